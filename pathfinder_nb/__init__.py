@@ -1,0 +1,80 @@
+"""Course advice you can check.
+
+The names in `__all__` are the public surface; the subpackages are internal. Names load on
+first use, which keeps `%load_ext pathfinder_nb` from importing pandas or a model library.
+"""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from .core._errors import (
+    AmbiguousNameError,
+    HTTPStatusError,
+    InvalidArgumentError,
+    InvalidReplyError,
+    NetworkError,
+    NotFoundError,
+    PathfinderError,
+    PathfinderWarning,
+    ReplyTooLargeError,
+    RequestTimeoutError,
+    ServiceError,
+    SettingsError,
+)
+
+if _TYPE_CHECKING:
+    from IPython.core.interactiveshell import InteractiveShell
+
+    from .api import _charts as charts
+    from .api._cc98 import CC98
+    from .api._consultation import Consultation
+    from .api._coursescope import CourseScope
+    from .core._info import info
+
+__all__ = [
+    "CC98",
+    "AmbiguousNameError",
+    "Consultation",
+    "CourseScope",
+    "HTTPStatusError",
+    "InvalidArgumentError",
+    "InvalidReplyError",
+    "NetworkError",
+    "NotFoundError",
+    "PathfinderError",
+    "PathfinderWarning",
+    "ReplyTooLargeError",
+    "RequestTimeoutError",
+    "ServiceError",
+    "SettingsError",
+    "charts",
+    "info",
+    "load_ipython_extension",
+]
+
+_LAZY_OBJECTS = {
+    "CC98": ".api._cc98",
+    "Consultation": ".api._consultation",
+    "CourseScope": ".api._coursescope",
+    "info": ".core._info",
+}
+_LAZY_MODULES = {"charts": ".api._charts"}
+
+
+def __getattr__(name: str) -> object:
+    if name in _LAZY_MODULES:
+        return _import_module(_LAZY_MODULES[name], __name__)
+    if name in _LAZY_OBJECTS:
+        return getattr(_import_module(_LAZY_OBJECTS[name], __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+def load_ipython_extension(shell: "InteractiveShell") -> None:
+    """Register the magics; `%load_ext pathfinder_nb` calls this."""
+    from .magics._extension import register
+
+    register(shell)

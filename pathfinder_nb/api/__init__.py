@@ -1,0 +1,1 @@
+"""Internal: the synchronous objects that `pathfinder_nb` exports."""

@@ -1,0 +1,1 @@
+"""Internal: the CC98 forum as asynchronous queries that return frames."""

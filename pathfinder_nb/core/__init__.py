@@ -1,0 +1,1 @@
+"""Internal: errors, settings, the background loop, HTTP, and frames with provenance."""

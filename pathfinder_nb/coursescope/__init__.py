@@ -1,0 +1,1 @@
+"""Internal: CourseScope's endpoints as asynchronous queries that return frames."""

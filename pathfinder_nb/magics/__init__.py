@@ -1,0 +1,1 @@
+"""Internal: the magics. Each parses a line, calls one public function and displays the result."""

@@ -1,0 +1,1 @@
+"""Internal: widgets, chart options and their static forms."""
