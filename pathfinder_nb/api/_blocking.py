@@ -1,0 +1,79 @@
+"""Queries as ordinary methods: they wait, show progress and warn in the caller's thread."""
+
+from __future__ import annotations
+
+import inspect
+import sys
+import warnings
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Concatenate, Protocol, TypeVar
+
+import pandas as pd
+
+from ..core._call import Call, ClientT
+from ..core._errors import PathfinderWarning
+from ..core._info import info
+from ..core._loop import run
+from ..core._query import P, Query
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+_ClientT_co = TypeVar("_ClientT_co", covariant=True)
+
+
+class _Service(Protocol[_ClientT_co]):
+    @property
+    def _client(self) -> _ClientT_co: ...
+
+
+def blocking(query: Query[ClientT, P]) -> Callable[Concatenate[_Service[ClientT], P], pd.DataFrame]:
+    def method(self: _Service[ClientT], /, *args: P.args, **kwargs: P.kwargs) -> pd.DataFrame:
+        call = Call(self._client)
+        progress = _Progress(call)
+        try:
+            frame = run(query(call, *args, **kwargs), on_tick=progress.update)
+        finally:
+            progress.close()
+        for note in info(frame).notes:
+            warnings.warn(note, PathfinderWarning, stacklevel=2)
+        return frame
+
+    receiver = inspect.Parameter("self", inspect.Parameter.POSITIONAL_ONLY)
+    signature = query.signature.replace(parameters=[receiver, *query.signature.parameters.values()])
+    arguments = "\n".join(f"    {p.name}: {p.description}" for p in query.parameters)
+    method.__name__ = method.__qualname__ = query.name
+    method.__doc__ = f"{query.description}\n\nArgs:\n{arguments}"
+    vars(method).update(__signature__=signature, _query=query)
+    return method
+
+
+def queries_of(service: type) -> dict[str, Query[Any, ...]]:
+    """The queries behind a service's methods, by method name."""
+    return {name: m._query for name, m in vars(service).items() if hasattr(m, "_query")}
+
+
+class _Progress:
+    """A bar that appears once a list runs to a second page."""
+
+    def __init__(self, call: Call[Any]) -> None:
+        self._call = call
+        self._bar: tqdm[Any] | None = None
+
+    def update(self) -> None:
+        if not self._call.paging:
+            return
+        if self._bar is None:
+            from tqdm import tqdm
+
+            # Text, not a widget, so that it still reads in a saved notebook. There, stderr
+            # would be red like an error; in a script, stdout may be the user's data.
+            stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+            self._bar = tqdm(total=self._call.rows_expected, unit=" rows", file=stream)
+        self._bar.total = self._call.rows_expected
+        self._bar.update(self._call.rows_read - self._bar.n)
+
+    def close(self) -> None:
+        self.update()
+        if self._bar is not None:
+            self._bar.close()

@@ -1,0 +1,122 @@
+"""Reading arguments as people type them: lists, choices, text and dates."""
+
+from __future__ import annotations
+
+import itertools
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from datetime import UTC, date, datetime
+from enum import Enum, auto
+from typing import Any, TypeVar
+
+import pandas as pd
+from dateutil import parser as date_parser
+from pydantic import BeforeValidator, PlainValidator
+
+T = TypeVar("T")
+
+MAX_LIST_LENGTH = 5000
+MAX_TEXT_LENGTH = 200
+
+
+class Words(Enum):
+    """How the words on a magic's line make up an argument."""
+
+    ONE = auto()
+    SWITCH = auto()
+    PHRASE = auto()  # all of them: `search linear algebra`
+    NAMES = auto()  # a list split at commas and quotes: `Ty Feng, "Lee, Ann"`
+    COURSES = auto()  # like NAMES, but another argument may follow: `ECS 20 Ty Feng`
+    EACH = auto()  # a list of single words and quoted phrases
+
+
+def items_of(value: T | Iterable[T]) -> list[T]:
+    """One value, or any collection of them, as a list."""
+    if isinstance(value, pd.DataFrame | Mapping | bytes):
+        raise ValueError(f"give one value, a list or one column, not a {type(value).__name__}")
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return [value]  # type: ignore[list-item]
+    items = list(itertools.islice(value, MAX_LIST_LENGTH + 1))
+    if not 1 <= len(items) <= MAX_LIST_LENGTH:
+        raise ValueError(f"a list takes 1 to {MAX_LIST_LENGTH:,} values")
+    return items
+
+
+def list_of(read: Callable[[Any], Iterable[object]], *, optional: bool = False) -> PlainValidator:
+    """Validates one value or many into a list without repeats; `read` may split a value."""
+
+    def validate(value: Any) -> list[object] | None:
+        if value is None and optional:
+            return None
+        return list(dict.fromkeys(item for given in items_of(value) for item in read(given)))
+
+    return PlainValidator(validate)
+
+
+def clean_text(value: object, *, longest: int = MAX_TEXT_LENGTH) -> str:
+    """Text with plain apostrophes, ordinary letter widths and single spaces."""
+    if not isinstance(value, str):
+        raise ValueError(f"expected text, not {str(value)[:40]} ({type(value).__name__})")
+    text = " ".join(unicodedata.normalize("NFKC", value).replace("’", "'").split())
+    if not 1 <= len(text) <= longest:
+        raise ValueError(f"must have 1 to {longest} characters")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
+        raise ValueError("must not hold control characters")
+    return text
+
+
+def optional_text(longest: int = MAX_TEXT_LENGTH) -> PlainValidator:
+    return PlainValidator(lambda v: None if v is None else clean_text(v, longest=longest))
+
+
+def _choice(value: object) -> object:
+    return value.strip().lower().replace("-", "_") if isinstance(value, str) else value
+
+
+def _not_a_flag(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("expected a number, not True or False")
+    return value
+
+
+ANY_CASE = BeforeValidator(_choice)
+NOT_A_FLAG = BeforeValidator(_not_a_flag)
+
+
+def first_day(value: object) -> str | None:
+    """`YYYY-MM-DD`; a year or a month alone means its first day."""
+    return _day(value, fill=datetime(2000, 1, 1, tzinfo=UTC))
+
+
+def last_day(value: object) -> str | None:
+    """`YYYY-MM-DD`; a year or a month alone means its last day."""
+    return _day(value, fill=datetime(2000, 12, 31, tzinfo=UTC))
+
+
+def _day(value: object, *, fill: datetime) -> str | None:
+    if value is None:
+        return None
+    if value is pd.NaT:
+        raise ValueError("the date is missing (NaT)")
+    moment = value if isinstance(value, date) else _parse_date(clean_text(str(value)), fill)
+    if isinstance(moment, datetime):
+        moment = (moment.astimezone(UTC) if moment.tzinfo else moment).date()
+    return moment.isoformat()
+
+
+def _parse_date(text: str, fill: datetime) -> datetime:
+    plain = re.sub("[年月日.]", "-", text).rstrip("-") if re.match(r"\d{4}[年.]", text) else text
+    year_leads = re.match(r"\d{4}", plain) is not None
+    try:
+        month_first = date_parser.parse(plain, default=fill)
+        day_first = date_parser.parse(plain, default=fill, dayfirst=not year_leads)
+    except (ValueError, OverflowError):
+        raise ValueError(f"{text!r} is not a date; write it as 2024-09-22") from None
+    if f"{month_first.year:04}" not in plain:
+        raise ValueError(f"{text!r} needs a four-digit year; write it as 2024-09-22")
+    if month_first != day_first:
+        raise ValueError(
+            f"{text!r} could be {month_first:%Y-%m-%d} or {day_first:%Y-%m-%d}; write one of these"
+        )
+    return month_first

@@ -1,0 +1,173 @@
+"""Plain GET requests: no redirects, cookies or credentials, and bounded in time and size."""
+
+from __future__ import annotations
+
+import asyncio
+import functools
+import json
+import re
+import weakref
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, TypeVar
+from urllib.parse import urlencode
+
+import httpx
+from pydantic import TypeAdapter, ValidationError
+
+from ._errors import (
+    HTTPStatusError,
+    InvalidReplyError,
+    NetworkError,
+    ReplyTooLargeError,
+    RequestTimeoutError,
+    SettingsError,
+)
+from ._loop import run_later
+from ._messages import explain
+
+T = TypeVar("T")
+
+MAX_REPLY_BYTES = 8 * 2**20
+_DEMO_HEADER = "X-Pathfinder-Demo"
+_REQUEST_HEADERS = {
+    "Accept": "application/json",
+    # Uncompressed, the size limit bounds memory as well as traffic.
+    "Accept-Encoding": "identity",
+    "User-Agent": "pathfinder-nb",
+}
+
+
+@dataclass(frozen=True)
+class Reply:
+    """One request and what came back."""
+
+    url: str
+    status: int
+    requested_at: datetime
+    demo: bool
+    body: bytes = field(repr=False)
+    max_age: int = field(repr=False)
+    cached: bool = False
+
+    def json(self) -> Any:
+        return json.loads(self.body)
+
+
+class Http:
+    """A connection pool to one service. Use it on the background loop only."""
+
+    def __init__(
+        self,
+        service: str,
+        base_url: str,
+        *,
+        timeout: float,
+        transport: httpx.AsyncBaseTransport | None = None,
+    ) -> None:
+        self.service = service
+        self.base_url = base_url
+        self._timeout = timeout
+        try:
+            self._client = httpx.AsyncClient(transport=transport, timeout=None)
+        except (OSError, ValueError, httpx.InvalidURL) as error:
+            # Not chained: a proxy address may hold a password.
+            raise SettingsError(
+                "The proxy or certificate settings cannot be used; check HTTPS_PROXY, ALL_PROXY "
+                f"and SSL_CERT_FILE ({type(error).__name__})."
+            ) from None
+        weakref.finalize(self, run_later, self._client.aclose).atexit = False
+
+    def url(self, path: str, params: Mapping[str, object]) -> str:
+        """Parameters that are None are left out; a list repeats its name."""
+        query = urlencode({k: v for k, v in params.items() if v is not None}, doseq=True)
+        return self.base_url + path + (f"?{query}" if query else "")
+
+    async def get(self, url: str) -> Reply:
+        """The reply, whatever its status."""
+        requested_at = datetime.now(UTC)
+        # Built apart from the client, which would add the cookies that it has seen.
+        request = httpx.Request("GET", url, headers=_REQUEST_HEADERS)
+        try:
+            # One deadline for the whole reply: httpx's own restart with every byte received.
+            async with asyncio.timeout(self._timeout):
+                response = await self._client.send(request, stream=True)
+                try:
+                    body = await self._read(response, url)
+                finally:
+                    await response.aclose()
+        except TimeoutError:
+            raise RequestTimeoutError(
+                f"{self.service} did not answer within {self._timeout:g} s. "
+                "Try again, or raise the timeout setting.",
+                url=url,
+            ) from None
+        except httpx.HTTPError as error:
+            raise NetworkError(
+                f"The connection to {self.service} at {self.base_url} failed "
+                f"({str(error) or type(error).__name__}). Check your network and proxy.",
+                url=url,
+            ) from error
+        max_age = re.search(r"\bmax-age=(\d{1,9})", response.headers.get("Cache-Control", ""))
+        return Reply(
+            url=url,
+            status=response.status_code,
+            requested_at=requested_at,
+            demo=_DEMO_HEADER in response.headers,
+            body=body,
+            max_age=int(max_age[1]) if max_age else 0,
+        )
+
+    async def _read(self, response: httpx.Response, url: str) -> bytes:
+        chunks, size = [], 0
+        async for chunk in response.aiter_bytes():
+            size += len(chunk)
+            if size > MAX_REPLY_BYTES:
+                raise ReplyTooLargeError(
+                    f"{self.service} sent more than {MAX_REPLY_BYTES // 2**20} MiB in one reply, "
+                    "so reading stopped. Ask for fewer rows.",
+                    url=url,
+                )
+            chunks.append(chunk)
+        return b"".join(chunks)
+
+    def parse(self, reply: Reply, shape: type[T]) -> T:
+        """The reply's JSON, checked against `shape`."""
+        try:
+            parsed: T = _adapter(shape).validate_json(reply.body)
+        except ValidationError as error:
+            if error.errors()[0]["type"] == "json_invalid":
+                fault = "is not JSON. A login page or a proxy may be in the way."
+            else:
+                fault = f"has an unexpected shape: {explain(error)}"
+            raise InvalidReplyError(
+                f"{self.service}'s reply to {reply.url} {fault}", url=reply.url
+            ) from None
+        return parsed
+
+    def status_error(
+        self, reply: Reply, *, code: str | None = None, advice: str = ""
+    ) -> HTTPStatusError:
+        return HTTPStatusError(
+            f"{self.service} answered HTTP {reply.status}{f' ({code})' if code else ''}. "
+            f"{advice or _general_advice(reply)}",
+            url=reply.url,
+            status=reply.status,
+            code=code,
+        )
+
+
+def _general_advice(reply: Reply) -> str:
+    if reply.status < 400:
+        return "Redirects are not followed; check the address setting."
+    if reply.status == 429:
+        return "It has had too many requests; wait a minute."
+    if reply.status >= 500:
+        return "The fault is on its side; try again later."
+    return f"It refused {reply.url}; check the address setting."
+
+
+@functools.cache
+def _adapter(shape: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
