@@ -8,13 +8,11 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, date, datetime
 from enum import Enum, auto
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 from dateutil import parser as date_parser
 from pydantic import BeforeValidator, PlainValidator
-
-T = TypeVar("T")
 
 MAX_LIST_LENGTH = 5000
 MAX_TEXT_LENGTH = 200
@@ -31,12 +29,12 @@ class Words(Enum):
     EACH = auto()  # a list of single words and quoted phrases
 
 
-def items_of(value: T | Iterable[T]) -> list[T]:
+def items_of(value: object) -> list[Any]:
     """One value, or any collection of them, as a list."""
     if isinstance(value, pd.DataFrame | Mapping | bytes):
         raise ValueError(f"give one value, a list or one column, not a {type(value).__name__}")
     if isinstance(value, str) or not isinstance(value, Iterable):
-        return [value]  # type: ignore[list-item]
+        return [value]
     items = list(itertools.islice(value, MAX_LIST_LENGTH + 1))
     if not 1 <= len(items) <= MAX_LIST_LENGTH:
         raise ValueError(f"a list takes 1 to {MAX_LIST_LENGTH:,} values")

@@ -90,7 +90,7 @@ def _provenance(schema: Schema, parts: Sequence[Rows]) -> pd.DataFrame:
         }
     )
     counts = [count for part in parts for _, count in part.origins]
-    return per_reply.take(per_reply.index.repeat(counts)).reset_index(drop=True)
+    return per_reply.loc[per_reply.index.repeat(counts)].reset_index(drop=True)
 
 
 def _utc_times(texts: pd.Series[str]) -> pd.Series[pd.Timestamp]:

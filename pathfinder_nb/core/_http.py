@@ -7,7 +7,7 @@ import functools
 import json
 import re
 import weakref
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, TypeVar
@@ -168,6 +168,4 @@ def _general_advice(reply: Reply) -> str:
     return f"It refused {reply.url}; check the address setting."
 
 
-@functools.cache
-def _adapter(shape: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(shape)
+_adapter: Callable[[Any], TypeAdapter[Any]] = functools.cache(TypeAdapter)

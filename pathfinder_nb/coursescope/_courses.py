@@ -80,7 +80,7 @@ async def search(
     # The service may put a student's stray label, such as "21A", ahead of the real course.
     asked = course_key(q)
     courses = sorted(found["courses"], key=lambda c: (not in_catalog(c), c["key"] != asked))
-    lists = {
+    lists: dict[str, list[Any]] = {
         "course": [course_record(course) for course in courses],
         "professor": found["professors"],
     }

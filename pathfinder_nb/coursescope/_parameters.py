@@ -51,7 +51,7 @@ def _read_course(text: str) -> str:
         # The service would drop the Chinese and silently answer for another course, or for all.
         if code is None or code.subject not in CHINESE_SUBJECTS:
             raise ValueError(
-                f"{text!r} is not a course code. Write one such as CHE 2A or 化学2A, or search first"
+                f"{text!r} is not a course code such as CHE 2A or 化学2A; search for it first"
             )
     elif not re.fullmatch("[A-Z0-9]+", key):
         raise ValueError(f"{text!r} is not one course code; write it as MAT 21C")

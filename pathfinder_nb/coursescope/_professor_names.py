@@ -72,9 +72,8 @@ async def _resolve(call: CourseScopeCall, professor: int | str) -> Who:
 def _queries(name: str) -> list[str]:
     """The name, then its longest unaccented pieces: the service cannot match `Élodie` itself."""
     fragments = sorted(re.findall("[A-Za-z]{2,}", name), key=len, reverse=True)
-    return list(dict.fromkeys([" ".join(name.replace(",", " ").split()) or name, *fragments]))[
-        : 1 + _MOST_FRAGMENTS
-    ]
+    whole = " ".join(name.replace(",", " ").split()) or name
+    return list(dict.fromkeys([whole, *fragments[:_MOST_FRAGMENTS]]))
 
 
 def _words(name: str) -> frozenset[str]:
