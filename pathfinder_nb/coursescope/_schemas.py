@@ -17,7 +17,9 @@ _GRADES = [*(letter + sign for letter in "ABCD" for sign in ("+", "", "-")), "F"
 
 _COURSE = Column("course", TEXT, "The course's key, such as `MAT21C`")
 _PROFESSOR_ID = Column("professor_id", INTEGER, "Rate My Professors' id; names are not unique")
-_PROFESSOR = Column("professor", TEXT, "The name; missing if you gave an id and the reply has no name")
+_PROFESSOR = Column(
+    "professor", TEXT, "The name; missing if you gave an id and the reply has no name"
+)
 _WHO = (replace(_PROFESSOR_ID, path="id"), replace(_PROFESSOR, path="name"))
 _DEPARTMENT = Column("department", TEXT, "Rate My Professors' label for the professor")
 _CODE = Column("code", TEXT, "The padded code, such as `MAT 021C`")

@@ -106,7 +106,10 @@ def _wilson(share: float, n: int) -> list[float]:
     centre = share + _Z**2 / (2 * n)
     margin = _Z * math.sqrt(share * (1 - share) / n + _Z**2 / (4 * n**2))
     scale = 1 + _Z**2 / n
-    return [round(max(0, (centre - margin) / scale), 4), round(min(1, (centre + margin) / scale), 4)]
+    return [
+        round(max(0, (centre - margin) / scale), 4),
+        round(min(1, (centre + margin) / scale), 4),
+    ]
 
 
 def _trend(recent: dict[str, Any], previous: dict[str, Any]) -> dict[str, Any]:
