@@ -5,7 +5,7 @@ import random
 import statistics
 import tomllib
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from importlib.resources import files
 from typing import Any
 
@@ -64,8 +64,8 @@ class _ReviewWriter:
 
     def reviews(self, professor_id: int, person: dict[str, Any]) -> Iterator[Review]:
         for course, count, first_year, last_year, then, now in person["classes"]:
-            start = datetime(first_year, 1, 1)
-            end = datetime.combine(min(date(last_year, 12, 31), self._plan["as_of"]), start.time())
+            start = datetime(first_year, 1, 1, tzinfo=UTC)
+            end = datetime.combine(min(date(last_year, 12, 31), self._plan["as_of"]), start.timetz())
             for position in range(count):
                 progress = (position + self._chance()) / count
                 posted = start + timedelta(seconds=int((end - start).total_seconds() * progress))
