@@ -65,7 +65,9 @@ class _ReviewWriter:
     def reviews(self, professor_id: int, person: dict[str, Any]) -> Iterator[Review]:
         for course, count, first_year, last_year, then, now in person["classes"]:
             start = datetime(first_year, 1, 1, tzinfo=UTC)
-            end = datetime.combine(min(date(last_year, 12, 31), self._plan["as_of"]), start.timetz())
+            end = datetime.combine(
+                min(date(last_year, 12, 31), self._plan["as_of"]), start.timetz()
+            )
             for position in range(count):
                 progress = (position + self._chance()) / count
                 posted = start + timedelta(seconds=int((end - start).total_seconds() * progress))

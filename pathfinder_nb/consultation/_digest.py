@@ -1,0 +1,71 @@
+"""Evidence as a model reads it: the columns that matter, in few characters, no cut unmarked."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from ._items import Evidence
+
+_BUDGET = 6_000
+_LONGEST_COMMENT = 600
+_LONGEST_CELL = 20_000
+_MOST_ROWS = 100
+
+
+def digest(evidence: Evidence, frame: pd.DataFrame, columns: Sequence[str], start: int = 1) -> str:
+    """The rows from `start` that fit the budget. Only the first of them is sure to be whole."""
+    lines = [f"{evidence.id}: {evidence.rows} rows{_dated(frame)}."]
+    lines += [f"Caveat: {note}" for note in evidence.notes]
+    page = frame.loc[start : start + _MOST_ROWS - 1, [name for name in columns if name in frame]]
+    rows = [
+        {name: _plain(value, name, whole=not position) for name, value in record.items()}
+        for position, record in enumerate(page.to_dict("records"))
+    ]
+    if len(rows) == 1:
+        lines.append(f"[{evidence.id}.{start}] {_json(rows[0])}")
+    elif rows:
+        lines += _table(evidence.id, rows, start)
+    shown = sum(line.startswith(f"[{evidence.id}.") for line in lines)
+    if start + shown <= evidence.rows:
+        lines.append(f"Not shown: rows {start + shown}-{evidence.rows}. See read_evidence.")
+    return "\n".join(lines)
+
+
+def _table(evidence_id: str, rows: list[dict[Any, Any]], start: int) -> list[str]:
+    shared = {name: value for name, value in rows[0].items() if all(r[name] == value for r in rows)}
+    varying = [name for name in rows[0] if name not in shared]
+    lines = [f"In every row shown: {_json(shared)}"] if shared else []
+    lines.append(f"Columns: {','.join(varying)}")
+    size = 0
+    for number, row in enumerate(rows, start):
+        line = f"[{evidence_id}.{number}] {_json([row[name] for name in varying])[1:-1]}"
+        size += len(line)
+        if size > _BUDGET and number > start:
+            break
+        lines.append(line)
+    return lines
+
+
+def _dated(frame: pd.DataFrame) -> str:
+    as_of = frame["prov_as_of"].min() if "prov_as_of" in frame else None
+    return "" if pd.isna(as_of) else f", as of {as_of:%Y-%m-%d}"
+
+
+def _plain(value: Any, column: object, *, whole: bool) -> Any:
+    if pd.api.types.is_scalar(value) and pd.isna(value):
+        return None
+    if isinstance(value, pd.Timestamp):
+        return f"{value:%Y-%m-%d}"
+    longest = _LONGEST_COMMENT if column == "comment" and not whole else _LONGEST_CELL
+    if isinstance(value, str) and len(value) > longest:
+        return f"{value[:longest]}[CUT: {len(value) - longest} more characters]"
+    return value
+
+
+def _json(value: object) -> str:
+    # As JSON, a review cannot break out of its line and pose as something else.
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)

@@ -1,0 +1,169 @@
+"""The queries that a model may run: a few parameters of each, and the columns that it sees."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..core._query import Query
+from ..coursescope import _courses, _majors, _professors, _review_search, _reviews
+from ..coursescope._client import Client
+
+_TEXT = {"type": "string"}
+_PARAMETERS: dict[str, dict[str, Any]] = {
+    "course": _TEXT | {"description": "Course code"},
+    "professor": _TEXT | {"description": "Name or id"},
+    "since": _TEXT | {"description": "Year or date"},
+    "degree": {"enum": ["AB", "BS"]},
+    "terms": {"type": "array", "items": _TEXT},
+}
+_MOST_LISTED = 12
+
+
+@dataclass(frozen=True)
+class LookupTool:
+    query: Query[Client, ...]
+    title: str
+    description: str
+    required: tuple[str, ...]
+    optional: tuple[str, ...]
+    columns: str
+    fixed: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def schema(self) -> dict[str, Any]:
+        properties = {n: _PARAMETERS.get(n, _TEXT) for n in (*self.required, *self.optional)}
+        return {"type": "object", "properties": properties, "required": list(self.required)}
+
+    def problem_with(self, arguments: Mapping[str, Any]) -> str | None:
+        """What the query's own validation would let through, but a model may not ask."""
+        allowed = (*self.required, *self.optional)
+        if unknown := arguments.keys() - allowed:
+            return f"Unknown {', '.join(sorted(unknown))}; the arguments are {', '.join(allowed)}."
+        if any(_count(value) > _MOST_LISTED for value in arguments.values()):
+            return f"Ask about at most {_MOST_LISTED} things at a time."
+        return None
+
+    def title_for(self, arguments: Mapping[str, Any]) -> str:
+        values = [v for value in arguments.values() for v in _items(value)]
+        return f"{self.title}: {', '.join(map(str, values))}" if values else self.title
+
+
+def _items(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _count(value: Any) -> int:
+    return sum(1 + str(item).count(",") + str(item).count(";") for item in _items(value))
+
+
+_COURSE_FIGURES = "course_rating course_n course_difficulty course_last_year"
+_REVIEW = "professor course course_raw link_confidence date rating difficulty comment"
+
+LOOKUPS = {
+    tool.query.name: tool
+    for tool in (
+        LookupTool(
+            _courses.catalog,
+            "Catalog entry",
+            "A course's official units, prerequisites, description and general education.",
+            ("course",),
+            (),
+            "course title units prerequisites general_education description",
+        ),
+        LookupTool(
+            _courses.search,
+            "Search",
+            "Find courses by title, or professors by name, when the code or name is uncertain.",
+            ("q",),
+            (),
+            "kind course title in_catalog professor_id professor department",
+            {"limit": 20},
+        ),
+        LookupTool(
+            _courses.subject_courses,
+            "Courses of a subject",
+            "List the reviewed courses of a subject code.",
+            ("subject",),
+            (),
+            "course title in_catalog",
+        ),
+        LookupTool(
+            _courses.course_summary,
+            "Entry in the review index",
+            "Whether anyone has reviewed a course under this code.",
+            ("course",),
+            (),
+            "course title in_catalog",
+        ),
+        LookupTool(
+            _professors.course_professors,
+            "Professors of a course",
+            "Compare the professors of a course by their ratings in that course.",
+            ("course",),
+            (),
+            f"professor professor_id course {_COURSE_FIGURES}",
+        ),
+        LookupTool(
+            _professors.professor,
+            "Professor's profile",
+            "A professor's figures over all courses.",
+            ("professor",),
+            (),
+            "professor professor_id department all_courses_rating all_courses_n"
+            " all_courses_difficulty all_courses_take_again_percent all_courses_last_review",
+        ),
+        LookupTool(
+            _professors.professor_courses,
+            "Professor's courses",
+            "A professor's ratings in each of their courses.",
+            ("professor",),
+            (),
+            f"professor professor_id course title {_COURSE_FIGURES}",
+        ),
+        LookupTool(
+            _professors.course_stats,
+            "Ratings over time",
+            "One professor's ratings in one course, by year, with the trend.",
+            ("course", "professor"),
+            (),
+            "professor professor_id course period course_rating course_n course_difficulty"
+            " course_positive_share course_trend",
+        ),
+        LookupTool(
+            _reviews.reviews,
+            "Reviews",
+            "Read a professor's newest reviews.",
+            ("professor",),
+            ("course", "since"),
+            _REVIEW,
+            {"limit": 50},
+        ),
+        LookupTool(
+            _review_search.search_reviews,
+            "Reviews that mention",
+            "Find reviews that contain any of 1-10 exact English words or phrases.",
+            ("terms",),
+            ("course", "professor"),
+            _REVIEW,
+            {"limit": 50},
+        ),
+        LookupTool(
+            _majors.majors,
+            "Majors",
+            "List majors, by English name or college.",
+            (),
+            ("q",),
+            "major_code major degree college",
+        ),
+        LookupTool(
+            _majors.major_requirements,
+            "Change-of-major rules",
+            "The rules for changing into a major.",
+            ("major",),
+            ("degree",),
+            "major_code major degree requirements_known requirements_text",
+        ),
+    )
+}
