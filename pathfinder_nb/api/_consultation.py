@@ -19,12 +19,12 @@ from ._coursescope import CourseScope
 if TYPE_CHECKING:
     from pydantic_ai.models import Model
 
-    from ..views._workbench import Workbench
+    from ..views._workbench import Views, Workbench
 
 LONGEST_QUESTION = 20_000
 HOW_TO_SET_A_MODEL = (
     "No model is set. Put your provider's key in its environment variable, such as "
-    "DEEPSEEK_API_KEY, and name the model: %config Pathfinder.model = 'deepseek:deepseek-chat', "
+    "DEEPSEEK_API_KEY, and name the model: %config Pathfinder.model = 'deepseek:deepseek-flash', "
     "or set PATHFINDER_MODEL. For a local one, use 'ollama:NAME' with OLLAMA_BASE_URL. "
     "Queries and charts need no model."
 )
@@ -49,7 +49,7 @@ class Consultation:
         self._coursescope = coursescope or CourseScope()
         self._log = Log()
         self._asking = threading.Lock()
-        self._workbench: Workbench | None = None
+        self._views: Views | None = None
 
     @property
     def board(self) -> Board:
@@ -63,6 +63,16 @@ class Consultation:
 
     def ask(self, question: str) -> Turn:
         """Research a question. The turn's `status` says whether its `text` is an answer."""
+        return self._ask(question)
+
+    def __repr__(self) -> str:
+        state = self._log.state
+        return f"<Consultation: questions {len(state.turns)}, evidence {len(state.evidence)}>"
+
+    def _ipython_display_(self) -> None:
+        self._new_view()._ipython_display_()
+
+    def _ask(self, question: str, *, shown: bool = False) -> Turn:
         question = _checked(question)
         model = self._resolved_model()
         from ..consultation._agent import run_turn
@@ -70,29 +80,21 @@ class Consultation:
         if not self._asking.acquire(blocking=False):
             raise PathfinderError("This consultation is still answering another question.")
         try:
+            if shown:
+                self._new_view(self._log.state.turn + 1)._ipython_display_()
             turn = run_turn(self._log, model, self._coursescope._client, question)
-            run(turn, on_tick=self._refresh_view)
+            run(turn, on_tick=lambda: self._views.refresh() if self._views else None)
             return self._log.state.turns[-1]
         finally:
             self._asking.release()
-            self._refresh_view()
+            if self._views:
+                self._views.end_turn()
 
-    def __repr__(self) -> str:
-        state = self._log.state
-        return f"<Consultation: questions {len(state.turns)}, evidence {len(state.evidence)}>"
+    def _new_view(self, turn: int | None = None) -> Workbench:
+        from ..views._workbench import Views
 
-    def _ipython_display_(self) -> None:
-        self._view().show()
-
-    def _view(self) -> Workbench:
-        from ..views._workbench import Workbench
-
-        self._workbench = self._workbench or Workbench(self._log)
-        return self._workbench
-
-    def _refresh_view(self) -> None:
-        if self._workbench:
-            self._workbench.refresh()
+        self._views = self._views or Views(self._log)
+        return self._views.new(turn)
 
     def _model_setting(self) -> Model | str | None:
         return self._model or load_settings().model

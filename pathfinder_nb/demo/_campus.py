@@ -34,7 +34,7 @@ def invented_campus() -> Campus:
         ],
         professors=professors,
         reviews=reviews,
-        majors=[Major(**{"requirements": None, **major}) for major in plan["majors"]],
+        majors=[Major(**major) for major in plan["majors"]],
         chinese_titles=plan["chinese_titles"],
     )
 

@@ -69,7 +69,7 @@ class Major:
     degree: str
     title: str
     college: str
-    requirements: str | None  # None: the form showed no text
+    requirements: str | None = None  # None: the form showed no text
     options: Sequence[str] = ()
 
 
