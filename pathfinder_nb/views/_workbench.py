@@ -63,7 +63,7 @@ class Views:
         self._store.follow(self._log.state)
 
     def end_turn(self) -> None:
-        """Static forms are whole copies, so each is rewritten only when a turn that it shows ends."""
+        """A static form is a whole copy, so it is rewritten only when one of its turns ends."""
         self.refresh()
         for workbench in self._workbenches:
             if workbench._turn in (None, self._log.state.turn):

@@ -1,0 +1,68 @@
+"""The `pathfinder-nb` command."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import shutil
+import socket
+import sys
+from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
+
+_TOUR = Path("pathfinder-tour.ipynb")
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(
+        prog="pathfinder-nb", description="Course advice you can check.", allow_abbrev=False
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("lab", help="open the tour in JupyterLab, which gets any further options")
+    demo = commands.add_parser("demo", help="the invented demo campus")
+    serve = demo.add_subparsers(dest="action", required=True).add_parser(
+        "serve", help="serve both stand-ins on loopback"
+    )
+    serve.add_argument("--port", type=int, default=8642, help="0 picks a free one (default: 8642)")
+    known, others = parser.parse_known_args(arguments)
+    if known.command == "lab":
+        _open_lab(others)
+    elif others:
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    else:
+        _serve_demo(known.port)
+
+
+def _open_lab(options: list[str]) -> None:
+    from jupyterlab.labapp import LabApp
+
+    # A copy, made once, so that the user's edits outlive an upgrade.
+    if not _TOUR.exists():
+        installed = next(f for f in metadata.files("pathfinder-nb") or () if f.name == "tour.ipynb")
+        try:
+            shutil.copyfile(installed.locate(), _TOUR)
+        except OSError as error:
+            sys.exit(f"Cannot copy the tour to {Path.cwd()}: {error.strerror}.")
+    LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{_TOUR}", *options])
+
+
+def _serve_demo(port: int) -> None:
+    import uvicorn
+
+    from .demo._apps import demo_app
+
+    # The protocol must be named, or asyncio leaves Nagle on and each reply waits 40 ms.
+    with socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP) as listener:
+        try:
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, sys.platform != "win32")
+            listener.bind(("127.0.0.1", port))
+        except (OSError, OverflowError) as error:
+            sys.exit(f"Cannot listen on port {port}: {error}. Choose another with --port.")
+        listener.listen()
+        origin = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        print(f"The demo campus is at {origin}. Ctrl+C stops it. To use it, set:")
+        print(f"PATHFINDER_COURSESCOPE_URL={origin}\nPATHFINDER_CC98_API_URL={origin}", flush=True)
+        config = uvicorn.Config(demo_app(), log_level="warning", lifespan="off", ws="none")
+        with contextlib.suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])

@@ -1,0 +1,102 @@
+"""The magics. This module loads at `%load_ext`, so it imports nothing heavy until one is used."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.magic import (
+    Magics,
+    line_cell_magic,
+    line_magic,
+    magics_class,
+    needs_local_scope,
+    no_var_expand,
+)
+from traitlets import Float, Unicode
+
+from ..core._errors import PathfinderError
+from ._questions import keep_questions_whole
+
+if TYPE_CHECKING:
+    from ._notebook import Notebook
+
+
+@magics_class
+class Pathfinder(Magics):
+    """Settings for `%config Pathfinder`. Each overrides its `PATHFINDER_*` variable."""
+
+    model = Unicode(None, allow_none=True, help="A pydantic-ai model name").tag(config=True)
+    coursescope_url = Unicode(None, allow_none=True, help="CourseScope's origin").tag(config=True)
+    cc98_api_url = Unicode(None, allow_none=True, help="The forum API's origin").tag(config=True)
+    timeout = Float(None, allow_none=True, help="Seconds allowed for a reply").tag(config=True)
+
+    @functools.cached_property
+    def _notebook(self) -> Notebook:
+        from ._notebook import Notebook
+
+        return Notebook()
+
+    def _variables(self, local_ns: dict[str, object] | None) -> dict[str, object]:
+        return {**(self.shell.user_ns if self.shell else {}), **(local_ns or {})}
+
+    @no_var_expand
+    @needs_local_scope
+    @line_magic
+    def coursescope(self, line: str, local_ns: dict[str, object] | None = None) -> object:
+        """Query reviews, the catalog and change-of-major rules. See `%coursescope --help`."""
+        from ._queries import COURSESCOPE
+
+        with _one_line_errors():
+            return COURSESCOPE.run(line, self._variables(local_ns), self._notebook.coursescope)
+
+    @no_var_expand
+    @needs_local_scope
+    @line_magic
+    def cc98(self, line: str, local_ns: dict[str, object] | None = None) -> object:
+        """Search the CC98 forum. See `%cc98 --help`."""
+        from ._queries import FORUM
+
+        with _one_line_errors():
+            return FORUM.run(line, self._variables(local_ns), self._notebook.forum)
+
+    @no_var_expand
+    @line_cell_magic
+    def consult(self, line: str, cell: str = "") -> None:
+        """Ask a question, on this line or in the cell. It reaches the model exactly as typed."""
+        from ._consult import consult
+
+        with _one_line_errors():
+            consult(self._notebook, line, cell)
+
+    @no_var_expand
+    @needs_local_scope
+    @line_magic
+    def pathfinder(self, line: str, local_ns: dict[str, object] | None = None) -> object:
+        """The demo campus, charts, the workbench and status. See `%pathfinder --help`."""
+        from ._commands import run_command
+
+        with _one_line_errors():
+            return run_command(self._notebook, line, self._variables(local_ns))
+
+
+@contextlib.contextmanager
+def _one_line_errors() -> Iterator[None]:
+    """The error is still raised, so that Run All stops, but IPython shows no traceback."""
+    try:
+        yield
+    except PathfinderError as error:
+        line = f"{type(error).__name__}: {error}"
+        if error.partial is not None:
+            line += f" The {len(error.partial):,} rows already read are in sys.last_value.partial."
+        vars(error)["_render_traceback_"] = lambda: [line]
+        raise
+
+
+def register(shell: InteractiveShell) -> None:
+    shell.register_magics(Pathfinder)
+    if keep_questions_whole not in shell.input_transformers_cleanup:
+        shell.input_transformers_cleanup.append(keep_questions_whole)

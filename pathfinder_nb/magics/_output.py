@@ -1,0 +1,40 @@
+"""What the magics say besides their results: notes, help, and what is wrong with a command."""
+
+from __future__ import annotations
+
+import difflib
+import textwrap
+from collections.abc import Mapping
+from html import escape
+from typing import TypeVar
+
+from IPython.display import display
+
+from ..core._errors import InvalidArgumentError
+
+T = TypeVar("T")
+
+_WIDTH = 96
+_NOTE_STYLE = "border-left: 3px solid orange; padding-left: 8px"
+
+
+def show_note(text: str) -> None:
+    html = f'<div class="tex2jax_ignore mathjax_ignore" style="{_NOTE_STYLE}">{escape(text)}</div>'
+    display({"text/html": html, "text/plain": f"Note: {text}"}, raw=True)
+
+
+def show_help(usage: str, description: str, rows: Mapping[str, str]) -> None:
+    print(f"Usage: {usage}\n\n{description}\n")
+    indent = max(map(len, rows), default=0) + 4
+    for name, meaning in rows.items():
+        first = f"  {name}".ljust(indent)
+        print(textwrap.fill(meaning, _WIDTH, initial_indent=first, subsequent_indent=" " * indent))
+
+
+def choose(magic: str, typed: str, commands: Mapping[str, T]) -> T:
+    name = typed.lower().replace("_", "-")
+    if name in commands:
+        return commands[name]
+    close = difflib.get_close_matches(name, commands, n=1)
+    hint = f"Did you mean {close[0]}?" if close else f"See {magic} --help."
+    raise InvalidArgumentError(f"{magic} has no command {typed[:40]!r}. {hint}")
