@@ -1,0 +1,74 @@
+import importlib
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import pathfinder_nb as pf
+from pathfinder_nb.demo._apps import coursescope_app
+from tests.support.real_campus import real_campus
+from tests.support.servers import serving
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
+settings.load_profile("seeded")
+
+_REFUSED = pytest.StashKey[Path]()
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--no-skips", action="store_true", help="fail a test that skips, unless it needs a model"
+    )
+
+
+def pytest_configure(config):
+    folder = tempfile.TemporaryDirectory()
+    config.add_cleanup(folder.cleanup)
+    config.stash[_REFUSED] = refused = Path(folder.name, "refused")
+    refused.touch()
+    for name in list(os.environ):
+        if name.startswith("PATHFINDER_") or name.upper().endswith(("_PROXY", "_API_KEY")):
+            del os.environ[name]
+    os.environ.update(
+        REFUSED_CONNECTIONS=str(refused),
+        PYTHONPATH=str(Path(__file__).parent / "support" / "network_guard"),
+        IPYTHONDIR=str(Path(folder.name, "ipython")),
+    )
+    importlib.import_module("tests.support.network_guard.sitecustomize")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    must_run = item.config.getoption("--no-skips") and "local_model" not in item.path.parts
+    if report.skipped and must_run:
+        report.outcome, report.longrepr = "failed", str(report.longrepr[2])
+    return report
+
+
+@pytest.fixture(autouse=True)
+def refused_connections(pytestconfig):
+    log = pytestconfig.stash[_REFUSED]
+    yield log
+    hosts = log.read_text()
+    log.write_text("")
+    assert not hosts, f"The test tried to leave this machine for {hosts}"
+
+
+@pytest.fixture
+def demo():
+    return pf.CourseScope(demo=True)
+
+
+@pytest.fixture(scope="session")
+def real_origin():
+    """The stand-in on loopback, loaded with the real data."""
+    with serving(coursescope_app(real_campus())) as origin:
+        yield origin
+
+
+@pytest.fixture
+def real(real_origin):
+    return pf.CourseScope(real_origin)

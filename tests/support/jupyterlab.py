@@ -1,0 +1,145 @@
+"""Real JupyterLab, started by our own command and driven as a person would drive it."""
+
+import json
+import os
+import secrets
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+import nbformat
+from playwright.sync_api import expect
+
+PATIENCE_MS = 90_000
+expect.set_options(timeout=PATIENCE_MS)
+
+_SETTINGS = {
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "apputils-extension/themes": {"adaptive-theme": True},
+    "notebook-extension/tracker": {"windowingMode": "none"},
+}
+
+
+@dataclass
+class LabServer:
+    origin: str
+    token: str
+    folder: Path
+
+    def api(self, method, path):
+        return httpx.request(method, f"{self.origin}/api/{path}", params={"token": self.token})
+
+
+@contextmanager
+def running_lab(folder):
+    for name, values in _SETTINGS.items():
+        path = folder / ".settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(values))
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    server = LabServer(f"http://127.0.0.1:{port}", secrets.token_hex(), folder)
+    command = [
+        *(Path(sys.executable).with_name("pathfinder-nb"), "lab", "--no-browser", "--allow-root"),
+        *("--ip=127.0.0.1", f"--port={port}", "--expose-app-in-browser"),
+        "--LabApp.extension_manager=readonly",
+    ]
+    places = {
+        f"{name}_DIR": str(folder / f".{name.lower()}")
+        for name in ("JUPYTER_CONFIG", "JUPYTER_DATA", "JUPYTERLAB_WORKSPACES")
+    }
+    environment = os.environ | places
+    environment |= {"JUPYTERLAB_SETTINGS_DIR": str(folder / ".settings")}
+    with (
+        (folder / ".log").open("w") as log,
+        subprocess.Popen(
+            command,
+            cwd=folder,
+            env=environment | {"JUPYTER_TOKEN": server.token},
+            stdout=log,
+            stderr=log,
+        ) as process,
+    ):
+        try:
+            _wait_for(server, process)
+            yield server
+        finally:
+            process.terminate()
+
+
+def _wait_for(server, process):
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while process.poll() is None and time.monotonic() < deadline:
+        try:
+            return server.api("GET", "status")
+        except httpx.TransportError:
+            time.sleep(0.2)
+    raise AssertionError((server.folder / ".log").read_text())
+
+
+class LabPage:
+    def __init__(self, page, server, name):
+        self.page, self.server = page, server
+        self.path = server.folder / f"{name}-{secrets.token_hex(3)}.ipynb"
+        self.requests_elsewhere = []
+        page.set_default_timeout(PATIENCE_MS)
+        page.route(lambda url: not url.startswith((server.origin, "blob:")), self._refuse)
+
+    def _refuse(self, route):
+        self.requests_elsewhere.append(route.request.url)
+        route.abort()
+
+    def write(self, *sources):
+        cells = [nbformat.v4.new_code_cell(source) for source in sources]
+        kernel = {"name": "python3", "display_name": "Python 3"}
+        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), self.path)
+
+    def open(self):
+        address = f"{self.server.origin}/lab/workspaces/{self.path.stem}/tree/{self.path.name}"
+        self.page.goto(f"{address}?token={self.server.token}")
+        self.page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
+        )
+
+    def start(self, *sources):
+        self.write(*sources)
+        self.open()
+        self.command("notebook:run-all-cells")
+
+    def run(self, *sources):
+        self.start(*sources)
+        self.wait_for_cells()
+
+    def wait_for_cells(self):
+        prompts = self.page.locator(".jp-CodeCell .jp-InputPrompt")
+        expect(prompts.first).to_contain_text("[1]")
+        expect(prompts.filter(has_text="*")).to_have_count(0)
+
+    def command(self, name):
+        self.page.evaluate("name => { window.jupyterapp.commands.execute(name) }", name)
+
+    def save(self):
+        self.page.evaluate("window.jupyterapp.shell.currentWidget.context.save()")
+
+    def output(self, cell):
+        return self.page.locator(".jp-CodeCell").nth(cell).locator(".jp-OutputArea")
+
+    def use_dark_theme(self):
+        self.page.emulate_media(color_scheme="dark")
+        expect(self.page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+
+    def screenshot(self, name, target=None):
+        """Kept only if SCREENSHOTS names a folder."""
+        if folder := os.environ.get("SCREENSHOTS"):
+            (target or self.page).screenshot(path=Path(folder, f"{name}.png"))
+
+    def shut_down_kernels(self):
+        self.page.goto("about:blank")
+        for session in self.server.api("GET", "sessions").json():
+            self.server.api("DELETE", f"sessions/{session['id']}")

@@ -1,0 +1,93 @@
+"""Models that follow a script: in process, or behind the OpenAI chat API on loopback.
+
+A script is a list of responses. A response is a list of texts and `call(...)`s, or an exception.
+"""
+
+import asyncio
+import json
+
+from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart, ToolReturnPart
+from pydantic_ai.models.function import FunctionModel
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response, StreamingResponse
+
+
+def call(name, /, **arguments):
+    return {"name": name, "arguments": json.dumps(arguments)}
+
+
+class ScriptedModel(FunctionModel):
+    def __init__(self, *responses):
+        self.responses = list(responses)
+        self.requests = []
+        super().__init__(self._respond)
+
+    async def _respond(self, messages, info):
+        self.requests.append(list(messages))
+        self.info = info
+        response = self.responses.pop(0)
+        if isinstance(response, BaseException):
+            raise response
+        return ModelResponse(
+            [
+                TextPart(part) if isinstance(part, str) else ToolCallPart(*part.values())
+                for part in response
+            ]
+        )
+
+    def results(self, request=-1):
+        """The tool results that were new in a request."""
+        parts = self.requests[request][-1].parts
+        return [part.content for part in parts if isinstance(part, ToolReturnPart)]
+
+
+class ChatServer:
+    """An ASGI app. A response may also be a Starlette response, to play a failure."""
+
+    def __init__(self, *responses, pause=0.0):
+        self.responses = list(responses)
+        self.requests = []
+        self.pause = pause
+
+    async def __call__(self, scope, receive, send):
+        body = await Request(scope, receive).json()
+        self.requests.append(body)
+        response = self.responses.pop(0)
+        await asyncio.sleep(self.pause)
+        if not isinstance(response, Response):
+            response = self._stream(response) if body.get("stream") else self._whole(response)
+        await response(scope, receive, send)
+
+    def _message(self, parts):
+        calls = [
+            {"index": n, "id": f"call-{len(self.requests)}-{n}", "type": "function", "function": c}
+            for n, c in enumerate(part for part in parts if not isinstance(part, str))
+        ]
+        return "".join(part for part in parts if isinstance(part, str)), calls
+
+    def _envelope(self, kind, choice):
+        usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
+        head = {"id": "scripted", "object": kind, "created": 1, "model": "scripted"}
+        extra = {"usage": usage} if choice["finish_reason"] else {}
+        return {**head, "choices": [{"index": 0, **choice}], **extra}
+
+    def _whole(self, parts):
+        text, calls = self._message(parts)
+        message = {"role": "assistant", "content": text or None, "tool_calls": calls or None}
+        choice = {"message": message, "finish_reason": "tool_calls" if calls else "stop"}
+        return JSONResponse(self._envelope("chat.completion", choice))
+
+    def _stream(self, parts):
+        text, calls = self._message(parts)
+        deltas = [{"content": text[at : at + 12]} for at in range(0, len(text), 12)]
+        deltas += [{"tool_calls": [each]} for each in calls]
+        choices = [{"delta": delta, "finish_reason": None} for delta in deltas]
+        choices.append({"delta": {}, "finish_reason": "tool_calls" if calls else "stop"})
+
+        async def events():
+            for choice in choices:
+                yield f"data: {json.dumps(self._envelope('chat.completion.chunk', choice))}\n\n"
+                await asyncio.sleep(self.pause / 10)
+            yield "data: [DONE]\n\n"
+
+        return StreamingResponse(events(), media_type="text/event-stream")
