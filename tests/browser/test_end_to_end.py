@@ -57,7 +57,7 @@ def test_a_notebook_queries_draws_searches_and_consults(lab, set_up):
     expect(lab.output(1).locator("tbody tr")).to_have_count(3)
     chart = lab.output(2).locator(".pf-chart")
     expect(chart).to_contain_text(f"n = {len(ratings)}, mean {sum(ratings) / len(ratings):.2f}")
-    expect(chart.locator("svg text").get_by_text(str(ratings.count(5)), exact=True)).to_be_visible()
+    expect(chart.locator("svg text")).to_contain_text([str(ratings.count(n / 2)) for n in range(2, 11)])
     expect(lab.output(2).locator("img")).to_be_hidden()
     expect(lab.output(3)).to_contain_text("转专业面试都问些什么")
 
