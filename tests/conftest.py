@@ -11,7 +11,9 @@ from pathfinder_nb.demo._apps import coursescope_app
 from tests.support.real_campus import real_campus
 from tests.support.servers import serving
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=100, database=None
+)
 settings.load_profile("seeded")
 
 _REFUSED = pytest.StashKey[Path]()

@@ -69,7 +69,8 @@ class _Progress:
             # Text, not a widget, so that it still reads in a saved notebook. There, stderr
             # would be red like an error; in a script, stdout may be the user's data.
             stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
-            self._bar = tqdm(total=self._call.rows_expected, unit=" rows", file=stream)
+            layout = "{l_bar}{bar:20}| {n:,} of {total:,} rows"
+            self._bar = tqdm(total=self._call.rows_expected, bar_format=layout, file=stream)
         self._bar.total = self._call.rows_expected
         self._bar.update(self._call.rows_read - self._bar.n)
 

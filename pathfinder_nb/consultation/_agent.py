@@ -10,7 +10,7 @@ from ..coursescope._client import Client
 from ._bookkeeping import close_plan
 from ._events import Asked, Ended
 from ._log import Log
-from ._models import describe_failure
+from ._models import describe_failure, settings_for
 from ._prompt import INSTRUCTIONS, briefing, recalled_turns
 from ._research import Research
 from ._tools import tools_for
@@ -37,6 +37,7 @@ async def _answer(log: Log, model: Model, client: Client, question: str) -> str:
         tools=tools_for(log, Research(log, client)),
         end_strategy="graceful",
         retries=2,
+        model_settings=settings_for(model),
     )
     history: list[ModelMessage] = []
     for turn in recalled_turns(log.state):

@@ -7,6 +7,7 @@ import os
 import pydantic_ai
 from pydantic_ai import exceptions
 from pydantic_ai.models import Model, infer_model
+from pydantic_ai.settings import ModelSettings
 
 from ..core._errors import SettingsError
 
@@ -31,6 +32,12 @@ def resolve_model(model: Model | str) -> Model:
         return infer_model(model)
     except (exceptions.UserError, ImportError) as error:
         raise SettingsError(f"The model cannot be used: {error}") from None
+
+
+def settings_for(model: Model) -> ModelSettings:
+    # Ollama's chat endpoint samples at 1.0 whatever the model's own setting, and small models
+    # then lose the tool format. Hosted reasoning models refuse a temperature.
+    return {"temperature": 0} if model.system == "ollama" else {}
 
 
 def describe_failure(error: Exception) -> str:

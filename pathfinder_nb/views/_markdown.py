@@ -35,3 +35,8 @@ _MARKDOWN.add_render_rule("text", _text)
 
 def markdown_html(text: str, state: State) -> str:
     return str(_MARKDOWN.render(text, {"state": state}))
+
+
+def without_buttons(html: str) -> str:
+    """For the static form, where nothing can be clicked."""
+    return re.sub("<button [^>]*>", "[", html).replace("</button>", "]")

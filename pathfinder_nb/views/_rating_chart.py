@@ -30,9 +30,11 @@ def rating_distribution(frame: pd.DataFrame) -> Chart:
         xaxis_opts=options.AxisOpts(
             name="Rating", name_location="middle", name_gap=28, splitline_opts=no_grid
         ),
-        yaxis_opts=options.AxisOpts(name="Reviews", min_interval=1),
+        yaxis_opts=options.AxisOpts(
+            name="Reviews", name_location="middle", name_gap=36, min_interval=1
+        ),
     )
-    bar.options["grid"] = {"top": 36, "right": 12, "bottom": 48, "left": 48}
+    bar.options["grid"] = {"top": 24, "right": 12, "bottom": 48, "left": 56}
     return Chart(bar, title=_title(reviews), caption=f"{_summary(reviews)} {provenance(frame)}")
 
 
@@ -54,18 +56,18 @@ def _rated_reviews(frame: object) -> pd.DataFrame:
 
 
 def _title(reviews: pd.DataFrame) -> str:
-    subjects = []
-    for column, noun in (("professor", "professors"), ("course", "courses")):
-        if column not in reviews or reviews[column].isna().all():
-            continue
-        # Two professors may share a name.
-        key = reviews.get(f"{column}_id", reviews[column])
-        count, first = key.nunique(), reviews[column].dropna().iloc[0]
-        if count > 1:
-            subjects.append(f"{count} {noun}")
-        elif key.notna().all():
-            subjects.append(str(first))
-    return f"Ratings: {', '.join(subjects)}" if subjects else "Ratings"
+    named = [_shared(reviews, "professor_id", "professor"), _shared(reviews, "course", "course")]
+    return ": ".join(filter(None, ["Ratings", ", ".join(filter(None, named))]))
+
+
+def _shared(reviews: pd.DataFrame, key: str, name: str) -> str | None:
+    """What all the rows have in a column. Professors go by id, since two may share a name."""
+    if key not in reviews or reviews[key].isna().all():
+        return None
+    if reviews[key].nunique(dropna=False) > 1:
+        return f"several {name}s"
+    first = reviews.iloc[0]
+    return str(first[name]) if pd.notna(first.get(name)) else f"{name} {first[key]}"
 
 
 def _summary(reviews: pd.DataFrame) -> str:

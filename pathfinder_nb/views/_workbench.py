@@ -8,6 +8,7 @@ import traitlets
 
 from ..consultation._log import Log
 from ._evidence_page import evidence_page
+from ._markdown import without_buttons
 from ._store import Store
 from ._widget import TEMPLATES, BundledWidget
 
@@ -43,7 +44,7 @@ class Workbench(BundledWidget):
             evidence=store.of_kind("evidence"),
         )
         texts = (f"{self._log.state.turns[t['number'] - 1].text}\n{t['caveat']}" for t in turns)
-        return html, "\n\n".join(texts).strip()
+        return without_buttons(html), "\n\n".join(texts).strip()
 
 
 class Views:

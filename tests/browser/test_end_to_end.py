@@ -57,7 +57,9 @@ def test_a_notebook_queries_draws_searches_and_consults(lab, set_up):
     expect(lab.output(1).locator("tbody tr")).to_have_count(3)
     chart = lab.output(2).locator(".pf-chart")
     expect(chart).to_contain_text(f"n = {len(ratings)}, mean {sum(ratings) / len(ratings):.2f}")
-    expect(chart.locator("svg text")).to_contain_text([str(ratings.count(n / 2)) for n in range(2, 11)])
+    expect(chart.locator("svg text")).to_contain_text(
+        [str(ratings.count(n / 2)) for n in range(2, 11)]
+    )
     expect(lab.output(2).locator("img")).to_be_hidden()
     expect(lab.output(3)).to_contain_text("转专业面试都问些什么")
 
@@ -79,6 +81,8 @@ def test_a_notebook_queries_draws_searches_and_consults(lab, set_up):
     on_light = label.get_attribute("fill")
     lab.use_dark_theme()
     expect(label).not_to_have_attribute("fill", on_light)
+    expect(label).to_be_in_viewport()
+    assert chart.locator("svg").bounding_box()["width"] > 500
     lab.screenshot("end-to-end-dark")
 
 

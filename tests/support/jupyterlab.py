@@ -97,7 +97,9 @@ class LabPage:
     def write(self, *sources):
         cells = [nbformat.v4.new_code_cell(source) for source in sources]
         kernel = {"name": "python3", "display_name": "Python 3"}
-        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), self.path)
+        nbformat.write(
+            nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), self.path
+        )
 
     def open(self):
         address = f"{self.server.origin}/lab/workspaces/{self.path.stem}/tree/{self.path.name}"

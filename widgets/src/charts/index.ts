@@ -17,14 +17,17 @@ export async function mount(element: HTMLElement, model: AnyModel): Promise<() =
 
   let chart: echarts.ECharts | undefined;
   function draw(): void {
-    chart?.dispose();
     chart = echarts.init(canvas, echartsTheme(pagePalette()), { renderer: "svg" });
     chart.setOption(model.get("_option"));
   }
   // Drawing waits for a size: the element may not be in the page yet.
-  const resizing = new ResizeObserver(() => (chart ? chart.resize() : draw()));
+  const resizing = new ResizeObserver(() => {
+    if (canvas.clientWidth === 0) return;
+    if (chart) chart.resize();
+    else draw();
+  });
   resizing.observe(canvas);
-  const stopTheming = onThemeChange(draw);
+  const stopTheming = onThemeChange(() => chart?.setTheme(echartsTheme(pagePalette())));
   return () => {
     resizing.disconnect();
     stopTheming();

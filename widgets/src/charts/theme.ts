@@ -41,7 +41,7 @@ export function onThemeChange(callback: () => void): () => void {
   return () => observer.disconnect();
 }
 
-export function echartsTheme(palette: Palette): object {
+export function echartsTheme(palette: Palette): Record<string, unknown> {
   const text = { color: palette.text };
   const label = { label: { ...text, textBorderWidth: 0 } };
   const axis = {
