@@ -8,6 +8,7 @@ from typing import Any
 
 from ..consultation._items import Conclusion, Doubt, Evidence, FollowUp, Step
 from ..consultation._state import State, Turn
+from ..consultation._updates import can_cite
 from ..core._citations import citations_in
 from ._markdown import markdown_html
 
@@ -46,7 +47,7 @@ def _turn(state: State, number: int, turn: Turn) -> Part:
     if turn.status == "answered":
         looked_up = any(e.turn == number and e.status != "error" for e in state.evidence.values())
         caveat = "This answer rests on no look-up."
-        if looked_up or citations_in(turn.text):
+        if looked_up or any(can_cite(state, each) for each in citations_in(turn.text)):
             caveat = "A model wrote this, and its figures are unchecked: compare the evidence."
     return {
         "number": number,

@@ -47,7 +47,7 @@ def test_a_notebook_queries_draws_searches_and_consults(lab, set_up):
     ]
     lab.run(
         set_up,
-        "reviews = %coursescope reviews 47084 --all\nreviews[['date', 'rating', 'comment']].head(3)",
+        "reviews = %coursescope reviews 47084 --all\nreviews[['rating', 'comment']].head(3)",
         "%pathfinder chart reviews",
         "topics = %cc98 search 转专业\ntopics[['title', 'created_at']]",
         "%%consult\nHow many units is MAT 21C?",

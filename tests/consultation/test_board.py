@@ -1,0 +1,103 @@
+import contextlib
+import functools
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pathfinder_nb.consultation._events import Asked, QueryEnded, QueryStarted
+from pathfinder_nb.consultation._items import Evidence, Lookup
+from pathfinder_nb.consultation._log import Log
+from pathfinder_nb.consultation._state import State, apply
+from pathfinder_nb.consultation._updates import Refusal, decide, read_request
+
+
+def log_with_evidence():
+    """e1 has two rows, e2 is empty and e3 failed."""
+    log = Log()
+    log.add(Asked(question="?"))
+    for status, rows in [("success", 2), ("empty", 0), ("error", 0)]:
+        evidence = Evidence(
+            id=log.next_evidence_id,
+            turn=1,
+            title="t",
+            lookup=Lookup(method="majors", arguments={}),
+            status=status,
+            rows=rows,
+            requested_at=datetime.now(UTC),
+        )
+        log.add(QueryStarted(title="t"))
+        log.add(QueryEnded(title="t", evidence=evidence))
+    return log
+
+
+def update(log, **request):
+    log.add(decide(log.state, read_request(request)))
+
+
+@pytest.mark.parametrize(
+    ("request_", "cause"),
+    [
+        ({"conclusions": [{"text": "x", "evidence_ids": ["e9"]}]}, "cites e9"),
+        ({"conclusions": [{"text": "x [e1.3]"}]}, "cites e1.3"),
+        ({"conclusions": [{"text": "x [e3]"}]}, "cites e3"),
+        ({"conclusions": [{"text": "x [e2]", "confidence": "supported"}]}, "has rows"),
+        ({"plan": [{"title": "x", "status": "completed"}]}, "without evidence"),
+        ({"plan": [{"title": "x", "status": "in_progress"}] * 2}, "Only one"),
+        ({"plan": [{"id": "a", "title": "x"}] * 2}, "same id"),
+        ({"doubts": [{"claim": "x", "next_action": "y", "status": "resolved"}]}, "has rows"),
+        ({"doubts": [{"claim": "x"}]}, "next_action"),
+        ({"remove": ["nothing"]}, "Cannot remove"),
+        ({"goal": "x"}, "goal"),
+    ],
+)
+def test_an_update_that_breaks_a_rule_is_refused(request_, cause):
+    with pytest.raises(Refusal, match=cause):
+        update(log_with_evidence(), **request_)
+
+
+def test_an_update_changes_only_the_fields_and_items_that_it_names():
+    log = log_with_evidence()
+    update(log, plan=[{"title": "first"}, {"title": "second"}])
+    update(log, plan=[{"id": "s1", "status": "completed", "evidence_ids": ["e2"]}])
+    assert [(step.title, step.status) for step in log.state.board.plan] == [
+        ("first", "completed"),
+        ("second", "pending"),
+    ]
+
+
+def patches(text, **choices):
+    optional = {name: st.sampled_from(values) for name, values in choices.items()}
+    optional["id"] = st.sampled_from(["s1", "c1", "d1", "x"])
+    optional["evidence_ids"] = st.lists(st.sampled_from(["e1", "e1", "e2", "e3", "e9"]), max_size=1)
+    required = {name: st.just("text") for name in text}
+    return st.lists(st.fixed_dictionaries(required, optional=optional), max_size=2)
+
+
+REQUESTS = st.fixed_dictionaries(
+    {},
+    optional={
+        "plan": patches(["title"], status=["pending", "in_progress", "completed"]),
+        "conclusions": patches(["text"], confidence=["supported", "tentative"]),
+        "doubts": patches(["claim", "next_action"], status=["open", "resolved"]),
+        "remove": st.lists(st.sampled_from(["s1", "c1", "d1"]), max_size=1),
+    },
+)
+
+
+@given(st.lists(REQUESTS, max_size=12))
+def test_whatever_is_asked_the_board_stays_true_and_replays(requests):
+    log = log_with_evidence()
+    for request in requests:
+        doubts_before = {doubt.id for doubt in log.state.board.doubts}
+        with contextlib.suppress(Refusal):
+            update(log, **request)
+        board = log.state.board
+        items = [*board.plan, *board.conclusions, *board.doubts]
+        assert len({item.id for item in items}) == len(items)
+        assert all(set(item.evidence_ids) <= {"e1", "e2"} for item in items)
+        assert all("e1" in c.evidence_ids for c in board.conclusions if c.confidence == "supported")
+        assert sum(step.status == "in_progress" for step in board.plan) <= 1
+        assert doubts_before <= {doubt.id for doubt in board.doubts}
+    assert functools.reduce(apply, log.events, State()) == log.state

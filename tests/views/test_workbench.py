@@ -1,0 +1,32 @@
+import re
+
+import pathfinder_nb as pf
+from tests.support.scripted_model import ScriptedModel, call
+
+HOSTILE = "<img src=x onerror=alert(1)> ![a](http://x.invalid/a) [b](javascript:alert(1)) <a:b>"
+
+
+def static_html(demo, *responses, question="What is CALC 5?"):
+    consultation = pf.Consultation(ScriptedModel(*responses), demo)
+    consultation.ask(question)
+    return consultation._new_view()._static_form()[0]
+
+
+def test_text_from_the_student_or_the_model_stays_text(demo):
+    update = call(
+        "update_board",
+        final=True,
+        plan=[{"title": HOSTILE, "note": HOSTILE}],
+        conclusions=[{"text": HOSTILE}],
+        follow_ups=[{"question": HOSTILE, "reason": HOSTILE}],
+        doubts=[{"claim": HOSTILE, "next_action": HOSTILE}],
+    )
+    html = static_html(demo, [call("search", q=HOSTILE)], [HOSTILE, update], question=HOSTILE)
+    assert html.count("&lt;img") >= 10
+    assert not re.search("<(img|a)\\b", html)
+
+
+def test_a_citation_of_nothing_and_an_answer_without_a_look_up_are_marked(demo):
+    html = static_html(demo, ["It is easy [e7.1]."])
+    assert "e7.1: no such evidence" in html
+    assert "rests on no look-up" in html
