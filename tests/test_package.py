@@ -1,3 +1,4 @@
+import subprocess
 import sys
 from pathlib import Path
 
@@ -28,3 +29,8 @@ def test_the_suite_refuses_connections_beyond_loopback(refused_connections):
         sys.audit("socket.getaddrinfo", "campus.invalid", 443, 0, 0, 0)
     assert refused_connections.read_text() == "campus.invalid\n"
     refused_connections.write_text("")
+
+
+def test_the_column_reference_is_current():
+    generated = subprocess.check_output([sys.executable, "-Xutf8", ROOT / "scripts/column_docs.py"])
+    assert (ROOT / "docs/columns.md").read_bytes().splitlines() == generated.splitlines()
