@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from ._errors import SettingsError
 from ._messages import explain
@@ -25,11 +25,7 @@ def _service_address(text: str) -> str:
 _Address = Annotated[str, AfterValidator(_service_address)]
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="PATHFINDER_", env_ignore_empty=True, extra="ignore", str_strip_whitespace=True
-    )
-
+class Settings(BaseModel, str_strip_whitespace=True):
     model: str | None = None
     coursescope_url: _Address = "https://rmp.richis.top"
     cc98_api_url: _Address = "https://api.cc98.org"
@@ -37,10 +33,14 @@ class Settings(BaseSettings):
 
 
 def load_settings(**arguments: object) -> Settings:
-    """An argument of None counts as not given."""
-    given = {**_notebook_config(), **{k: v for k, v in arguments.items() if v is not None}}
+    """A value that is None or empty counts as not given."""
+    # Read by hand: importing pydantic-settings would add a tenth to the first query.
+    environment = {name: os.getenv(f"PATHFINDER_{name.upper()}") for name in Settings.model_fields}
+    sources = (environment, _notebook_config(), arguments)
     try:
-        return Settings(**{k: v for k, v in given.items() if v not in (None, "")})
+        return Settings.model_validate(
+            {k: v for source in sources for k, v in source.items() if v not in (None, "")}
+        )
     except ValidationError as error:
         # Not chained: pydantic's own text repeats the value, which may hold a password.
         raise SettingsError(f"Bad setting {explain(error)}") from None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
 import zlib
 from collections.abc import Callable, Sequence
@@ -17,6 +18,8 @@ from ._course_names import explaining_unknown
 
 # Separates our fingerprint from the service's cursor, which is URL-safe base64.
 _SEAL = "~"
+# An unfinished list holds its rows as dicts. This many keep every request slot busy.
+_OPEN_LISTINGS = 8
 
 
 @dataclass(eq=False)
@@ -47,8 +50,14 @@ async def read_listings(
     start = None if cursor is None else _unseal(call, cursor, listings)
     for listing in listings:
         _remember_position(call, listing, start)
+    turns = asyncio.Semaphore(_OPEN_LISTINGS)
+
+    async def read(listing: Listing) -> None:
+        async with turns:
+            await _read(call, listing, limit, start)
+
     try:
-        await together(_read(call, listing, limit, start) for listing in listings)
+        await together(map(read, listings))
     finally:
         totals = [listing.total for listing in listings if listing.total is not None]
         call.total = sum(totals) if len(totals) == len(listings) else None
