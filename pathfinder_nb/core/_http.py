@@ -16,6 +16,7 @@ from urllib.parse import urlencode
 import httpx
 from pydantic import TypeAdapter, ValidationError
 
+from ._certificates import trusted_certificates
 from ._errors import (
     HTTPStatusError,
     InvalidReplyError,
@@ -70,7 +71,8 @@ class Http:
         self.base_url = base_url
         self._timeout = timeout
         try:
-            self._client = httpx.AsyncClient(transport=transport, timeout=None)
+            trusted = trusted_certificates().result()
+            self._client = httpx.AsyncClient(transport=transport, verify=trusted, timeout=None)
         except (OSError, ValueError, httpx.InvalidURL) as error:
             # Not chained: a proxy address may hold a password.
             raise SettingsError(

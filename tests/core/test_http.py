@@ -129,3 +129,9 @@ def test_a_password_in_an_address_is_refused_and_not_repeated():
     with pytest.raises(pf.SettingsError, match="password") as caught:
         pf.CourseScope("http://me:hunter2@127.0.0.1")
     assert "hunter2" not in str(caught.value)
+
+
+def test_the_certificate_setting_is_read(monkeypatch, tmp_path):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "missing.pem"))
+    with pytest.raises(pf.SettingsError, match="SSL_CERT_FILE"):
+        pf.CourseScope("https://127.0.0.1:1")
