@@ -44,7 +44,8 @@ def _open_lab(options: list[str]) -> None:
             shutil.copyfile(installed.locate(), _TOUR)
         except OSError as error:
             sys.exit(f"Cannot copy the tour to {Path.cwd()}: {error.strerror}.")
-    LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{_TOUR}", *options])
+    options = [f"--LabApp.default_url=/lab/tree/{_TOUR}", *options]
+    LabApp.launch_instance(options)  # type: ignore[no-untyped-call]
 
 
 def _serve_demo(port: int) -> None:

@@ -61,7 +61,9 @@ def medians(*jobs):
 
 def _measured(*arguments):
     command = [sys.executable, "-m", "tests.bench.measure", *map(str, arguments)]
-    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout.splitlines()[-1])
+    return json.loads(
+        subprocess.run(command, capture_output=True, check=True).stdout.splitlines()[-1]
+    )
 
 
 def report(work, ours, baseline, unit="s"):
