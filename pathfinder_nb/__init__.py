@@ -29,6 +29,7 @@ if _TYPE_CHECKING:
     from .api._cc98 import CC98
     from .api._consultation import Consultation
     from .api._coursescope import CourseScope
+    from .checking._checker import verify
     from .core._info import info
 
 __all__ = [
@@ -50,6 +51,7 @@ __all__ = [
     "charts",
     "info",
     "load_ipython_extension",
+    "verify",
 ]
 
 _LAZY_OBJECTS = {
@@ -57,6 +59,7 @@ _LAZY_OBJECTS = {
     "Consultation": ".api._consultation",
     "CourseScope": ".api._coursescope",
     "info": ".core._info",
+    "verify": ".checking._checker",
 }
 _LAZY_MODULES = {"charts": ".api._charts"}
 

@@ -1,0 +1,60 @@
+"""What the checker reports."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+Verdict = Literal["verified", "given", "uncited", "unverified"]
+
+
+@dataclass(frozen=True)
+class Cell:
+    evidence_id: str
+    row: int | None
+    """Counted from 1. None, like `column`, for the number of rows."""
+    column: str | None
+    value: str
+
+    def __str__(self) -> str:
+        if self.row is None:
+            return f"{self.evidence_id} has {self.value} rows"
+        value = self.value if len(self.value) <= 300 else f"{self.value[:300]}[CUT]"
+        return f"{self.evidence_id}.{self.row} has {self.column} = {value}"
+
+
+@dataclass(frozen=True)
+class Check:
+    """One figure or quotation, at `start:end` of the text."""
+
+    text: str
+    start: int
+    end: int
+    verdict: Verdict
+    cell: Cell | None = None
+    """The cell that bears it out or, if it fails, the one that it should agree with."""
+    reason: str = ""
+
+    @property
+    def ok(self) -> bool:
+        return self.verdict in ("verified", "given")
+
+    def __str__(self) -> str:
+        detail = " ".join(filter(None, [self.reason, f"{self.cell}." if self.cell else ""]))
+        return f"{self.text[:80]}: {self.verdict}. {detail}".strip()
+
+
+@dataclass(frozen=True)
+class Verification:
+    figures: tuple[Check, ...]
+
+    @property
+    def ok(self) -> bool:
+        """No figure or quotation failed. This says nothing of the claims that have neither."""
+        return all(figure.ok for figure in self.figures)
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __repr__(self) -> str:
+        return "\n".join(map(str, self.figures)) or "No figure or quotation to check."

@@ -1,0 +1,59 @@
+"""Text helpers. Cleaning and masking keep every character in its place, so offsets stay true."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+# What stands in for a span once it has been read.
+NAME, COURSE, FIGURE = "\x01", "\x02", "\x03"
+
+CLAUSE_BREAK = re.compile(
+    r"[,;，；。—|]|\b(?:and|but|while|whereas|though|although|yet|versus|vs|compared|against)\b"
+    r"|而|但|不过|相比"
+)
+QUOTATION = re.compile(
+    r'"[^"\n]{1,4000}"|“[^“”\n]{1,4000}”|「[^「」\n]{1,4000}」|『[^『』\n]{1,4000}』'
+    r"|(?<![A-Za-z0-9\x01])['‘](?=[^\W\d])(?:[^'‘’\n]|(?<=\w)['’](?=[a-z])){3,4000}['’](?![A-Za-z])"
+)
+
+_PLAIN = {
+    **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "，；！？"},
+    **dict.fromkeys(map(ord, "−–‑‐"), ord("-")),
+    **dict.fromkeys(map(ord, "*_`\t\r\u00a0\u202f\u3000" + NAME + COURSE + FIGURE), ord(" ")),
+}
+
+
+def clean(text: str) -> str:
+    """Full-width forms as ASCII, and Markdown emphasis as spaces."""
+    return text.translate(_PLAIN)
+
+
+def mask(text: str, spans: Iterable[tuple[int, int]], filler: str = " ") -> str:
+    characters = list(text)
+    for start, end in spans:
+        characters[start:end] = filler * (end - start)
+    return "".join(characters)
+
+
+def mask_matches(text: str, pattern: re.Pattern[str], filler: str = " ") -> str:
+    return pattern.sub(lambda match: filler * len(match[0]), text)
+
+
+def fold(text: str) -> str:
+    """Without case, accents or apostrophes."""
+    return re.sub("['’‘\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
+
+
+def pattern(source: str) -> re.Pattern[str]:
+    """In ASCII mode a word ends at a Chinese character, as in `GPA为3.0`."""
+    return re.compile(source, re.IGNORECASE | re.ASCII)
+
+
+def last_clause(text: str) -> str:
+    return re.split(CLAUSE_BREAK, text)[-1]
+
+
+def first_clause(text: str) -> str:
+    return re.split(CLAUSE_BREAK, text, maxsplit=1)[0]
