@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from .core._errors import (
     AmbiguousNameError,
+    FileError,
     HTTPStatusError,
     InvalidArgumentError,
     InvalidReplyError,
@@ -37,6 +38,7 @@ __all__ = [
     "AmbiguousNameError",
     "Consultation",
     "CourseScope",
+    "FileError",
     "HTTPStatusError",
     "InvalidArgumentError",
     "InvalidReplyError",

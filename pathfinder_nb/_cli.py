@@ -7,9 +7,12 @@ import contextlib
 import shutil
 import socket
 import sys
+import textwrap
 from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
+
+from .core._errors import PathfinderError
 
 _TOUR = Path("pathfinder-tour.ipynb")
 
@@ -25,13 +28,41 @@ def main(arguments: Sequence[str] | None = None) -> None:
         "serve", help="serve both stand-ins on loopback"
     )
     serve.add_argument("--port", type=int, default=8642, help="0 picks a free one (default: 8642)")
+    evaluate = commands.add_parser("evaluate", help="score a model on the demo campus")
+    evaluate.add_argument("model", nargs="?", help="default: PATHFINDER_MODEL")
+    evaluate.add_argument("--every", type=int, default=1, metavar="N", help="ask each Nth question")
+    evaluate.add_argument("--answers", action="store_true", help="print the answers too")
     known, others = parser.parse_known_args(arguments)
     if known.command == "lab":
         _open_lab(others)
     elif others:
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     else:
-        _serve_demo(known.port)
+        try:
+            _run(known)
+        except PathfinderError as error:
+            sys.exit(str(error))
+
+
+def _run(options: argparse.Namespace) -> None:
+    if options.command == "evaluate":
+        _evaluate(options.model, options.every, options.answers)
+    else:
+        _serve_demo(options.port)
+
+
+def _evaluate(model: str | None, every: int, show_answers: bool) -> None:
+    from .evaluation._scoring import questions, score, summary
+
+    if every < 1:
+        sys.exit("--every must be 1 or more.")
+    scores = []
+    for question in questions()[::every]:
+        scores.append(score(model, question))
+        print(scores[-1], flush=True)
+        if show_answers or scores[-1].turn.status == "failed":
+            print(textwrap.indent(scores[-1].turn.text, " " * 6), flush=True)
+    print("", *(f"{name}: {value}" for name, value in summary(scores).items()), sep="\n")
 
 
 def _open_lab(options: list[str]) -> None:

@@ -2,16 +2,26 @@
 
 from __future__ import annotations
 
+import asyncio
+import contextlib
+import os
 import threading
-from collections.abc import Iterator, Mapping
+import warnings
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from ..consultation import _attachments, _saved, _student
+from ..consultation._bookkeeping import stop_if_running
+from ..consultation._events import Asked
+from ..consultation._history import history_frame
 from ..consultation._items import Board
 from ..consultation._log import Log
 from ..consultation._state import Turn
-from ..core._errors import InvalidArgumentError, PathfinderError, SettingsError
+from ..core._errors import InvalidArgumentError, PathfinderError, PathfinderWarning, SettingsError
+from ..core._language import language_of
 from ..core._loop import run
 from ..core._settings import load_settings
 from ._coursescope import CourseScope
@@ -23,10 +33,9 @@ if TYPE_CHECKING:
 
 LONGEST_QUESTION = 20_000
 HOW_TO_SET_A_MODEL = (
-    "No model is set. Put your provider's key in its environment variable, such as "
-    "DEEPSEEK_API_KEY, and name the model: %config Pathfinder.model = 'deepseek:deepseek-flash', "
-    "or set PATHFINDER_MODEL. For a local one, use 'ollama:NAME' with OLLAMA_BASE_URL. "
-    "Queries and charts need no model."
+    "No model is set. Name one, as in %config Pathfinder.model = 'deepseek:deepseek-flash' or in "
+    "PATHFINDER_MODEL, and give its key with %pathfinder key or the provider's environment "
+    "variable. For a local one, use 'ollama:NAME'. Queries and charts need no model."
 )
 
 
@@ -36,7 +45,7 @@ class Consultation:
     Shown in a notebook, it is the workbench.
 
     Args:
-        model: A pydantic-ai model, or its name; by default the setting at each question.
+        model: A pydantic-ai model, or a name; by default the setting at each question.
         coursescope: Where to look things up; by default `CourseScope()`.
     """
 
@@ -48,12 +57,13 @@ class Consultation:
         self._model = model
         self._coursescope = coursescope or CourseScope()
         self._log = Log()
-        self._asking = threading.Lock()
+        self._writing = threading.Lock()
+        self._stopping = threading.Event()
         self._views: Views | None = None
 
     @property
     def board(self) -> Board:
-        """The `plan`, `conclusions`, `follow_ups` and `doubts` as they stand."""
+        """The `plan`, `conclusions`, `follow_ups` and `doubts`, and which of them are `stale`."""
         return self._log.state.board
 
     @property
@@ -61,9 +71,73 @@ class Consultation:
         """A copy of each result by its id, with rows numbered from 1 as they are cited."""
         return _Frames(self._log.frames)
 
+    @property
+    def turns(self) -> tuple[Turn, ...]:
+        """Every question so far, with what came of it."""
+        return self._log.state.turns
+
+    @property
+    def answers(self) -> pd.DataFrame:
+        """What the student has answered to clarifying questions, by evidence id."""
+        rows = [(id_, each.question, each.text) for id_, each in self._log.state.answers.items()]
+        return pd.DataFrame(rows, columns=["id", "question", "answer"], dtype="str").set_index("id")
+
+    @property
+    def history(self) -> pd.DataFrame:
+        """One row a step, numbered as `replay` and `fork` take them."""
+        return history_frame(list(self._log.events))
+
     def ask(self, question: str) -> Turn:
         """Research a question. The turn's `status` says whether its `text` is an answer."""
         return self._ask(question)
+
+    def reply(self, text: str) -> Turn:
+        """Answer the turn's `clarification`, in any words or by an option's number, and go on."""
+        return self._reply(text)
+
+    def stop(self) -> None:
+        """From another thread, end the running turn as `cancelled`."""
+        self._stopping.set()
+
+    def correct(self, evidence_id: str, text: str) -> str:
+        """Replace one of the `answers`. Returns the id of the new one."""
+        text = _checked(text, "answer", _student.LONGEST_ANSWER)
+        with self._changing():
+            return _student.record_correction(self._log, str(evidence_id).lower().strip("[]"), text)
+
+    def attach(self, frame: pd.DataFrame, name: str = "A frame from the notebook") -> str:
+        """Add a copy of a frame as evidence, marked as the user's own. Returns its id."""
+        with self._changing():
+            evidence = _attachments.attach(self._log, frame, str(name))
+        if evidence.forum:
+            note = f"{evidence.id} holds forum text, which is not shared with a model."
+            warnings.warn(note, PathfinderWarning, stacklevel=2)
+        return evidence.id
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write everything but the model's settings to one JSON file, replacing it atomically."""
+        _saved.save(self._log, _path(path))
+
+    @classmethod
+    def load(
+        cls,
+        path: str | os.PathLike[str],
+        model: Model | str | None = None,
+        coursescope: CourseScope | None = None,
+    ) -> Consultation:
+        """Open a saved consultation. Only further questions need the model and the source."""
+        log = _saved.load(_path(path))
+        return cls._from_log(
+            log, model, coursescope or CourseScope(demo=log.state.campus == "demo")
+        )
+
+    def replay(self, step: int) -> Board:
+        """The board just after a step of the `history`."""
+        return self._log_until(step).state.board
+
+    def fork(self, step: int | None = None) -> Consultation:
+        """An independent copy, as of now or of a step. A question under way there is cancelled."""
+        return self._from_log(self._log_until(step), self._model, self._coursescope)
 
     def __repr__(self) -> str:
         state = self._log.state
@@ -72,23 +146,64 @@ class Consultation:
     def _ipython_display_(self) -> None:
         self._new_view()._ipython_display_()
 
+    @classmethod
+    def _from_log(
+        cls, log: Log, model: Model | str | None, coursescope: CourseScope
+    ) -> Consultation:
+        stop_if_running(log)
+        consultation = cls(model, coursescope)
+        consultation._log = log
+        return consultation
+
+    def _log_until(self, step: int | None) -> Log:
+        events = list(self._log.events)
+        if step is not None and not (pd.api.types.is_integer(step) and 0 <= step <= len(events)):
+            raise InvalidArgumentError(f"A step is a whole number from 0 to {len(events)}.")
+        return Log.of(events[:step], self._log.frames)
+
     def _ask(self, question: str, *, shown: bool = False) -> Turn:
-        question = _checked(question)
-        model = self._resolved_model()
+        question = _checked(question, "question", LONGEST_QUESTION)
+        asked = Asked(question=question, language=load_settings().language or language_of(question))
+        return self._run(lambda: self._log.add(asked), shown)
+
+    def _reply(self, text: str, *, shown: bool = False) -> Turn:
+        text = _checked(text, "answer", _student.LONGEST_ANSWER)
+        _student.open_question(self._log)
+        return self._run(lambda: _student.record_reply(self._log, text), shown)
+
+    def _run(self, start_turn: Callable[[], None], shown: bool) -> Turn:
+        model, settings = self._resolved_model(), load_settings()
         from ..consultation._agent import run_turn
 
-        if not self._asking.acquire(blocking=False):
+        with self._changing():
+            self._stopping.clear()
+            try:
+                start_turn()
+                if shown:
+                    self._new_view(self._log.state.turn)._ipython_display_()
+                with contextlib.suppress(asyncio.CancelledError):
+                    work = run_turn(self._log, model, self._coursescope._client, settings)
+                    run(work, on_tick=self._tick)
+            finally:
+                stop_if_running(self._log)
+            return self._log.state.turns[-1]
+
+    def _tick(self) -> None:
+        if self._stopping.is_set():
+            raise asyncio.CancelledError
+        if self._views:
+            self._views.refresh()
+
+    @contextlib.contextmanager
+    def _changing(self) -> Iterator[None]:
+        if not self._writing.acquire(blocking=False):
             raise PathfinderError("This consultation is still answering another question.")
         try:
-            if shown:
-                self._new_view(self._log.state.turn + 1)._ipython_display_()
-            turn = run_turn(self._log, model, self._coursescope._client, question)
-            run(turn, on_tick=lambda: self._views.refresh() if self._views else None)
-            return self._log.state.turns[-1]
+            yield
         finally:
-            self._asking.release()
+            self._writing.release()
             if self._views:
-                self._views.end_turn()
+                self._views.settle()
 
     def _new_view(self, turn: int | None = None) -> Workbench:
         from ..views._workbench import Views
@@ -109,12 +224,18 @@ class Consultation:
         return resolve_model(model)
 
 
-def _checked(question: object) -> str:
-    if not isinstance(question, str) or not question.strip():
-        raise InvalidArgumentError("The question must be text, and not empty.")
-    if len(question) > LONGEST_QUESTION:
-        raise InvalidArgumentError(f"A question has at most {LONGEST_QUESTION:,} characters.")
-    return question.strip()
+def _checked(text: object, what: str, longest: int) -> str:
+    if not isinstance(text, str) or not text.strip():
+        raise InvalidArgumentError(f"The {what} must be text, and not empty.")
+    if len(text) > longest:
+        raise InvalidArgumentError(f"The {what} may have at most {longest:,} characters.")
+    return text.strip().encode(errors="replace").decode()
+
+
+def _path(given: object) -> Path:
+    if not isinstance(given, str | os.PathLike) or "\0" in str(given):
+        raise InvalidArgumentError("The path must be a file's name.")
+    return Path(given).expanduser()
 
 
 class _Frames(Mapping[str, pd.DataFrame]):

@@ -17,6 +17,7 @@ from ._passages import Passage, passages
 from ._reading import read
 from ._results import Cell, Check, Verdict, Verification
 from ._text import clean, fold
+from ._values import agrees
 
 LONGEST_TEXT = 200_000
 _LONGEST_SENTENCE = 5_000
@@ -89,6 +90,7 @@ class Checker:
             return Check("", *span, verdict, cell, reason)
 
         sources = self._sources(claim.citations, picked)
+        sources += self._sources(_inputs_beside_result(claim, sources), picked)
         finding = Matcher(claim, self._directory).find(sources) if sources else None
         if finding and finding.holds:
             return result("verified", finding.cell)
@@ -131,6 +133,18 @@ class Checker:
         if claim.citations or about_a_source:
             return bool(SECOND_PERSON.search(claim.wording))
         return True
+
+
+def _inputs_beside_result(claim: Claim, sources: Sequence[Source]) -> list[Citation]:
+    """In "4 + 5 = 9 units [e3]", the calculation's citation serves for its inputs too."""
+    others = [replace(claim, figure=each) for each in claim.reading.figures if each != claim.figure]
+    return [
+        citation
+        for source in sources
+        if source.is_calculation
+        and any(agrees(other, "result", source.frame["result"].iloc[0]) for other in others)
+        for citation in citations_in(source.frame["inputs"].iloc[0])
+    ]
 
 
 def _picks_a_row(claim: Claim) -> bool:

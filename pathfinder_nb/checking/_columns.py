@@ -33,7 +33,7 @@ _MEASURES = {
 }
 _NOT_PROSE = re.compile(
     r"prov_.*|.*_(?:id|url|key|code|raw)|url|code|course|professor|period|details|course_links"
-    r"|snippet|raw_record|matched_terms|inputs"
+    r"|snippet|raw_record|matched_terms|inputs|question"
 )
 _VAGUE_WORDS = {"course", "courses", "all", "self", "reported", "rated", "rating", "the", "per"}
 

@@ -15,7 +15,7 @@ from ..core._errors import InvalidArgumentError
 from ..core._info import info
 from ..coursescope._codes import course_key
 from ._claims import Claim
-from ._columns import grade_count_column, is_all_courses, prose_columns, value_columns
+from ._columns import grade_count_column, is_all_courses, measure_of, prose_columns, value_columns
 from ._mentions import Directory, Mention, Topic
 from ._results import Cell
 from ._rows import rows_about
@@ -25,6 +25,7 @@ from ._values import agrees, text_says
 _Subjects = Mapping[Topic, Sequence[Mention]]
 
 SECOND_PERSON = pattern(r"\byou(?:rs?)?\b|[你您]")
+_NEVER_EACH_OTHER = {"rating", "difficulty", "units", "count", "gpa"}
 _HIGHEST = pattern(r"highest|\btop\b|\bbest|\bmost|hardest|max|latest|newest|最[高多好难新近]")
 _LOWEST = pattern(r"lowest|worst|fewest|least|easiest|\bmin|earliest|oldest|since|最[低少差早]")
 _RANGE = pattern(r"\brang|\bspan|between|from \x03+ to|\x03\s*[-到至]\s*\x03|之间")
@@ -52,6 +53,10 @@ class Source:
     def kind(self) -> str | None:
         frame = self.frame
         return str(frame["prov_source"].iloc[0]) if "prov_source" in frame and len(frame) else None
+
+    @property
+    def is_calculation(self) -> bool:
+        return self.kind == "derived" and {"of", "result", "inputs"} <= set(self.frame)
 
     def cell(self, row: int, column: str) -> Cell:
         return Cell(self.id, row + 1, column, _shown(self.frame[column].iloc[row]))
@@ -85,8 +90,8 @@ class Matcher:
         if source.kind == "student" and not SECOND_PERSON.search(claim.reading.masked):
             return Finding(False, None, "What the student said supports no other fact.")
         cited = range(len(frame)) if source.rows is None else source.rows
-        if source.kind == "derived" and "result" in frame:
-            return self._in_calculation(source, cited)
+        if source.is_calculation:
+            return self._in_calculation(source, cited[0])
         columns = value_columns(claim, frame)
         for column in columns:
             rows = self._rows(source, cited, subjects, column)
@@ -131,11 +136,13 @@ class Matcher:
         )
         return next(map(int, found), None)
 
-    def _in_calculation(self, source: Source, rows: Sequence[int]) -> Finding:
-        for row in rows:
-            if agrees(self._claim, "result", source.frame["result"].iloc[row]):
-                return Finding(True, source.cell(row, "result"))
-        return Finding(False, source.cell(rows[0], "result"), "The calculation gave another value.")
+    def _in_calculation(self, source: Source, row: int) -> Finding:
+        made_from = measure_of(str(source.frame["of"].iloc[row]))
+        if len({made_from, self._claim.measure} & _NEVER_EACH_OTHER) > 1:
+            return Finding(False, source.cell(row, "of"), "The calculation is of something else.")
+        if agrees(self._claim, "result", source.frame["result"].iloc[row]):
+            return Finding(True, source.cell(row, "result"))
+        return Finding(False, source.cell(row, "result"), "The calculation gave another value.")
 
     def _in_text(self, source: Source, cited: Sequence[int], subjects: _Subjects) -> Cell | None:
         claim, frame = self._claim, source.frame

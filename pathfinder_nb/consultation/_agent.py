@@ -1,54 +1,127 @@
-"""One turn of the model loop. However it goes, the turn is ended in the log."""
+"""The model loop, from a question or a reply to the end of the turn."""
 
 from __future__ import annotations
 
-from pydantic_ai import Agent, UsageLimits
-from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, TextPart
+from dataclasses import dataclass
+
+from pydantic_ai.exceptions import UnexpectedModelBehavior, UsageLimitExceeded
+from pydantic_ai.messages import ModelResponse
 from pydantic_ai.models import Model
 
+from ..core._citations import citations_in
+from ..core._settings import Settings
 from ..coursescope._client import Client
-from ._bookkeeping import close_plan
-from ._events import Asked, Ended
+from ._bookkeeping import end_turn, stopped
+from ._chat import Chat
+from ._dispatch import Dispatcher
+from ._events import Ended
+from ._intent import beyond_the_sources, needed_clarification
+from ._items import Clarification
 from ._log import Log
-from ._models import describe_failure, settings_for
-from ._prompt import INSTRUCTIONS, briefing, recalled_turns
-from ._research import Research
-from ._tools import tools_for
+from ._models import describe_failure
+from ._prompt import opening
+from ._review import Review
+from ._tools import ASK, UPDATE
 
 MOST_MODEL_CALLS = 12
+MOST_TOKENS = 250_000
+MOST_REPAIRS = 2
 
 
-async def run_turn(log: Log, model: Model, client: Client, question: str) -> None:
-    log.add(Asked(question=question))
-    ending = Ended(status="cancelled", text="Stopped before an answer.")
+async def run_turn(log: Log, model: Model, client: Client, settings: Settings) -> None:
+    """Work on the running turn. However it goes, the turn is ended in the log."""
+    ending = stopped(log.state)
     try:
-        ending = Ended(status="answered", text=await _answer(log, model, client, question))
+        async with model:
+            ending = await _Run(log, model, client, settings).to_the_end()
     except Exception as error:
-        ending = Ended(status="failed", text=describe_failure(error))
+        ending = Ended(status="failed", notices=(describe_failure(error, log.state.language),))
     finally:
-        log.add(close_plan(log.state, answered=ending.status == "answered"))
-        log.add(ending)
+        end_turn(log, ending)
 
 
-async def _answer(log: Log, model: Model, client: Client, question: str) -> str:
-    agent = Agent(
-        model,
-        instructions=INSTRUCTIONS,
-        tools=tools_for(log, Research(log, client)),
-        end_strategy="graceful",
-        retries=2,
-        model_settings=settings_for(model),
-    )
-    history: list[ModelMessage] = []
-    for turn in recalled_turns(log.state):
-        history += [
-            ModelRequest.user_text_prompt(turn.question),
-            ModelResponse([TextPart(turn.text)]),
-        ]
-    board = briefing(log.state)
-    result = await agent.run(
-        f"{board}\n\n{question}" if board else question,
-        message_history=history,
-        usage_limits=UsageLimits(request_limit=MOST_MODEL_CALLS),
-    )
-    return result.output
+@dataclass
+class _Candidate:
+    """The latest text that may be the answer."""
+
+    text: str = ""
+    cut_off: bool = False
+    stands: bool = False
+    """It is sound, so a later "I have updated the board" must not replace it."""
+
+
+class _Run:
+    def __init__(self, log: Log, model: Model, client: Client, settings: Settings) -> None:
+        self._log = log
+        self._chat = Chat(log, model, settings.context_tokens)
+        self._dispatcher = Dispatcher(log, client)
+        self._must_ask = needed_clarification(log.state)
+        self._candidate = _Candidate()
+        self._repairs = 0
+        self._chat.tell(opening(log, self._chat.budget // 2, settings.language))
+
+    async def to_the_end(self) -> Ended:
+        try:
+            return await self._loop()
+        except Exception:
+            # An answer that was only waiting for a repair is better shown, with its faults.
+            if self._repairs and self._candidate.text:
+                return self._review().ending()
+            raise
+
+    async def _loop(self) -> Ended:
+        spent_before = self._log.state.turns[-1].usage.tokens
+        for calls_left in reversed(range(MOST_MODEL_CALLS)):
+            response = await self._chat.respond(show_draft=not self._must_ask)
+            calls = response.tool_calls
+            if self._must_ask:
+                asked = await self._dispatcher.run([c for c in calls if c.tool_name == ASK])
+                return self._waiting(asked.clarification or self._must_ask)
+            outcome = await self._dispatcher.run(calls)
+            if outcome.clarification:
+                return self._waiting(outcome.clarification)
+            awaits_results = any(call.tool_name != UPDATE for call in calls)
+            self._consider(response, awaits_results)
+            remark = ""
+            if not calls or (not awaits_results and self._is_done(outcome.final)):
+                review = self._review()
+                faults = review.faults() + ["The update was refused."] * outcome.update_refused
+                if not faults or self._repairs == MOST_REPAIRS:
+                    if not review.answer:
+                        raise UnexpectedModelBehavior("No answer was written.")
+                    return review.ending()
+                remark = self._repair_request(review, faults)
+            elif calls_left == 1:
+                remark = "No steps are left. Answer now, from what you have."
+            if self._log.state.turns[-1].usage.tokens - spent_before > MOST_TOKENS:
+                break
+            self._chat.tell(remark, outcome.results)
+        raise UsageLimitExceeded("No steps or tokens are left.")
+
+    def _is_done(self, final: bool) -> bool:
+        """Whether a response that only updates the board ends the work."""
+        return bool(self._candidate.text) and (final or self._repairs > 0)
+
+    def _consider(self, response: ModelResponse, awaits_results: bool) -> None:
+        text = (response.text or "").encode(errors="replace").decode().strip()
+        if awaits_results:
+            earlier = self._candidate if self._repairs else _Candidate()
+            self._candidate = _Candidate(earlier.text, earlier.cut_off)
+        elif text and (citations_in(text) or not self._candidate.stands):
+            self._candidate = _Candidate(text, response.finish_reason == "length")
+
+    def _review(self) -> Review:
+        return Review(self._log, self._candidate.text, cut_off=self._candidate.cut_off)
+
+    def _repair_request(self, review: Review, faults: list[str]) -> str:
+        self._repairs += 1
+        self._candidate.stands = bool(review.answer) and review.verification.ok
+        keep = (
+            f" Your answer is kept: only call {UPDATE}, with final=true." * self._candidate.stands
+        )
+        return f"Automatic check, not from the student. {' '.join(faults)}{keep}"
+
+    def _waiting(self, clarification: Clarification) -> Ended:
+        state = self._log.state
+        notices = beyond_the_sources(state.turns[-1].question, state.language)
+        return Ended(status="needs_input", clarification=clarification, notices=tuple(notices))

@@ -4,19 +4,26 @@ from __future__ import annotations
 
 import pandas as pd
 
+from ..core._language import Language, Phrase
 from ..core._messages import listed
-from ._events import Updated
+from ._events import Ended, Updated
 from ._items import Doubt, Evidence, Step
+from ._log import Log
 from ._state import State
+
+_STOPPED = Phrase("Stopped before an answer.", "已停止，尚未作答。")
+_FAILED = Phrase("This could not be looked up: {title}", "未能查到：{title}")
+_ASK_LATER = Phrase("Ask again later.", "请稍后再问一次。")
+_CAVEAT = Phrase("This result has a caveat: {title}", "此结果有需要注意之处：{title}")
+_READ_ROWS = Phrase("Read the rows of {id} with this in mind.", "查看 {id} 的各行时请留意这一点。")
+_THIN = Phrase("Some ratings are only anecdotes: {title}", "部分评分只是个例：{title}")
+_UNDER_FIVE = Phrase("Fewer than five ratings each: {names}.", "评分均不足五条：{names}。")
+_READ_REVIEWS = Phrase("Read those reviews.", "请阅读这些评价的原文。")
 
 
 def plan_query(state: State, step_id: str, title: str) -> Updated | None:
     """A query advances the model's plan. Where that has no step left, it gets one of its own."""
-    open_steps = [
-        step
-        for step in state.current_plan
-        if step.author == "model" and step.status in ("pending", "in_progress")
-    ]
+    open_steps = state.open_steps
     busy = any(step.status == "in_progress" for step in state.current_plan)
     if open_steps:
         return None if busy else _with_status(open_steps[0], "in_progress")
@@ -36,32 +43,45 @@ def settle_query(state: State, step_id: str, evidence: Evidence | None) -> Updat
     step = own or next((s for s in state.current_plan if s.status == "in_progress"), None)
     if step is None:
         return None
-    cited = step.model_copy(update={"evidence_ids": (*step.evidence_ids, evidence.id)})
+    cited = step.model_copy(update={"evidence_ids": (*step.evidence_ids, evidence.id)[-40:]})
     return _with_status(cited, "completed" if own else step.status)
 
 
-def close_plan(state: State, *, answered: bool) -> Updated | None:
+def end_turn(log: Log, ending: Ended) -> None:
     """Nothing stays in progress once the turn is over."""
-    for step in state.current_plan:
+    for step in log.state.current_plan:
         if step.status == "in_progress":
-            return _with_status(step, "completed" if answered and step.evidence_ids else "pending")
-    return None
+            done = ending.status == "answered" and step.evidence_ids
+            log.add(_with_status(step, "completed" if done else "pending"))
+    log.add(ending)
 
 
-def doubts_about(evidence: Evidence, frame: pd.DataFrame | None) -> Updated | None:
+def stopped(state: State) -> Ended:
+    return Ended(status="cancelled", notices=(_STOPPED.say(state.language),))
+
+
+def stop_if_running(log: Log) -> None:
+    """For a turn that nothing will finish: one copied or saved half-way, or stopped at once."""
+    if log.state.status == "running":
+        end_turn(log, stopped(log.state))
+
+
+def doubts_about(
+    evidence: Evidence, frame: pd.DataFrame | None, language: Language
+) -> Updated | None:
     """The caveats that come with evidence reach the board even if the model passes over them."""
     if frame is None:
-        claims = [("This could not be looked up", " ".join(evidence.notes), "Ask again later.")]
+        claims = [(_FAILED, " ".join(evidence.notes), _ASK_LATER)]
     else:
-        action = f'Read the rows in c.evidence["{evidence.id}"] with this in mind.'
-        claims = [("This result has a caveat", note, action) for note in evidence.notes]
-        claims += _thin_samples(frame)
+        claims = [(_CAVEAT, note, _READ_ROWS) for note in evidence.notes]
+        if names := _thin_samples(frame):
+            claims.append((_THIN, _UNDER_FIVE.say(language, names=listed(names)), _READ_REVIEWS))
     doubts = tuple(
         Doubt(
             id=f"{evidence.id}-doubt{number}",
-            claim=f"{claim}: {evidence.title}"[:1800],
+            claim=claim.say(language, title=evidence.title)[:1800],
             reason=reason[:1800],
-            next_action=next_action,
+            next_action=next_action.say(language, id=evidence.id),
             evidence_ids=() if frame is None else (evidence.id,),
             author="code",
             turn=evidence.turn,
@@ -71,19 +91,16 @@ def doubts_about(evidence: Evidence, frame: pd.DataFrame | None) -> Updated | No
     return Updated(doubts=doubts) if doubts else None
 
 
-def _thin_samples(frame: pd.DataFrame) -> list[tuple[str, str, str]]:
+def _thin_samples(frame: pd.DataFrame) -> list[str]:
     if "course_sample" not in frame:
         return []
     thin = frame[frame["course_sample"] == "anecdote"]
     if "period" in thin:
         thin = thin[thin["period"] == "overall"]
-    names = [
-        f"{row['professor'] if pd.notna(row['professor']) else row['professor_id']}"
-        f" in {row['course']}"
-        for row in thin.to_dict("records")
+    return [
+        f"{name if pd.notna(name) else id_} ({course})"
+        for name, id_, course in thin[["professor", "professor_id", "course"]].to_numpy()
     ]
-    reason = f"Fewer than five ratings each: {listed(names)}."
-    return [("Some ratings are only anecdotes", reason, "Read those reviews.")] if names else []
 
 
 def _with_status(step: Step, status: str) -> Updated:

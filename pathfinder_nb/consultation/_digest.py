@@ -9,18 +9,39 @@ from typing import Any
 import pandas as pd
 
 from ._items import Evidence
+from ._lookups import usual_columns
 
 _BUDGET = 6_000
 _LONGEST_COMMENT = 600
 _LONGEST_CELL = 20_000
 _MOST_ROWS = 100
+_ORIGINS = {"notebook": "the user's own data, not official", "derived": "calculated"}
 
 
-def digest(evidence: Evidence, frame: pd.DataFrame, columns: Sequence[str], start: int = 1) -> str:
+def describe(evidence: Evidence) -> str:
+    """What kind of evidence it is and how old, where that is not a fresh look-up."""
+    days = evidence.age_in_days()
+    labels = [
+        _ORIGINS.get(evidence.origin),
+        "self-reported" if evidence.self_reported else None,
+        f"fetched {evidence.requested_at:%Y-%m-%d}, {days} days ago" if days > 0 else None,
+    ]
+    return ", ".join([f"{evidence.rows} rows", *filter(None, labels)])
+
+
+def digest(
+    evidence: Evidence, frame: pd.DataFrame, columns: Sequence[str] = (), start: int = 1
+) -> str:
     """The rows from `start` that fit the budget. Only the first of them is sure to be whole."""
-    lines = [f"{evidence.id}: {evidence.rows} rows{_dated(frame)}."]
-    lines += [f"Caveat: {note}" for note in evidence.notes]
-    page = frame.loc[start : start + _MOST_ROWS - 1, [name for name in columns if name in frame]]
+    if evidence.forum:
+        return f"{evidence.id} holds forum text, which is not shared with a model."
+    lines = [f"{evidence.id}: {describe(evidence)}{_dated(frame)}."]
+    lines += [f"Caveat: {_json(note)}" for note in evidence.notes]
+    columns = list(dict.fromkeys(columns)) or usual_columns(evidence, frame)
+    if evidence.origin == "notebook" and start == 1:
+        others = [name for name in frame if name not in columns and "prov_" not in str(name)]
+        lines += [f"Other columns: {_json(others)}"] * bool(others)
+    page = frame.loc[start : start + _MOST_ROWS - 1, columns]
     rows = [
         {name: _plain(value, name, whole=not position) for name, value in record.items()}
         for position, record in enumerate(page.to_dict("records"))
@@ -39,7 +60,7 @@ def _table(evidence_id: str, rows: list[dict[Any, Any]], start: int) -> list[str
     shared = {name: value for name, value in rows[0].items() if all(r[name] == value for r in rows)}
     varying = [name for name in rows[0] if name not in shared]
     lines = [f"In every row shown: {_json(shared)}"] if shared else []
-    lines.append(f"Columns: {','.join(varying)}")
+    lines.append(f"Columns: {_json(varying)[1:-1]}")
     size = 0
     for number, row in enumerate(rows, start):
         line = f"[{evidence_id}.{number}] {_json([row[name] for name in varying])[1:-1]}"
@@ -52,7 +73,7 @@ def _table(evidence_id: str, rows: list[dict[Any, Any]], start: int) -> list[str
 
 def _dated(frame: pd.DataFrame) -> str:
     as_of = frame["prov_as_of"].min() if "prov_as_of" in frame else None
-    return "" if pd.isna(as_of) else f", as of {as_of:%Y-%m-%d}"
+    return f", as of {as_of:%Y-%m-%d}" if isinstance(as_of, pd.Timestamp) else ""
 
 
 def _plain(value: Any, column: object, *, whole: bool) -> Any:

@@ -1,41 +1,89 @@
-"""What can happen in a consultation. Events hold results, so folding them decides nothing."""
+"""What can happen in a consultation. Events hold results, so folding them decides nothing.
+
+They are saved as they are. A change to one, or to an item, needs a new version in `_saved`.
+"""
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from ._items import Conclusion, Doubt, Evidence, FollowUp, Frozen, Step
+from pydantic import Field
 
-Ending = Literal["answered", "cancelled", "failed"]
+from ..checking._results import Check
+from ..core._language import Language
+from ._items import Clarification, Conclusion, Doubt, Evidence, FollowUp, Frozen, Section, Step
+
+Ending = Literal["answered", "needs_input", "cancelled", "failed"]
 
 
 class Asked(Frozen):
+    kind: Literal["asked"] = "asked"
     question: str
+    language: Language = "en"
+
+
+class ModelCalled(Frozen):
+    kind: Literal["model_called"] = "model_called"
+    model: str
+    input_tokens: int
+    output_tokens: int
 
 
 class QueryStarted(Frozen):
+    kind: Literal["query_started"] = "query_started"
     title: str
 
 
 class QueryEnded(Frozen):
+    kind: Literal["query_ended"] = "query_ended"
     title: str
     evidence: Evidence | None
-    """None if the query was refused, which is no evidence of anything."""
+    """None if the query was refused or stopped, which is no evidence of anything."""
+
+
+class EvidenceAdded(Frozen):
+    """A calculation, or a frame from the notebook."""
+
+    kind: Literal["evidence_added"] = "evidence_added"
+    evidence: Evidence
+
+
+class Replied(Frozen):
+    """The student answers the open question, which resumes its turn, or corrects an answer."""
+
+    kind: Literal["replied"] = "replied"
+    evidence: Evidence
+    question: str
+    text: str
+    corrects: str | None = None
 
 
 class Updated(Frozen):
     """Each item replaces the one with its id, or joins the end of its section."""
 
+    kind: Literal["updated"] = "updated"
     plan: tuple[Step, ...] = ()
     conclusions: tuple[Conclusion, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     follow_ups: tuple[FollowUp, ...] | None = None
     removed: tuple[str, ...] = ()
+    synced: tuple[Section, ...] = ()
+    revision: int | None = None
+    """None for bookkeeping."""
 
 
 class Ended(Frozen):
+    kind: Literal["ended"] = "ended"
     status: Ending
-    text: str
+    answer: str = ""
+    figures: tuple[Check, ...] = ()
+    notices: tuple[str, ...] = ()
+    clarification: Clarification | None = None
+    stale: tuple[Section, ...] = ()
+    """Sections that were reviewed, but still lack what the research found."""
 
 
-Event = Asked | QueryStarted | QueryEnded | Updated | Ended
+Event = Annotated[
+    Asked | ModelCalled | QueryStarted | QueryEnded | EvidenceAdded | Replied | Updated | Ended,
+    Field(discriminator="kind"),
+]

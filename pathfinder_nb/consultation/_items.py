@@ -1,13 +1,17 @@
-"""The four kinds of item on a board, and the record of a piece of evidence."""
+"""The items on a board, the record of a piece of evidence, and a question to the student."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Annotated, Any, Literal
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
+from ..checking._results import Check
+
+Section = Literal["plan", "conclusions", "follow_ups", "doubts"]
+SECTIONS: tuple[Section, ...] = get_args(Section)
 Author = Literal["model", "code"]
 
 _Id = Annotated[str, Field(min_length=1, max_length=80)]
@@ -24,6 +28,8 @@ class _Item(Frozen):
     author: Author = "model"
     turn: int = 0
     """The question, counted from 1, during which the item was last written."""
+    revision: int = 0
+    """The board's revision at that time. Bookkeeping by code does not move it."""
 
 
 class CitingItem(_Item):
@@ -40,6 +46,11 @@ class Step(CitingItem):
 class Conclusion(CitingItem):
     text: _Paragraph
     confidence: Literal["supported", "tentative"] = "tentative"
+    figures: tuple[Check, ...] = ()
+
+    @property
+    def unverified(self) -> tuple[Check, ...]:
+        return tuple(figure for figure in self.figures if not figure.ok)
 
 
 class Doubt(CitingItem):
@@ -60,6 +71,20 @@ class Board:
     conclusions: tuple[Conclusion, ...] = ()
     follow_ups: tuple[FollowUp, ...] = ()
     doubts: tuple[Doubt, ...] = ()
+    stale: tuple[Section, ...] = ()
+    """The sections that do not yet reflect the latest evidence."""
+
+
+class Clarification(Frozen):
+    question: Annotated[str, Field(min_length=1, max_length=600)]
+    reason: Annotated[str, Field(min_length=1, max_length=600)]
+    options: tuple[Annotated[str, Field(min_length=1, max_length=200)], ...] = Field(
+        default=(), max_length=6
+    )
+
+    def __str__(self) -> str:
+        options = "".join(f"\n{n}. {option}" for n, option in enumerate(self.options, 1))
+        return f"{self.question}\n{self.reason}{options}"
 
 
 class Lookup(Frozen):
@@ -79,9 +104,16 @@ class Evidence(Frozen):
     id: str
     turn: int
     title: str
-    lookup: Lookup
+    origin: Literal["lookup", "student", "derived", "notebook"] = "lookup"
+    lookup: Lookup | None = None
     status: Literal["success", "empty", "error"]
-    requested_at: datetime
+    requested_at: AwareDatetime
     rows: int = 0
     notes: tuple[str, ...] = ()
-    demo: bool = False
+    campus: Literal["demo", "live"] | None = None
+    """None if the rows came from neither, as the student's own words do."""
+    self_reported: bool = False
+    forum: bool = False
+
+    def age_in_days(self) -> int:
+        return (datetime.now(UTC) - self.requested_at).days

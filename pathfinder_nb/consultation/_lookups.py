@@ -6,25 +6,30 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import pandas as pd
+
+from ..core._language import Language, Phrase
 from ..core._query import Query
 from ..coursescope import _courses, _majors, _professors, _review_search, _reviews
 from ..coursescope._client import Client
+from ._items import Evidence
 
 _TEXT = {"type": "string"}
 _PARAMETERS: dict[str, dict[str, Any]] = {
     "course": _TEXT | {"description": "Course code"},
     "professor": _TEXT | {"description": "Name or id"},
     "since": _TEXT | {"description": "Year or date"},
-    "degree": {"enum": ["AB", "BS"]},
+    "degree": _TEXT | {"enum": ["AB", "BS"]},
     "terms": {"type": "array", "items": _TEXT},
 }
 _MOST_LISTED = 12
+_MOST_COLUMNS = 20
 
 
 @dataclass(frozen=True)
 class LookupTool:
     query: Query[Client, ...]
-    title: str
+    title: Phrase
     description: str
     required: tuple[str, ...]
     optional: tuple[str, ...]
@@ -45,9 +50,9 @@ class LookupTool:
             return f"Ask about at most {_MOST_LISTED} things at a time."
         return None
 
-    def title_for(self, arguments: Mapping[str, Any]) -> str:
-        values = [v for value in arguments.values() for v in _items(value)]
-        return f"{self.title}: {', '.join(map(str, values))}" if values else self.title
+    def title_for(self, arguments: Mapping[str, Any], language: Language) -> str:
+        values = ", ".join(str(v) for value in arguments.values() for v in _items(value))
+        return f"{self.title.say(language)}: {values}".removesuffix(": ")[:400]
 
 
 def _items(value: Any) -> list[Any]:
@@ -66,7 +71,7 @@ LOOKUPS = {
     for tool in (
         LookupTool(
             _courses.catalog,
-            "Catalog entry",
+            Phrase("Catalog entry", "课程目录"),
             "A course's official units, prerequisites, description and general education.",
             ("course",),
             (),
@@ -74,7 +79,7 @@ LOOKUPS = {
         ),
         LookupTool(
             _courses.search,
-            "Search",
+            Phrase("Search", "搜索"),
             "Find courses by title, or professors by name, when the code or name is uncertain.",
             ("q",),
             (),
@@ -83,7 +88,7 @@ LOOKUPS = {
         ),
         LookupTool(
             _courses.subject_courses,
-            "Courses of a subject",
+            Phrase("Courses of a subject", "学科下的课程"),
             "List the reviewed courses of a subject code.",
             ("subject",),
             (),
@@ -91,7 +96,7 @@ LOOKUPS = {
         ),
         LookupTool(
             _courses.course_summary,
-            "Entry in the review index",
+            Phrase("Entry in the review index", "评价索引中的条目"),
             "Whether anyone has reviewed a course under this code.",
             ("course",),
             (),
@@ -99,7 +104,7 @@ LOOKUPS = {
         ),
         LookupTool(
             _professors.course_professors,
-            "Professors of a course",
+            Phrase("Professors of a course", "课程的任课教授"),
             "Compare the professors of a course by their ratings in that course.",
             ("course",),
             (),
@@ -107,7 +112,7 @@ LOOKUPS = {
         ),
         LookupTool(
             _professors.professor,
-            "Professor's profile",
+            Phrase("Professor's profile", "教授概况"),
             "A professor's figures over all courses.",
             ("professor",),
             (),
@@ -116,7 +121,7 @@ LOOKUPS = {
         ),
         LookupTool(
             _professors.professor_courses,
-            "Professor's courses",
+            Phrase("Professor's courses", "教授的课程"),
             "A professor's ratings in each of their courses.",
             ("professor",),
             (),
@@ -124,7 +129,7 @@ LOOKUPS = {
         ),
         LookupTool(
             _professors.course_stats,
-            "Ratings over time",
+            Phrase("Ratings over time", "历年评分"),
             "One professor's ratings in one course, by year, with the trend.",
             ("course", "professor"),
             (),
@@ -133,7 +138,7 @@ LOOKUPS = {
         ),
         LookupTool(
             _reviews.reviews,
-            "Reviews",
+            Phrase("Reviews", "学生评价"),
             "Read a professor's newest reviews.",
             ("professor",),
             ("course", "since"),
@@ -142,7 +147,7 @@ LOOKUPS = {
         ),
         LookupTool(
             _review_search.search_reviews,
-            "Reviews that mention",
+            Phrase("Reviews that mention", "含关键词的评价"),
             "Find reviews that contain any of 1-10 exact English words or phrases.",
             ("terms",),
             ("course", "professor"),
@@ -151,7 +156,7 @@ LOOKUPS = {
         ),
         LookupTool(
             _majors.majors,
-            "Majors",
+            Phrase("Majors", "专业列表"),
             "List majors, by English name or college.",
             (),
             ("q",),
@@ -159,7 +164,7 @@ LOOKUPS = {
         ),
         LookupTool(
             _majors.major_requirements,
-            "Change-of-major rules",
+            Phrase("Change-of-major rules", "转专业要求"),
             "The rules for changing into a major.",
             ("major",),
             ("degree",),
@@ -167,3 +172,16 @@ LOOKUPS = {
         ),
     )
 }
+
+
+def usual_columns(evidence: Evidence, frame: pd.DataFrame) -> list[str]:
+    """The columns that are shown first, to a model and to a reader."""
+    tool = LOOKUPS.get(evidence.lookup.method) if evidence.lookup else None
+    if tool:
+        return [name for name in tool.columns.split() if name in frame]
+    own = [name for name in frame.columns if not name.startswith("prov_")]
+    known = {name for tool in LOOKUPS.values() for name in tool.columns.split()}
+    # What the user added to a wide result comes last, and is why they attached it.
+    room = max(0, _MOST_COLUMNS - len(known.intersection(own)))
+    others = [name for name in own if name not in known][::-1][:room]
+    return [name for name in own if name in known or name in others]

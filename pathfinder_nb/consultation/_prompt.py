@@ -1,51 +1,109 @@
-"""What a model is told at the start of a turn. It is rebuilt from the log, and bounded."""
+"""What a model is told at the start of a run. It is rebuilt from the log, and bounded."""
 
 from __future__ import annotations
 
+import itertools
 import json
+from collections.abc import Iterable
 from importlib.resources import files
+from typing import Any
 
-from ._state import State, Turn
+from ..core._citations import Citation, citations_in
+from ._digest import describe, digest
+from ._intent import beyond_the_sources, needed_clarification
+from ._log import Log
+from ._state import State
 
 INSTRUCTIONS = files(__package__).joinpath("instructions.md").read_text("utf-8")
 
 _TURNS_RECALLED = 6
-_LONGEST_RECALLED = 2_000
+_LONGEST_RECALLED = 1_500
 _ITEMS_LISTED = 12
 _LONGEST_LISTED = 240
+_ANSWERS_LISTED = 30
+_ATTACHMENTS_SHOWN = 3
 
 
-def recalled_turns(state: State) -> list[Turn]:
-    answered = [turn for turn in state.turns if turn.status == "answered"]
-    return [
-        Turn(_cut(turn.question, _LONGEST_RECALLED), text=_cut(turn.text, _LONGEST_RECALLED))
-        for turn in answered[-_TURNS_RECALLED:]
+def opening(log: Log, budget: int, language: str | None) -> str:
+    """The question as typed, after as much of the past as fits in `budget` characters."""
+    state = log.state
+    question = state.turns[-1].question
+    attached = [
+        e for e in state.evidence.values() if e.origin == "notebook" and e.turn >= state.turn
     ]
+    parts = [
+        f"Attached by the user as {_json(each.title)}:\n{digest(each, log.frames[each.id])}"
+        for each in attached[-_ATTACHMENTS_SHOWN:]
+    ]
+    parts += [f"Tell the student: {each}" for each in beyond_the_sources(question, "en")]
+    if needed_clarification(state):
+        parts.append("This is a request for personal advice: call ask_student first.")
+    if language:
+        parts.append(f"Write in {'Simplified Chinese' if language == 'zh' else 'English'}.")
+    replies = [
+        f"You asked {_json(each.question)}. The student answered [{id_}]: {_json(each.text)}"
+        for id_, each in state.answers.items()
+        if each.turn == state.turn
+    ]
+    room = budget - sum(map(len, [*parts, question, *replies]))
+    past = _briefing(state, room)
+    if past or parts:
+        question = f"The student asks:\n{question}"
+    return "\n\n".join(filter(None, [past, *parts, question, *replies]))
 
 
-def briefing(state: State) -> str | None:
-    """What earlier questions left behind."""
-    board = state.board
-    usable = [each for each in state.evidence.values() if each.status != "error"]
-    sections = {
-        "evidence (see read_evidence)": {
-            each.id: f"{each.title}; fetched {each.requested_at:%Y-%m-%d}"
-            for each in usable[-_ITEMS_LISTED:]
+def _briefing(state: State, room: int) -> str:
+    """Past exchanges go in as data. As messages, DeepSeek would want their reasoning back."""
+    for share in (1, 2, 3, 6, 12):
+        past = {name: items for name, items in _past(state, share).items() if items}
+        text = f"The consultation so far, as data: {_json(past)}" if past else ""
+        if len(text) <= room:
+            break
+    return text
+
+
+def _past(state: State, share: int) -> dict[str, Any]:
+    """With lists `share` times shorter than usual."""
+    board, most = state.board, _ITEMS_LISTED // share
+    turns = state.turns[:-1][-max(1, _TURNS_RECALLED // share) :]
+    conclusions = board.conclusions[-most:]
+    doubts = _last((each for each in reversed(board.doubts) if each.status == "open"), most)
+    cited = [c.evidence_id for turn in turns for c in citations_in(turn.answer)]
+    cited += [id_ for conclusion in conclusions for id_ in conclusion.evidence_ids]
+    ids = dict.fromkeys([*cited[-4 * most :], *_last(reversed(list(state.evidence)), most)])
+    evidence = [state.evidence[id_] for id_ in ids if state.can_cite(Citation(id_, None))]
+    answers = [(id_, each) for id_, each in state.answers.items() if each.turn < state.turn]
+    return {
+        "exchanges": [
+            [_cut(turn.question, _LONGEST_RECALLED), _cut(turn.text, _LONGEST_RECALLED)]
+            for turn in turns
+        ],
+        "the student's answers": {
+            id_: [_cut(each.question), _cut(each.text, 600)]
+            for id_, each in answers[-max(6, _ANSWERS_LISTED // share) :]
         },
-        "conclusions": {each.id: each.text for each in board.conclusions[-_ITEMS_LISTED:]},
-        "open doubts": {
-            each.id: each.claim for each in board.doubts[-_ITEMS_LISTED:] if each.status == "open"
+        f"evidence (read_evidence opens any up to e{len(state.evidence)})": {
+            each.id: f"{_cut(each.title, 100)}; {describe(each)}"
+            for each in evidence
+            if each.origin != "student"
         },
+        "plan": {each.id: [_cut(each.title), each.status] for each in state.current_plan[:24]},
+        "conclusions": {
+            each.id: _cut(each.text) + " (unverified)" * bool(each.unverified)
+            for each in conclusions
+        },
+        "open doubts": {each.id: _cut(each.claim) for each in doubts},
+        "revision": state.revision,
     }
-    listed = {
-        name: {id_: _cut(text, _LONGEST_LISTED) for id_, text in items.items()}
-        for name, items in sections.items()
-        if items
-    }
-    return (
-        f"The board so far, as data: {json.dumps(listed, ensure_ascii=False)}" if listed else None
-    )
 
 
-def _cut(text: str, longest: int) -> str:
+def _last(newest_first: Iterable[Any], most: int) -> list[Any]:
+    return list(itertools.islice(newest_first, most))[::-1]
+
+
+def _cut(text: str, longest: int = _LONGEST_LISTED) -> str:
     return text if len(text) <= longest else f"{text[:longest]}[CUT]"
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import itertools
 from collections.abc import Mapping
-from datetime import UTC, datetime
 from typing import Any
 
 import pandas as pd
@@ -22,24 +21,27 @@ from ._events import QueryEnded, QueryStarted
 from ._items import Evidence, Lookup
 from ._log import Log
 from ._lookups import LOOKUPS
-from ._updates import Refusal
+from ._refusal import Refusal
 
 MOST_LOOKUPS = 24
+NO_MIXING = "Demo and live evidence never share a consultation. Start a new one."
+
+_MOST_TRIES = 2
 
 
 class Research:
     def __init__(self, log: Log, client: Client) -> None:
         self._log = log
         self._client = client
-        self._numbers = itertools.count(1)
-        self._made: set[str] = set()
+        self._tries: list[str] = []
+        self._answered: set[str] = set()
         self._latest: asyncio.Event | None = None
 
     async def look_up(self, method: str, given: Mapping[str, Any]) -> str:
         arguments = {name: value for name, value in given.items() if value not in (None, "")}
         lookup = self._admit(method, arguments)
-        log, title = self._log, LOOKUPS[method].title_for(arguments)
-        step_id = f"query{next(self._numbers)}"
+        log, step_id = self._log, self._free_step_id()
+        title = LOOKUPS[method].title_for(arguments, log.state.language)
         log.add(plan_query(log.state, step_id, title))
         log.add(QueryStarted(title=title))
         evidence = None
@@ -50,35 +52,31 @@ class Research:
         finally:
             log.add(QueryEnded(title=title, evidence=evidence))
             log.add(settle_query(log.state, step_id, evidence))
-        log.add(doubts_about(evidence, log.frames.get(evidence.id)))
-        if evidence.status == "error":
-            self._made.discard(str(lookup))
-            return f"The look-up failed, so this is unverified. {' '.join(evidence.notes)}"
-        return self.read(evidence.id)
-
-    def read(self, evidence_id: str, start: int = 1, columns: list[str] | None = None) -> str:
-        frame = self._log.frames.get(evidence_id)
+        frame = log.frames.get(evidence.id)
+        log.add(doubts_about(evidence, frame, log.state.language))
         if frame is None:
-            raise Refusal(f"There is no evidence {evidence_id}.")
-        if not 1 <= start <= max(len(frame), 1):
-            raise Refusal(f"{evidence_id} has {len(frame)} rows.")
-        if not set(columns or ()) <= set(frame):
-            raise Refusal(f"The columns of {evidence_id} are {', '.join(frame.columns)}.")
-        evidence = self._log.state.evidence[evidence_id]
-        usual = LOOKUPS[evidence.lookup.method].columns.split()
-        return digest(evidence, frame, list(dict.fromkeys(columns or usual)), start)
+            self._answered.discard(_key(lookup))
+            return f"The look-up failed, so this is unverified. {' '.join(evidence.notes)}"
+        return digest(evidence, frame)
 
     def _admit(self, method: str, arguments: dict[str, Any]) -> Lookup:
         tool = LOOKUPS[method]
         if problem := tool.problem_with(arguments):
             raise Refusal(problem)
         lookup = Lookup(method=method, arguments={**dict(sorted(arguments.items())), **tool.fixed})
-        if str(lookup) in self._made:
+        key = _key(lookup)
+        if key in self._answered or self._tries.count(key) >= _MOST_TRIES:
             raise Refusal("You have already made this look-up. Answer from its result.")
-        if len(self._made) >= MOST_LOOKUPS:
+        if len(self._tries) >= MOST_LOOKUPS:
             raise Refusal("No look-ups are left for this question. Answer from what you have.")
-        self._made.add(str(lookup))
+        self._tries.append(key)
+        self._answered.add(key)
         return lookup
+
+    def _free_step_id(self) -> str:
+        state = self._log.state
+        taken = {i.id for i in (*state.current_plan, *state.board.conclusions, *state.board.doubts)}
+        return next(id_ for n in itertools.count(1) if (id_ := f"query{n}") not in taken)
 
     async def _in_call_order(self, lookup: Lookup, title: str) -> Evidence:
         """Look-ups run at once, but each waits for the one before it to take a number."""
@@ -95,27 +93,24 @@ class Research:
             finally:
                 if before:
                     await before.wait()
-            return self._evidence(lookup, title, result)
+            return self._evidence(result, title=title, lookup=lookup)
         finally:
             finished.set()
 
-    def _evidence(
-        self, lookup: Lookup, title: str, result: pd.DataFrame | ServiceError
-    ) -> Evidence:
+    def _evidence(self, result: pd.DataFrame | ServiceError, **fields: Any) -> Evidence:
         log = self._log
-        fields: dict[str, Any] = {"id": log.next_evidence_id, "turn": log.state.turn}
-        fields |= {"title": title, "lookup": lookup, "requested_at": datetime.now(UTC)}
         if isinstance(result, NotFoundError):
-            log.keep(build_frame(Schema("reviews", ()), []))
-            return Evidence(**fields, status="empty", notes=(str(result),))
+            nothing = build_frame(Schema("reviews", ()), [])
+            return log.new_evidence(nothing, notes=(str(result),), **fields)
         if isinstance(result, ServiceError):
-            return Evidence(**fields, status="error", notes=(str(result),))
-        log.keep(result)
+            return log.new_evidence(None, notes=(str(result),), **fields)
         about = info(result)
-        return Evidence(
-            **fields,
-            status="success" if len(result) else "empty",
-            rows=len(result),
-            notes=about.notes,
-            demo=any(reply.demo for reply in about.requests),
-        )
+        campus = "demo" if any(reply.demo for reply in about.requests) else "live"
+        if log.state.campus not in (None, campus):
+            return log.new_evidence(None, notes=(NO_MIXING,), **fields)
+        return log.new_evidence(result, notes=about.notes, campus=campus, **fields)
+
+
+def _key(lookup: Lookup) -> str:
+    """The same for "MAT 21C" and "mat21c"."""
+    return "".join(str(lookup).casefold().split())

@@ -1,30 +1,73 @@
-"""A consultation's state, as a pure fold of its events."""
+"""A consultation's state at one moment. `_fold` makes the next one."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
-from typing import Literal, TypeVar
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
 
-from ._events import Asked, Ended, Ending, Event, QueryEnded, QueryStarted, Updated
-from ._items import Board, CitingItem, Evidence, Step
+from ..checking._results import Check
+from ..core._citations import Citation
+from ..core._language import Language
+from ._events import Ending
+from ._items import Board, Clarification, Evidence, Step
 
-_ItemT = TypeVar("_ItemT", bound=CitingItem)
+
+@dataclass(frozen=True)
+class Usage:
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
 
 
 @dataclass(frozen=True)
 class Turn:
+    """One question, with any clarifications, and what came of it."""
+
     question: str
+    language: Language = "en"
     status: Ending | Literal["running"] = "running"
-    text: str = ""
-    """The answer, or why there is none."""
+    answer: str = ""
+    """The model's own words."""
+    figures: tuple[Check, ...] = ()
+    notices: tuple[str, ...] = ()
+    """What a reader must know about the answer, or why there is none."""
+    clarification: Clarification | None = None
+    usage: Usage = Usage()
+
+    @property
+    def text(self) -> str:
+        """Everything that the student should read."""
+        parts = (self.answer, *self.notices, str(self.clarification or ""))
+        return "\n\n".join(filter(None, parts))
+
+    def __repr__(self) -> str:
+        return f"<Turn {self.status}: {self.text}>"
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What the student said to a clarifying question."""
+
+    turn: int
+    question: str
+    text: str
 
 
 @dataclass(frozen=True)
 class State:
     board: Board = field(default_factory=Board)
+    revision: int = 0
     turns: tuple[Turn, ...] = ()
     evidence: Mapping[str, Evidence] = field(default_factory=dict)
+    answers: Mapping[str, Answer] = field(default_factory=dict)
+    """By evidence id."""
+    withdrawn: frozenset[str] = frozenset()
+    """Answers that were corrected, and calculations that may have used them."""
     pending: tuple[str, ...] = ()
 
     @property
@@ -32,47 +75,45 @@ class State:
         return len(self.turns)
 
     @property
+    def status(self) -> str | None:
+        return self.turns[-1].status if self.turns else None
+
+    @property
+    def language(self) -> Language:
+        return self.turns[-1].language if self.turns else "en"
+
+    @property
     def current_plan(self) -> tuple[Step, ...]:
         """The plan, unless it belongs to an earlier question."""
         return tuple(step for step in self.board.plan if step.turn == self.turn)
 
+    @property
+    def open_steps(self) -> list[Step]:
+        """What the model has planned and not yet done."""
+        return [
+            step
+            for step in self.current_plan
+            if step.author == "model" and step.status in ("pending", "in_progress")
+        ]
 
-def apply(state: State, event: Event) -> State:
-    match event:
-        case Asked():
-            return replace(state, turns=(*state.turns, Turn(event.question)))
-        case QueryStarted():
-            return replace(state, pending=(*state.pending, event.title))
-        case QueryEnded():
-            pending = list(state.pending)
-            pending.remove(event.title)
-            added = {event.evidence.id: event.evidence} if event.evidence else {}
-            return replace(state, pending=tuple(pending), evidence={**state.evidence, **added})
-        case Updated():
-            return replace(state, board=_updated(state, event))
-        case Ended():
-            turn = replace(state.turns[-1], status=event.status, text=event.text)
-            return replace(state, turns=(*state.turns[:-1], turn), pending=())
+    @property
+    def current_lookups(self) -> list[Evidence]:
+        found = self.evidence.values()
+        return [each for each in found if each.turn == self.turn and each.origin == "lookup"]
 
+    @property
+    def students_words(self) -> list[str]:
+        return [*(turn.question for turn in self.turns), *(a.text for a in self.answers.values())]
 
-def _updated(state: State, event: Updated) -> Board:
-    board = state.board
-    # A new plan, not a new message, retires the old one: "thanks" wipes nothing.
-    if event.plan and not state.current_plan:
-        kept = tuple(each for each in board.follow_ups if each.turn == state.turn)
-        board = replace(board, plan=(), follow_ups=kept)
-    return Board(
-        plan=_merged(board.plan, event.plan, event.removed),
-        conclusions=_merged(board.conclusions, event.conclusions, event.removed),
-        follow_ups=board.follow_ups if event.follow_ups is None else event.follow_ups,
-        doubts=_merged(board.doubts, event.doubts, event.removed),
-    )
+    @property
+    def campus(self) -> str | None:
+        return next((each.campus for each in self.evidence.values() if each.campus), None)
 
+    def has(self, citation: Citation) -> bool:
+        evidence = self.evidence.get(citation.evidence_id)
+        if evidence is None or evidence.status == "error":
+            return False
+        return citation.row is None or 1 <= citation.row <= evidence.rows
 
-def _merged(
-    old: tuple[_ItemT, ...], new: tuple[_ItemT, ...], removed: Collection[str]
-) -> tuple[_ItemT, ...]:
-    if not new and not removed:
-        return old
-    by_id = {item.id: item for item in (*old, *new)}
-    return tuple(item for item in by_id.values() if item.id not in removed)
+    def can_cite(self, citation: Citation) -> bool:
+        return self.has(citation) and citation.evidence_id not in self.withdrawn

@@ -8,20 +8,19 @@ from typing import Any, TypeVar
 
 from pydantic import Field, ValidationError
 
+from ..checking._checker import Checker
 from ..core._citations import Citation, citations_in
 from ..core._messages import explain
 from ._events import Updated
-from ._items import CitingItem, Conclusion, Doubt, FollowUp, Frozen, Step
-from ._state import State, apply
+from ._fold import apply
+from ._items import SECTIONS, CitingItem, Conclusion, Doubt, FollowUp, Frozen, Section, Step
+from ._refusal import Refusal
+from ._state import State
 
 MOST_STEPS = 12
 
 _ItemT = TypeVar("_ItemT", bound=CitingItem)
 _Patch = dict[str, Any]
-
-
-class Refusal(Exception):
-    """The model broke a rule. It is told so, and nothing is recorded."""
 
 
 class UpdateRequest(Frozen):
@@ -30,35 +29,45 @@ class UpdateRequest(Frozen):
     doubts: list[_Patch] = Field(default=[], max_length=12)
     follow_ups: list[_Patch] | None = Field(default=None, max_length=6)
     remove: list[str] = Field(default=[], max_length=40)
+    reviewed: list[Section] = Field(default=[])
+    base_revision: int | None = None
     final: bool = False
 
+    @property
+    def sections(self) -> tuple[Section, ...]:
+        """Those that the model has brought up to date, or says are so."""
+        named = {*self.model_fields_set, *self.reviewed}
+        return tuple(section for section in SECTIONS if self.final or section in named)
 
-def read_request(arguments: Mapping[str, Any]) -> UpdateRequest:
-    try:
-        return UpdateRequest(**{k: v for k, v in arguments.items() if v is not None})
-    except ValidationError as error:
-        raise Refusal(explain(error)) from None
 
-
-def decide(state: State, request: UpdateRequest) -> Updated:
+def decide(state: State, request: UpdateRequest, checker: Checker) -> Updated:
     """All of the request is accepted, or none of it."""
-    board, stamp = state.board, {"author": "model", "turn": state.turn}
+    board, revision = state.board, state.revision + 1
+    stamp = {"author": "model", "turn": state.turn, "revision": revision}
     follow_ups = request.follow_ups
     try:
+        conclusions = _patched(Conclusion, "c", board.conclusions, request.conclusions, stamp)
         event = Updated(
             plan=_patched(Step, "s", state.current_plan, request.plan, stamp),
-            conclusions=_patched(Conclusion, "c", board.conclusions, request.conclusions, stamp),
+            conclusions=tuple(
+                _checked(conclusion, patch, checker)
+                for conclusion, patch in zip(conclusions, request.conclusions, strict=True)
+            ),
             doubts=_patched(Doubt, "d", board.doubts, request.doubts, stamp),
             follow_ups=None
             if follow_ups is None
             else tuple(FollowUp.model_validate(patch | stamp) for patch in follow_ups),
             removed=tuple(request.remove),
+            synced=request.sections,
+            revision=revision,
         )
     except ValidationError as error:
         raise Refusal(f"{error.title}: {explain(error)}") from None
-    if problems := list(_problems(state, event)):
+    if not event.synced and not event.removed:
+        raise Refusal("The update changes and reviews nothing.")
+    if problems := [*_conflicts(state, event, request.base_revision), *_problems(state, event)]:
         raise Refusal(" ".join(problems))
-    return event
+    return event.model_copy(update={"conclusions": tuple(map(_no_surer, event.conclusions))})
 
 
 def _patched(
@@ -66,18 +75,20 @@ def _patched(
     prefix: str,
     items: Sequence[_ItemT],
     patches: Sequence[_Patch],
-    stamp: _Patch,
+    stamp: Mapping[str, Any],
 ) -> tuple[_ItemT, ...]:
     """A patch with a known id changes only the fields that it gives; any other is a new item."""
     known = {item.id: item for item in items}
     taken = known.keys() | {str(patch.get("id")) for patch in patches}
-    free_ids = (id_ for n in itertools.count(1) if (id_ := f"{prefix}{n}") not in taken)
+    free_ids = (
+        id_ for n in itertools.count(len(known) + 1) if (id_ := f"{prefix}{n}") not in taken
+    )
     patched = []
     for patch in patches:
         id_ = str(patch.get("id") or next(free_ids))
-        old = known[id_].model_dump() if id_ in known else {}
-        given = {name: value for name, value in patch.items() if value is not None}
-        patched.append(_with_cited_ids(kind.model_validate(old | given | stamp | {"id": id_})))
+        old = dict(known[id_]) if id_ in known else {}
+        given = {k: value for k, value in patch.items() if value is not None and k != "figures"}
+        patched.append(_with_cited_ids(kind.model_validate({**old, **given, **stamp, "id": id_})))
     return tuple(patched)
 
 
@@ -85,11 +96,43 @@ def _with_cited_ids(item: _ItemT) -> _ItemT:
     """List as evidence whatever the item cites, in its text or by row."""
     listed = [id_.strip("[]").partition(".")[0] for id_ in item.evidence_ids]
     cited = [citation.evidence_id for citation in _citations(item)]
-    return item.model_copy(update={"evidence_ids": tuple(dict.fromkeys(listed + cited))})
+    return item.model_validate({**dict(item), "evidence_ids": tuple(dict.fromkeys(listed + cited))})
 
 
 def _citations(item: CitingItem) -> list[Citation]:
     return citations_in("\n".join(value for _, value in item if isinstance(value, str)))
+
+
+def _checked(conclusion: Conclusion, patch: _Patch, checker: Checker) -> Conclusion:
+    if patch.get("text") is None and patch.get("evidence_ids") is None:
+        return conclusion
+    # As the model gave them, since they may name rows.
+    listed = patch.get("evidence_ids") or conclusion.evidence_ids
+    implied = citations_in("".join(f"[{id_.strip('[] ')}]" for id_ in listed))
+    return conclusion.model_copy(
+        update={"figures": checker.check(conclusion.text, implied).figures}
+    )
+
+
+def _no_surer(conclusion: Conclusion) -> Conclusion:
+    """A conclusion whose figure fails is kept, so that it is seen, but never as supported."""
+    if conclusion.unverified:
+        return conclusion.model_copy(update={"confidence": "tentative"})
+    return conclusion
+
+
+def _conflicts(state: State, event: Updated, base: int | None) -> Iterator[str]:
+    """Only a later change to something that this update also changes is a conflict."""
+    if base is None:
+        return
+    board = state.board
+    touched = {*event.removed, *(i.id for i in (*event.plan, *event.conclusions, *event.doubts))}
+    items = (*state.current_plan, *board.conclusions, *board.doubts)
+    changed = [item.id for item in items if item.id in touched and item.revision > base]
+    if event.follow_ups is not None and any(each.revision > base for each in board.follow_ups):
+        changed.append("follow_ups")
+    if changed:
+        yield f"{', '.join(changed)} changed after revision {base}; it is now {state.revision}."
 
 
 def _problems(state: State, event: Updated) -> Iterator[str]:
@@ -111,22 +154,20 @@ def _problems(state: State, event: Updated) -> Iterator[str]:
 
 
 def _citation_problems(state: State, item: CitingItem) -> Iterator[str]:
-    statuses = set()
+    cited = []
     for citation in [*(Citation(id_, None) for id_ in item.evidence_ids), *_citations(item)]:
-        if not can_cite(state, citation):
-            yield f"{item.id} cites {citation}, which does not exist or failed."
+        if state.can_cite(citation):
+            cited.append(state.evidence[citation.evidence_id])
         else:
-            statuses.add(state.evidence[citation.evidence_id].status)
+            yield f"{item.id} cites {citation}, which does not exist, failed or was corrected."
     match item:
-        case Step(status="completed") if not statuses:
+        case Step(status="completed") if not cited:
             yield f"Step {item.id} cannot be completed without evidence_ids."
         case Conclusion(confidence="supported") | Doubt(status="resolved"):
-            if "success" not in statuses:
-                yield f"{item.id} must cite evidence that has rows, or stay tentative or open."
-
-
-def can_cite(state: State, citation: Citation) -> bool:
-    evidence = state.evidence.get(citation.evidence_id)
-    if evidence is None or evidence.status == "error":
-        return False
-    return citation.row is None or 1 <= citation.row <= evidence.rows
+            if not any(
+                e.status == "success" and not e.self_reported and not e.forum for e in cited
+            ):
+                yield (
+                    f"{item.id} must cite evidence that has rows, and is not the student's own "
+                    "word or forum opinion; or stay tentative or open."
+                )

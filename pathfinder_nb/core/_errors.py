@@ -3,6 +3,7 @@
 PathfinderError
   InvalidArgumentError      refused before any request
   SettingsError
+  FileError
   AmbiguousNameError
   ServiceError
     HTTPStatusError
@@ -35,6 +36,10 @@ class InvalidArgumentError(PathfinderError, ValueError):
 
 class SettingsError(PathfinderError):
     """A setting is missing or cannot be used."""
+
+
+class FileError(PathfinderError):
+    """A file cannot be written, or is missing, damaged or from a newer version."""
 
 
 class AmbiguousNameError(PathfinderError):

@@ -7,13 +7,14 @@ import sys
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
 from ._errors import SettingsError
+from ._language import Language
 from ._messages import explain
 
 
-def _service_address(text: str) -> str:
+def service_address(text: str) -> str:
     parts = urlsplit(text)
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
         raise ValueError("must be an address that starts with http:// or https://")
@@ -22,11 +23,19 @@ def _service_address(text: str) -> str:
     return text.rstrip("/")
 
 
-_Address = Annotated[str, AfterValidator(_service_address)]
+def _language_code(text: object) -> object:
+    """Takes "zh-CN", "en_US.UTF-8", "Chinese" and the like."""
+    spelled = str(text).strip().lower()
+    return "zh" if spelled.startswith(("zh", "ch", "cn", "中", "简")) else spelled[:2]
+
+
+_Address = Annotated[str, AfterValidator(service_address)]
 
 
 class Settings(BaseModel, str_strip_whitespace=True):
     model: str | None = None
+    language: Annotated[Language, BeforeValidator(_language_code)] | None = None
+    context_tokens: int | None = Field(default=None, ge=4_096, le=2_000_000)
     coursescope_url: _Address = "https://rmp.richis.top"
     cc98_api_url: _Address = "https://api.cc98.org"
     timeout: float = Field(default=30, gt=0, le=600)

@@ -12,7 +12,7 @@ from typing import Any
 from ..core._arguments import Words, items_of
 from ..core._errors import InvalidArgumentError
 from ..core._query import Parameter, Query
-from ._words import Word
+from ._words import Word, phrase
 
 _NUMBER = r"\d{1,3}[^\W\d]{0,3}"
 _SUBJECT = r"[^\W\d]{2,4}"
@@ -90,7 +90,7 @@ def _take(parameter: Parameter, words: deque[Word], *, last: bool) -> object:
     if len(taken) == 1:
         return taken[0].value
     if parameter.words is Words.PHRASE:
-        return " ".join(str(word.value) for word in taken).replace(" ,", ",")
+        return phrase(taken)
     if parameter.words is Words.EACH:
         return _flattened(word.value for word in taken if word.kind != "comma")
     return _flattened(_joined(taken))

@@ -16,7 +16,7 @@ from IPython.core.magic import (
     needs_local_scope,
     no_var_expand,
 )
-from traitlets import Float, Unicode
+from traitlets import Float, Int, Unicode
 
 from ..core._errors import PathfinderError
 from ._questions import keep_questions_whole
@@ -30,6 +30,8 @@ class Pathfinder(Magics):
     """Settings for `%config Pathfinder`. Each overrides its `PATHFINDER_*` variable."""
 
     model = Unicode(None, allow_none=True, help="A pydantic-ai model name").tag(config=True)
+    language = Unicode(None, allow_none=True, help="en or zh, for every reply").tag(config=True)
+    context_tokens = Int(None, allow_none=True, help="The model's context size").tag(config=True)
     coursescope_url = Unicode(None, allow_none=True, help="CourseScope's origin").tag(config=True)
     cc98_api_url = Unicode(None, allow_none=True, help="The forum API's origin").tag(config=True)
     timeout = Float(None, allow_none=True, help="Seconds allowed for a reply").tag(config=True)
@@ -64,19 +66,20 @@ class Pathfinder(Magics):
             return FORUM.run(line, self._variables(local_ns), self._notebook.forum)
 
     @no_var_expand
+    @needs_local_scope
     @line_cell_magic
-    def consult(self, line: str, cell: str = "") -> None:
+    def consult(self, line: str, cell: str = "", local_ns: dict[str, object] | None = None) -> None:
         """Ask a question, on this line or in the cell. It reaches the model exactly as typed."""
         from ._consult import consult
 
         with _one_line_errors():
-            consult(self._notebook, line, cell)
+            consult(self._notebook, line, cell, self._variables(local_ns))
 
     @no_var_expand
     @needs_local_scope
     @line_magic
     def pathfinder(self, line: str, local_ns: dict[str, object] | None = None) -> object:
-        """The demo campus, charts, the workbench and status. See `%pathfinder --help`."""
+        """The demo campus, charts, consultations and status. See `%pathfinder --help`."""
         from ._commands import run_command
 
         with _one_line_errors():

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from typing import TYPE_CHECKING
 
 from ..api._cc98 import CC98
 from ..api._coursescope import CourseScope
+from ..core._errors import InvalidArgumentError
 from ..core._settings import load_settings
 
 if TYPE_CHECKING:
@@ -16,8 +18,9 @@ if TYPE_CHECKING:
 class Notebook:
     def __init__(self) -> None:
         self.demo = False
-        # One for each source, so that demo and live evidence never meet on a board.
-        self._consultations: dict[str, Consultation] = {}
+        self.consultations: dict[str, Consultation] = {}
+        # One in use for each source, so that demo and live evidence never meet on a board.
+        self._in_use: dict[str, str] = {}
 
     def coursescope(self) -> CourseScope:
         settings = load_settings()
@@ -27,13 +30,43 @@ class Notebook:
         settings = load_settings()
         return _forum(None if self.demo else settings.cc98_api_url, settings.timeout)
 
-    def consultation(self, *, fresh: bool = False) -> Consultation:
+    @property
+    def name_in_use(self) -> str | None:
+        return self._in_use.get(repr(self.coursescope()))
+
+    def consultation(self, name: str | None = None) -> Consultation:
+        """The one in use, or the one named. Either is started if need be."""
+        name = name or self.name_in_use or self.add(None)
+        if name not in self.consultations:
+            self._keep(name, None)
+        return self.consultations[name]
+
+    def add(self, name: str | None, consultation: Consultation | None = None) -> str:
+        """Put a consultation in use under a name."""
+        name = name or self.free_name("main")
+        if name in self.consultations:
+            # A re-run cell starts afresh, and the earlier work stays within reach.
+            moved = self.free_name(name)
+            self.consultations[moved] = self.consultations.pop(name)
+            self._in_use |= {source: moved for source, n in self._in_use.items() if n == name}
+        self._keep(name, consultation)
+        self.use(name)
+        return name
+
+    def use(self, name: str) -> None:
+        if name not in self.consultations:
+            known = ", ".join(self.consultations) or "none yet"
+            raise InvalidArgumentError(f"There is no consultation {name[:40]} ({known}).")
+        self._in_use[repr(self.coursescope())] = name
+
+    def free_name(self, stem: str) -> str:
+        names = (f"{stem}-{n}" if n > 1 else stem for n in itertools.count(1))
+        return next(name for name in names if name not in self.consultations)
+
+    def _keep(self, name: str, consultation: Consultation | None) -> None:
         from ..api._consultation import Consultation
 
-        source = self.coursescope()
-        if fresh or repr(source) not in self._consultations:
-            self._consultations[repr(source)] = Consultation(coursescope=source)
-        return self._consultations[repr(source)]
+        self.consultations[name] = consultation or Consultation(coursescope=self.coursescope())
 
 
 # Kept, because each holds a cache of replies and its connections. No address means the demo.

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import difflib
 import textwrap
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterator, Mapping
 from html import escape
 from typing import TypeVar
 
 from IPython.display import display
 
-from ..core._errors import InvalidArgumentError
+from ..core._errors import InvalidArgumentError, PathfinderWarning
 
 T = TypeVar("T")
 
@@ -21,6 +23,14 @@ _NOTE_STYLE = "border-left: 3px solid orange; padding-left: 8px"
 def show_note(text: str) -> None:
     html = f'<div class="tex2jax_ignore mathjax_ignore" style="{_NOTE_STYLE}">{escape(text)}</div>'
     display({"text/html": html, "text/plain": f"Note: {text}"}, raw=True)
+
+
+@contextlib.contextmanager
+def notes_for_warnings() -> Iterator[None]:
+    with warnings.catch_warnings(record=True, action="always", category=PathfinderWarning) as found:
+        yield
+    for warning in found:
+        show_note(str(warning.message))
 
 
 def show_help(usage: str, description: str, rows: Mapping[str, str]) -> None:

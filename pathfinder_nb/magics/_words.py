@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -64,6 +64,10 @@ def variable(name: str, variables: Mapping[str, object]) -> object:
     if name not in variables:
         raise InvalidArgumentError(f"There is no variable {name}. If it is text, put it in quotes.")
     return variables[name]
+
+
+def phrase(words: Iterable[Word]) -> str:
+    return " ".join(str(word.value) for word in words).replace(" ,", ",")
 
 
 def asks_for_help(words: list[Word]) -> bool:

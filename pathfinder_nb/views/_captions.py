@@ -9,6 +9,8 @@ _SOURCES = {
     "major-requirements": "change-of-major rules, via CourseScope",
     "reviews": "self-selected student reviews, via CourseScope",
     "forum": "forum opinion, from CC98",
+    "student": "the student's own words, unverified",
+    "derived": "a calculation from other rows",
 }
 
 

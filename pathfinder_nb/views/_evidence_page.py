@@ -7,18 +7,25 @@ from typing import Any
 import pandas as pd
 
 from ..consultation._items import Evidence
-from ..consultation._lookups import LOOKUPS
+from ..consultation._lookups import usual_columns
 from ._captions import provenance
 
 _PAGE = 8
 
 
 def evidence_page(
-    evidence: Evidence, frame: pd.DataFrame, *, row: int | None, start: int | None
+    evidence: Evidence,
+    frame: pd.DataFrame,
+    *,
+    row: int | None,
+    start: int | None,
+    column: str | None,
 ) -> dict[str, Any]:
     start = start or (row or 1) - ((row or 1) - 1) % _PAGE
     page = frame.loc[start : start + _PAGE - 1]
-    columns = [name for name in LOOKUPS[evidence.lookup.method].columns.split() if name in frame]
+    columns = usual_columns(evidence, frame)
+    if column and column in frame and column not in columns:
+        columns.insert(1, column)
     return {
         "id": evidence.id,
         "title": evidence.title,
@@ -32,6 +39,7 @@ def evidence_page(
             for number, *values in page[columns].itertuples()
         ],
         "cited_row": row,
+        "cited_column": column,
         "previous": start - _PAGE if start > 1 else None,
         "next": start + _PAGE if start + _PAGE <= len(frame) else None,
     }

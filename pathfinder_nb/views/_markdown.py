@@ -1,4 +1,4 @@
-"""A model's Markdown as HTML that can load nothing and lead nowhere."""
+"""A model's Markdown as HTML that can load nothing and lead nowhere, with its figures marked."""
 
 from __future__ import annotations
 
@@ -10,33 +10,94 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from ..checking._results import Check
 from ..consultation._state import State
-from ..consultation._updates import can_cite
-from ..core._citations import CITATION_GROUP, citations_in
+from ..core._citations import CITATION_GROUP, Citation, citations_in
+from ._labels import label
+
+# Private-use characters carry each figure's place through the Markdown parser.
+_MARKERS = re.compile("[\ue000-\ue002]")
+_EDGE = re.compile("\ue000(\\d+)\ue001|\ue002")
 
 
-def _text(_: object, tokens: Sequence[Token], index: int, __: object, env: dict[str, Any]) -> str:
-    def buttons(group: re.Match[str]) -> str:
-        return "".join(
-            f'<button class="pf-cite" data-cite="{citation}">{citation}</button>'
-            if can_cite(env["state"], citation)
-            else f'<span class="pf-bad-cite">[{citation}: no such evidence]</span>'
-            for citation in citations_in(group[0])
-        )
+class _Inline:
+    """Renders runs of text in order. A quotation may stay open across emphasis."""
 
-    return CITATION_GROUP.sub(buttons, escape(tokens[index].content, quote=False))
+    def __init__(self, state: State, figures: Sequence[Check]) -> None:
+        self._state, self._figures = state, figures
+        self._open: Check | None = None
+
+    def render(self, content: str) -> str:
+        pieces = _EDGE.split(content)
+        html = self._run(pieces[0])
+        for number, text in zip(pieces[1::2], pieces[2::2], strict=True):
+            if self._open and not self._open.ok:
+                html += f'<sup class="pf-warning">⚠ {self._say("unverified")}</sup>'
+            self._open = self._figures[int(number)] if number else None
+            html += self._run(text)
+        return html
+
+    def _run(self, text: str) -> str:
+        html, figure = escape(text, quote=False), self._open
+        if figure is None or not text:
+            return CITATION_GROUP.sub(self._citations, html)
+        if figure.verdict == "given":
+            return html
+        opens = ""
+        if cell := figure.cell:
+            place = Citation(cell.evidence_id, cell.row)
+            opens = f' role="button" tabindex="0" data-cite="{place}"'
+            opens += f' data-column="{escape(cell.column or "")}"'
+        if figure.ok:
+            return f'<span class="pf-figure"{opens}>{html}</span>'
+        return f'<mark class="pf-unverified"{opens}>{html}</mark>'
+
+    def _citations(self, group: re.Match[str]) -> str:
+        return "".join(map(self._citation, citations_in(group[0])))
+
+    def _citation(self, citation: Citation) -> str:
+        if self._state.can_cite(citation):
+            return f'<button class="pf-cite" data-cite="{citation}">{citation}</button>'
+        why = self._say("corrected" if self._state.has(citation) else "no_such_evidence")
+        return f'<span class="pf-bad-cite">[{citation}: {why}]</span>'
+
+    def _say(self, name: str) -> str:
+        return label(name, self._state.language)
+
+
+def _rule(wrapper: str) -> Any:
+    def render(_: object, tokens: Sequence[Token], at: int, __: object, env: dict[str, Any]) -> str:
+        return wrapper.format(env["inline"].render(tokens[at].content))
+
+    return render
 
 
 _MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable(
-    ["image", "link", "autolink", "reference"]
+    # An entity could spell a marker, or a figure that the checker never saw.
+    ["image", "link", "autolink", "reference", "entity"]
 )
-_MARKDOWN.add_render_rule("text", _text)
+_MARKDOWN.add_render_rule("text", _rule("{}"))
+_MARKDOWN.add_render_rule("code_inline", _rule("<code>{}</code>"))
+_MARKDOWN.add_render_rule("code_block", _rule("<pre>{}</pre>"))
+_MARKDOWN.add_render_rule("fence", _rule("<pre>{}</pre>"))
 
 
-def markdown_html(text: str, state: State) -> str:
-    return str(_MARKDOWN.render(text, {"state": state}))
+def markdown_html(text: str, state: State, figures: Sequence[Check] = ()) -> str:
+    marked = _with_markers(_MARKERS.sub("\ufffd", text), figures)
+    return str(_MARKDOWN.render(marked, {"inline": _Inline(state, figures)}))
+
+
+def _with_markers(text: str, figures: Sequence[Check]) -> str:
+    pieces, done = [], 0
+    for number, figure in enumerate(figures):
+        start = max(figure.start, done)
+        if start < figure.end and not CITATION_GROUP.fullmatch(figure.text):
+            pieces += [text[done:start], f"\ue000{number}\ue001{text[start : figure.end]}\ue002"]
+            done = figure.end
+    return "".join([*pieces, text[done:]])
 
 
 def without_buttons(html: str) -> str:
     """For the static form, where nothing can be clicked."""
-    return re.sub("<button [^>]*>", "[", html).replace("</button>", "]")
+    html = re.sub("<button [^>]*>", "[", html).replace("</button>", "]")
+    return re.sub('(<(?:span|mark) class="[\\w-]+") role=[^>]*>', r"\1>", html)

@@ -6,8 +6,10 @@ from typing import Any
 
 import traitlets
 
+from ..consultation._items import SECTIONS
 from ..consultation._log import Log
 from ._evidence_page import evidence_page
+from ._labels import label
 from ._markdown import without_buttons
 from ._store import Store
 from ._widget import TEMPLATES, BundledWidget
@@ -31,6 +33,7 @@ class Workbench(BundledWidget):
             self._log.frames[request["id"]],
             row=request.get("row"),
             start=request.get("start"),
+            column=request.get("column"),
         )
         self.send({"ticket": request["ticket"], "page": page})
 
@@ -39,11 +42,14 @@ class Workbench(BundledWidget):
         turns = [turn for turn in store.of_kind("turn") if self._turn in (None, turn["number"])]
         html = TEMPLATES.get_template("workbench.html").render(
             overview=store.parts["overview"],
+            say=lambda name, **values: label(name, self._log.state.language, **values),
+            sections=SECTIONS,
             turns=turns,
+            answers=store.of_kind("answer"),
             items=store.of_kind("item"),
             evidence=store.of_kind("evidence"),
         )
-        texts = (f"{self._log.state.turns[t['number'] - 1].text}\n{t['caveat']}" for t in turns)
+        texts = (self._log.state.turns[turn["number"] - 1].text for turn in turns)
         return without_buttons(html), "\n\n".join(texts).strip()
 
 
@@ -61,9 +67,9 @@ class Views:
         return self._workbenches[-1]
 
     def refresh(self) -> None:
-        self._store.follow(self._log.state)
+        self._store.follow(self._log.state, self._log.draft)
 
-    def end_turn(self) -> None:
+    def settle(self) -> None:
         """A static form is a whole copy, so it is rewritten only when one of its turns ends."""
         self.refresh()
         for workbench in self._workbenches:

@@ -1,39 +1,32 @@
 import contextlib
 import functools
-from datetime import UTC, datetime
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from pathfinder_nb.consultation._events import Asked, QueryEnded, QueryStarted
-from pathfinder_nb.consultation._items import Evidence, Lookup
+from pathfinder_nb.consultation._fold import apply
 from pathfinder_nb.consultation._log import Log
-from pathfinder_nb.consultation._state import State, apply
-from pathfinder_nb.consultation._updates import Refusal, decide, read_request
+from pathfinder_nb.consultation._refusal import Refusal, read_request
+from pathfinder_nb.consultation._state import State
+from pathfinder_nb.consultation._updates import UpdateRequest, decide
 
 
 def log_with_evidence():
     """e1 has two rows, e2 is empty and e3 failed."""
     log = Log()
     log.add(Asked(question="?"))
-    for status, rows in [("success", 2), ("empty", 0), ("error", 0)]:
-        evidence = Evidence(
-            id=log.next_evidence_id,
-            turn=1,
-            title="t",
-            lookup=Lookup(method="majors", arguments={}),
-            status=status,
-            rows=rows,
-            requested_at=datetime.now(UTC),
-        )
+    for frame in [pd.DataFrame({"units": [4, 5]}), pd.DataFrame({"units": []}), None]:
+        evidence = log.new_evidence(frame, title="t")
         log.add(QueryStarted(title="t"))
         log.add(QueryEnded(title="t", evidence=evidence))
     return log
 
 
 def update(log, **request):
-    log.add(decide(log.state, read_request(request)))
+    log.add(decide(log.state, read_request(UpdateRequest, request), log.checker))
 
 
 @pytest.mark.parametrize(
@@ -65,6 +58,33 @@ def test_an_update_changes_only_the_fields_and_items_that_it_names():
         ("first", "completed"),
         ("second", "pending"),
     ]
+
+
+def test_a_base_revision_refuses_only_a_real_conflict():
+    log = log_with_evidence()
+    update(log, conclusions=[{"text": "one"}, {"text": "two"}])
+    update(log, conclusions=[{"id": "c1", "text": "changed"}], base_revision=1)
+    update(log, conclusions=[{"id": "c2", "text": "also changed"}], base_revision=1)
+    with pytest.raises(Refusal, match="c1 changed after revision 1"):
+        update(log, conclusions=[{"id": "c1", "text": "late"}], base_revision=1)
+    assert [each.text for each in log.state.board.conclusions] == ["changed", "also changed"]
+
+
+def test_a_section_stays_stale_until_it_is_changed_or_reviewed():
+    log = log_with_evidence()
+    update(log, conclusions=[{"text": "one"}])
+    assert log.state.board.stale == ("follow_ups", "doubts")
+    update(log, reviewed=["follow_ups", "doubts"])
+    assert log.state.board.stale == ()
+
+
+def test_a_conclusion_with_a_wrong_figure_is_kept_but_never_supported():
+    log = log_with_evidence()
+    update(log, conclusions=[{"text": "It has 5 units [e1.1].", "confidence": "supported"}])
+    (wrong,) = log.state.board.conclusions
+    assert (wrong.confidence, wrong.unverified[0].cell.value) == ("tentative", "4")
+    update(log, conclusions=[{"id": "c1", "confidence": "supported"}])
+    assert log.state.board.conclusions[0].confidence == "tentative"
 
 
 def patches(text, **choices):

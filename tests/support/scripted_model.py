@@ -1,19 +1,34 @@
 """Models that follow a script: in process, or behind the OpenAI chat API on loopback.
 
 A script is a list of responses. A response is a list of texts and `call(...)`s, or an exception.
+When the script runs out, the model stubbornly repeats itself.
 """
 
 import asyncio
 import json
 
-from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart, ToolReturnPart
+from pydantic_ai.messages import (
+    ModelResponse,
+    TextPart,
+    ToolCallPart,
+    ToolReturnPart,
+    UserPromptPart,
+)
 from pydantic_ai.models.function import FunctionModel
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
+import pathfinder_nb as pf
+
 
 def call(name, /, **arguments):
     return {"name": name, "arguments": json.dumps(arguments)}
+
+
+def finish(answer, **board):
+    """The response of a model that keeps the protocol: the answer, and the last update with it."""
+    board.setdefault("conclusions", [{"text": answer}])
+    return [answer, call("update_board", final=True, **board)]
 
 
 class ScriptedModel(FunctionModel):
@@ -25,7 +40,7 @@ class ScriptedModel(FunctionModel):
     async def _respond(self, messages, info):
         self.requests.append(list(messages))
         self.info = info
-        response = self.responses.pop(0)
+        response = self._last = self.responses.pop(0) if self.responses else self._last
         if isinstance(response, BaseException):
             raise response
         return ModelResponse(
@@ -40,19 +55,34 @@ class ScriptedModel(FunctionModel):
         parts = self.requests[request][-1].parts
         return [part.content for part in parts if isinstance(part, ToolReturnPart)]
 
+    def remarks(self):
+        """What the user's side said in each request that had more than tool results."""
+        parts = (part for messages in self.requests for part in messages[-1].parts)
+        return [part.content for part in parts if isinstance(part, UserPromptPart)]
+
+
+def consult(scope, *responses, question="How many units is CALC 10C?"):
+    model = ScriptedModel(*responses)
+    consultation = pf.Consultation(model, scope)
+    return consultation, model, consultation.ask(question)
+
 
 class ChatServer:
     """An ASGI app. A response may also be a Starlette response, to play a failure."""
 
-    def __init__(self, *responses, pause=0.0):
+    def __init__(self, *responses, pause=0.0, reasoning=None, breaks_off=False):
+        self.reasoning, self.breaks_off = reasoning, breaks_off
+        self.keys = []
         self.responses = list(responses)
         self.requests = []
         self.pause = pause
 
     async def __call__(self, scope, receive, send):
-        body = await Request(scope, receive).json()
+        request = Request(scope, receive)
+        body = await request.json()
+        self.keys.append(request.headers.get("authorization"))
         self.requests.append(body)
-        response = self.responses.pop(0)
+        response = self._last = self.responses.pop(0) if self.responses else self._last
         await asyncio.sleep(self.pause)
         if not isinstance(response, Response):
             response = self._stream(response) if body.get("stream") else self._whole(response)
@@ -79,13 +109,16 @@ class ChatServer:
 
     def _stream(self, parts):
         text, calls = self._message(parts)
-        deltas = [{"content": text[at : at + 12]} for at in range(0, len(text), 12)]
+        deltas = [{"reasoning_content": self.reasoning}] if self.reasoning else []
+        deltas += [{"content": text[at : at + 12]} for at in range(0, len(text), 12)]
         deltas += [{"tool_calls": [each]} for each in calls]
         choices = [{"delta": delta, "finish_reason": None} for delta in deltas]
         choices.append({"delta": {}, "finish_reason": "tool_calls" if calls else "stop"})
 
         async def events():
             for choice in choices:
+                if self.breaks_off and choice["finish_reason"]:
+                    return
                 yield f"data: {json.dumps(self._envelope('chat.completion.chunk', choice))}\n\n"
                 await asyncio.sleep(self.pause / 10)
             yield "data: [DONE]\n\n"

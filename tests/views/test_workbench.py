@@ -27,6 +27,14 @@ def test_text_from_the_student_or_the_model_stays_text(demo):
 
 
 def test_a_citation_of_nothing_and_an_answer_without_a_look_up_are_marked(demo):
-    html = static_html(demo, ["It is easy [e7.1]."])
+    html = static_html(demo, ["It is easy [e7.1]."], question="Is CALC 5 easy?")
     assert "e7.1: no such evidence" in html
-    assert "rests on no look-up" in html
+    assert "rests on no evidence" in html
+
+
+def test_a_wrong_figure_is_marked_where_it_stands_and_a_right_one_is_not(demo):
+    answer = "CALC 10C has **5 units** [e1.1]. It is worth `4` units [e1.1]."
+    html = static_html(demo, [call("catalog", course="CALC 10C")], [answer])
+    assert re.search(r'<mark class="pf-unverified">5[^<]*</mark><sup[^>]*>⚠ unverified', html)
+    assert html.count("<mark") == html.count("pf-figure") == 1
+    assert html.count("Out of date") == 3

@@ -1,29 +1,26 @@
-import type { Item, SectionName } from "./types";
-
-const SECTIONS: Record<SectionName, { title: string; empty: string }> = {
-  plan: { title: "Plan", empty: "Steps appear when research starts." },
-  conclusions: { title: "Conclusions", empty: "None recorded." },
-  follow_ups: { title: "You might ask next", empty: "No suggestions." },
-  doubts: { title: "Doubts", empty: "None recorded, which does not prove the answer right." },
-};
-
-export function Html({ html }: { html: string }) {
-  return <div class="pf-text" dangerouslySetInnerHTML={{ __html: html }} />;
-}
+import { useSay } from "../labels";
+import { Html } from "./Html";
+import { type Consultation, type Item, SECTIONS } from "./types";
 
 function Entry({ item, turn }: { item: Item; turn: number }) {
+  const say = useSay();
   return (
     <li>
       <Html html={item.html} />
-      {item.details.map((detail) => (
+      {item.detail_html && (
         <div class="pf-detail">
-          {detail.label && <b>{detail.label}</b>}
-          <Html html={detail.html} />
+          <Html html={item.detail_html} />
         </div>
-      ))}
+      )}
+      {item.check_html && (
+        <div class="pf-detail">
+          <b>{say("to_check")}</b>
+          <Html html={item.check_html} />
+        </div>
+      )}
       <div class="pf-tags">
-        {item.label && <span class={`pf-tag pf-${item.status}`}>{item.label}</span>}
-        {item.turn !== turn && <span class="pf-muted">from question {item.turn}</span>}
+        {item.status && <span class={`pf-tag pf-is-${item.status}`}>{say(item.status)}</span>}
+        {item.turn !== turn && <span class="pf-muted">{say("from_question", { turn: item.turn })}</span>}
         {item.evidence_ids.map((id) => (
           <button class="pf-cite" data-cite={id}>
             {id}
@@ -34,18 +31,20 @@ function Entry({ item, turn }: { item: Item; turn: number }) {
   );
 }
 
-export function Board({ items, turn }: { items: Item[]; turn: number }) {
+export function Board({ overview, items, turns }: Consultation) {
+  const say = useSay();
   return (
     <div class="pf-board">
-      {Object.entries(SECTIONS).map(([name, { title, empty }]) => {
+      {SECTIONS.map((name) => {
         const own = items.filter((item) => item.section === name);
         return (
           <section data-section={name}>
-            <div class="pf-heading">{title}</div>
-            {own.length === 0 && <p class="pf-muted">{empty}</p>}
+            <div class="pf-heading">{say(name)}</div>
+            {overview.stale.includes(name) && <p class="pf-notice">{say("stale")}</p>}
+            {own.length === 0 && <p class="pf-muted">{say(`${name}_empty`)}</p>}
             <ul>
               {own.map((item) => (
-                <Entry item={item} turn={turn} />
+                <Entry item={item} turn={turns.length} />
               ))}
             </ul>
           </section>

@@ -8,26 +8,26 @@ export type Store = AnyModel & { attributes: Record<string, unknown> };
 export interface PageRequest {
   id: string;
   row?: number;
+  column?: string;
   start?: number;
 }
 
 function parts<T>(store: Store, kind: string): T[] {
   return Object.entries(store.attributes)
     .filter(([key, value]) => key.startsWith(`${kind}:`) && value !== null)
-    .map(([, value]) => value as T);
+    .map(([, value]) => value as T & { order: number })
+    .sort((a, b) => a.order - b.order);
 }
 
 function read(store: Store): Consultation {
-  const found: Consultation = {
+  return {
     overview: store.get("overview"),
+    draft: store.get("draft")?.html ?? "",
     turns: parts(store, "turn"),
+    answers: parts(store, "answer"),
     items: parts(store, "item"),
     evidence: parts(store, "evidence"),
   };
-  found.turns.sort((a, b) => a.number - b.number);
-  found.items.sort((a, b) => a.order - b.order);
-  found.evidence.sort((a, b) => a.id.localeCompare(b.id, "en", { numeric: true }));
-  return found;
 }
 
 export function useConsultation(store: Store): Consultation {

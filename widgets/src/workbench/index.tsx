@@ -1,43 +1,34 @@
 import type { AnyModel } from "@anywidget/types";
 import { render } from "preact";
 import { useState } from "preact/hooks";
-import { Board, Html } from "./Board";
+import { LanguageContext, sayIn, useSay } from "../labels";
+import { Board } from "./Board";
 import { type PageRequest, type Store, useConsultation } from "./connection";
 import { EvidencePanel } from "./EvidencePanel";
-import type { Evidence, Turn } from "./types";
+import { Exchange } from "./Exchange";
+import type { Evidence } from "./types";
 import styles from "./workbench.css";
 
 export { styles };
 
-function Exchange({ turn, activity }: { turn: Turn; activity: string }) {
-  return (
-    <article>
-      <p class="pf-question">{turn.question}</p>
-      {turn.status === "running" ? (
-        <p class="pf-muted" role="status">
-          {activity}
-        </p>
-      ) : (
-        <div class={turn.status === "answered" ? "pf-answer" : "pf-notice"}>
-          <Html html={turn.html} />
-        </div>
-      )}
-      {turn.caveat && <p class="pf-muted">{turn.caveat}</p>}
-    </article>
-  );
-}
-
 function EvidenceList({ evidence }: { evidence: Evidence[] }) {
+  const say = useSay();
   return (
     <details>
-      <summary>Evidence ({evidence.length})</summary>
+      <summary>
+        {say("evidence")} ({evidence.length})
+      </summary>
       <ul>
-        {evidence.map(({ id, title, summary, failed }) => (
+        {evidence.map(({ id, title, rows, date, days, failed }) => (
           <li>
             <button class="pf-cite" data-cite={id} disabled={failed}>
               {id}
             </button>{" "}
-            {title} <span class="pf-muted">{summary}</span>
+            {title}{" "}
+            <span class="pf-muted">
+              {failed ? say("failed") : say("rows", { rows })}, {date}
+              {days > 1 && `, ${say("days_old", { days })}`}
+            </span>
           </li>
         ))}
       </ul>
@@ -46,35 +37,40 @@ function EvidenceList({ evidence }: { evidence: Evidence[] }) {
 }
 
 function Workbench({ model, store }: { model: AnyModel; store: Store }) {
-  const { overview, turns, items, evidence } = useConsultation(store);
+  const consultation = useConsultation(store);
+  const { overview, turns, evidence } = consultation;
+  const say = sayIn(overview.language);
   const [request, setRequest] = useState<PageRequest | null>(null);
   const ownTurn: number | null = model.get("_turn");
-  const board = <Board items={items} turn={turns.length} />;
+  const board = <Board {...consultation} />;
 
   function openCitation(event: MouseEvent): void {
-    const [id, row] = (event.target as HTMLElement).dataset.cite?.split(".") ?? [];
-    if (id) setRequest({ id, row: row ? Number(row) : undefined });
+    const { cite, column } = (event.target as HTMLElement).dataset;
+    const [id, row] = cite?.split(".") ?? [];
+    if (id) setRequest({ id, column, row: row ? Number(row) : undefined });
   }
 
   return (
-    <div class="pf-workbench" onClick={openCitation}>
-      {overview.demo && <p class="pf-notice">Demo campus: every course and person is invented.</p>}
-      {turns
-        .filter((turn) => ownTurn === null || turn.number === ownTurn)
-        .map((turn) => (
-          <Exchange turn={turn} activity={overview.activity} />
-        ))}
-      {request && <EvidencePanel model={model} request={request} open={setRequest} />}
-      {ownTurn !== null && ownTurn < turns.length ? (
-        <details>
-          <summary>The board, after later questions</summary>
-          {board}
-        </details>
-      ) : (
-        board
-      )}
-      {evidence.length > 0 && <EvidenceList evidence={evidence} />}
-    </div>
+    <LanguageContext.Provider value={overview.language}>
+      <div class="pf-workbench" onClick={openCitation}>
+        {overview.demo && <p class="pf-notice">{say("demo")}</p>}
+        {turns
+          .filter((turn) => ownTurn === null || turn.number === ownTurn)
+          .map((turn) => (
+            <Exchange turn={turn} consultation={consultation} />
+          ))}
+        {request && <EvidencePanel model={model} request={request} open={setRequest} />}
+        {ownTurn !== null && ownTurn < turns.length ? (
+          <details>
+            <summary>{say("later_board")}</summary>
+            {board}
+          </details>
+        ) : (
+          board
+        )}
+        {evidence.length > 0 && <EvidenceList evidence={evidence} />}
+      </div>
+    </LanguageContext.Provider>
   );
 }
 

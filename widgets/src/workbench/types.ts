@@ -1,21 +1,38 @@
 // What the kernel sends; see views/_parts.py and views/_evidence_page.py.
-// A field named `html` was escaped there. Every other string is plain text.
+// A field whose name ends in `html` was escaped there. Every other string is plain text.
+
+import type { Label, Language } from "../labels";
+
+export interface Clarification {
+  question: string;
+  reason: string;
+  options: string[];
+}
 
 export interface Turn {
   number: number;
   question: string;
-  status: "running" | "answered" | "cancelled" | "failed";
+  status: "running" | "answered" | "needs_input" | "cancelled" | "failed";
   html: string;
-  caveat: string;
+  notices: string[];
+  clarification: Clarification | null;
+  figures: { verified: number; total: number };
+  usage: { calls: number; input: string; output: string };
+}
+
+export interface Answer {
+  id: string;
+  turn: number;
+  question: string;
+  text: string;
 }
 
 export interface Item {
   section: SectionName;
-  order: number;
-  status: string;
-  label: string;
+  status: Label | "";
   html: string;
-  details: { label: string; html: string }[];
+  detail_html: string;
+  check_html: string;
   evidence_ids: string[];
   turn: number;
 }
@@ -23,20 +40,27 @@ export interface Item {
 export interface Evidence {
   id: string;
   title: string;
-  summary: string;
+  rows: number;
+  date: string;
+  days: number;
   failed: boolean;
 }
 
 export interface Overview {
   demo: boolean;
-  activity: string;
+  language: Language;
+  pending: string[];
+  stale: SectionName[];
 }
 
-export type SectionName = "plan" | "conclusions" | "follow_ups" | "doubts";
+export const SECTIONS = ["plan", "conclusions", "follow_ups", "doubts"] as const;
+export type SectionName = (typeof SECTIONS)[number];
 
 export interface Consultation {
   overview: Overview;
+  draft: string;
   turns: Turn[];
+  answers: Answer[];
   items: Item[];
   evidence: Evidence[];
 }
@@ -51,6 +75,7 @@ export interface EvidencePage {
   columns: string[];
   rows: { number: number; cells: string[] }[];
   cited_row: number | null;
+  cited_column: string | null;
   previous: number | null;
   next: number | null;
 }

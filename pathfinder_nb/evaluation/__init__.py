@@ -1,0 +1,1 @@
+"""Internal: scores a model on questions about the demo campus."""

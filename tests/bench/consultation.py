@@ -1,0 +1,87 @@
+"""Calls, prompt sizes and time per step: `python -m tests.bench.consultation`."""
+
+import json
+import statistics
+import time
+
+import httpx
+
+import pathfinder_nb as pf
+from pathfinder_nb.consultation._prompt import INSTRUCTIONS
+from pathfinder_nb.demo._apps import coursescope_app
+from tests.support.campuses import caveats_allowed, client_for
+from tests.support.real_campus import real_campus
+from tests.support.scripted_model import ScriptedModel, call, consult, finish
+
+LOOKUPS = [call("catalog", course=f"CALC 10{part}") for part in "CBA"]
+SYNC = call("update_board", reviewed=["conclusions", "follow_ups", "doubts"])
+ANSWER = finish("CALC 10C has 4 units [e1.1].")
+
+
+def calls():
+    scripts = {
+        "one fact": [LOOKUPS[:1], ANSWER],
+        "three dependent": [LOOKUPS[:1], [SYNC, LOOKUPS[1]], [SYNC, LOOKUPS[2]], ANSWER],
+        "three independent": [LOOKUPS, ANSWER],
+    }
+    for name, script in scripts.items():
+        consultation, model, turn = consult(pf.CourseScope(demo=True), *script)
+        assert not turn.notices and not consultation.board.stale
+        print(f"{name}: {len(model.requests)} calls")
+    tools = [
+        {"name": t.name, "description": t.description, "parameters": t.parameters_json_schema}
+        for t in model.info.function_tools
+    ]
+    wire = json.dumps([{"type": "function", "function": tool} for tool in tools])
+    print(f"instructions and {len(tools)} tools: {len(INSTRUCTIONS) + len(wire):,} characters")
+
+
+def digest():
+    campus = real_campus()
+    scope = client_for(httpx.ASGITransport(coursescope_app(campus)))
+    with caveats_allowed():
+        frame = scope.course_professors("WRIT2")
+    (reply,) = (each for each in pf.info(frame).raw if "items" in each and len(each["items"]) > 29)
+    thirty = reply | {"items": reply["items"][:30]}
+
+    async def first_thirty(request):
+        if request.url.path.endswith("/professors"):
+            return httpx.Response(200, json=thirty)
+        return await httpx.ASGITransport(coursescope_app(campus)).handle_async_request(request)
+
+    lookup = call("course_professors", course="WRIT2")
+    _, model, _ = consult(client_for(first_thirty), [lookup], ["Done."])
+    sent, raw = model.results(1)[0], json.dumps(thirty, separators=(",", ":"))
+    assert sent.count("\n[e1.") == 30
+    print(f"30 professors: {len(sent):,} of {len(raw):,} characters ({len(sent) / len(raw):.1%})")
+
+
+def turn_seconds(consultation):
+    """Two steps with a model that takes no time, a cached reply, and a view kept up to date."""
+    cited = f"CALC 10C has 4 units [e{len(consultation.evidence) + 1}.1]."
+    consultation._model = ScriptedModel(LOOKUPS[:1], finish(cited))
+    start = time.process_time()
+    assert not consultation.ask("How many units is CALC 10C?").notices
+    return time.process_time() - start
+
+
+def step_time():
+    scope = pf.CourseScope(demo=True)
+    long = pf.Consultation(coursescope=scope)
+    long._new_view(1)
+    while len(long.evidence) < 200 or len(long._log.events) < 1_000:
+        turn_seconds(long)
+    pairs = []
+    for _ in range(21):
+        fresh = pf.Consultation(coursescope=scope)
+        fresh._new_view(0)
+        pairs.append((turn_seconds(fresh), turn_seconds(long)))
+    new, old = (statistics.median(each) * 500 for each in zip(*pairs, strict=True))
+    size = f"{len(long._log.events):,} events, {len(long.evidence)} frames"
+    print(f"a step: fresh {new:.1f} ms; at {size} {old:.1f} ms; ratio {old / new:.2f}")
+
+
+if __name__ == "__main__":
+    calls()
+    digest()
+    step_time()

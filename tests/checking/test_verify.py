@@ -1,0 +1,88 @@
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import pathfinder_nb as pf
+from tests.bench.checker import PHRASINGS, trials
+
+EVIDENCE = {
+    "e1": pd.DataFrame(
+        {
+            "professor": ["Ada Reed", "Bo Lin"],
+            "course": "XYZ10A",
+            "course_rating": [4.192, 2.7],
+            "course_n": [99, 17],
+            "course_difficulty": [3.1, 4.2],
+            "all_courses_rating": [3.8, 2.9],
+        }
+    ),
+    "e2": pd.DataFrame(
+        {
+            "major": "Mathematics",
+            "degree": ["AB", "BS"],
+            "requirements_text": ["A GPA of 2.0 is needed.", "A GPA of 2.5 is needed."],
+        }
+    ),
+    "e3": pd.DataFrame(
+        {"professor": ["Ada Reed"], "comment": ["Fair exams, but a lot of reading."]}
+    ),
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        ("Ada Reed is rated {} in XYZ 10A [e1.1].", "4.2", "4.3"),
+        ("{} is rated 4.19 [e1].", "Reed", "Lin"),
+        ("Bo Lin has a {} of 4.2 [e1.2].", "difficulty", "rating"),
+        ("Reed's rating in XYZ 10A is {} [e1.1].", "4.2", "3.8"),
+        ("The Mathematics {} needs a 2.5 GPA [e2].", "BS", "AB"),
+        ('One student wrote "a lot of {}" [e3.1].', "reading", "homework"),
+        ("Bo Lin has 17 ratings{}.", " [e1.2]", " [e1.1]"),
+        ("Bo Lin has 17 ratings{}.", " [e1.2]", ""),
+        ("Bo Lin 的{}是 4.2[e1.2]。", "难度", "评分"),
+        ("| Who | Rating | n |\n|-|-|-|\n| Lin [e1.2] | 2.7 | {} |", "17", "99"),
+    ],
+)
+def test_a_figure_must_fit_one_row_and_one_column(text, right, wrong):
+    assert pf.verify(text.format(right), EVIDENCE).ok
+    assert not pf.verify(text.format(wrong), EVIDENCE).ok
+
+
+def test_a_failure_names_the_cell_that_it_should_agree_with():
+    (figure,) = pf.verify("Bo Lin is rated 4.2 [e1.2].", EVIDENCE).figures
+    assert (figure.cell.row, figure.cell.column, figure.cell.value) == (2, "course_rating", "2.7")
+
+
+def test_codes_list_numbers_and_the_students_own_figures_need_no_citation():
+    text = "1. Take XYZ 10A.\n2. Keep your GPA of 3.4."
+    assert pf.verify(text, EVIDENCE, given="My GPA is 3.4").ok
+    assert not pf.verify(text, EVIDENCE).ok
+
+
+PIECES = [
+    *'|\n"“”*%/.-:(（。',
+    "Reed",
+    " 4.2 ",
+    "rating",
+    "[e1.1]",
+    "[e9]",
+    "分",
+    "2024",
+    "B+",
+    " and ",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=30).map("".join))
+def test_any_text_gets_verdicts_that_point_into_it(text):
+    for figure in pf.verify(text, EVIDENCE).figures:
+        assert figure.text == text[figure.start : figure.end] != ""
+        assert figure.cell or figure.verdict != "verified"
+
+
+def test_a_slice_of_the_benchmark_holds():
+    results = [(kind, result.ok) for kind, _, result in trials(PHRASINGS / "built_on.txt", draws=1)]
+    assert sum(ok for kind, ok in results if kind) <= 1
+    assert sum(not ok for kind, ok in results if not kind) <= 1

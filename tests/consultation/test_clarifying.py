@@ -1,0 +1,96 @@
+import pytest
+
+import pathfinder_nb as pf
+from tests.support.scripted_model import call, consult, finish
+
+CATALOG = call("catalog", course="CALC 10C")
+ASK = call("ask_student", question="Your major?", reason="It decides.", options=["Maths", "Art"])
+ADVICE = "Which classes should I take next quarter?"
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        ADVICE,
+        "Recommend me some useful, easy courses",
+        "Who should I take for CALC 10A?",
+        "Should I switch my major?",
+        "我下学期该选什么课？",
+        "帮我推荐几门水课",
+    ],
+)
+def test_personal_advice_gets_a_question_even_from_a_model_that_skips_it(demo, question):
+    consultation, _, turn = consult(demo, ["Take CALC 10C.", CATALOG], question=question)
+    assert turn.status == "needs_input"
+    assert turn.clarification.reason
+    assert len(turn.clarification.options) > 1
+    assert turn.clarification.question.isascii() == question.isascii()
+    assert "CALC 10C" not in turn.text
+    assert not consultation.evidence
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What should I know about PHY 9A?",
+        "Of course, thanks",
+        "What should I take before CALC 10C?",
+        "CALC 10C 有几个学分？",
+        "I am a maths major and have taken CALC 10B. What should I take?",
+    ],
+)
+def test_the_rule_leaves_other_questions_to_the_model(demo, question):
+    assert consult(demo, ["Well."], question=question)[2].status == "answered"
+
+
+def test_a_factual_look_up_is_not_held_up_by_an_eager_question(demo):
+    _, model, turn = consult(demo, [ASK], [CATALOG], finish("It has 4 units [e1.1]."))
+    assert "factual" in model.results(1)[0]
+    assert turn.status == "answered"
+
+
+def test_an_answer_is_remembered_but_supports_no_official_fact(demo):
+    consultation, model, turn = consult(demo, [ASK, CATALOG], question=ADVICE)
+    assert turn.clarification.question == "Your major?"
+    claim = {"text": "You may enrol [e1].", "confidence": "supported"}
+    model.responses = [[call("update_board", conclusions=[claim])], ["Noted."]]
+    assert consultation.reply("2").status == "answered"
+    assert "student's own" in model.results()[0]
+    assert consultation.evidence["e1"].loc[1, ["answer", "prov_source"]].tolist() == [
+        "Art",
+        "student",
+    ]
+    assert consultation.ask(ADVICE).status == "answered"
+    assert "Art" in model.remarks()[-1]
+
+
+def test_a_correction_replaces_the_answer_and_casts_doubt_on_the_advice(demo):
+    consultation, model, _ = consult(demo, [ASK], finish("You study art [e1]."), question=ADVICE)
+    consultation.reply("Art")
+    assert consultation.correct("e1", "Music") == "e2"
+    assert consultation.answers.answer.to_dict() == {"e2": "Music"}
+    assert "corrected" in consultation.board.doubts[0].claim
+    model.responses = [["You study art [e1]."]]
+    assert "Unverified" in consultation.ask("And now?").text
+
+
+def test_a_reply_needs_a_question_and_some_words(demo):
+    consultation, _, _ = consult(demo, [ASK], ["Fine."], question=ADVICE)
+    with pytest.raises(pf.InvalidArgumentError, match="empty"):
+        consultation.reply("  ")
+    consultation.reply("Maths")
+    with pytest.raises(pf.InvalidArgumentError, match="No question"):
+        consultation.reply("Maths")
+
+
+@pytest.mark.parametrize(
+    ("question", "where"),
+    [
+        ("Who teaches CALC 10A next quarter?", "Schedule Builder"),
+        ("Are there seats left in CALC 10A?", "Schedule Builder"),
+        ("CALC 10A 几点上课？", "教务处"),
+        ("Can you run my degree audit?", "MyDegree"),
+    ],
+)
+def test_what_the_sources_lack_is_said_plainly_with_where_to_look(demo, question, where):
+    assert where in consult(demo, ["Hm."], question=question)[2].text

@@ -1,0 +1,91 @@
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import pathfinder_nb as pf
+from tests.support.scripted_model import ScriptedModel, call, consult, finish
+
+SAMPLES = Path(__file__).with_name("saved")
+ASK = call("ask_student", question="Your major?", reason="It decides.", options=["Maths", "Art"])
+ANSWER = "CALC 10C has 4 units [e2.1]."
+
+
+@pytest.fixture
+def rich(demo):
+    """A consultation with every kind of event and of evidence, left waiting on a question."""
+    lookups = [call("catalog", course="CALC 10C"), call("course_professors", course="CALC 10A")]
+    gap = call("calculate", operation="difference", inputs=["e3.1.course_n", "e3.2.course_n"])
+    steps = [ASK], lookups, [gap], finish(ANSWER, follow_ups=[{"question": "谁教？"}]), [ASK]
+    consultation, _, _ = consult(demo, *steps, question="What should I take?")
+    consultation.reply("Maths")
+    consultation.correct("e1", "Art")
+    own = {"n": [1, None], "when": pd.to_datetime(["2026-01-02", None]), "any": [{1}, "x"]}
+    consultation.attach(pd.DataFrame(own))
+    consultation.ask("Should I change my major?")
+    return consultation
+
+
+def test_a_saved_consultation_opens_whole_and_goes_on_mid_question(rich, tmp_path):
+    rich.save(tmp_path / "c.json")
+    loaded = pf.Consultation.load(tmp_path / "c.json", ScriptedModel(["Fine."]))
+    assert (loaded.board, loaded.turns) == (rich.board, rich.turns)
+    for id_, frame in rich.evidence.items():
+        pd.testing.assert_frame_equal(loaded.evidence[id_], frame)
+    assert loaded.reply("1").status == "answered"
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.iterdir()), ids=lambda path: path.name)
+def test_every_released_format_opens(sample):
+    loaded = pf.Consultation.load(sample)
+    assert loaded.turns[0].answer == loaded.board.conclusions[0].text == ANSWER
+    assert pf.verify(ANSWER, loaded.evidence).ok
+    assert loaded.answers.answer.tolist() == ["Art"]
+
+
+def test_a_fork_at_any_step_is_consistent_and_independent(rich):
+    before = rich.board
+    for step in rich.history.index:
+        fork = rich.fork(step)
+        assert fork.turns[-1].status != "running"
+        assert fork.board.conclusions == rich.replay(step).conclusions
+        fork._model = ScriptedModel([call("catalog", course="CALC 5")], finish("Fine."))
+        assert fork.ask("What is CALC 5?").status == "answered"
+    assert (rich.board, len(rich.evidence)) == (before, 6)
+
+
+def test_old_evidence_is_labelled_with_its_age(demo):
+    frame = demo.catalog("CALC 10C")
+    frame["prov_requested_at"] -= pd.Timedelta(days=40)
+    consultation = pf.Consultation(ScriptedModel(finish("It has 4 units [e1.1].")), demo)
+    consultation.attach(frame)
+    assert "fetched 40 days ago" in consultation.fork().ask("Units?").text
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda text: text[:900], "damaged"),
+        (lambda text: text.replace("4 units", "5 units"), "checksum"),
+        (lambda text: json.dumps(json.loads(text) | {"version": 99}), "newer"),
+        (lambda text: "[]", "not a saved consultation"),
+        (lambda text: "[" * 100_000, "not a saved consultation"),
+    ],
+)
+def test_a_damaged_or_newer_file_says_so(tmp_path, damage, cause):
+    path = tmp_path / "c.json"
+    path.write_text(damage((SAMPLES / "version-1.json").read_text("utf-8")), "utf-8")
+    with pytest.raises(pf.FileError, match=cause):
+        pf.Consultation.load(path)
+
+
+def test_a_failed_save_leaves_the_earlier_file(rich, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    (path := tmp_path / "c.json").write_text("earlier")
+    monkeypatch.setattr("os.fsync", full)
+    with pytest.raises(pf.FileError, match="No space"):
+        rich.save(path)
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["earlier"]
