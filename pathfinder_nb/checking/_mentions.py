@@ -35,6 +35,7 @@ _EVERYDAY_WORDS = (
     " of for by to as if so no yes and but or with both each all one only may will do does rate"
     " professor professors prof dr overall average mean rating ratings difficulty course courses"
     " student students review reviews class fall winter spring summer davis general total"
+    " are art met ant"
 )
 _EVERYDAY = frozenset(_EVERYDAY_WORDS.split())
 _PROPER = r"[A-Z\u00c0-\u00de][a-z\u00df-\u024f'’-]+"

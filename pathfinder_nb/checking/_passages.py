@@ -17,6 +17,7 @@ _MARKER = re.compile(
     r"(?P<indent>\s*)(?:(?P<heading>#{1,6}\s+(?:\d+[.)]\s)?)|(?P<quote>>\s*)"
     r"|(?P<item>(?:[-*+•·]\s|\**\(?\d{1,2}[.)](?!\d)|\d{1,2}、|（\d{1,2}）)\s*))?"
 )
+_BOLD_LINE = re.compile(r"\*\*[^*.。]+\*\*[:：]?\s*")
 _TABLE_RULE = re.compile(r"[\s|:]*-[-\s|:]*")
 _ABBREVIATION = r"(?<!\b[A-Z])(?<!\bDr)(?<!\bProf)(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\bavg)"
 _ABBREVIATION += r"(?<!\bapprox)(?<!\bM[rs])(?<!\bSept)" + "".join(
@@ -65,7 +66,8 @@ def passages(text: str) -> Iterator[Passage]:
         assert marker is not None
         body = marker.end(), end
         labels, sources = heading, heading
-        if marker["heading"]:
+        is_heading = marker["heading"] or _BOLD_LINE.fullmatch(text, start, end)
+        if is_heading:
             heading, lead, parents, labels, sources = (body,), (), [], (), ()
         elif marker["item"] or marker["quote"] or (parents and marker["indent"]):
             depth = len(marker["indent"])
@@ -82,7 +84,7 @@ def passages(text: str) -> Iterator[Passage]:
         sentences = _sentences(unquoted, body)
         for previous, span in zip([None, *sentences], sentences, strict=False):
             yield Passage(span, labels, sources=sources, previous=previous)
-        if not parents and not marker["heading"]:
+        if not parents and not is_heading:
             lead = tuple(sentences[-1:])
 
 

@@ -79,7 +79,7 @@ def text_says(claim: Claim, text: str, directory: Directory) -> bool:
         and other.day[: len(figure.day)] == figure.day
         and (
             claim.measure in (None, measure)
-            or (measure is None and claim.measure in ("gpa", "rows"))
+            or (measure is None and claim.measure == ("gpa" if other.decimals else "rows"))
         )
         for other, measure in zip(cell.figures, cell.measures, strict=True)
     )

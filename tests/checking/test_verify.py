@@ -41,6 +41,7 @@ EVIDENCE = {
         ('One student wrote "a lot of {}" [e3.1].', "reading", "homework"),
         ("Bo Lin has 17 ratings{}.", " [e1.2]", " [e1.1]"),
         ("Bo Lin has 17 ratings{}.", " [e1.2]", ""),
+        ("**{}**\n\nRating: 2.7 [e1.2]", "Bo Lin", "Ada Reed"),
         ("Bo Lin 的{}是 4.2[e1.2]。", "难度", "评分"),
         ("| Who | Rating | n |\n|-|-|-|\n| Lin [e1.2] | 2.7 | {} |", "17", "99"),
     ],
