@@ -27,6 +27,8 @@ if _TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
     from .api import _charts as charts
+    from .api import _prerequisites as prerequisites
+    from .api import _stats as stats
     from .api._cc98 import CC98
     from .api._consultation import Consultation
     from .api._coursescope import CourseScope
@@ -53,6 +55,8 @@ __all__ = [
     "charts",
     "info",
     "load_ipython_extension",
+    "prerequisites",
+    "stats",
     "verify",
 ]
 
@@ -63,7 +67,11 @@ _LAZY_OBJECTS = {
     "info": ".core._info",
     "verify": ".checking._checker",
 }
-_LAZY_MODULES = {"charts": ".api._charts"}
+_LAZY_MODULES = {
+    "charts": ".api._charts",
+    "prerequisites": ".api._prerequisites",
+    "stats": ".api._stats",
+}
 
 
 def __getattr__(name: str) -> object:

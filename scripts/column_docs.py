@@ -1,5 +1,6 @@
 """Prints docs/columns.md from the schemas: `python scripts/column_docs.py > docs/columns.md`."""
 
+from pathfinder_nb.analysis._chain import CHAIN
 from pathfinder_nb.cc98._search import TOPICS
 from pathfinder_nb.coursescope import _schemas
 
@@ -14,6 +15,7 @@ FRAMES = {
     "`reviews`": _schemas.REVIEWS_WITH_RAW,
     "`search_reviews`": _schemas.REVIEW_HITS,
     "`majors` and `major_requirements`": _schemas.MAJORS,
+    "`prerequisites`": CHAIN,
     "Forum `search`": TOPICS,
 }
 

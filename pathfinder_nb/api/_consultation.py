@@ -7,9 +7,9 @@ import contextlib
 import os
 import threading
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
@@ -19,7 +19,10 @@ from ..consultation._events import Asked
 from ..consultation._history import history_frame
 from ..consultation._items import Board
 from ..consultation._log import Log
+from ..consultation._sources import Sources
 from ..consultation._state import Turn
+from ..consultation.briefs._request import BriefRequest
+from ..consultation.briefs._running import run_brief
 from ..core._errors import InvalidArgumentError, PathfinderError, PathfinderWarning, SettingsError
 from ..core._language import language_of
 from ..core._loop import run
@@ -37,6 +40,11 @@ HOW_TO_SET_A_MODEL = (
     "PATHFINDER_MODEL, and give its key with %pathfinder key or the provider's environment "
     "variable. For a local one, use 'ollama:NAME'. Queries and charts need no model."
 )
+
+
+class Job(NamedTuple):
+    open_turn: Callable[[], None]
+    work: Callable[[], Coroutine[Any, Any, None]]
 
 
 class Consultation:
@@ -89,11 +97,42 @@ class Consultation:
 
     def ask(self, question: str) -> Turn:
         """Research a question. The turn's `status` says whether its `text` is an answer."""
-        return self._ask(question)
+        return self._run(self._asking(question))
 
     def reply(self, text: str) -> Turn:
         """Answer the turn's `clarification`, in any words or by an option's number, and go on."""
-        return self._reply(text)
+        return self._run(self._replying(text))
+
+    def brief(
+        self,
+        course: str | Iterable[str] | None = None,
+        professor: int | str | Iterable[int | str] | None = None,
+        major: str | Iterable[str] | None = None,
+        forum: str | None = None,
+        completed: Mapping[str, str] | Iterable[str] | None = None,
+        *,
+        gpa: float | None = None,
+        language: str | None = None,
+    ) -> Turn:
+        """Fill the board from data alone, with no model.
+
+        Several courses make a shortlist, and several professors a comparison.
+
+        Args:
+            forum: Words to search the forum for.
+            completed: The student's courses, each with its grade, `P`, `in progress` or `transfer`.
+            gpa: The student's GPA, to show beside a major's rules.
+            language: `en` or `zh`; by default the setting, else that of the arguments.
+        """
+        request = BriefRequest.of(
+            course=course,
+            professor=professor,
+            major=major,
+            forum=forum,
+            completed=completed,
+            gpa=gpa,
+        )
+        return self._run(self._briefing(request, language))
 
     def stop(self) -> None:
         """From another thread, end the running turn as `cancelled`."""
@@ -161,29 +200,37 @@ class Consultation:
             raise InvalidArgumentError(f"A step is a whole number from 0 to {len(events)}.")
         return Log.of(events[:step], self._log.frames)
 
-    def _ask(self, question: str, *, shown: bool = False) -> Turn:
+    def _asking(self, question: str) -> Job:
         question = _checked(question, "question", LONGEST_QUESTION)
         asked = Asked(question=question, language=load_settings().language or language_of(question))
-        return self._run(lambda: self._log.add(asked), shown)
+        return Job(lambda: self._log.add(asked), self._model_work())
 
-    def _reply(self, text: str, *, shown: bool = False) -> Turn:
+    def _replying(self, text: str) -> Job:
         text = _checked(text, "answer", _student.LONGEST_ANSWER)
         _student.open_question(self._log)
-        return self._run(lambda: _student.record_reply(self._log, text), shown)
+        return Job(lambda: _student.record_reply(self._log, text), self._model_work())
 
-    def _run(self, start_turn: Callable[[], None], shown: bool) -> Turn:
+    def _briefing(self, request: BriefRequest, language: str | None = None) -> Job:
+        spoken = load_settings(language=language).language or request.language
+        asked = Asked(question=request.title(spoken), language=spoken, is_brief=True)
+        sources = Sources(self._coursescope._client)
+        return Job(lambda: self._log.add(asked), lambda: run_brief(self._log, sources, request))
+
+    def _model_work(self) -> Callable[[], Coroutine[Any, Any, None]]:
         model, settings = self._resolved_model(), load_settings()
         from ..consultation._agent import run_turn
 
+        return lambda: run_turn(self._log, model, Sources(self._coursescope._client), settings)
+
+    def _run(self, job: Job, shown: bool = False) -> Turn:
         with self._changing():
             self._stopping.clear()
             try:
-                start_turn()
+                job.open_turn()
                 if shown:
                     self._new_view(self._log.state.turn)._ipython_display_()
                 with contextlib.suppress(asyncio.CancelledError):
-                    work = run_turn(self._log, model, self._coursescope._client, settings)
-                    run(work, on_tick=self._tick)
+                    run(job.work(), on_tick=self._tick)
             finally:
                 stop_if_running(self._log)
             return self._log.state.turns[-1]

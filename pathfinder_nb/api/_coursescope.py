@@ -6,6 +6,7 @@ import functools
 
 import httpx
 
+from ..analysis import _chain
 from ..core._errors import InvalidArgumentError
 from ..core._settings import load_settings
 from ..coursescope import _courses, _majors, _professors, _review_search, _reviews
@@ -58,4 +59,5 @@ class CourseScope:
     reviews = blocking(_reviews.reviews)
     search_reviews = blocking(_review_search.search_reviews)
     majors = blocking(_majors.majors)
+    prerequisites = blocking(_chain.prerequisites)
     major_requirements = blocking(_majors.major_requirements)

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from ._claims import Claim
+from ._statistics import statistic_columns
 from ._text import first_clause
 
 _MEASURES = {
@@ -51,6 +52,8 @@ def value_columns(claim: Claim, frame: pd.DataFrame) -> list[str]:
     """The columns whose whole value the figure could be, the likeliest first."""
     if claim.figure.kind in ("quotation", "grade"):
         return []
+    if (found := statistic_columns(claim, frame)) is not None:
+        return found
     measures = {column: measure_of(column) for column in frame.columns}
     others = [c for c, measure in measures.items() if measure is None and _holds_values(frame, c)]
     named = [column for column in others if _is_named(column, claim)]

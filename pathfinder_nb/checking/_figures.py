@@ -64,7 +64,7 @@ _NOT_FIGURES = pattern(
     r"|\bno\. \d\b"
     r"|[第前]\s*\d\d?\s*[名位步条个门行年]?|\b24[- ]months?|24\s*个月"
     r"|\b(?:last|past|previous|prior) 2 years"
-    r"|\b95\s*%\s*(?=wilson|confidence|ci\b|interval|的?置信)"
+    r"|\b95\s*%\s*(?=wilson|confidence|ci\b|interval|的?(?:置信|区间))"
     r"|\(\d\)(?= [a-z])"
 )
 # In "81% rated it 4 or higher" and "36 five-star reviews", the second number names a column.

@@ -48,9 +48,11 @@ def _keys(
         return frame[column].iloc[list(rows)].tolist() if column in frame else [None] * len(rows)
 
     has_ids = topic == "professor" and "professor_id" in frame
-    if topic not in frame and not has_ids:
+    names = ("period", "year", "window") if topic == "period" else (topic,)
+    name = next((name for name in names if name in frame), topic)
+    if name not in frame and not has_ids:
         return None
-    values = cells(topic)
+    values = cells(name)
     key_of = {value: _KEYS[topic](str(value)) for value in set(values) if pd.notna(value)}
     ids = cells("professor_id") if has_ids else [None] * len(rows)
     return [

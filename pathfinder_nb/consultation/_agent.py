@@ -10,7 +10,6 @@ from pydantic_ai.models import Model
 
 from ..core._citations import citations_in
 from ..core._settings import Settings
-from ..coursescope._client import Client
 from ._bookkeeping import end_turn, stopped
 from ._chat import Chat
 from ._dispatch import Dispatcher
@@ -19,21 +18,24 @@ from ._intent import beyond_the_sources, needed_clarification
 from ._items import Clarification
 from ._log import Log
 from ._models import describe_failure
-from ._prompt import opening
+from ._prompt import last_chance, opening
 from ._review import Review
+from ._sources import Sources
 from ._tools import ASK, UPDATE
 
 MOST_MODEL_CALLS = 12
 MOST_TOKENS = 250_000
 MOST_REPAIRS = 2
 
+_MOST_FRUITLESS = 3
 
-async def run_turn(log: Log, model: Model, client: Client, settings: Settings) -> None:
+
+async def run_turn(log: Log, model: Model, sources: Sources, settings: Settings) -> None:
     """Work on the running turn. However it goes, the turn is ended in the log."""
     ending = stopped(log.state)
     try:
         async with model:
-            ending = await _Run(log, model, client, settings).to_the_end()
+            ending = await _Run(log, model, sources, settings).to_the_end()
     except Exception as error:
         ending = Ended(status="failed", notices=(describe_failure(error, log.state.language),))
     finally:
@@ -51,10 +53,10 @@ class _Candidate:
 
 
 class _Run:
-    def __init__(self, log: Log, model: Model, client: Client, settings: Settings) -> None:
-        self._log = log
-        self._chat = Chat(log, model, settings.context_tokens)
-        self._dispatcher = Dispatcher(log, client)
+    def __init__(self, log: Log, model: Model, sources: Sources, settings: Settings) -> None:
+        self._log, self._model, self._settings = log, model, settings
+        self._dispatcher = Dispatcher(log, sources)
+        self._chat = Chat(log, model, settings.context_tokens, self._dispatcher.tools)
         self._must_ask = needed_clarification(log.state)
         self._candidate = _Candidate()
         self._repairs = 0
@@ -71,7 +73,8 @@ class _Run:
 
     async def _loop(self) -> Ended:
         spent_before = self._log.state.turns[-1].usage.tokens
-        for calls_left in reversed(range(MOST_MODEL_CALLS)):
+        fruitless = 0
+        for _ in range(MOST_MODEL_CALLS - 1):
             response = await self._chat.respond(show_draft=not self._must_ask)
             calls = response.tool_calls
             if self._must_ask:
@@ -91,12 +94,24 @@ class _Run:
                         raise UnexpectedModelBehavior("No answer was written.")
                     return review.ending()
                 remark = self._repair_request(review, faults)
-            elif calls_left == 1:
-                remark = "No steps are left. Answer now, from what you have."
             if self._log.state.turns[-1].usage.tokens - spent_before > MOST_TOKENS:
+                raise UsageLimitExceeded("No tokens are left.")
+            fruitless = fruitless + 1 if outcome.all_refused and not remark else 0
+            if fruitless == _MOST_FRUITLESS:
                 break
             self._chat.tell(remark, outcome.results)
-        raise UsageLimitExceeded("No steps or tokens are left.")
+        return await self._without_tools()
+
+    async def _without_tools(self) -> Ended:
+        """A model that goes round in circles can often still answer from what it has found."""
+        settings = self._settings
+        self._chat = chat = Chat(self._log, self._model, settings.context_tokens, [])
+        chat.tell(last_chance(self._log, chat.budget, settings.language))
+        response = await chat.respond(show_draft=True)
+        self._consider(response, awaits_results=bool(response.tool_calls))
+        if not self._candidate.text:
+            raise UsageLimitExceeded("No steps are left.")
+        return self._review().ending()
 
     def _is_done(self, final: bool) -> bool:
         """Whether a response that only updates the board ends the work."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+
 import pandas as pd
 
 from ..core._language import Language, Phrase
@@ -14,11 +16,15 @@ from ._state import State
 _STOPPED = Phrase("Stopped before an answer.", "已停止，尚未作答。")
 _FAILED = Phrase("This could not be looked up: {title}", "未能查到：{title}")
 _ASK_LATER = Phrase("Ask again later.", "请稍后再问一次。")
-_CAVEAT = Phrase("This result has a caveat: {title}", "此结果有需要注意之处：{title}")
 _READ_ROWS = Phrase("Read the rows of {id} with this in mind.", "查看 {id} 的各行时请留意这一点。")
-_THIN = Phrase("Some ratings are only anecdotes: {title}", "部分评分只是个例：{title}")
+_THIN = Phrase("Some ratings are only anecdotes.", "部分评分只是个例。")
 _UNDER_FIVE = Phrase("Fewer than five ratings each: {names}.", "评分均不足五条：{names}。")
 _READ_REVIEWS = Phrase("Read those reviews.", "请阅读这些评价的原文。")
+
+
+def free_step_id(state: State) -> str:
+    taken = {i.id for i in (*state.current_plan, *state.board.conclusions, *state.board.doubts)}
+    return next(id_ for n in itertools.count(1) if (id_ := f"query{n}") not in taken)
 
 
 def plan_query(state: State, step_id: str, title: str) -> Updated | None:
@@ -70,16 +76,18 @@ def doubts_about(
     evidence: Evidence, frame: pd.DataFrame | None, language: Language
 ) -> Updated | None:
     """The caveats that come with evidence reach the board even if the model passes over them."""
+    title = evidence.title
     if frame is None:
-        claims = [(_FAILED, " ".join(evidence.notes), _ASK_LATER)]
+        claims = [(_FAILED.say(language, title=title), " ".join(evidence.notes), _ASK_LATER)]
     else:
-        claims = [(_CAVEAT, note, _READ_ROWS) for note in evidence.notes]
+        claims = [(note, title, _READ_ROWS) for note in evidence.notes]
         if names := _thin_samples(frame):
-            claims.append((_THIN, _UNDER_FIVE.say(language, names=listed(names)), _READ_REVIEWS))
+            reason = _UNDER_FIVE.say(language, names=listed(names))
+            claims.append((_THIN.say(language), reason, _READ_REVIEWS))
     doubts = tuple(
         Doubt(
             id=f"{evidence.id}-doubt{number}",
-            claim=claim.say(language, title=evidence.title)[:1800],
+            claim=claim[:1800],
             reason=reason[:1800],
             next_action=next_action.say(language, id=evidence.id),
             evidence_ids=() if frame is None else (evidence.id,),

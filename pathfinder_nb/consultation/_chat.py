@@ -21,26 +21,28 @@ from pydantic_ai.messages import (
     UserPromptPart,
 )
 from pydantic_ai.models import Model, ModelRequestParameters
+from pydantic_ai.tools import ToolDefinition
 
 from ._events import ModelCalled
 from ._log import Log
 from ._models import BrokenStream, settings_for
 from ._prompt import INSTRUCTIONS
-from ._tools import TOOLS
 
 LONGEST_ANSWER = 50_000
 
 _MOST_STREAM_EVENTS = 200_000
 _USUAL_CONTEXT_TOKENS = 32_000
-_FIXED_TOKENS = 4_000  # the instructions, the tools, and room to reply
+_FIXED_TOKENS = 4_500  # the instructions, the tools, and room to reply
 _CHARACTERS_A_TOKEN = 2.5
 _SHORTEST_RESULT = 200
 _CUT = "\n[CUT to save room. read_evidence gives the rest.]"
 
 
 class Chat:
-    def __init__(self, log: Log, model: Model, context_tokens: int | None) -> None:
-        self._log, self._model = log, model
+    def __init__(
+        self, log: Log, model: Model, context_tokens: int | None, tools: list[ToolDefinition]
+    ) -> None:
+        self._log, self._model, self.tools = log, model, tools
         self._messages: list[ModelMessage] = []
         tokens = context_tokens or min(model.context_window or 10**9, _USUAL_CONTEXT_TOKENS)
         self.budget = int(max(tokens - _FIXED_TOKENS, 1_000) * _CHARACTERS_A_TOKEN)
@@ -82,7 +84,7 @@ class Chat:
             self._model,
             self._messages,
             model_settings=settings_for(self._model),
-            model_request_parameters=ModelRequestParameters(function_tools=TOOLS),
+            model_request_parameters=ModelRequestParameters(function_tools=self.tools),
         )
 
     async def _streamed(self, show_draft: bool) -> ModelResponse:
@@ -92,7 +94,7 @@ class Chat:
                 self._model,
                 self._messages,
                 model_settings=settings_for(self._model),
-                model_request_parameters=ModelRequestParameters(function_tools=TOOLS),
+                model_request_parameters=ModelRequestParameters(function_tools=self.tools),
             ) as stream:
                 async for event in stream:
                     match event:

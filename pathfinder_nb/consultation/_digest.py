@@ -81,6 +81,8 @@ def _plain(value: Any, column: object, *, whole: bool) -> Any:
         return None
     if isinstance(value, pd.Timestamp):
         return f"{value:%Y-%m-%d}"
+    if isinstance(value, float):
+        return round(value, 4)
     longest = _LONGEST_COMMENT if column == "comment" and not whole else _LONGEST_CELL
     if isinstance(value, str) and len(value) > longest:
         return f"{value[:longest]}[CUT: {len(value) - longest} more characters]"

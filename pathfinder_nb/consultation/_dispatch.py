@@ -11,7 +11,7 @@ from pydantic_ai.messages import ToolCallPart
 
 from ..core._citations import Citation
 from ..core._loop import together
-from ..coursescope._client import Client
+from ._analyses import AnalysisRequest, analyse_for_model
 from ._calculator import CalculationRequest, calculate
 from ._digest import digest
 from ._intent import is_plain_lookup
@@ -21,8 +21,10 @@ from ._lookups import LOOKUPS
 from ._refusal import Refusal, read_request
 from ._research import Research
 from ._review import conclusion_faults
-from ._tools import ASK, CALCULATE, READ, UPDATE
+from ._sources import Sources
+from ._tools import ANALYSE, ASK, BRIEF, CALCULATE, UPDATE, tools_for
 from ._updates import UpdateRequest, decide
+from .briefs._running import brief_for_model
 
 MOST_CALLS_AT_ONCE = 30
 MOST_CLARIFICATIONS = 3
@@ -42,11 +44,16 @@ class Outcome:
     final: bool = False
     update_refused: bool = False
 
+    @property
+    def all_refused(self) -> bool:
+        return {result.startswith("Refused") for result in self.results.values()} == {True}
+
 
 class Dispatcher:
-    def __init__(self, log: Log, client: Client) -> None:
+    def __init__(self, log: Log, sources: Sources) -> None:
         self._log = log
-        self._research = Research(log, client)
+        self._research = Research(log, sources)
+        self.tools = tools_for(sources)
         self._has_researched = False
         self._refused_as_stale = False
         self._refused_to_ask = False
@@ -92,6 +99,12 @@ class Dispatcher:
         name = call.tool_name
         try:
             arguments = _arguments(call)
+            if all(name != tool.name for tool in self.tools):
+                raise Refusal("There is no such tool.")
+            if name == BRIEF:
+                return await brief_for_model(self._log, self._research, arguments)
+            if name == ANALYSE:
+                return analyse_for_model(self._log, read_request(AnalysisRequest, arguments))
             if name in LOOKUPS:
                 return await self._research.look_up(name, arguments)
             if name == UPDATE:
@@ -102,9 +115,7 @@ class Dispatcher:
                 return "Asked."
             if name == CALCULATE:
                 return calculate(self._log, read_request(CalculationRequest, arguments))
-            if name == READ:
-                return self._read(read_request(_ReadRequest, arguments))
-            raise Refusal("There is no such tool.")
+            return self._read(read_request(_ReadRequest, arguments))
         except Refusal as refusal:
             outcome.update_refused |= name == UPDATE
             return f"Refused: {refusal}"

@@ -11,7 +11,17 @@ from pydantic import Field
 
 from ..checking._results import Check
 from ..core._language import Language
-from ._items import Clarification, Conclusion, Doubt, Evidence, FollowUp, Frozen, Section, Step
+from ._items import (
+    Clarification,
+    Conclusion,
+    Doubt,
+    Evidence,
+    FollowUp,
+    Frozen,
+    Section,
+    Step,
+    Visual,
+)
 
 Ending = Literal["answered", "needs_input", "cancelled", "failed"]
 
@@ -20,6 +30,7 @@ class Asked(Frozen):
     kind: Literal["asked"] = "asked"
     question: str
     language: Language = "en"
+    is_brief: bool = False
 
 
 class ModelCalled(Frozen):
@@ -66,6 +77,7 @@ class Updated(Frozen):
     conclusions: tuple[Conclusion, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     follow_ups: tuple[FollowUp, ...] | None = None
+    visuals: tuple[Visual, ...] = ()
     removed: tuple[str, ...] = ()
     synced: tuple[Section, ...] = ()
     revision: int | None = None

@@ -28,7 +28,8 @@ def apply(state: State, event: Event) -> State:
         case Asked():
             if state.status == "needs_input":
                 state = _with_turn(state, status="cancelled")
-            return replace(state, turns=(*state.turns, Turn(event.question, event.language)))
+            turn = Turn(event.question, event.language, event.is_brief)
+            return replace(state, turns=(*state.turns, turn))
         case ModelCalled():
             used = state.turns[-1].usage
             read, written = used.input_tokens, used.output_tokens
@@ -102,11 +103,13 @@ def _updated(state: State, event: Updated) -> Board:
         kept = tuple(each for each in board.follow_ups if each.turn == state.turn)
         board = replace(board, plan=(), follow_ups=kept)
         synced.add("plan")
+    visuals = {each.section: each for each in (*board.visuals, *event.visuals)}
     return Board(
         plan=_merged(board.plan, event.plan, event.removed),
         conclusions=_merged(board.conclusions, event.conclusions, event.removed),
         follow_ups=board.follow_ups if event.follow_ups is None else event.follow_ups,
         doubts=_merged(board.doubts, event.doubts, event.removed),
+        visuals=tuple(v for v in visuals.values() if f"{v.section}-visual" not in event.removed),
         stale=tuple(section for section in board.stale if section not in synced),
     )
 

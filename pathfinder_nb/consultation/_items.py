@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, JsonValue
 
 from ..checking._results import Check
 
 Section = Literal["plan", "conclusions", "follow_ups", "doubts"]
 SECTIONS: tuple[Section, ...] = get_args(Section)
-Author = Literal["model", "code"]
+Author = Literal["model", "code", "person"]
 
 _Id = Annotated[str, Field(min_length=1, max_length=80)]
 _Line = Annotated[str, Field(min_length=1, max_length=400)]
@@ -63,6 +63,33 @@ class Doubt(CitingItem):
 class FollowUp(_Item):
     question: _Line
     reason: _Remark = ""
+    brief: dict[str, Any] | None = None
+    """The arguments of a brief that answers it with no model."""
+
+
+class GeoMap(Frozen):
+    name: Annotated[str, Field(min_length=1, max_length=80)]
+    geo_json: dict[str, Any]
+
+
+class Visual(_Item):
+    """A section's picture. One that names a `chart` holds no values: the kernel fills them in."""
+
+    section: Section
+    kind: Literal["echarts", "html", "svg", "canvas"] = "echarts"
+    title: Annotated[str, Field(min_length=1, max_length=160)]
+    origin: Literal["evidence", "scenario", "artifacts"]
+    rationale: Annotated[str, Field(max_length=500)] = ""
+    assumptions: _Remark = ""
+    evidence_ids: tuple[_Id, ...] = Field(default=(), max_length=12)
+    chart: str | None = None
+    columns: tuple[str, ...] = Field(default=(), max_length=8)
+    option: dict[str, Any] | None = None
+    maps: tuple[GeoMap, ...] = Field(default=(), max_length=4)
+    markup: Annotated[str, Field(max_length=50_000)] = ""
+    script: Annotated[str, Field(max_length=30_000)] = ""
+    data: JsonValue = None
+    height: int = Field(default=300, ge=120, le=700)
 
 
 @dataclass(frozen=True)
@@ -71,6 +98,8 @@ class Board:
     conclusions: tuple[Conclusion, ...] = ()
     follow_ups: tuple[FollowUp, ...] = ()
     doubts: tuple[Doubt, ...] = ()
+    visuals: tuple[Visual, ...] = ()
+    """At most one for each section."""
     stale: tuple[Section, ...] = ()
     """The sections that do not yet reflect the latest evidence."""
 
@@ -88,14 +117,19 @@ class Clarification(Frozen):
 
 
 class Lookup(Frozen):
-    """A call of one `CourseScope` method."""
+    """A call of one method of `CourseScope` or `CC98`, or of `pf.stats` on other evidence."""
 
+    source: Literal["cs", "forum", "pf.stats"] = "cs"
     method: str
+    of: str | None = None
+    """The evidence that a statistic reads."""
     arguments: dict[str, Any]
 
     def __str__(self) -> str:
-        arguments = ", ".join(f"{name}={value!r}" for name, value in self.arguments.items())
-        return f"{self.method}({arguments})"
+        """As Python."""
+        given = [f"c.evidence[{self.of!r}]"] * bool(self.of)
+        given += [f"{name}={value!r}" for name, value in self.arguments.items()]
+        return f"{self.source}.{self.method}({', '.join(given)})"
 
 
 class Evidence(Frozen):

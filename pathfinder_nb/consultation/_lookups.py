@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
+from ..analysis import _chain
 from ..core._language import Language, Phrase
 from ..core._query import Query
 from ..coursescope import _courses, _majors, _professors, _review_search, _reviews
-from ..coursescope._client import Client
-from ._items import Evidence
+from ._items import Evidence, Lookup
 
 _TEXT = {"type": "string"}
 _PARAMETERS: dict[str, dict[str, Any]] = {
@@ -20,21 +20,33 @@ _PARAMETERS: dict[str, dict[str, Any]] = {
     "professor": _TEXT | {"description": "Name or id"},
     "since": _TEXT | {"description": "Year or date"},
     "degree": _TEXT | {"enum": ["AB", "BS"]},
+    "completed": _TEXT | {"description": "As the student said: ECS 20=B+, MAT 21A=in progress"},
+    "all": {"type": "boolean", "description": "Read every page, for analyse"},
     "terms": {"type": "array", "items": _TEXT},
 }
 _MOST_LISTED = 12
+_ALL_ROWS = 2_000
 _MOST_COLUMNS = 20
 
 
 @dataclass(frozen=True)
 class LookupTool:
-    query: Query[Client, ...]
+    query: Query[Any, ...]
     title: Phrase
     description: str
     required: tuple[str, ...]
     optional: tuple[str, ...]
     columns: str
     fixed: Mapping[str, Any] = field(default_factory=dict)
+    source: Literal["cs", "forum"] = "cs"
+
+    def lookup(self, arguments: Mapping[str, Any]) -> Lookup:
+        given = {**self.fixed, **arguments}
+        if given.pop("all", False):
+            given["limit"] = _ALL_ROWS
+        return Lookup(
+            source=self.source, method=self.query.name, arguments=dict(sorted(given.items()))
+        )
 
     @property
     def schema(self) -> dict[str, Any]:
@@ -46,13 +58,18 @@ class LookupTool:
         allowed = (*self.required, *self.optional)
         if unknown := arguments.keys() - allowed:
             return f"Unknown {', '.join(sorted(unknown))}; the arguments are {', '.join(allowed)}."
-        if any(_count(value) > _MOST_LISTED for value in arguments.values()):
+        if any(_count(value) > _MOST_LISTED for value in _subjects(arguments)):
             return f"Ask about at most {_MOST_LISTED} things at a time."
         return None
 
     def title_for(self, arguments: Mapping[str, Any], language: Language) -> str:
-        values = ", ".join(str(v) for value in arguments.values() for v in _items(value))
+        values = ", ".join(str(v) for value in _subjects(arguments) for v in _items(value))
         return f"{self.title.say(language)}: {values}".removesuffix(": ")[:400]
+
+
+def _subjects(arguments: Mapping[str, Any]) -> list[Any]:
+    """What a look-up is about. Grades stay out of titles, which a shared report keeps."""
+    return [value for name, value in arguments.items() if name not in ("completed", "all")]
 
 
 def _items(value: Any) -> list[Any]:
@@ -67,7 +84,7 @@ _COURSE_FIGURES = "course_rating course_n course_difficulty course_last_year"
 _REVIEW = "professor course course_raw link_confidence date rating difficulty comment"
 
 LOOKUPS = {
-    tool.query.name: tool
+    "forum_" * (tool.source == "forum") + tool.query.name: tool
     for tool in (
         LookupTool(
             _courses.catalog,
@@ -76,6 +93,15 @@ LOOKUPS = {
             ("course",),
             (),
             "course title units prerequisites general_education description",
+        ),
+        LookupTool(
+            _chain.prerequisites,
+            Phrase("Prerequisite chain", "先修课程链"),
+            "Follow a course's prerequisites back, and check them against completed courses.",
+            ("course",),
+            ("completed",),
+            "course required_by role your_grade still_needed status prerequisites reasons"
+            " ways_round",
         ),
         LookupTool(
             _courses.search,
@@ -139,9 +165,9 @@ LOOKUPS = {
         LookupTool(
             _reviews.reviews,
             Phrase("Reviews", "学生评价"),
-            "Read a professor's newest reviews.",
-            ("professor",),
-            ("course", "since"),
+            "Read the newest reviews of a professor, a course or both.",
+            (),
+            ("professor", "course", "since", "all"),
             _REVIEW,
             {"limit": 50},
         ),
@@ -174,11 +200,14 @@ LOOKUPS = {
 }
 
 
+def tool_of(lookup: Lookup) -> LookupTool:
+    return LOOKUPS["forum_" * (lookup.source == "forum") + lookup.method]
+
+
 def usual_columns(evidence: Evidence, frame: pd.DataFrame) -> list[str]:
     """The columns that are shown first, to a model and to a reader."""
-    tool = LOOKUPS.get(evidence.lookup.method) if evidence.lookup else None
-    if tool:
-        return [name for name in tool.columns.split() if name in frame]
+    if (lookup := evidence.lookup) and lookup.source != "pf.stats":
+        return [name for name in tool_of(lookup).columns.split() if name in frame]
     own = [name for name in frame.columns if not name.startswith("prov_")]
     known = {name for tool in LOOKUPS.values() for name in tool.columns.split()}
     # What the user added to a wide result comes last, and is why they attached it.

@@ -52,6 +52,17 @@ def opening(log: Log, budget: int, language: str | None) -> str:
     return "\n\n".join(filter(None, [past, *parts, question, *replies]))
 
 
+def last_chance(log: Log, budget: int, language: str | None) -> str:
+    """The question with this turn's results, for a call that has no tools."""
+    state, results = log.state, ""
+    for each in state.evidence.values():
+        if each.turn == state.turn and each.status != "error" and each.origin != "notebook":
+            text = f"{each.title}\n{digest(each, log.frames[each.id])}\n\n"
+            results += text if len(results) + len(text) <= budget * 2 // 3 else ""
+    question = opening(log, budget // 3, language)
+    return f"{results}{question}\n\nNo tools are left. Answer now, from the results above."
+
+
 def _briefing(state: State, room: int) -> str:
     """Past exchanges go in as data. As messages, DeepSeek would want their reasoning back."""
     for share in (1, 2, 3, 6, 12):

@@ -3,25 +3,23 @@
 from __future__ import annotations
 
 import asyncio
-import itertools
 from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
 
-from ..core._call import Call
 from ..core._columns import Schema
 from ..core._errors import AmbiguousNameError, InvalidArgumentError, NotFoundError, ServiceError
 from ..core._frames import build_frame
 from ..core._info import info
-from ..coursescope._client import Client
-from ._bookkeeping import doubts_about, plan_query, settle_query
+from ._bookkeeping import doubts_about, free_step_id, plan_query, settle_query
 from ._digest import digest
 from ._events import QueryEnded, QueryStarted
 from ._items import Evidence, Lookup
 from ._log import Log
 from ._lookups import LOOKUPS
 from ._refusal import Refusal
+from ._sources import Sources
 
 MOST_LOOKUPS = 24
 NO_MIXING = "Demo and live evidence never share a consultation. Start a new one."
@@ -30,9 +28,9 @@ _MOST_TRIES = 2
 
 
 class Research:
-    def __init__(self, log: Log, client: Client) -> None:
+    def __init__(self, log: Log, sources: Sources) -> None:
         self._log = log
-        self._client = client
+        self._sources = sources
         self._tries: list[str] = []
         self._answered: set[str] = set()
         self._latest: asyncio.Event | None = None
@@ -40,43 +38,46 @@ class Research:
     async def look_up(self, method: str, given: Mapping[str, Any]) -> str:
         arguments = {name: value for name, value in given.items() if value not in (None, "")}
         lookup = self._admit(method, arguments)
-        log, step_id = self._log, self._free_step_id()
-        title = LOOKUPS[method].title_for(arguments, log.state.language)
+        try:
+            evidence = await self.fetch(method, arguments)
+        except (InvalidArgumentError, AmbiguousNameError) as error:
+            raise Refusal(str(error)) from None
+        if evidence.status == "error":
+            self._answered.discard(_key(lookup))
+            return f"The look-up failed, so this is unverified. {' '.join(evidence.notes)}"
+        return digest(evidence, self._log.frames[evidence.id])
+
+    async def fetch(self, method: str, arguments: Mapping[str, Any]) -> Evidence:
+        """With its step in the plan and its caveats on the board. Only bad arguments raise."""
+        log, tool, step_id = self._log, LOOKUPS[method], free_step_id(self._log.state)
+        title = tool.title_for(arguments, log.state.language)
         log.add(plan_query(log.state, step_id, title))
         log.add(QueryStarted(title=title))
         evidence = None
         try:
-            evidence = await self._in_call_order(lookup, title)
-        except (InvalidArgumentError, AmbiguousNameError) as error:
-            raise Refusal(str(error)) from None
+            evidence = await self._in_call_order(tool.lookup(arguments), title)
         finally:
             log.add(QueryEnded(title=title, evidence=evidence))
             log.add(settle_query(log.state, step_id, evidence))
-        frame = log.frames.get(evidence.id)
-        log.add(doubts_about(evidence, frame, log.state.language))
-        if frame is None:
-            self._answered.discard(_key(lookup))
-            return f"The look-up failed, so this is unverified. {' '.join(evidence.notes)}"
-        return digest(evidence, frame)
+        log.add(doubts_about(evidence, log.frames.get(evidence.id), log.state.language))
+        return evidence
 
     def _admit(self, method: str, arguments: dict[str, Any]) -> Lookup:
         tool = LOOKUPS[method]
         if problem := tool.problem_with(arguments):
             raise Refusal(problem)
-        lookup = Lookup(method=method, arguments={**dict(sorted(arguments.items())), **tool.fixed})
-        key = _key(lookup)
-        if key in self._answered or self._tries.count(key) >= _MOST_TRIES:
-            raise Refusal("You have already made this look-up. Answer from its result.")
-        if len(self._tries) >= MOST_LOOKUPS:
-            raise Refusal("No look-ups are left for this question. Answer from what you have.")
-        self._tries.append(key)
-        self._answered.add(key)
+        lookup = tool.lookup(arguments)
+        self.spend(_key(lookup))
         return lookup
 
-    def _free_step_id(self) -> str:
-        state = self._log.state
-        taken = {i.id for i in (*state.current_plan, *state.board.conclusions, *state.board.doubts)}
-        return next(id_ for n in itertools.count(1) if (id_ := f"query{n}") not in taken)
+    def spend(self, key: str, lookups: int = 1) -> None:
+        """Count a model's request against the limits on look-ups and on repeats."""
+        if key in self._answered or self._tries.count(key) >= _MOST_TRIES:
+            raise Refusal("You have already made this look-up. Answer from its result.")
+        if len(self._tries) + lookups > MOST_LOOKUPS:
+            raise Refusal("No look-ups are left for this question. Answer from what you have.")
+        self._tries += [key] * lookups
+        self._answered.add(key)
 
     async def _in_call_order(self, lookup: Lookup, title: str) -> Evidence:
         """Look-ups run at once, but each waits for the one before it to take a number."""
@@ -84,10 +85,7 @@ class Research:
         self._latest = finished
         try:
             try:
-                query = LOOKUPS[lookup.method].query
-                result: pd.DataFrame | ServiceError = await query(
-                    Call(self._client), **lookup.arguments
-                )
+                result: pd.DataFrame | ServiceError = await self._sources.run(lookup)
             except ServiceError as error:
                 result = error
             finally:
@@ -98,7 +96,9 @@ class Research:
             finished.set()
 
     def _evidence(self, result: pd.DataFrame | ServiceError, **fields: Any) -> Evidence:
-        log = self._log
+        log, lookup = self._log, fields["lookup"]
+        fields |= {"self_reported": "completed" in lookup.arguments}
+        fields |= {"forum": lookup.source == "forum"}
         if isinstance(result, NotFoundError):
             nothing = build_frame(Schema("reviews", ()), [])
             return log.new_evidence(nothing, notes=(str(result),), **fields)

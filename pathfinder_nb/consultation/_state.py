@@ -30,9 +30,11 @@ class Turn:
 
     question: str
     language: Language = "en"
+    is_brief: bool = False
+    """Made from data alone, with no model."""
     status: Ending | Literal["running"] = "running"
     answer: str = ""
-    """The model's own words."""
+    """In Markdown, without the notices."""
     figures: tuple[Check, ...] = ()
     notices: tuple[str, ...] = ()
     """What a reader must know about the answer, or why there is none."""

@@ -6,10 +6,13 @@ from typing import Any
 
 from pydantic_ai.tools import ToolDefinition
 
+from ._analyses import STATISTICS
 from ._items import SECTIONS
 from ._lookups import LOOKUPS
+from ._sources import Sources
 
 ASK, CALCULATE, READ, UPDATE = "ask_student", "calculate", "read_evidence", "update_board"
+ANALYSE, BRIEF = "analyse", "brief"
 
 _TEXT = {"type": "string"}
 _TEXTS = {"type": "array", "items": _TEXT}
@@ -34,8 +37,28 @@ def _tool(name: str, description: str, schema: dict[str, Any]) -> ToolDefinition
 
 
 # Written out because generated schemas are about twice as long, and every request carries them.
-TOOLS = [
-    *(_tool(name, lookup.description, lookup.schema) for name, lookup in LOOKUPS.items()),
+_FOR_REVIEWS = [
+    _tool(
+        BRIEF,
+        "Research and fill the board in one step: a course, a shortlist of courses, a professor,"
+        " a comparison of professors, or changing major.",
+        _object(course=_TEXTS, professor=_TEXTS, major=_TEXT, completed=_TEXT),
+    ),
+    _tool(
+        ANALYSE,
+        "A statistic of a result, as evidence. compare ranks fairly despite small samples, with"
+        " intervals; it, estimate and combine take professors' ratings. The rest take reviews.",
+        _object(
+            "statistic",
+            "evidence_id",
+            statistic=_one_of(*STATISTICS),
+            evidence_id=_TEXT,
+            by=_one_of("professor", "course", "year", "window"),
+            terms=_TEXTS | {"description": "For keywords; exam* takes any ending"},
+        ),
+    ),
+]
+_ALWAYS = [
     _tool(
         READ,
         "More rows or other columns of a result. The row at start comes whole.",
@@ -92,3 +115,12 @@ TOOLS = [
         ),
     ),
 ]
+
+
+def tools_for(sources: Sources) -> list[ToolDefinition]:
+    lookups = [
+        _tool(name, lookup.description, lookup.schema)
+        for name, lookup in LOOKUPS.items()
+        if sources.offers(lookup.source)
+    ]
+    return lookups + _FOR_REVIEWS * sources.offers("cs") + _ALWAYS

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, Literal
 
-Source = Literal["catalog", "major-requirements", "reviews", "forum"]
+Source = Literal["catalog", "major-requirements", "reviews", "forum", "derived"]
 
 
 class Kind(Enum):

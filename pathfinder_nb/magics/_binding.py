@@ -93,7 +93,12 @@ def _take(parameter: Parameter, words: deque[Word], *, last: bool) -> object:
         return phrase(taken)
     if parameter.words is Words.EACH:
         return _flattened(word.value for word in taken if word.kind != "comma")
-    return _flattened(_joined(taken))
+    return names_in(taken)
+
+
+def names_in(words: Sequence[Word]) -> object:
+    """A list split at commas and quotes; or a lone word's own value, which may be any variable."""
+    return words[0].value if len(words) == 1 else _flattened(_joined(words))
 
 
 def _joined(words: Sequence[Word]) -> Iterable[object]:

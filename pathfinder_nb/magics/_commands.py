@@ -8,7 +8,7 @@ from importlib.metadata import version
 from ..core._errors import InvalidArgumentError, SettingsError
 from ..core._model_name import ModelName
 from ..core._settings import load_settings
-from . import _consultation_commands
+from . import _advising_commands, _consultation_commands
 from ._command import Commands, Context
 from ._notebook import Notebook
 from ._output import show_help, show_note
@@ -58,7 +58,10 @@ def _model() -> str:
         return str(error)
 
 
-COMMANDS = Commands("%pathfinder", (_demo, _chart, *_consultation_commands.COMMANDS, _status))
+COMMANDS = Commands(
+    "%pathfinder",
+    (_demo, _chart, *_advising_commands.COMMANDS, *_consultation_commands.COMMANDS, _status),
+)
 
 
 def run_command(notebook: Notebook, line: str, variables: Mapping[str, object]) -> object:

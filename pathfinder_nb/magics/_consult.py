@@ -7,8 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..api._consultation import HOW_TO_SET_A_MODEL
-from ..consultation._state import Turn
+from ..api._consultation import HOW_TO_SET_A_MODEL, Consultation, Job
 from ..core._errors import InvalidArgumentError, PathfinderError
 from ._notebook import Notebook
 from ._output import notes_for_warnings, show_help, show_note
@@ -49,10 +48,11 @@ def consult(notebook: Notebook, line: str, cell: str, variables: Mapping[str, An
     with notes_for_warnings():
         for name, frame in frames.items():
             consultation.attach(frame, name)
-    raise_if_failed(consultation._ask(question, shown=True))
+    show_turn(consultation, consultation._asking(question))
 
 
-def raise_if_failed(turn: Turn) -> None:
+def show_turn(consultation: Consultation, job: Job) -> None:
+    turn = consultation._run(job, shown=True)
     if turn.status == "failed":
         raise PathfinderError(turn.text)
 

@@ -24,9 +24,10 @@ def _workbench(context: Context, name: Word | None = None) -> object:
 def _reply(context: Context, text: str) -> None:
     """reply TEXT
     Answer the clarifying question, in your own words or by an option's number."""
-    from ._consult import raise_if_failed
+    from ._consult import show_turn
 
-    raise_if_failed(context.notebook.consultation()._reply(text, shown=True))
+    consultation = context.notebook.consultation()
+    show_turn(consultation, consultation._replying(text))
 
 
 def _answers(context: Context) -> pd.DataFrame:

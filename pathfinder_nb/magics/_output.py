@@ -17,6 +17,7 @@ from ..core._errors import InvalidArgumentError, PathfinderWarning
 T = TypeVar("T")
 
 _WIDTH = 96
+_WIDEST_NAME = 26
 _NOTE_STYLE = "border-left: 3px solid orange; padding-left: 8px"
 
 
@@ -35,10 +36,14 @@ def notes_for_warnings() -> Iterator[None]:
 
 def show_help(usage: str, description: str, rows: Mapping[str, str]) -> None:
     print(f"Usage: {usage}\n\n{description}\n")
-    indent = max(map(len, rows), default=0) + 4
+    indent = min(max(map(len, rows), default=0), _WIDEST_NAME) + 4
     for name, meaning in rows.items():
         first = f"  {name}".ljust(indent)
-        print(textwrap.fill(meaning, _WIDTH, initial_indent=first, subsequent_indent=" " * indent))
+        if len(name) > _WIDEST_NAME:
+            print(first)
+            first = " " * indent
+        text = " ".join(meaning.split())
+        print(textwrap.fill(text, _WIDTH, initial_indent=first, subsequent_indent=" " * indent))
 
 
 def choose(magic: str, typed: str, commands: Mapping[str, T]) -> T:

@@ -7,7 +7,6 @@ import pytest
 from pydantic_ai.models.function import FunctionModel
 
 import pathfinder_nb as pf
-from pathfinder_nb.consultation._agent import MOST_MODEL_CALLS
 from pathfinder_nb.demo._apps import coursescope_app
 from tests.support.campuses import client_for, review, scope_of
 from tests.support.scripted_model import ScriptedModel, call, consult, finish
@@ -110,7 +109,7 @@ def test_a_model_that_loops_is_stopped_and_asks_the_service_once():
     scope = client_for(httpx.ASGITransport(coursescope_app()))
     consultation, model, turn = consult(scope, *[[CATALOG]] * 50)
     assert turn.status == "failed"
-    assert (len(model.requests), len(consultation.evidence)) == (MOST_MODEL_CALLS, 1)
+    assert (len(model.requests), len(consultation.evidence)) == (5, 1)
 
 
 def test_small_talk_wipes_nothing_and_new_research_replaces_only_the_plan(demo):

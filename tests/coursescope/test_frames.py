@@ -13,6 +13,7 @@ from tests.support.real_campus import records
 
 PROVENANCE = "source url requested_at as_of complete demo"
 ARGUMENTS = {
+    "prerequisites": ["CODE 30", "CODE 15=B"],
     "search": ["o"],
     "catalog": ["CALC 10C"],
     "course_summary": ["CALC 10C"],

@@ -59,3 +59,14 @@ def test_a_typed_key_reaches_the_provider_and_nothing_else(shell, monkeypatch, c
     assert shell.run_cell("%pathfinder key sk-typed").error_in_exec
     assert server.keys == ["Bearer sk-typed"]
     assert "sk-typed" not in capsys.readouterr().out + (tmp_path / "c.json").read_text()
+
+
+def test_briefs_and_prerequisites_need_no_model(shell, capsys):
+    shell.run_cell(
+        """chain = %pathfinder prereqs CODE 30 --done "CODE 15=B+", code20=in progress
+%pathfinder brief --course CALC 10A, CALC 10B --language zh
+c = %pathfinder workbench"""
+    ).raise_error()
+    assert shell.user_ns["chain"].status[0] == "conditional"
+    assert "CODE30: conditional" in capsys.readouterr().out
+    assert "CALC10B" in shell.user_ns["c"].turns[0].text.split("学分")[-1]

@@ -1,0 +1,1 @@
+"""Internal: fixed research recipes that fill the board from data alone."""
