@@ -32,6 +32,7 @@ if _TYPE_CHECKING:
     from .api._cc98 import CC98
     from .api._consultation import Consultation
     from .api._coursescope import CourseScope
+    from .api._widgets import echarts, explore
     from .checking._checker import verify
     from .core._info import info
 
@@ -53,6 +54,8 @@ __all__ = [
     "ServiceError",
     "SettingsError",
     "charts",
+    "echarts",
+    "explore",
     "info",
     "load_ipython_extension",
     "prerequisites",
@@ -64,6 +67,8 @@ _LAZY_OBJECTS = {
     "CC98": ".api._cc98",
     "Consultation": ".api._consultation",
     "CourseScope": ".api._coursescope",
+    "echarts": ".api._widgets",
+    "explore": ".api._widgets",
     "info": ".core._info",
     "verify": ".checking._checker",
 }

@@ -8,7 +8,11 @@ await build({ ...shared, entryPoints: ["src/loader.ts"], format: "esm" });
 // Plain scripts, so that the kernel can run the charts too, to draw their static form.
 await build({
   ...shared,
-  entryPoints: { charts: "src/charts/index.ts", workbench: "src/workbench/index.tsx" },
+  entryPoints: {
+    charts: "src/charts/index.ts",
+    explorer: "src/explorer/index.tsx",
+    workbench: "src/workbench/index.tsx",
+  },
   format: "iife",
   globalName: "bundle",
   legalComments: "none",

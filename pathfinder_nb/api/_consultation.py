@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import asyncio
-import contextlib
 import os
-import threading
 import warnings
 from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from ..consultation import _attachments, _saved, _student
+from ..consultation import _attachments, _edits, _saved, _student
 from ..consultation._bookkeeping import stop_if_running
 from ..consultation._events import Asked
 from ..consultation._history import history_frame
@@ -23,16 +20,17 @@ from ..consultation._sources import Sources
 from ..consultation._state import Turn
 from ..consultation.briefs._request import BriefRequest
 from ..consultation.briefs._running import run_brief
-from ..core._errors import InvalidArgumentError, PathfinderError, PathfinderWarning, SettingsError
+from ..core._errors import InvalidArgumentError, PathfinderWarning, SettingsError
 from ..core._language import language_of
-from ..core._loop import run
 from ..core._settings import load_settings
 from ._coursescope import CourseScope
+from ._runner import Job, Runner
 
 if TYPE_CHECKING:
     from pydantic_ai.models import Model
 
-    from ..views._workbench import Views, Workbench
+    from ..views._chart import Chart
+    from ..views._workbench import Views
 
 LONGEST_QUESTION = 20_000
 HOW_TO_SET_A_MODEL = (
@@ -40,11 +38,6 @@ HOW_TO_SET_A_MODEL = (
     "PATHFINDER_MODEL, and give its key with %pathfinder key or the provider's environment "
     "variable. For a local one, use 'ollama:NAME'. Queries and charts need no model."
 )
-
-
-class Job(NamedTuple):
-    open_turn: Callable[[], None]
-    work: Callable[[], Coroutine[Any, Any, None]]
 
 
 class Consultation:
@@ -65,9 +58,10 @@ class Consultation:
         self._model = model
         self._coursescope = coursescope or CourseScope()
         self._log = Log()
-        self._writing = threading.Lock()
-        self._stopping = threading.Event()
-        self._views: Views | None = None
+        self._runner = Runner(self._log)
+        self._cc98 = None
+        self._opened_by = ""
+        """The line that gives this consultation the name `c`, if the magics hold it."""
 
     @property
     def board(self) -> Board:
@@ -97,11 +91,11 @@ class Consultation:
 
     def ask(self, question: str) -> Turn:
         """Research a question. The turn's `status` says whether its `text` is an answer."""
-        return self._run(self._asking(question))
+        return self._runner.run(self._asking(question))
 
     def reply(self, text: str) -> Turn:
         """Answer the turn's `clarification`, in any words or by an option's number, and go on."""
-        return self._run(self._replying(text))
+        return self._runner.run(self._replying(text))
 
     def brief(
         self,
@@ -132,21 +126,42 @@ class Consultation:
             completed=completed,
             gpa=gpa,
         )
-        return self._run(self._briefing(request, language))
+        return self._runner.run(self._briefing(request, language))
 
     def stop(self) -> None:
         """From another thread, end the running turn as `cancelled`."""
-        self._stopping.set()
+        self._runner.stopping.set()
 
     def correct(self, evidence_id: str, text: str) -> str:
         """Replace one of the `answers`. Returns the id of the new one."""
         text = _checked(text, "answer", _student.LONGEST_ANSWER)
-        with self._changing():
+        with self._runner.changing():
             return _student.record_correction(self._log, str(evidence_id).lower().strip("[]"), text)
 
-    def attach(self, frame: pd.DataFrame, name: str = "A frame from the notebook") -> str:
-        """Add a copy of a frame as evidence, marked as the user's own. Returns its id."""
-        with self._changing():
+    def add(self, section: str, /, **fields: Any) -> str | None:
+        """Put an item of your own on the board, under the model's checks. Returns its id.
+
+        A step takes `title`, a conclusion `text`, a doubt `claim` and `next_action`, and a
+        follow-up, which has no id, `question`. The other fields are those of the `board`'s items.
+        """
+        return self._runner.edit(lambda: _edits.add_item(self._log, section, fields))
+
+    def edit(self, item_id: str, /, **fields: Any) -> None:
+        """Change some fields of a step, a conclusion or a doubt, which is then marked as yours."""
+        self._runner.edit(lambda: _edits.edit_item(self._log, item_id, fields))
+
+    def resolve(self, doubt_id: str, *evidence_ids: str) -> None:
+        """Close a doubt, on the evidence named or else on what it already cites."""
+        self.edit(doubt_id, status="resolved", evidence_ids=evidence_ids or None)
+
+    def remove(self, item_id: str) -> None:
+        """Take a step or a conclusion off the board."""
+        self._runner.edit(lambda: _edits.remove_item(self._log, item_id))
+
+    def attach(self, frame: pd.DataFrame | Chart, name: str = "A frame from the notebook") -> str:
+        """Add a copy of a frame, or of a chart's, as the user's own evidence. Returns its id."""
+        frame = getattr(frame, "__dict__", {}).get("_frame", frame)
+        with self._runner.changing():
             evidence = _attachments.attach(self._log, frame, str(name))
         if evidence.forum:
             note = f"{evidence.id} holds forum text, which is not shared with a model."
@@ -183,7 +198,7 @@ class Consultation:
         return f"<Consultation: questions {len(state.turns)}, evidence {len(state.evidence)}>"
 
     def _ipython_display_(self) -> None:
-        self._new_view()._ipython_display_()
+        self._views.show()
 
     @classmethod
     def _from_log(
@@ -191,7 +206,7 @@ class Consultation:
     ) -> Consultation:
         stop_if_running(log)
         consultation = cls(model, coursescope)
-        consultation._log = log
+        consultation._log, consultation._runner = log, Runner(log)
         return consultation
 
     def _log_until(self, step: int | None) -> Log:
@@ -222,41 +237,20 @@ class Consultation:
 
         return lambda: run_turn(self._log, model, Sources(self._coursescope._client), settings)
 
-    def _run(self, job: Job, shown: bool = False) -> Turn:
-        with self._changing():
-            self._stopping.clear()
-            try:
-                job.open_turn()
-                if shown:
-                    self._new_view(self._log.state.turn)._ipython_display_()
-                with contextlib.suppress(asyncio.CancelledError):
-                    run(job.work(), on_tick=self._tick)
-            finally:
-                stop_if_running(self._log)
-            return self._log.state.turns[-1]
-
-    def _tick(self) -> None:
-        if self._stopping.is_set():
-            raise asyncio.CancelledError
-        if self._views:
-            self._views.refresh()
-
-    @contextlib.contextmanager
-    def _changing(self) -> Iterator[None]:
-        if not self._writing.acquire(blocking=False):
-            raise PathfinderError("This consultation is still answering another question.")
-        try:
-            yield
-        finally:
-            self._writing.release()
-            if self._views:
-                self._views.settle()
-
-    def _new_view(self, turn: int | None = None) -> Workbench:
+    @property
+    def _views(self) -> Views:
         from ..views._workbench import Views
+        from ._actions import Actions
 
-        self._views = self._views or Views(self._log)
-        return self._views.new(turn)
+        if self._runner.views is None:
+            self._runner.views = Views(
+                self._log, lambda view, asked: Actions(self, view)._do(asked)
+            )
+        return self._runner.views
+
+    @property
+    def _is_demo(self) -> bool:
+        return self._log.state.campus == "demo" or "demo=True" in repr(self._coursescope)
 
     def _model_setting(self) -> Model | str | None:
         return self._model or load_settings().model

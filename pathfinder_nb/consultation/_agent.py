@@ -18,10 +18,10 @@ from ._intent import beyond_the_sources, needed_clarification
 from ._items import Clarification
 from ._log import Log
 from ._models import describe_failure
-from ._prompt import last_chance, opening
+from ._prompt import last_chance, opening, render_errors
 from ._review import Review
 from ._sources import Sources
-from ._tools import ASK, UPDATE
+from ._tools import ASK, DRAW, UPDATE
 
 MOST_MODEL_CALLS = 12
 MOST_TOKENS = 250_000
@@ -83,7 +83,7 @@ class _Run:
             outcome = await self._dispatcher.run(calls)
             if outcome.clarification:
                 return self._waiting(outcome.clarification)
-            awaits_results = any(call.tool_name != UPDATE for call in calls)
+            awaits_results = any(call.tool_name not in (UPDATE, DRAW) for call in calls)
             self._consider(response, awaits_results)
             remark = ""
             if not calls or (not awaits_results and self._is_done(outcome.final)):
@@ -99,7 +99,7 @@ class _Run:
             fruitless = fruitless + 1 if outcome.all_refused and not remark else 0
             if fruitless == _MOST_FRUITLESS:
                 break
-            self._chat.tell(remark, outcome.results)
+            self._chat.tell(f"{remark} {render_errors(self._log)}".strip(), outcome.results)
         return await self._without_tools()
 
     async def _without_tools(self) -> Ended:

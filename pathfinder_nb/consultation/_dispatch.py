@@ -22,8 +22,9 @@ from ._refusal import Refusal, read_request
 from ._research import Research
 from ._review import conclusion_faults
 from ._sources import Sources
-from ._tools import ANALYSE, ASK, BRIEF, CALCULATE, UPDATE, tools_for
+from ._tools import ANALYSE, ASK, BRIEF, CALCULATE, DRAW, UPDATE, tools_for
 from ._updates import UpdateRequest, decide
+from ._visuals import draw
 from .briefs._running import brief_for_model
 
 MOST_CALLS_AT_ONCE = 30
@@ -63,7 +64,7 @@ class Dispatcher:
         outcome = Outcome()
         numbered = list(enumerate(calls[:MOST_CALLS_AT_ONCE]))
         for number, call in numbered:
-            if call.tool_name in (UPDATE, ASK) and not outcome.clarification:
+            if call.tool_name in (UPDATE, DRAW, ASK) and not outcome.clarification:
                 outcome.results[number] = await self._result(call, outcome)
         if outcome.clarification:
             return outcome
@@ -110,6 +111,8 @@ class Dispatcher:
             if name == UPDATE:
                 outcome.final |= arguments.get("final") in (True, "true")
                 return self._update(read_request(UpdateRequest, arguments))
+            if name == DRAW:
+                return draw(self._log, arguments)
             if name == ASK:
                 outcome.clarification = self._admit(read_request(Clarification, arguments))
                 return "Asked."
@@ -117,7 +120,7 @@ class Dispatcher:
                 return calculate(self._log, read_request(CalculationRequest, arguments))
             return self._read(read_request(_ReadRequest, arguments))
         except Refusal as refusal:
-            outcome.update_refused |= name == UPDATE
+            outcome.update_refused |= name in (UPDATE, DRAW)
             return f"Refused: {refusal}"
 
     def _update(self, request: UpdateRequest) -> str:

@@ -99,7 +99,7 @@ def _after_reply(state: State, event: Replied) -> State:
 def _updated(state: State, event: Updated) -> Board:
     board, synced = state.board, set(event.synced)
     # A new plan, not a new message, retires the old one: "thanks" wipes nothing.
-    if event.plan and not state.current_plan:
+    if event.plan and not (board.plan and board.plan[0].turn == event.plan[0].turn):
         kept = tuple(each for each in board.follow_ups if each.turn == state.turn)
         board = replace(board, plan=(), follow_ups=kept)
         synced.add("plan")

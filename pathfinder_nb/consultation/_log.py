@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import threading
 from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from typing import Any
@@ -17,7 +18,7 @@ from ._state import State
 
 
 class Log:
-    """Only one thread writes at a time. Any thread may read `state`, which never mutates."""
+    """Any thread may read `state`, which never mutates."""
 
     def __init__(self) -> None:
         self.events: list[Event] = []
@@ -25,6 +26,9 @@ class Log:
         self.state = State()
         self.draft = ""
         """The answer so far, while it streams. It is unchecked, so it is never an event."""
+        self.render_errors: dict[str, str] = {}
+        """Why a section's visual could not be drawn, until the model has been told."""
+        self._adding = threading.Lock()
         self._checker = Checker()
         self._checked = State()
 
@@ -40,8 +44,9 @@ class Log:
 
     def add(self, event: Event | None) -> None:
         if event is not None:
-            self.state = apply(self.state, event)
-            self.events.append(event)
+            with self._adding:
+                self.state = apply(self.state, event)
+                self.events.append(event)
 
     def new_evidence(self, frame: pd.DataFrame | None, **fields: Any) -> Evidence:
         """Number a frame, or a failure, and keep the rows. The caller then adds its event."""

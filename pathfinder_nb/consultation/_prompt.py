@@ -38,6 +38,7 @@ def opening(log: Log, budget: int, language: str | None) -> str:
     parts += [f"Tell the student: {each}" for each in beyond_the_sources(question, "en")]
     if needed_clarification(state):
         parts.append("This is a request for personal advice: call ask_student first.")
+    parts += filter(None, [render_errors(log)])
     if language:
         parts.append(f"Write in {'Simplified Chinese' if language == 'zh' else 'English'}.")
     replies = [
@@ -50,6 +51,12 @@ def opening(log: Log, budget: int, language: str | None) -> str:
     if past or parts:
         question = f"The student asks:\n{question}"
     return "\n\n".join(filter(None, [past, *parts, question, *replies]))
+
+
+def render_errors(log: Log) -> str:
+    """Each is reported once. A script wrote it, so it goes as data."""
+    errors = {section: log.render_errors.pop(section) for section in list(log.render_errors)}
+    return f"These visuals could not be drawn: {_json(errors)}" if errors else ""
 
 
 def last_chance(log: Log, budget: int, language: str | None) -> str:
@@ -100,7 +107,9 @@ def _past(state: State, share: int) -> dict[str, Any]:
         },
         "plan": {each.id: [_cut(each.title), each.status] for each in state.current_plan[:24]},
         "conclusions": {
-            each.id: _cut(each.text) + " (unverified)" * bool(each.unverified)
+            each.id: _cut(each.text)
+            + " (unverified)" * bool(each.unverified)
+            + " (the user's)" * (each.author == "person")
             for each in conclusions
         },
         "open doubts": {each.id: _cut(each.claim) for each in doubts},

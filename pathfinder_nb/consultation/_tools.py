@@ -10,9 +10,10 @@ from ._analyses import STATISTICS
 from ._items import SECTIONS
 from ._lookups import LOOKUPS
 from ._sources import Sources
+from ._visuals import CHARTS
 
 ASK, CALCULATE, READ, UPDATE = "ask_student", "calculate", "read_evidence", "update_board"
-ANALYSE, BRIEF = "analyse", "brief"
+ANALYSE, BRIEF, DRAW = "analyse", "brief", "draw"
 
 _TEXT = {"type": "string"}
 _TEXTS = {"type": "array", "items": _TEXT}
@@ -75,6 +76,36 @@ _ALWAYS = [
             operation=_one_of("sum", "difference", "mean", "gpa"),
             inputs=_TEXTS,
             grades=_TEXTS,
+        ),
+    ),
+    _tool(
+        DRAW,
+        "Show one visual beside a section's text, if it helps. To chart evidence, name one result"
+        " and a chart; code fills in the values. Otherwise give an ECharts option, markup or a"
+        " script, which is shown as unchecked and can load nothing.",
+        _object(
+            "section",
+            "title",
+            "origin",
+            "rationale",
+            section=_one_of(*SECTIONS),
+            title=_TEXT,
+            origin=_one_of("evidence", "scenario", "artifacts"),
+            rationale=_TEXT,
+            assumptions=_TEXT | {"description": "Needed for a scenario"},
+            evidence_ids=_TEXTS,
+            chart=_one_of(*CHARTS),
+            columns=_TEXTS | {"description": "For bar, line, scatter: x, then each y"},
+            kind=_one_of("echarts", "html", "svg", "canvas"),
+            option=_TEXT | {"description": "JSON"},
+            maps=_TEXT | {"description": "JSON: [{name, geo_json}]"},
+            markup=_TEXT,
+            script=_TEXT
+            | {
+                "description": "Has PATHFINDER_DATA, PATHFINDER_THEME, #pathfinder-canvas (960x520)"
+            },
+            data=_TEXT | {"description": "JSON"},
+            height=_INTEGER,
         ),
     ),
     _tool(

@@ -13,7 +13,7 @@ from ..core._citations import Citation, citations_in
 from ..core._messages import explain
 from ._events import Updated
 from ._fold import apply
-from ._items import SECTIONS, CitingItem, Conclusion, Doubt, FollowUp, Frozen, Section, Step
+from ._items import SECTIONS, Author, CitingItem, Conclusion, Doubt, FollowUp, Frozen, Section, Step
 from ._refusal import Refusal
 from ._state import State
 
@@ -40,15 +40,21 @@ class UpdateRequest(Frozen):
         return tuple(section for section in SECTIONS if self.final or section in named)
 
 
-def decide(state: State, request: UpdateRequest, checker: Checker) -> Updated:
+def decide(
+    state: State, request: UpdateRequest, checker: Checker, author: Author = "model"
+) -> Updated:
     """All of the request is accepted, or none of it."""
     board, revision = state.board, state.revision + 1
-    stamp = {"author": "model", "turn": state.turn, "revision": revision}
-    follow_ups = request.follow_ups
+    stamp = {"author": author, "turn": state.turn, "revision": revision}
+    follow_ups, is_person = request.follow_ups, author == "person"
+    # A person edits the plan that they see, even if it is an earlier question's.
+    plan = board.plan if is_person else state.current_plan
+    plan_stamp = stamp | {"turn": plan[0].turn} if plan else stamp
+    kept = tuple(each for each in board.follow_ups if is_person or each.author == "person")
     try:
         conclusions = _patched(Conclusion, "c", board.conclusions, request.conclusions, stamp)
         event = Updated(
-            plan=_patched(Step, "s", state.current_plan, request.plan, stamp),
+            plan=_patched(Step, "s", plan, request.plan, plan_stamp),
             conclusions=tuple(
                 _checked(conclusion, patch, checker)
                 for conclusion, patch in zip(conclusions, request.conclusions, strict=True)
@@ -56,16 +62,20 @@ def decide(state: State, request: UpdateRequest, checker: Checker) -> Updated:
             doubts=_patched(Doubt, "d", board.doubts, request.doubts, stamp),
             follow_ups=None
             if follow_ups is None
-            else tuple(FollowUp.model_validate(patch | stamp) for patch in follow_ups),
+            else (
+                *kept,
+                *(FollowUp.model_validate(p | stamp | {"brief": None}) for p in follow_ups),
+            ),
             removed=tuple(request.remove),
-            synced=request.sections,
+            synced=() if is_person else request.sections,
             revision=revision,
         )
     except ValidationError as error:
         raise Refusal(f"{error.title}: {explain(error)}") from None
-    if not event.synced and not event.removed:
+    if not request.sections and not event.removed:
         raise Refusal("The update changes and reviews nothing.")
-    if problems := [*_conflicts(state, event, request.base_revision), *_problems(state, event)]:
+    problems = [*_conflicts(state, event, request.base_revision), *_problems(state, event)]
+    if problems := problems + ([] if is_person else _trespasses(state, event)):
         raise Refusal(" ".join(problems))
     return event.model_copy(update={"conclusions": tuple(map(_no_surer, event.conclusions))})
 
@@ -135,13 +145,25 @@ def _conflicts(state: State, event: Updated, base: int | None) -> Iterator[str]:
         yield f"{', '.join(changed)} changed after revision {base}; it is now {state.revision}."
 
 
+def _trespasses(state: State, event: Updated) -> list[str]:
+    touched = {*event.removed, *(i.id for i in (*event.plan, *event.conclusions, *event.doubts))}
+    items = (*state.current_plan, *state.board.conclusions, *state.board.doubts)
+    return [
+        f"{item.id} is the user's own, so leave it as it is."
+        for item in items
+        if item.author == "person" and item.id in touched
+    ]
+
+
 def _problems(state: State, event: Updated) -> Iterator[str]:
     old, new = state.board, apply(state, event).board
     given = [*event.plan, *event.conclusions, *event.doubts]
     ids = [item.id for item in (*new.plan, *new.conclusions, *new.doubts)]
     if len({item.id for item in given}) < len(given) or len(set(ids)) < len(ids):
         yield "Two items have the same id."
-    if len(new.plan) > MOST_STEPS and len(new.plan) > len(state.current_plan):
+    if len(new.plan) > MOST_STEPS and any(
+        s.id not in {o.id for o in old.plan if o.turn == s.turn} for s in event.plan
+    ):
         yield f"A plan has at most {MOST_STEPS} steps."
     if sum(step.status == "in_progress" for step in new.plan) > 1:
         yield "Only one step may be in_progress."

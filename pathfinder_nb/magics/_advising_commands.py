@@ -10,6 +10,7 @@ from ..analysis._verdict import NO_PROMISE
 from ._binding import names_in
 from ._command import Context
 from ._output import show_note
+from ._turns import show_turn
 from ._words import Word, phrase
 
 _Flag = list[Word] | None
@@ -31,14 +32,15 @@ def _brief(
     Fill the workbench from data alone. Commas make a shortlist or a comparison. It also takes
     --done COURSE=GRADE, --gpa N and --language en|zh."""
     from ..consultation.briefs._request import BriefRequest
-    from ._consult import show_turn
 
     lists = {"course": course or subject, "professor": professor, "major": major}
     given: dict[str, Any] = {name: names_in(words) for name, words in lists.items() if words}
     given |= {name: phrase(words) for name, words in {"forum": forum, "gpa": gpa}.items() if words}
     request = BriefRequest.of(completed=_record(done or completed), **given)
     consultation = context.notebook.consultation()
-    show_turn(consultation, consultation._briefing(request, phrase(language or [])))
+    show_turn(
+        context.notebook, consultation, consultation._briefing(request, phrase(language or []))
+    )
 
 
 def _prereqs(context: Context, first: Word, *rest: Word, done: _Flag = None) -> pd.DataFrame:

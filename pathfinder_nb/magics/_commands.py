@@ -11,7 +11,7 @@ from ..core._settings import load_settings
 from . import _advising_commands, _consultation_commands
 from ._command import Commands, Context
 from ._notebook import Notebook
-from ._output import show_help, show_note
+from ._output import choose, show_help, show_note
 from ._words import Word
 
 
@@ -30,12 +30,21 @@ def _demo(context: Context, switch: Word | None = None) -> None:
     )
 
 
-def _chart(context: Context, frame: Word) -> object:
-    """chart FRAME
-    Draw the ratings in the variable FRAME."""
-    from ..api._charts import rating_distribution
+def _chart(context: Context, frame: Word, kind: Word | None = None) -> object:
+    """chart FRAME [KIND]
+    Draw the variable FRAME, with the chart that fits it or any of pf.charts."""
+    from ..api import _charts
 
-    return rating_distribution(context.value_of(frame))
+    charts = {name.replace("_", "-"): getattr(_charts, name) for name in _charts.__all__}
+    return choose("chart", kind.text if kind else "auto", charts)(context.value_of(frame))
+
+
+def _explore(context: Context, frame: Word) -> object:
+    """explore FRAME
+    Filter and read the reviews or forum hits in the variable FRAME."""
+    from ..api._widgets import explore
+
+    return explore(context.value_of(frame))
 
 
 def _status(context: Context) -> None:
@@ -60,7 +69,14 @@ def _model() -> str:
 
 COMMANDS = Commands(
     "%pathfinder",
-    (_demo, _chart, *_advising_commands.COMMANDS, *_consultation_commands.COMMANDS, _status),
+    (
+        _demo,
+        _chart,
+        _explore,
+        *_advising_commands.COMMANDS,
+        *_consultation_commands.COMMANDS,
+        _status,
+    ),
 )
 
 

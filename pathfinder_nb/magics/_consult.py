@@ -7,10 +7,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..api._consultation import HOW_TO_SET_A_MODEL, Consultation, Job
-from ..core._errors import InvalidArgumentError, PathfinderError
+from ..api._consultation import HOW_TO_SET_A_MODEL
+from ..consultation.briefs._suggestions import suggest
+from ..core._errors import InvalidArgumentError
 from ._notebook import Notebook
 from ._output import notes_for_warnings, show_help, show_note
+from ._turns import show_turn
 from ._words import variable
 
 _FLAG = re.compile(r"\s*(?:--|—|–|－－)(?P<name>[A-Za-z]+)(?:=|\s+|$)")
@@ -44,17 +46,16 @@ def consult(notebook: Notebook, line: str, cell: str, variables: Mapping[str, An
     if not consultation._model_setting():
         # Not an error, so that Run All goes on to the cells that need no model.
         show_note(HOW_TO_SET_A_MODEL)
+        for brief in suggest(question[:2_000], forum=False):
+            flags = (
+                f"--{k} {', '.join(v) if isinstance(v, list) else v}" for k, v in brief.items()
+            )
+            show_note(f"With no model, try: %pathfinder brief {' '.join(flags)}")
         return
     with notes_for_warnings():
         for name, frame in frames.items():
             consultation.attach(frame, name)
-    show_turn(consultation, consultation._asking(question))
-
-
-def show_turn(consultation: Consultation, job: Job) -> None:
-    turn = consultation._run(job, shown=True)
-    if turn.status == "failed":
-        raise PathfinderError(turn.text)
+    show_turn(notebook, consultation, consultation._asking(question))
 
 
 def _parse(line: str) -> _Line:

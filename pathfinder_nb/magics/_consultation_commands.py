@@ -8,26 +8,32 @@ import pandas as pd
 
 from ..core._errors import InvalidArgumentError, SettingsError
 from ..core._model_name import ModelName
+from ..core._secrets import ask
 from ..core._settings import load_settings
 from ._command import Context
 from ._output import show_note
-from ._secrets import ask_unseen
+from ._turns import show_turn
 from ._words import Word, phrase
 
 
-def _workbench(context: Context, name: Word | None = None) -> object:
-    """workbench [NAME]
-    Show the consultation. `c = %pathfinder workbench` gives it to Python."""
-    return context.notebook.consultation(phrase([name]) if name else None)
+def _workbench(context: Context, name: Word | None = None, *, dock: bool = False) -> object:
+    """workbench [NAME] [--dock]
+    Show the consultation, here or at the right. `c = %pathfinder workbench` gives it to Python."""
+    consultation = context.notebook.consultation(phrase([name]) if name else None)
+    if not dock:
+        return consultation
+    from ..views import _dock
+
+    _dock.dock(consultation._views.live_only())
+    return None
 
 
 def _reply(context: Context, text: str) -> None:
     """reply TEXT
     Answer the clarifying question, in your own words or by an option's number."""
-    from ._consult import show_turn
 
     consultation = context.notebook.consultation()
-    show_turn(consultation, consultation._replying(text))
+    show_turn(context.notebook, consultation, consultation._replying(text))
 
 
 def _answers(context: Context) -> pd.DataFrame:
@@ -105,7 +111,7 @@ def _key(_: Context, text: str = "") -> None:
     if not (model := load_settings().model):
         raise SettingsError("Name the model first, with %config Pathfinder.model.")
     name = ModelName.parse(model)
-    key = ask_unseen(f"API key for {name}")
+    key = ask(f"API key for {name}", hidden=True).strip()
     from ..consultation._models import remember_key
 
     remember_key(name, key)

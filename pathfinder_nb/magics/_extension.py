@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
-from collections.abc import Iterator
+from collections.abc import Awaitable, Iterator
 from typing import TYPE_CHECKING
 
 from IPython.core.interactiveshell import InteractiveShell
@@ -19,7 +19,7 @@ from IPython.core.magic import (
 from traitlets import Float, Int, Unicode
 
 from ..core._errors import PathfinderError
-from ._questions import keep_questions_whole
+from ._questions import rewrite_magics
 
 if TYPE_CHECKING:
     from ._notebook import Notebook
@@ -44,6 +44,18 @@ class Pathfinder(Magics):
 
     def _variables(self, local_ns: dict[str, object] | None) -> dict[str, object]:
         return {**(self.shell.user_ns if self.shell else {}), **(local_ns or {})}
+
+    async def _awaited(self, magic: str, *text: str) -> None:
+        """Run a magic, and wait for its turn. See `_questions`."""
+        turns: list[Awaitable[None]] = []
+        self._notebook.awaited = turns
+        try:
+            getattr(self, magic)(*text)
+        finally:
+            self._notebook.awaited = None
+        with _one_line_errors():
+            for turn in turns:
+                await turn
 
     @no_var_expand
     @needs_local_scope
@@ -101,5 +113,5 @@ def _one_line_errors() -> Iterator[None]:
 
 def register(shell: InteractiveShell) -> None:
     shell.register_magics(Pathfinder)
-    if keep_questions_whole not in shell.input_transformers_cleanup:
-        shell.input_transformers_cleanup.append(keep_questions_whole)
+    if rewrite_magics not in shell.input_transformers_cleanup:
+        shell.input_transformers_cleanup.append(rewrite_magics)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
+from collections.abc import Awaitable
 from typing import TYPE_CHECKING
 
 from ..api._cc98 import CC98
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 class Notebook:
     def __init__(self) -> None:
         self.demo = False
+        self.awaited: list[Awaitable[None]] | None = None
+        """What the running cell will wait for; None if it cannot wait."""
         self.consultations: dict[str, Consultation] = {}
         # One in use for each source, so that demo and live evidence never meet on a board.
         self._in_use: dict[str, str] = {}
@@ -47,7 +50,7 @@ class Notebook:
         if name in self.consultations:
             # A re-run cell starts afresh, and the earlier work stays within reach.
             moved = self.free_name(name)
-            self.consultations[moved] = self.consultations.pop(name)
+            self._keep(moved, self.consultations.pop(name))
             self._in_use |= {source: moved for source, n in self._in_use.items() if n == name}
         self._keep(name, consultation)
         self.use(name)
@@ -67,6 +70,7 @@ class Notebook:
         from ..api._consultation import Consultation
 
         self.consultations[name] = consultation or Consultation(coursescope=self.coursescope())
+        self.consultations[name]._opened_by = f'c = %pathfinder workbench "{name}"'
 
 
 # Kept, because each holds a cache of replies and its connections. No address means the demo.

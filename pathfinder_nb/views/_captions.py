@@ -2,43 +2,54 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import pandas as pd
 
-_SOURCES = {
-    "catalog": "the official catalog, via CourseScope",
-    "major-requirements": "change-of-major rules, via CourseScope",
-    "reviews": "self-selected student reviews, via CourseScope",
-    "forum": "forum opinion, from CC98",
-    "student": "the student's own words, unverified",
-    "derived": "a calculation from other rows",
-}
+from ..core._language import Language
+from ._labels import label
+
+_SOURCES = ("catalog", "major-requirements", "reviews", "forum", "student", "derived")
 
 
-def provenance(frame: pd.DataFrame) -> str:
-    if "prov_source" not in frame:
-        return "Source: your own data."
-    if frame.empty:
-        return "Nothing matched."
-    names = (_SOURCES.get(str(name), "your own data") for name in frame["prov_source"].unique())
-    parts = [f"Source: {'; '.join(dict.fromkeys(names))}"]
-    for label, column in (("as of", "prov_as_of"), ("fetched", "prov_requested_at")):
+def provenance(frame: pd.DataFrame, language: Language = "en") -> str:
+    if "prov_source" in frame and frame.empty:
+        return label("nothing_matched", language)
+    kinds = frame["prov_source"].unique() if "prov_source" in frame else [""]
+    names = (label(f"source_{k if str(k) in _SOURCES else 'own'}", language) for k in kinds)
+    parts = [label("source", language, names="; ".join(dict.fromkeys(names)))]
+    for name, column in (("as_of", "prov_as_of"), ("fetched", "prov_requested_at")):
         if days := date_span(frame, column):
-            parts.append(f"{label} {days}")
-    sentences = [", ".join(parts) + "."]
+            parts.append(label(name, language, days=days))
+    sentences = [sentence(parts, language)]
     if _any_is(frame, "prov_complete", False):
-        sentences.append("Incomplete: more rows may exist.")
+        sentences.append(label("incomplete", language))
     if _any_is(frame, "prov_demo", True):
-        sentences.append("Demo campus, not UC Davis.")
+        sentences.append(label("demo_rows", language))
     return " ".join(sentences)
+
+
+def sentence(parts: list[str], language: Language) -> str:
+    return "，".join(parts) + "。" if language == "zh" else ", ".join(parts) + "."
+
+
+def cell_text(value: Any) -> str:
+    if pd.api.types.is_scalar(value) and pd.isna(value):
+        return "–"
+    if isinstance(value, float):
+        return f"{round(value, 4):.12g}"
+    return f"{value:%Y-%m-%d}" if isinstance(value, pd.Timestamp) else str(value)
 
 
 def date_span(frame: pd.DataFrame, column: str) -> str | None:
     if column not in frame:
         return None
-    times = pd.to_datetime(frame[column], utc=True, errors="coerce", format="mixed").dropna()
+    times = pd.to_datetime(
+        frame[column].drop_duplicates(), utc=True, errors="coerce", format="mixed"
+    ).dropna()
     if times.empty:
         return None
-    return " to ".join(dict.fromkeys(f"{time:%Y-%m-%d}" for time in (times.min(), times.max())))
+    return " – ".join(dict.fromkeys(f"{time:%Y-%m-%d}" for time in (times.min(), times.max())))
 
 
 def _any_is(frame: pd.DataFrame, column: str, flag: bool) -> bool:

@@ -8,34 +8,43 @@ import pandas as pd
 
 from ..consultation._items import Evidence
 from ..consultation._lookups import usual_columns
-from ._captions import provenance
+from ..core._language import Language
+from ._captions import cell_text, provenance
+from ._links import web_link
 
 _PAGE = 8
+_LINKS = ("url", "catalog_url", "source_url", "rmp_url", "prov_url")
 
 
 def evidence_page(
     evidence: Evidence,
     frame: pd.DataFrame,
+    language: Language,
     *,
-    row: int | None,
-    start: int | None,
-    column: str | None,
+    row: int | None = None,
+    start: int | None = None,
+    column: str | None = None,
 ) -> dict[str, Any]:
     start = start or (row or 1) - ((row or 1) - 1) % _PAGE
     page = frame.loc[start : start + _PAGE - 1]
     columns = usual_columns(evidence, frame)
     if column and column in frame and column not in columns:
         columns.insert(1, column)
+    about = frame.loc[row:row] if row else frame
+    addresses = about.head(3).reindex(columns=_LINKS).to_numpy().ravel()
     return {
         "id": evidence.id,
         "title": evidence.title,
-        "source": provenance(frame),
+        "source": provenance(about, language),
         "notes": evidence.notes,
-        "urls": list(page["prov_url"].dropna().unique()),
-        "python": f'c.evidence["{evidence.id}"]',
+        # The demo campus's addresses lead nowhere.
+        "links": [
+            url for url in dict.fromkeys(map(web_link, addresses)) if url and ".invalid/" not in url
+        ],
+        "input": evidence.lookup.of if evidence.lookup else None,
         "columns": columns,
         "rows": [
-            {"number": number, "cells": [_cell(value) for value in values]}
+            {"number": number, "cells": [cell_text(value) for value in values]}
             for number, *values in page[columns].itertuples()
         ],
         "cited_row": row,
@@ -43,9 +52,3 @@ def evidence_page(
         "previous": start - _PAGE if start > 1 else None,
         "next": start + _PAGE if start + _PAGE <= len(frame) else None,
     }
-
-
-def _cell(value: Any) -> str:
-    if pd.isna(value):
-        return "–"
-    return f"{value:%Y-%m-%d}" if isinstance(value, pd.Timestamp) else str(value)

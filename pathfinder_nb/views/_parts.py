@@ -8,14 +8,18 @@ from typing import Any
 
 from ..checking._results import Check
 from ..consultation._items import SECTIONS, Conclusion, Doubt, Evidence, FollowUp, Step
+from ..consultation._log import Log
 from ..consultation._state import State, Turn
 from ..core._citations import citations_in
 from ._markdown import markdown_html
+from ._visuals import visual_part
 
 Part = dict[str, Any]
 
+REPLACED_BY_A_QUESTION = ("plan", "follow_ups")
 
-def sources(state: State) -> Iterator[tuple[str, tuple[Any, ...], Callable[..., Part]]]:
+
+def sources(log: Log, state: State) -> Iterator[tuple[str, tuple[Any, ...], Callable[..., Part]]]:
     """Each part's key, what it is made from, and the function of the state that makes it."""
     yield "overview", (state.campus, state.language, state.pending, state.board.stale), _overview
     for number, turn in enumerate(state.turns, 1):
@@ -24,7 +28,11 @@ def sources(state: State) -> Iterator[tuple[str, tuple[Any, ...], Callable[..., 
         yield f"answer:{id_}", (id_, answer), lambda _, id_, each: {"id": id_, **vars(each)}
     for section in SECTIONS:
         for position, item in enumerate(getattr(state.board, section)):
-            yield f"item:{section}:{getattr(item, 'id', position)}", (section, item), _item
+            scope = item.turn if section in REPLACED_BY_A_QUESTION else ""
+            yield f"item:{section}:{scope}:{getattr(item, 'id', position)}", (section, item), _item
+    for visual in state.board.visuals:
+        key = f"visual:{visual.section}:{visual.turn}"
+        yield key, (visual,), lambda _, each: visual_part(log, each)
     for evidence in state.evidence.values():
         yield f"evidence:{evidence.id}", (evidence,), _evidence
 
@@ -39,13 +47,17 @@ def _overview(state: State, *_: object) -> Part:
 
 
 def _turn(state: State, number: int, turn: Turn) -> Part:
+    is_labelled = turn.is_brief and turn.status == "answered"
     checked = [figure for figure in turn.figures if figure.verdict != "given"]
     return {
-        "number": number,
+        "turn": number,
         "question": turn.question,
+        "language": turn.language,
         "status": turn.status,
         "html": markdown_html(turn.answer, state, turn.figures),
-        "notices": turn.notices,
+        # A brief's first notice is only its label.
+        "label": turn.notices[0] if is_labelled else "",
+        "notices": turn.notices[is_labelled:],
         "clarification": turn.clarification.model_dump() if turn.clarification else None,
         "figures": {"verified": sum(figure.ok for figure in checked), "total": len(checked)},
         "usage": {
@@ -70,15 +82,22 @@ def _item(state: State, section: str, item: Step | Conclusion | FollowUp | Doubt
             status, text, detail, check = item.status, item.claim, item.reason, item.next_action
 
     def html(text: str, figures: Sequence[Check] = ()) -> str:
-        return escape(text) if item.author == "code" else markdown_html(text, state, figures)
+        is_plain = item.author == "code" and section != "conclusions"
+        return escape(text) if is_plain else markdown_html(text, state, figures)
 
     in_text = {citation.evidence_id for citation in citations_in(text)}
     return {
+        "id": getattr(item, "id", None),
         "section": section,
+        "by_person": item.author == "person",
+        "text": text,
+        "check": check,
+        "brief": getattr(item, "brief", None),
         "status": status,
         "html": html(text, figures),
         "detail_html": html(detail),
         "check_html": html(check),
+        "cited": getattr(item, "evidence_ids", ()),
         "evidence_ids": [id_ for id_ in getattr(item, "evidence_ids", ()) if id_ not in in_text],
         "turn": item.turn,
     }
@@ -87,6 +106,7 @@ def _item(state: State, section: str, item: Step | Conclusion | FollowUp | Doubt
 def _evidence(_: State, evidence: Evidence) -> Part:
     return {
         "id": evidence.id,
+        "turn": evidence.turn,
         "title": evidence.title,
         "rows": evidence.rows,
         "date": f"{evidence.requested_at:%Y-%m-%d}",

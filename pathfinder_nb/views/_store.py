@@ -8,9 +8,11 @@ from typing import Any
 
 import anywidget
 
+from ..consultation._log import Log
 from ..consultation._state import State
 from ._markdown import markdown_html
-from ._parts import Part, sources
+from ._parts import REPLACED_BY_A_QUESTION, Part, sources
+from ._widget import bundle_id
 
 
 class Store(anywidget.AnyWidget):
@@ -18,15 +20,18 @@ class Store(anywidget.AnyWidget):
 
     _esm = "export default {}"
 
-    def __init__(self) -> None:
+    def __init__(self, log: Log) -> None:
         self.parts: dict[str, Part] = {}
+        self._log = log
         self._made_from: dict[str, tuple[Any, ...]] = {}
         self._state = State()
         self._draft = ""
         self._arrivals = itertools.count()
         super().__init__()
 
-    def follow(self, state: State, draft: str) -> None:
+    def follow(self) -> set[int]:
+        """Send what has changed, and return the turns that it belongs to."""
+        state, draft, before = self._log.state, self._log.draft, dict(self.parts)
         changed = self._remake(state) if state is not self._state or not self.parts else []
         if draft != self._draft:
             self._draft = draft
@@ -34,24 +39,40 @@ class Store(anywidget.AnyWidget):
             changed.append("draft")
         if changed:
             self.send_state(changed)
+        live = (key for key in changed if "retired" not in self.parts.get(key, {}))
+        parts = (each for key in live for each in (before.get(key), self.parts.get(key)) if each)
+        return {part["turn"] for part in parts if "turn" in part}
 
     def _remake(self, state: State) -> list[str]:
         corrected = state.withdrawn != self._state.withdrawn
         self._state, earlier, self._made_from = state, self._made_from, {}
         changed = []
-        for key, made_from, make in sources(state):
+        for key, made_from, make in sources(self._log, state):
             self._made_from[key] = made_from
             if earlier.pop(key, None) != made_from or corrected:
                 # Ordered by arrival, not position, so that a removal resends nothing else.
                 order = self.parts[key]["order"] if key in self.parts else next(self._arrivals)
-                self.parts[key] = make(state, *made_from) | {"order": order}
+                part = make(state, *made_from) | {"order": order}
+                self.parts[key] = part | (
+                    {"bundle": bundle_id("charts")} if part.get("drawing") else {}
+                )
                 changed.append(key)
         for key in earlier:
-            del self.parts[key]
+            part = self.parts.pop(key)
+            is_replaced = key.startswith("visual:") or part.get("section") in REPLACED_BY_A_QUESTION
+            if is_replaced and part["turn"] < state.turn and not self._was_removed(part):
+                # It has left the board, but its own question's cell still shows it.
+                self.parts[key] = part | {"retired": True}
         return [*changed, *earlier]
 
-    def of_kind(self, kind: str) -> list[Part]:
-        return [self.parts[key] for key in self._made_from if key.startswith(f"{kind}:")]
+    def _was_removed(self, part: Part) -> bool:
+        plan = self._state.board.plan
+        return (
+            part["section"] == "plan"
+            and "id" in part
+            and bool(plan)
+            and plan[0].turn == part["turn"]
+        )
 
     def get_state(
         self, key: str | Iterable[str] | None = None, drop_defaults: bool = False

@@ -3,24 +3,43 @@
 from __future__ import annotations
 
 import atexit
+import base64
 import functools
-from typing import Any
+import re
+from concurrent.futures import ThreadPoolExecutor
 
-from py_mini_racer import MiniRacer
+from py_mini_racer import JSEvalException, JSTimeoutException, MiniRacer
 
+from ..core._errors import InvalidArgumentError
 from ._widget import built_script
+from .charts._drawing import Drawing
 
 _WIDTH = 720
+_PATIENCE_SECONDS = 20
 
 
 @functools.cache
 def _engine() -> MiniRacer:
-    engine = MiniRacer()
+    # Made under a running loop, as in a kernel, it would use that loop and allow no timeout.
+    with ThreadPoolExecutor(1) as elsewhere:
+        engine = elsewhere.submit(MiniRacer).result()
     atexit.register(engine.close)
     # ECharts takes `global` as the sign that there is no page.
     engine.eval(f"var global = globalThis;{built_script('charts')}")
     return engine
 
 
-def to_svg(option: dict[str, Any], height: int) -> str:
-    return str(_engine().call("bundle.toSvg", option, _WIDTH, height))
+def picture(drawing: Drawing) -> str:
+    """As an image's address, because an untrusted notebook loses inline SVG."""
+    try:
+        svg = _engine().call("bundle.toSvg", drawing, _WIDTH, timeout_sec=_PATIENCE_SECONDS)
+    except JSTimeoutException:
+        raise InvalidArgumentError(f"It takes over {_PATIENCE_SECONDS} seconds to draw.") from None
+    except JSEvalException as error:
+        cause = re.search(r"\w*Error: .{0,200}", str(error))
+        raise InvalidArgumentError(f"ECharts failed. {cause[0] if cause else ''}") from None
+    return svg_address(str(svg))
+
+
+def svg_address(svg: str) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode(errors='replace')).decode()}"

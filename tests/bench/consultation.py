@@ -68,13 +68,13 @@ def turn_seconds(consultation):
 def step_time():
     scope = pf.CourseScope(demo=True)
     long = pf.Consultation(coursescope=scope)
-    long._new_view(1)
+    long._views.live_only()
     while len(long.evidence) < 200 or len(long._log.events) < 1_000:
         turn_seconds(long)
     pairs = []
     for _ in range(21):
         fresh = pf.Consultation(coursescope=scope)
-        fresh._new_view(0)
+        fresh._views.live_only()
         pairs.append((turn_seconds(fresh), turn_seconds(long)))
     new, old = (statistics.median(each) * 500 for each in zip(*pairs, strict=True))
     size = f"{len(long._log.events):,} events, {len(long.evidence)} frames"

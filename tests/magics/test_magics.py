@@ -40,7 +40,7 @@ def test_help_covers_every_parameter(shell, capsys, query):
     [
         ("%coursescope professor Mossgable", "more than one professor"),
         ("%coursescope reveiws 1", "Did you mean reviews?"),
-        ("%pathfinder chart", "Write %pathfinder chart FRAME."),
+        ("%pathfinder chart", "Write %pathfinder chart FRAME [KIND]."),
         ("%pathfinder chart nothing", "no variable nothing"),
         ("%pathfinder demo maybe", "demo off"),
     ],

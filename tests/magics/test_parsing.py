@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import pathfinder_nb as pf
 from pathfinder_nb.api._blocking import queries_of
 from pathfinder_nb.magics._binding import bind
-from pathfinder_nb.magics._questions import keep_questions_whole
+from pathfinder_nb.magics._questions import rewrite_magics
 from pathfinder_nb.magics._words import split_words
 
 QUERIES = queries_of(pf.CourseScope)
@@ -95,4 +95,4 @@ def test_quoted_text_comes_through_unchanged(text):
 
 def test_a_question_inside_a_string_is_left_alone():
     lines = ['text = """\n', "%consult Is it hard?\n", '"""\n']
-    assert keep_questions_whole(lines) == lines
+    assert rewrite_magics(lines) == lines

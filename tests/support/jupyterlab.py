@@ -15,7 +15,7 @@ import httpx
 import nbformat
 from playwright.sync_api import expect
 
-PATIENCE_MS = 90_000
+PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 90_000))
 expect.set_options(timeout=PATIENCE_MS)
 
 _SETTINGS = {
@@ -116,6 +116,19 @@ class LabPage:
     def run(self, *sources):
         self.start(*sources)
         self.wait_for_cells()
+
+    def run_new_cell(self, source):
+        self.page.evaluate(
+            """source => {
+              const { content } = window.jupyterapp.shell.currentWidget;
+              const at = content.widgets.length;
+              content.model.sharedModel.insertCell(at, { cell_type: "code", source });
+              content.deselectAll();
+              content.activeCellIndex = at;
+            }""",
+            source,
+        )
+        self.command("notebook:run-cell")
 
     def wait_for_cells(self):
         prompts = self.page.locator(".jp-CodeCell .jp-InputPrompt")

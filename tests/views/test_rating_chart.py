@@ -8,7 +8,7 @@ import pathfinder_nb as pf
 
 
 def bars(chart):
-    option = chart._option
+    option = chart._drawing["option"]
     return dict(zip(option["xAxis"][0]["data"], option["series"][0]["data"], strict=True))
 
 
@@ -24,7 +24,7 @@ def test_the_caption_gives_dates_source_and_limits_even_after_csv(demo, tmp_path
         reviews = demo.reviews("Quillfeather", limit=10)
     reviews.to_csv(tmp_path / "reviews.csv")
     text = repr(pf.charts.rating_distribution(reviews))
-    for part in ["Mira Quillfeather", f"to {reviews.date.max():%Y-%m-%d}", "Incomplete", "Demo"]:
+    for part in ["Mira Quillfeather", f"– {reviews.date.max():%Y-%m-%d}", "Incomplete", "Demo"]:
         assert part in text
     assert repr(pf.charts.rating_distribution(pd.read_csv(tmp_path / "reviews.csv"))) == text
 
@@ -41,8 +41,8 @@ def test_a_review_that_is_listed_twice_counts_once(demo):
     [
         ([1, 2], "needs a frame"),
         (pd.DataFrame({"score": [1]}), "rating column"),
-        (pd.DataFrame({"rating": [4, "good"]}), "one is good"),
-        (pd.DataFrame({"rating": [87]}), "one is 87"),
+        (pd.DataFrame({"rating": [4, "good"]}), "has good"),
+        (pd.DataFrame({"rating": [87]}), "has 87"),
         (pd.DataFrame({"rating": [None]}), "no rating"),
     ],
 )

@@ -50,5 +50,9 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
     def language(self) -> Language:
         return language_of(" ".join(map(str, self.subjects)))
 
+    @property
+    def about(self) -> str:
+        return ", ".join(map(str, self.subjects))[:380]
+
     def title(self, language: Language) -> str:
-        return _TITLE.say(language, about=", ".join(map(str, self.subjects)))[:400]
+        return _TITLE.say(language, about=self.about)

@@ -1,16 +1,16 @@
 import type { AnyModel } from "@anywidget/types";
-import { useEffect, useState } from "preact/hooks";
-import type { Consultation, EvidencePage } from "./types";
+import { createContext } from "preact";
+import { useContext, useState } from "preact/hooks";
+import { request, useChanges } from "../kernel";
+import { type Language, sayIn } from "../labels";
+import type { Consultation, Item, Turn, Visual } from "./types";
 
 /** The widget that holds a consultation's parts, each under a key such as `turn:3`. */
 export type Store = AnyModel & { attributes: Record<string, unknown> };
 
-export interface PageRequest {
-  id: string;
-  row?: number;
-  column?: string;
-  start?: number;
-}
+export const ViewContext = createContext<{ model: AnyModel; language: Language }>(null as never);
+
+const PATIENCE_MS = 5000;
 
 function parts<T>(store: Store, kind: string): T[] {
   return Object.entries(store.attributes)
@@ -19,40 +19,53 @@ function parts<T>(store: Store, kind: string): T[] {
     .sort((a, b) => a.order - b.order);
 }
 
-function read(store: Store): Consultation {
+/** What this view shows: its own questions' parts, or else the board as it stands. */
+export function useConsultation(model: AnyModel, store: Store): Consultation {
+  useChanges(model);
+  useChanges(store);
+  const own: number[] | null = model.get("_turns");
+  const turns = parts<Turn>(store, "turn");
+  const isOwn = ({ turn }: { turn: number }) => own === null || own.includes(turn);
+  const isCurrent = isOwn({ turn: turns.length });
+  const last = isCurrent ? Infinity : own?.at(-1);
+  const isShown = (part: Item | Visual) => (part.retired ? part.turn === last : isCurrent || isOwn(part));
+  const overview = store.get("overview");
   return {
-    overview: store.get("overview"),
+    overview: isCurrent ? overview : { ...overview, stale: [], pending: [] },
     draft: store.get("draft")?.html ?? "",
-    turns: parts(store, "turn"),
+    latest: turns.at(-1),
+    isCurrent,
+    turns: turns.filter(isOwn),
     answers: parts(store, "answer"),
-    items: parts(store, "item"),
+    items: parts<Item>(store, "item").filter(isShown),
+    visuals: parts<Visual>(store, "visual").filter((each) => isShown(each) && isOwn(each)),
     evidence: parts(store, "evidence"),
   };
 }
 
-export function useConsultation(store: Store): Consultation {
-  const [consultation, setConsultation] = useState(() => read(store));
-  useEffect(() => {
-    const update = () => setConsultation(read(store));
-    store.on("change", update);
-    update();
-    return () => store.off("change", update);
-  }, [store]);
-  return consultation;
+export function useSay() {
+  return sayIn(useContext(ViewContext).language);
 }
 
-/** Rows stay in the kernel until someone asks for them. Null while the answer is on its way. */
-export function useEvidencePage(model: AnyModel, request: PageRequest): EvidencePage | null {
-  const [page, setPage] = useState<EvidencePage | null>(null);
-  useEffect(() => {
-    const ticket = Math.random();
-    const receive = (message: { ticket: number; page: EvidencePage }) => {
-      if (message.ticket === ticket) setPage(message.page);
-    };
-    setPage(null);
-    model.on("msg:custom", receive);
-    model.send({ ...request, ticket });
-    return () => model.off("msg:custom", receive);
-  }, [model, request]);
-  return page;
+/** `act` resolves to undefined if the kernel refuses, and `error` then says why. */
+export function useAction() {
+  const { model } = useContext(ViewContext);
+  const say = useSay();
+  const [error, setError] = useState("");
+  const [busy, setBusy] = useState(false);
+  async function act<T = null>(action: string, details: object = {}): Promise<T | undefined> {
+    const timer = setTimeout(() => setError(say("no_kernel")), PATIENCE_MS);
+    setBusy(true);
+    try {
+      const result = await request<T>(model, { action, ...details });
+      setError("");
+      return result;
+    } catch (failure) {
+      setError((failure as Error).message);
+    } finally {
+      clearTimeout(timer);
+      setBusy(false);
+    }
+  }
+  return { act, error, busy };
 }

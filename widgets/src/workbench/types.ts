@@ -1,6 +1,7 @@
 // What the kernel sends; see views/_parts.py and views/_evidence_page.py.
 // A field whose name ends in `html` was escaped there. Every other string is plain text.
 
+import type { Drawing } from "../charts/drawing";
 import type { Label, Language } from "../labels";
 
 export interface Clarification {
@@ -10,7 +11,9 @@ export interface Clarification {
 }
 
 export interface Turn {
-  number: number;
+  turn: number;
+  label: string;
+  language: Language;
   question: string;
   status: "running" | "answered" | "needs_input" | "cancelled" | "failed";
   html: string;
@@ -27,7 +30,18 @@ export interface Answer {
   text: string;
 }
 
+export type Brief = Record<string, unknown>;
+
 export interface Item {
+  id: string | null;
+  order: number;
+  /** It has left the board, and only its own question's cell still shows it. */
+  retired?: boolean;
+  by_person: boolean;
+  text: string;
+  check: string;
+  cited: string[];
+  brief: Brief | null;
   section: SectionName;
   status: Label | "";
   html: string;
@@ -37,7 +51,34 @@ export interface Item {
   turn: number;
 }
 
+export interface Visual {
+  section: SectionName;
+  turn: number;
+  retired?: boolean;
+  kind: "echarts" | "html" | "svg" | "canvas";
+  title: string;
+  origin: "evidence" | "scenario" | "artifacts";
+  rationale: string;
+  assumptions: string;
+  evidence_ids: string[];
+  checked: boolean;
+  error: string | null;
+  drawing: Drawing | null;
+  bundle: string;
+  markup: string;
+  script: string;
+  data: unknown;
+  height: number;
+}
+
+export interface Offer {
+  lead: Label;
+  briefs: { brief: Brief; about: string }[];
+  public: boolean;
+}
+
 export interface Evidence {
+  turn: number;
   id: string;
   title: string;
   rows: number;
@@ -62,6 +103,11 @@ export interface Consultation {
   turns: Turn[];
   answers: Answer[];
   items: Item[];
+  visuals: Visual[];
+  /** The latest question, whether or not this view shows it. */
+  latest: Turn | undefined;
+  /** Whether this view shows that question, and so takes the next. */
+  isCurrent: boolean;
   evidence: Evidence[];
 }
 
@@ -70,7 +116,8 @@ export interface EvidencePage {
   title: string;
   source: string;
   notes: string[];
-  urls: string[];
+  links: string[];
+  input: string | null;
   python: string;
   columns: string[];
   rows: { number: number; cells: string[] }[];

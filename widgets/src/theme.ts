@@ -56,7 +56,7 @@ export function echartsTheme(palette: Palette): Record<string, unknown> {
     color: [palette.brand, "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999999"],
     textStyle: { ...text, fontFamily: palette.font },
     title: { textStyle: text, subtextStyle: { color: palette.muted } },
-    legend: { textStyle: text },
+    legend: { textStyle: text, pageTextStyle: text },
     tooltip: { backgroundColor: palette.surface, borderColor: palette.line, textStyle: text },
     categoryAxis: axis,
     valueAxis: axis,
@@ -65,5 +65,10 @@ export function echartsTheme(palette: Palette): Record<string, unknown> {
     bar: label,
     line: label,
     scatter: label,
+    graph: label,
+    sankey: label,
+    pie: label,
+    radar: { axisName: text },
+    visualMap: { textStyle: text },
   };
 }

@@ -1,0 +1,34 @@
+"""What the kernel knows of the cell that is running."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Cell:
+    kernel: Any
+    request: dict[str, Any]
+
+    @classmethod
+    def running(cls) -> Cell | None:
+        """None in a script or a headless run, where nobody is watching."""
+        ipython = sys.modules.get("IPython")
+        kernel = getattr(ipython and ipython.get_ipython(), "kernel", None)
+        request = kernel.get_parent() if kernel else {}
+        return cls(kernel, request) if request.get("content", {}).get("allow_stdin") else None
+
+    @property
+    def id(self) -> str | None:
+        return self.request["metadata"].get("cellId") or None
+
+    @property
+    def run(self) -> str:
+        return str(self.request["header"]["msg_id"])
+
+    def show(self, data: dict[str, str], display_id: str) -> None:
+        """Add an output to this cell, even after it has ended."""
+        content = {"data": data, "metadata": {}, "transient": {"display_id": display_id}}
+        self.kernel.session.send(self.kernel.iopub_socket, "display_data", content, self.request)

@@ -1,0 +1,127 @@
+"""An ECharts option from outside, made into plain JSON that loads nothing and runs nothing."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Collection, Iterator, Mapping
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+import pandas as pd
+
+from ._errors import InvalidArgumentError
+
+DEEPEST = 40
+
+Option = dict[str, Any]
+
+_SERIES = (
+    "bar boxplot candlestick chord effectScatter funnel gauge graph heatmap line lines map parallel"
+    " pictorialBar pie radar sankey scatter sunburst themeRiver tree treemap"
+)
+_PICTURE = re.compile(r"\s*image://(?!data:image/)", re.IGNORECASE)
+_STYLE_KEY = re.compile("color|fill|stroke|cursor|font|css", re.IGNORECASE)
+_LOADING_STYLE = re.compile(r"(?:url|src|image|image-set)\s*\(|[\\<>;{}]", re.IGNORECASE)
+_CALLBACK = re.compile(r"\s*function\s*\w*\s*\(")
+
+
+def checked_option(given: object, map_names: Collection[str] = ()) -> Option:
+    option = plain_json(given)
+    if not isinstance(option, dict):
+        raise InvalidArgumentError("An ECharts option is a JSON object.")
+    layers = [option, *_objects(option.get("baseOption")), *_objects(option.get("options"))]
+    layers += [
+        each for media in _objects(option.get("media")) for each in _objects(media.get("option"))
+    ]
+    series = [each for layer in layers for each in _objects(layer.get("series"))]
+    if not series:
+        raise InvalidArgumentError("The option has no series to draw.")
+    for each in series:
+        if each.get("type", "bar") not in _SERIES.split():
+            raise InvalidArgumentError(
+                f"A series of type {str(each['type'])[:30]} cannot be drawn."
+            )
+        if each.get("layout") == "force":
+            force = next(_objects(each.get("force")), {})
+            each["force"] = force | {"layoutAnimation": False, "initLayout": "circular"}
+    for each in [*series, *(geo for layer in layers for geo in _objects(layer.get("geo")))]:
+        if "map" in each and each["map"] not in list(map_names):
+            raise InvalidArgumentError(
+                f"Give the GeoJSON of the map {str(each['map'])[:40]} in maps."
+            )
+    for layer in layers:
+        make_calm(layer)
+    _disarm(option, "")
+    return option
+
+
+def make_calm(option: Option) -> None:
+    """Rich-text tooltips are drawn, so no label is ever read as HTML."""
+    tooltip = next(_objects(option.get("tooltip")), {})
+    option.update(animation=False, tooltip=tooltip | {"renderMode": "richText", "confine": True})
+
+
+def checked_map(geo_json: object) -> Option:
+    found = plain_json(geo_json)
+    if not isinstance(found, dict) or not isinstance(found.get("features"), list):
+        raise InvalidArgumentError("A map is a GeoJSON FeatureCollection, with its features.")
+    return found
+
+
+def series_of(option: Option) -> list[Option]:
+    return list(_objects(option.get("series")))
+
+
+def plain_json(value: Any, depth: int = 0) -> Any:
+    """pyecharts' own dump turns numpy's integers into nulls, and marked strings into code."""
+    if depth > DEEPEST:
+        raise InvalidArgumentError(f"An option is nested at most {DEEPEST} deep.")
+    if value is None or value is pd.NA or value is pd.NaT or hasattr(value, "js_code"):
+        return None
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, str | int):
+        return value
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, Mapping):
+        entries = ((str(key), plain_json(each, depth + 1)) for key, each in value.items())
+        return {key: each for key, each in entries if each is not None and key != "__proto__"}
+    if isinstance(value, list | tuple | range):
+        return [plain_json(each, depth + 1) for each in value]
+    if hasattr(value, "tolist"):
+        return plain_json(value.tolist(), depth + 1)
+    if type(value).__module__.startswith("pyecharts") and hasattr(value, "opts"):
+        return plain_json(value.opts, depth + 1)
+    raise InvalidArgumentError(f"An option is JSON, so it cannot hold a {type(value).__name__}.")
+
+
+def _objects(value: object) -> Iterator[Option]:
+    return (
+        each for each in (value if isinstance(value, list) else [value]) if isinstance(each, dict)
+    )
+
+
+def _disarm(value: Any, key: str) -> None:
+    if isinstance(value, dict):
+        for name, each in list(value.items()):
+            is_link = (
+                name in ("link", "sublink") and not isinstance(each, dict) and "axis" not in key
+            )
+            is_code = name.lower().endswith("formatter") and _CALLBACK.match(str(each))
+            # The toolbox writes HTML, and the chart has its own inspector and downloads.
+            if is_link or is_code or name == "toolbox":
+                del value[name]
+            else:
+                _disarm(each, name)
+    elif isinstance(value, list):
+        for each in value:
+            _disarm(each, key)
+    elif isinstance(value, str) and (
+        _PICTURE.match(value)
+        or (key == "image" and not value.startswith("data:image/"))
+        or (_STYLE_KEY.search(key) and _LOADING_STYLE.search(value))
+    ):
+        raise InvalidArgumentError(f"A chart may load nothing, but {key[:30]} is {value[:60]!r}.")

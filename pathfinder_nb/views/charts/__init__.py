@@ -1,0 +1,1 @@
+"""Internal: frames to chart drawings, built with pyecharts."""

@@ -1,0 +1,79 @@
+"""Reading and editing the board, in real JupyterLab."""
+
+from playwright.sync_api import expect
+
+from tests.browser.scenes import DEMO, LOOK_UP, serious_findings, with_model
+
+BRIEF = "%pathfinder brief --course CALC 10A"
+
+
+def test_a_figure_opens_its_cell_and_the_python_for_its_frame(lab):
+    lab.run(DEMO, BRIEF)
+    view = lab.output(1)
+    view.locator(".pf-answer .pf-figure", has_text="4.75").first.click()
+    expect(view.locator(".pf-cited")).to_have_text("4.75")
+    expect(view.locator("tr[aria-current=true]")).to_contain_text("Fernwhisk")
+    lab.screenshot("workbench", view)
+    view.get_by_role("button", name="Copy as Python").click()
+    code = view.locator(".pf-python").inner_text()
+    view.locator(".pf-evidence").press("Escape")
+    expect(view.locator(".pf-figure:focus")).to_have_text("4.75")
+    lab.run_new_cell(code)
+    expect(lab.output(2).locator("table")).to_contain_text("Fernwhisk")
+
+
+def test_an_unverified_figure_differs_by_more_than_colour(lab):
+    with with_model(LOOK_UP, ["CALC 10C has 5 units [e1.1]."]) as (first, _):
+        lab.run(first, "%consult How many units is CALC 10C?")
+    answer = lab.output(1).locator(".pf-answer")
+    expect(answer.locator(".pf-unverified")).to_have_css("text-decoration-style", "wavy")
+    expect(answer).to_contain_text("⚠ unverified")
+    expect(lab.output(1).get_by_role("tab", name="Doubts")).to_contain_text("⚠")
+
+
+def test_a_person_adds_edits_and_resolves_under_the_same_checks(lab):
+    lab.run(DEMO, BRIEF)
+    view = lab.output(1)
+    section = view.locator("[data-section=conclusions]")
+    section.get_by_role("button", name="Add your own").click()
+    section.get_by_label("Text; cite").fill("CALC 10A has 9 units [e1.1].")
+    section.get_by_role("button", name="Save").click()
+    mine = section.locator(".pf-entry", has_text="written by you")
+    expect(mine.locator(".pf-unverified")).to_contain_text("9")
+    mine.get_by_role("button", name="Edit").click()
+    section.get_by_label("Text; cite").fill("CALC 10A has 4 units [e1.1].")
+    section.get_by_role("button", name="Save").click()
+    expect(mine.locator(".pf-figure")).to_contain_text("4")
+
+    view.get_by_role("tab", name="Doubts").click()
+    section = view.locator("[data-section=doubts]")
+    section.get_by_role("button", name="Add your own").click()
+    section.get_by_label("Text; cite").fill("It may not run in spring")
+    section.get_by_label("How to check it").fill("Ask the department")
+    section.get_by_label("Evidence, such as").fill("e99")
+    section.get_by_role("button", name="Save").click()
+    expect(section.get_by_role("alert")).to_contain_text("e99")
+    section.get_by_label("Evidence, such as").fill("e1")
+    section.get_by_role("button", name="Save").click()
+    mine = section.locator(".pf-entry", has_text="in spring")
+    mine.get_by_role("button", name="Resolve").click()
+    expect(mine).to_contain_text("resolved")
+
+
+def test_every_widget_is_accessible_in_both_themes_and_languages_and_fits_300_pixels(lab):
+    lab.run(DEMO, BRIEF, "r = %coursescope reviews Fernwhisk\npf.explore(r)")
+    view = lab.output(1)
+    view.locator(".pf-answer .pf-figure").first.click()
+    expect(view.locator(".pf-cited")).to_be_visible()
+    view.get_by_role("button", name="Add your own").click()
+    assert serious_findings(lab.page) == []
+    lab.use_dark_theme()
+    view.get_by_label("Language").select_option("zh")
+    view.get_by_role("tab", name="疑点").click()
+    assert serious_findings(lab.page) == []
+    view.get_by_role("tab", name="结论").click()
+    lab.page.add_style_tag(content=".pf-workbench, .pf-explorer { width: 300px }")
+    lab.page.wait_for_function(
+        "[...document.querySelectorAll('.pf-widget')].every(e => e.scrollWidth <= 305)"
+    )
+    lab.screenshot("narrow-dark", view.locator(".pf-workbench"))

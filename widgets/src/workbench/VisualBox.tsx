@@ -1,0 +1,79 @@
+import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import { type Bundle, loadBundle } from "../bundles";
+import type { show } from "../charts/figure";
+import { onThemeChange, pagePalette } from "../theme";
+import { useAction, useSay, ViewContext } from "./connection";
+import { Alert, Citations } from "./pieces";
+import { sandboxedPage } from "./sandbox";
+import type { Visual } from "./types";
+
+interface Props {
+  visual: Visual;
+  report(error: string): void;
+}
+
+function Chart({ visual, report }: Props) {
+  const { model } = useContext(ViewContext);
+  const host = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const shown = loadBundle<Bundle & { show: typeof show }>(model, visual.bundle).then(
+      (charts) => host.current && visual.drawing && charts.show(host.current, visual.drawing, report),
+    );
+    return () => void shown.then((remove) => remove?.());
+  }, [model, visual]);
+  return <div ref={host} />;
+}
+
+function Page({ visual, report }: Props) {
+  const say = useSay();
+  const frame = useRef<HTMLIFrameElement>(null);
+  const [palette, setPalette] = useState(pagePalette);
+  const [error, setError] = useState("");
+  const [isListening, setListening] = useState(false);
+  useEffect(() => onThemeChange(() => setPalette(pagePalette())), []);
+  useEffect(() => {
+    function receive({ source, data }: MessageEvent): void {
+      if (typeof data?.pathfinderError !== "string" || (source as Window)?.parent !== frame.current?.contentWindow) return;
+      removeEventListener("message", receive); // one report is enough
+      setError(data.pathfinderError.slice(0, 300));
+      report(data.pathfinderError.slice(0, 300));
+    }
+    setError("");
+    addEventListener("message", receive);
+    setListening(true);
+    return () => removeEventListener("message", receive);
+  }, [visual]);
+  return (
+    <>
+      {isListening && (
+        <iframe ref={frame} title={visual.title} sandbox="allow-scripts" referrerpolicy="no-referrer" height={visual.height} srcdoc={sandboxedPage(visual, palette)} />
+      )}
+      <Alert text={error && say("render_error", { error })} />
+      <details>
+        <summary class="pf-muted">{say("inspect_source")}</summary>
+        <pre class="pf-scroll" tabIndex={0}>{[visual.markup, visual.script, JSON.stringify(visual.data ?? {})].join("\n\n").trim()}</pre>
+      </details>
+    </>
+  );
+}
+
+export function VisualBox({ visual }: { visual: Visual }) {
+  const say = useSay();
+  const { act } = useAction();
+  const report = (error: string) => !visual.retired && act("render_failed", { section: visual.section, error });
+  const Picture = visual.kind === "echarts" ? Chart : Page;
+  return (
+    <div class="pf-visual">
+      <div class="pf-row">
+        {visual.title !== visual.drawing?.title && <span class="pf-heading">{visual.title}</span>}
+        <span class="pf-tag">{say(`origin_${visual.origin}`)}</span>
+        {!visual.checked && <span class="pf-tag pf-is-unverified">⚠ {say("unchecked")}</span>}
+        <Citations ids={visual.evidence_ids} />
+      </div>
+      {visual.error ? <Alert text={say("render_error", { error: visual.error })} /> : <Picture visual={visual} report={report} />}
+      <p class="pf-muted">
+        {visual.rationale} {visual.assumptions && `${say("assumptions")} ${visual.assumptions}`}
+      </p>
+    </div>
+  );
+}
