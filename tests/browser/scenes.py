@@ -15,6 +15,7 @@ ANSWER = finish(
     follow_ups=[{"question": "Who has taught CALC 10C?"}],
     doubts=[{"claim": "The catalog may have changed", "next_action": "Ask the registrar"}],
 )
+ANSWER_AFTER_A_REPLY = finish("CALC 10C has 4 units [e2.1].")
 CLARIFY = [
     call(
         "ask_student",

@@ -2,14 +2,14 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.scenes import ANSWER, CLARIFY, DEMO, LOOK_UP, with_model
+from tests.browser.scenes import ANSWER, ANSWER_AFTER_A_REPLY, CLARIFY, DEMO, LOOK_UP, with_model
 from tests.support.scripted_model import finish
 
 ADVICE = "%%consult\nWhich course should I take next?"
 
 
 def test_run_all_waits_for_the_answer_to_a_clarifying_question(lab):
-    with with_model(CLARIFY, LOOK_UP, ANSWER) as (first, _):
+    with with_model(CLARIFY, LOOK_UP, ANSWER_AFTER_A_REPLY) as (first, _):
         lab.start(first, ADVICE, "c = %pathfinder workbench\nprint(c.turns[-1].status)")
         expect(lab.output(1).locator(".pf-clarification")).to_contain_text("changes the advice")
         expect(lab.output(2)).to_be_empty()
@@ -20,11 +20,11 @@ def test_run_all_waits_for_the_answer_to_a_clarifying_question(lab):
 
 
 def test_a_page_reloaded_in_mid_question_can_still_answer(lab):
-    with with_model(CLARIFY, LOOK_UP, ANSWER) as (first, model):
+    with with_model(CLARIFY, LOOK_UP, ANSWER_AFTER_A_REPLY) as (first, model):
         lab.start(first, ADVICE)
         expect(lab.output(1).locator(".pf-clarification")).to_be_visible()
         lab.save()
-        lab.page.reload()
+        lab.load()
         box = lab.output(1).get_by_label("Or answer in your own words")
         box.fill("Mornings only")
         box.press("Enter")
@@ -77,7 +77,7 @@ def test_a_follow_up_fills_the_box_and_sends_nothing(lab):
 def test_with_no_model_the_box_offers_briefs_and_warns_on_public_binder(lab):
     lab.run(f"{DEMO}\n%env BINDER_LAUNCH_HOST=https://mybinder.org/", "%pathfinder workbench")
     view = lab.output(1)
-    expect(view.locator(".pf-offer")).to_contain_text("CALC 10A")
+    expect(view.locator(".pf-offer")).to_contain_text("CALC10A")
     view.get_by_text("How to set a model").click()
     expect(view.get_by_text("This is a public Binder")).to_be_visible()
     lab.screenshot("no-model", view)

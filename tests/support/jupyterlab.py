@@ -101,9 +101,12 @@ class LabPage:
             nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), self.path
         )
 
-    def open(self):
+    def load(self):
         address = f"{self.server.origin}/lab/workspaces/{self.path.stem}/tree/{self.path.name}"
         self.page.goto(f"{address}?token={self.server.token}")
+
+    def open(self):
+        self.load()
         self.page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
         )

@@ -101,11 +101,17 @@ def rating_vs_difficulty(frame: pd.DataFrame, language: Language) -> Drawing:
     rows, cut = first_rows(rows.sort_values(columns[2], ascending=False), MOST_POINTS, language)
     names, most = row_names(rows), rows[columns[2]].max()
     points = [
-        {"name": f"{name} (n = {n:g})", "value": [x, y], "symbolSize": 7 + 17 * (n / most) ** 0.5}
+        {
+            "name": f"{name} (n = {n:g})",
+            "value": [x, y],
+            "symbolSize": 7 + 17 * (n / most) ** 0.5,
+            # Beside its dot and toward the middle, so that no name is cut or taken for another's.
+            "label": {"position": "right" if x < 3 else "left"},
+        }
         for name, (x, y, n) in zip(names, rows[columns].to_numpy(float), strict=True)
     ]
     chart = Scatter().add_xaxis([])
-    named = options.LabelOpts(is_show=len(points) <= 20, formatter="{b}", position="top")
+    named = options.LabelOpts(is_show=len(points) <= 20, formatter="{b}")
     add_points(chart, label("rating", language), points, label_opts=named)
     chart.options["series"][0]["labelLayout"] = {"hideOverlap": True}
     set_axes(chart, *(axis(label(n, language), **_FIVE_POINTS) for n in ("difficulty", "rating")))
