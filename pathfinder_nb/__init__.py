@@ -1,6 +1,6 @@
 """Course advice you can check.
 
-The names in `__all__` are the public surface; the subpackages are internal. Names load on
+The names in `__all__` are the public surface; the other subpackages are internal. Names load on
 first use, which keeps `%load_ext pathfinder_nb` from importing pandas or a model library.
 """
 
@@ -13,6 +13,7 @@ from .core._errors import (
     HTTPStatusError,
     InvalidArgumentError,
     InvalidReplyError,
+    LoginError,
     NetworkError,
     NotFoundError,
     PathfinderError,
@@ -26,6 +27,7 @@ from .core._errors import (
 if _TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
+    from . import cc98
     from .api import _charts as charts
     from .api import _prerequisites as prerequisites
     from .api import _stats as stats
@@ -45,6 +47,7 @@ __all__ = [
     "HTTPStatusError",
     "InvalidArgumentError",
     "InvalidReplyError",
+    "LoginError",
     "NetworkError",
     "NotFoundError",
     "PathfinderError",
@@ -53,6 +56,7 @@ __all__ = [
     "RequestTimeoutError",
     "ServiceError",
     "SettingsError",
+    "cc98",
     "charts",
     "echarts",
     "explore",
@@ -73,6 +77,7 @@ _LAZY_OBJECTS = {
     "verify": ".checking._checker",
 }
 _LAZY_MODULES = {
+    "cc98": ".cc98",
     "charts": ".api._charts",
     "prerequisites": ".api._prerequisites",
     "stats": ".api._stats",

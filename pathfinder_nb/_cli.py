@@ -32,21 +32,26 @@ def main(arguments: Sequence[str] | None = None) -> None:
     evaluate.add_argument("model", nargs="?", help="default: PATHFINDER_MODEL")
     evaluate.add_argument("--every", type=int, default=1, metavar="N", help="ask each Nth question")
     evaluate.add_argument("--answers", action="store_true", help="print the answers too")
+    commands.add_parser("cc98", help="log in to the forum, search and read it", add_help=False)
     known, others = parser.parse_known_args(arguments)
     if known.command == "lab":
         _open_lab(others)
-    elif others:
+    elif others and known.command != "cc98":
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     else:
         try:
-            _run(known)
+            _run(known, others)
         except PathfinderError as error:
             sys.exit(str(error))
 
 
-def _run(options: argparse.Namespace) -> None:
+def _run(options: argparse.Namespace, others: list[str]) -> None:
     if options.command == "evaluate":
         _evaluate(options.model, options.every, options.answers)
+    elif options.command == "cc98":
+        from .magics._terminal import run_cc98
+
+        run_cc98(others)
     else:
         _serve_demo(options.port)
 

@@ -1,7 +1,7 @@
 """Prints docs/columns.md from the schemas: `python scripts/column_docs.py > docs/columns.md`."""
 
 from pathfinder_nb.analysis._chain import CHAIN
-from pathfinder_nb.cc98._search import TOPICS
+from pathfinder_nb.cc98._schemas import BOARDS, FLOORS, TOPICS
 from pathfinder_nb.coursescope import _schemas
 
 FRAMES = {
@@ -16,7 +16,9 @@ FRAMES = {
     "`search_reviews`": _schemas.REVIEW_HITS,
     "`majors` and `major_requirements`": _schemas.MAJORS,
     "`prerequisites`": CHAIN,
-    "Forum `search`": TOPICS,
+    "Forum `boards`": BOARDS,
+    "Forum `search` and `results`": TOPICS,
+    "Forum `read`": FLOORS,
 }
 
 print("""# Columns

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
 
 import pathfinder_nb as pf
 from pathfinder_nb.demo._apps import coursescope_app
@@ -36,6 +38,7 @@ def pytest_configure(config):
     os.environ.update(
         REFUSED_CONNECTIONS=str(refused),
         PYTHONPATH=str(Path(__file__).parent / "support" / "network_guard"),
+        PATHFINDER_DATA_DIR=str(Path(folder.name, "data")),
         IPYTHONDIR=str(Path(folder.name, "ipython")),
     )
     importlib.import_module("tests.support.network_guard.sitecustomize")
@@ -74,3 +77,12 @@ def real_origin():
 @pytest.fixture
 def real(real_origin):
     return pf.CourseScope(real_origin)
+
+
+@pytest.fixture
+def shell(capsys):
+    shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    shell.run_cell("%load_ext pathfinder_nb\n%pathfinder demo").raise_error()
+    capsys.readouterr()
+    yield shell
+    InteractiveShell.clear_instance()

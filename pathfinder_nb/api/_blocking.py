@@ -27,17 +27,23 @@ class _Service(Protocol[_ClientT_co]):
     def _client(self) -> _ClientT_co: ...
 
 
-def blocking(query: Query[ClientT, P]) -> Callable[Concatenate[_Service[ClientT], P], pd.DataFrame]:
+def blocking(
+    query: Query[ClientT, P], present: Callable[[pd.DataFrame], pd.DataFrame] = lambda frame: frame
+) -> Callable[Concatenate[_Service[ClientT], P], pd.DataFrame]:
     def method(self: _Service[ClientT], /, *args: P.args, **kwargs: P.kwargs) -> pd.DataFrame:
         call = Call(self._client)
         progress = _Progress(call)
         try:
             frame = run(query(call, *args, **kwargs), on_tick=progress.update)
+        except KeyboardInterrupt:
+            if (found := call.if_interrupted()) is None:
+                raise
+            frame = found
         finally:
             progress.close()
         for note in info(frame).notes:
             warnings.warn(note, PathfinderWarning, stacklevel=2)
-        return frame
+        return present(frame)
 
     receiver = inspect.Parameter("self", inspect.Parameter.POSITIONAL_ONLY)
     signature = query.signature.replace(parameters=[receiver, *query.signature.parameters.values()])
@@ -54,27 +60,30 @@ def queries_of(service: type) -> dict[str, Query[Any, ...]]:
 
 
 class _Progress:
-    """A bar that appears once a list runs to a second page."""
+    """A bar that appears once a list runs to a second page, or the forum has to be waited for."""
 
     def __init__(self, call: Call[Any]) -> None:
         self._call = call
         self._bar: tqdm[Any] | None = None
 
     def update(self) -> None:
-        if not self._call.paging:
+        call = self._call
+        if not (call.paging or call.steps):
             return
+        done, planned = call.steps or (call.rows_read, call.rows_expected)
         if self._bar is None:
             from tqdm import tqdm
 
             # Text, not a widget, so that it still reads in a saved notebook. There, stderr
             # would be red like an error; in a script, stdout may be the user's data.
             stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
-            layout = "{l_bar}{bar:20}| {n:,} of {total:,} rows"
-            self._bar = tqdm(total=self._call.rows_expected, bar_format=layout, file=stream)
-        self._bar.total = self._call.rows_expected
-        self._bar.update(self._call.rows_read - self._bar.n)
+            layout = "{l_bar}{bar:20}| {n:,} of {total:,} " + ("requests" if call.steps else "rows")
+            self._bar = tqdm(total=planned, bar_format=layout, file=stream)
+        self._bar.total = planned
+        self._bar.update(done - self._bar.n)
 
     def close(self) -> None:
-        self.update()
+        if self._bar is not None or self._call.paging:
+            self.update()
         if self._bar is not None:
             self._bar.close()

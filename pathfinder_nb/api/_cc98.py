@@ -3,47 +3,149 @@
 from __future__ import annotations
 
 import functools
+import os
+from datetime import UTC, datetime
+from typing import Any
+from urllib.parse import urlsplit
 
 import httpx
+import pandas as pd
+import platformdirs
+from pydantic import SecretStr
 
-from ..cc98 import _search
-from ..cc98._client import Client
-from ..core._errors import InvalidArgumentError
+from ..cc98 import _boards, _read, _search
+from ..cc98._client import OFF_CAMPUS, Client, pacer_for
+from ..cc98._login import WHERE_THE_CLIENT_IS, Login, require_encryption
+from ..cc98._pacing import Clock, SkippingClock
+from ..cc98._session import ClientPair, Store
+from ..cc98._session_import import read_session
+from ..core._errors import InvalidArgumentError, LoginError
+from ..core._files import path_of
+from ..core._http import Http
+from ..core._loop import run
+from ..core._secrets import ask
 from ..core._settings import load_settings
 from ._blocking import blocking
 
+POSTS_GO_TO_THE_MODEL = (
+    "The forum posts that this consultation reads will be sent to your model's provider. CC98 "
+    "forbids taking its content off campus without permission; a local model keeps it here."
+)
+
 _DEMO_URL = "http://demo-forum.invalid"
+_AUTH_URL = "https://openid.cc98.org"
+_LARGEST_REPLY = 4 * 2**20
+_LONGEST_TIMEOUT = 15
+_LOCKED_STATES = {1: "locked", 2: "blocked"}
 
 
 @functools.cache
-def _demo_transport() -> httpx.ASGITransport:
+def _demo_client() -> Client:
     from ..demo._apps import forum_app
+    from ..demo._forum import Forum
 
-    return httpx.ASGITransport(forum_app(), raise_app_exceptions=False)
+    clock = SkippingClock()
+    transport = httpx.ASGITransport(forum_app(Forum(clock=clock.now)), raise_app_exceptions=False)
+    http = Http("CC98", _DEMO_URL, timeout=_LONGEST_TIMEOUT, transport=transport)
+    return Client(http, pacer_for(_DEMO_URL, clock), None)
+
+
+def _readable(frame: pd.DataFrame) -> pd.DataFrame:
+    from ..views._forum import ForumFrame
+
+    return ForumFrame.of(frame)
 
 
 class CC98:
     """Zhejiang University's members-only forum: opinion, never evidence of UC Davis policy.
 
-    The live forum needs a login, which this version cannot do.
+    It only reads. Its rules forbid taking posts to the public internet.
 
     Args:
         api_url: The API's address; by default the setting, else the live forum.
-        demo: Use the fictional demo forum, in this process.
+        auth_url: The login's address; by default the setting, else the one that goes with the API.
+        demo: Use the fictional demo forum, in this process. It needs no login.
     """
 
-    def __init__(self, api_url: str | None = None, *, demo: bool = False) -> None:
-        if demo and api_url is not None:
-            raise InvalidArgumentError("Give api_url or demo=True, not both.")
-        settings = load_settings(cc98_api_url=_DEMO_URL if demo else api_url)
-        self._client = Client(
-            settings.cc98_api_url,
-            timeout=settings.timeout,
-            transport=_demo_transport() if demo else None,
+    _clock = Clock()
+
+    def __init__(
+        self, api_url: str | None = None, auth_url: str | None = None, demo: bool = False
+    ) -> None:
+        if demo and (api_url or auth_url):
+            raise InvalidArgumentError("Give an address or demo=True, not both.")
+        if demo:
+            self._client = _demo_client()
+            return
+        settings = load_settings(cc98_api_url=api_url, cc98_auth_url=auth_url)
+        address, secret = settings.cc98_api_url, settings.cc98_client_secret
+        is_live = f".{urlsplit(address).hostname}".endswith(".cc98.org")
+        self._auth_url = settings.cc98_auth_url or (_AUTH_URL if is_live else address)
+        timeout = settings.timeout if "timeout" in settings.model_fields_set else _LONGEST_TIMEOUT
+        http = Http(
+            "CC98", address, timeout=timeout, largest=_LARGEST_REPLY, if_unreachable=OFF_CAMPUS
         )
+        pair = None
+        if settings.cc98_client_id and secret:
+            pair = ClientPair(id=settings.cc98_client_id, secret=secret.get_secret_value())
+        folder = settings.data_dir or platformdirs.user_data_path("pathfinder-nb")
+        pacer = pacer_for(address, self._clock)
+        login = Login(http, pacer, Store(folder.expanduser(), address), pair)
+        self._client = Client(http, pacer, login)
 
     def __repr__(self) -> str:
-        address = self._client.http.base_url
-        return "CC98(demo=True)" if address == _DEMO_URL else f"CC98({address!r})"
+        return f"CC98({self._client.http.base_url!r})" if self._client.login else "CC98(demo=True)"
 
-    search = blocking(_search.search)
+    def login(self, username: str | None = None) -> dict[str, Any]:
+        """Ask for the password, unseen, and keep only the tokens. Returns the `status`."""
+        if (login := self._client.login) is None:
+            return self.status()
+        require_encryption(self._auth_url)
+        if (pair := login.pair) is None:
+            print(WHERE_THE_CLIENT_IS, flush=True)
+            pair = ClientPair(
+                id=ask("CC98 client id").strip(),
+                secret=ask("CC98 client secret", hidden=True).strip(),
+            )
+        account = str(username or ask("CC98 user name")).strip()
+        host = urlsplit(self._auth_url).netloc
+        password = SecretStr(ask(f"CC98 password (sent only to {host})", hidden=True))
+        session = run(login.with_password(self._auth_url, account, password, pair))
+        if state := _LOCKED_STATES.get(run(self._client.me(session)).get("lockState") or 0):
+            raise LoginError(f"This CC98 account is {state}.")
+        run(login.keep(session=session))
+        return self.status()
+
+    def import_session(self, path: str | os.PathLike[str]) -> dict[str, Any]:
+        """Take the login from another client's JSON file, with no request. Returns the `status`."""
+        if (login := self._client.login) is None:
+            raise InvalidArgumentError("The demo forum needs no login.")
+        run(login.keep(session=read_session(path_of(path), self._auth_url)))
+        return self.status()
+
+    def logout(self) -> None:
+        """Remove the tokens from this machine. The forum has no way to revoke them."""
+        if self._client.login:
+            run(self._client.login.forget())
+
+    def status(self, check: bool = False) -> dict[str, Any]:
+        """Whether a login is kept, and whose. With `check`, ask the forum whether it is good."""
+        login, user = self._client.login, None
+        if check and login:
+            me = run(self._client.me())
+            user = {"id": me["id"], "name": me["name"]}
+        session = login.session if login else None
+        expires_at = session.expires_at if session else None
+        return {
+            "configured": bool(session) or login is None,
+            "account": session.account if session else None,
+            "expires_at": datetime.fromtimestamp(int(expires_at), UTC) if expires_at else None,
+            "can_refresh": bool(login and session and login.can_renew(session)),
+            "authenticated": True if user else None,
+            "user": user,
+        }
+
+    boards = blocking(_boards.boards)
+    search = blocking(_search.search, _readable)
+    results = blocking(_search.results, _readable)
+    read = blocking(_read.read, _readable)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import os
 import warnings
 from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -21,8 +21,10 @@ from ..consultation._state import Turn
 from ..consultation.briefs._request import BriefRequest
 from ..consultation.briefs._running import run_brief
 from ..core._errors import InvalidArgumentError, PathfinderWarning, SettingsError
+from ..core._files import path_of
 from ..core._language import language_of
 from ..core._settings import load_settings
+from ._cc98 import CC98, POSTS_GO_TO_THE_MODEL
 from ._coursescope import CourseScope
 from ._runner import Job, Runner
 
@@ -47,19 +49,24 @@ class Consultation:
 
     Args:
         model: A pydantic-ai model, or a name; by default the setting at each question.
-        coursescope: Where to look things up; by default `CourseScope()`.
+        coursescope: By default `CourseScope()`; none if only `cc98` is given.
+        cc98: Lets the model read the forum, whose posts then go to the model's provider.
     """
 
     def __init__(
-        self, model: Model | str | None = None, coursescope: CourseScope | None = None
+        self,
+        model: Model | str | None = None,
+        coursescope: CourseScope | None = None,
+        cc98: CC98 | None = None,
     ) -> None:
-        if not isinstance(coursescope, CourseScope | None):
-            raise InvalidArgumentError("coursescope must be a pf.CourseScope.")
-        self._model = model
-        self._coursescope = coursescope or CourseScope()
+        if not (isinstance(coursescope, CourseScope | None) and isinstance(cc98, CC98 | None)):
+            raise InvalidArgumentError("coursescope must be a pf.CourseScope, and cc98 a pf.CC98.")
+        if cc98:
+            warnings.warn(POSTS_GO_TO_THE_MODEL, PathfinderWarning, stacklevel=2)
+        self._model, self._cc98 = model, cc98
+        self._coursescope = coursescope or (None if cc98 else CourseScope())
         self._log = Log()
         self._runner = Runner(self._log)
-        self._cc98 = None
         self._opened_by = ""
         """The line that gives this consultation the name `c`, if the magics hold it."""
 
@@ -163,14 +170,14 @@ class Consultation:
         frame = getattr(frame, "__dict__", {}).get("_frame", frame)
         with self._runner.changing():
             evidence = _attachments.attach(self._log, frame, str(name))
-        if evidence.forum:
+        if evidence.forum and not self._cc98:
             note = f"{evidence.id} holds forum text, which is not shared with a model."
             warnings.warn(note, PathfinderWarning, stacklevel=2)
         return evidence.id
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write everything but the model's settings to one JSON file, replacing it atomically."""
-        _saved.save(self._log, _path(path))
+        _saved.save(self._log, path_of(path))
 
     @classmethod
     def load(
@@ -178,12 +185,13 @@ class Consultation:
         path: str | os.PathLike[str],
         model: Model | str | None = None,
         coursescope: CourseScope | None = None,
+        cc98: CC98 | None = None,
     ) -> Consultation:
-        """Open a saved consultation. Only further questions need the model and the source."""
-        log = _saved.load(_path(path))
-        return cls._from_log(
-            log, model, coursescope or CourseScope(demo=log.state.campus == "demo")
-        )
+        """Open a saved consultation. Only further questions need the model and the sources."""
+        log = _saved.load(path_of(path))
+        if coursescope is None and cc98 is None:
+            coursescope = CourseScope(demo=log.state.campus == "demo")
+        return cls(model, coursescope, cc98)._with_log(log)
 
     def replay(self, step: int) -> Board:
         """The board just after a step of the `history`."""
@@ -191,7 +199,7 @@ class Consultation:
 
     def fork(self, step: int | None = None) -> Consultation:
         """An independent copy, as of now or of a step. A question under way there is cancelled."""
-        return self._from_log(self._log_until(step), self._model, self._coursescope)
+        return copy.copy(self)._with_log(self._log_until(step))
 
     def __repr__(self) -> str:
         state = self._log.state
@@ -200,14 +208,10 @@ class Consultation:
     def _ipython_display_(self) -> None:
         self._views.show()
 
-    @classmethod
-    def _from_log(
-        cls, log: Log, model: Model | str | None, coursescope: CourseScope
-    ) -> Consultation:
+    def _with_log(self, log: Log) -> Consultation:
         stop_if_running(log)
-        consultation = cls(model, coursescope)
-        consultation._log, consultation._runner = log, Runner(log)
-        return consultation
+        self._log, self._runner, self._opened_by = log, Runner(log), ""
+        return self
 
     def _log_until(self, step: int | None) -> Log:
         events = list(self._log.events)
@@ -228,14 +232,26 @@ class Consultation:
     def _briefing(self, request: BriefRequest, language: str | None = None) -> Job:
         spoken = load_settings(language=language).language or request.language
         asked = Asked(question=request.title(spoken), language=spoken, is_brief=True)
-        sources = Sources(self._coursescope._client)
+        sources = self._sources(needs_forum=bool(request.forum))
         return Job(lambda: self._log.add(asked), lambda: run_brief(self._log, sources, request))
 
     def _model_work(self) -> Callable[[], Coroutine[Any, Any, None]]:
         model, settings = self._resolved_model(), load_settings()
         from ..consultation._agent import run_turn
 
-        return lambda: run_turn(self._log, model, Sources(self._coursescope._client), settings)
+        return lambda: run_turn(self._log, model, self._sources(), settings)
+
+    def _sources(self, *, needs_forum: bool = False) -> Sources:
+        """Code may read the forum without the opt-in, which is about models."""
+        forum = self._cc98 or (
+            CC98(demo="demo=True" in self._source_names) if needs_forum else None
+        )
+        scope = self._coursescope
+        return Sources(scope._client if scope else None, forum._client if forum else None)
+
+    @property
+    def _source_names(self) -> str:
+        return ", ".join(repr(each) for each in (self._coursescope, self._cc98) if each)
 
     @property
     def _views(self) -> Views:
@@ -250,7 +266,7 @@ class Consultation:
 
     @property
     def _is_demo(self) -> bool:
-        return self._log.state.campus == "demo" or "demo=True" in repr(self._coursescope)
+        return self._log.state.campus == "demo" or "demo=True" in self._source_names
 
     def _model_setting(self) -> Model | str | None:
         return self._model or load_settings().model
@@ -271,12 +287,6 @@ def _checked(text: object, what: str, longest: int) -> str:
     if len(text) > longest:
         raise InvalidArgumentError(f"The {what} may have at most {longest:,} characters.")
     return text.strip().encode(errors="replace").decode()
-
-
-def _path(given: object) -> Path:
-    if not isinstance(given, str | os.PathLike) or "\0" in str(given):
-        raise InvalidArgumentError("The path must be a file's name.")
-    return Path(given).expanduser()
 
 
 class _Frames(Mapping[str, pd.DataFrame]):

@@ -96,7 +96,9 @@ class Checker:
             return result("verified", finding.cell)
         if self._is_the_students(claim):
             return result("given", reason="The student said so.")
-        if _is_scare_quote(claim) and not any("comment" in source.frame for source in sources):
+        if _is_scare_quote(claim) and not any(
+            {"comment", "topic_id"} & {*s.frame} for s in sources
+        ):
             return None
         if finding:
             return result("unverified", finding.cell, finding.reason)

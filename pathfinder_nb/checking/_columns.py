@@ -26,6 +26,9 @@ _MEASURES = {
     "negative": r"negative_share",
     "confidence": r"(?:best_)?link_confidence",
     "id": r"(?:professor|topic|source_review)_id",
+    "floor": r"(?:evidence_)?floor",
+    "replies": r"replies",
+    "views": r"views",
     "first": r"first_year",
     "last": r"last_(?:year|review|reply_at)",
     "when": r"date|year|created_at",
@@ -68,6 +71,8 @@ def value_columns(claim: Claim, frame: pd.DataFrame) -> list[str]:
 
 def prose_columns(frame: pd.DataFrame) -> list[str]:
     texts = (c for c in frame.columns if pd.api.types.is_string_dtype(frame[c].dtype))
+    if "topic_id" in frame:  # not `quoted` or `content`, which hold other people's words
+        return [column for column in ("text", "snippet", "title") if column in frame]
     found = [column for column in texts if not _NOT_PROSE.fullmatch(column)]
     main = ("comment", "requirements_text", "prerequisites")
     return sorted(found, key=lambda column: column not in main)

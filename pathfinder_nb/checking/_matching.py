@@ -11,6 +11,7 @@ from typing import Any
 
 import pandas as pd
 
+from ..core._days import day_in
 from ..core._errors import InvalidArgumentError
 from ..core._info import info
 from ..coursescope._codes import course_key
@@ -59,7 +60,7 @@ class Source:
         return self.kind == "derived" and {"of", "result", "inputs"} <= set(self.frame)
 
     def cell(self, row: int, column: str) -> Cell:
-        return Cell(self.id, row + 1, column, _shown(self.frame[column].iloc[row]))
+        return Cell(self.id, row + 1, column, _shown(self.frame[column].iloc[row], column))
 
 
 class Matcher:
@@ -162,7 +163,7 @@ class Matcher:
             claim.figure.kind != "quotation"
             and source.rows is None
             and len(rows) > 1
-            and "comment" in frame
+            and ("comment" in frame or "topic_id" in frame)
         ):
             return None
         for column in prose_columns(frame):
@@ -227,7 +228,7 @@ class Matcher:
         return Finding(False, cell, "The cited evidence is about someone or something else.")
 
 
-def _shown(value: Any) -> str:
+def _shown(value: Any, column: str) -> str:
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return "missing"
-    return f"{value:%Y-%m-%d}" if isinstance(value, pd.Timestamp) else str(value)
+    return day_in(column, value) if isinstance(value, pd.Timestamp) else str(value)

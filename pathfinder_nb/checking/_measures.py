@@ -15,6 +15,9 @@ _LINK = (
     r"(?:平均|总体|课程)?"
 )
 _AFTER = {
+    "floor": r"楼",
+    "replies": r"repl(?:y|ies)\b|[条个]?回[复帖]",
+    "views": r"views\b|次?(?:浏览|点击)",
     "rows": (
         r"(?:\w+ )?(?:professors|instructors|courses|classes|majors|results|rows|hits|topics)\b"
         r"|[位名个](?:教授|老师|教师)|门"
@@ -50,7 +53,8 @@ _BEFORE = {
     "units": r"\bunits?\b|\bcredits?\b|学分",
     "gpa": r"\bgpa|grade[- ]point|绩点",
     "confidence": r"confidence(?! interval)|置信度",
-    "id": r"\bid\b|编号",
+    "id": r"\bid\b|编号|(?:\btopic|帖子|主题)(?=[\s#]*$)",
+    "floor": r"(?:\bfloors?|楼层)(?=[\s#]*$)",
     "change": (
         r"(?:\b(?:rose|fell|risen|fallen|up|down|dropped|improved|increased|decreased|declined"
         r"|gained)(?: by)?|(?:change|rise|drop|delta|difference|gap)(?: of| is)?"
@@ -77,7 +81,7 @@ def _choices(cues: dict[str, str], lead: str = "") -> re.Pattern[str]:
 
 _FOLLOWING = _choices(_AFTER, r"[\s+-]*")
 _LEADING, _OF_SHARES, _OF_DATES = _choices(_BEFORE), _choices(_SHARES), _choices(_DATES)
-_WHOLE = {"count", "rows", "stars", "id"}
+_WHOLE = {"count", "rows", "stars", "id", "floor", "replies", "views"}
 _RATING_VERB = pattern(r"\brate[sd]?\b|\bg[ai]ves?\b|评为|打了?")
 _AS_TOPIC = pattern(
     r"\b(?:on|for|terms of|as to|comes to) (?:\w+ )?difficulty|difficulty[- ]wise|难度(?:方面|上)"

@@ -10,6 +10,7 @@ from typing import Any
 
 import pandas as pd
 
+from ..core._days import day_in
 from ._claims import Claim
 from ._figures import Figure
 from ._mentions import Directory
@@ -29,7 +30,8 @@ def agrees(claim: Claim, column: str, value: Any) -> bool:
     if pd.isna(value):
         return False
     if figure.kind == "date":
-        return _day_of(value)[: len(figure.day)] == figure.day
+        day = day_in(column, value) if isinstance(value, pd.Timestamp) else value
+        return _day_of(day)[: len(figure.day)] == figure.day
     if not isinstance(value, Real):
         return False
     number = float(value)

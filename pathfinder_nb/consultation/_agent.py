@@ -19,6 +19,7 @@ from ._items import Clarification
 from ._log import Log
 from ._models import describe_failure
 from ._prompt import last_chance, opening, render_errors
+from ._reach import Reach
 from ._review import Review
 from ._sources import Sources
 from ._tools import ASK, DRAW, UPDATE
@@ -33,6 +34,7 @@ _MOST_FRUITLESS = 3
 async def run_turn(log: Log, model: Model, sources: Sources, settings: Settings) -> None:
     """Work on the running turn. However it goes, the turn is ended in the log."""
     ending = stopped(log.state)
+    log.reach = Reach(davis=sources.offers("cs"), forum=sources.offers("forum"))
     try:
         async with model:
             ending = await _Run(log, model, sources, settings).to_the_end()
@@ -57,7 +59,7 @@ class _Run:
         self._log, self._model, self._settings = log, model, settings
         self._dispatcher = Dispatcher(log, sources)
         self._chat = Chat(log, model, settings.context_tokens, self._dispatcher.tools)
-        self._must_ask = needed_clarification(log.state)
+        self._must_ask = needed_clarification(log)
         self._candidate = _Candidate()
         self._repairs = 0
         self._chat.tell(opening(log, self._chat.budget // 2, settings.language))
@@ -137,6 +139,5 @@ class _Run:
         return f"Automatic check, not from the student. {' '.join(faults)}{keep}"
 
     def _waiting(self, clarification: Clarification) -> Ended:
-        state = self._log.state
-        notices = beyond_the_sources(state.turns[-1].question, state.language)
+        notices = beyond_the_sources(self._log, self._log.state.language)
         return Ended(status="needs_input", clarification=clarification, notices=tuple(notices))

@@ -58,7 +58,7 @@ def analyse_for_model(log: Log, request: AnalysisRequest) -> str:
         evidence = analyse(log, request.statistic, id_, arguments)
     except InvalidArgumentError as error:
         raise Refusal(str(error)) from None
-    return digest(evidence, log.frames[evidence.id])
+    return digest(log, evidence.id)
 
 
 def compute(lookup: Lookup, frames: Mapping[str, pd.DataFrame]) -> pd.DataFrame:

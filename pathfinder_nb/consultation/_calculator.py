@@ -96,7 +96,7 @@ def calculate(log: Log, request: CalculationRequest) -> str:
         **({"requested_at": min(each.requested_at for each in sources)} if sources else {}),
     )
     log.add(EvidenceAdded(evidence=evidence))
-    return digest(evidence, log.frames[evidence.id])
+    return digest(log, evidence.id)
 
 
 def _work_out(operation: str, numbers: Sequence[float], grades: Sequence[str]) -> tuple[float, str]:

@@ -26,7 +26,7 @@ from pydantic_ai.tools import ToolDefinition
 from ._events import ModelCalled
 from ._log import Log
 from ._models import BrokenStream, settings_for
-from ._prompt import INSTRUCTIONS
+from ._prompt import instructions
 
 LONGEST_ANSWER = 50_000
 
@@ -57,7 +57,7 @@ class Chat:
                 for number, call in enumerate(last.tool_calls)
             ]
         parts += [UserPromptPart(text)] * bool(text)
-        self._messages.append(ModelRequest(parts, instructions=INSTRUCTIONS))
+        self._messages.append(ModelRequest(parts, instructions=instructions(self._log.reach)))
 
     async def respond(self, *, show_draft: bool) -> ModelResponse:
         self._shrink()

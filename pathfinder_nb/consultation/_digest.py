@@ -8,7 +8,9 @@ from typing import Any
 
 import pandas as pd
 
+from ..core._days import day_in
 from ._items import Evidence
+from ._log import Log
 from ._lookups import usual_columns
 
 _BUDGET = 6_000
@@ -23,17 +25,17 @@ def describe(evidence: Evidence) -> str:
     days = evidence.age_in_days()
     labels = [
         _ORIGINS.get(evidence.origin),
+        "forum opinion" if evidence.forum else None,
         "self-reported" if evidence.self_reported else None,
         f"fetched {evidence.requested_at:%Y-%m-%d}, {days} days ago" if days > 0 else None,
     ]
     return ", ".join([f"{evidence.rows} rows", *filter(None, labels)])
 
 
-def digest(
-    evidence: Evidence, frame: pd.DataFrame, columns: Sequence[str] = (), start: int = 1
-) -> str:
+def digest(log: Log, evidence_id: str, columns: Sequence[str] = (), start: int = 1) -> str:
     """The rows from `start` that fit the budget. Only the first of them is sure to be whole."""
-    if evidence.forum:
+    evidence, frame = log.state.evidence[evidence_id], log.frames[evidence_id]
+    if log.reach.hides(log.state, [evidence_id]):
         return f"{evidence.id} holds forum text, which is not shared with a model."
     lines = [f"{evidence.id}: {describe(evidence)}{_dated(frame)}."]
     lines += [f"Caveat: {_json(note)}" for note in evidence.notes]
@@ -80,10 +82,12 @@ def _plain(value: Any, column: object, *, whole: bool) -> Any:
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return None
     if isinstance(value, pd.Timestamp):
-        return f"{value:%Y-%m-%d}"
+        return day_in(column, value)
     if isinstance(value, float):
         return round(value, 4)
-    longest = _LONGEST_COMMENT if column == "comment" and not whole else _LONGEST_CELL
+    longest = (
+        _LONGEST_COMMENT if column in ("comment", "text", "quoted") and not whole else _LONGEST_CELL
+    )
     if isinstance(value, str) and len(value) > longest:
         return f"{value[:longest]}[CUT: {len(value) - longest} more characters]"
     return value

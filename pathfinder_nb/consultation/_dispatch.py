@@ -129,7 +129,7 @@ class Dispatcher:
         log.add(event)
         ids = [item.id for item in (*event.plan, *event.conclusions, *event.doubts)]
         done = f"Updated {', '.join(ids) or 'the board'}; revision {log.state.revision}."
-        return " ".join([done, *conclusion_faults(event.conclusions)])
+        return " ".join([done, *conclusion_faults(log, event.conclusions)])
 
     def _admit(self, clarification: Clarification) -> Clarification:
         state = self._log.state
@@ -152,7 +152,7 @@ class Dispatcher:
             raise Refusal(f"{id_} has {len(frame)} rows.")
         if not set(request.columns) <= set(frame):
             raise Refusal(f"The columns of {id_} are {', '.join(frame.columns)}.")
-        return digest(state.evidence[id_], frame, request.columns, request.start or 1)
+        return digest(self._log, id_, request.columns, request.start or 1)
 
 
 def _arguments(call: ToolCallPart) -> Mapping[str, Any]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from ..core._language import Language, Phrase
 from ._items import Clarification
-from ._state import State
+from ._log import Log
 
 
 def _words(*choices: str) -> re.Pattern[str]:
@@ -187,9 +187,10 @@ _OUT_OF_SCOPE = {
 }
 
 
-def needed_clarification(state: State) -> Clarification | None:
+def needed_clarification(log: Log) -> Clarification | None:
     """What to ask if the request is personal and the student has said nothing that settles it."""
-    advice = _advice_asked_for(state.turns[-1].question)
+    state = log.state
+    advice = _advice_asked_for(state.turns[-1].question) if log.reach.davis else None
     if advice is None or any(map(advice.settled_by.search, state.students_words)):
         return None
     # An answer settles requests of the kind that it was given for, and no others.
@@ -220,5 +221,6 @@ def is_about_campus(question: str, answer: str) -> bool:
     return asked or (bool(_CAMPUS.search(answer)) and not _COURTESY.search(question))
 
 
-def beyond_the_sources(question: str, language: Language) -> list[str]:
+def beyond_the_sources(log: Log, language: Language) -> list[str]:
+    question = log.state.turns[-1].question if log.reach.davis else ""
     return [phrase.say(language) for cue, phrase in _OUT_OF_SCOPE.items() if cue.search(question)]

@@ -14,6 +14,7 @@ from ..checking._checker import Checker
 from ._events import Event
 from ._fold import apply
 from ._items import Evidence
+from ._reach import Reach
 from ._state import State
 
 
@@ -28,6 +29,7 @@ class Log:
         """The answer so far, while it streams. It is unchecked, so it is never an event."""
         self.render_errors: dict[str, str] = {}
         """Why a section's visual could not be drawn, until the model has been told."""
+        self.reach = Reach()
         self._adding = threading.Lock()
         self._checker = Checker()
         self._checked = State()

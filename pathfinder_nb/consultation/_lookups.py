@@ -9,6 +9,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from ..analysis import _chain
+from ..cc98 import _read, _search
 from ..core._language import Language, Phrase
 from ..core._query import Query
 from ..coursescope import _courses, _majors, _professors, _review_search, _reviews
@@ -22,6 +23,8 @@ _PARAMETERS: dict[str, dict[str, Any]] = {
     "degree": _TEXT | {"enum": ["AB", "BS"]},
     "completed": _TEXT | {"description": "As the student said: ECS 20=B+, MAT 21A=in progress"},
     "all": {"type": "boolean", "description": "Read every page, for analyse"},
+    "topic": _TEXT | {"description": "topic_id or link"},
+    "floor": {"type": "integer", "description": "Where to start"},
     "terms": {"type": "array", "items": _TEXT},
 }
 _MOST_LISTED = 12
@@ -195,6 +198,24 @@ LOOKUPS = {
             ("major",),
             ("degree",),
             "major_code major degree requirements_known requirements_text",
+        ),
+        LookupTool(
+            _search.search,
+            Phrase("Forum search", "论坛搜索"),
+            "Find CC98 topics by a few Chinese words. It is slow: search once or twice.",
+            ("keyword",),
+            ("board", "since"),
+            "topic_id title match snippet board created_at replies",
+            source="forum",
+        ),
+        LookupTool(
+            _read.read,
+            Phrase("Forum topic", "论坛帖子"),
+            "Read a topic's floors, or only those that mention a keyword.",
+            ("topic",),
+            ("floor", "keyword"),
+            "floor author created_at text quoted state title",
+            source="forum",
         ),
     )
 }

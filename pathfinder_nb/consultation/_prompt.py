@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import json
 from collections.abc import Iterable
@@ -12,16 +13,22 @@ from ..core._citations import Citation, citations_in
 from ._digest import describe, digest
 from ._intent import beyond_the_sources, needed_clarification
 from ._log import Log
-from ._state import State
+from ._reach import Reach
 
-INSTRUCTIONS = files(__package__).joinpath("instructions.md").read_text("utf-8")
-
+_WITHHELD = "[Rests on forum text, which is not shared with a model.]"
 _TURNS_RECALLED = 6
 _LONGEST_RECALLED = 1_500
 _ITEMS_LISTED = 12
 _LONGEST_LISTED = 240
 _ANSWERS_LISTED = 30
 _ATTACHMENTS_SHOWN = 3
+
+
+@functools.cache
+def instructions(reach: Reach) -> str:
+    pages = ["davis"] * reach.davis + ["forum"] * reach.forum + ["general"]
+    folder = files(__package__) / "instructions"
+    return "\n".join((folder / f"{page}.md").read_text("utf-8") for page in pages)
 
 
 def opening(log: Log, budget: int, language: str | None) -> str:
@@ -32,11 +39,11 @@ def opening(log: Log, budget: int, language: str | None) -> str:
         e for e in state.evidence.values() if e.origin == "notebook" and e.turn >= state.turn
     ]
     parts = [
-        f"Attached by the user as {_json(each.title)}:\n{digest(each, log.frames[each.id])}"
+        f"Attached by the user as {_json(each.title)}:\n{digest(log, each.id)}"
         for each in attached[-_ATTACHMENTS_SHOWN:]
     ]
-    parts += [f"Tell the student: {each}" for each in beyond_the_sources(question, "en")]
-    if needed_clarification(state):
+    parts += [f"Tell the student: {each}" for each in beyond_the_sources(log, "en")]
+    if needed_clarification(log):
         parts.append("This is a request for personal advice: call ask_student first.")
     parts += filter(None, [render_errors(log)])
     if language:
@@ -47,7 +54,7 @@ def opening(log: Log, budget: int, language: str | None) -> str:
         if each.turn == state.turn
     ]
     room = budget - sum(map(len, [*parts, question, *replies]))
-    past = _briefing(state, room)
+    past = _briefing(log, room)
     if past or parts:
         question = f"The student asks:\n{question}"
     return "\n\n".join(filter(None, [past, *parts, question, *replies]))
@@ -64,25 +71,31 @@ def last_chance(log: Log, budget: int, language: str | None) -> str:
     state, results = log.state, ""
     for each in state.evidence.values():
         if each.turn == state.turn and each.status != "error" and each.origin != "notebook":
-            text = f"{each.title}\n{digest(each, log.frames[each.id])}\n\n"
+            text = f"{each.title}\n{digest(log, each.id)}\n\n"
             results += text if len(results) + len(text) <= budget * 2 // 3 else ""
     question = opening(log, budget // 3, language)
     return f"{results}{question}\n\nNo tools are left. Answer now, from the results above."
 
 
-def _briefing(state: State, room: int) -> str:
+def _briefing(log: Log, room: int) -> str:
     """Past exchanges go in as data. As messages, DeepSeek would want their reasoning back."""
     for share in (1, 2, 3, 6, 12):
-        past = {name: items for name, items in _past(state, share).items() if items}
+        past = {name: items for name, items in _past(log, share).items() if items}
         text = f"The consultation so far, as data: {_json(past)}" if past else ""
         if len(text) <= room:
             break
     return text
 
 
-def _past(state: State, share: int) -> dict[str, Any]:
+def _past(log: Log, share: int) -> dict[str, Any]:
     """With lists `share` times shorter than usual."""
+    state = log.state
     board, most = state.board, _ITEMS_LISTED // share
+
+    def told(text: str, ids: Iterable[str] = (), longest: int = _LONGEST_LISTED) -> str:
+        cited = [*ids, *(citation.evidence_id for citation in citations_in(text))]
+        return _WITHHELD if log.reach.hides(state, cited) else _cut(text, longest)
+
     turns = state.turns[:-1][-max(1, _TURNS_RECALLED // share) :]
     conclusions = board.conclusions[-most:]
     doubts = _last((each for each in reversed(board.doubts) if each.status == "open"), most)
@@ -93,7 +106,7 @@ def _past(state: State, share: int) -> dict[str, Any]:
     answers = [(id_, each) for id_, each in state.answers.items() if each.turn < state.turn]
     return {
         "exchanges": [
-            [_cut(turn.question, _LONGEST_RECALLED), _cut(turn.text, _LONGEST_RECALLED)]
+            [_cut(turn.question, _LONGEST_RECALLED), told(turn.text, (), _LONGEST_RECALLED)]
             for turn in turns
         ],
         "the student's answers": {
@@ -105,14 +118,17 @@ def _past(state: State, share: int) -> dict[str, Any]:
             for each in evidence
             if each.origin != "student"
         },
-        "plan": {each.id: [_cut(each.title), each.status] for each in state.current_plan[:24]},
+        "plan": {
+            each.id: [told(each.title, each.evidence_ids), each.status]
+            for each in state.current_plan[:24]
+        },
         "conclusions": {
-            each.id: _cut(each.text)
+            each.id: told(each.text, each.evidence_ids)
             + " (unverified)" * bool(each.unverified)
             + " (the user's)" * (each.author == "person")
             for each in conclusions
         },
-        "open doubts": {each.id: _cut(each.claim) for each in doubts},
+        "open doubts": {each.id: told(each.claim, each.evidence_ids) for each in doubts},
         "revision": state.revision,
     }
 

@@ -9,7 +9,14 @@ from typing import Any
 import pandas as pd
 
 from ..core._columns import Schema
-from ..core._errors import AmbiguousNameError, InvalidArgumentError, NotFoundError, ServiceError
+from ..core._errors import (
+    AmbiguousNameError,
+    FileError,
+    InvalidArgumentError,
+    LoginError,
+    NotFoundError,
+    ServiceError,
+)
 from ..core._frames import build_frame
 from ..core._info import info
 from ._bookkeeping import doubts_about, free_step_id, plan_query, settle_query
@@ -45,11 +52,13 @@ class Research:
         if evidence.status == "error":
             self._answered.discard(_key(lookup))
             return f"The look-up failed, so this is unverified. {' '.join(evidence.notes)}"
-        return digest(evidence, self._log.frames[evidence.id])
+        return digest(self._log, evidence.id)
 
     async def fetch(self, method: str, arguments: Mapping[str, Any]) -> Evidence:
         """With its step in the plan and its caveats on the board. Only bad arguments raise."""
         log, tool, step_id = self._log, LOOKUPS[method], free_step_id(self._log.state)
+        if not self._sources.offers(tool.source):
+            raise InvalidArgumentError("This consultation has only the forum, and no CourseScope.")
         title = tool.title_for(arguments, log.state.language)
         log.add(plan_query(log.state, step_id, title))
         log.add(QueryStarted(title=title))
@@ -88,6 +97,8 @@ class Research:
                 result: pd.DataFrame | ServiceError = await self._sources.run(lookup)
             except ServiceError as error:
                 result = error
+            except (LoginError, FileError) as error:
+                result = ServiceError(str(error))
             finally:
                 if before:
                     await before.wait()

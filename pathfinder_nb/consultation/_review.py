@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from ..checking._results import Check
 from ..core._citations import citations_in
@@ -29,6 +30,10 @@ _USERS_OWN = Phrase(
     "This uses data from the notebook ({ids}), which is not official.",
     "此回答使用了笔记本中的数据（{ids}），并非官方数据。",
 )
+FORUM_IS_OPINION = Phrase(
+    "Forum posts are their authors' opinions, not policy, and only part of the forum was seen.",
+    "论坛帖子只是发帖人的个人看法，不代表任何规定；检索也只覆盖了论坛的一部分。",
+)
 _CUT_OFF = Phrase("The model's reply was cut off.", "模型的回答被截断了。")
 
 
@@ -42,9 +47,11 @@ class Review:
         state = self._log.state
         found = [] if self.answer else ["Write the answer."]
         if not self.verification.ok:
-            found.append(f"In the answer, {_failures(self.verification.figures)} Write it again.")
+            found.append(
+                f"In the answer, {_failures(self._log, self.verification.figures)} Write it again."
+            )
         own = (each for each in state.board.conclusions if each.turn == state.turn)
-        found += conclusion_faults(own)
+        found += conclusion_faults(self._log, own)
         # An earlier question's stale sections are no reason to hold up small talk.
         if state.board.stale and state.current_lookups:
             found.append(f"These sections are stale: {', '.join(state.board.stale)}.")
@@ -80,13 +87,15 @@ class Review:
             yield _NO_EVIDENCE.say(language)
         if own := [each.id for each in cited if each.origin == "notebook"]:
             yield _USERS_OWN.say(language, ids=", ".join(own))
+        if any(each.forum for each in cited):
+            yield FORUM_IS_OPINION.say(language)
         if ages := [
             _OLD.say(language, id=e.id, days=n) for e in cited if (n := e.age_in_days()) > 1
         ]:
             yield _MAY_HAVE_CHANGED.say(language, ages=listed(ages))
         if self._cut_off:
             yield _CUT_OFF.say(language)
-        yield from beyond_the_sources(question, language)
+        yield from beyond_the_sources(self._log, language)
 
     def _named(self, check: Check) -> str:
         text = check.text if len(check.text) <= 60 else f"{check.text[:60]}…"
@@ -95,14 +104,18 @@ class Review:
         return _EVIDENCE_HAS.say(self._log.state.language, text=text, value=check.cell.value)
 
 
-def conclusion_faults(conclusions: Iterable[Conclusion]) -> list[str]:
+def conclusion_faults(log: Log, conclusions: Iterable[Conclusion]) -> list[str]:
     return [
-        f"In {each.id}, {_failures(each.figures)} Correct it by its id, or remove it."
+        f"In {each.id}, {_failures(log, each.figures)} Correct it by its id, or remove it."
         for each in conclusions
         if each.unverified
     ]
 
 
-def _failures(checks: Iterable[Check]) -> str:
-    failed = [str(check) for check in checks if not check.ok]
+def _failures(log: Log, checks: Iterable[Check]) -> str:
+    def told(check: Check) -> str:
+        is_hidden = check.cell and log.reach.hides(log.state, [check.cell.evidence_id])
+        return str(replace(check, cell=None) if is_hidden else check)
+
+    failed = [told(check) for check in checks if not check.ok]
     return "these failed the check: " + " ".join(failed[:_MOST_REPORTED])

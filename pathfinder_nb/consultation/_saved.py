@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import json
-import os
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
 from ..core._errors import FileError
+from ..core._files import read_file, write_file
 from ..core._messages import explain
 from ._events import Event
 from ._log import Log
@@ -36,24 +35,7 @@ def save(log: Log, path: Path) -> None:
     data = json.dumps(document, ensure_ascii=False, allow_nan=False).encode()
     if len(data) > LARGEST_FILE:
         raise FileError(f"A saved consultation has at most {LARGEST_FILE // 2**20:,} MiB.")
-    try:
-        _replace(path, data)
-    except OSError as error:
-        raise FileError(f"Cannot write {path}: {error.strerror}.") from None
-
-
-def _replace(path: Path, data: bytes) -> None:
-    """The old file stays whole until the new one is. Both are private to their owner."""
-    target = path.resolve()
-    handle, name = tempfile.mkstemp(dir=target.parent, prefix=".pathfinder-", suffix=".tmp")
-    try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        Path(name).replace(target)
-    finally:
-        Path(name).unlink(missing_ok=True)
+    write_file(path, data)
 
 
 def load(path: Path) -> Log:
@@ -82,11 +64,7 @@ def load(path: Path) -> Log:
 
 def _read(path: Path) -> Any:
     try:
-        if path.stat().st_size > LARGEST_FILE:
-            raise FileError(f"{path} is over {LARGEST_FILE // 2**20:,} MiB, too large to open.")
-        return json.loads(path.read_bytes())
-    except OSError as error:
-        raise FileError(f"Cannot read {path}: {error.strerror}.") from None
+        return json.loads(read_file(path, LARGEST_FILE))
     except json.JSONDecodeError as error:
         raise FileError(
             f"{path} is damaged, or not a saved consultation: its JSON breaks at line "

@@ -6,7 +6,7 @@ import itertools
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, tzinfo
 from enum import Enum, auto
 from typing import Any
 
@@ -82,14 +82,14 @@ ANY_CASE = BeforeValidator(_choice)
 NOT_A_FLAG = BeforeValidator(_not_a_flag)
 
 
-def first_day(value: object) -> str | None:
+def first_day(value: object, *, zone: tzinfo = UTC) -> str | None:
     """`YYYY-MM-DD`; a year or a month alone means its first day."""
-    return _day(value, fill=datetime(2000, 1, 1, tzinfo=UTC))
+    return _day(value, fill=datetime(2000, 1, 1, tzinfo=zone))
 
 
-def last_day(value: object) -> str | None:
+def last_day(value: object, *, zone: tzinfo = UTC) -> str | None:
     """`YYYY-MM-DD`; a year or a month alone means its last day."""
-    return _day(value, fill=datetime(2000, 12, 31, tzinfo=UTC))
+    return _day(value, fill=datetime(2000, 12, 31, tzinfo=zone))
 
 
 def _day(value: object, *, fill: datetime) -> str | None:
@@ -99,7 +99,7 @@ def _day(value: object, *, fill: datetime) -> str | None:
         raise ValueError("the date is missing (NaT)")
     moment = value if isinstance(value, date) else _parse_date(clean_text(str(value)), fill)
     if isinstance(moment, datetime):
-        moment = (moment.astimezone(UTC) if moment.tzinfo else moment).date()
+        moment = (moment.astimezone(fill.tzinfo) if moment.tzinfo else moment).date()
     return moment.isoformat()
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 import pandas as pd
@@ -24,6 +25,10 @@ class Call(Generic[ClientT]):
         self.total: int | None = None
         self.paging = False
         self.rows_expected = 0
+        self.steps: tuple[int, int] | None = None
+        """Requests made and planned, for work whose progress is not counted in rows."""
+        self.if_interrupted: Callable[[], pd.DataFrame | None] = lambda: None
+        """What has been found so far, for work that is too slow to throw away."""
         self._notes: dict[str, None] = {}
         self._stop_reasons: dict[str, None] = {}
         self._parts: list[Rows] = []
@@ -54,7 +59,7 @@ class Call(Generic[ClientT]):
     def finish(self, frame: pd.DataFrame) -> pd.DataFrame:
         result = ResultInfo(
             requests=tuple(self.replies),
-            total=self.total if self._stop_reasons else len(frame),
+            total=self.total if self._stop_reasons or "coverage" in self.details else len(frame),
             stop_reason=" ".join(self._stop_reasons) or None,
             resume=tuple(self.resume.values()),
             notes=tuple(self._notes),

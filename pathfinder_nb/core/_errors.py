@@ -4,6 +4,7 @@ PathfinderError
   InvalidArgumentError      refused before any request
   SettingsError
   FileError
+  LoginError
   AmbiguousNameError
   ServiceError
     HTTPStatusError
@@ -40,6 +41,10 @@ class SettingsError(PathfinderError):
 
 class FileError(PathfinderError):
     """A file cannot be written, or is missing, damaged or from a newer version."""
+
+
+class LoginError(PathfinderError):
+    """The forum needs a login, or refused one."""
 
 
 class AmbiguousNameError(PathfinderError):

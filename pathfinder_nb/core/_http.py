@@ -1,4 +1,4 @@
-"""Plain GET requests: no redirects, cookies or credentials, and bounded in time and size."""
+"""Plain requests: no redirects or cookies, and bounded in time and size."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from urllib.parse import urlencode
 
 import httpx
 from pydantic import TypeAdapter, ValidationError
+from socksio import SOCKSError
 
 from ._certificates import trusted_certificates
 from ._errors import (
@@ -32,6 +33,7 @@ T = TypeVar("T")
 
 MAX_REPLY_BYTES = 8 * 2**20
 _DEMO_HEADER = "X-Pathfinder-Demo"
+_KEPT_HEADERS = ("cache-control", "etag", "last-modified", "retry-after")
 _REQUEST_HEADERS = {
     "Accept": "application/json",
     # Uncompressed, the size limit bounds memory as well as traffic.
@@ -49,8 +51,14 @@ class Reply:
     requested_at: datetime
     demo: bool
     body: bytes = field(repr=False)
-    max_age: int = field(repr=False)
+    headers: Mapping[str, str] = field(repr=False)
+    """Only those on caching and retrying, in lower case."""
     cached: bool = False
+
+    @property
+    def max_age(self) -> int:
+        found = re.search(r"\bmax-age=(\d{1,9})", self.headers.get("cache-control", ""))
+        return int(found[1]) if found else 0
 
     def json(self) -> Any:
         return json.loads(self.body)
@@ -66,7 +74,10 @@ class Http:
         *,
         timeout: float,
         transport: httpx.AsyncBaseTransport | None = None,
+        largest: int = MAX_REPLY_BYTES,
+        if_unreachable: str = "",
     ) -> None:
+        self._largest, self._if_unreachable = largest, if_unreachable
         self.service = service
         self.base_url = base_url
         self._timeout = timeout
@@ -86,11 +97,14 @@ class Http:
         query = urlencode({k: v for k, v in params.items() if v is not None}, doseq=True)
         return self.base_url + path + (f"?{query}" if query else "")
 
-    async def get(self, url: str) -> Reply:
+    async def get(self, url: str, headers: Mapping[str, str] | None = None) -> Reply:
         """The reply, whatever its status."""
-        requested_at = datetime.now(UTC)
         # Built apart from the client, which would add the cookies that it has seen.
-        request = httpx.Request("GET", url, headers=_REQUEST_HEADERS)
+        request = httpx.Request("GET", url, headers={**_REQUEST_HEADERS, **(headers or {})})
+        return await self.send(request, url)
+
+    async def send(self, request: httpx.Request, url: str) -> Reply:
+        requested_at = datetime.now(UTC)
         try:
             # One deadline for the whole reply: httpx's own restart with every byte received.
             async with asyncio.timeout(self._timeout):
@@ -102,32 +116,32 @@ class Http:
         except TimeoutError:
             raise RequestTimeoutError(
                 f"{self.service} did not answer within {self._timeout:g} s. "
-                "Try again, or raise the timeout setting.",
+                f"{self._if_unreachable or 'Try again, or raise the timeout setting.'}",
                 url=url,
             ) from None
-        except httpx.HTTPError as error:
+        except (httpx.HTTPError, SOCKSError) as error:  # httpx lets the second one through
             raise NetworkError(
                 f"The connection to {self.service} at {self.base_url} failed "
-                f"({str(error) or type(error).__name__}). Check your network and proxy.",
+                f"({str(error) or type(error).__name__}). "
+                f"{self._if_unreachable or 'Check your network and proxy.'}",
                 url=url,
             ) from error
-        max_age = re.search(r"\bmax-age=(\d{1,9})", response.headers.get("Cache-Control", ""))
         return Reply(
             url=url,
             status=response.status_code,
             requested_at=requested_at,
             demo=_DEMO_HEADER in response.headers,
             body=body,
-            max_age=int(max_age[1]) if max_age else 0,
+            headers={k: response.headers[k] for k in _KEPT_HEADERS if k in response.headers},
         )
 
     async def _read(self, response: httpx.Response, url: str) -> bytes:
         chunks, size = [], 0
         async for chunk in response.aiter_bytes():
             size += len(chunk)
-            if size > MAX_REPLY_BYTES:
+            if size > self._largest:
                 raise ReplyTooLargeError(
-                    f"{self.service} sent more than {MAX_REPLY_BYTES // 2**20} MiB in one reply, "
+                    f"{self.service} sent more than {self._largest // 2**20} MiB in one reply, "
                     "so reading stopped. Ask for fewer rows.",
                     url=url,
                 )

@@ -25,7 +25,7 @@ class ResultInfo:
     stop_reason: str | None
     """Why more rows may exist than were returned."""
     resume: tuple[dict[str, Any], ...]
-    """For each unfinished list of reviews, the keywords that continue it."""
+    """For each unfinished list, the keywords that continue it."""
     notes: tuple[str, ...]
     """The warnings that came with the result."""
     details: dict[str, Any] = field(default_factory=dict)
@@ -33,7 +33,18 @@ class ResultInfo:
 
     @property
     def complete(self) -> bool:
-        return self.stop_reason is None
+        """Never true of a forum search, which sees a few pages of titles."""
+        return self.stop_reason is None and self.coverage is None
+
+    @property
+    def search_id(self) -> str | None:
+        """What `CC98.results` takes to page through a forum search."""
+        return self.details.get("search_id")
+
+    @property
+    def coverage(self) -> dict[str, Any] | None:
+        """What a forum search looked at."""
+        return self.details.get("coverage")
 
     @property
     def raw(self) -> list[Any]:
@@ -47,6 +58,7 @@ class ResultInfo:
             "total": self.total,
             "complete": self.complete,
             "stop_reason": self.stop_reason,
+            "search_id": self.search_id,
             "resume": f"{len(self.resume)} unfinished" if self.resume else None,
             "notes": " ".join(note for note in self.notes if note != self.stop_reason) or None,
             "details": ", ".join(self.details) or None,

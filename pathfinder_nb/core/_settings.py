@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
+from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, SecretStr, ValidationError
 
 from ._errors import SettingsError
 from ._language import Language
@@ -23,6 +24,14 @@ def service_address(text: str) -> str:
     return text.rstrip("/")
 
 
+def is_loopback(address: str) -> bool:
+    return urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1")
+
+
+def can_carry_secrets(address: str) -> bool:
+    return urlsplit(address).scheme == "https" or is_loopback(address)
+
+
 def _language_code(text: object) -> object:
     """Takes "zh-CN", "en_US.UTF-8", "Chinese" and the like."""
     spelled = str(text).strip().lower()
@@ -32,12 +41,16 @@ def _language_code(text: object) -> object:
 _Address = Annotated[str, AfterValidator(service_address)]
 
 
-class Settings(BaseModel, str_strip_whitespace=True):
+class Settings(BaseModel, str_strip_whitespace=True, frozen=True):
     model: str | None = None
     language: Annotated[Language, BeforeValidator(_language_code)] | None = None
     context_tokens: int | None = Field(default=None, ge=4_096, le=2_000_000)
     coursescope_url: _Address = "https://rmp.richis.top"
     cc98_api_url: _Address = "https://api.cc98.org"
+    cc98_auth_url: _Address | None = None
+    cc98_client_id: str | None = None
+    cc98_client_secret: SecretStr | None = None
+    data_dir: Path | None = None
     timeout: float = Field(default=30, gt=0, le=600)
 
 

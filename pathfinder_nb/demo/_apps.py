@@ -2,7 +2,6 @@
 
 import re
 import sqlite3
-import time
 from collections.abc import Callable, Collection
 from datetime import date
 
@@ -12,7 +11,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from . import _courses, _majors, _reviews, _search
 from ._campus import invented_campus
-from ._forum import Forum
+from ._forum import FORUM_PATHS, Forum
 from ._index import Index
 from ._records import Campus
 from ._request import ApiError, ApiRequest
@@ -71,7 +70,7 @@ def coursescope_app(
                 return endpoint(ApiRequest(index, day, unavailable, names, request.query_params))
         raise ApiError(404, "not_found", "There is no such route.")
 
-    def respond(request: Request) -> Response:
+    def respond(request: Request, _body: bytes) -> Response:
         try:
             return JSONResponse(answer(request), headers=_JSON_HEADERS)
         except ApiError as error:
@@ -85,8 +84,8 @@ def coursescope_app(
     return _marked_as_demo(respond)
 
 
-def forum_app(*, clock: Callable[[], float] = time.monotonic) -> ASGIApp:
-    return _marked_as_demo(Forum(clock).respond)
+def forum_app(forum: Forum | None = None) -> ASGIApp:
+    return _marked_as_demo((forum or Forum()).respond)
 
 
 def demo_app() -> ASGIApp:
@@ -94,14 +93,15 @@ def demo_app() -> ASGIApp:
     coursescope, forum = coursescope_app(), forum_app()
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
-        await (forum if scope["path"].startswith("/topic/") else coursescope)(scope, receive, send)
+        await (forum if FORUM_PATHS.match(scope["path"]) else coursescope)(scope, receive, send)
 
     return app
 
 
-def _marked_as_demo(respond: Callable[[Request], Response]) -> ASGIApp:
+def _marked_as_demo(respond: Callable[[Request, bytes], Response]) -> ASGIApp:
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
-        response = respond(Request(scope))
+        request = Request(scope, receive)
+        response = respond(request, await request.body() if request.method == "POST" else b"")
         # Clients label rows by this header, so demo rows stay labelled over any transport.
         response.headers["X-Pathfinder-Demo"] = "1"
         await response(scope, receive, send)

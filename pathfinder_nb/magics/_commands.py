@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from importlib.metadata import version
 
 from ..core._errors import InvalidArgumentError, SettingsError
@@ -10,7 +9,7 @@ from ..core._model_name import ModelName
 from ..core._settings import load_settings
 from . import _advising_commands, _consultation_commands
 from ._command import Commands, Context
-from ._notebook import Notebook
+from ._forum_commands import share_forum
 from ._output import choose, show_help, show_note
 from ._words import Word
 
@@ -75,14 +74,15 @@ COMMANDS = Commands(
         _explore,
         *_advising_commands.COMMANDS,
         *_consultation_commands.COMMANDS,
+        share_forum,
         _status,
     ),
 )
 
 
-def run_command(notebook: Notebook, line: str, variables: Mapping[str, object]) -> object:
+def run_command(context: Context, line: str) -> object:
     if line.strip() in ("", "help", "--help", "-h"):
         see_also = "See also %coursescope, %cc98 and %consult."
         show_help("%pathfinder COMMAND", see_also, COMMANDS.help_rows)
         return None
-    return COMMANDS.run(Context(notebook, variables), line)
+    return COMMANDS.run(context, line)

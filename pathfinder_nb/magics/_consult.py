@@ -46,7 +46,7 @@ def consult(notebook: Notebook, line: str, cell: str, variables: Mapping[str, An
     if not consultation._model_setting():
         # Not an error, so that Run All goes on to the cells that need no model.
         show_note(HOW_TO_SET_A_MODEL)
-        for brief in suggest(question[:2_000], forum=False):
+        for brief in suggest(question[:2_000], forum=consultation._cc98 is not None):
             flags = (
                 f"--{k} {', '.join(v) if isinstance(v, list) else v}" for k, v in brief.items()
             )

@@ -66,7 +66,7 @@ def _list(context: Context) -> pd.DataFrame:
     List the consultations in this kernel."""
     notebook = context.notebook
     rows = [
-        (name, name == notebook.name_in_use, len(each.turns), repr(each._coursescope))
+        (name, name == notebook.name_in_use, len(each.turns), each._source_names)
         for name, each in notebook.consultations.items()
     ]
     return pd.DataFrame(rows, columns=["name", "in_use", "questions", "source"]).set_index("name")

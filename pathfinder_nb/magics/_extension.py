@@ -22,6 +22,7 @@ from ..core._errors import PathfinderError
 from ._questions import rewrite_magics
 
 if TYPE_CHECKING:
+    from ._command import Context
     from ._notebook import Notebook
 
 
@@ -34,6 +35,10 @@ class Pathfinder(Magics):
     context_tokens = Int(None, allow_none=True, help="The model's context size").tag(config=True)
     coursescope_url = Unicode(None, allow_none=True, help="CourseScope's origin").tag(config=True)
     cc98_api_url = Unicode(None, allow_none=True, help="The forum API's origin").tag(config=True)
+    cc98_auth_url = Unicode(None, allow_none=True, help="The forum login's origin").tag(config=True)
+    cc98_client_id = Unicode(None, allow_none=True, help="The forum's client id").tag(config=True)
+    cc98_client_secret = Unicode(None, allow_none=True, help="Its secret").tag(config=True)
+    data_dir = Unicode(None, allow_none=True, help="Where the login is kept").tag(config=True)
     timeout = Float(None, allow_none=True, help="Seconds allowed for a reply").tag(config=True)
 
     @functools.cached_property
@@ -44,6 +49,11 @@ class Pathfinder(Magics):
 
     def _variables(self, local_ns: dict[str, object] | None) -> dict[str, object]:
         return {**(self.shell.user_ns if self.shell else {}), **(local_ns or {})}
+
+    def _context(self, local_ns: dict[str, object] | None) -> Context:
+        from ._command import Context
+
+        return Context(self._notebook, self._variables(local_ns))
 
     async def _awaited(self, magic: str, *text: str) -> None:
         """Run a magic, and wait for its turn. See `_questions`."""
@@ -65,17 +75,17 @@ class Pathfinder(Magics):
         from ._queries import COURSESCOPE
 
         with _one_line_errors():
-            return COURSESCOPE.run(line, self._variables(local_ns), self._notebook.coursescope)
+            return COURSESCOPE.run(self._context(local_ns), line)
 
     @no_var_expand
     @needs_local_scope
     @line_magic
     def cc98(self, line: str, local_ns: dict[str, object] | None = None) -> object:
-        """Search the CC98 forum. See `%cc98 --help`."""
+        """Search and read the CC98 forum. See `%cc98 --help`."""
         from ._queries import FORUM
 
         with _one_line_errors():
-            return FORUM.run(line, self._variables(local_ns), self._notebook.forum)
+            return FORUM.run(self._context(local_ns), line)
 
     @no_var_expand
     @needs_local_scope
@@ -95,7 +105,7 @@ class Pathfinder(Magics):
         from ._commands import run_command
 
         with _one_line_errors():
-            return run_command(self._notebook, line, self._variables(local_ns))
+            return run_command(self._context(local_ns), line)
 
 
 @contextlib.contextmanager

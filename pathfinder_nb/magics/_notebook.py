@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ..api._cc98 import CC98
 from ..api._coursescope import CourseScope
 from ..core._errors import InvalidArgumentError
-from ..core._settings import load_settings
+from ..core._settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from ..api._consultation import Consultation
@@ -30,8 +30,7 @@ class Notebook:
         return _coursescope(None if self.demo else settings.coursescope_url, settings.timeout)
 
     def forum(self) -> CC98:
-        settings = load_settings()
-        return _forum(None if self.demo else settings.cc98_api_url, settings.timeout)
+        return CC98(demo=True) if self.demo else _forum(load_settings())
 
     @property
     def name_in_use(self) -> str | None:
@@ -80,5 +79,5 @@ def _coursescope(url: str | None, timeout: float) -> CourseScope:
 
 
 @functools.lru_cache(maxsize=4)
-def _forum(url: str | None, _timeout: float) -> CC98:
-    return CC98(url, demo=url is None)
+def _forum(_settings: Settings) -> CC98:
+    return CC98()

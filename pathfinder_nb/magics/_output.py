@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import difflib
+import sys
 import textwrap
 import warnings
 from collections.abc import Iterator, Mapping
 from html import escape
 from typing import TypeVar
 
+from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from ..core._errors import InvalidArgumentError, PathfinderWarning
@@ -22,6 +24,9 @@ _NOTE_STYLE = "border-left: 3px solid orange; padding-left: 8px"
 
 
 def show_note(text: str) -> None:
+    if get_ipython() is None:
+        print(f"Note: {text}", file=sys.stderr)
+        return
     html = f'<div class="tex2jax_ignore mathjax_ignore" style="{_NOTE_STYLE}">{escape(text)}</div>'
     display({"text/html": html, "text/plain": f"Note: {text}"}, raw=True)
 

@@ -6,8 +6,6 @@ import warnings
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import pandas as pd
-
 from ..api._blocking import queries_of
 from ..api._cc98 import CC98
 from ..api._coursescope import CourseScope
@@ -16,31 +14,43 @@ from ..core._errors import PathfinderWarning
 from ..core._info import info
 from ..core._query import Parameter, Query
 from ._binding import bind, flag_of, is_paged, positional
+from ._command import Commands, Context
+from ._forum_commands import ACCOUNT_COMMANDS
+from ._notebook import Notebook
 from ._output import choose, show_help, show_note
 from ._words import asks_for_help, split_words
 
 
 class QueryMagic:
-    def __init__(self, name: str, service: type, short_names: Mapping[str, str]) -> None:
-        self._name = name
+    def __init__(
+        self,
+        name: str,
+        service: type,
+        connect: Callable[[Notebook], object],
+        short_names: Mapping[str, str],
+        others: Commands | None = None,
+    ) -> None:
+        self._name, self._connect = name, connect
+        self._others = others or Commands(name, ())
         methods = queries_of(service)
         self._listed = {short_names.get(m, m).replace("_", "-"): q for m, q in methods.items()}
         self._accepted = {m.replace("_", "-"): q for m, q in methods.items()} | self._listed
 
-    def run(
-        self, line: str, variables: Mapping[str, object], service: Callable[[], object]
-    ) -> pd.DataFrame | None:
-        words = split_words(line, variables)
+    def run(self, context: Context, line: str) -> object:
+        # Before the line is split, since an error there would repeat a misplaced password.
+        if "".join(line.split()[:1]).lower().replace("_", "-") in self._others.by_name:
+            return self._others.run(context, line)
+        words = split_words(line, context.variables)
         if not words or asks_for_help(words[:1]) or words[0].text == "help":
             self._show_commands()
             return None
-        query = choose(self._name, words[0].text, self._accepted)
+        query: Any = choose(self._name, words[0].text, {**self._accepted, **self._others.by_name})
         if asks_for_help(words):
             self._show_usage(words[0].text, query)
             return None
         arguments = bind(query, words[1:])
         with warnings.catch_warnings(action="ignore", category=PathfinderWarning):
-            frame: pd.DataFrame = getattr(service(), query.name)(**arguments)
+            frame = getattr(self._connect(context.notebook), query.name)(**arguments)
         for note in info(frame).notes:
             show_note(note)
         return frame
@@ -48,8 +58,9 @@ class QueryMagic:
     def _show_commands(self) -> None:
         show_help(
             f"{self._name} COMMAND ...",
-            "Each command returns a DataFrame, and has its own --help.",
-            {name: query.description.partition("\n")[0] for name, query in self._listed.items()},
+            "Each query returns a DataFrame, and has its own --help.",
+            {name: query.description.partition("\n")[0] for name, query in self._listed.items()}
+            | self._others.help_rows,
         )
 
     def _show_usage(self, command: str, query: Query[Any, ...]) -> None:
@@ -78,6 +89,7 @@ def _described(parameter: Parameter) -> str:
 COURSESCOPE = QueryMagic(
     "%coursescope",
     CourseScope,
+    Notebook.coursescope,
     {"course_professors": "professors", "course_stats": "stats", "major_requirements": "major"},
 )
-FORUM = QueryMagic("%cc98", CC98, {})
+FORUM = QueryMagic("%cc98", CC98, Notebook.forum, {}, ACCOUNT_COMMANDS)

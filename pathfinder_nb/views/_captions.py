@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from ..core._days import day_in
 from ..core._language import Language
 from ._labels import label
 
@@ -33,12 +34,12 @@ def sentence(parts: list[str], language: Language) -> str:
     return "，".join(parts) + "。" if language == "zh" else ", ".join(parts) + "."
 
 
-def cell_text(value: Any) -> str:
+def cell_text(value: Any, column: str = "") -> str:
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return "–"
     if isinstance(value, float):
         return f"{round(value, 4):.12g}"
-    return f"{value:%Y-%m-%d}" if isinstance(value, pd.Timestamp) else str(value)
+    return day_in(column, value) if isinstance(value, pd.Timestamp) else str(value)
 
 
 def date_span(frame: pd.DataFrame, column: str) -> str | None:

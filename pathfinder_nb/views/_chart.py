@@ -8,7 +8,8 @@ import pandas as pd
 import traitlets
 
 from ._svg import picture
-from ._widget import TEMPLATES, BundledWidget
+from ._templates import TEMPLATES
+from ._widget import BundledWidget
 from .charts._drawing import Drawing
 
 

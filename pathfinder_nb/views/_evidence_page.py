@@ -13,7 +13,7 @@ from ._captions import cell_text, provenance
 from ._links import web_link
 
 _PAGE = 8
-_LINKS = ("url", "catalog_url", "source_url", "rmp_url", "prov_url")
+_LINKS = ("evidence_url", "url", "catalog_url", "source_url", "rmp_url", "prov_url")
 
 
 def evidence_page(
@@ -37,14 +37,11 @@ def evidence_page(
         "title": evidence.title,
         "source": provenance(about, language),
         "notes": evidence.notes,
-        # The demo campus's addresses lead nowhere.
-        "links": [
-            url for url in dict.fromkeys(map(web_link, addresses)) if url and ".invalid/" not in url
-        ],
+        "links": list(filter(None, dict.fromkeys(map(web_link, addresses)))),
         "input": evidence.lookup.of if evidence.lookup else None,
         "columns": columns,
         "rows": [
-            {"number": number, "cells": [cell_text(value) for value in values]}
+            {"number": number, "cells": list(map(cell_text, values, columns))}
             for number, *values in page[columns].itertuples()
         ],
         "cited_row": row,

@@ -19,7 +19,8 @@ from ..coursescope._codes import course_key
 from ._captions import cell_text, provenance
 from ._labels import label
 from ._links import web_link
-from ._widget import TEMPLATES, BundledWidget
+from ._templates import TEMPLATES
+from ._widget import BundledWidget
 from .charts._ratings import rating_counts, rating_summary
 
 _PAGE = 10

@@ -8,8 +8,8 @@ from ..consultation._items import SECTIONS
 from ._labels import label
 from ._markdown import without_buttons
 from ._parts import Part
+from ._templates import TEMPLATES
 from ._visuals import still_picture
-from ._widget import TEMPLATES
 
 
 def static_board(parts: Mapping[str, Part], turns: Collection[int], latest: int) -> str:

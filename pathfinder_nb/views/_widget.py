@@ -7,20 +7,11 @@ from importlib.resources import files
 from typing import Any, ClassVar
 
 import anywidget
-import jinja2
 import traitlets
 from IPython.display import display
 
 from ..core._cells import Cell
 from ..core._errors import PathfinderError
-
-TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader(__package__),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
 
 
 def built_script(name: str) -> str:

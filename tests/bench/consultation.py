@@ -7,7 +7,8 @@ import time
 import httpx
 
 import pathfinder_nb as pf
-from pathfinder_nb.consultation._prompt import INSTRUCTIONS
+from pathfinder_nb.consultation._prompt import instructions
+from pathfinder_nb.consultation._reach import Reach
 from pathfinder_nb.demo._apps import coursescope_app
 from tests.support.campuses import caveats_allowed, client_for
 from tests.support.real_campus import real_campus
@@ -33,7 +34,8 @@ def calls():
         for t in model.info.function_tools
     ]
     wire = json.dumps([{"type": "function", "function": tool} for tool in tools])
-    print(f"instructions and {len(tools)} tools: {len(INSTRUCTIONS) + len(wire):,} characters")
+    size = len(instructions(Reach())) + len(wire)
+    print(f"instructions and {len(tools)} tools: {size:,} characters")
 
 
 def digest():

@@ -121,6 +121,6 @@ def test_demo_serve_puts_both_services_on_loopback():
             origin = server.stdout.readline().strip().partition("=")[2]
             assert pf.CourseScope(origin).catalog("CALC 5").prov_demo.all()
             with pytest.warns(pf.PathfinderWarning):
-                assert len(pf.CC98(origin).search("转专业")) == 2
+                assert "转专业" in pf.CC98(origin).search("转专业", depth="quick").title[0]
         finally:
             server.terminate()

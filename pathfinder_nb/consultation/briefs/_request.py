@@ -7,7 +7,8 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, Field, PlainValidator, ValidationError, model_validator
 
 from ...analysis._record import read_record
-from ...core._arguments import NOT_A_FLAG, clean_text, list_of, optional_text
+from ...cc98._wording import as_typed
+from ...core._arguments import NOT_A_FLAG, clean_text, list_of
 from ...core._errors import InvalidArgumentError
 from ...core._language import Language, Phrase, language_of
 from ...core._messages import explain
@@ -22,7 +23,7 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
     course: AnyCourse = None
     professor: AnyProfessor = None
     major: Annotated[Any, list_of(lambda value: [clean_text(value)], optional=True)] = None
-    forum: Annotated[str | None, optional_text()] = None
+    forum: Annotated[str | None, PlainValidator(lambda v: v if v is None else as_typed(v))] = None
     completed: Annotated[Any, PlainValidator(lambda v: v if v is None else read_record(v))] = None
     gpa: Annotated[float | None, Field(ge=0, le=4), NOT_A_FLAG] = None
 

@@ -16,6 +16,7 @@ from .._research import Research
 from .._sources import Sources
 from ._courses import course_brief, shortlist_brief
 from ._desk import Desk
+from ._forum import forum_brief
 from ._majors import major_brief
 from ._professors import professor_brief
 from ._request import BriefRequest
@@ -69,5 +70,7 @@ async def _follow_recipes(log: Log, research: Research, request: BriefRequest) -
         await course_brief(desk, courses[0], request.completed)
     elif courses:
         await shortlist_brief(desk, courses, request.completed)
+    if request.forum:
+        await forum_brief(desk, request.forum)
     desk.publish()
     return "\n\n".join(desk.paragraphs)

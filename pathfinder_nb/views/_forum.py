@@ -1,0 +1,46 @@
+"""Forum results that read as a list or a thread in a notebook, and are still frames."""
+
+from __future__ import annotations
+
+from typing import Any, cast
+
+import pandas as pd
+
+from ..core._days import day_in
+from ..core._info import info
+from ..core._settings import load_settings
+from ._captions import provenance
+from ._labels import label
+from ._links import web_link
+from ._templates import TEMPLATES
+
+
+class ForumFrame(pd.DataFrame):
+    """Whatever is made from it, by a filter or a choice of columns, is a plain frame."""
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame) -> ForumFrame:
+        shown: Any = cls(frame)
+        shown.attrs = frame.attrs
+        vars(shown)["_shape_as_returned"] = (list(frame.columns), len(frame))
+        return cast(ForumFrame, shown)
+
+    def _repr_html_(self) -> str | None:
+        if vars(self).get("_shape_as_returned") != (list(self.columns), len(self)):
+            return cast(Any, self.copy(deep=False))._repr_html_()  # type: ignore[no-any-return]
+        language = load_settings().language or "en"
+        return TEMPLATES.get_template("thread.html" if "floor" in self else "topics.html").render(
+            rows=[_row(record) for record in self.to_dict("records")],
+            about=info(self).details,
+            source=provenance(self, language),
+            say=lambda name, **values: label(name, language, **values),
+        )
+
+
+def _row(record: dict[Any, Any]) -> dict[str, Any]:
+    row = {name: None if pd.isna(value) else value for name, value in record.items()}
+    posted = row["created_at"]
+    return row | {
+        "day": day_in("created_at", posted) if posted else "",
+        "url": web_link(row["url"]),
+    }
