@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 from .core._errors import (
     AmbiguousNameError,
     FileError,
+    GlossaryError,
     HTTPStatusError,
     InvalidArgumentError,
     InvalidReplyError,
@@ -34,6 +35,7 @@ if _TYPE_CHECKING:
     from .api._cc98 import CC98
     from .api._consultation import Consultation
     from .api._coursescope import CourseScope
+    from .api._glossary import Glossary
     from .api._widgets import echarts, explore
     from .checking._checker import verify
     from .core._info import info
@@ -44,6 +46,8 @@ __all__ = [
     "Consultation",
     "CourseScope",
     "FileError",
+    "Glossary",
+    "GlossaryError",
     "HTTPStatusError",
     "InvalidArgumentError",
     "InvalidReplyError",
@@ -71,6 +75,7 @@ _LAZY_OBJECTS = {
     "CC98": ".api._cc98",
     "Consultation": ".api._consultation",
     "CourseScope": ".api._coursescope",
+    "Glossary": ".api._glossary",
     "echarts": ".api._widgets",
     "explore": ".api._widgets",
     "info": ".core._info",

@@ -26,6 +26,7 @@ from ..core._language import language_of
 from ..core._settings import load_settings
 from ._cc98 import CC98, POSTS_GO_TO_THE_MODEL
 from ._coursescope import CourseScope
+from ._glossary import Glossary
 from ._runner import Job, Runner
 
 if TYPE_CHECKING:
@@ -41,6 +42,8 @@ HOW_TO_SET_A_MODEL = (
     "variable. For a local one, use 'ollama:NAME'. Queries and charts need no model."
 )
 
+_DEFAULT_GLOSSARY = Glossary()
+
 
 class Consultation:
     """A conversation with a model that looks things up and keeps a board of its findings.
@@ -51,6 +54,9 @@ class Consultation:
         model: A pydantic-ai model, or a name; by default the setting at each question.
         coursescope: By default `CourseScope()`; none if only `cc98` is given.
         cc98: Lets the model read the forum, whose posts then go to the model's provider.
+        glossary: The approved wording; None for no glossary.
+        audit_reasoning: Look for terms in the model's reasoning too.
+        audit_tool_arguments: Look for terms in the arguments of its tool calls too.
     """
 
     def __init__(
@@ -58,7 +64,14 @@ class Consultation:
         model: Model | str | None = None,
         coursescope: CourseScope | None = None,
         cc98: CC98 | None = None,
+        glossary: Glossary | None = _DEFAULT_GLOSSARY,
+        *,
+        audit_reasoning: bool = True,
+        audit_tool_arguments: bool = False,
     ) -> None:
+        if not isinstance(glossary, Glossary | None):
+            raise InvalidArgumentError("glossary must be a pf.Glossary, or None.")
+        self._glossary, self._audited = glossary, (audit_reasoning, audit_tool_arguments)
         if not (isinstance(coursescope, CourseScope | None) and isinstance(cc98, CC98 | None)):
             raise InvalidArgumentError("coursescope must be a pf.CourseScope, and cc98 a pf.CC98.")
         if cc98:
@@ -186,12 +199,13 @@ class Consultation:
         model: Model | str | None = None,
         coursescope: CourseScope | None = None,
         cc98: CC98 | None = None,
+        glossary: Glossary | None = _DEFAULT_GLOSSARY,
     ) -> Consultation:
         """Open a saved consultation. Only further questions need the model and the sources."""
         log = _saved.load(path_of(path))
         if coursescope is None and cc98 is None:
             coursescope = CourseScope(demo=log.state.campus == "demo")
-        return cls(model, coursescope, cc98)._with_log(log)
+        return cls(model, coursescope, cc98, glossary)._with_log(log)
 
     def replay(self, step: int) -> Board:
         """The board just after a step of the `history`."""
@@ -238,8 +252,10 @@ class Consultation:
     def _model_work(self) -> Callable[[], Coroutine[Any, Any, None]]:
         model, settings = self._resolved_model(), load_settings()
         from ..consultation._agent import run_turn
+        from ..consultation._wording import Audit
 
-        return lambda: run_turn(self._log, model, self._sources(), settings)
+        audit = Audit(self._glossary._catalog if self._glossary else None, *self._audited)
+        return lambda: run_turn(self._log, model, self._sources(), settings, audit)
 
     def _sources(self, *, needs_forum: bool = False) -> Sources:
         """Code may read the forum without the opt-in, which is about models."""

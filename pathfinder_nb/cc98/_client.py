@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from cachetools import TTLCache
 
 from ..core._errors import HTTPStatusError, LoginError, NotFoundError
-from ..core._http import Http, Reply
+from ..core._http import Bearer, Http, Reply
 from ..core._settings import is_loopback
 from ._login import LOG_IN, Login, SessionChanged, require_encryption
 from ._pacing import BACK_OFF, Clock, Pacer, retry_after
@@ -146,7 +146,7 @@ class Client:
         if session:
             require_encryption(url)
         async with self.pacer.turn(is_search=is_search, deadline=deadline):
-            return await self.http.get(url, _Bearer(session))
+            return await self.http.get(url, Bearer(session.access_token if session else None))
 
     def _parsed(self, reply: Reply, shape: type[T]) -> T:
         if reply.status == 200:
@@ -169,16 +169,6 @@ class Client:
             )
         advice = "A login page or WebVPN may be in the way." * (reply.status < 400)
         raise self.http.status_error(reply, code=_code(reply) or None, advice=advice)
-
-
-class _Bearer(dict[str, str]):
-    """Headers that a verbose traceback cannot show."""
-
-    def __init__(self, session: Session | None) -> None:
-        super().__init__({"Authorization": f"Bearer {session.access_token}"} if session else {})
-
-    def __repr__(self) -> str:
-        return "<headers>"
 
 
 def _code(reply: Reply) -> str:

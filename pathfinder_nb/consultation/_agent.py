@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from pydantic_ai.exceptions import UnexpectedModelBehavior, UsageLimitExceeded
 from pydantic_ai.messages import ModelResponse
 from pydantic_ai.models import Model
+from pydantic_ai.tools import ToolDefinition
 
 from ..core._citations import citations_in
+from ..core._errors import GlossaryError
 from ..core._settings import Settings
 from ._bookkeeping import end_turn, stopped
 from ._chat import Chat
-from ._dispatch import Dispatcher
+from ._dispatch import Dispatcher, Outcome
 from ._events import Ended
 from ._intent import beyond_the_sources, needed_clarification
 from ._items import Clarification
@@ -23,6 +25,7 @@ from ._reach import Reach
 from ._review import Review
 from ._sources import Sources
 from ._tools import ASK, DRAW, UPDATE
+from ._wording import Audit, Wording
 
 MOST_MODEL_CALLS = 12
 MOST_TOKENS = 250_000
@@ -31,13 +34,17 @@ MOST_REPAIRS = 2
 _MOST_FRUITLESS = 3
 
 
-async def run_turn(log: Log, model: Model, sources: Sources, settings: Settings) -> None:
+async def run_turn(
+    log: Log, model: Model, sources: Sources, settings: Settings, audit: Audit
+) -> None:
     """Work on the running turn. However it goes, the turn is ended in the log."""
     ending = stopped(log.state)
     log.reach = Reach(davis=sources.offers("cs"), forum=sources.offers("forum"))
     try:
         async with model:
-            ending = await _Run(log, model, sources, settings).to_the_end()
+            ending = await _Run(log, model, sources, settings, audit).to_the_end()
+    except GlossaryError as error:
+        ending = Ended(status="failed", notices=(str(error),))
     except Exception as error:
         ending = Ended(status="failed", notices=(describe_failure(error, log.state.language),))
     finally:
@@ -55,27 +62,33 @@ class _Candidate:
 
 
 class _Run:
-    def __init__(self, log: Log, model: Model, sources: Sources, settings: Settings) -> None:
+    def __init__(
+        self, log: Log, model: Model, sources: Sources, settings: Settings, audit: Audit
+    ) -> None:
         self._log, self._model, self._settings = log, model, settings
         self._dispatcher = Dispatcher(log, sources)
-        self._chat = Chat(log, model, settings.context_tokens, self._dispatcher.tools)
+        self._wording = Wording(log, audit)
+        self._chat = self._new_chat(self._dispatcher.tools)
         self._must_ask = needed_clarification(log)
         self._candidate = _Candidate()
         self._repairs = 0
-        self._chat.tell(opening(log, self._chat.budget // 2, settings.language))
 
     async def to_the_end(self) -> Ended:
         try:
-            return await self._loop()
-        except Exception:
+            ending = await self._loop()
+        except Exception as error:
             # An answer that was only waiting for a repair is better shown, with its faults.
-            if self._repairs and self._candidate.text:
-                return self._review().ending()
-            raise
+            if isinstance(error, GlossaryError) or not (self._is_revising and self._candidate.text):
+                raise
+            ending = self._review().ending()
+        return self._wording.marked(ending)
 
     async def _loop(self) -> Ended:
-        spent_before = self._log.state.turns[-1].usage.tokens
-        fruitless = 0
+        log, wording = self._log, self._wording
+        spent_before, fruitless = log.state.turns[-1].usage.tokens, 0
+        await wording.refresh()
+        question = opening(log, self._chat.budget // 2, self._settings.language)
+        self._chat.tell(wording.delta(), question)
         for _ in range(MOST_MODEL_CALLS - 1):
             response = await self._chat.respond(show_draft=not self._must_ask)
             calls = response.tool_calls
@@ -85,30 +98,50 @@ class _Run:
             outcome = await self._dispatcher.run(calls)
             if outcome.clarification:
                 return self._waiting(outcome.clarification)
+            await self._audit(response, outcome)
             awaits_results = any(call.tool_name not in (UPDATE, DRAW) for call in calls)
             self._consider(response, awaits_results)
-            remark = ""
+            steer = remark = ""
             if not calls or (not awaits_results and self._is_done(outcome.final)):
                 review = self._review()
-                faults = review.faults() + ["The update was refused."] * outcome.update_refused
-                if not faults or self._repairs == MOST_REPAIRS:
+                steer = wording.steer(review.answer, review.verification.figures)
+                remark = self._repair_request(review, outcome, may_keep=not steer)
+                if not (steer or remark):
                     if not review.answer:
                         raise UnexpectedModelBehavior("No answer was written.")
                     return review.ending()
-                remark = self._repair_request(review, faults)
-            if self._log.state.turns[-1].usage.tokens - spent_before > MOST_TOKENS:
+            if log.state.turns[-1].usage.tokens - spent_before > MOST_TOKENS:
                 raise UsageLimitExceeded("No tokens are left.")
-            fruitless = fruitless + 1 if outcome.all_refused and not remark else 0
+            fruitless = fruitless + 1 if outcome.all_refused and not (steer or remark) else 0
             if fruitless == _MOST_FRUITLESS:
                 break
-            self._chat.tell(f"{remark} {render_errors(self._log)}".strip(), outcome.results)
+            remark = f"{remark} {render_errors(log)}".strip()
+            self._chat.tell(steer or wording.delta(), remark, results=outcome.results)
         return await self._without_tools()
+
+    async def _audit(self, response: ModelResponse, outcome: Outcome) -> None:
+        await self._wording.refresh()
+        self._wording.hear_response(response)
+        calls = response.tool_calls
+        results = (
+            r for n, r in outcome.results.items() if calls[n].tool_name not in (UPDATE, DRAW)
+        )
+        self._wording.hear_results(r for r in results if not r.startswith("Refused"))
+
+    def _new_chat(self, tools: list[ToolDefinition]) -> Chat:
+        self._wording.forget_context()
+        tokens = self._settings.context_tokens
+        return Chat(self._log, self._model, tokens, tools, self._wording.protocol)
+
+    @property
+    def _is_revising(self) -> bool:
+        return self._repairs > 0 or self._wording.has_steered
 
     async def _without_tools(self) -> Ended:
         """A model that goes round in circles can often still answer from what it has found."""
-        settings = self._settings
-        self._chat = chat = Chat(self._log, self._model, settings.context_tokens, [])
-        chat.tell(last_chance(self._log, chat.budget, settings.language))
+        self._chat = chat = self._new_chat([])
+        question = last_chance(self._log, chat.budget, self._settings.language)
+        chat.tell(self._wording.delta(), question)
         response = await chat.respond(show_draft=True)
         self._consider(response, awaits_results=bool(response.tool_calls))
         if not self._candidate.text:
@@ -117,12 +150,12 @@ class _Run:
 
     def _is_done(self, final: bool) -> bool:
         """Whether a response that only updates the board ends the work."""
-        return bool(self._candidate.text) and (final or self._repairs > 0)
+        return bool(self._candidate.text) and (final or self._is_revising)
 
     def _consider(self, response: ModelResponse, awaits_results: bool) -> None:
         text = (response.text or "").encode(errors="replace").decode().strip()
         if awaits_results:
-            earlier = self._candidate if self._repairs else _Candidate()
+            earlier = self._candidate if self._is_revising else _Candidate()
             self._candidate = _Candidate(earlier.text, earlier.cut_off)
         elif text and (citations_in(text) or not self._candidate.stands):
             self._candidate = _Candidate(text, response.finish_reason == "length")
@@ -130,9 +163,12 @@ class _Run:
     def _review(self) -> Review:
         return Review(self._log, self._candidate.text, cut_off=self._candidate.cut_off)
 
-    def _repair_request(self, review: Review, faults: list[str]) -> str:
+    def _repair_request(self, review: Review, outcome: Outcome, *, may_keep: bool) -> str:
+        faults = review.faults() + ["The update was refused."] * outcome.update_refused
+        self._candidate.stands = may_keep and bool(review.answer) and review.verification.ok
+        if not faults or self._repairs == MOST_REPAIRS:
+            return ""
         self._repairs += 1
-        self._candidate.stands = bool(review.answer) and review.verification.ok
         keep = (
             f" Your answer is kept: only call {UPDATE}, with final=true." * self._candidate.stands
         )

@@ -40,24 +40,30 @@ _CUT = "\n[CUT to save room. read_evidence gives the rest.]"
 
 class Chat:
     def __init__(
-        self, log: Log, model: Model, context_tokens: int | None, tools: list[ToolDefinition]
+        self,
+        log: Log,
+        model: Model,
+        context_tokens: int | None,
+        tools: list[ToolDefinition],
+        protocol: str,
     ) -> None:
         self._log, self._model, self.tools = log, model, tools
+        self._instructions = instructions(log.reach) + protocol
         self._messages: list[ModelMessage] = []
         tokens = context_tokens or min(model.context_window or 10**9, _USUAL_CONTEXT_TOKENS)
         self.budget = int(max(tokens - _FIXED_TOKENS, 1_000) * _CHARACTERS_A_TOKEN)
         """How many characters the messages may take."""
 
-    def tell(self, text: str = "", results: Mapping[int, str] | None = None) -> None:
-        """Add the results of the last response's calls, by position, and then a remark."""
+    def tell(self, *remarks: str, results: Mapping[int, str] | None = None) -> None:
+        """Add the results of the last response's calls, by position, and then any remarks."""
         parts: list[ModelRequestPart] = []
         if results and isinstance(last := self._messages[-1], ModelResponse):
             parts += [
                 ToolReturnPart(call.tool_name, results[number], tool_call_id=call.tool_call_id)
                 for number, call in enumerate(last.tool_calls)
             ]
-        parts += [UserPromptPart(text)] * bool(text)
-        self._messages.append(ModelRequest(parts, instructions=instructions(self._log.reach)))
+        parts += [UserPromptPart(text) for text in remarks if text]
+        self._messages.append(ModelRequest(parts, instructions=self._instructions))
 
     async def respond(self, *, show_draft: bool) -> ModelResponse:
         self._shrink()

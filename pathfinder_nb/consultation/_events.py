@@ -20,6 +20,7 @@ from ._items import (
     Frozen,
     Section,
     Step,
+    TermUse,
     Visual,
 )
 
@@ -38,6 +39,16 @@ class ModelCalled(Frozen):
     model: str
     input_tokens: int
     output_tokens: int
+
+
+class Delivered(Frozen):
+    """Terms and rules that went to the model for the first time, or again."""
+
+    kind: Literal["delivered"] = "delivered"
+    terms: tuple[tuple[str, str], ...]
+    """English and Chinese."""
+    lines: tuple[str, ...]
+    """As they were sent."""
 
 
 class QueryStarted(Frozen):
@@ -90,12 +101,21 @@ class Ended(Frozen):
     answer: str = ""
     figures: tuple[Check, ...] = ()
     notices: tuple[str, ...] = ()
+    terms: tuple[TermUse, ...] = ()
     clarification: Clarification | None = None
     stale: tuple[Section, ...] = ()
     """Sections that were reviewed, but still lack what the research found."""
 
 
 Event = Annotated[
-    Asked | ModelCalled | QueryStarted | QueryEnded | EvidenceAdded | Replied | Updated | Ended,
+    Asked
+    | Delivered
+    | ModelCalled
+    | QueryStarted
+    | QueryEnded
+    | EvidenceAdded
+    | Replied
+    | Updated
+    | Ended,
     Field(discriminator="kind"),
 ]

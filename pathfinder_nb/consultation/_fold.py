@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from ._events import (
     Asked,
+    Delivered,
     Ended,
     Event,
     EvidenceAdded,
@@ -35,6 +36,8 @@ def apply(state: State, event: Event) -> State:
             read, written = used.input_tokens, used.output_tokens
             usage = Usage(used.calls + 1, read + event.input_tokens, written + event.output_tokens)
             return _with_turn(state, usage=usage)
+        case Delivered():
+            return state
         case QueryStarted():
             return replace(state, pending=(*state.pending, event.title))
         case QueryEnded():

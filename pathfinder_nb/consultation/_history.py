@@ -9,6 +9,7 @@ import pandas as pd
 
 from ._events import (
     Asked,
+    Delivered,
     Ended,
     Event,
     EvidenceAdded,
@@ -35,6 +36,8 @@ def _detail(event: Event) -> str:
             return event.question
         case ModelCalled():
             return f"{event.model}: {event.input_tokens:,} tokens in, {event.output_tokens:,} out"
+        case Delivered():
+            return ", ".join(en for en, _ in event.terms)
         case QueryStarted():
             return event.title
         case QueryEnded() | EvidenceAdded():

@@ -116,6 +116,19 @@ class Clarification(Frozen):
         return f"{self.question}\n{self.reason}{options}"
 
 
+class TermUse(Frozen):
+    """A glossary's term at `start:end` of an answer, as the glossary then had it."""
+
+    start: int
+    end: int
+    en: str
+    zh: str
+    status: str = ""
+    conditions: str = ""
+    is_breach: bool = False
+    """The answer has a forbidden translation there."""
+
+
 class Lookup(Frozen):
     """A call of one method of `CourseScope` or `CC98`, or of `pf.stats` on other evidence."""
 

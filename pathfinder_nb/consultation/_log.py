@@ -30,6 +30,8 @@ class Log:
         self.render_errors: dict[str, str] = {}
         """Why a section's visual could not be drawn, until the model has been told."""
         self.reach = Reach()
+        self.term_marker = ""
+        """Opens each delta of terms. It is random and never saved, so nobody can imitate it."""
         self._adding = threading.Lock()
         self._checker = Checker()
         self._checked = State()

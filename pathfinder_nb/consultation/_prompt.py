@@ -16,7 +16,7 @@ from ._log import Log
 from ._reach import Reach
 
 _WITHHELD = "[Rests on forum text, which is not shared with a model.]"
-_TURNS_RECALLED = 6
+TURNS_RECALLED = 6
 _LONGEST_RECALLED = 1_500
 _ITEMS_LISTED = 12
 _LONGEST_LISTED = 240
@@ -25,10 +25,13 @@ _ATTACHMENTS_SHOWN = 3
 
 
 @functools.cache
+def instruction_page(name: str) -> str:
+    return files(__package__).joinpath(f"instructions/{name}.md").read_text("utf-8")
+
+
 def instructions(reach: Reach) -> str:
     pages = ["davis"] * reach.davis + ["forum"] * reach.forum + ["general"]
-    folder = files(__package__) / "instructions"
-    return "\n".join((folder / f"{page}.md").read_text("utf-8") for page in pages)
+    return "\n".join(map(instruction_page, pages))
 
 
 def opening(log: Log, budget: int, language: str | None) -> str:
@@ -96,7 +99,7 @@ def _past(log: Log, share: int) -> dict[str, Any]:
         cited = [*ids, *(citation.evidence_id for citation in citations_in(text))]
         return _WITHHELD if log.reach.hides(state, cited) else _cut(text, longest)
 
-    turns = state.turns[:-1][-max(1, _TURNS_RECALLED // share) :]
+    turns = state.turns[:-1][-max(1, TURNS_RECALLED // share) :]
     conclusions = board.conclusions[-most:]
     doubts = _last((each for each in reversed(board.doubts) if each.status == "open"), most)
     cited = [c.evidence_id for turn in turns for c in citations_in(turn.answer)]

@@ -10,7 +10,7 @@ from ..checking._results import Check
 from ..core._citations import Citation
 from ..core._language import Language
 from ._events import Ending
-from ._items import Board, Clarification, Evidence, Step
+from ._items import Board, Clarification, Evidence, Step, TermUse
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,7 @@ class Turn:
     """What a reader must know about the answer, or why there is none."""
     clarification: Clarification | None = None
     usage: Usage = Usage()
+    terms: tuple[TermUse, ...] = ()
 
     @property
     def text(self) -> str:

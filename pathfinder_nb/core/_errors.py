@@ -4,6 +4,7 @@ PathfinderError
   InvalidArgumentError      refused before any request
   SettingsError
   FileError
+  GlossaryError
   LoginError
   AmbiguousNameError
   ServiceError
@@ -41,6 +42,10 @@ class SettingsError(PathfinderError):
 
 class FileError(PathfinderError):
     """A file cannot be written, or is missing, damaged or from a newer version."""
+
+
+class GlossaryError(PathfinderError):
+    """A glossary cannot be fetched or read. Nothing stands in for it."""
 
 
 class LoginError(PathfinderError):

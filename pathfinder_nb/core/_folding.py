@@ -25,6 +25,9 @@ def _table() -> npt.NDArray[np.uint32]:
     return table
 
 
+def folded_codes(text: str) -> npt.NDArray[np.uint32]:
+    return _table().take(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<u4"))
+
+
 def folded(text: str) -> str:
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), dtype="<u4")
-    return _table().take(codes).tobytes().decode("utf-32-le")
+    return folded_codes(text).tobytes().decode("utf-32-le")

@@ -33,7 +33,7 @@ T = TypeVar("T")
 
 MAX_REPLY_BYTES = 8 * 2**20
 _DEMO_HEADER = "X-Pathfinder-Demo"
-_KEPT_HEADERS = ("cache-control", "etag", "last-modified", "retry-after")
+_KEPT_HEADERS = ("cache-control", "etag", "last-modified", "location", "retry-after")
 _REQUEST_HEADERS = {
     "Accept": "application/json",
     # Uncompressed, the size limit bounds memory as well as traffic.
@@ -52,7 +52,7 @@ class Reply:
     demo: bool
     body: bytes = field(repr=False)
     headers: Mapping[str, str] = field(repr=False)
-    """Only those on caching and retrying, in lower case."""
+    """Only those on caching, retrying and redirects, in lower case."""
     cached: bool = False
 
     @property
@@ -62,6 +62,16 @@ class Reply:
 
     def json(self) -> Any:
         return json.loads(self.body)
+
+
+class Bearer(dict[str, str]):
+    """Headers with a token, which even a verbose traceback cannot show."""
+
+    def __init__(self, token: str | None) -> None:
+        super().__init__({"Authorization": f"Bearer {token}"} if token else {})
+
+    def __repr__(self) -> str:
+        return "<headers>"
 
 
 class Http:

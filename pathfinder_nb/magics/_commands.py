@@ -11,7 +11,7 @@ from . import _advising_commands, _consultation_commands
 from ._command import Commands, Context
 from ._forum_commands import share_forum
 from ._output import choose, show_help, show_note
-from ._words import Word
+from ._words import Word, phrase
 
 
 def _demo(context: Context, switch: Word | None = None) -> None:
@@ -46,6 +46,21 @@ def _explore(context: Context, frame: Word) -> object:
     return explore(context.value_of(frame))
 
 
+def _glossary(context: Context, *source: Word) -> object:
+    """glossary [FILE|URL|default|off]
+    Use an office's approved wording in every consultation, and show it."""
+    from ..api._glossary import Glossary
+
+    notebook, name = context.notebook, phrase(source)
+    if name.lower() in ("default", "off"):
+        notebook.use_glossary(Glossary() if name.lower() == "default" else None)
+    elif name:
+        # In use before it is read: if that fails, questions must not go on with the default.
+        notebook.use_glossary(glossary := Glossary._unread(name))
+        glossary._read()
+    return notebook.glossary
+
+
 def _status(context: Context) -> None:
     """status
     Show the settings in force. It makes no request."""
@@ -75,6 +90,7 @@ COMMANDS = Commands(
         *_advising_commands.COMMANDS,
         *_consultation_commands.COMMANDS,
         share_forum,
+        _glossary,
         _status,
     ),
 )

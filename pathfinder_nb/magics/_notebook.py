@@ -14,6 +14,7 @@ from ..core._settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from ..api._consultation import Consultation
+    from ..api._glossary import Glossary
 
 
 class Notebook:
@@ -31,6 +32,17 @@ class Notebook:
 
     def forum(self) -> CC98:
         return CC98(demo=True) if self.demo else _forum(load_settings())
+
+    @functools.cached_property
+    def glossary(self) -> Glossary | None:
+        from ..api._glossary import Glossary
+
+        return Glossary()
+
+    def use_glossary(self, glossary: Glossary | None) -> None:
+        self.glossary = glossary
+        for consultation in self.consultations.values():
+            consultation._glossary = glossary
 
     @property
     def name_in_use(self) -> str | None:
@@ -69,6 +81,7 @@ class Notebook:
         from ..api._consultation import Consultation
 
         self.consultations[name] = consultation or Consultation(coursescope=self.coursescope())
+        self.consultations[name]._glossary = self.glossary
         self.consultations[name]._opened_by = f'c = %pathfinder workbench "{name}"'
 
 

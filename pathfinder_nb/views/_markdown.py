@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from ..checking._results import Check
+from ..consultation._items import TermUse
 from ..consultation._state import State
 from ..core._citations import CITATION_GROUP, Citation, citations_in
 from ._labels import label
@@ -19,20 +20,22 @@ from ._labels import label
 _MARKERS = re.compile("[\ue000-\ue002]")
 _EDGE = re.compile("\ue000(\\d+)\ue001|\ue002")
 
+_Marked = Check | TermUse
+
 
 class _Inline:
     """Renders runs of text in order. A quotation may stay open across emphasis."""
 
-    def __init__(self, state: State, figures: Sequence[Check]) -> None:
+    def __init__(self, state: State, figures: Sequence[_Marked]) -> None:
         self._state, self._figures = state, figures
-        self._open: Check | None = None
+        self._open: _Marked | None = None
 
     def render(self, content: str) -> str:
         pieces = _EDGE.split(content)
         html = self._run(pieces[0])
         for number, text in zip(pieces[1::2], pieces[2::2], strict=True):
-            if self._open and not self._open.ok:
-                html += f'<sup class="pf-warning">⚠ {self._say("unverified")}</sup>'
+            if warning := _warning(self._open):
+                html += f'<sup class="pf-warning">⚠ {self._say(warning)}</sup>'
             self._open = self._figures[int(number)] if number else None
             html += self._run(text)
         return html
@@ -41,6 +44,8 @@ class _Inline:
         html, figure = escape(text, quote=False), self._open
         if figure is None or not text:
             return CITATION_GROUP.sub(self._citations, html)
+        if isinstance(figure, TermUse):
+            return _term(figure, html)
         if figure.verdict == "given":
             return html
         opens = ""
@@ -65,6 +70,19 @@ class _Inline:
         return label(name, self._state.language)
 
 
+def _warning(marked: _Marked | None) -> str:
+    if isinstance(marked, TermUse):
+        return "not_approved" * marked.is_breach
+    return "unverified" if marked and not marked.ok else ""
+
+
+def _term(use: TermUse, html: str) -> str:
+    wording = f"{use.en} = {use.zh}" + f" ({use.status})" * bool(use.status)
+    tip = escape(f"{wording}. {use.conditions}".strip())
+    kind = "pf-term pf-unverified" if use.is_breach else "pf-term"
+    return f'<span class="{kind}" tabindex="0" aria-description="{tip}">{html}</span>'
+
+
 def _rule(wrapper: str) -> Any:
     def render(_: object, tokens: Sequence[Token], at: int, __: object, env: dict[str, Any]) -> str:
         return wrapper.format(env["inline"].render(tokens[at].content))
@@ -82,16 +100,22 @@ _MARKDOWN.add_render_rule("code_block", _rule("<pre>{}</pre>"))
 _MARKDOWN.add_render_rule("fence", _rule("<pre>{}</pre>"))
 
 
-def markdown_html(text: str, state: State, figures: Sequence[Check] = ()) -> str:
+def markdown_html(
+    text: str, state: State, checks: Sequence[Check] = (), terms: Sequence[TermUse] = ()
+) -> str:
+    taken = {position for check in checks for position in range(check.start, check.end)}
+    apart = (use for use in terms if taken.isdisjoint(range(use.start, use.end)))
+    figures: list[_Marked] = [*checks, *apart]
+    figures.sort(key=lambda each: each.start)
     marked = _with_markers(_MARKERS.sub("\ufffd", text), figures)
     return str(_MARKDOWN.render(marked, {"inline": _Inline(state, figures)}))
 
 
-def _with_markers(text: str, figures: Sequence[Check]) -> str:
+def _with_markers(text: str, figures: Sequence[_Marked]) -> str:
     pieces, done = [], 0
     for number, figure in enumerate(figures):
         start = max(figure.start, done)
-        if start < figure.end and not CITATION_GROUP.fullmatch(figure.text):
+        if start < figure.end and not CITATION_GROUP.fullmatch(text[figure.start : figure.end]):
             pieces += [text[done:start], f"\ue000{number}\ue001{text[start : figure.end]}\ue002"]
             done = figure.end
     return "".join([*pieces, text[done:]])
@@ -100,4 +124,5 @@ def _with_markers(text: str, figures: Sequence[Check]) -> str:
 def without_buttons(html: str) -> str:
     """For the static form, where nothing can be clicked."""
     html = re.sub("<button [^>]*>", "[", html).replace("</button>", "]")
+    html = html.replace(' tabindex="0" aria-description="', ' title="')
     return re.sub('(<(?:span|mark) class="[\\w-]+") role=[^>]*>', r"\1>", html)

@@ -54,7 +54,7 @@ def _turn(state: State, number: int, turn: Turn) -> Part:
         "question": turn.question,
         "language": turn.language,
         "status": turn.status,
-        "html": markdown_html(turn.answer, state, turn.figures),
+        "html": markdown_html(turn.answer, state, turn.figures, turn.terms),
         # A brief's first notice is only its label.
         "label": turn.notices[0] if is_labelled else "",
         "notices": turn.notices[is_labelled:],

@@ -32,7 +32,7 @@ def test_log_in_search_page_read_and_cite_a_floor(lab):
         for prompt, answer in (asked | {"password": PASSWORD, "to agree": "yes"}).items():
             box = lab.page.locator(".jp-Stdin", has_text=prompt).locator("input")
             is_hidden = prompt in ("client secret", "password")
-            expect(box).to_have_attribute("type", "password" if is_hidden else "text")
+            expect(box).to_have_js_property("type", "password" if is_hidden else "text")
             box.fill(answer)
             box.press("Enter")
         lab.wait_for_cells()

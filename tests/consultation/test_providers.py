@@ -19,7 +19,7 @@ def test_deepseek_gets_its_reasoning_back_and_no_forced_tool(demo, monkeypatch):
     with serving(server) as origin:
         turn = pf.Consultation(f"deepseek:deepseek-flash@{origin}", demo).ask(QUESTION)
     assert (turn.text, turn.usage.tokens, server.keys[0]) == (ANSWER, 220, "Bearer sk-deep")
-    *_, said, result = server.requests[1]["messages"]
+    *_, said, result, _terms = server.requests[1]["messages"]
     assert said["reasoning_content"] == "Let me look."
     assert result["tool_call_id"] == said["tool_calls"][0]["id"]
     assert all(r["stream"] and r["tool_choice"] == "auto" for r in server.requests)
@@ -49,7 +49,7 @@ def test_openai_is_spoken_to_in_its_responses_format(demo, monkeypatch):
     with serving(server) as origin:
         turn = pf.Consultation(f"openai:gpt@{origin}", demo).ask(QUESTION)
     assert (turn.text, turn.usage.tokens) == (ANSWER, 154)
-    result = server.requests[1]["input"][-1]
+    *_, result, _terms = server.requests[1]["input"]
     assert (result["type"], result["call_id"]) == ("function_call_output", "call0")
 
 

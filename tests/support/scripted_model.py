@@ -45,7 +45,11 @@ class ScriptedModel(FunctionModel):
             raise response
         return ModelResponse(
             [
-                TextPart(part) if isinstance(part, str) else ToolCallPart(*part.values())
+                ToolCallPart(*part.values())
+                if isinstance(part, dict)
+                else TextPart(part)
+                if isinstance(part, str)
+                else part
                 for part in response
             ]
         )
@@ -57,7 +61,15 @@ class ScriptedModel(FunctionModel):
 
     def remarks(self):
         """What the user's side said in each request that had more than tool results."""
-        parts = (part for messages in self.requests for part in messages[-1].parts)
+        said = (text for request in range(len(self.requests)) for text in self._said(request))
+        return [text for text in said if not text.startswith("[terms ")]
+
+    def delta(self, request=-1):
+        """The glossary's message that was new in a request."""
+        return "".join(text for text in self._said(request) if text.startswith("[terms "))
+
+    def _said(self, request):
+        parts = self.requests[request][-1].parts
         return [part.content for part in parts if isinstance(part, UserPromptPart)]
 
 

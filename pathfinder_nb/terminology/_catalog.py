@@ -1,0 +1,119 @@
+"""Where a glossary comes from, and its current terms."""
+
+from __future__ import annotations
+
+import asyncio
+import functools
+import math
+import os
+import time
+from importlib.resources import files
+from pathlib import Path
+from urllib.parse import urljoin, urlsplit
+
+from ..core._errors import FileError, GlossaryError, ServiceError
+from ..core._files import read_file
+from ..core._http import Bearer, Http, Reply
+from ..core._settings import can_carry_secrets, service_address
+from ._matcher import Matcher
+from ._table import LARGEST_FILE, read_terms
+
+KEY_VARIABLE = "PATHFINDER_GLOSSARY_KEY"
+
+_MOST_REDIRECTS = 5
+_CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
+
+
+class Catalog:
+    """A file, read once."""
+
+    def __init__(self, name: str, path: Path | None = None) -> None:
+        self.name, self._path = name, path
+        self.ignored_columns: list[str] = []
+        self._matcher: Matcher | None = None
+        self._lock = asyncio.Lock()
+
+    async def current(self) -> Matcher:
+        """It fails closed: after a fault, not even the earlier terms are used."""
+        try:
+            async with self._lock:
+                return await self._current()
+        except (GlossaryError, FileError, ServiceError) as error:
+            raise GlossaryError(f"The glossary {self.name} cannot be used. {error}") from None
+
+    async def _current(self) -> Matcher:
+        if self._matcher:
+            return self._matcher
+        default = files(__package__) / "default.csv"
+        return self._take(
+            read_file(self._path, LARGEST_FILE) if self._path else default.read_bytes()
+        )
+
+    def _take(self, data: bytes) -> Matcher:
+        terms, self.ignored_columns = read_terms(data)
+        self._matcher = Matcher(terms)
+        return self._matcher
+
+
+@functools.cache
+def default_catalog() -> Catalog:
+    return Catalog("default (model-written and unofficial)")
+
+
+class SharedCatalog(Catalog):
+    """A file on a web server, asked for again when it is next needed and no longer fresh."""
+
+    def __init__(self, url: str, refresh_seconds: float, timeout: float) -> None:
+        origin = _origin(url)
+        # Without its query, where a sharing link keeps its secret.
+        super().__init__(origin + urlsplit(url).path)
+        self._url, self._refresh_seconds = url, refresh_seconds
+        self._http = Http("its server", origin, timeout=timeout, largest=LARGEST_FILE)
+        self._fresh_until = -math.inf
+        self._taken: Reply | None = None
+
+    async def _current(self) -> Matcher:
+        if self._matcher and time.monotonic() < self._fresh_until:
+            return self._matcher
+        reply, matcher = await self._fetch(), self._matcher
+        if reply.status in (401, 403):
+            raise GlossaryError(f"Its server answered HTTP {reply.status}. Check {KEY_VARIABLE}.")
+        if reply.status != 200 and not (reply.status == 304 and matcher):
+            raise GlossaryError(f"Its server answered HTTP {reply.status}.")
+        is_same = reply.status == 304 or (self._taken and self._taken.body == reply.body)
+        if not (matcher and is_same):
+            matcher = self._take(reply.body)
+        if reply.status == 200:
+            self._taken = reply
+        self._fresh_until = time.monotonic() + self._refresh_seconds
+        return matcher
+
+    async def _fetch(self) -> Reply:
+        url, known = self._url, self._taken.headers if self._taken else {}
+        for _ in range(_MOST_REDIRECTS + 1):
+            # The key is for the office's server, not for wherever that sends us.
+            headers = _key_for(url) if _origin(url) == self._http.base_url else Bearer(None)
+            headers.update({_CONDITIONS[k]: v for k, v in known.items() if k in _CONDITIONS})
+            headers["Accept"] = "*/*"
+            reply = await self._http.get(url, headers)
+            if reply.status not in (301, 302, 303, 307, 308) or "location" not in reply.headers:
+                return reply
+            url = urljoin(url, reply.headers["location"])
+        raise GlossaryError(f"Its server redirects more than {_MOST_REDIRECTS} times.")
+
+
+def _origin(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        return service_address(f"{parts.scheme}://{parts.netloc}")
+    except ValueError as error:
+        raise GlossaryError(f"A glossary's address {error}.") from None
+
+
+def _key_for(url: str) -> Bearer:
+    headers = Bearer(os.getenv(KEY_VARIABLE, "").strip())
+    if headers and not can_carry_secrets(url):
+        raise GlossaryError(f"{KEY_VARIABLE} is set, and is not sent without https.")
+    if not all(value.isascii() and value.isprintable() for value in headers.values()):
+        raise GlossaryError(f"{KEY_VARIABLE} has characters that no key has.")
+    return headers
