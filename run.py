@@ -19,7 +19,7 @@ COMMANDS = {"lab": ["pathfinder-nb", "lab"], "test": ["python", "-m", "pytest"]}
 
 def fingerprint() -> str:
     """Covers all that an editable install copies or builds."""
-    sources = [ROOT / "pyproject.toml", ROOT / "notebooks" / "tour.ipynb"]
+    sources = [ROOT / "pyproject.toml", *ROOT.glob("notebooks/*.ipynb")]
     sources += [*ROOT.glob("widgets/*.js*"), *ROOT.glob("widgets/src/**/*.*")]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()
 

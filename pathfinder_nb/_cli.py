@@ -14,7 +14,7 @@ from pathlib import Path
 
 from .core._errors import PathfinderError
 
-_TOUR = Path("pathfinder-tour.ipynb")
+_NOTEBOOKS = Path("pathfinder-notebooks")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -33,6 +33,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
     evaluate.add_argument("--every", type=int, default=1, metavar="N", help="ask each Nth question")
     evaluate.add_argument("--answers", action="store_true", help="print the answers too")
     commands.add_parser("cc98", help="log in to the forum, search and read it", add_help=False)
+    share = commands.add_parser("share", help="write a Binder-ready folder that is safe to publish")
+    share.add_argument("notebook", type=Path)
+    share.add_argument("--repo", metavar="OWNER/NAME", help="where it will be, for the badge")
+    share.add_argument("--ref", default="HEAD", help="the branch or tag to launch")
+    share.add_argument("--out", type=Path, metavar="FOLDER", help="default: NOTEBOOK-binder")
+    share.add_argument("--keep-forum", action="store_true", help="keep the text of posts")
+    share.add_argument("--keep-personal", action="store_true", help="keep what the student said")
     known, others = parser.parse_known_args(arguments)
     if known.command == "lab":
         _open_lab(others)
@@ -52,8 +59,20 @@ def _run(options: argparse.Namespace, others: list[str]) -> None:
         from .magics._terminal import run_cc98
 
         run_cc98(others)
+    elif options.command == "share":
+        _share(options)
     else:
         _serve_demo(options.port)
+
+
+def _share(options: argparse.Namespace) -> None:
+    from .sharing._binder import share
+    from .sharing._omissions import Omissions
+
+    folder = options.out or options.notebook.parent / f"{options.notebook.stem}-binder"
+    omissions = Omissions.choosing(folder, options.keep_forum, options.keep_personal)
+    share(options.notebook, options.repo, options.ref, omissions)
+    print(omissions)
 
 
 def _evaluate(model: str | None, every: int, show_answers: bool) -> None:
@@ -73,20 +92,22 @@ def _evaluate(model: str | None, every: int, show_answers: bool) -> None:
 def _open_lab(options: list[str]) -> None:
     from jupyterlab.labapp import LabApp
 
-    # A copy, made once, so that the user's edits outlive an upgrade.
-    if not _TOUR.exists():
-        installed = next(f for f in metadata.files("pathfinder-nb") or () if f.name == "tour.ipynb")
-        try:
-            shutil.copyfile(installed.locate(), _TOUR)
-        except OSError as error:
-            sys.exit(f"Cannot copy the tour to {Path.cwd()}: {error.strerror}.")
-    options = [f"--LabApp.default_url=/lab/tree/{_TOUR}", *options]
+    # Copies, made once, so that the user's edits outlive an upgrade.
+    try:
+        _NOTEBOOKS.mkdir(exist_ok=True)
+        for installed in metadata.files("pathfinder-nb") or ():
+            if installed.suffix == ".ipynb" and not (_NOTEBOOKS / installed.name).exists():
+                shutil.copyfile(installed.locate(), _NOTEBOOKS / installed.name)
+    except OSError as error:
+        sys.exit(f"Cannot copy the notebooks to {Path.cwd()}: {error.strerror}.")
+    options = [f"--LabApp.default_url=/lab/tree/{_NOTEBOOKS}/tour.ipynb", *options]
     LabApp.launch_instance(options)  # type: ignore[no-untyped-call]
 
 
 def _serve_demo(port: int) -> None:
     import uvicorn
 
+    from .demo import _forum_oauth
     from .demo._apps import demo_app
 
     # The protocol must be named, or asyncio leaves Nagle on and each reply waits 40 ms.
@@ -100,6 +121,7 @@ def _serve_demo(port: int) -> None:
         origin = f"http://127.0.0.1:{listener.getsockname()[1]}"
         print(f"The demo campus is at {origin}. Ctrl+C stops it. To use it, set:")
         print(f"PATHFINDER_COURSESCOPE_URL={origin}\nPATHFINDER_CC98_API_URL={origin}", flush=True)
+        print(f"The forum needs no login. To try one: {_forum_oauth.HOW_TO_LOG_IN}", flush=True)
         config = uvicorn.Config(demo_app(), log_level="warning", lifespan="off", ws="none")
         with contextlib.suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])

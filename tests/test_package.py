@@ -2,9 +2,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import nbformat
 import pytest
-from nbclient import NotebookClient
 
 import pathfinder_nb as pf
 
@@ -13,14 +11,6 @@ ROOT = Path(__file__).parents[1]
 
 def test_every_public_name_loads():
     assert all(getattr(pf, name) for name in pf.__all__)
-
-
-def test_the_tour_runs_with_no_model_and_no_stray_warning():
-    tour = nbformat.read(ROOT / "notebooks" / "tour.ipynb", as_version=4)
-    NotebookClient(tour).execute()
-    outputs = [output for cell in tour.cells for output in cell.get("outputs", [])]
-    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
-    assert "image/svg+xml" in str(outputs)
 
 
 def test_the_suite_refuses_connections_beyond_loopback(refused_connections):

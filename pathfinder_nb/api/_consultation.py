@@ -16,6 +16,7 @@ from ..consultation._events import Asked
 from ..consultation._history import history_frame
 from ..consultation._items import Board
 from ..consultation._log import Log
+from ..consultation._recheck import recheck
 from ..consultation._sources import Sources
 from ..consultation._state import Turn
 from ..consultation.briefs._request import BriefRequest
@@ -23,6 +24,7 @@ from ..consultation.briefs._running import run_brief
 from ..core._errors import InvalidArgumentError, PathfinderWarning, SettingsError
 from ..core._files import path_of
 from ..core._language import language_of
+from ..core._loop import run
 from ..core._settings import load_settings
 from ._cc98 import CC98, POSTS_GO_TO_THE_MODEL
 from ._coursescope import CourseScope
@@ -32,6 +34,7 @@ from ._runner import Job, Runner
 if TYPE_CHECKING:
     from pydantic_ai.models import Model
 
+    from ..sharing._omissions import Omissions
     from ..views._chart import Chart
     from ..views._workbench import Views
 
@@ -191,6 +194,29 @@ class Consultation:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write everything but the model's settings to one JSON file, replacing it atomically."""
         _saved.save(self._log, path_of(path))
+
+    def export(
+        self, path: str | os.PathLike[str], *, keep_forum: bool = False, keep_personal: bool = False
+    ) -> Omissions:
+        """Write a report (`.html`, `.md`) or the evidence (`.xlsx`). Returns what was left out.
+
+        Args:
+            keep_forum: Keep the text of posts, which CC98 forbids publishing. Links always stay.
+            keep_personal: Keep what the student said about themselves.
+        """
+        from ..sharing._omissions import Omissions
+        from ..sharing._reports import export
+
+        omissions = Omissions.choosing(path_of(path), keep_forum, keep_personal)
+        export(self._log, omissions)
+        return omissions
+
+    def recheck(self) -> pd.DataFrame:
+        """Run the queries again: one row a verified figure, with its value `then` and `now`.
+
+        The consultation itself is not changed.
+        """
+        return run(recheck(self._log, self._sources(needs_forum=True)))
 
     @classmethod
     def load(

@@ -60,7 +60,7 @@ class Source:
         return self.kind == "derived" and {"of", "result", "inputs"} <= set(self.frame)
 
     def cell(self, row: int, column: str) -> Cell:
-        return Cell(self.id, row + 1, column, _shown(self.frame[column].iloc[row], column))
+        return Cell(self.id, row + 1, column, shown(self.frame[column].iloc[row], column))
 
 
 class Matcher:
@@ -228,7 +228,7 @@ class Matcher:
         return Finding(False, cell, "The cited evidence is about someone or something else.")
 
 
-def _shown(value: Any, column: str) -> str:
+def shown(value: Any, column: str) -> str:
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return "missing"
     return day_in(column, value) if isinstance(value, pd.Timestamp) else str(value)

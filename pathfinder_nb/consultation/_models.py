@@ -16,6 +16,7 @@ from pydantic_ai.settings import ModelSettings
 from ..core._errors import SettingsError
 from ..core._language import Language, Phrase
 from ..core._model_name import ModelName
+from ..core._secrets import entered_secrets
 
 pydantic_ai.BANNER_ENABLED = False
 os.environ.setdefault("PYDANTIC_AI_NO_VERSION_CHECK", "1")
@@ -70,6 +71,7 @@ def remember_key(name: ModelName, key: str) -> None:
     if not (key.isascii() and key.isprintable()):
         raise SettingsError("That is not an API key: it has characters that no key has.")
     _entered_keys[name.provider, name.address] = key
+    entered_secrets.add(key)
 
 
 def resolve_model(model: Model | str) -> Model:

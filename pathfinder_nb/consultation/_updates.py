@@ -95,7 +95,14 @@ def _patched(
     )
     patched = []
     for patch in patches:
-        id_ = str(patch.get("id") or next(free_ids))
+        # A model that is asked for its answer again tends to repeat its conclusions with it.
+        text = patch.get("text")
+        repeated = (
+            i.id
+            for i in items
+            if isinstance(i, Conclusion) and i.text == text and i.author == stamp["author"]
+        )
+        id_ = str(patch.get("id") or next(repeated, None) or next(free_ids))
         old = dict(known[id_]) if id_ in known else {}
         given = {k: value for k, value in patch.items() if value is not None and k != "figures"}
         patched.append(_with_cited_ids(kind.model_validate({**old, **given, **stamp, "id": id_})))

@@ -112,7 +112,7 @@ class Wording:
         # Not what is in doubt, or 学期 would count as meant from now on.
         self._meet(hit for hit in hits if not (hit.meaning.approved and hit.meaning.forbidden))
         wrong = [f"Forbidden in your answer: {_json(answer[b.start : b.end])}" for b in breaches]
-        again = "Write the whole answer again."
+        again = "Write the whole answer again, and correct any conclusion likewise."
         return "\n".join([self.delta() or self._marker, *list(dict.fromkeys(wrong))[:20], again])
 
     def marked(self, ending: Ended) -> Ended:

@@ -12,6 +12,9 @@ _NOT_PRIVATE = (
     "to lose; leave it empty to cancel."
 )
 
+entered_secrets: set[str] = set()
+"""The keys that this kernel keeps, so that an export can leave them out. No password is here."""
+
 
 def is_public_binder() -> bool:
     """BinderHub sets these in every session. Whose hub it is, we cannot tell."""

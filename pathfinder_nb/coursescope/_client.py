@@ -22,7 +22,7 @@ T = TypeVar("T")
 PAGE_SIZE = 100
 """The most rows that any endpoint returns at once."""
 
-_PREFIX = "/api/v1"
+PREFIX = "/api/v1"
 _MAX_IN_FLIGHT = 4
 _CACHE_SECONDS = 60
 _CACHE_BYTES = 64 * 2**20
@@ -41,7 +41,7 @@ class Client:
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
         self.http = Http(
-            "CourseScope", base_url.removesuffix(_PREFIX), timeout=timeout, transport=transport
+            "CourseScope", base_url.removesuffix(PREFIX), timeout=timeout, transport=transport
         )
         self._cache: TLRUCache[str, Reply] = TLRUCache(
             _CACHE_BYTES,
@@ -49,6 +49,9 @@ class Client:
             timer=clock,
             getsizeof=lambda reply: len(reply.body),
         )
+
+    def forget_replies(self) -> None:
+        self._cache.clear()
 
     async def fetch(self, url: str, shape: type[T], log: list[Reply]) -> tuple[T, Reply]:
         reply = self._cache.get(url)
@@ -85,5 +88,5 @@ async def get(
     call: CourseScopeCall, path: str, shape: type[T], /, **params: object
 ) -> tuple[T, Reply]:
     """Parameters that are None are not sent: even a "neutral" value can change a result."""
-    url = call.client.http.url(_PREFIX + path, params)
+    url = call.client.http.url(PREFIX + path, params)
     return await call.client.fetch(url, shape, call.replies)

@@ -23,7 +23,7 @@ from ._client import CourseScopeCall, get
 from ._codes import has_chinese
 from ._parameters import Degree
 
-_KNOWN_FIELDS = (
+KNOWN_FIELDS = (
     "major_code",
     "degree_code",
     "official_title",
@@ -148,14 +148,14 @@ def _folded(title: str) -> str:
 
 def _records(found: _wire.Majors) -> list[dict[str, Any]]:
     # A field may sit on each item or once beside the list.
-    shared = {name: value for name, value in found.items() if name in _KNOWN_FIELDS}
+    shared = {name: value for name, value in found.items() if name in KNOWN_FIELDS}
     return [_record(shared | item) for item in found["items"]]
 
 
 def _record(item: dict[str, Any]) -> dict[str, Any]:
     college = next((name for name in item if name in ("college", "college_name")), None)
-    others = {k: v for k, v in item.items() if k not in _KNOWN_FIELDS and k != college}
-    record: dict[str, Any] = {name: _as_text(item.get(name)) for name in _KNOWN_FIELDS}
+    others = {k: v for k, v in item.items() if k not in KNOWN_FIELDS and k != college}
+    record: dict[str, Any] = {name: _as_text(item.get(name)) for name in KNOWN_FIELDS}
     record["college"] = _as_text(item[college]) if college else None
     record["other_fields"] = _as_text(others)
     if record["requirement_status"] == "not_displayed":

@@ -13,6 +13,7 @@ from ._forum_switches import Switches
 
 CLIENT_ID, CLIENT_SECRET = "demo-client", "demo-client-secret"
 USERNAME, PASSWORD = "demo", "demo-password"
+HOW_TO_LOG_IN = f"client {CLIENT_ID} / {CLIENT_SECRET}, user {USERNAME} / {PASSWORD}."
 
 _LIFE_SECONDS = 3600
 

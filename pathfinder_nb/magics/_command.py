@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..core._errors import InvalidArgumentError
+from ._binding import flag_of
 from ._notebook import Notebook
 from ._output import choose, notes_for_warnings, show_help
 from ._words import Word, split_words, variable
@@ -37,6 +38,17 @@ class Commands:
     @property
     def help_rows(self) -> dict[str, str]:
         return dict(_usage_and_help(command) for command in self.by_name.values())
+
+    @property
+    def flags(self) -> dict[str, list[str]]:
+        return {
+            name: [
+                flag_of(each.name)
+                for each in inspect.signature(command).parameters.values()
+                if each.kind is each.KEYWORD_ONLY
+            ]
+            for name, command in self.by_name.items()
+        }
 
     def run(self, context: Context, line: str) -> object:
         name, *rest = line.split(maxsplit=1)

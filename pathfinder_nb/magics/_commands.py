@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from importlib.metadata import version
-
-from ..core._errors import InvalidArgumentError, SettingsError
-from ..core._model_name import ModelName
-from ..core._settings import load_settings
+from ..core._errors import InvalidArgumentError
 from . import _advising_commands, _consultation_commands
 from ._command import Commands, Context
 from ._forum_commands import share_forum
 from ._output import choose, show_help, show_note
+from ._status import status
 from ._words import Word, phrase
 
 
@@ -61,26 +58,6 @@ def _glossary(context: Context, *source: Word) -> object:
     return notebook.glossary
 
 
-def _status(context: Context) -> None:
-    """status
-    Show the settings in force. It makes no request."""
-    print(f"pathfinder-nb {version('pathfinder-nb')}")
-    print(f"Reviews  {context.notebook.coursescope()!r}")
-    print(f"Forum    {context.notebook.forum()!r}")
-    print(f"Model    {_model()}")
-    print("If widgets do not appear after installing, restart JupyterLab and reload the page.")
-
-
-def _model() -> str:
-    """Through the parser, which repeats no text that may be a misplaced key."""
-    if not (model := load_settings().model):
-        return "none; %consult says how to set one"
-    try:
-        return str(ModelName.parse(model))
-    except SettingsError as error:
-        return str(error)
-
-
 COMMANDS = Commands(
     "%pathfinder",
     (
@@ -91,7 +68,7 @@ COMMANDS = Commands(
         *_consultation_commands.COMMANDS,
         share_forum,
         _glossary,
-        _status,
+        status,
     ),
 )
 

@@ -101,6 +101,27 @@ def _load(context: Context, first: Word, *rest: Word, name: list[Word] | None = 
     return loaded
 
 
+def _export(
+    context: Context,
+    first: Word,
+    *rest: Word,
+    keep_forum: bool = False,
+    keep_personal: bool = False,
+) -> None:
+    """export FILE [--keep-forum] [--keep-personal]
+    Write a report (.html, .md) or the evidence (.xlsx), safe to share unless a flag says not."""
+    omissions = context.notebook.consultation().export(
+        phrase([first, *rest]), keep_forum=keep_forum, keep_personal=keep_personal
+    )
+    show_note(repr(omissions))
+
+
+def _recheck(context: Context) -> pd.DataFrame:
+    """recheck
+    Run the consultation's queries again, and show which cited figures have changed."""
+    return context.notebook.consultation().recheck()
+
+
 def _key(_: Context, text: str = "") -> None:
     """key
     Type the model's API key, unseen. It is kept in the kernel's memory only."""
@@ -118,4 +139,18 @@ def _key(_: Context, text: str = "") -> None:
     show_note("The key is kept until the kernel stops.")
 
 
-COMMANDS = (_workbench, _reply, _answers, _correct, _new, _use, _list, _fork, _save, _load, _key)
+COMMANDS = (
+    _workbench,
+    _reply,
+    _answers,
+    _correct,
+    _new,
+    _use,
+    _list,
+    _fork,
+    _save,
+    _load,
+    _export,
+    _recheck,
+    _key,
+)

@@ -4,9 +4,16 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import re
 from collections.abc import Awaitable, Iterator
 from typing import TYPE_CHECKING
 
+from IPython.core.completer import (
+    CompletionContext,
+    SimpleCompletion,
+    SimpleMatcherResult,
+    context_matcher,
+)
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.magic import (
     Magics,
@@ -24,6 +31,8 @@ from ._questions import rewrite_magics
 if TYPE_CHECKING:
     from ._command import Context
     from ._notebook import Notebook
+
+_MAGIC_LINE = re.compile(r".*%(coursescope|cc98|pathfinder|consult)\s(.*)")
 
 
 @magics_class
@@ -121,7 +130,19 @@ def _one_line_errors() -> Iterator[None]:
         raise
 
 
+@context_matcher()  # type: ignore[untyped-decorator]
+def _complete(context: CompletionContext) -> SimpleMatcherResult:
+    if not (line := _MAGIC_LINE.match(context.text_until_cursor)):
+        return {"completions": []}
+    from ._completion import completions
+
+    found = [SimpleCompletion(each, type="keyword") for each in completions(line[1], line[2])]
+    fragment = re.split(r"\s", line[2])[-1]
+    return {"completions": found, "suppress": bool(found), "matched_fragment": fragment}
+
+
 def register(shell: InteractiveShell) -> None:
     shell.register_magics(Pathfinder)
     if rewrite_magics not in shell.input_transformers_cleanup:
         shell.input_transformers_cleanup.append(rewrite_magics)
+        shell.Completer.custom_matchers.append(_complete)

@@ -36,6 +36,13 @@ class QueryMagic:
         self._listed = {short_names.get(m, m).replace("_", "-"): q for m, q in methods.items()}
         self._accepted = {m.replace("_", "-"): q for m, q in methods.items()} | self._listed
 
+    @property
+    def flags(self) -> dict[str, list[str]]:
+        return self._others.flags | {
+            name: [flag_of(each.name) for each in query.parameters] + ["--all"] * is_paged(query)
+            for name, query in self._listed.items()
+        }
+
     def run(self, context: Context, line: str) -> object:
         # Before the line is split, since an error there would repeat a misplaced password.
         if "".join(line.split()[:1]).lower().replace("_", "-") in self._others.by_name:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, cast
 
 import pandas as pd
+from markdown_it import MarkdownIt
 
 from ..core._days import day_in
 from ..core._info import info
@@ -13,6 +14,10 @@ from ._captions import provenance
 from ._labels import label
 from ._links import web_link
 from ._templates import TEMPLATES
+
+_MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable(
+    ["image", "link", "autolink", "reference"]
+)
 
 
 class ForumFrame(pd.DataFrame):
@@ -40,6 +45,8 @@ class ForumFrame(pd.DataFrame):
 def _row(record: dict[Any, Any]) -> dict[str, Any]:
     row = {name: None if pd.isna(value) else value for name, value in record.items()}
     posted = row["created_at"]
+    is_markdown = (row.get("content_type"), row.get("format")) == ("markdown", "text")
+    row["html"] = _MARKDOWN.render(row["text"] or "") if is_markdown else None
     return row | {
         "day": day_in("created_at", posted) if posted else "",
         "url": web_link(row["url"]),

@@ -126,3 +126,12 @@ def without_buttons(html: str) -> str:
     html = re.sub("<button [^>]*>", "[", html).replace("</button>", "]")
     html = html.replace(' tabindex="0" aria-description="', ' title="')
     return re.sub('(<(?:span|mark) class="[\\w-]+") role=[^>]*>', r"\1>", html)
+
+
+def with_anchors(html: str) -> str:
+    """For a report, where a citation or a figure leads to its row further down the page."""
+    html = re.sub('<button class="pf-cite" data-cite="', '<a class="pf-cite" href="#', html)
+    figure = r'<(span|mark) class="([\w-]+)" role=[^>]*data-cite="([\w.]+)"[^>]*>([^<]*)</\1>'
+    return without_buttons(
+        re.sub(figure, r'<a class="\2" href="#\3">\4</a>', html.replace("</button>", "</a>"))
+    )

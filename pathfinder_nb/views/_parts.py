@@ -9,6 +9,7 @@ from typing import Any
 from ..checking._results import Check
 from ..consultation._items import SECTIONS, Conclusion, Doubt, Evidence, FollowUp, Step
 from ..consultation._log import Log
+from ..consultation._personal import holds_personal_matter
 from ..consultation._state import State, Turn
 from ..core._citations import citations_in
 from ._markdown import markdown_html
@@ -21,7 +22,10 @@ REPLACED_BY_A_QUESTION = ("plan", "follow_ups")
 
 def sources(log: Log, state: State) -> Iterator[tuple[str, tuple[Any, ...], Callable[..., Part]]]:
     """Each part's key, what it is made from, and the function of the state that makes it."""
-    yield "overview", (state.campus, state.language, state.pending, state.board.stale), _overview
+    holds = ["forum"] * any(each.forum for each in state.evidence.values())
+    holds += ["personal"] * holds_personal_matter(state)
+    overview = (holds, state.campus, state.language, state.pending, state.board.stale)
+    yield "overview", overview, _overview
     for number, turn in enumerate(state.turns, 1):
         yield f"turn:{number}", (number, turn), _turn
     for id_, answer in state.answers.items():
@@ -37,8 +41,9 @@ def sources(log: Log, state: State) -> Iterator[tuple[str, tuple[Any, ...], Call
         yield f"evidence:{evidence.id}", (evidence,), _evidence
 
 
-def _overview(state: State, *_: object) -> Part:
+def _overview(state: State, holds: list[str], *_: object) -> Part:
     return {
+        "holds": holds,
         "demo": state.campus == "demo",
         "language": state.language,
         "pending": state.pending,

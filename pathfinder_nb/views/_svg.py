@@ -6,7 +6,8 @@ import atexit
 import base64
 import functools
 import re
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from concurrent.futures import Future
 
 from py_mini_racer import JSEvalException, JSTimeoutException, MiniRacer
 
@@ -17,22 +18,41 @@ from .charts._drawing import Drawing
 _WIDTH = 720
 _PATIENCE_SECONDS = 20
 
+_one_at_a_time = threading.Lock()
+
 
 @functools.cache
 def _engine() -> MiniRacer:
-    # Made under a running loop, as in a kernel, it would use that loop and allow no timeout.
-    with ThreadPoolExecutor(1) as elsewhere:
-        engine = elsewhere.submit(MiniRacer).result()
-    atexit.register(engine.close)
-    # ECharts takes `global` as the sign that there is no page.
-    engine.eval(f"var global = globalThis;{built_script('charts')}")
-    return engine
+    """It is made and closed in a thread of its own.
+
+    Made under a running loop, as in a kernel, it would use that loop and allow no timeout. And
+    where the processor has memory protection keys, V8 crashes if another thread closes it.
+    """
+    made: Future[MiniRacer] = Future()
+    exiting = threading.Event()
+
+    def keep() -> None:
+        try:
+            with MiniRacer() as engine:
+                # ECharts takes `global` as the sign that there is no page.
+                engine.eval(f"var global = globalThis;{built_script('charts')}")
+                made.set_result(engine)
+                exiting.wait()
+        except Exception as error:
+            made.set_exception(error)
+
+    keeper = threading.Thread(target=keep, name="pathfinder-nb charts", daemon=True)
+    keeper.start()
+    atexit.register(keeper.join)
+    atexit.register(exiting.set)
+    return made.result()
 
 
 def picture(drawing: Drawing) -> str:
     """As an image's address, because an untrusted notebook loses inline SVG."""
     try:
-        svg = _engine().call("bundle.toSvg", drawing, _WIDTH, timeout_sec=_PATIENCE_SECONDS)
+        with _one_at_a_time:
+            svg = _engine().call("bundle.toSvg", drawing, _WIDTH, timeout_sec=_PATIENCE_SECONDS)
     except JSTimeoutException:
         raise InvalidArgumentError(f"It takes over {_PATIENCE_SECONDS} seconds to draw.") from None
     except JSEvalException as error:

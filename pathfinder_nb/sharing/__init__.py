@@ -1,0 +1,1 @@
+"""Reports and notebooks that are safe to publish."""

@@ -1,0 +1,100 @@
+import re
+import subprocess
+import sys
+
+import openpyxl
+import pandas as pd
+import pytest
+from markdown_it import MarkdownIt
+
+import pathfinder_nb as pf
+from tests.support.campuses import caveats_allowed
+from tests.support.scripted_model import ScriptedModel, call, finish
+
+KEY = "sk-" + "a1" * 12
+PERSONAL = ["failed chemistry", "depression", "2.31", "B+"]
+POSTS = ["个人陈述", "从大三下到夏令营", "示例白鹭"]
+HOSTILE = "<script>alert(1)</script> ![a](http://127.0.0.1/a) [b]: http://127.0.0.1/b"
+
+
+@pytest.fixture
+def private(demo):
+    answer = (
+        "CALC 10C has 4 units [e2.1]. Given your depression [e1], go slowly. Your GPA is 2.31. "
+        "CALC 10C has 9 units [e2.1].\n\n三月整理成绩单和个人陈述。"
+    )
+    model = ScriptedModel(
+        [call("ask_student", question="Why?", reason="It matters.", options=["a", "b"])],
+        [call("catalog", course="CALC 10C")],
+        finish(answer),
+    )
+    consultation = pf.Consultation(model, demo)
+    consultation.ask(f"I failed chemistry and my GPA is 2.31. Is CALC 10C wise? {KEY}")
+    consultation.reply("depression")
+    consultation.brief(course="CODE 30", completed={"CODE 15": "B+"})
+    consultation.brief(forum="保研经验")
+    return consultation
+
+
+def text_of(path):
+    if path.suffix != ".xlsx":
+        return re.sub('src="data:[^"]*"', "", path.read_text("utf-8"))
+    return str([list(sheet.values) for sheet in openpyxl.load_workbook(path)])
+
+
+@pytest.mark.parametrize("suffix", [".html", ".md", ".xlsx"])
+def test_private_matter_is_left_out_unless_asked_for(private, tmp_path, suffix):
+    omissions = private.export(path := tmp_path / f"report{suffix}")
+    text = text_of(path)
+    assert [each for each in (*PERSONAL, *POSTS, KEY) if each in text] == []
+    assert omissions.forum and omissions.personal and omissions.secrets
+    assert "4 units" in text and "/topic/9899999/1" in text and "Rate My Professors" in text
+    assert "Not recognised" in repr(omissions)
+    private.export(path, keep_forum=True, keep_personal=True)
+    assert all(each in text_of(path) for each in ("depression", "B+", *POSTS))
+    assert KEY not in text_of(path)
+
+
+def test_a_report_stands_alone_and_every_citation_leads_to_a_row(private, tmp_path):
+    private.export(path := tmp_path / "report.html")
+    html = path.read_text("utf-8")
+    targets = set(re.findall('href="#([^"]+)"', html))
+    assert "e2.1" in targets and targets <= set(re.findall(' id="([^"]+)"', html))
+    assert '<a class="pf-figure" href="#e2.1">4</a>' in html
+    assert '<a class="pf-unverified" href="#e2.1">9</a>' in html
+    assert 'src="data:image/svg+xml' in html and "Apache License" in html
+    assert not re.search('<script|<link|src="(?!data:)', html)
+
+
+def test_hostile_text_stays_text_in_every_format(demo, tmp_path):
+    consultation = pf.Consultation(ScriptedModel([HOSTILE]), demo)
+    cells = ["=1+1", "#N/A", "007", "\x00", HOSTILE]
+    consultation.attach(pd.DataFrame({"=A1": cells}), HOSTILE)
+    consultation.ask(HOSTILE)
+    for suffix in ("html", "md", "xlsx"):
+        consultation.export(tmp_path / f"a.{suffix}")
+    rendered = MarkdownIt().enable("table").render((tmp_path / "a.md").read_text("utf-8"))
+    for html in (rendered, (tmp_path / "a.html").read_text("utf-8")):
+        assert not re.search('<script|<img|href="http', html)
+    column = openpyxl.load_workbook(tmp_path / "a.xlsx")["e1"]["B"]
+    assert [cell.value for cell in column] == ["=A1", *cells[:3], "\ufffd", HOSTILE]
+    assert {cell.data_type for cell in column} == {"s"}
+
+
+def test_a_brief_with_nothing_private_loses_nothing(demo, tmp_path):
+    consultation = pf.Consultation(coursescope=demo)
+    with caveats_allowed():
+        turn = consultation.brief(course="CALC 10A", major="Mathematics")
+    omissions = consultation.export(tmp_path / "a.MD")
+    assert (omissions.forum, omissions.personal, omissions.secrets) == (0, 0, 0)
+    assert turn.answer in (tmp_path / "a.MD").read_text("utf-8")
+    with pytest.raises(pf.InvalidArgumentError, match=r"\.html"):
+        consultation.export(tmp_path / "a.pdf")
+
+
+def test_a_script_that_has_drawn_a_chart_exits_cleanly(tmp_path):
+    code = (
+        "import pathfinder_nb as pf; c = pf.Consultation(coursescope=pf.CourseScope(demo=True)); "
+        "c.brief('CODE 30'); c.export('a.html')"
+    )
+    assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path, timeout=120).returncode == 0

@@ -1,0 +1,85 @@
+import zipfile
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from pathfinder_nb._cli import main
+from pathfinder_nb.sharing._cell_source import without_personal_matter
+
+CELLS = [
+    "%load_ext pathfinder_nb\n%pathfinder demo\nimport os, pathfinder_nb as pf",
+    "%env DEEPSEEK_API_KEY=hunter2hunter2\nos.environ['MY_TOKEN'] = 'opensesame'",
+    "%coursescope catalog CALC 10C",
+    "posts = %cc98 read 9899999\nkept = []",
+    "kept.append(posts.text[0])",
+    "print(kept)",
+    '%pathfinder brief --course CODE 30 --done "CODE 15=D+" --gpa 1.87',
+    "%%consult\nI failed chemistry twice. Is CODE 30 hard?",
+    "c = %pathfinder workbench\nc.turns[0].text",
+]
+PRIVATE = ["hunter2", "opensesame", "个人陈述", "D+", "1.87", "failed chemistry", "widget-state"]
+
+
+@pytest.fixture(scope="module")
+def notebook(tmp_path_factory):
+    made = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, CELLS)))
+    NotebookClient(made).execute()
+    nbformat.write(made, path := tmp_path_factory.mktemp("own") / "my plan.ipynb")
+    return path
+
+
+def test_a_shared_folder_is_safe_and_ready_for_binder(notebook, tmp_path, capsys):
+    before = notebook.read_text("utf-8")
+    main(["share", str(notebook), "--repo", "https://github.com/a/b.git", "--out", str(tmp_path)])
+    copy = nbformat.read(tmp_path / notebook.name, 4)
+    nbformat.validate(copy)
+    text = (tmp_path / notebook.name).read_text("utf-8")
+    assert [(each in before, each in text) for each in PRIVATE] == [(True, False)] * len(PRIVATE)
+    assert "4 units" in str(copy.cells[2].outputs) and "Is CODE 30 hard?" in text
+    assert notebook.read_text("utf-8") == before
+    assert "Not recognised" in capsys.readouterr().out
+    link = "mybinder.org/v2/gh/a/b/HEAD?urlpath=lab%2Ftree%2Fmy%2520plan.ipynb"
+    assert link in (tmp_path / "README.md").read_text("utf-8")
+    *pins, wheel = (tmp_path / "binder/requirements.txt").read_text().split()
+    assert all("==" in pin for pin in pins)
+    assert "pathfinder_nb/views/static/charts.js" in zipfile.ZipFile(tmp_path / wheel).namelist()
+    NotebookClient(copy).execute()
+    with pytest.raises(SystemExit, match="already holds"):
+        main(["share", str(notebook), "--out", str(tmp_path)])
+
+
+def test_the_flags_keep_posts_and_personal_matter_but_never_secrets(notebook, tmp_path):
+    main(["share", str(notebook), "--out", str(tmp_path), "--keep-forum", "--keep-personal"])
+    text = (tmp_path / notebook.name).read_text("utf-8")
+    assert [each for each in PRIVATE if each in text] == PRIVATE[2:-1]
+
+
+@pytest.mark.parametrize(
+    ("source", "shared"),
+    [
+        ("%pathfinder reply 我很焦虑", "pass  # %pathfinder reply [removed]"),
+        ("%consult 我挂了两门。CODE 30 难吗？", "%consult [removed]CODE 30 难吗？"),
+        ("%consult --with df What should I take?", None),
+        (
+            "c.reply('焦虑'); c.ask('My GPA is 2. Why?')",
+            "c.reply('[removed]'); c.ask('[removed] Why?')",
+        ),
+        ("c.brief('数', completed={\n'A 1': 'B'}, gpa=3)", "c.brief('数', completed={}, gpa=None)"),
+        (
+            "if x:\n    done = ['A 1']\n    %pathfinder demo",
+            "if x:\n    done = {}\n    %pathfinder demo",
+        ),
+        ("done = False\nnot python", None),
+    ],
+)
+def test_what_a_student_typed_about_themselves(source, shared):
+    assert without_personal_matter(source) == (shared or source)
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"nbformat": 4, "cells": [{}]}'])
+def test_a_damaged_notebook_is_named_and_leaves_no_folder(tmp_path, text):
+    (path := tmp_path / "a.ipynb").write_text(text)
+    with pytest.raises(SystemExit, match=r"a\.ipynb is damaged"):
+        main(["share", str(path)])
+    assert list(tmp_path.iterdir()) == [path]
