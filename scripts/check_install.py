@@ -46,7 +46,7 @@ def check(way: str, folder: Path) -> None:
     elif way == "git":
         run(*install, f"git+{ROOT.as_uri()}")
     else:
-        build = [sys.executable, "-m", "build", f"--{way}", "--outdir", folder / "dist", ROOT]
+        build = [sys.executable, "-m", "build", f"--{way}", f"--outdir={folder}/dist", str(ROOT)]
         subprocess.run(build, check=True, stdout=subprocess.DEVNULL)
         run(*install, *(folder / "dist").iterdir())
     (notices,) = folder.glob("venv/**/pathfinder_nb/views/static/THIRD-PARTY-LICENSES.txt")

@@ -70,7 +70,7 @@ class _Probe:
         params = {k: v for k, v in given.items() if f"{{{k}}}" not in endpoint}
         try:
             reply = await self._http.get(self._http.url(PREFIX + path, params))
-            body = reply.json() if reply.status == 200 else None
+            body: Any = reply.json() if reply.status == 200 else None
         except (ServiceError, ValueError, RecursionError) as error:
             why = type(error).__name__ if isinstance(error, ServiceError) else "It is not JSON"
             row |= {"result": "failed", "detail": f"{why}."}

@@ -14,7 +14,7 @@ from ._words import Word, phrase
 def _demo(context: Context, switch: Word | None = None) -> None:
     """demo [off]
     Use the invented demo campus in every magic, or go back to the real services."""
-    choice = switch.text.lower() if switch else "on"
+    choice = phrase([switch]).lower() if switch else "on"
     if choice not in ("on", "off"):
         raise InvalidArgumentError("Write %pathfinder demo, or %pathfinder demo off.")
     context.notebook.demo = choice == "on"

@@ -44,7 +44,7 @@ def share_forum(context: Context, mode: Word, *, agree: bool = False) -> None:
     """forum on|only|off [--agree]
     Let this consultation's model read CC98, beside CourseScope or alone. --agree answers the
     question on sending posts to the model's provider."""
-    choice, notebook = mode.text.lower(), context.notebook
+    choice, notebook = phrase([mode]).lower(), context.notebook
     if choice not in ("on", "only", "off"):
         raise InvalidArgumentError("Write %pathfinder forum on, only or off.")
     if choice != "off":

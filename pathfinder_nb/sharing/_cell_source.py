@@ -15,14 +15,13 @@ _RECORD_FLAG = re.compile(
     r"[ \t]+(?:--|—|–)(?:done|completed|gpa)\b(?:(?![ \t](?:--|—|–)\w).)*", re.I
 )
 _QUESTION = re.compile(r"(%%?consult(?:[ \t]+--\w+[ =]\S+)*[ \t])(?s:(.*))")
-_OWN_RECORD = re.compile(r"(?i)(?:my_?)?(?:completed|done|gpa|grades|transcript)|my_\w+")
+_OWN_RECORD = re.compile(r"(?i)(?:my_?)?(?:completed|done|gpa|grades|transcript)|my_?record")
 
 
 def without_personal_matter(source: str) -> str:
     if source.lstrip().startswith("%%"):
         return _question(source) if source.lstrip().startswith("%%consult") else source
-    source = _ANSWER.sub(rf"\1pass  # %pathfinder \2 {REMOVED}", source)
-    source = _MAGIC.sub(lambda line: _magic(line[0]), source)
+    source = _in_magics(source)
     lines = [line.encode() for line in source.split("\n")]  # ast counts columns in bytes
     for node, text in sorted(_replacements(syntax_tree(source)), key=_place, reverse=True):
         first, last = node.lineno - 1, (node.end_lineno or node.lineno) - 1
@@ -31,6 +30,26 @@ def without_personal_matter(source: str) -> str:
         )
         lines[first : last + 1] = [joined]
     return b"\n".join(lines).decode()
+
+
+def records_only_defined(source: str) -> set[str]:
+    """The variables that hold the student's record, if defining them is all that this cell does
+    with anything personal. Its other variables are then harmless."""
+    tree = syntax_tree(source)
+    names = [
+        target.id
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Assign) and isinstance(target := node.targets[0], ast.Name)
+        if any(_emptied(target.id, node.value))
+    ]
+    is_used = any(len(re.findall(rf"\b{name}\b", source)) > 1 for name in names)
+    has_more = len(names) < len(list(_replacements(tree))) or _in_magics(source) != source
+    return set() if is_used or has_more else set(names)
+
+
+def _in_magics(source: str) -> str:
+    source = _ANSWER.sub(rf"\1pass  # %pathfinder \2 {REMOVED}", source)
+    return _MAGIC.sub(lambda line: _magic(line[0]), source)
 
 
 def syntax_tree(source: str) -> ast.AST:
@@ -79,13 +98,22 @@ def _replacements(tree: ast.AST) -> Iterator[tuple[ast.expr, str]]:
 
 
 def _emptied(name: str, value: ast.expr) -> Iterator[tuple[ast.expr, str]]:
-    """Only what is typed out: a value that is computed holds nothing itself."""
-    is_typed_out = isinstance(value, ast.Dict | ast.List | ast.Tuple | ast.Set | ast.Constant)
-    is_blank = isinstance(value, ast.Constant) and (
-        value.value in (None, ...) or isinstance(value.value, bool)
-    )
-    if _OWN_RECORD.fullmatch(name) and is_typed_out and not is_blank:
+    if _OWN_RECORD.fullmatch(name) and _is_typed_out(value):
         yield value, "None" if "gpa" in name.lower() else "{}"
+
+
+def _is_typed_out(value: ast.expr) -> bool:
+    """A value that is computed holds nothing itself."""
+    match value:
+        case ast.IfExp():
+            return _is_typed_out(value.body) or _is_typed_out(value.orelse)
+        case ast.Constant():
+            return type(value.value) in (str, float, int) and bool(value.value)
+        case ast.Dict() | ast.List() | ast.Tuple() | ast.Set():
+            return any(isinstance(node, ast.Constant) for node in ast.walk(value))
+        case ast.Call(func=ast.Name(id="dict")):
+            return True
+    return False
 
 
 def _place(replacement: tuple[ast.expr, str]) -> tuple[int, int]:

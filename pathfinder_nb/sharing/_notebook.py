@@ -17,7 +17,7 @@ import nbformat
 
 from ..core._errors import FileError
 from ..core._files import read_file
-from ._cell_source import syntax_tree, without_personal_matter
+from ._cell_source import records_only_defined, syntax_tree, without_personal_matter
 from ._omissions import Omissions
 from ._secrets import Secrets
 
@@ -46,16 +46,22 @@ def safe_copy(path: Path, omissions: Omissions) -> str:
     secrets = Secrets(_strings(notebook["cells"]))
     code = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
     cleaned = [without_personal_matter(cell["source"]) for cell in code]
-    forum = _reach(code, [_shows(c, _FORUM_CODE, _FORUM_OUTPUT) for c in code])
+    forum = _reach(code, [_shows(cell, _FORUM_CODE, _FORUM_OUTPUT) for cell in code])
     is_edited = [source != cell["source"] for source, cell in zip(cleaned, code, strict=True)]
-    shows = [_shows(cell, _PERSONAL_CODE, _PERSONAL_OUTPUT) for cell in code]
-    personal = _reach(code, [a or b for a, b in zip(is_edited, shows, strict=True)])
+    records = [records_only_defined(cell["source"]) for cell in code]
+    is_personal = [
+        _shows(cell, _PERSONAL_CODE, _PERSONAL_OUTPUT)
+        or (edited and not own)
+        or bool(_used(cell["source"]) & set().union(*records) - own)
+        for cell, edited, own in zip(code, is_edited, records, strict=True)
+    ]
+    personal = _reach(code, is_personal)
     for position, cell in enumerate(code):
         had_outputs = bool(cell["outputs"])
         if omissions.forum is not None and position in forum and had_outputs:
             omissions.forum += 1
             _clear(cell)
-        if omissions.personal is not None and position in personal:
+        if omissions.personal is not None and (position in personal or is_edited[position]):
             omissions.personal += had_outputs + is_edited[position]
             cell["source"] = cleaned[position]
             _clear(cell)

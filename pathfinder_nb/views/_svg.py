@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import base64
 import functools
+import itertools
 import re
 import threading
 from concurrent.futures import Future
@@ -17,7 +18,10 @@ from .charts._drawing import Drawing
 
 _WIDTH = 720
 _PATIENCE_SECONDS = 20
+_CHARTS_BETWEEN_COLLECTIONS = 10
+_FOR_HOVERING = re.compile(r' ecmeta_\w+="[^"]*"|\.zr\d+-cls-\d+:hover \{[^}]*\}\s*')
 
+_drawn = itertools.count(1)
 _one_at_a_time = threading.Lock()
 
 
@@ -53,12 +57,15 @@ def picture(drawing: Drawing) -> str:
     try:
         with _one_at_a_time:
             svg = _engine().call("bundle.toSvg", drawing, _WIDTH, timeout_sec=_PATIENCE_SECONDS)
+            # Left alone, V8 lets its heap grow by some 50 MiB of garbage.
+            if next(_drawn) % _CHARTS_BETWEEN_COLLECTIONS == 0:
+                _engine().low_memory_notification()
     except JSTimeoutException:
         raise InvalidArgumentError(f"It takes over {_PATIENCE_SECONDS} seconds to draw.") from None
     except JSEvalException as error:
         cause = re.search(r"\w*Error: .{0,200}", str(error))
         raise InvalidArgumentError(f"ECharts failed. {cause[0] if cause else ''}") from None
-    return svg_address(str(svg))
+    return svg_address(_FOR_HOVERING.sub("", str(svg)))
 
 
 def svg_address(svg: str) -> str:

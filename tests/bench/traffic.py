@@ -43,7 +43,7 @@ def main():
 
         sent(SET_UP)
         ours = sent("for _ in range(20): display(pf.charts.auto(reviews))")
-        print(f"20 charts: {ours / 1e6:.2f} MB; the plain way {sent(PLAIN_WAY) / 1e6:.1f} MB")
+        print(f"20 charts: {ours / 1e6:.3f} MB; the plain way {sent(PLAIN_WAY) / 1e6:.1f} MB")
         for size in (1_000, 100_000):
             rows = (
                 f"reviews.sample({size}, replace=True, "

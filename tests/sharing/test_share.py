@@ -9,8 +9,10 @@ from pathfinder_nb.sharing._cell_source import without_personal_matter
 
 CELLS = [
     "%load_ext pathfinder_nb\n%pathfinder demo\nimport os, pathfinder_nb as pf",
+    "course = 'CALC 10C'\ncompleted = {'CALC 10A': 'D+'} if course else {}",
     "%env DEEPSEEK_API_KEY=hunter2hunter2\nos.environ['MY_TOKEN'] = 'opensesame'",
-    "%coursescope catalog CALC 10C",
+    "%coursescope catalog $course",
+    "print(completed)",
     "posts = %cc98 read 9899999\nkept = []",
     "kept.append(posts.text[0])",
     "print(kept)",
@@ -36,7 +38,7 @@ def test_a_shared_folder_is_safe_and_ready_for_binder(notebook, tmp_path, capsys
     nbformat.validate(copy)
     text = (tmp_path / notebook.name).read_text("utf-8")
     assert [(each in before, each in text) for each in PRIVATE] == [(True, False)] * len(PRIVATE)
-    assert "4 units" in str(copy.cells[2].outputs) and "Is CODE 30 hard?" in text
+    assert "4 units" in str(copy.cells[3].outputs) and "Is CODE 30 hard?" in text
     assert notebook.read_text("utf-8") == before
     assert "Not recognised" in capsys.readouterr().out
     link = "mybinder.org/v2/gh/a/b/HEAD?urlpath=lab%2Ftree%2Fmy%2520plan.ipynb"

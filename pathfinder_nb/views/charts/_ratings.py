@@ -100,13 +100,13 @@ def rating_vs_difficulty(frame: pd.DataFrame, language: Language) -> Drawing:
     rows = rows[rows["period"] == "overall"] if "period" in rows else rows
     rows, cut = first_rows(rows.sort_values(columns[2], ascending=False), MOST_POINTS, language)
     names, most = row_names(rows), rows[columns[2]].max()
+    places = rows[columns[:2]].to_numpy(float).tolist()
     points = [
         {
             "name": f"{name} (n = {n:g})",
             "value": [x, y],
             "symbolSize": 7 + 17 * (n / most) ** 0.5,
-            # Beside its dot and toward the middle, so that no name is cut or taken for another's.
-            "label": {"position": "right" if x < 3 else "left"},
+            "label": {"position": _free_side(x, y, places)},
         }
         for name, (x, y, n) in zip(names, rows[columns].to_numpy(float), strict=True)
     ]
@@ -125,6 +125,14 @@ def rating_vs_difficulty(frame: pd.DataFrame, language: Language) -> Drawing:
         notes=[cut, label("scatter_note", language), scope],
         height=360,
     )
+
+
+def _free_side(x: float, y: float, places: list[list[float]]) -> str:
+    """Where a dot's name is neither cut by the edge nor laid over another dot."""
+    level = [other_x - x for other_x, other_y in places if abs(other_y - y) < 0.2]
+    right = x < 3.8 and not any(0 < gap < 1.2 for gap in level)
+    left = x > 2.2 and not any(0 < -gap < 1.2 for gap in level)
+    return "right" if right else "left" if left else "top"
 
 
 def trend(frame: pd.DataFrame, language: Language) -> Drawing:
