@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ._commands import COMMANDS
-from ._queries import COURSESCOPE, FORUM
+from ._forum_commands import FORUM
+from ._queries import COURSESCOPE
 
 
 def completions(magic: str, line: str) -> list[str]:

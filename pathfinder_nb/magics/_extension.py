@@ -91,7 +91,7 @@ class Pathfinder(Magics):
     @line_magic
     def cc98(self, line: str, local_ns: dict[str, object] | None = None) -> object:
         """Search and read the CC98 forum. See `%cc98 --help`."""
-        from ._queries import FORUM
+        from ._forum_commands import FORUM
 
         with _one_line_errors():
             return FORUM.run(self._context(local_ns), line)

@@ -1,13 +1,17 @@
-"""The `%cc98` commands that are not queries, and the opt-in to sharing posts with a model."""
+"""`%cc98`, and the opt-in to sharing posts with a model."""
 
 from __future__ import annotations
 
-from ..api._cc98 import POSTS_GO_TO_THE_MODEL
+from ..api._cc98 import CC98, POSTS_GO_TO_THE_MODEL
 from ..core._errors import InvalidArgumentError
 from ..core._secrets import ask
 from ._command import Commands, Context
+from ._notebook import Notebook
 from ._output import show_note
+from ._queries import QueryMagic
 from ._words import Word, phrase
+
+_YES = ("yes", "y", "是", "同意")
 
 
 def _login(context: Context, text: str = "") -> None:
@@ -57,6 +61,5 @@ def share_forum(context: Context, mode: Word, *, agree: bool = False) -> None:
     consultation._coursescope = None if choice == "only" else notebook.coursescope()
 
 
-_YES = ("yes", "y", "是", "同意")
-
-ACCOUNT_COMMANDS = Commands("%cc98", (_login, _import_session, _logout, _status))
+_ACCOUNT = Commands("%cc98", (_login, _import_session, _logout, _status))
+FORUM = QueryMagic("%cc98", CC98, Notebook.forum, {}, _ACCOUNT)

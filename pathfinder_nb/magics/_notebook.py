@@ -7,12 +7,12 @@ import itertools
 from collections.abc import Awaitable
 from typing import TYPE_CHECKING
 
-from ..api._cc98 import CC98
 from ..api._coursescope import CourseScope
 from ..core._errors import InvalidArgumentError
 from ..core._settings import Settings, load_settings
 
 if TYPE_CHECKING:
+    from ..api._cc98 import CC98
     from ..api._consultation import Consultation
     from ..api._glossary import Glossary
 
@@ -31,7 +31,7 @@ class Notebook:
         return _coursescope(None if self.demo else settings.coursescope_url, settings.timeout)
 
     def forum(self) -> CC98:
-        return CC98(demo=True) if self.demo else _forum(load_settings())
+        return _forum(None if self.demo else load_settings())
 
     @functools.cached_property
     def glossary(self) -> Glossary | None:
@@ -92,5 +92,7 @@ def _coursescope(url: str | None, timeout: float) -> CourseScope:
 
 
 @functools.lru_cache(maxsize=4)
-def _forum(_settings: Settings) -> CC98:
-    return CC98()
+def _forum(settings: Settings | None) -> CC98:
+    from ..api._cc98 import CC98
+
+    return CC98(demo=settings is None)

@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..api._blocking import queries_of
-from ..api._cc98 import CC98
 from ..api._coursescope import CourseScope
 from ..core._arguments import Words
 from ..core._errors import PathfinderWarning
@@ -15,7 +14,6 @@ from ..core._info import info
 from ..core._query import Parameter, Query
 from ._binding import bind, flag_of, is_paged, positional
 from ._command import Commands, Context
-from ._forum_commands import ACCOUNT_COMMANDS
 from ._notebook import Notebook
 from ._output import choose, show_help, show_note
 from ._words import asks_for_help, split_words
@@ -99,4 +97,3 @@ COURSESCOPE = QueryMagic(
     Notebook.coursescope,
     {"course_professors": "professors", "course_stats": "stats", "major_requirements": "major"},
 )
-FORUM = QueryMagic("%cc98", CC98, Notebook.forum, {}, ACCOUNT_COMMANDS)
