@@ -24,8 +24,8 @@ def test_a_page_reloaded_in_mid_question_can_still_answer(lab):
         lab.start(first, ADVICE)
         expect(lab.output(1).locator(".pf-clarification")).to_be_visible()
         lab.save()
-        lab.load()
         box = lab.output(1).get_by_label("Or answer in your own words")
+        lab.reload_until_shown(box)
         box.fill("Mornings only")
         box.press("Enter")
         expect(lab.output(1).locator(".pf-answer")).to_contain_text("4 units")
@@ -61,7 +61,7 @@ def test_the_dock_and_a_cell_stay_in_step_as_an_answer_streams(lab):
         expect(inline.locator(".pf-draft strong")).to_have_text("4 units")
         for view in (dock, inline):
             expect(view.locator(".pf-answer")).to_contain_text("4 units")
-        lab.screenshot("dock")
+        assert dock.evaluate("panel => panel.scrollWidth <= panel.parentElement.clientWidth")
 
 
 def test_a_follow_up_fills_the_box_and_sends_nothing(lab):
