@@ -32,7 +32,7 @@ def edited(name, before, after):
 @pytest.fixture
 def model(monkeypatch):
     script = [call("catalog", course="CALC 10C")], finish("CALC 10C has 4 units [e1.1].")
-    with serving(ChatServer(*script)) as origin:
+    with serving(ChatServer(*script, *script)) as origin:
         monkeypatch.setenv("PATHFINDER_MODEL", f"ollama:scripted@{origin}/v1")
         yield f"ollama:scripted@{origin}/v1"
 
