@@ -11,8 +11,9 @@ import pyarrow as pa
 from ._columns import Column, Kind, Schema
 from ._http import Reply
 
-# Records become Arrow in batches: page by page is slow, and all at once holds every dict.
-_BATCH_ROWS = 2000
+# Records become Arrow in batches: page by page is slow, and dicts that wait longer cost
+# memory and garbage collections.
+_BATCH_ROWS = 300
 
 _ARROW_TYPES = {
     Kind.TEXT: pa.large_string(),

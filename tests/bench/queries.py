@@ -4,6 +4,7 @@ This process serves replies that it has serialised in advance. Each measurement 
 """
 
 import asyncio
+import compileall
 import dataclasses
 import itertools
 import json
@@ -15,6 +16,7 @@ from urllib.parse import parse_qs
 import httpx
 from starlette.responses import Response
 
+import pathfinder_nb
 from pathfinder_nb.demo._apps import coursescope_app
 from tests.support.campuses import campus
 from tests.support.real_campus import real_campus
@@ -71,6 +73,8 @@ def report(work, ours, baseline, unit="s"):
 
 
 def main():
+    # As an install does. Else PYTHONDONTWRITEBYTECODE would charge us, and not pandas, for it.
+    compileall.compile_dir(pathfinder_nb.__path__[0], quiet=1)
     print(f"{'':58}{'ours':>8}{'baseline':>13}{'ratio':>12}")
     with replaying(serialised_pages(32, 300), latency=0.1) as origin:
         ours, loop = medians(("ours", origin, 32), ("loop", origin, 32))
