@@ -18,7 +18,7 @@ from ..core._errors import InvalidArgumentError, PathfinderWarning
 
 T = TypeVar("T")
 
-_WIDTH = 96
+_WIDTH = 80
 _WIDEST_NAME = 26
 _NOTE_STYLE = "border-left: 3px solid orange; padding-left: 8px"
 
