@@ -1,5 +1,6 @@
 import importlib
 import os
+import signal
 import tempfile
 from pathlib import Path
 
@@ -28,6 +29,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # A shell starts background jobs with SIGINT ignored, and the interrupt tests would hang.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     folder = tempfile.TemporaryDirectory()
     config.add_cleanup(folder.cleanup)
     config.stash[_REFUSED] = refused = Path(folder.name, "refused")
