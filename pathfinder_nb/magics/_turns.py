@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from ..core._errors import PathfinderError
 from ._notebook import Notebook
+from ._reloads import greeting_new_pages
 
 if TYPE_CHECKING:
     from ..api._consultation import Consultation
@@ -46,10 +47,11 @@ async def _wait(consultation: Consultation, view: Workbench, number: int) -> Non
             waits or status == "running" or (runner.is_busy and len(consultation.turns) == number)
         )
 
-    view._holds_cell = True
     try:
-        while is_open():  # noqa: ASYNC110 - the other side is a thread
-            await asyncio.sleep(_SLICE_SECONDS)
+        async with greeting_new_pages():
+            view._holds_cell = True
+            while is_open():  # noqa: ASYNC110 - the other side is a thread
+                await asyncio.sleep(_SLICE_SECONDS)
     except asyncio.CancelledError:
         consultation.stop()
         while runner.is_busy:  # noqa: ASYNC110

@@ -105,16 +105,6 @@ class LabPage:
         address = f"{self.server.origin}/lab/workspaces/{self.path.stem}/tree/{self.path.name}"
         self.page.goto(f"{address}?token={self.server.token}")
 
-    def reload_until_shown(self, locator):
-        """Twice at most, as the manual says. ipywidgets gives a kernel 4 s to send its widgets,
-        and then asks in a way that waits for the running cell."""
-        self.load()
-        try:
-            expect(locator).to_be_visible(timeout=PATIENCE_MS / 2)
-        except AssertionError:
-            self.load()
-            expect(locator).to_be_visible()
-
     def open(self):
         self.load()
         self.page.wait_for_function(
