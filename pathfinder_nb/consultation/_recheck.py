@@ -13,7 +13,7 @@ from ..core._errors import NotFoundError, PathfinderError
 from ..core._info import info
 from ._analyses import compute
 from ._log import Log
-from ._research import NO_MIXING
+from ._research import NO_MIXING, campus_of
 from ._sources import Sources
 
 # What makes a row the same row, wherever it now stands in its list.
@@ -111,9 +111,7 @@ class _Today:
         if not self._sources.offers(lookup.source):
             raise PathfinderError("This consultation was opened without that source.")
         frame = await self._sources.run(lookup)
-        if evidence.campus and any(r.demo for r in info(frame).requests) != (
-            evidence.campus == "demo"
-        ):
+        if evidence.campus and evidence.campus != campus_of(frame):
             raise PathfinderError(NO_MIXING)
         return frame
 

@@ -115,11 +115,14 @@ class Research:
             return log.new_evidence(nothing, notes=(str(result),), **fields)
         if isinstance(result, ServiceError):
             return log.new_evidence(None, notes=(str(result),), **fields)
-        about = info(result)
-        campus = "demo" if any(reply.demo for reply in about.requests) else "live"
+        campus = campus_of(result)
         if log.state.campus not in (None, campus):
             return log.new_evidence(None, notes=(NO_MIXING,), **fields)
-        return log.new_evidence(result, notes=about.notes, campus=campus, **fields)
+        return log.new_evidence(result, notes=info(result).notes, campus=campus, **fields)
+
+
+def campus_of(result: pd.DataFrame) -> str:
+    return "demo" if any(reply.demo for reply in info(result).requests) else "live"
 
 
 def _key(lookup: Lookup) -> str:

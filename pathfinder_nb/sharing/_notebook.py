@@ -46,16 +46,18 @@ def safe_copy(path: Path, omissions: Omissions) -> str:
     secrets = Secrets(_strings(notebook["cells"]))
     code = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
     cleaned = [without_personal_matter(cell["source"]) for cell in code]
-    forum = _reach(code, [_shows(cell, _FORUM_CODE, _FORUM_OUTPUT) for cell in code])
+    uses = [_used(cell["source"]) for cell in code]
+    forum = _reach(code, uses, [_shows(cell, _FORUM_CODE, _FORUM_OUTPUT) for cell in code])
     is_edited = [source != cell["source"] for source, cell in zip(cleaned, code, strict=True)]
     records = [records_only_defined(cell["source"]) for cell in code]
+    all_records: set[str] = set().union(*records)
     is_personal = [
         _shows(cell, _PERSONAL_CODE, _PERSONAL_OUTPUT)
         or (edited and not own)
-        or bool(_used(cell["source"]) & set().union(*records) - own)
-        for cell, edited, own in zip(code, is_edited, records, strict=True)
+        or bool((used & all_records) - own)
+        for cell, used, edited, own in zip(code, uses, is_edited, records, strict=True)
     ]
-    personal = _reach(code, is_personal)
+    personal = _reach(code, uses, is_personal)
     for position, cell in enumerate(code):
         had_outputs = bool(cell["outputs"])
         if omissions.forum is not None and position in forum and had_outputs:
@@ -99,10 +101,9 @@ def _shows(cell: Cell, in_code: re.Pattern[str], in_output: re.Pattern[str]) -> 
     return in_outputs or bool(in_code.search(cell["source"]))
 
 
-def _reach(cells: Sequence[Cell], is_private: Sequence[bool]) -> set[int]:
+def _reach(cells: Sequence[Cell], uses: Sequence[set[str]], is_private: Sequence[bool]) -> set[int]:
     """Cells may have been run in any order, so a variable counts wherever it is used."""
     reached = {position for position, flag in enumerate(is_private) if flag}
-    uses = [_used(cell["source"]) for cell in cells]
     waiting = list(reached)
     while waiting:
         filled = {*_filled(cells[waiting.pop()]["source"]), "_"}

@@ -10,6 +10,7 @@ from typing import Any
 
 import pandas as pd
 
+from ..checking._passages import Span
 from ..checking._results import Check
 from ..consultation._items import SECTIONS, Evidence, Visual
 from ..consultation._log import Log
@@ -21,7 +22,7 @@ from ..core._language import language_of
 from ..views._labels import label
 from ._omissions import Omissions
 from ._secrets import Secrets, merged
-from ._sentences import Span, about_oneself, blocks
+from ._sentences import about_oneself, blocks
 
 # Where a post is, and nothing that anyone wrote.
 _FORUM_COLUMNS = ("topic_id", "floor", "url", "evidence_url", "created_at", "replies", "match")

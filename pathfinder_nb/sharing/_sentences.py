@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from ..checking._passages import Span
 from ..checking._text import QUOTATION, mask_matches
 from ..consultation._personal import is_about_oneself
 from ..core._citations import CITATION_GROUP
-
-Span = tuple[int, int]
 
 _BLOCK = re.compile(r"(?:^[ \t]*>.*\n?)+(?:\n?[ \t]*[—\[-].*)?|(?:\\\||[^\n|])+", re.MULTILINE)
 _END = re.compile(rf"(?:[.!?](?=\s|$)|[。！？])(?:\s*{CITATION_GROUP.pattern})*|$", re.IGNORECASE)

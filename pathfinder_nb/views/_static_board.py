@@ -31,7 +31,8 @@ def board_values(parts: Mapping[str, Part], turns: Collection[int], latest: int)
         "turns": of_kind("turn"),
         "answers": of_kind("answer"),
         "items": of_kind("item"),
-        "visuals": [each | {"picture": still_picture(each)} for each in of_kind("visual")],
+        "visuals": of_kind("visual"),
+        "still_picture": still_picture,
         "evidence": of_kind("evidence"),
     }
 
