@@ -1,3 +1,4 @@
+import re
 import zipfile
 
 import nbformat
@@ -23,10 +24,16 @@ CELLS = [
 PRIVATE = ["hunter2", "opensesame", "个人陈述", "D+", "1.87", "failed chemistry", "widget-state"]
 
 
+def private_matter_in(text):
+    # Not after a digit: the seconds of a timestamp, such as 51.873964, are no GPA.
+    return [each for each in PRIVATE if re.search(rf"(?<!\d){re.escape(each)}", text)]
+
+
 @pytest.fixture(scope="module")
 def notebook(tmp_path_factory):
     made = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, CELLS)))
     NotebookClient(made).execute()
+    made.cells[0].metadata.execution["iopub.status.busy"] = "2026-01-05T09:46:51.873964Z"
     nbformat.write(made, path := tmp_path_factory.mktemp("own") / "my plan.ipynb")
     return path
 
@@ -37,7 +44,7 @@ def test_a_shared_folder_is_safe_and_ready_for_binder(notebook, tmp_path, capsys
     copy = nbformat.read(tmp_path / notebook.name, 4)
     nbformat.validate(copy)
     text = (tmp_path / notebook.name).read_text("utf-8")
-    assert [(each in before, each in text) for each in PRIVATE] == [(True, False)] * len(PRIVATE)
+    assert (private_matter_in(before), private_matter_in(text)) == (PRIVATE, [])
     assert "4 units" in str(copy.cells[3].outputs) and "Is CODE 30 hard?" in text
     assert notebook.read_text("utf-8") == before
     assert "Not recognised" in capsys.readouterr().out
@@ -54,7 +61,7 @@ def test_a_shared_folder_is_safe_and_ready_for_binder(notebook, tmp_path, capsys
 def test_the_flags_keep_posts_and_personal_matter_but_never_secrets(notebook, tmp_path):
     main(["share", str(notebook), "--out", str(tmp_path), "--keep-forum", "--keep-personal"])
     text = (tmp_path / notebook.name).read_text("utf-8")
-    assert [each for each in PRIVATE if each in text] == PRIVATE[2:-1]
+    assert private_matter_in(text) == PRIVATE[2:-1]
 
 
 @pytest.mark.parametrize(
