@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import calendar
 import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..core._citations import CITATION_GROUP
-from ._text import QUOTATION, clean, mask_matches, pattern
+from ._text import FULL_STOP, QUOTATION, clean, mask_matches, pattern
 
 Span = tuple[int, int]
 
@@ -19,13 +18,9 @@ _MARKER = re.compile(
 )
 _BOLD_LINE = re.compile(r"\*\*[^*.。]+\*\*[:：]?\s*")
 _TABLE_RULE = re.compile(r"[\s|:]*-[-\s|:]*")
-_ABBREVIATION = r"(?<!\b[A-Z])(?<!\bDr)(?<!\bProf)(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\bavg)"
-_ABBREVIATION += r"(?<!\bapprox)(?<!\bM[rs])(?<!\bSept)" + "".join(
-    rf"(?<!\b{month})" for month in calendar.month_abbr[1:]
-)
 # A citation after the full stop still belongs to the sentence before it.
 _SENTENCE_END = re.compile(
-    rf"(?:(?:{_ABBREVIATION}\.|[!?])(?=\s|$|[\[【])|[。！？])(?:\s*(?i:{CITATION_GROUP.pattern}))*"
+    rf"(?:(?:{FULL_STOP}|[!?])(?=\s|$|[\[【])|[。！？])(?:\s*(?i:{CITATION_GROUP.pattern}))*"
 )
 _RANK_HEADER = pattern(r"\s*(?:#|no\.?|rank(?:ing)?|row|step|排名|名次|序号)\s*")
 _ABOUT_OTHER_COURSES = pattern(r"prereq|require|notes?\b|comment|先修|要求|备注")

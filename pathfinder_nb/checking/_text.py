@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import calendar
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -17,6 +18,9 @@ QUOTATION = re.compile(
     r'"[^"\n]{1,4000}"|“[^“”\n]{1,4000}”|「[^「」\n]{1,4000}」|『[^『』\n]{1,4000}』'
     r"|(?<![A-Za-z0-9\x01])['‘](?=[^\W\d])(?:[^'‘’\n]|(?<=\w)['’](?=[a-z])){3,4000}['’](?![A-Za-z])"
 )
+_ABBREVIATIONS = ["[A-Z]", "Dr", "Prof", "M[rs]", "Mrs", "vs", r"e\.g", r"i\.e", "avg", "approx"]
+_ABBREVIATIONS += ["Sept", *calendar.month_abbr[1:]]
+FULL_STOP = "".join(rf"(?<!\b{each})" for each in _ABBREVIATIONS) + r"\."
 
 _PLAIN = {
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "，；！？"},

@@ -6,12 +6,17 @@ import re
 from collections.abc import Iterator
 
 from ..checking._passages import Span
-from ..checking._text import QUOTATION, mask_matches
+from ..checking._text import FULL_STOP, QUOTATION, mask_matches
 from ..consultation._personal import is_about_oneself
 from ..core._citations import CITATION_GROUP
 
 _BLOCK = re.compile(r"(?:^[ \t]*>.*\n?)+(?:\n?[ \t]*[—\[-].*)?|(?:\\\||[^\n|])+", re.MULTILINE)
-_END = re.compile(rf"(?:[.!?](?=\s|$)|[。！？])(?:\s*{CITATION_GROUP.pattern})*|$", re.IGNORECASE)
+_AFTER_A_GRADE = r"(?:(?<=\ba [BCD])|(?<=\ban [AF]))\."  # which would pass for an initial
+_END = re.compile(
+    rf"(?:(?a:{FULL_STOP}|{_AFTER_A_GRADE}|[!?])(?=\s|$)|[。！？])"
+    rf"(?:\s*{CITATION_GROUP.pattern})*|$",
+    re.IGNORECASE,
+)
 _LEAD = re.compile(r"\s*(?:(?:[-*+#]+|\d+[.)])\s+)?")
 
 

@@ -69,6 +69,10 @@ def test_the_flags_keep_posts_and_personal_matter_but_never_secrets(notebook, tm
     [
         ("%pathfinder reply 我很焦虑", "pass  # %pathfinder reply [removed]"),
         ("%consult 我挂了两门。CODE 30 难吗？", "%consult [removed]CODE 30 难吗？"),
+        ("%consult I failed with Dr. Smith twice. Is it hard?", "%consult [removed] Is it hard?"),
+        ("%consult i failed prof. J. Smith in Jan. 2025! Why?", "%consult [removed] Why?"),
+        ("%consult With Mrs. Li, I got a B. Is it hard?", "%consult [removed] Is it hard?"),
+        ("%consult 我挂了Dr. Smith的课。难吗？", "%consult [removed]难吗？"),
         ("%consult --with df What should I take?", None),
         (
             "c.reply('焦虑'); c.ask('My GPA is 2. Why?')",
