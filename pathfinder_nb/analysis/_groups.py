@@ -12,6 +12,7 @@ from ..core._errors import InvalidArgumentError
 from ..coursescope._codes import course_key
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
+_BLOCK = 2**15  # ids at a time, few enough to stay in the processor's cache
 
 
 class Groups:
@@ -23,7 +24,9 @@ class Groups:
         codes, size = np.zeros(len(frame), np.int64), 1
         for name in by:
             own, count = _codes(frame[name], name)
-            codes, size = codes * count + own, size * count
+            codes *= count
+            codes += own
+            size *= count
             if size > 2**31:
                 codes, size = _codes(pd.Series(codes), "")
         self.codes, found = pd.factorize(codes)
@@ -37,7 +40,7 @@ class Groups:
         self.keys.attrs = {}
 
     def count(self, where: np.ndarray | bool = True) -> np.ndarray:
-        return np.bincount(self.codes[self.counted & where], minlength=self.size)
+        return np.bincount(self.codes.compress(self.counted & where), minlength=self.size)
 
     def tally(self, values: np.ndarray, kinds: int) -> np.ndarray:
         """How often each group has each whole number below `kinds`; one row a number."""
@@ -60,13 +63,13 @@ class Groups:
         codes, values = (self.codes, values) if kept.all() else (self.codes[kept], values[kept])
         if not len(codes):
             return np.full(self.size, np.nan)
-        ordered = codes * 8.0 + values
+        ordered = codes * 8.0
+        ordered += values
         ordered.sort()
         n = np.bincount(codes, minlength=self.size)
         start = np.cumsum(n) - n
-        middle = sum(
-            ordered.take(start + at // 2, mode="clip") % 8 for at in (n - 1, n)
-        ) / np.float64(2)
+        low, high = (ordered.take(start + at // 2, mode="clip") for at in (n - 1, n))
+        middle = (low + high) / 2 - np.arange(self.size) * 8.0
         return np.where(n > 0, middle.round(6), np.nan)
 
 
@@ -106,15 +109,21 @@ def _fingerprints(ids: pd.Series) -> np.ndarray:
     """From the last 16 bytes of each id at most, which is where ids differ."""
     if not isinstance(ids.dtype, pd.StringDtype):
         return np.asarray(pd.util.hash_pandas_object(ids, index=False, categorize=False))
-    texts = pa.chunked_array(ids).cast(pa.large_string()).combine_chunks()
+    chunks = pa.chunked_array(ids).cast(pa.large_string()).chunks
+    blocks = (each.slice(at, _BLOCK) for each in chunks for at in range(0, len(each), _BLOCK))
+    return np.concatenate([_mixed_endings(block) for block in blocks])
+
+
+def _mixed_endings(texts: pa.LargeStringArray) -> np.ndarray:
     _, offsets, data = texts.buffers()
     edges = np.frombuffer(offsets, np.int64)[texts.offset : texts.offset + len(texts) + 1]
-    padded = np.concatenate([np.zeros(16, np.uint8), np.frombuffer(data or b"", np.uint8)])
-    words = np.ndarray((len(padded) - 7,), "<u8", padded, strides=(1,))
-    lengths = np.diff(edges)
-    prints = np.zeros(len(ids), np.uint64)
-    for back in (8, 16):
-        foreign_bits = (np.clip(back - lengths, 0, 8) * 8).astype(np.uint64)
-        prints = (prints ^ (prints >> np.uint64(29))) * _MIX
-        prints += words[edges[1:] + 16 - back] >> foreign_bits
-    return prints ^ (prints >> np.uint64(31))
+    own = np.frombuffer(data or b"", np.uint8)[edges[0] : edges[-1]]
+    padded = np.concatenate([np.zeros(16, np.uint8), own])
+    endings = np.ndarray((len(own) + 1,), "V16", padded, strides=(1,))[edges[1:] - edges[0]]
+    first, last = endings.view("<u8").reshape(-1, 2).T
+    if (lengths := np.diff(edges)).min() < 16:  # some bytes belong to the id before
+        first = first >> (np.clip(16 - lengths, 0, 8) * 8).astype(np.uint64)
+        last = last >> (np.clip(8 - lengths, 0, 8) * 8).astype(np.uint64)
+    prints: np.ndarray = (last ^ (last >> np.uint64(29))) * _MIX + first
+    prints ^= prints >> np.uint64(31)
+    return prints

@@ -46,7 +46,7 @@ def summarize(
     n, mean, squares = groups.moments(ratings)
     difficulty_n, difficulty_mean, _ = groups.moments(difficulty)
     positive, low, high = wilson(groups.count(ratings >= 4), n)
-    stars = groups.tally(np.nan_to_num(np.round(ratings), copy=False).astype(np.intp), 6)
+    stars = groups.tally(np.fmax(ratings, 0).round().astype(np.intp), 6)
     figures = {
         "rating": _rounded(mean, 3),
         "n": n,
