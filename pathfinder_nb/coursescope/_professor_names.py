@@ -73,7 +73,9 @@ def _queries(name: str) -> list[str]:
     """The name, then its longest unaccented pieces: the service cannot match `Élodie` itself."""
     fragments = sorted(re.findall("[A-Za-z]{2,}", name), key=len, reverse=True)
     whole = " ".join(name.replace(",", " ").split()) or name
-    return list(dict.fromkeys([whole, *fragments[:_MOST_FRAGMENTS]]))
+    # A lone `elodie` has no other piece to find her by.
+    without_initial = [whole[1:]] if fragments == [whole] and len(whole) > 3 else []
+    return list(dict.fromkeys([whole, *fragments[:_MOST_FRAGMENTS], *without_initial]))
 
 
 def _words(name: str) -> frozenset[str]:

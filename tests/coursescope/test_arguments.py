@@ -34,6 +34,7 @@ def test_our_course_keys_are_the_services(text):
         ("Dr. Sean O'Neil", 1),
         ("Élodie Brume", 2),
         ("elodie brume", 2),
+        ("elodie", 2),
         ("Ann Lee", 3),
         ("3", 3),
         (3.0, 3),
