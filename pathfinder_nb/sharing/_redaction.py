@@ -22,7 +22,7 @@ from ..core._language import language_of
 from ..views._labels import label
 from ._omissions import Omissions
 from ._secrets import Secrets, merged
-from ._sentences import about_oneself, blocks
+from ._sentences import about_oneself, blocks, is_cited_throughout
 
 # Where a post is, and nothing that anyone wrote.
 _FORUM_COLUMNS = ("topic_id", "floor", "url", "evidence_url", "created_at", "replies", "match")
@@ -160,7 +160,7 @@ class _Redactor:
             if kinds := kinds | self._echoes(sentence):
                 found[start, end] = kinds
         self._count(kind for kinds in found.values() for kind in kinds)
-        uncited = (span for span in block if not citations_in(text[slice(*span)]))
+        uncited = (span for span in block if not is_cited_throughout(text[slice(*span)]))
         return [*found, *uncited] if found and by_model else list(found)
 
     def _without(

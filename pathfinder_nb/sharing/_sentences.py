@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from ..checking._passages import Span
 from ..checking._text import FULL_STOP, QUOTATION, mask_matches
 from ..consultation._personal import is_about_oneself
-from ..core._citations import CITATION_GROUP
+from ..core._citations import CITATION_GROUP, citations_in
 
 _BLOCK = re.compile(r"(?:^[ \t]*>.*\n?)+(?:\n?[ \t]*[—\[-].*)?|(?:\\\||[^\n|])+", re.MULTILINE)
 _AFTER_A_GRADE = r"(?:(?<=\ba [BCD])|(?<=\ban [AF]))\."  # which would pass for an initial
@@ -17,6 +17,7 @@ _END = re.compile(
     rf"(?:\s*{CITATION_GROUP.pattern})*|$",
     re.IGNORECASE,
 )
+_POSSIBLE_END = re.compile(rf"\.(?=\s)(?!\s*{CITATION_GROUP.pattern})", re.IGNORECASE)
 _LEAD = re.compile(r"\s*(?:(?:[-*+#]+|\d+[.)])\s+)?")
 
 
@@ -37,6 +38,11 @@ def blocks(text: str) -> Iterator[list[Span]]:
                 )
             start = end.end()
         yield sentences
+
+
+def is_cited_throughout(sentence: str) -> bool:
+    """What passed for an abbreviation, such as `May.`, may have ended a sentence of its own."""
+    return all(map(citations_in, _POSSIBLE_END.split(mask_matches(sentence, QUOTATION, "x"))))
 
 
 def about_oneself(text: str) -> list[Span]:

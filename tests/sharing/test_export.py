@@ -12,7 +12,7 @@ from tests.support.campuses import caveats_allowed
 from tests.support.scripted_model import ScriptedModel, call, finish
 
 KEY = "sk-" + "a1" * 12
-PERSONAL = ["failed chemistry", "depression", "2.31", "B+"]
+PERSONAL = ["failed chemistry", "depression", "relapse", "2.31", "B+"]
 POSTS = ["个人陈述", "从大三下到夏令营", "示例白鹭"]
 HOSTILE = "<script>alert(1)</script> ![a](http://127.0.0.1/a) [b]: http://127.0.0.1/b"
 
@@ -21,6 +21,7 @@ HOSTILE = "<script>alert(1)</script> ![a](http://127.0.0.1/a) [b]: http://127.0.
 def private(demo):
     answer = (
         "CALC 10C has 4 units [e2.1]. Given your depression [e1], go slowly. Your GPA is 2.31. "
+        "The relapse was in May. CALC 10C is a course [e2.1]. "
         "CALC 10C has 9 units [e2.1].\n\n三月整理成绩单和个人陈述。"
     )
     model = ScriptedModel(
