@@ -25,8 +25,8 @@ PRIVATE = ["hunter2", "opensesame", "个人陈述", "D+", "1.87", "failed chemis
 
 
 def private_matter_in(text):
-    # Not after a digit: the seconds of a timestamp, such as 51.873964, are no GPA.
-    return [each for each in PRIVATE if re.search(rf"(?<!\d){re.escape(each)}", text)]
+    without_times = re.sub(r"\d\d:\d\d:\d\d\.\d+", "", text)  # 09:46:51.873964 is no GPA
+    return [each for each in PRIVATE if each in without_times]
 
 
 @pytest.fixture(scope="module")
