@@ -29,6 +29,7 @@ if _TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
     from . import cc98
+    from .answers._checker import verify
     from .api import _charts as charts
     from .api import _prerequisites as prerequisites
     from .api import _stats as stats
@@ -37,7 +38,6 @@ if _TYPE_CHECKING:
     from .api._coursescope import CourseScope
     from .api._glossary import Glossary
     from .api._widgets import echarts, explore
-    from .checking._checker import verify
     from .core._info import info
 
 __all__ = [
@@ -79,7 +79,7 @@ _LAZY_OBJECTS = {
     "echarts": ".api._widgets",
     "explore": ".api._widgets",
     "info": ".core._info",
-    "verify": ".checking._checker",
+    "verify": ".answers._checker",
 }
 _LAZY_MODULES = {
     "cc98": ".cc98",
@@ -103,6 +103,6 @@ def __dir__() -> list[str]:
 
 def load_ipython_extension(shell: "InteractiveShell") -> None:
     """Register the magics; `%load_ext pathfinder_nb` calls this."""
-    from .magics._extension import register
+    from .hosts.magics._extension import register
 
     register(shell)

@@ -1,8 +1,8 @@
 """Prints docs/columns.md from the schemas: `python scripts/column_docs.py > docs/columns.md`."""
 
-from pathfinder_nb.analysis._chain import CHAIN
-from pathfinder_nb.cc98._schemas import BOARDS, FLOORS, TOPICS
-from pathfinder_nb.coursescope import _schemas
+from pathfinder_nb.analysis.prerequisites._chain import CHAIN
+from pathfinder_nb.sources.cc98._schemas import BOARDS, FLOORS, TOPICS
+from pathfinder_nb.sources.coursescope import _schemas
 
 FRAMES = {
     "`catalog`": _schemas.CATALOG,

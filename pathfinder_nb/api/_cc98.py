@@ -13,19 +13,19 @@ import pandas as pd
 import platformdirs
 from pydantic import SecretStr
 
-from ..cc98 import _boards, _read, _search
-from ..cc98._client import OFF_CAMPUS, Client, pacer_for
-from ..cc98._login import WHERE_THE_CLIENT_IS, Login, require_encryption
-from ..cc98._pacing import Clock, SkippingClock
-from ..cc98._session import ClientPair, Store
-from ..cc98._session_import import read_session
+from ..core._blocking import blocking
 from ..core._errors import InvalidArgumentError, LoginError
 from ..core._files import path_of
 from ..core._http import Http
 from ..core._loop import run
 from ..core._secrets import ask
 from ..core._settings import load_settings
-from ._blocking import blocking
+from ..sources.cc98 import _boards, _read, _search
+from ..sources.cc98._client import OFF_CAMPUS, Client, pacer_for
+from ..sources.cc98._login import WHERE_THE_CLIENT_IS, Login, require_encryption
+from ..sources.cc98._pacing import Clock, SkippingClock
+from ..sources.cc98._session import ClientPair, Store
+from ..sources.cc98._session_import import read_session
 
 POSTS_GO_TO_THE_MODEL = (
     "The forum posts that this consultation reads will be sent to your model's provider. CC98 "

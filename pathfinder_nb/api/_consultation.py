@@ -10,17 +10,19 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from ..consultation import _attachments, _edits, _saved, _student
-from ..consultation._bookkeeping import stop_if_running
-from ..consultation._events import Asked
-from ..consultation._history import history_frame
-from ..consultation._items import Board
-from ..consultation._log import Log
-from ..consultation._recheck import recheck
-from ..consultation._sources import Sources
-from ..consultation._state import Turn
+from ..consultation.board import _edits, _student
+from ..consultation.board._bookkeeping import stop_if_running
 from ..consultation.briefs._request import BriefRequest
 from ..consultation.briefs._running import run_brief
+from ..consultation.evidence import _attachments
+from ..consultation.evidence._recheck import recheck
+from ..consultation.evidence._sources import Sources
+from ..consultation.record import _saved
+from ..consultation.record._events import Asked
+from ..consultation.record._history import history_frame
+from ..consultation.record._items import Board
+from ..consultation.record._log import Log
+from ..consultation.record._state import Turn
 from ..core._errors import InvalidArgumentError, PathfinderWarning, SettingsError
 from ..core._files import path_of
 from ..core._language import language_of
@@ -277,8 +279,8 @@ class Consultation:
 
     def _model_work(self) -> Callable[[], Coroutine[Any, Any, None]]:
         model, settings = self._resolved_model(), load_settings()
-        from ..consultation._agent import run_turn
-        from ..consultation._wording import Audit
+        from ..consultation.agent._loop import run_turn
+        from ..consultation.agent._terms import Audit
 
         audit = Audit(self._glossary._catalog if self._glossary else None, *self._audited)
         return lambda: run_turn(self._log, model, self._sources(), settings, audit)
@@ -318,7 +320,7 @@ class Consultation:
         if not model:
             raise SettingsError(HOW_TO_SET_A_MODEL)
         # Imported late: pydantic-ai takes longer to load than everything else together.
-        from ..consultation._models import resolve_model
+        from ..consultation.agent._models import resolve_model
 
         return resolve_model(model)
 

@@ -6,12 +6,12 @@ import functools
 
 import httpx
 
-from ..analysis import _chain
+from ..analysis.prerequisites import _chain
+from ..core._blocking import blocking
 from ..core._errors import InvalidArgumentError
 from ..core._settings import load_settings
-from ..coursescope import _courses, _majors, _professors, _review_search, _reviews
-from ..coursescope._client import Client
-from ._blocking import blocking
+from ..sources.coursescope import _courses, _majors, _professors, _review_search, _reviews
+from ..sources.coursescope._client import Client
 
 _DEMO_URL = "http://demo-campus.invalid"
 

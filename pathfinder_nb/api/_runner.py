@@ -8,9 +8,9 @@ import threading
 from collections.abc import Callable, Coroutine, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from ..consultation._bookkeeping import stop_if_running
-from ..consultation._log import Log
-from ..consultation._state import Turn
+from ..consultation.board._bookkeeping import stop_if_running
+from ..consultation.record._log import Log
+from ..consultation.record._state import Turn
 from ..core._errors import PathfinderError
 from ..core._loop import run
 

@@ -8,9 +8,9 @@ from typing import ParamSpec as _ParamSpec
 
 import pandas as _pd
 
-from ..analysis import _inputs, _ranking, _shares, _summaries
-from ..analysis._pooling import Prior
-from ..analysis._shares import mentions
+from ..analysis.statistics import _inputs, _ranking, _shares, _summaries
+from ..analysis.statistics._pooling import Prior
+from ..analysis.statistics._shares import mentions
 
 __all__ = [
     "Prior",

@@ -10,12 +10,12 @@ from typing import Any
 
 import pandas as pd
 
-from ..checking._passages import Span
-from ..checking._results import Check
-from ..consultation._items import SECTIONS, Evidence, Visual
-from ..consultation._log import Log
-from ..consultation._personal import holds_personal_matter, is_about_the_reader
-from ..consultation._state import Turn
+from ..answers._passages import Span
+from ..answers._results import Check
+from ..consultation.privacy._personal import holds_personal_matter, is_about_the_reader
+from ..consultation.record._items import SECTIONS, Evidence, Visual
+from ..consultation.record._log import Log
+from ..consultation.record._state import Turn
 from ..core._citations import citations_in
 from ..core._folding import folded
 from ..core._language import language_of

@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from importlib.resources import files
 from typing import Any
 
-from ..checking._results import Check
-from ..consultation._log import Log
+from ..answers._results import Check
+from ..consultation.record._log import Log
 from ..core._errors import InvalidArgumentError
 from ..core._files import write_file
 from ..views._labels import label

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ..checking._passages import Span
-from ..checking._text import FULL_STOP, QUOTATION, mask_matches
-from ..consultation._personal import is_about_oneself
+from ..answers._passages import Span
+from ..answers._text import FULL_STOP, QUOTATION, mask_matches
+from ..consultation.privacy._personal import is_about_oneself
 from ..core._citations import CITATION_GROUP, citations_in
 
 _BLOCK = re.compile(r"(?:^[ \t]*>.*\n?)+(?:\n?[ \t]*[—\[-].*)?|(?:\\\||[^\n|])+", re.MULTILINE)

@@ -7,9 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from ..consultation._items import SECTIONS
-from ..consultation._log import Log
-from ..consultation._lookups import usual_columns
+from ..consultation.evidence._lookups import usual_columns
+from ..consultation.record._items import SECTIONS
+from ..consultation.record._log import Log
 from ..core._citations import citations_in
 from ..views._captions import cell_text, provenance
 from ..views._labels import label

@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..consultation._log import Log
+from ..consultation.record._log import Log
 from ..views._captions import provenance
 from ..views._labels import label
 

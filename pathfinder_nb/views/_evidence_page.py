@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..consultation._items import Evidence
-from ..consultation._lookups import usual_columns
+from ..consultation.evidence._lookups import usual_columns
+from ..consultation.record._items import Evidence
 from ..core._language import Language
 from ._captions import cell_text, provenance
 from ._links import web_link

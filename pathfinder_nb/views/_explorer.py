@@ -10,12 +10,12 @@ import pandas as pd
 import traitlets
 from pydantic import BaseModel, Field, ValidationError
 
-from ..analysis._groups import Groups
-from ..analysis._inputs import Inputs
+from ..analysis.statistics._groups import Groups
+from ..analysis.statistics._inputs import Inputs
+from ..core._codes import course_key
 from ..core._errors import InvalidArgumentError
 from ..core._language import Language
 from ..core._messages import explain
-from ..coursescope._codes import course_key
 from ._captions import cell_text, provenance
 from ._labels import label
 from ._links import web_link

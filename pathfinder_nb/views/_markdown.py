@@ -10,9 +10,9 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from ..checking._results import Check
-from ..consultation._items import TermUse
-from ..consultation._state import State
+from ..answers._results import Check
+from ..consultation.record._items import TermUse
+from ..consultation.record._state import State
 from ..core._citations import CITATION_GROUP, Citation, citations_in
 from ._labels import label
 

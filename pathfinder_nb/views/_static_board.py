@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from ..consultation._items import SECTIONS
+from ..consultation.record._items import SECTIONS
 from ._labels import label
 from ._markdown import without_buttons
 from ._parts import Part

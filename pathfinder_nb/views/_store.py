@@ -8,8 +8,8 @@ from typing import Any
 
 import anywidget
 
-from ..consultation._log import Log
-from ..consultation._state import State
+from ..consultation.record._log import Log
+from ..consultation.record._state import State
 from ._markdown import markdown_html
 from ._parts import REPLACED_BY_A_QUESTION, Part, sources
 from ._widget import bundle_id

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ..consultation._items import Visual
-from ..consultation._log import Log
-from ..consultation._visuals import PLAIN_CHARTS
+from ..consultation.board._visuals import PLAIN_CHARTS
+from ..consultation.record._items import Visual
+from ..consultation.record._log import Log
 from ..core._errors import InvalidArgumentError
 from ._svg import picture, svg_address
 from .charts._choice import BUILDERS, plain

@@ -10,7 +10,7 @@ from typing import Any
 import traitlets
 from IPython.display import display, update_display
 
-from ..consultation._log import Log
+from ..consultation.record._log import Log
 from ..core._cells import Cell
 from ._static_board import static_board
 from ._store import Store

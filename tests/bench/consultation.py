@@ -7,8 +7,8 @@ import time
 import httpx
 
 import pathfinder_nb as pf
-from pathfinder_nb.consultation._prompt import instruction_page, instructions
-from pathfinder_nb.consultation._reach import Reach
+from pathfinder_nb.consultation.agent._prompt import instruction_page, instructions
+from pathfinder_nb.consultation.record._access import Access
 from pathfinder_nb.demo._apps import coursescope_app
 from tests.support.campuses import caveats_allowed, client_for
 from tests.support.real_campus import real_campus
@@ -34,7 +34,7 @@ def calls():
         for t in model.info.function_tools
     ]
     wire = json.dumps([{"type": "function", "function": tool} for tool in tools])
-    size = len(instructions(Reach()) + instruction_page("terms")) + len(wire)
+    size = len(instructions(Access()) + instruction_page("terms")) + len(wire)
     print(f"instructions and {len(tools)} tools: {size:,} characters")
 
 

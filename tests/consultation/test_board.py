@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pathfinder_nb.consultation._events import Asked, QueryEnded, QueryStarted
-from pathfinder_nb.consultation._fold import apply
-from pathfinder_nb.consultation._log import Log
-from pathfinder_nb.consultation._refusal import Refusal, read_request
-from pathfinder_nb.consultation._state import State
-from pathfinder_nb.consultation._updates import UpdateRequest, decide
+from pathfinder_nb.consultation.board._refusal import Refusal, read_request
+from pathfinder_nb.consultation.board._updates import UpdateRequest, decide
+from pathfinder_nb.consultation.record._events import Asked, QueryEnded, QueryStarted
+from pathfinder_nb.consultation.record._fold import apply
+from pathfinder_nb.consultation.record._log import Log
+from pathfinder_nb.consultation.record._state import State
 
 
 def log_with_evidence():

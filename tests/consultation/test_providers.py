@@ -4,7 +4,7 @@ import pytest
 from starlette.responses import JSONResponse, Response
 
 import pathfinder_nb as pf
-from pathfinder_nb.consultation._models import resolve_model
+from pathfinder_nb.consultation.agent._models import resolve_model
 from tests.support.scripted_model import ChatServer, call, finish
 from tests.support.servers import serving
 

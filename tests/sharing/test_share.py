@@ -5,7 +5,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from pathfinder_nb._cli import main
+from pathfinder_nb.hosts._cli import main
 from pathfinder_nb.sharing._cell_source import without_personal_matter
 
 CELLS = [

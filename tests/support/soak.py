@@ -9,8 +9,7 @@ from contextlib import ExitStack, contextmanager
 from unittest import mock
 
 import pathfinder_nb as pf
-from pathfinder_nb.cc98._pacing import SkippingClock
-from pathfinder_nb.consultation._events import (
+from pathfinder_nb.consultation.record._events import (
     Asked,
     Ended,
     QueryEnded,
@@ -18,9 +17,10 @@ from pathfinder_nb.consultation._events import (
     Replied,
     Updated,
 )
-from pathfinder_nb.consultation._log import Log
+from pathfinder_nb.consultation.record._log import Log
 from pathfinder_nb.demo._apps import coursescope_app, forum_app
 from pathfinder_nb.demo._forum import Forum
+from pathfinder_nb.sources.cc98._pacing import SkippingClock
 from pathfinder_nb.views._store import Store
 from tests.support.faults import Faulty
 from tests.support.forums import LONG_THREAD

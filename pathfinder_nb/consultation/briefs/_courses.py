@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from ...core._language import Phrase
 from ...core._loop import together
-from ._desk import Desk, Found, Row, decimal, plain, quoted
 from ._ratings import doubt_the_sample, rank
+from ._writer import Found, Row, Writer, decimal, plain, quoted
 
 _UNITS = Phrase(
     "{course}, {title}, carries {units} {cite}.", "{course}（{title}）的学分为 {units} {cite}。"
@@ -60,72 +60,74 @@ _THEIR_COURSES = Phrase("How do the courses of {who} compare?", "{who} 的各门
 _WHO_IS_BEST = Phrase("Who is rated best in {course}?", "{course} 哪位教授评价最好？")
 
 
-async def course_brief(desk: Desk, course: str, completed: dict[str, str] | None) -> None:
+async def course_brief(writer: Writer, course: str, completed: dict[str, str] | None) -> None:
     catalog, professors, chain = await together(
         [
-            desk.look_up("catalog", course=course),
-            desk.look_up("course_professors", course=course),
-            desk.look_up("prerequisites", course=course, completed=completed),
+            writer.look_up("catalog", course=course),
+            writer.look_up("course_professors", course=course),
+            writer.look_up("prerequisites", course=course, completed=completed),
         ]
     )
     if catalog:
-        facts = _catalog_facts(desk, catalog.rows[0])
-        desk.paragraphs.append(" ".join(facts))
+        facts = _catalog_facts(writer, catalog.rows[0])
+        writer.paragraphs.append(" ".join(facts))
         for fact in facts:
-            desk.conclude(fact)
+            writer.conclude(fact)
     if chain:
-        _standings(desk, chain)
-    for best in (rank(desk, professors, desk.name) if professors else [])[:1]:
-        who, key, id_ = desk.name(best), best["course"], best["professor_id"]
-        desk.follow_up(desk.say(_OVER_TIME, who=who, course=key), course=key, professor=id_)
-        desk.follow_up(desk.say(_THEIR_COURSES, who=who), professor=id_)
+        _standings(writer, chain)
+    for best in (rank(writer, professors, writer.name) if professors else [])[:1]:
+        who, key, id_ = writer.name(best), best["course"], best["professor_id"]
+        writer.follow_up(writer.say(_OVER_TIME, who=who, course=key), course=key, professor=id_)
+        writer.follow_up(writer.say(_THEIR_COURSES, who=who), professor=id_)
     if chain and len(chain.frame) > 1:
-        desk.chart("prerequisites", _CHAIN, chain, "plan" if professors else "conclusions")
+        writer.chart("prerequisites", _CHAIN, chain, "plan" if professors else "conclusions")
         for row in [each for each in chain.rows if each["depth"] == 1 and each["in_catalog"]][:2]:
-            suggest_course(desk, row["course"])
+            suggest_course(writer, row["course"])
 
 
-async def shortlist_brief(desk: Desk, courses: list[str], completed: dict[str, str] | None) -> None:
+async def shortlist_brief(
+    writer: Writer, courses: list[str], completed: dict[str, str] | None
+) -> None:
     catalog, professors = await together(
-        desk.look_up(method, course=courses) for method in ("catalog", "course_professors")
+        writer.look_up(method, course=courses) for method in ("catalog", "course_professors")
     )
-    totals = desk.analyse("combine", professors) if professors else None
+    totals = writer.analyse("combine", professors) if professors else None
     entries, ratings = ({r["course"]: r for r in f.rows} if f else {} for f in (catalog, totals))
     if not (keys := list(entries | ratings)):
         return
-    desk.table(_HEADER, (_line(key, entries.get(key), ratings.get(key)) for key in keys))
-    desk.paragraphs.append(desk.say(_POOLED))
+    writer.table(_HEADER, (_line(key, entries.get(key), ratings.get(key)) for key in keys))
+    writer.paragraphs.append(writer.say(_POOLED))
     for key in keys:
-        facts = _catalog_facts(desk, entries[key]) if key in entries else []
+        facts = _catalog_facts(writer, entries[key]) if key in entries else []
         n = ratings[key]["course_n"] if key in ratings else 0
-        facts += [desk.say(_RATED, **ratings[key])] if n else []
+        facts += [writer.say(_RATED, **ratings[key])] if n else []
         if facts:
-            desk.conclude(" ".join(facts), sure=not 0 < n < 5)
-        suggest_course(desk, key)
+            writer.conclude(" ".join(facts), sure=not 0 < n < 5)
+        suggest_course(writer, key)
     if completed is not None and entries:
-        chain = await desk.look_up("prerequisites", course=list(entries), completed=completed)
+        chain = await writer.look_up("prerequisites", course=list(entries), completed=completed)
         if chain:
-            _standings(desk, chain)
+            _standings(writer, chain)
     if professors and totals:
-        doubt_the_sample(desk, professors)
+        doubt_the_sample(writer, professors)
         if totals.frame["course_difficulty"].notna().any():
-            desk.chart("rating_vs_difficulty", _SCATTER, totals)
+            writer.chart("rating_vs_difficulty", _SCATTER, totals)
 
 
-def suggest_course(desk: Desk, key: str) -> None:
-    desk.follow_up(desk.say(_WHO_IS_BEST, course=key), course=key)
+def suggest_course(writer: Writer, key: str) -> None:
+    writer.follow_up(writer.say(_WHO_IS_BEST, course=key), course=key)
 
 
-def _catalog_facts(desk: Desk, entry: Row) -> list[str]:
+def _catalog_facts(writer: Writer, entry: Row) -> list[str]:
     about = {"course": entry["course"], "cite": entry["cite"]}
     facts = []
     if entry["units"]:
         title = _title(entry["title"] or "–")
-        facts.append(desk.say(_UNITS, title=title, units=_title(entry["units"]), **about))
+        facts.append(writer.say(_UNITS, title=title, units=_title(entry["units"]), **about))
     text = quoted(entry["prerequisites"], 1_200)
-    facts.append(desk.say(_NEEDS if text else _NEEDS_NOTHING, text=text, **about))
+    facts.append(writer.say(_NEEDS if text else _NEEDS_NOTHING, text=text, **about))
     if entry["general_education"]:
-        facts.append(desk.say(_GE, text=quoted(entry["general_education"], 300), **about))
+        facts.append(writer.say(_GE, text=quoted(entry["general_education"], 300), **about))
     return facts
 
 
@@ -134,21 +136,21 @@ def _title(text: str) -> str:
     return plain(text) if text.removesuffix(" units").isdigit() else quoted(text) or ""
 
 
-def _standings(desk: Desk, chain: Found) -> None:
+def _standings(writer: Writer, chain: Found) -> None:
     rows = chain.rows
     judged = [row for row in rows if row["depth"] == 0 and row["status"]]
     for row in judged:
-        standing = desk.say(_STANDINGS[row["status"]])
-        text = desk.say(_STANDING, course=row["course"], standing=standing, cite=row["cite"])
+        standing = writer.say(_STANDINGS[row["status"]])
+        text = writer.say(_STANDING, course=row["course"], standing=standing, cite=row["cite"])
         needed = (
             r["course"] for r in rows if r["required_by"] == row["course"] and r["still_needed"]
         )
         if courses := ", ".join(dict.fromkeys(needed)):
-            text += desk.say(_STILL_NEEDED, courses=courses, id=chain.id)
-        desk.conclude(text, lead=True)
+            text += writer.say(_STILL_NEEDED, courses=courses, id=chain.id)
+        writer.conclude(text, lead=True)
     if judged:
         reasons = " ".join(f"{row['course']}: {row['reasons']}" for row in judged)
-        desk.doubt(_NO_PROMISE, _ASK_ADVISOR, chain, reasons)
+        writer.doubt(_NO_PROMISE, _ASK_ADVISOR, chain, reasons)
 
 
 def _line(key: str, entry: Row | None, rating: Row | None) -> list[object]:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from ...cc98._wording import terms_of
 from ...core._folding import folded
 from ...core._language import Phrase
-from .._review import FORUM_IS_OPINION
-from ._desk import Desk, Found, Row, quoted
+from ...sources.cc98._keywords import terms_of
+from ..agent._review import FORUM_IS_OPINION
+from ._writer import Found, Row, Writer, quoted
 
 _TOPICS_READ = 3
 _REPLIES_QUOTED = 2
@@ -20,25 +20,25 @@ _TRY_OTHERS = Phrase("Try other words, or fewer.", "请换个说法，或减少�
 _OVER_TIME = Phrase("Topics found, by date", "找到的帖子的时间分布")
 
 
-async def forum_brief(desk: Desk, words: str) -> None:
-    hits = await desk.look_up("forum_search", keyword=words)
+async def forum_brief(writer: Writer, words: str) -> None:
+    hits = await writer.look_up("forum_search", keyword=words)
     if hits is None:
         return
     strong = [row for row in hits.rows if row["match"] != "weak"]
     if not strong:
-        desk.paragraphs.append(desk.say(_ONLY_WEAK))
-        desk.doubt(_ONLY_WEAK, _TRY_OTHERS, hits)
+        writer.paragraphs.append(writer.say(_ONLY_WEAK))
+        writer.doubt(_ONLY_WEAK, _TRY_OTHERS, hits)
     terms = [folded(term) for term in terms_of(words, None)]
     for topic in (strong or hits.rows)[:_TOPICS_READ]:
-        desk.paragraphs.append(f"### {quoted(topic['title'])} {topic['cite']}")
-        if posts := await desk.look_up("forum_read", topic=topic["topic_id"]):
+        writer.paragraphs.append(f"### {quoted(topic['title'])} {topic['cite']}")
+        if posts := await writer.look_up("forum_read", topic=topic["topic_id"]):
             for post in _worth_quoting(posts, terms):
                 text = quoted(post["text"], _LONGEST_QUOTATION)
-                said = desk.say(_POST, floor=post["floor"], text=text, cite=post["cite"])
-                desk.conclude(said, sure=False, lead=True)
-    desk.paragraphs.append(desk.say(FORUM_IS_OPINION))
+                said = writer.say(_POST, floor=post["floor"], text=text, cite=post["cite"])
+                writer.conclude(said, sure=False, lead=True)
+    writer.paragraphs.append(writer.say(FORUM_IS_OPINION))
     if hits.frame["created_at"].notna().any():
-        desk.chart("forum_hits", _OVER_TIME, hits, "plan")
+        writer.chart("forum_hits", _OVER_TIME, hits, "plan")
 
 
 def _worth_quoting(posts: Found, terms: list[str]) -> list[Row]:

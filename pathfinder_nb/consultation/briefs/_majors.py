@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
+from ...core._codes import course_key
 from ...core._language import Phrase
-from ...coursescope._codes import course_key
-from ._desk import Desk, Found, Row, plain, quoted
+from ._writer import Found, Row, Writer, plain, quoted
 
 # Model-written. Each English name is looked up as it stands.
 CHINESE_MAJORS = {
@@ -72,46 +72,46 @@ _THESE_COURSES = Phrase("What are these courses like: {courses}?", "这些课怎
 
 
 async def major_brief(
-    desk: Desk, majors: list[str], completed: dict[str, str] | None, gpa: float | None
+    writer: Writer, majors: list[str], completed: dict[str, str] | None, gpa: float | None
 ) -> None:
     names = [IN_ENGLISH.get(re.sub("(?:专业|系)$", "", name), name) for name in majors]
-    found = await desk.look_up("major_requirements", major=names)
+    found = await writer.look_up("major_requirements", major=names)
     if not found:
         return
     rules = found.rows
     labels = [plain(f"{r['major'] or r['major_code']} {r['degree'] or ''}") for r in rules]
-    lines = [[f"{_text(desk, rule, 4_000)} {rule['cite']}" for rule in rules]]
+    lines = [[f"{_text(writer, rule, 4_000)} {rule['cite']}" for rule in rules]]
     for label, rule in zip(labels, rules, strict=True):
-        text = desk.say(_RULE, major=label, text=_text(desk, rule, 1_500), cite=rule["cite"])
-        desk.conclude(text, sure=bool(rule["requirements_known"]))
-    record = desk.record(completed or {}, gpa) if completed or gpa is not None else None
+        text = writer.say(_RULE, major=label, text=_text(writer, rule, 1_500), cite=rule["cite"])
+        writer.conclude(text, sure=bool(rule["requirements_known"]))
+    record = writer.record(completed or {}, gpa) if completed or gpa is not None else None
     if record:
-        lines.append([_beside(desk, rule, record) for rule in rules])
-    desk.table("|".join(label.replace("|", "/") for label in labels), lines)
+        lines.append([_beside(writer, rule, record) for rule in rules])
+    writer.table("|".join(label.replace("|", "/") for label in labels), lines)
     named = list(dict.fromkeys(key for rule in rules for key in _courses_in(rule)))
     for row in record.rows if record else []:
         if row["course"] and row["course"] not in named:
-            desk.paragraphs.append(desk.say(_YOU_HAVE, **row))
-    desk.paragraphs.append(desk.say(_NO_VERDICT))
-    desk.doubt(_MAY_CHANGE, _ASK, found)
+            writer.paragraphs.append(writer.say(_YOU_HAVE, **row))
+    writer.paragraphs.append(writer.say(_NO_VERDICT))
+    writer.doubt(_MAY_CHANGE, _ASK, found)
     if named := named[:12]:
-        desk.follow_up(desk.say(_THESE_COURSES, courses=", ".join(named)), course=named)
+        writer.follow_up(writer.say(_THESE_COURSES, courses=", ".join(named)), course=named)
 
 
-def _text(desk: Desk, rule: Row, longest: int) -> str:
+def _text(writer: Writer, rule: Row, longest: int) -> str:
     text = quoted(rule["requirements_text"], longest) if rule["requirements_known"] else None
-    return text or desk.say(_NOT_SHOWN)
+    return text or writer.say(_NOT_SHOWN)
 
 
 def _courses_in(rule: Row) -> list[str]:
     return [course_key(code) for code in _COURSE.findall(rule["requirements_text"] or "")]
 
 
-def _beside(desk: Desk, rule: Row, record: Found) -> str:
+def _beside(writer: Writer, rule: Row, record: Found) -> str:
     named, rows = _courses_in(rule), record.rows
-    parts = [desk.say(_YOU_HAVE, **row) for row in rows if row["course"] in named]
+    parts = [writer.say(_YOU_HAVE, **row) for row in rows if row["course"] in named]
     given = {row["course"] for row in rows if row["course"]}
     if given and (missing := [key for key in dict.fromkeys(named) if key not in given]):
-        parts.append(desk.say(_NOT_GIVEN, courses=", ".join(missing)))
-    parts += [desk.say(_YOUR_GPA, **row) for row in rows if row["gpa"] is not None]
+        parts.append(writer.say(_NOT_GIVEN, courses=", ".join(missing)))
+    parts += [writer.say(_YOUR_GPA, **row) for row in rows if row["gpa"] is not None]
     return " ".join(parts) or "–"

@@ -5,8 +5,8 @@ from __future__ import annotations
 from ...core._language import Phrase
 from ...core._loop import together
 from ._courses import suggest_course
-from ._desk import Desk, Found, Row, plain
 from ._ratings import overall, rank
+from ._writer import Found, Row, Writer, plain
 
 _PROFILE = Phrase(
     "Across all courses, {who} has a rating of {all_courses_rating:.1f}, with n = {all_courses_n} "
@@ -32,38 +32,38 @@ _DIFFERENT_COURSES = Phrase(
 _NAME_A_COURSE = Phrase("Compare them in one course.", "请在同一门课中比较。")
 
 
-async def professor_brief(desk: Desk, professors: list[int | str], courses: list[str]) -> None:
+async def professor_brief(writer: Writer, professors: list[int | str], courses: list[str]) -> None:
     profiles, summaries = await together(
         [
-            desk.look_up("professor", professor=professors),
-            desk.look_up("course_stats", course=courses, professor=professors)
+            writer.look_up("professor", professor=professors),
+            writer.look_up("course_stats", course=courses, professor=professors)
             if courses
-            else desk.look_up("professor_courses", professor=professors),
+            else writer.look_up("professor_courses", professor=professors),
         ]
     )
     if summaries:
-        _compare(desk, summaries, by="pair" if courses or len(professors) == 1 else "professor")
+        _compare(writer, summaries, by="pair" if courses or len(professors) == 1 else "professor")
     for row in profiles.rows if profiles else []:
         if row["all_courses_n"] and row["all_courses_rating"] is not None:
-            text = desk.say(_PROFILE, who=plain(desk.name(row)), **row)
-            desk.conclude(text, sure=row["all_courses_n"] >= 5, lead=len(professors) == 1)
+            text = writer.say(_PROFILE, who=plain(writer.name(row)), **row)
+            writer.conclude(text, sure=row["all_courses_n"] >= 5, lead=len(professors) == 1)
 
 
-def _compare(desk: Desk, summaries: Found, by: str) -> None:
+def _compare(writer: Writer, summaries: Found, by: str) -> None:
     def who(row: Row) -> str:
-        name = desk.name(row)
-        return desk.say(_IN, who=name, course=row["course"]) if "course" in row else name
+        name = writer.name(row)
+        return writer.say(_IN, who=name, course=row["course"]) if "course" in row else name
 
-    rank(desk, summaries, who, by)
+    rank(writer, summaries, who, by)
     pairs = overall(summaries)
     if by == "professor":
-        desk.doubt(_DIFFERENT_COURSES, _NAME_A_COURSE, summaries)
+        writer.doubt(_DIFFERENT_COURSES, _NAME_A_COURSE, summaries)
     if "period" in summaries.frame:
         for row in (each for each in pairs if each["course_trend"] in _TRENDS):
-            trend = desk.say(_TRENDS[row["course_trend"]])
-            text = desk.say(_TREND, who=plain(who(row)), trend=trend, cite=row["cite"])
-            desk.conclude(text, sure=False, lead=len(pairs) == 1)
+            trend = writer.say(_TRENDS[row["course_trend"]])
+            text = writer.say(_TREND, who=plain(who(row)), trend=trend, cite=row["cite"])
+            writer.conclude(text, sure=False, lead=len(pairs) == 1)
         if summaries.frame["year"].notna().any():
-            desk.chart("trend", _BY_YEAR, summaries, "conclusions" if len(pairs) == 1 else "plan")
+            writer.chart("trend", _BY_YEAR, summaries, "conclusions" if len(pairs) == 1 else "plan")
     for key in list(dict.fromkeys(row["course"] for row in pairs))[:4]:
-        suggest_course(desk, key)
+        suggest_course(writer, key)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from ...core._language import Phrase
 from ...core._messages import listed
-from ._desk import Desk, Found, Row, decimal, plain
+from ._writer import Found, Row, Writer, decimal, plain
 
 _MOST_ROWS = 12
 _OLD_AFTER_YEARS = 3
@@ -53,37 +53,39 @@ _READ_COMMENTS = Phrase(
 )
 
 
-def rank(desk: Desk, summaries: Found, who: Callable[[Row], str], by: str = "pair") -> list[Row]:
+def rank(
+    writer: Writer, summaries: Found, who: Callable[[Row], str], by: str = "pair"
+) -> list[Row]:
     """Returns the estimates, best first. `who` words what a row is about."""
     rated = [r for r in overall(summaries) if r["course_n"] and r["course_rating"] is not None]
     if not rated:
         return []
     several = len({_key(row, by) for row in rated}) > 1
     found = (
-        desk.analyse("compare", summaries, by=by)
+        writer.analyse("compare", summaries, by=by)
         if several
-        else desk.analyse("estimate", summaries)
+        else writer.analyse("estimate", summaries)
     )
     best, *others = rows = found.rows
-    name, figures = plain(who(best)), desk.say(_FIGURES, **best)
-    lead = desk.say(_HIGHEST if several else _ONLY, who=name, figures=figures)
-    desk.conclude(lead, sure=best["n"] >= _ANECDOTE_BELOW, lead=True)
+    name, figures = plain(who(best)), writer.say(_FIGURES, **best)
+    lead = writer.say(_HIGHEST if several else _ONLY, who=name, figures=figures)
+    writer.conclude(lead, sure=best["n"] >= _ANECDOTE_BELOW, lead=True)
     if not several:
-        doubt_the_sample(desk, summaries)
+        doubt_the_sample(writer, summaries)
         return rows
     for phrase, is_clear in [(_TOO_CLOSE, False), (_CLEAR, True)]:
         if names := [
             plain(who(r)) for r in others if (r["verdict"] == "clearly lower") == is_clear
         ]:
             shown = "; ".join(names[:_MOST_ROWS]) + "; …" * (len(names) > _MOST_ROWS)
-            text = desk.say(phrase, who=name, others=shown, id=found.id)
-            desk.conclude(text, lead=not is_clear or len(names) == len(others))
+            text = writer.say(phrase, who=name, others=shown, id=found.id)
+            writer.conclude(text, lead=not is_clear or len(names) == len(others))
     sources = {_key(row, by): row for row in rated} if by == "pair" else {}
     lines = [_line(plain(who(row)), row, sources.get(_key(row, by))) for row in rows[:_MOST_ROWS]]
-    desk.table("|".join(desk.say(_HEADER).split("|")[: len(lines[0])]), lines)
-    desk.paragraphs += [desk.say(_THE_REST, id=found.id)] * (len(rows) > _MOST_ROWS)
-    desk.chart("comparison", _CHART, found)
-    doubt_the_sample(desk, summaries)
+    writer.table("|".join(writer.say(_HEADER).split("|")[: len(lines[0])]), lines)
+    writer.paragraphs += [writer.say(_THE_REST, id=found.id)] * (len(rows) > _MOST_ROWS)
+    writer.chart("comparison", _CHART, found)
+    doubt_the_sample(writer, summaries)
     return rows
 
 
@@ -91,19 +93,19 @@ def overall(summaries: Found) -> list[Row]:
     return [row for row in summaries.rows if row.get("period", "overall") == "overall"]
 
 
-def doubt_the_sample(desk: Desk, summaries: Found) -> None:
+def doubt_the_sample(writer: Writer, summaries: Found) -> None:
     old, inferred = [], []
     for row in overall(summaries):
-        who, last = f"{desk.name(row)} ({row['course']})", row.get("course_last_year")
+        who, last = f"{writer.name(row)} ({row['course']})", row.get("course_last_year")
         if last and last <= row["prov_requested_at"].year - _OLD_AFTER_YEARS:
             old.append(f"{who}: {last}")
         if row.get("course_weak_links"):
             inferred.append(f"{who}: {row['course_weak_links']}/{row['course_reviews']}")
     if old:
-        desk.doubt(_OLD, _WHO_TEACHES, summaries, listed(old))
+        writer.doubt(_OLD, _WHO_TEACHES, summaries, listed(old))
     if inferred:
-        desk.doubt(_INFERRED, _READ_LINKS, summaries, listed(inferred))
-    desk.doubt(_SELF_SELECTED, _READ_COMMENTS, summaries)
+        writer.doubt(_INFERRED, _READ_LINKS, summaries, listed(inferred))
+    writer.doubt(_SELF_SELECTED, _READ_COMMENTS, summaries)
 
 
 def _key(row: Row, by: str) -> tuple[object, ...]:

@@ -6,13 +6,13 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, Field, PlainValidator, ValidationError, model_validator
 
-from ...analysis._record import read_record
-from ...cc98._wording import as_typed
+from ...analysis.prerequisites._completed import read_record
 from ...core._arguments import NOT_A_FLAG, clean_text, list_of
 from ...core._errors import InvalidArgumentError
 from ...core._language import Language, Phrase, language_of
 from ...core._messages import explain
-from ...coursescope._parameters import AnyCourse, AnyProfessor
+from ...sources.cc98._keywords import as_typed
+from ...sources.coursescope._parameters import AnyCourse, AnyProfessor
 
 MOST_SUBJECTS = 40
 

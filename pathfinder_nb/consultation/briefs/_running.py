@@ -8,18 +8,18 @@ from typing import Any
 from ...core._arguments import items_of
 from ...core._errors import AmbiguousNameError, InvalidArgumentError, PathfinderError
 from ...core._language import Phrase
-from .._bookkeeping import end_turn, stopped
-from .._events import Ended
-from .._log import Log
-from .._refusal import Refusal
-from .._research import Research
-from .._sources import Sources
+from ..board._bookkeeping import end_turn, stopped
+from ..board._refusal import Refusal
+from ..evidence._research import Research
+from ..evidence._sources import Sources
+from ..record._events import Ended
+from ..record._log import Log
 from ._courses import course_brief, shortlist_brief
-from ._desk import Desk
 from ._forum import forum_brief
 from ._majors import major_brief
 from ._professors import professor_brief
 from ._request import BriefRequest
+from ._writer import Writer
 
 _NO_MODEL = Phrase("Made from the data alone, without a model.", "仅根据数据生成，未使用模型。")
 _NOTHING = Phrase("Nothing was found.", "没有查到任何内容。")
@@ -60,17 +60,17 @@ async def brief_for_model(log: Log, research: Research, arguments: Mapping[str, 
 
 
 async def _follow_recipes(log: Log, research: Research, request: BriefRequest) -> str:
-    desk = Desk(log, research)
+    writer = Writer(log, research)
     courses = items_of(request.course) if request.course else []
     if request.major:
-        await major_brief(desk, request.major, request.completed, request.gpa)
+        await major_brief(writer, request.major, request.completed, request.gpa)
     if request.professor:
-        await professor_brief(desk, items_of(request.professor), courses)
+        await professor_brief(writer, items_of(request.professor), courses)
     elif len(courses) == 1:
-        await course_brief(desk, courses[0], request.completed)
+        await course_brief(writer, courses[0], request.completed)
     elif courses:
-        await shortlist_brief(desk, courses, request.completed)
+        await shortlist_brief(writer, courses, request.completed)
     if request.forum:
-        await forum_brief(desk, request.forum)
-    desk.publish()
-    return "\n\n".join(desk.paragraphs)
+        await forum_brief(writer, request.forum)
+    writer.publish()
+    return "\n\n".join(writer.paragraphs)

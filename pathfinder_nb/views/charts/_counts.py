@@ -6,9 +6,9 @@ import pandas as pd
 from pyecharts import options
 from pyecharts.charts import Bar
 
-from ...analysis import _shares
-from ...analysis._record import LETTERS
-from ...checking._columns import grade_count_column
+from ...analysis.prerequisites._completed import LETTERS
+from ...analysis.statistics import _shares
+from ...answers._columns import grade_count_column
 from ...core._errors import InvalidArgumentError
 from ...core._language import Language
 from .._labels import label

@@ -6,10 +6,10 @@ import pandas as pd
 from pyecharts import options
 from pyecharts.charts import Bar, Line, Scatter
 
-from ...analysis._groups import Groups
-from ...analysis._inputs import Inputs
-from ...analysis._ranking import estimate
-from ...analysis._summaries import summarize
+from ...analysis.statistics._groups import Groups
+from ...analysis.statistics._inputs import Inputs
+from ...analysis.statistics._ranking import estimate
+from ...analysis.statistics._summaries import summarize
 from ...core._errors import InvalidArgumentError
 from ...core._language import Language
 from .._captions import date_span, sentence

@@ -1,0 +1,1 @@
+"""Internal: reads a prerequisite's wording, and judges it against a student's courses."""

@@ -1,0 +1,145 @@
+"""Follows a course's prerequisites through the catalog."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any
+
+import pandas as pd
+from pydantic import Field, PlainValidator
+
+from ...core._arguments import Words
+from ...core._columns import Column, Kind, Schema
+from ...core._errors import InvalidArgumentError, NotFoundError, ServiceError
+from ...core._http import Reply
+from ...core._loop import together
+from ...core._query import Query
+from ...sources.coursescope import _wire
+from ...sources.coursescope._client import CourseScopeCall, get
+from ...sources.coursescope._course_names import explaining_unknown, resolve_courses
+from ...sources.coursescope._parameters import Courses
+from ._completed import read_record
+from ._parser import parse
+from ._requirements import Course, leaves
+from ._verdict import check
+
+MOST_COURSES = 150
+
+_TEXT = Kind.TEXT
+CHAIN = Schema(
+    "derived",
+    (
+        Column("course", _TEXT, "The course's key"),
+        Column("title", _TEXT, "The official title"),
+        Column("depth", Kind.INTEGER, "Steps from the course that was asked about"),
+        Column("required_by", _TEXT, "The course whose prerequisites name this one"),
+        Column("role", _TEXT, "`required`, `alternative`, `recommended` or just `mentioned`"),
+        Column("minimum_grade", _TEXT, "The grade that `required_by` asks for"),
+        Column("your_grade", _TEXT, "As you gave it"),
+        Column("still_needed", Kind.FLAG, "It would bring `required_by` nearer to `met`"),
+        Column(
+            "status", _TEXT, "Of its own prerequisites: `met`, `unmet`, `conditional`, `unknown`"
+        ),
+        Column("prerequisites", _TEXT, "The catalog's wording"),
+        Column("read_as", _TEXT, "How we read it; ‹…› is a condition that we cannot judge"),
+        Column("reasons", _TEXT, "Why it has that status"),
+        Column("ways_round", _TEXT, "Such as consent of instructor; they change no status"),
+        Column("in_catalog", Kind.FLAG, "Missing if the entry was not read"),
+    ),
+    as_of="fetched_at",
+)
+
+Completed = Annotated[
+    Mapping[str, str] | Iterable[str] | None,
+    PlainValidator(lambda given: None if given is None else read_record(given)),
+    Words.NAMES,
+    Field(description="Your courses and grades, as in ECS 20=B+, MAT 21A=in progress"),
+]
+
+
+@Query
+async def prerequisites(
+    call: CourseScopeCall, course: Courses, completed: Completed = None
+) -> pd.DataFrame:
+    """A course and all that leads to it, one row a link. With `completed`, what is still needed."""
+    walk = _Walk(call, None if completed is None else read_record(completed))
+    keys = await resolve_courses(call, course)
+    await together(walk.read(key, must_exist=True) for key in keys)
+    level: list[dict[str, Any]] = [{"course": key, "depth": 0} for key in keys]
+    rows, expanded = call.new_rows(CHAIN), set()
+    while level:
+        wanted = dict.fromkeys(link["course"] for link in level if link.get("follow", True))
+        unread = [key for key in wanted if key not in walk.entries]
+        room = max(0, MOST_COURSES - len(walk.entries))
+        await together(walk.read(key) for key in unread[:room])
+        if len(unread) > room:
+            call.cut_short(f"The chain was cut at {MOST_COURSES} courses.", rows)
+        following = []
+        for link in level:
+            record, reply = walk.describe(link)
+            rows.add([record], reply)
+            if link["course"] not in expanded and link.get("follow", True):
+                expanded.add(link["course"])
+                following += walk.links_from(record, reply)
+        level = following
+    for failure in walk.failures:
+        call.cut_short(failure, rows)
+    return call.frame(CHAIN)
+
+
+class _Walk:
+    def __init__(self, call: CourseScopeCall, record: dict[str, str] | None) -> None:
+        self._call, self._record = call, record
+        self.entries: dict[str, tuple[Mapping[str, Any], Reply | None]] = {}
+        self.failures: list[str] = []
+
+    async def read(self, key: str, *, must_exist: bool = False) -> None:
+        path = f"/catalog/courses/{key}"
+        if must_exist:
+            async with explaining_unknown(self._call, key):
+                self.entries[key] = await get(self._call, path, _wire.CatalogEntry)
+            return
+        try:
+            self.entries[key] = await get(self._call, path, _wire.CatalogEntry)
+        except NotFoundError:
+            self.entries[key] = {"in_catalog": False}, None
+        except ServiceError as error:
+            self.entries[key] = {}, None
+            self.failures.append(f"What leads to {key} is unknown: {error}")
+
+    def describe(self, link: dict[str, Any]) -> tuple[dict[str, Any], Reply]:
+        """A course with no entry of its own is sourced to the entry that names it."""
+        entry, reply = self.entries.get(link["course"], ({}, None))
+        record = {**link, "your_grade": (self._record or {}).get(link["course"])}
+        if reply is None:
+            return record | dict(entry), link["named_in"]
+        record |= {name: entry.get(name) for name in ("title", "prerequisites", "fetched_at")}
+        try:
+            verdict = check(entry.get("prerequisites"), self._record)
+        except InvalidArgumentError as error:
+            return record | {"in_catalog": True, "status": "unknown", "reasons": str(error)}, reply
+        record |= {"in_catalog": True, "read_as": str(verdict.tree), "needed": verdict.needed}
+        record["ways_round"] = "; ".join(verdict.ways_round) or None
+        if self._record is not None:
+            record |= {"status": verdict.status, "reasons": " ".join(verdict.reasons)}
+        return record, reply
+
+    def links_from(self, parent: dict[str, Any], reply: Reply) -> list[dict[str, Any]]:
+        if "read_as" not in parent:
+            return []
+        links: dict[str, dict[str, Any]] = {}
+        for leaf, role in leaves(parse(parent["prerequisites"]).tree):
+            for key in [leaf.key] if isinstance(leaf, Course) else leaf.courses:
+                needed = key in parent["needed"]
+                link = {
+                    "course": key,
+                    "depth": parent["depth"] + 1,
+                    "required_by": parent["course"],
+                    "role": role if isinstance(leaf, Course) else "mentioned",
+                    "minimum_grade": leaf.minimum if isinstance(leaf, Course) else None,
+                    "still_needed": None if self._record is None else needed,
+                    "follow": needed,
+                    "named_in": reply,
+                }
+                links.setdefault(key, link)
+        return list(links.values())

@@ -1,0 +1,1 @@
+"""Internal: statistics on frames of reviews."""

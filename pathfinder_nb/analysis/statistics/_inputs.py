@@ -1,0 +1,130 @@
+"""Reads a frame for a statistic, and gives the result its provenance."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...core._columns import Kind
+from ...core._errors import InvalidArgumentError, PathfinderWarning
+from ...core._info import ResultInfo, attach_info, info
+
+_CUT_OFF = "It covers only the rows that were read; more may exist."
+
+
+class Inputs:
+    """A frame that has the columns which a statistic needs, and is not cut off unawares."""
+
+    def __init__(self, frame: object, needs: Sequence[str], *, allow_incomplete: bool) -> None:
+        if not isinstance(frame, pd.DataFrame):
+            raise InvalidArgumentError(f"Give a DataFrame, not {type(frame).__name__}.")
+        self.frame = frame = frame.rename(columns=lambda name: str(name).strip().lower())
+        if missing := [name for name in needs if list(frame.columns).count(name) != 1]:
+            raise InvalidArgumentError(f"The frame needs one column each of {', '.join(missing)}.")
+        self.complete = not self._any("prov_complete", False)
+        if not self.complete and not allow_incomplete:
+            raise InvalidArgumentError(
+                "This frame is cut off (prov_complete is False), so its statistics could mislead. "
+                "Read every page with limit=None or --all, or pass allow_incomplete=True."
+            )
+        self.notes = [] if self.complete else [_CUT_OFF]
+
+    def scores(self, name: str) -> np.ndarray:
+        """A column on the five-point scale, with NaN where it is empty."""
+        if name not in self.frame:
+            return np.full(len(self.frame), np.nan)
+        given = self.frame[name]
+        if not pd.api.types.is_numeric_dtype(given):
+            given = given.astype("str").str.strip().str.replace(",", ".").replace("", None)
+        values = pd.to_numeric(given, errors="coerce").to_numpy(float, na_value=np.nan)
+        if (bad := ~((values >= 1) & (values <= 5)) & given.notna().to_numpy()).any():
+            raise InvalidArgumentError(
+                f"{name} takes numbers from 1 to 5, but row {given.index[bad][0]} has "
+                f"{str(given[bad].iloc[0])[:40]}."
+            )
+        return values
+
+    def numbers(self, name: str) -> np.ndarray:
+        if name not in self.frame:
+            return np.full(len(self.frame), np.nan)
+        return pd.to_numeric(self.frame[name], errors="coerce").to_numpy(float, na_value=np.nan)
+
+    def days(self, name: str = "date") -> pd.Series:
+        if name not in self.frame:
+            raise InvalidArgumentError(f"The frame needs a {name} column.")
+        given = self.frame[name]
+        days = pd.to_datetime(given, utc=True, errors="coerce", format="ISO8601").dt.floor("D")
+        if (bad := days.isna() & given.notna() & (given != "")).any():
+            raise InvalidArgumentError(
+                f"{name} has {str(given[bad].iloc[0])[:40]}, which may be read day or month first. "
+                "Convert the column with pd.to_datetime and its format."
+            )
+        return days
+
+    def earliest(self, name: str) -> pd.Timestamp | None:
+        if name not in self.frame:
+            return None
+        times = self.frame[name]
+        if not pd.api.types.is_datetime64_any_dtype(times):
+            times = pd.to_datetime(
+                times.drop_duplicates(), utc=True, errors="coerce", format="mixed"
+            )
+        return None if pd.isna(first := times.min()) else pd.to_datetime(first, utc=True)
+
+    def derive(self, result: pd.DataFrame, **details: Any) -> pd.DataFrame:
+        def column(value: object, kind: Kind) -> pd.Series:
+            return pd.Series(value, index=result.index, dtype=kind.value)
+
+        result = result.reset_index(drop=True)
+        result = result.assign(
+            prov_source=column("derived", Kind.TEXT),
+            prov_url=column(None, Kind.TEXT),
+            prov_requested_at=column(self.earliest("prov_requested_at"), Kind.TIME),
+            prov_as_of=column(self.earliest("prov_as_of"), Kind.TIME),
+            prov_complete=self.complete,
+            prov_demo=self._any("prov_demo", True),
+        )
+        source = ResultInfo((), None, None, (), ())
+        with suppress(InvalidArgumentError):
+            source = info(self.frame)
+        about = replace(
+            source,
+            total=len(result),
+            stop_reason=None if self.complete else _CUT_OFF,
+            resume=(),
+            notes=tuple(dict.fromkeys([*source.notes, *self.notes])),
+            details={"inputs": source.details.get("inputs") or self._urls(), **details},
+        )
+        result.attrs = {}
+        return attach_info(result, about)
+
+    def _urls(self) -> list[str]:
+        if "prov_url" not in self.frame:
+            return []
+        return pd.Series(self.frame["prov_url"].unique()).dropna().astype("str").tolist()
+
+    def _any(self, name: str, flag: bool) -> bool:
+        """By spelling too, and under any suffix: the frame may have been merged or saved."""
+        columns = (values for label, values in self.frame.items() if str(label).startswith(name))
+        return any(
+            bool((values == flag).any())
+            if values.dtype == bool
+            else str(flag).lower() in {str(each).strip().lower() for each in values.unique()}
+            for values in columns
+        )
+
+
+def warn_of_new_notes(result: pd.DataFrame, given: object) -> pd.DataFrame:
+    known: tuple[str, ...] = ()
+    with suppress(InvalidArgumentError):
+        known = info(given).notes  # type: ignore[arg-type]
+    for note in info(result).notes:
+        if note not in known:
+            warnings.warn(note, PathfinderWarning, stacklevel=3)
+    return result

@@ -1,0 +1,167 @@
+"""Partial pooling: rating = campus mean + professor's effect + effect in this course + noise."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...core._errors import InvalidArgumentError
+from ._groups import Groups
+from ._inputs import Inputs
+
+Z_95 = 1.96
+FEWEST_PROFESSORS_TO_FIT = 30
+
+_SMALLEST_SD = 0.1
+_PROFILE_ROUNDING_VARIANCE = 0.1**2 / 12
+
+
+@dataclass(frozen=True)
+class Prior:
+    """What ratings are like across a campus. The defaults are Santa Cruz's before 2014."""
+
+    mean: float = 3.7
+    professor_sd: float = 0.7
+    """Between professors."""
+    course_sd: float = 0.43
+    """Between one professor's courses."""
+    review_sd: float = 1.07
+    """Between reviews of one professor in one course."""
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            low, high = (1, 5) if name == "mean" else (0.001, 100)
+            if not (isinstance(value, Real) and low <= float(value) <= high):
+                raise InvalidArgumentError(f"The prior's {name} is a number from {low} to {high}.")
+
+
+PriorLike = Prior | Mapping[str, float] | float | None
+
+
+@dataclass(frozen=True)
+class Pooled:
+    """The posterior of each pair. Pairs of one professor share that professor's uncertainty."""
+
+    pairs: pd.DataFrame
+    prior: Prior
+    prior_source: str
+    professor: np.ndarray
+    own_variance: np.ndarray
+    loading: np.ndarray
+    """How far the pair moves with one standard deviation of its professor's effect."""
+
+
+def pool(inputs: Inputs, given: PriorLike) -> Pooled:
+    from_summaries = "rating" not in inputs.frame
+    cells = _summaries(inputs) if from_summaries else _reviews(inputs)
+    cells = cells[(cells["n"] > 0) & cells["mean"].notna() & cells["professor_id"].notna()]
+    if (left_out := cells["n"][cells["course"].isna()].sum()) and not from_summaries:
+        inputs.notes.append(f"Ratings with no course ({left_out}) inform only their professor.")
+    prior, source = _prior(given, cells[cells["course"].notna()])
+    who = pd.factorize(cells["professor_id"])[0]
+    n, mean = cells["n"].to_numpy(float), cells["mean"].to_numpy(float)
+    weight = 1 / (prior.course_sd**2 + prior.review_sd**2 / n + cells["rounding"].to_numpy(float))
+    variance = 1 / (1 / prior.professor_sd**2 + np.bincount(who, weight))
+    level = prior.mean + variance * np.bincount(who, weight * (mean - prior.mean))
+    trust = prior.course_sd**2 * weight
+    centre = trust * mean + (1 - trust) * level[who]
+    own, loading = (1 - trust) * prior.course_sd**2, (1 - trust) * np.sqrt(variance[who])
+    margin = Z_95 * np.sqrt(own + loading**2)
+    pairs = cells.drop(columns=["squares", "rounding"]).assign(
+        estimate=centre, low=np.clip(centre - margin, 1, 5), high=np.clip(centre + margin, 1, 5)
+    )
+    kept = cells["course"].notna().to_numpy()
+    pairs = pairs[kept].astype({"n": "Int64"}).reset_index(drop=True)
+    return Pooled(pairs, prior, source, who[kept], own[kept], loading[kept])
+
+
+def _reviews(inputs: Inputs) -> pd.DataFrame:
+    if "matched_terms" in inputs.frame:
+        inputs.notes.append("These reviews were picked by keyword, so they are no fair sample.")
+    groups = Groups(inputs.frame, ["professor_id", "course"])
+    n, mean, squares = groups.moments(inputs.scores("rating"))
+    return groups.keys.assign(n=n, mean=mean, squares=squares, rounding=0.0)
+
+
+def _summaries(inputs: Inputs) -> pd.DataFrame:
+    frame = inputs.frame
+    if not {"course_rating", "course_n"} <= set(frame):
+        raise InvalidArgumentError(
+            "The frame needs a rating column, or course_rating and course_n."
+        )
+    frame = frame.assign(
+        mean=inputs.scores("course_rating"),
+        n=inputs.numbers("course_n"),
+        sd=inputs.numbers("course_rating_sd"),
+        all_n=inputs.numbers("all_courses_n"),
+        all_mean=inputs.numbers("all_courses_rating"),
+    )
+    if "period" in frame:
+        frame = frame[frame["period"] == "overall"]
+    frame = frame.drop_duplicates(["professor_id", "course"]).dropna(subset=["mean", "n"])
+    cells = frame[
+        [name for name in ("professor_id", "professor", "course", "n", "mean") if name in frame]
+    ]
+    squares = frame["sd"] ** 2 * (frame["n"] - 1)
+    cells = cells.assign(squares=squares, rounding=0.0)
+    return pd.concat([cells, _other_courses(frame)], ignore_index=True).astype({"n": float})
+
+
+def _other_courses(frame: pd.DataFrame) -> pd.DataFrame:
+    """What a profile's mean says of the rest of a professor's teaching, less its rounding."""
+    each = frame.assign(total=frame["n"] * frame["mean"]).groupby("professor_id")
+    own, profile = each[["n", "total"]].sum(), each[["all_n", "all_mean"]].first()
+    n = (profile["all_n"] - own["n"]).where(lambda rest: rest > 0)
+    mean = ((profile["all_n"] * profile["all_mean"] - own["total"]) / n).clip(1, 5)
+    rounding = _PROFILE_ROUNDING_VARIANCE * (profile["all_n"] / n) ** 2
+    return pd.DataFrame({"n": n, "mean": mean, "rounding": rounding}).dropna().reset_index()
+
+
+def _prior(given: Any, cells: pd.DataFrame) -> tuple[Prior, str]:
+    if isinstance(given, Prior):
+        return given, "given"
+    if given is not None:
+        values = given if isinstance(given, Mapping) else {"mean": given}
+        if not values.keys() <= (names := {each.name for each in fields(Prior)}):
+            raise InvalidArgumentError(f"A prior has only {', '.join(sorted(names))}.")
+        return Prior(**values), "given"
+    if cells["professor_id"].nunique() < FEWEST_PROFESSORS_TO_FIT:
+        return Prior(), "default"
+    return _fitted(cells), "fitted"
+
+
+def _fitted(cells: pd.DataFrame) -> Prior:
+    """The method of moments, level by level. One that the data cannot show keeps its default."""
+    who, usual = pd.factorize(cells["professor_id"])[0], Prior()
+    n, mean, squares = (cells[name].to_numpy(float) for name in ("n", "mean", "squares"))
+    freedom = (n - 1)[~np.isnan(squares)].sum()
+    noise = np.nansum(squares) / freedom if freedom >= 30 else usual.review_sd**2
+    noise = max(noise, _SMALLEST_SD**2)
+    within = usual.course_sd**2
+    if len(cells) - who.max() - 1 >= 30:
+        within = _excess_variance(mean, noise / n, who)
+    weight = 1 / (within + noise / n)
+    total = np.bincount(who, weight)
+    level = np.bincount(who, weight * mean) / total
+    between = _excess_variance(level, 1 / total, np.zeros(len(level), np.intp))
+    centre = np.average(level, weights=1 / (between + 1 / total))
+    return Prior(float(np.clip(centre, 1, 5)), *map(math.sqrt, (between, within, noise)))
+
+
+def _excess_variance(values: np.ndarray, errors: np.ndarray, groups: np.ndarray) -> float:
+    """How much more the values vary within their groups than their errors explain.
+
+    This is DerSimonian and Laird's estimator, summed over groups.
+    """
+    weight = 1 / errors
+    total = np.bincount(groups, weight)
+    centre = np.bincount(groups, weight * values) / total
+    spread = (weight * (values - centre[groups]) ** 2).sum() - (len(values) - len(total))
+    scale = (total - np.bincount(groups, weight**2) / total).sum()
+    return max(float(spread / scale), _SMALLEST_SD**2)

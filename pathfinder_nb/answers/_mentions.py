@@ -1,0 +1,215 @@
+"""Finds who and what a text names: professors, courses, majors, degrees, periods and scopes."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import pandas as pd
+
+from ..core._codes import CHINESE_SUBJECTS, course_key, parse_code
+from ._figures import Figure
+from ._text import COURSE, NAME, fold, mask, pattern
+
+Topic = Literal["professor", "course", "major", "degree", "period", "scope"]
+
+
+@dataclass(frozen=True)
+class Mention:
+    topic: Topic
+    start: int
+    end: int
+    values: frozenset[str]
+    """What it may stand for. Empty for a person whom the evidence does not know."""
+
+
+_LONGEST_NAME = 8
+_WORD = re.compile(
+    r"(?!(?<=\w['’])s\b)[A-Za-z\u00c0-\u024f]+(?:['’](?!s\b)[A-Za-z\u00c0-\u024f]+)?|&"
+)
+_EVERYDAY_WORDS = (
+    "a an the this that these those he she his her they their it its you your we our i my in on at"
+    " of for by to as if so no yes and but or with both each all one only may will do does rate"
+    " professor professors prof dr overall average mean rating ratings difficulty course courses"
+    " student students review reviews class fall winter spring summer davis general total"
+    " are art met ant"
+)
+_EVERYDAY = frozenset(_EVERYDAY_WORDS.split())
+_PROPER = r"[A-Z\u00c0-\u00de][a-z\u00df-\u024f'’-]+"
+_STRANGER = re.compile(
+    rf"\b(?:Professor|Prof\.?|Dr\.?)\s+({_PROPER}(?: {_PROPER})?)"
+    rf"|({_PROPER}(?: {_PROPER})?)\s*(?:教授|老师)"
+    rf"|(?<![A-Za-z] [A-Z])({_PROPER} {_PROPER})"
+    r"(?=\s*(?:$|[:(\x02的在]|\s(?:has|is|was|gets|scores|averages|holds|earns|received|an?|at)\b)"
+    r"|(?<=['’]s))"
+)
+
+_NOT_SUBJECTS = frozenset(
+    {"GPA", "SD", "AB", "BS", "BA", "RMP", "UC", "GE", "CI", "ID", "OR", "AND"}
+)
+_NUMBER = r"(?P<number>\d{1,3})(?P<suffix>[A-Za-z]{0,3})(?![A-Za-z\d%]|\.\d)"
+_CODE = re.compile(
+    rf"(?P<subject>(?<![A-Za-z])[A-Za-z]{{2,4}}|{'|'.join(CHINESE_SUBJECTS)})[ -]?{_NUMBER}"
+)
+# "MAT 21A, 21B (or 67)": a bare number continues the list only if no noun follows it.
+_ANOTHER_NUMBER = re.compile(
+    r"(?:\s*(?:[,，、/&()和或与及]|(?i:and|or|through)\b)){1,3}\s*"
+    r"(?P<number>\d{1,3})(?:(?P<suffix>[A-Z]{1,3})(?![A-Za-z\d])"
+    r"|(?=\s*(?:$|[,，、;；)。和或]|\.(?!\d)|(?i:and|or|with|before|first)\b|[A-D][+-]? or )))"
+)
+_PHRASES: list[tuple[Topic, str, re.Pattern[str]]] = [
+    (
+        "degree",
+        "AB",
+        re.compile(r"(?<![A-Za-z])(?:A\.?B|B\.?A)(?![A-Za-z\d])|(?i:bachelor of arts)|文学学?士"),
+    ),
+    (
+        "degree",
+        "BS",
+        re.compile(r"(?<![A-Za-z])B\.?Sc?(?![A-Za-z\d])|(?i:bachelor of science)|理学学?士"),
+    ),
+    (
+        "period",
+        "recent_24m",
+        pattern(
+            r"(?:last|past|recent|latest) (?:24[- ]?m|(?:two|2) years)"
+            r"|(?:近|过去)\s*(?:[两2]\s*年|24)"
+        ),
+    ),
+    (
+        "period",
+        "previous_24m",
+        pattern(
+            r"(?:previous|prior|earlier|preceding) (?:24[- ]?m|(?:two|2) years)"
+            r"|(?:months|years) before|[此之再]前的?\s*(?:[两2]\s*年|24)"
+        ),
+    ),
+    (
+        "scope",
+        "all",
+        pattern(
+            r"\b(?:all|every|each)[- ](?:of )?(?:(?:his|her|their|the) |\x01+['’]s )?"
+            r"(?:courses?|class(?:es)?|subjects|teaching)\b"
+            r"|across (?:(?:his|her|their) )?(?:courses|classes|the board|everything)|cross-course"
+            r"|course-wide"
+            r"|\bprofile|\bcareer|\blifetime|\bsite-?wide"
+            r"|(?:所有|全部|各门?|跨)(?:[所任教授的]{0,3})(?:课程?|科目)|个人主页"
+        ),
+    ),
+    (
+        "scope",
+        "overall",
+        pattern(r"\boverall\b(?!,)|总体(?![来而上])|整体(?![来而上])|综合(?=评|得)|总评分?|总平均"),
+    ),
+    (
+        "scope",
+        "course",
+        pattern(
+            r"\b(?:this|that|the) (?:one )?(?:course|class)\b"
+            r"|\bcourse(?:-specific)? (?:rating|mean|average|n)\b|[这该本此]门?课程?"
+        ),
+    ),
+]
+_YEAR_AS_PERIOD = pattern(r"(?:\b(?:in|for|during)|[(在,，]|^|\band)\s*$")
+
+
+class Directory:
+    """The names that the evidence knows."""
+
+    def __init__(self) -> None:
+        self.name_of: dict[str, str] = {}
+        self._phrases: dict[tuple[Topic, str], set[str]] = defaultdict(set)
+        self._not_people: set[str] = set()
+        self._subjects: set[str] = set()
+
+    def add(self, frame: pd.DataFrame) -> None:
+        for name in _distinct(frame, "professor"):
+            words = name_key(name).split()
+            for spelling in (words, words[-1:], words[:1], [*words[-1:], *words[:-1]], words[-2:]):
+                self._phrases["professor", " ".join(spelling)].add(name_key(name))
+        if {"professor", "professor_id"} <= set(frame):
+            people = frame[["professor_id", "professor"]].dropna().drop_duplicates()
+            self.name_of |= {str(id_): name_key(str(name)) for id_, name in people.to_numpy()}
+        for major in _distinct(frame, "major"):
+            self._phrases["major", name_key(major)].add(name_key(major))
+        for column in ("title", "department", "college"):
+            self._not_people.update(*(name_key(text).split() for text in _distinct(frame, column)))
+        codes = (parse_code(course) for course in _distinct(frame, "course"))
+        self._subjects |= {code.subject for code in codes if code}
+
+    def find(self, text: str) -> tuple[list[Mention], str]:
+        """The courses and names in `text`, and the text with them masked."""
+        courses = list(self._courses(text))
+        text = mask(text, ((each.start, each.end) for each in courses), COURSE)
+        names = list(self._names(text))
+        if not any(each.topic == "professor" for each in names):
+            names += self._strangers(mask(text, ((each.start, each.end) for each in names)))
+        text = mask(text, ((each.start, each.end) for each in names), NAME)
+        return [*courses, *names, *_phrases(text)], text
+
+    def _courses(self, text: str) -> Iterator[Mention]:
+        position = 0
+        while match := _CODE.search(text, position):
+            typed, position = match["subject"], match.end()
+            known = typed.upper() in self._subjects and (typed.isupper() or typed not in _EVERYDAY)
+            counted = typed in CHINESE_SUBJECTS and re.match(r"\s*[条个位分门]", text[position:])
+            like_a_code = typed.isupper() or typed in CHINESE_SUBJECTS or match["suffix"].isupper()
+            if typed.upper() in _NOT_SUBJECTS or counted or not (known or like_a_code):
+                continue
+            subjects, start = CHINESE_SUBJECTS.get(typed, (typed,)), match.start()
+            while match:
+                number, position = match["number"] + (match["suffix"] or ""), match.end()
+                keys = frozenset(course_key(subject + number) for subject in subjects)
+                yield Mention("course", start, position, keys)
+                match = _ANOTHER_NUMBER.match(text, position)
+                start = match.start("number") if match else start
+
+    def _names(self, text: str) -> Iterator[Mention]:
+        words, at = list(_WORD.finditer(text)), 0
+        keys = [name_key(word[0]) for word in words]
+        while at < len(words):
+            length = 1
+            for count in range(min(_LONGEST_NAME, len(words) - at), 0, -1):
+                start, end = words[at].start(), words[at + count - 1].end()
+                if found := self._look_up(" ".join(keys[at : at + count]), text[start:end]):
+                    yield Mention(found[0], start, end, frozenset(self._phrases[found]))
+                    length = count
+                    break
+            at += length
+
+    def _look_up(self, key: str, typed: str) -> tuple[Topic, str] | None:
+        if ("major", key) in self._phrases:
+            return "major", key
+        plausible = " " in key or (typed[0].isupper() and len(key) > 1 and key not in _EVERYDAY)
+        if plausible and ("professor", key) in self._phrases and not re.search(r"[\d;|]", typed):
+            return "professor", key
+        return None
+
+    def _strangers(self, text: str) -> Iterator[Mention]:
+        for match in _STRANGER.finditer(text):
+            words = name_key(match[match.lastindex or 0]).split()
+            if not any(word in _EVERYDAY or word in self._not_people for word in words):
+                yield Mention("professor", *match.span(), frozenset())
+
+
+def name_key(name: str) -> str:
+    return " ".join(fold(word).replace("&", "and") for word in _WORD.findall(name)) or name
+
+
+def years_as_periods(figures: Sequence[Figure], text: str) -> Iterator[Mention]:
+    for figure in figures:
+        if len(figure.day) == 1 and _YEAR_AS_PERIOD.search(text[: figure.start]):
+            yield Mention("period", figure.start, figure.end, frozenset({str(figure.day[0])}))
+
+
+def _phrases(text: str) -> Iterator[Mention]:
+    for topic, value, phrase in _PHRASES:
+        for match in phrase.finditer(text):
+            yield Mention(topic, *match.span(), frozenset({value}))
+
+
+def _distinct(frame: pd.DataFrame, column: str) -> list[str]:
+    return [str(value) for value in frame[column].dropna().unique()] if column in frame else []

@@ -1,0 +1,1 @@
+"""Internal: the model's loop, its tools and its providers."""

@@ -1,0 +1,200 @@
+"""Hands a model the approved wording when it first matters, and checks that the answer uses it.
+
+Both cursors are read from the log, so they survive a save, a load and a fork: text is audited
+up to the last model call, and `Delivered` events say what the model has been given.
+"""
+
+from __future__ import annotations
+
+import json
+import secrets
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from pydantic_ai.messages import ModelResponse
+
+from ...answers._results import Check
+from ...answers._text import QUOTATION
+from ...core._folding import folded
+from ...core._language import Phrase
+from ...core._messages import listed
+from ...terminology._catalog import Catalog
+from ...terminology._matcher import Hit, Matcher
+from ...terminology._term import Term
+from ..evidence._digest import digest
+from ..record._events import Asked, Delivered, Ended, EvidenceAdded, ModelCalled, Replied
+from ..record._items import TermUse
+from ..record._log import Log
+from ._prompt import TURNS_RECALLED, instruction_page
+
+_LONGEST_DELTA = 12_000
+_BREACH = Phrase("Not the approved wording: {pairs}.", "以下用词不符合术语表：{pairs}。")
+_SHOULD_BE = Phrase("{used} should be {en} / {zh}", "{used} 应为 {zh}（{en}）")
+
+
+@dataclass(frozen=True)
+class Audit:
+    """What a consultation's user has chosen."""
+
+    catalog: Catalog | None = None
+    reasoning: bool = True
+    tool_arguments: bool = False
+
+
+class Wording:
+    """For one run. With no catalog it says nothing."""
+
+    def __init__(self, log: Log, audit: Audit) -> None:
+        self._log, self._audit = log, audit
+        self._matcher = Matcher(())
+        self._unaudited = [log.state.turns[-1].question, *_since_the_last_call(log)]
+        self._heard = [*self._unaudited, *log.state.students_words]
+        self._met: dict[tuple[str, str], None] = {}
+        self._earlier = _recalled_deliveries(log)
+        self._in_context: set[str] = set()
+        self.has_steered = False
+        if not log.term_marker or any(log.term_marker in text for text in self._heard):
+            log.term_marker = secrets.token_hex(6)
+        self._marker = f"[terms {log.term_marker}]"
+
+    @property
+    def protocol(self) -> str:
+        return instruction_page("terms").format(marker=self._marker) if self._audit.catalog else ""
+
+    async def refresh(self) -> None:
+        if self._audit.catalog:
+            self._matcher = await self._audit.catalog.current()
+
+    def hear_results(self, results: Iterable[str]) -> None:
+        # Rows are JSON, whose line break would join the word after it.
+        texts = [result.replace("\\n", " ") for result in results]
+        self._unaudited += texts
+        self._heard += texts
+
+    def hear_response(self, response: ModelResponse) -> None:
+        self._unaudited += [response.thinking or ""] * self._audit.reasoning
+        if self._audit.tool_arguments:
+            self._unaudited += [_arguments(call.args_as_json_str()) for call in response.tool_calls]
+
+    def forget_context(self) -> None:
+        self._in_context.clear()
+
+    def delta(self) -> str:
+        """What the model should know by now and does not have before it."""
+        self._meet(hit for text in self._unaudited for hit in self._matcher.hits(text))
+        self._unaudited = []
+        # The prompt is rebuilt for each question, so what recent ones were given is carried over.
+        names = dict.fromkeys([*self._met, *(name for e in self._earlier for name in e.terms)])
+        carried = {line for event in self._earlier for line in event.lines}
+        sent: list[str] = []
+        new: dict[str, tuple[str, str]] = {}
+        for name in (each for each in names if each in self._matcher.by_name):
+            if sum(map(len, sent)) > _LONGEST_DELTA:
+                break
+            lines = [ln for ln in _lines(self._matcher.by_name[name]) if ln not in self._in_context]
+            self._in_context.update(lines)
+            sent += lines
+            new |= dict.fromkeys((line for line in lines if line not in carried), name)
+        if new:
+            self._log.add(Delivered(terms=tuple(dict.fromkeys(new.values())), lines=tuple(new)))
+        return "\n".join([self._marker, *sent]) if sent else ""
+
+    def steer(self, answer: str, figures: Sequence[Check]) -> str:
+        """A delta that asks for the answer again; at most one, and none for a sound answer."""
+        if self.has_steered:
+            return ""
+        hits = self._own_hits(answer, figures)
+        breaches = [use for use in self._uses(hits) if use.is_breach]
+        terms = (term for hit in hits for term in hit.meaning.approved)
+        if not breaches and all(line in self._in_context for t in terms for line in _lines(t)[1:]):
+            return ""
+        self.has_steered = True
+        # Not what is in doubt, or 学期 would count as meant from now on.
+        self._meet(hit for hit in hits if not (hit.meaning.approved and hit.meaning.forbidden))
+        wrong = [f"Forbidden in your answer: {_json(answer[b.start : b.end])}" for b in breaches]
+        again = "Write the whole answer again, and correct any conclusion likewise."
+        return "\n".join([self.delta() or self._marker, *list(dict.fromkeys(wrong))[:20], again])
+
+    def marked(self, ending: Ended) -> Ended:
+        """With its terms, and a notice of any breach. The answer itself is never changed."""
+        uses = list(self._uses(self._own_hits(ending.answer, ending.figures)))
+        first = {(use.en, use.zh): use for use in reversed(uses) if not use.is_breach}
+        language = self._log.state.language
+        pairs = dict.fromkeys(
+            _SHOULD_BE.say(language, used=ending.answer[use.start : use.end], en=use.en, zh=use.zh)
+            for use in uses
+            if use.is_breach
+        )
+        notices = (_BREACH.say(language, pairs=listed(list(pairs))),) * bool(pairs)
+        terms = tuple(use for use in uses if use.is_breach or first[use.en, use.zh] is use)
+        return ending.model_copy(update={"terms": terms, "notices": ending.notices + notices})
+
+    def _meet(self, hits: Iterable[Hit]) -> None:
+        for hit in hits:
+            terms = hit.meaning.approved or hit.meaning.forbidden
+            self._met |= dict.fromkeys((term.en, term.zh) for term in terms)
+
+    def _own_hits(self, answer: str, figures: Sequence[Check]) -> list[Hit]:
+        """Those outside quotations that are word for word."""
+        if not (hits := self._matcher.hits(answer)):
+            return []
+        heard = folded("\n".join(self._heard))
+        quoted = [m.span() for m in QUOTATION.finditer(answer) if folded(m[0][1:-1]) in heard]
+        quoted += [(each.start, each.end) for each in figures if each.ok]
+        exempt = {position for start, end in quoted for position in range(start, end)}
+        return [hit for hit in hits if not {hit.start, hit.end - 1} <= exempt]
+
+    def _uses(self, hits: Sequence[Hit]) -> Iterator[TermUse]:
+        named = {term for hit in hits for term in hit.meaning.approved}
+        for start, end, meaning in hits:
+            wrong = meaning.forbidden
+            if meaning.approved:
+                # 学期 is right for semester, and wrong only where the subject is a quarter.
+                is_meant = any((term.en, term.zh) in self._met for term in meaning.approved)
+                meant = (t for t in wrong if (t.en, t.zh) in self._met and t not in named)
+                wrong = [] if is_meant else list(meant)
+            term = (wrong or meaning.approved)[0]
+            about = {name: getattr(term, name) for name in ("en", "zh", "status", "conditions")}
+            yield TermUse(start=start, end=end, is_breach=bool(wrong), **about)
+
+
+def _since_the_last_call(log: Log) -> list[str]:
+    texts = []
+    for event in reversed(log.events):
+        match event:
+            case ModelCalled():
+                break
+            case Replied():
+                texts.append(event.text)
+            case EvidenceAdded(evidence=evidence) if evidence.origin == "notebook":
+                texts.append(digest(log, evidence.id))
+    return texts[::-1]
+
+
+def _recalled_deliveries(log: Log) -> list[Delivered]:
+    found, questions = [], 0
+    for event in reversed(log.events):
+        questions += isinstance(event, Asked)
+        if questions > TURNS_RECALLED:
+            break
+        if isinstance(event, Delivered):
+            found.append(event)
+    return found
+
+
+def _lines(term: Term) -> list[str]:
+    """The term, and then its rules. Each line is delivered once, and again if it changes."""
+    known = {name: value for name, value in vars(term).items() if value and name != "rules"}
+    return [_json(known), *(_json({"rule": rule}) for rule in term.rules)]
+
+
+def _arguments(text: str) -> str:
+    """With Chinese as characters, where a model wrote escapes."""
+    try:
+        return _json(json.loads(text))
+    except (ValueError, RecursionError):
+        return text
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

@@ -1,0 +1,1 @@
+"""Internal: who may change the board, and how."""

@@ -1,0 +1,1 @@
+"""Internal: look-ups, calculations and attachments, recorded as numbered evidence."""

@@ -1,0 +1,172 @@
+"""Arithmetic for the model. Every input is a cell or the student's own figure, never a guess."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import Literal
+
+import pandas as pd
+from pydantic import ConfigDict, Field
+
+from ...core._citations import Citation
+from ...core._info import ResultInfo, attach_info
+from ...core._language import Phrase
+from ...core._provenance import with_provenance
+from ..board._refusal import Refusal
+from ..record._events import EvidenceAdded
+from ..record._items import Frozen
+from ..record._log import Log
+from ._digest import digest
+
+# At UC Davis an A+ earns no more than an A.
+_GRADE_POINTS = {"A+": 4.0, "A": 4.0, "A-": 3.7, "F": 0.0} | {
+    letter + sign: points + step
+    for letter, points in {"B": 3, "C": 2, "D": 1}.items()
+    for sign, step in {"+": 0.3, "": 0, "-": -0.3}.items()
+}
+_REFERENCE = re.compile(
+    r"\[?(?P<id>e\d{1,6})(?:\.(?P<row>\d{1,9}))?\]?[. ](?P<column>[^=]+)(?:=(?P<quoted>[\d.]+))?"
+)
+_NUMBER = re.compile(r"(?<![A-Za-z\d.])\d+(?:\.\d+)?(?![A-Za-z\d]|\.\d)")
+_TITLES = {
+    "sum": Phrase("Sum", "求和"),
+    "difference": Phrase("Difference", "求差"),
+    "mean": Phrase("Mean", "平均值"),
+    "gpa": Phrase("GPA", "GPA"),
+}
+_MOST_SHOWN = 30
+
+
+class CalculationRequest(Frozen):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    operation: Literal["sum", "difference", "mean", "gpa"]
+    inputs: list[str] = Field(min_length=1, max_length=100)
+    grades: list[str] = Field(default=[], max_length=100)
+
+
+@dataclass(frozen=True)
+class _Input:
+    """One reference, resolved. A whole column has many values."""
+
+    values: list[object]
+    citation: Citation | None = None
+    column: str | None = None
+
+
+def calculate(log: Log, request: CalculationRequest) -> str:
+    inputs = [_cells(log, each) or _students_number(log, each) for each in request.inputs]
+    graded = [_cells(log, each) or _students_grade(log, each) for each in request.grades]
+    numbers = [_number(value) for each in inputs for value in each.values]
+    grades = [str(value).strip().upper() for each in graded for value in each.values]
+    result, working = _work_out(request.operation, numbers, grades)
+
+    citations = [each.citation for each in (*inputs, *graded) if each.citation]
+    sources = [log.state.evidence[id_] for id_ in dict.fromkeys(c.evidence_id for c in citations)]
+    complete = all(log.frames[each.id]["prov_complete"].all() for each in sources)
+    campus = next((each.campus for each in sources if each.campus), None)
+    columns = {each.column for each in inputs if each.column}
+    row = {
+        "operation": request.operation,
+        "of": "gpa" if grades else columns.pop() if len(columns) == 1 else "",
+        "result": round(result, 4),
+        "working": working,
+        "inputs": "".join(f"[{citation}]" for citation in dict.fromkeys(citations)),
+    }
+    frame = with_provenance(
+        pd.DataFrame([row]), "derived", complete=complete, demo=campus == "demo"
+    )
+    notes: tuple[str, ...] = (
+        () if complete else ("It covers only the rows that were read; more may exist.",)
+    )
+    notes += ("It uses the user's own data.",) * any(e.origin == "notebook" for e in sources)
+    about = ResultInfo((), 1, None if complete else notes[0], (), notes, {"inputs": request.inputs})
+    evidence = log.new_evidence(
+        attach_info(frame, about),
+        title=f"{_TITLES[request.operation].say(log.state.language)}: {working}"[:400],
+        origin="derived",
+        notes=notes,
+        campus=campus,
+        self_reported=len(citations) < len(inputs) + len(graded)
+        or any(each.self_reported for each in sources),
+        **({"requested_at": min(each.requested_at for each in sources)} if sources else {}),
+    )
+    log.add(EvidenceAdded(evidence=evidence))
+    return digest(log, evidence.id)
+
+
+def _work_out(operation: str, numbers: Sequence[float], grades: Sequence[str]) -> tuple[float, str]:
+    if operation == "gpa":
+        return _gpa(numbers, grades)
+    if grades:
+        raise Refusal("Only gpa takes grades.")
+    if len(numbers) < 2 or (operation == "difference" and len(numbers) > 2):
+        raise Refusal("A difference takes two numbers; a sum or a mean takes two or more.")
+    if operation == "difference":
+        return numbers[0] - numbers[1], f"{numbers[0]:g} - {numbers[1]:g}"
+    terms = _terms([f"{number:g}" for number in numbers])
+    if operation == "sum":
+        return math.fsum(numbers), terms
+    return math.fsum(numbers) / len(numbers), f"({terms}) / {len(numbers)}"
+
+
+def _gpa(units: Sequence[float], grades: Sequence[str]) -> tuple[float, str]:
+    if len(units) != len(grades) or min(units, default=0) <= 0:
+        raise Refusal("gpa takes the units of each course as inputs, and a grade for each.")
+    if unknown := [grade for grade in grades if grade not in _GRADE_POINTS]:
+        raise Refusal(f"{unknown[0][:20]} earns no grade points. Leave that course out.")
+    courses = list(zip(units, grades, strict=True))
+    points = math.fsum(weight * _GRADE_POINTS[grade] for weight, grade in courses)
+    terms = _terms([f"{weight:g} × {grade}" for weight, grade in courses])
+    return points / sum(units), f"({terms}) / {sum(units):g}"
+
+
+def _terms(terms: Sequence[str]) -> str:
+    return " + ".join([*terms[:_MOST_SHOWN], *["…"] * (len(terms) > _MOST_SHOWN)])
+
+
+def _cells(log: Log, reference: str) -> _Input | None:
+    if not (match := _REFERENCE.fullmatch(reference)):
+        return None
+    citation = Citation(match["id"], int(match["row"]) if match["row"] else None)
+    if not log.state.can_cite(citation) or log.state.evidence[match["id"]].forum:
+        raise Refusal(f"There is no evidence {citation} to calculate from.")
+    frame, column = log.frames[match["id"]], match["column"].strip()
+    if column not in frame or (column == "question" and match["id"] in log.state.answers):
+        raise Refusal(f"{reference[:80]} names no column of {match['id']}; write e1.2.column.")
+    values = (
+        frame[column].dropna() if citation.row is None else frame[column][[citation.row]]
+    ).tolist()
+    if quoted := match["quoted"]:
+        if not any(quoted in _NUMBER.findall(str(value)) for value in values):
+            raise Refusal(f"{citation} does not say {quoted} in {column}.")
+        return _Input([quoted], citation)
+    return _Input(values, citation, column)
+
+
+def _number(value: object) -> float:
+    if isinstance(value, Real) and math.isfinite(value):
+        return float(value)
+    if match := re.fullmatch(r"(\d+(?:\.\d+)?)(?: units?)?", str(value)):
+        return float(match[1])
+    raise Refusal(f"{str(value)[:40]!r} is not one number. For one in a text: e1.2.column=3.0.")
+
+
+def _students_number(log: Log, text: str) -> _Input:
+    if not (_NUMBER.fullmatch(text) and log.checker.was_given(float(text))):
+        raise Refusal(f"The student did not give {text[:40]}. Name its cell, as in e1.2.units.")
+    return _Input([text])
+
+
+def _students_grade(log: Log, text: str) -> _Input:
+    grade = text.upper().replace("−", "-")
+    # A lone "a" is the article, but "b+" is a grade.
+    spelling = re.escape(grade) if grade == "A" else f"(?i:{re.escape(grade)})"
+    said = "\n".join(log.state.students_words).replace("−", "-")
+    if not re.search(rf"(?<![A-Za-z\d]){spelling}(?![A-Za-z\d+-])", said):
+        raise Refusal(f"The student did not give the grade {text[:40]}.")
+    return _Input([grade])

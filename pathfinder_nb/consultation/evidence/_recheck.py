@@ -1,0 +1,133 @@
+"""Runs a consultation's look-ups again, and compares each cited cell with what it holds now."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from ...answers._matching import shown
+from ...answers._results import Cell, Check
+from ...core._citations import citations_in
+from ...core._errors import NotFoundError, PathfinderError
+from ...core._info import info
+from ..record._log import Log
+from ._analyses import compute
+from ._research import NO_MIXING, campus_of
+from ._sources import Sources
+
+# What makes a row the same row, wherever it now stands in its list.
+_OWN_IDS = ("review_id", "post_id", "topic_id")
+_KEYS = (
+    *("kind", "professor_id", "course", "required_by", "major_code", "degree"),
+    *("period", "year", "window", "term", "tag", "self_reported_grade"),
+)
+_COLUMNS = ["where", "figure", "evidence", "column", "then", "now", "status", "note"]
+
+
+async def recheck(log: Log, sources: Sources) -> pd.DataFrame:
+    state = log.state
+    places = [(f"answer {number}", turn.figures) for number, turn in enumerate(state.turns, 1)]
+    places += [(f"conclusion {each.id}", each.figures) for each in state.board.conclusions]
+    if sources.coursescope:
+        sources.coursescope.forget_replies()
+    today = _Today(log, sources)
+    rows = []
+    for where, figures in places:
+        for figure, cell in _verified(figures):
+            cited = cell.evidence_id + f".{cell.row}" * bool(cell.row)
+            rows.append([where, figure.text, cited, cell.column, cell.value])
+            rows[-1] += await today.compare(cell)
+    return pd.DataFrame(rows, columns=_COLUMNS, dtype="str")
+
+
+def _verified(figures: tuple[Check, ...]) -> Iterator[tuple[Check, Cell]]:
+    return ((each, each.cell) for each in figures if each.cell and each.verdict == "verified")
+
+
+class _Today:
+    def __init__(self, log: Log, sources: Sources) -> None:
+        self._log, self._sources = log, sources
+        self._frames: dict[str, pd.DataFrame | PathfinderError] = {}
+
+    async def compare(self, cell: Cell) -> list[str | None]:
+        """The value now, the status and a note."""
+        old, evidence = (
+            self._log.frames[cell.evidence_id],
+            self._log.state.evidence[cell.evidence_id],
+        )
+        try:
+            if evidence.origin == "derived" and not evidence.lookup:
+                return await self._calculation(old, cell)
+            new = await self._frame(cell.evidence_id)
+        except NotFoundError as error:
+            return [None, "gone", str(error)]
+        except PathfinderError as error:
+            return [None, "not checked", str(error)]
+        if new is old:
+            return [None, "not checked", "It is the user's own data, or the student's word."]
+        if cell.row is None or cell.column is None:
+            if (_keys(new), info(new).total) == (_keys(old), info(old).total):
+                return [cell.value, "same", None]
+            return [None, "changed", f"It counts rows, and {len(old)} are now {len(new)}."]
+        if (row := _same_row(old, cell.row, new)) is None:
+            is_cut = not new["prov_complete"].all()
+            return [
+                None,
+                *(("not checked", "The list is cut before it.") if is_cut else ("gone", None)),
+            ]
+        now = shown(new[cell.column].iloc[row], cell.column)
+        return [now, "same" if now == cell.value else "changed", None]
+
+    async def _calculation(self, frame: pd.DataFrame, cell: Cell) -> list[str | None]:
+        for citation in citations_in(frame["inputs"].iloc[0]):
+            old = self._log.frames[citation.evidence_id]
+            if "inputs" in old and (inner := await self._calculation(old, cell))[1] != "same":
+                return inner
+            new = await self._frame(citation.evidence_id)
+            if citation.row:
+                row = _same_row(old, citation.row, new)
+                old, new = old.loc[[citation.row]], new.iloc[[] if row is None else [row]]
+            if _values(old) != _values(new):
+                return [None, "inputs changed", f"{citation} is not as it was."]
+        return [cell.value, "same", None]
+
+    async def _frame(self, id_: str) -> pd.DataFrame:
+        if id_ not in self._frames:
+            try:
+                self._frames[id_] = await self._fetch(id_)
+            except PathfinderError as error:
+                self._frames[id_] = error
+        if isinstance(found := self._frames[id_], PathfinderError):
+            raise found
+        return found
+
+    async def _fetch(self, id_: str) -> pd.DataFrame:
+        evidence = self._log.state.evidence[id_]
+        if (lookup := evidence.lookup) is None:
+            return self._log.frames[id_]
+        if lookup.of:
+            return compute(lookup, {lookup.of: await self._frame(lookup.of)})
+        if not self._sources.offers(lookup.source):
+            raise PathfinderError("This consultation was opened without that source.")
+        frame = await self._sources.run(lookup)
+        if evidence.campus and evidence.campus != campus_of(frame):
+            raise PathfinderError(NO_MIXING)
+        return frame
+
+
+def _keys(frame: pd.DataFrame) -> list[str]:
+    names = [n for n in _OWN_IDS if n in frame][:1] or [n for n in _KEYS if n in frame]
+    return [str(row[1:]) for row in frame[names].itertuples()]
+
+
+def _same_row(old: pd.DataFrame, number: int, new: pd.DataFrame) -> int | None:
+    keys = _keys(old)
+    key = keys[number - 1]
+    positions = [position for position, each in enumerate(_keys(new)) if each == key]
+    earlier = keys[: number - 1].count(key)
+    return positions[earlier] if earlier < len(positions) else None
+
+
+def _values(frame: pd.DataFrame) -> str:
+    return frame.filter(regex="^(?!prov_)").to_csv(index=False)

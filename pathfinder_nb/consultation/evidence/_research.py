@@ -1,0 +1,130 @@
+"""Runs one turn's look-ups and records each as evidence."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from ...core._columns import Schema
+from ...core._errors import (
+    AmbiguousNameError,
+    FileError,
+    InvalidArgumentError,
+    LoginError,
+    NotFoundError,
+    ServiceError,
+)
+from ...core._frames import build_frame
+from ...core._info import info
+from ..board._bookkeeping import doubts_about, free_step_id, plan_query, settle_query
+from ..board._refusal import Refusal
+from ..record._events import QueryEnded, QueryStarted
+from ..record._items import Evidence, Lookup
+from ..record._log import Log
+from ._digest import digest
+from ._lookups import LOOKUPS
+from ._sources import Sources
+
+MOST_LOOKUPS = 24
+NO_MIXING = "Demo and live evidence never share a consultation. Start a new one."
+
+_MOST_TRIES = 2
+
+
+class Research:
+    def __init__(self, log: Log, sources: Sources) -> None:
+        self._log = log
+        self._sources = sources
+        self._tries: list[str] = []
+        self._answered: set[str] = set()
+        self._latest: asyncio.Event | None = None
+
+    async def look_up(self, method: str, given: Mapping[str, Any]) -> str:
+        arguments = {name: value for name, value in given.items() if value not in (None, "")}
+        lookup = self._admit(method, arguments)
+        try:
+            evidence = await self.fetch(method, arguments)
+        except (InvalidArgumentError, AmbiguousNameError) as error:
+            raise Refusal(str(error)) from None
+        if evidence.status == "error":
+            self._answered.discard(_key(lookup))
+            return f"The look-up failed, so this is unverified. {' '.join(evidence.notes)}"
+        return digest(self._log, evidence.id)
+
+    async def fetch(self, method: str, arguments: Mapping[str, Any]) -> Evidence:
+        """With its step in the plan and its caveats on the board. Only bad arguments raise."""
+        log, tool, step_id = self._log, LOOKUPS[method], free_step_id(self._log.state)
+        if not self._sources.offers(tool.source):
+            raise InvalidArgumentError("This consultation has only the forum, and no CourseScope.")
+        title = tool.title_for(arguments, log.state.language)
+        log.add(plan_query(log.state, step_id, title))
+        log.add(QueryStarted(title=title))
+        evidence = None
+        try:
+            evidence = await self._in_call_order(tool.lookup(arguments), title)
+        finally:
+            log.add(QueryEnded(title=title, evidence=evidence))
+            log.add(settle_query(log.state, step_id, evidence))
+        log.add(doubts_about(evidence, log.frames.get(evidence.id), log.state.language))
+        return evidence
+
+    def _admit(self, method: str, arguments: dict[str, Any]) -> Lookup:
+        tool = LOOKUPS[method]
+        if problem := tool.problem_with(arguments):
+            raise Refusal(problem)
+        lookup = tool.lookup(arguments)
+        self.spend(_key(lookup))
+        return lookup
+
+    def spend(self, key: str, lookups: int = 1) -> None:
+        """Count a model's request against the limits on look-ups and on repeats."""
+        if key in self._answered or self._tries.count(key) >= _MOST_TRIES:
+            raise Refusal("You have already made this look-up. Answer from its result.")
+        if len(self._tries) + lookups > MOST_LOOKUPS:
+            raise Refusal("No look-ups are left for this question. Answer from what you have.")
+        self._tries += [key] * lookups
+        self._answered.add(key)
+
+    async def _in_call_order(self, lookup: Lookup, title: str) -> Evidence:
+        """Look-ups run at once, but each waits for the one before it to take a number."""
+        before, finished = self._latest, asyncio.Event()
+        self._latest = finished
+        try:
+            try:
+                result: pd.DataFrame | ServiceError = await self._sources.run(lookup)
+            except ServiceError as error:
+                result = error
+            except (LoginError, FileError) as error:
+                result = ServiceError(str(error))
+            finally:
+                if before:
+                    await before.wait()
+            return self._evidence(result, title=title, lookup=lookup)
+        finally:
+            finished.set()
+
+    def _evidence(self, result: pd.DataFrame | ServiceError, **fields: Any) -> Evidence:
+        log, lookup = self._log, fields["lookup"]
+        fields |= {"self_reported": "completed" in lookup.arguments}
+        fields |= {"forum": lookup.source == "forum"}
+        if isinstance(result, NotFoundError):
+            nothing = build_frame(Schema("reviews", ()), [])
+            return log.new_evidence(nothing, notes=(str(result),), **fields)
+        if isinstance(result, ServiceError):
+            return log.new_evidence(None, notes=(str(result),), **fields)
+        campus = campus_of(result)
+        if log.state.campus not in (None, campus):
+            return log.new_evidence(None, notes=(NO_MIXING,), **fields)
+        return log.new_evidence(result, notes=info(result).notes, campus=campus, **fields)
+
+
+def campus_of(result: pd.DataFrame) -> str:
+    return "demo" if any(reply.demo for reply in info(result).requests) else "live"
+
+
+def _key(lookup: Lookup) -> str:
+    """The same for "MAT 21C" and "mat21c"."""
+    return "".join(str(lookup).casefold().split())

@@ -1,0 +1,1 @@
+"""Internal: which parts of a consultation may be published."""

@@ -1,0 +1,1 @@
+"""Internal: the log of events, the state that it folds to, and the saved file."""

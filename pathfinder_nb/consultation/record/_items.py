@@ -1,0 +1,166 @@
+"""The items on a board, the record of a piece of evidence, and a question to the student."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, JsonValue
+
+from ...answers._results import Check
+
+Section = Literal["plan", "conclusions", "follow_ups", "doubts"]
+SECTIONS: tuple[Section, ...] = get_args(Section)
+Author = Literal["model", "code", "person"]
+
+_Id = Annotated[str, Field(min_length=1, max_length=80)]
+_Line = Annotated[str, Field(min_length=1, max_length=400)]
+_Paragraph = Annotated[str, Field(min_length=1, max_length=1800)]
+_Remark = Annotated[str, Field(max_length=1800)]
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
+
+
+class _Item(Frozen):
+    author: Author = "model"
+    turn: int = 0
+    """The question, counted from 1, during which the item was last written."""
+    revision: int = 0
+    """The board's revision at that time. Bookkeeping by code does not move it."""
+
+
+class CitingItem(_Item):
+    id: _Id
+    evidence_ids: tuple[_Id, ...] = Field(default=(), max_length=40)
+
+
+class Step(CitingItem):
+    title: _Line
+    status: Literal["pending", "in_progress", "completed", "blocked"] = "pending"
+    note: _Remark = ""
+
+
+class Conclusion(CitingItem):
+    text: _Paragraph
+    confidence: Literal["supported", "tentative"] = "tentative"
+    figures: tuple[Check, ...] = ()
+
+    @property
+    def unverified(self) -> tuple[Check, ...]:
+        return tuple(figure for figure in self.figures if not figure.ok)
+
+
+class Doubt(CitingItem):
+    claim: _Paragraph
+    reason: _Remark = ""
+    next_action: _Paragraph
+    status: Literal["open", "resolved"] = "open"
+
+
+class FollowUp(_Item):
+    question: _Line
+    reason: _Remark = ""
+    brief: dict[str, Any] | None = None
+    """The arguments of a brief that answers it with no model."""
+
+
+class GeoMap(Frozen):
+    name: Annotated[str, Field(min_length=1, max_length=80)]
+    geo_json: dict[str, Any]
+
+
+class Visual(_Item):
+    """A section's picture. One that names a `chart` holds no values: the kernel fills them in."""
+
+    section: Section
+    kind: Literal["echarts", "html", "svg", "canvas"] = "echarts"
+    title: Annotated[str, Field(min_length=1, max_length=160)]
+    origin: Literal["evidence", "scenario", "artifacts"]
+    rationale: Annotated[str, Field(max_length=500)] = ""
+    assumptions: _Remark = ""
+    evidence_ids: tuple[_Id, ...] = Field(default=(), max_length=12)
+    chart: str | None = None
+    columns: tuple[str, ...] = Field(default=(), max_length=8)
+    option: dict[str, Any] | None = None
+    maps: tuple[GeoMap, ...] = Field(default=(), max_length=4)
+    markup: Annotated[str, Field(max_length=50_000)] = ""
+    script: Annotated[str, Field(max_length=30_000)] = ""
+    data: JsonValue = None
+    height: int = Field(default=300, ge=120, le=700)
+
+
+@dataclass(frozen=True)
+class Board:
+    plan: tuple[Step, ...] = ()
+    conclusions: tuple[Conclusion, ...] = ()
+    follow_ups: tuple[FollowUp, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    visuals: tuple[Visual, ...] = ()
+    """At most one for each section."""
+    stale: tuple[Section, ...] = ()
+    """The sections that do not yet reflect the latest evidence."""
+
+
+class Clarification(Frozen):
+    question: Annotated[str, Field(min_length=1, max_length=600)]
+    reason: Annotated[str, Field(min_length=1, max_length=600)]
+    options: tuple[Annotated[str, Field(min_length=1, max_length=200)], ...] = Field(
+        default=(), max_length=6
+    )
+
+    def __str__(self) -> str:
+        options = "".join(f"\n{n}. {option}" for n, option in enumerate(self.options, 1))
+        return f"{self.question}\n{self.reason}{options}"
+
+
+class TermUse(Frozen):
+    """A glossary's term at `start:end` of an answer, as the glossary then had it."""
+
+    start: int
+    end: int
+    en: str
+    zh: str
+    status: str = ""
+    conditions: str = ""
+    is_breach: bool = False
+    """The answer has a forbidden translation there."""
+
+
+class Lookup(Frozen):
+    """A call of one method of `CourseScope` or `CC98`, or of `pf.stats` on other evidence."""
+
+    source: Literal["cs", "forum", "pf.stats"] = "cs"
+    method: str
+    of: str | None = None
+    """The evidence that a statistic reads."""
+    arguments: dict[str, Any]
+
+    def __str__(self) -> str:
+        """As Python."""
+        given = [f"c.evidence[{self.of!r}]"] * bool(self.of)
+        given += [f"{name}={value!r}" for name, value in self.arguments.items()]
+        return f"{self.source}.{self.method}({', '.join(given)})"
+
+
+class Evidence(Frozen):
+    """What is known about a frame, or about the failure to get one."""
+
+    id: str
+    turn: int
+    title: str
+    origin: Literal["lookup", "student", "derived", "notebook"] = "lookup"
+    lookup: Lookup | None = None
+    status: Literal["success", "empty", "error"]
+    requested_at: AwareDatetime
+    rows: int = 0
+    notes: tuple[str, ...] = ()
+    campus: Literal["demo", "live"] | None = None
+    """None if the rows came from neither, as the student's own words do."""
+    self_reported: bool = False
+    forum: bool = False
+
+    def age_in_days(self) -> int:
+        return (datetime.now(UTC) - self.requested_at).days

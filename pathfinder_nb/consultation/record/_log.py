@@ -1,0 +1,80 @@
+"""A consultation's events, the frames behind its evidence, and the state that they fold to."""
+
+from __future__ import annotations
+
+import itertools
+import threading
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+import pandas as pd
+
+from ...answers._checker import Checker
+from ._access import Access
+from ._events import Event
+from ._fold import apply
+from ._items import Evidence
+from ._state import State
+
+
+class Log:
+    """Any thread may read `state`, which never mutates."""
+
+    def __init__(self) -> None:
+        self.events: list[Event] = []
+        self.frames: dict[str, pd.DataFrame] = {}
+        self.state = State()
+        self.draft = ""
+        """The answer so far, while it streams. It is unchecked, so it is never an event."""
+        self.render_errors: dict[str, str] = {}
+        """Why a section's visual could not be drawn, until the model has been told."""
+        self.access = Access()
+        self.term_marker = ""
+        """Opens each delta of terms. It is random and never saved, so nobody can imitate it."""
+        self._adding = threading.Lock()
+        self._checker = Checker()
+        self._checked = State()
+
+    @classmethod
+    def of(cls, events: Iterable[Event], frames: Mapping[str, pd.DataFrame]) -> Log:
+        """Frames are shared, not copied: nothing changes one once it is kept."""
+        log = cls()
+        for event in events:
+            log.add(event)
+        found = log.state.evidence.values()
+        log.frames = {each.id: frames[each.id] for each in found if each.status != "error"}
+        return log
+
+    def add(self, event: Event | None) -> None:
+        if event is not None:
+            with self._adding:
+                self.state = apply(self.state, event)
+                self.events.append(event)
+
+    def new_evidence(self, frame: pd.DataFrame | None, **fields: Any) -> Evidence:
+        """Number a frame, or a failure, and keep the rows. The caller then adds its event."""
+        id_ = f"e{len(self.state.evidence) + 1}"
+        found: dict[str, Any] = {"status": "error"}
+        if frame is not None:
+            self.frames[id_] = frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
+            found = {"status": "success" if len(frame) else "empty", "rows": len(frame)}
+        usual: dict[str, Any] = {"turn": self.state.turn, "requested_at": datetime.now(UTC)}
+        return Evidence(id=id_, **(usual | found | fields))
+
+    @property
+    def checker(self) -> Checker:
+        """Brought up to date with only what is new, so a long consultation checks as fast."""
+        state = self.state
+        if state.withdrawn != self._checked.withdrawn:
+            self._checker, self._checked = Checker(), State()
+        checker, seen = self._checker, self._checked
+        for evidence in itertools.islice(state.evidence.values(), len(seen.evidence), None):
+            if evidence.status != "error" and evidence.id not in state.withdrawn:
+                checker.add_evidence(evidence.id, self.frames[evidence.id])
+            if evidence.id in state.answers:
+                checker.add_students_words(state.answers[evidence.id].text)
+        for turn in state.turns[seen.turn :]:
+            checker.add_students_words(turn.question)
+        self._checked = state
+        return checker

@@ -1,0 +1,62 @@
+"""The `%pathfinder` commands that need no model."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import pandas as pd
+
+from ...analysis.prerequisites._verdict import NO_PROMISE
+from ._binding import names_in
+from ._command import Context
+from ._output import show_note
+from ._turns import show_turn
+from ._words import Word, phrase
+
+_Flag = list[Word] | None
+
+
+def _brief(
+    context: Context,
+    *subject: Word,
+    course: _Flag = None,
+    professor: _Flag = None,
+    major: _Flag = None,
+    forum: _Flag = None,
+    done: _Flag = None,
+    completed: _Flag = None,
+    gpa: _Flag = None,
+    language: _Flag = None,
+) -> None:
+    """brief [--course C] [--professor P] [--major M] [--forum WORDS]
+    Fill the workbench from data alone. Commas make a shortlist or a comparison. It also takes
+    --done COURSE=GRADE, --gpa N and --language en|zh."""
+    from ...consultation.briefs._request import BriefRequest
+
+    lists = {"course": course or subject, "professor": professor, "major": major}
+    given: dict[str, Any] = {name: names_in(words) for name, words in lists.items() if words}
+    given |= {name: phrase(words) for name, words in {"forum": forum, "gpa": gpa}.items() if words}
+    request = BriefRequest.of(completed=_record(done or completed), **given)
+    consultation = context.notebook.consultation()
+    show_turn(
+        context.notebook, consultation, consultation._briefing(request, phrase(language or []))
+    )
+
+
+def _prereqs(context: Context, first: Word, *rest: Word, done: _Flag = None) -> pd.DataFrame:
+    """prereqs COURSE [--done C=GRADE]
+    Follow a course's prerequisites back, and check them against the courses that you have done."""
+    course: Any = names_in([first, *rest])
+    chain = context.notebook.coursescope().prerequisites(course, _record(done))
+    for row in chain[chain["depth"] == 0].to_dict("records"):
+        verdict = f"{row['status']}. {row['reasons']} " if done else ""
+        words = row["prerequisites"] if pd.notna(row["prerequisites"]) else "none shown."
+        show_note(f"{row['course']}: {verdict}Catalog: {words} {NO_PROMISE}")
+    return chain
+
+
+def _record(words: _Flag) -> Any:
+    return names_in(words) if words else None
+
+
+COMMANDS = (_brief, _prereqs)

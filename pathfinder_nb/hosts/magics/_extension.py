@@ -1,0 +1,148 @@
+"""The magics. This module loads at `%load_ext`, so it imports nothing heavy until one is used."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import re
+from collections.abc import Awaitable, Iterator
+from typing import TYPE_CHECKING
+
+from IPython.core.completer import (
+    CompletionContext,
+    SimpleCompletion,
+    SimpleMatcherResult,
+    context_matcher,
+)
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.magic import (
+    Magics,
+    line_cell_magic,
+    line_magic,
+    magics_class,
+    needs_local_scope,
+    no_var_expand,
+)
+from traitlets import Float, Int, Unicode
+
+from ...core._errors import PathfinderError
+from ._questions import rewrite_magics
+
+if TYPE_CHECKING:
+    from ._command import Context
+    from ._notebook import Notebook
+
+_MAGIC_LINE = re.compile(r".*%(coursescope|cc98|pathfinder|consult)\s(.*)")
+
+
+@magics_class
+class Pathfinder(Magics):
+    """Settings for `%config Pathfinder`. Each overrides its `PATHFINDER_*` variable."""
+
+    model = Unicode(None, allow_none=True, help="A pydantic-ai model name").tag(config=True)
+    language = Unicode(None, allow_none=True, help="en or zh, for every reply").tag(config=True)
+    context_tokens = Int(None, allow_none=True, help="The model's context size").tag(config=True)
+    coursescope_url = Unicode(None, allow_none=True, help="CourseScope's origin").tag(config=True)
+    cc98_api_url = Unicode(None, allow_none=True, help="The forum API's origin").tag(config=True)
+    cc98_auth_url = Unicode(None, allow_none=True, help="The forum login's origin").tag(config=True)
+    cc98_client_id = Unicode(None, allow_none=True, help="The forum's client id").tag(config=True)
+    cc98_client_secret = Unicode(None, allow_none=True, help="Its secret").tag(config=True)
+    data_dir = Unicode(None, allow_none=True, help="Where the login is kept").tag(config=True)
+    timeout = Float(None, allow_none=True, help="Seconds allowed for a reply").tag(config=True)
+
+    @functools.cached_property
+    def _notebook(self) -> Notebook:
+        from ._notebook import Notebook
+
+        return Notebook()
+
+    def _variables(self, local_ns: dict[str, object] | None) -> dict[str, object]:
+        return {**(self.shell.user_ns if self.shell else {}), **(local_ns or {})}
+
+    def _context(self, local_ns: dict[str, object] | None) -> Context:
+        from ._command import Context
+
+        return Context(self._notebook, self._variables(local_ns))
+
+    async def _awaited(self, magic: str, *text: str) -> None:
+        """Run a magic, and wait for its turn. See `_questions`."""
+        turns: list[Awaitable[None]] = []
+        self._notebook.awaited = turns
+        try:
+            getattr(self, magic)(*text)
+        finally:
+            self._notebook.awaited = None
+        with _one_line_errors():
+            for turn in turns:
+                await turn
+
+    @no_var_expand
+    @needs_local_scope
+    @line_magic
+    def coursescope(self, line: str, local_ns: dict[str, object] | None = None) -> object:
+        """Query reviews, the catalog and change-of-major rules. See `%coursescope --help`."""
+        from ._queries import COURSESCOPE
+
+        with _one_line_errors():
+            return COURSESCOPE.run(self._context(local_ns), line)
+
+    @no_var_expand
+    @needs_local_scope
+    @line_magic
+    def cc98(self, line: str, local_ns: dict[str, object] | None = None) -> object:
+        """Search and read the CC98 forum. See `%cc98 --help`."""
+        from ._forum_commands import FORUM
+
+        with _one_line_errors():
+            return FORUM.run(self._context(local_ns), line)
+
+    @no_var_expand
+    @needs_local_scope
+    @line_cell_magic
+    def consult(self, line: str, cell: str = "", local_ns: dict[str, object] | None = None) -> None:
+        """Ask a question, on this line or in the cell. It reaches the model exactly as typed."""
+        from ._consult import consult
+
+        with _one_line_errors():
+            consult(self._notebook, line, cell, self._variables(local_ns))
+
+    @no_var_expand
+    @needs_local_scope
+    @line_magic
+    def pathfinder(self, line: str, local_ns: dict[str, object] | None = None) -> object:
+        """The demo campus, charts, consultations and status. See `%pathfinder --help`."""
+        from ._commands import run_command
+
+        with _one_line_errors():
+            return run_command(self._context(local_ns), line)
+
+
+@contextlib.contextmanager
+def _one_line_errors() -> Iterator[None]:
+    """The error is still raised, so that Run All stops, but IPython shows no traceback."""
+    try:
+        yield
+    except PathfinderError as error:
+        line = f"{type(error).__name__}: {error}"
+        if error.partial is not None:
+            line += f" The {len(error.partial):,} rows already read are in sys.last_value.partial."
+        vars(error)["_render_traceback_"] = lambda: [line]
+        raise
+
+
+@context_matcher()  # type: ignore[untyped-decorator]
+def _complete(context: CompletionContext) -> SimpleMatcherResult:
+    if not (line := _MAGIC_LINE.match(context.text_until_cursor)):
+        return {"completions": []}
+    from ._completion import completions
+
+    found = [SimpleCompletion(each, type="keyword") for each in completions(line[1], line[2])]
+    fragment = re.split(r"\s", line[2])[-1]
+    return {"completions": found, "suppress": bool(found), "matched_fragment": fragment}
+
+
+def register(shell: InteractiveShell) -> None:
+    shell.register_magics(Pathfinder)
+    if rewrite_magics not in shell.input_transformers_cleanup:
+        shell.input_transformers_cleanup.append(rewrite_magics)
+        shell.Completer.custom_matchers.append(_complete)

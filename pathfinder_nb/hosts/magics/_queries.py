@@ -1,0 +1,99 @@
+"""`%coursescope` and `%cc98`: each subcommand is a method, and its help comes from the query."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ...api._coursescope import CourseScope
+from ...core._arguments import Words
+from ...core._blocking import queries_of
+from ...core._errors import PathfinderWarning
+from ...core._info import info
+from ...core._query import Parameter, Query
+from ._binding import bind, flag_of, is_paged, positional
+from ._command import Commands, Context
+from ._notebook import Notebook
+from ._output import choose, show_help, show_note
+from ._words import asks_for_help, split_words
+
+
+class QueryMagic:
+    def __init__(
+        self,
+        name: str,
+        service: type,
+        connect: Callable[[Notebook], object],
+        short_names: Mapping[str, str],
+        others: Commands | None = None,
+    ) -> None:
+        self._name, self._connect = name, connect
+        self._others = others or Commands(name, ())
+        methods = queries_of(service)
+        self._listed = {short_names.get(m, m).replace("_", "-"): q for m, q in methods.items()}
+        self._accepted = {m.replace("_", "-"): q for m, q in methods.items()} | self._listed
+
+    @property
+    def flags(self) -> dict[str, list[str]]:
+        return self._others.flags | {
+            name: [flag_of(each.name) for each in query.parameters] + ["--all"] * is_paged(query)
+            for name, query in self._listed.items()
+        }
+
+    def run(self, context: Context, line: str) -> object:
+        # Before the line is split, since an error there would repeat a misplaced password.
+        if "".join(line.split()[:1]).lower().replace("_", "-") in self._others.by_name:
+            return self._others.run(context, line)
+        words = split_words(line, context.variables)
+        if not words or asks_for_help(words[:1]) or words[0].text == "help":
+            self._show_commands()
+            return None
+        query: Any = choose(self._name, words[0].text, {**self._accepted, **self._others.by_name})
+        if asks_for_help(words):
+            self._show_usage(words[0].text, query)
+            return None
+        arguments = bind(query, words[1:])
+        with warnings.catch_warnings(action="ignore", category=PathfinderWarning):
+            frame = getattr(self._connect(context.notebook), query.name)(**arguments)
+        for note in info(frame).notes:
+            show_note(note)
+        return frame
+
+    def _show_commands(self) -> None:
+        show_help(
+            f"{self._name} COMMAND ...",
+            "Each query returns a DataFrame, and has its own --help.",
+            {name: query.description.partition("\n")[0] for name, query in self._listed.items()}
+            | self._others.help_rows,
+        )
+
+    def _show_usage(self, command: str, query: Query[Any, ...]) -> None:
+        leading = positional(query)
+        rows = {
+            each.name.upper() if each in leading else _flag_usage(each): _described(each)
+            for each in query.parameters
+        }
+        if is_paged(query):
+            rows["--all"] = "Read every page"
+        names = [
+            each.name.upper() if each.required else f"[{each.name.upper()}]" for each in leading
+        ]
+        show_help(f"{self._name} {command} {' '.join(names)} [flags]", query.description, rows)
+
+
+def _flag_usage(parameter: Parameter) -> str:
+    return flag_of(parameter.name) + ("" if parameter.words is Words.SWITCH else " VALUE")
+
+
+def _described(parameter: Parameter) -> str:
+    has_default = not parameter.required and parameter.default not in (None, False)
+    return parameter.description + (f" (default: {parameter.default})" if has_default else "")
+
+
+COURSESCOPE = QueryMagic(
+    "%coursescope",
+    CourseScope,
+    Notebook.coursescope,
+    {"course_professors": "professors", "course_stats": "stats", "major_requirements": "major"},
+)

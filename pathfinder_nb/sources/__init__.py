@@ -1,0 +1,1 @@
+"""Internal: one folder a source. None knows another."""

@@ -1,0 +1,66 @@
+"""The forum's boards."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+import pandas as pd
+from pydantic import Field
+
+from ...core._arguments import NOT_A_FLAG, Words, optional_text
+from ...core._call import Call
+from ...core._errors import AmbiguousNameError, NotFoundError
+from ...core._folding import folded
+from ...core._http import Reply
+from ...core._messages import listed
+from ...core._query import Query
+from ._client import Client
+from ._schemas import BOARDS
+
+
+@Query
+async def boards(
+    call: Call[Client],
+    q: Annotated[
+        str | None, optional_text(), Words.PHRASE, Field(description="Part of a name or a group")
+    ] = None,
+    *,
+    offset: Annotated[int, Field(ge=0, description="Boards to skip"), NOT_A_FLAG] = 0,
+    limit: Annotated[int, Field(ge=1, description="The most boards"), NOT_A_FLAG] = 1000,
+) -> pd.DataFrame:
+    """The forum's boards. It needs no login."""
+    known, reply = await all_boards(call)
+    found = [b for b in known if folded(q or "") in folded(f"{b['board']} {b['group']}")]
+    rows = call.new_rows(BOARDS)
+    rows.add(found[offset : offset + limit], reply)
+    if rows.count < len(found):
+        call.total = len(found)
+        call.cut_short(f"These are {rows.count} of {len(found)} boards.", rows)
+    if offset + limit < len(found):
+        call.resume[None] = {"q": q, "offset": offset + limit, "limit": limit}
+    return call.frame(BOARDS)
+
+
+async def all_boards(call: Call[Client]) -> tuple[list[dict[str, Any]], Reply]:
+    groups, reply = await call.client.boards(call.replies)
+    return [
+        {**board, "board_id": board["id"], "board": board["name"], "group": group["name"]}
+        for group in groups
+        for board in group["boards"]
+    ], reply
+
+
+async def board_id_of(call: Call[Client], given: str) -> int:
+    if given.isdecimal():
+        return int(given)
+    known, reply = await all_boards(call)
+    wanted = folded(given)
+    found = [b for b in known if wanted == folded(b["board"])]
+    found = found or [b for b in known if wanted in folded(b["board"])]
+    if not found:
+        message = f"CC98 has no board {given!r}. %cc98 boards lists them."
+        raise NotFoundError(message, url=reply.url, status=404, code="NOT_FOUND")
+    names = list(dict.fromkeys(f"{each['board']} ({each['board_id']})" for each in found))
+    if len(names) > 1:
+        raise AmbiguousNameError(f"{given!r} could be: {listed(names)}.", candidates=names)
+    return int(found[0]["board_id"])

@@ -1,0 +1,119 @@
+"""Turns a keyword into terms to match and variants to search for."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from ...core._arguments import clean_text
+from ...core._folding import folded
+
+_HAN = "\u3400-\u9fff"
+_RUN = re.compile(rf"([{_HAN}]+)|[^\W_{_HAN}]+(?:[._'-][^\W_{_HAN}]+)*[+#]*")
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code).isalnum()}
+_NARROW |= {ord("＋"): ord("+"), ord("＃"): ord("#")}
+
+# Model-written. A general dictionary cuts these into single characters.
+_CAMPUS_WORDS = (
+    "保研 推免 预推免 直博 考研 考公 选调 夏令营 套磁 绩点 均绩 综测 国奖 历年卷 回忆卷 水课 选课"
+    " 退课 补选 抢课 给分 捞人 挂科 重修 缓考 体测 通识 通识课 辅修 双学位 转专业 小学期 短学期"
+    " 二课 三课 四课 思政 毛概 马原 史纲 习概 军理 形策 微甲 线代 大物 普化 概统 数分 高代 计组"
+    " 竺院 计院 信电 紫金港 玉泉 西溪 华家池 之江 海宁 秋招 春招 内推 校招 毕设 开题 先修 先修课"
+    " 交换生 学分 面经 外保 本校 导师 组会"
+)
+_FILLERS = (
+    "的 地 得 了 着 过 吗 呢 吧 啊 和 与 及 或 在 是 有 被 把 对 请问 如何 怎么 怎样 怎么样 什么 "
+    "哪些"
+    " 哪个 有没有 关于 有关 相关 一个 一些 一下 可以 应该 我 我们 个 里 内 中 上 时 边 旁 去"
+)
+_PLENTY = 10
+_WORD_FREQUENCY = 2_000
+
+
+def as_typed(value: object, longest: int = 60) -> str:
+    """Titles are matched as written, so Chinese punctuation must stay wide."""
+    clean_text(value, longest=longest)
+    return " ".join(str(value).translate(_NARROW).split())
+
+
+@functools.cache
+def _segmenter() -> Any:
+    import rjieba
+
+    segmenter = rjieba.Jieba()
+    for word in _CAMPUS_WORDS.split():
+        if not segmenter.has_word(word):
+            segmenter.add_word(word, _WORD_FREQUENCY, None)
+    return segmenter
+
+
+def words_of(text: str) -> list[str]:
+    words: list[str] = []
+    for run in _RUN.finditer(text):
+        words += _segmenter().cut(run[0]) if run[1] else [run[0]]
+    return words
+
+
+def terms_of(phrase: str, given: Sequence[str] | None) -> list[str]:
+    """In their own case, which is how they are searched for."""
+    if given or " " in phrase:
+        return _distinct(given or phrase.split())
+    return _distinct(w for w in words_of(phrase) if w not in _FILLERS.split()) or [phrase]
+
+
+def variants_of(phrase: str, terms: Sequence[str]) -> list[str]:
+    """The phrase, its terms in any order, and then each of its words, the longest first."""
+    words = sorted(_words_in(terms), key=len, reverse=True)
+    # The server is said to keep five words.
+    together = " ".join(sorted(terms, key=len, reverse=True)[:5])
+    is_new = sorted(together.split()) != sorted(phrase.split())
+    return _distinct([phrase, *[together] * is_new, *(w for w in words if len(w) > 1)])
+
+
+def last_resorts(terms: Sequence[str], hits: Mapping[str, int]) -> list[str]:
+    """Smaller pieces. Chinese abbreviates by characters, so 线 代 finds 线性代数.
+
+    The words with the fewest `hits` of their own are broken up first.
+    """
+    words = sorted(_words_in(terms), key=lambda word: (len(word) > 1, hits.get(word, 0)))
+    words = [word for word in words if hits.get(word, 0) < _PLENTY]
+    inner = [part for word in words for part in _segmenter().cut_for_search(word) if len(part) > 1]
+    han = [word for word in words if _han_runs(word) == [word]]
+    short = [word for word in han if len(word) <= 3]
+    spaced = [" ".join(word) for word in short] * (len(terms) == 1)
+    return _distinct([*inner, *spaced, *"".join(short)])
+
+
+def _words_in(terms: Sequence[str]) -> list[str]:
+    finer = (word for term in terms for word in words_of(term) if word not in _FILLERS.split())
+    return _distinct([*terms, *finer])
+
+
+def feedback(phrase: str, terms: Sequence[str], titles: Sequence[str]) -> list[str]:
+    """Pairs of characters that recur in near misses. They widen the search and prove nothing."""
+    phrase, titles = folded(phrase), [folded(title) for title in titles]
+    if sum(phrase in title for title in titles) >= 3:
+        return []
+    near = (t for t in titles if any(len(term) > 1 and folded(term) in t for term in terms))
+    counts = Counter(
+        p for title in near for p in dict.fromkeys(han_pairs(title)) if p not in phrase
+    )
+    return [pair for pair, count in counts.most_common(2) if count > 1]
+
+
+def han_pairs(text: str) -> list[str]:
+    return [run[at : at + 2] for run in _han_runs(text) for at in range(len(run) - 1)]
+
+
+def _han_runs(text: str) -> list[str]:
+    return re.findall(f"[{_HAN}]+", text)
+
+
+def _distinct(texts: Iterable[str]) -> list[str]:
+    found: dict[str, str] = {}
+    for text in texts:
+        found.setdefault(folded(text), text)
+    return list(found.values())

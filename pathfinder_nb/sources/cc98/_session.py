@@ -1,0 +1,91 @@
+"""The stored login: one private file for each forum address, shared by every kernel."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import time
+import uuid
+from collections.abc import AsyncIterator
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from ...core._errors import FileError
+from ...core._files import read_file, write_file
+
+LARGEST_FILE = 64 * 2**10
+
+_EARLY_SECONDS = 60
+_LOCK_SECONDS = 90
+
+
+class ClientPair(BaseModel, frozen=True):
+    """Names the forum's web client, not a user."""
+
+    id: str
+    secret: str = Field(repr=False)
+
+
+class Session(BaseModel, frozen=True):
+    session_id: str = Field(default_factory=lambda: str(uuid.uuid4()))
+    auth_url: str
+    """The only address that the refresh token goes to."""
+    account: str | None = None
+    access_token: str | None = Field(default=None, repr=False)
+    refresh_token: str | None = Field(default=None, repr=False)
+    expires_at: float | None = None
+
+    def expires_within(self, seconds: float = _EARLY_SECONDS) -> bool:
+        is_due = self.expires_at is not None and self.expires_at - seconds <= time.time()
+        return is_due or self.access_token is None
+
+
+class Stored(BaseModel):
+    version: Literal[1] = 1
+    session: Session | None = None
+    client: ClientPair | None = None
+
+
+class Store:
+    def __init__(self, folder: Path, api_url: str) -> None:
+        # By address, so that a notebook which names another server cannot draw the token there.
+        self.path = folder / f"cc98-{hashlib.sha256(api_url.encode()).hexdigest()[:12]}.json"
+
+    def read(self) -> Stored:
+        if not self.path.exists():
+            return Stored()
+        try:
+            return Stored.model_validate_json(read_file(self.path, LARGEST_FILE))
+        except ValidationError:
+            raise FileError(
+                f"The stored login {self.path} is damaged, or from a newer pathfinder-nb. "
+                "Log out to remove it."
+            ) from None
+
+    def change(self, **fields: Session | ClientPair | None) -> None:
+        """Call it only under the lock."""
+        stored = self.read().model_copy(update=fields)
+        if stored.session or stored.client:
+            write_file(self.path, stored.model_dump_json().encode())
+        else:
+            self.path.unlink(missing_ok=True)
+
+    @contextlib.asynccontextmanager
+    async def locked(self) -> AsyncIterator[None]:
+        """Against other tasks and other processes alike."""
+        from filelock import AsyncFileLock, Timeout
+
+        lock_path = self.path.with_suffix(".lock")
+        try:
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            async with AsyncFileLock(lock_path, _LOCK_SECONDS, 0o600, run_in_executor=False):
+                yield
+        except Timeout:
+            raise FileError(f"Another kernel holds {lock_path}. Try again.") from None
+        except OSError as error:
+            raise FileError(
+                f"Cannot keep the login in {self.path.parent}: {error.strerror}. "
+                "Set PATHFINDER_DATA_DIR to another folder."
+            ) from None

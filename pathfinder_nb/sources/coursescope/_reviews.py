@@ -1,0 +1,164 @@
+"""Reviews by professor or by course."""
+
+from __future__ import annotations
+
+import json
+from functools import partial
+from typing import Annotated, Any
+
+import pandas as pd
+from pydantic import Field
+
+from ...core._arguments import Words
+from ...core._errors import InvalidArgumentError
+from ...core._loop import together
+from ...core._query import Query
+from . import _schemas, _wire
+from ._client import PAGE_SIZE, CourseScopeCall
+from ._course_names import explaining_unknown, resolve_courses, warn_if_split
+from ._paging import Listing, read_listings
+from ._parameters import (
+    AnyCourse,
+    AnyProfessor,
+    Cursor,
+    MinConfidence,
+    PagedLimit,
+    Since,
+    Until,
+    combinations,
+)
+from ._professor_names import Who, resolve_professors
+from ._professors import get_pairs
+
+_ATTENDANCE = {"mandatory": True, "non mandatory": False, "not mandatory": False}
+_DOUBTFUL_LINKS = ["family", "unresolved"]
+
+IncludeRaw = Annotated[
+    bool, Words.SWITCH, Field(description="Add the importer's record as a raw_record column")
+]
+
+
+@Query
+async def reviews(
+    call: CourseScopeCall,
+    professor: AnyProfessor = None,
+    course: AnyCourse = None,
+    since: Since = None,
+    until: Until = None,
+    limit: PagedLimit = PAGE_SIZE,
+    *,
+    min_confidence: MinConfidence = None,
+    include_raw: IncludeRaw = False,
+    cursor: Cursor = None,
+) -> pd.DataFrame:
+    """Whole reviews, newest first for each professor. A course alone covers all its professors."""
+    if professor is None and course is None:
+        raise InvalidArgumentError("Name a professor, a course or both.")
+    check_filters(course, since, until, min_confidence)
+    schema = _schemas.REVIEWS_WITH_RAW if include_raw else _schemas.REVIEWS
+    keys = [] if course is None else await resolve_courses(call, course)
+    pairs: list[tuple[str | None, Who]]
+    crowded: list[str] = []
+    if professor is None:
+        staff = await together(_professors_of(call, key, min_confidence) for key in keys)
+        pairs = [(key, who) for key, people in zip(keys, staff, strict=True) for who in people]
+        crowded = [key for key, people in zip(keys, staff, strict=True) if len(people) >= PAGE_SIZE]
+    else:
+        pairs = combinations([*keys] or [None], await resolve_professors(call, professor))
+
+    listings = [
+        Listing(
+            f"/professors/{who.id}/reviews",
+            _wire.ReviewPage,
+            params={
+                "course": key,
+                "from": since,
+                "to": until,
+                "min_confidence": min_confidence,
+                "include_raw": 1 if include_raw else None,
+            },
+            keywords={
+                "professor": who.id,
+                "course": key,
+                "since": since,
+                "until": until,
+                "min_confidence": min_confidence,
+                "include_raw": include_raw or None,
+            },
+            to_record=partial(_review_record, who, key),
+            rows=call.new_rows(schema),
+        )
+        for key, who in pairs
+    ]
+    await read_listings(call, listings, limit, cursor)
+    for key in crowded:
+        call.total = None
+        call.cut_short(
+            f"{key} may have more professors than the {PAGE_SIZE} that CourseScope lists; "
+            "the most reviewed were read.",
+            *(listing.rows for listing in listings if listing.params["course"] == key),
+        )
+    await together(warn_if_split(call, key) for key in keys)
+    frame = call.frame(schema)
+    if min_confidence and (doubtful := frame["link_relationship"].isin(_DOUBTFUL_LINKS).sum()):
+        call.warn(
+            f"Despite min_confidence, the exact course is uncertain for {doubtful} of these "
+            "reviews; see link_relationship."
+        )
+    return each_review_once(call, frame) if len(keys) > 1 else frame
+
+
+def check_filters(
+    course: object, since: object, until: object, min_confidence: float | None
+) -> None:
+    if since and until and str(since) > str(until):
+        raise InvalidArgumentError(f"since ({since}) is later than until ({until}).")
+    if min_confidence and course is None:
+        raise InvalidArgumentError(
+            "min_confidence needs a course: without one, CourseScope silently ignores it."
+        )
+
+
+def each_review_once(call: CourseScopeCall, frame: pd.DataFrame) -> pd.DataFrame:
+    """A review can be linked to two of the courses asked for; it must not count twice."""
+    once = frame.drop_duplicates("review_id", ignore_index=True)
+    if repeats := len(frame) - len(once):
+        call.total = None
+        call.warn(
+            f"Reviews linked to more than one of these courses are listed once, under the first "
+            f"(repeats left out: {repeats}). For one course's figures, ask for it alone."
+        )
+    return once
+
+
+async def _professors_of(
+    call: CourseScopeCall, key: str, min_confidence: float | None
+) -> list[Who]:
+    async with explaining_unknown(call, key):
+        found, _, _ = await get_pairs(
+            call,
+            f"/courses/{key}/professors",
+            _wire.CourseProfessors,
+            min_confidence,
+            sort_by="reviews_desc",
+            limit=PAGE_SIZE,
+        )
+    return [Who(item["id"], item["name"]) for item in found["items"]]
+
+
+def _review_record(who: Who, course: str | None, review: dict[str, Any]) -> dict[str, Any]:
+    """Adds our fields in place; this runs once for every review, so it copies nothing."""
+    links = review["course_links"]
+    # Links come surest first. The review's own `course_key` is only the student's label.
+    link = next((link for link in links if course in (None, link["course_key"])), None)
+    review["link"] = link
+    review["course"] = course or (link and link["course_key"])
+    review["links"] = "; ".join(
+        [f"{link['course_key']}:{link['relationship']}:{link['confidence']}" for link in links]
+    )
+    review["professor_id"], review["professor"] = who
+    review["tags"] = "; ".join(review.get("rating_tags", ()))
+    review["attendance"] = _ATTENDANCE.get((review.get("attendance_mandatory") or "").lower())
+    if review.get("raw_record") is not None:
+        review["raw_record"] = json.dumps(review["raw_record"], ensure_ascii=False)
+    return review
