@@ -38,7 +38,7 @@ if _TYPE_CHECKING:
     from .api._coursescope import CourseScope
     from .api._glossary import Glossary
     from .api._widgets import echarts, explore
-    from .core._info import info
+    from .core.frames._info import info
 
 __all__ = [
     "CC98",
@@ -78,7 +78,7 @@ _LAZY_OBJECTS = {
     "Glossary": ".api._glossary",
     "echarts": ".api._widgets",
     "explore": ".api._widgets",
-    "info": ".core._info",
+    "info": ".core.frames._info",
     "verify": ".answers._checker",
 }
 _LAZY_MODULES = {

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import pandas as pd
 
-from ..core._citations import CITATION_GROUP, Citation, citations_in
 from ..core._errors import InvalidArgumentError
+from ..core.text._citations import CITATION_GROUP, Citation, citations_in
 from ._absences import false_absences
 from ._claims import MOST_FIGURES_IN_A_SENTENCE, Claim, Document
 from ._matching import SECOND_PERSON, Matcher, Source

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from ..core._citations import CITATION_GROUP, Citation
+from ..core.text._citations import CITATION_GROUP, Citation
 from ._attachment import Sentence, Subject
 from ._figures import Figure
 from ._measures import measures_in_label

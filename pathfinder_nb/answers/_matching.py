@@ -11,10 +11,10 @@ from typing import Any
 
 import pandas as pd
 
-from ..core._codes import course_key
-from ..core._days import day_in
 from ..core._errors import InvalidArgumentError
-from ..core._info import info
+from ..core.frames._days import day_in
+from ..core.frames._info import info
+from ..core.text._codes import course_key
 from ._claims import Claim
 from ._columns import grade_count_column, is_all_courses, measure_of, prose_columns, value_columns
 from ._mentions import Directory, Mention, Topic

@@ -10,7 +10,7 @@ from typing import Literal
 
 import pandas as pd
 
-from ..core._codes import CHINESE_SUBJECTS, course_key, parse_code
+from ..core.text._codes import CHINESE_SUBJECTS, course_key, parse_code
 from ._figures import Figure
 from ._text import COURSE, NAME, fold, mask, pattern
 

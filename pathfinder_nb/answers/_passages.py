@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..core._citations import CITATION_GROUP
+from ..core.text._citations import CITATION_GROUP
 from ._text import FULL_STOP, QUOTATION, clean, mask_matches, pattern
 
 Span = tuple[int, int]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..core._citations import CITATION_GROUP, Citation, citations_in
+from ..core.text._citations import CITATION_GROUP, Citation, citations_in
 from ._figures import Figure, find_figures
 from ._measures import measures_of
 from ._mentions import Directory, Mention, Topic, years_as_periods

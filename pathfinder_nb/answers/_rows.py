@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..core._codes import course_key
+from ..core.text._codes import course_key
 from ._mentions import Directory, Mention, Topic, name_key
 
 _KEYS: dict[Topic, Callable[[str], str]] = {

@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..core._days import day_in
+from ..core.frames._days import day_in
 from ._claims import Claim
 from ._figures import Figure
 from ._mentions import Directory

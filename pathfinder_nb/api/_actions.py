@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from ..consultation.briefs._request import BriefRequest
 from ..consultation.briefs._suggestions import examples, suggest
 from ..core._errors import InvalidArgumentError
-from ..core._language import Language
 from ..core._secrets import is_public_binder
+from ..core.text._language import Language
 from ..views._evidence_page import evidence_page
 from ..views._visuals import report_error
 from ..views._workbench import Workbench

@@ -13,13 +13,13 @@ import pandas as pd
 import platformdirs
 from pydantic import SecretStr
 
-from ..core._blocking import blocking
 from ..core._errors import InvalidArgumentError, LoginError
 from ..core._files import path_of
 from ..core._http import Http
 from ..core._loop import run
 from ..core._secrets import ask
 from ..core._settings import load_settings
+from ..core.queries._blocking import blocking
 from ..sources.cc98 import _boards, _read, _search
 from ..sources.cc98._client import OFF_CAMPUS, Client, pacer_for
 from ..sources.cc98._login import WHERE_THE_CLIENT_IS, Login, require_encryption

@@ -25,9 +25,9 @@ from ..consultation.record._log import Log
 from ..consultation.record._state import Turn
 from ..core._errors import InvalidArgumentError, PathfinderWarning, SettingsError
 from ..core._files import path_of
-from ..core._language import language_of
 from ..core._loop import run
 from ..core._settings import load_settings
+from ..core.text._language import language_of
 from ._cc98 import CC98, POSTS_GO_TO_THE_MODEL
 from ._coursescope import CourseScope
 from ._glossary import Glossary

@@ -7,9 +7,9 @@ import functools
 import httpx
 
 from ..analysis.prerequisites import _chain
-from ..core._blocking import blocking
 from ..core._errors import InvalidArgumentError
 from ..core._settings import load_settings
+from ..core.queries._blocking import blocking
 from ..sources.coursescope import _courses, _majors, _professors, _review_search, _reviews
 from ..sources.coursescope._client import Client
 

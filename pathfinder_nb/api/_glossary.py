@@ -14,8 +14,8 @@ import pandas as pd
 from ..core._errors import InvalidArgumentError, PathfinderWarning
 from ..core._files import path_of
 from ..core._loop import run
-from ..core._messages import listed
 from ..core._settings import load_settings
+from ..core.text._messages import listed
 from ..terminology._catalog import Catalog, SharedCatalog, default_catalog
 from ..terminology._term import Term
 

@@ -27,7 +27,7 @@ from ._errors import (
     SettingsError,
 )
 from ._loop import run_later
-from ._messages import explain
+from .text._messages import explain
 
 T = TypeVar("T")
 

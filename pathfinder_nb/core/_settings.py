@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, SecretStr, ValidationError
 
 from ._errors import SettingsError
-from ._language import Language
-from ._messages import explain
+from .text._language import Language
+from .text._messages import explain
 
 
 def service_address(text: str) -> str:

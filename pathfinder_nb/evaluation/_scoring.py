@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from ..api._consultation import Consultation
 from ..api._coursescope import CourseScope
 from ..consultation.record._state import Turn
-from ..core._citations import CITATION_GROUP
+from ..core.text._citations import CITATION_GROUP
 
 if TYPE_CHECKING:
     from pydantic_ai.models import Model

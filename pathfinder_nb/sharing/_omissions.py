@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..core._language import Language
+from ..core.text._language import Language
 from ..views._labels import label
 
 

@@ -16,9 +16,9 @@ from ..consultation.privacy._personal import holds_personal_matter, is_about_the
 from ..consultation.record._items import SECTIONS, Evidence, Visual
 from ..consultation.record._log import Log
 from ..consultation.record._state import Turn
-from ..core._citations import citations_in
-from ..core._folding import folded
-from ..core._language import language_of
+from ..core.text._citations import citations_in
+from ..core.text._folding import folded
+from ..core.text._language import language_of
 from ..views._labels import label
 from ._omissions import Omissions
 from ._secrets import Secrets, merged

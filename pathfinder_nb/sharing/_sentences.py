@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from ..answers._passages import Span
 from ..answers._text import FULL_STOP, QUOTATION, mask_matches
 from ..consultation.privacy._personal import is_about_oneself
-from ..core._citations import CITATION_GROUP, citations_in
+from ..core.text._citations import CITATION_GROUP, citations_in
 
 _BLOCK = re.compile(r"(?:^[ \t]*>.*\n?)+(?:\n?[ \t]*[—\[-].*)?|(?:\\\||[^\n|])+", re.MULTILINE)
 _AFTER_A_GRADE = r"(?:(?<=\ba [BCD])|(?<=\ban [AF]))\."  # which would pass for an initial

@@ -10,7 +10,7 @@ import pandas as pd
 from ..consultation.evidence._lookups import usual_columns
 from ..consultation.record._items import SECTIONS
 from ..consultation.record._log import Log
-from ..core._citations import citations_in
+from ..core.text._citations import citations_in
 from ..views._captions import cell_text, provenance
 from ..views._labels import label
 from ..views._links import web_link

@@ -11,7 +11,7 @@ import numpy as np
 import numpy.typing as npt
 from ahocorasick_rs import AhoCorasick, MatchKind
 
-from ..core._folding import folded_codes
+from ..core.text._folding import folded_codes
 from ._term import Term, is_draft, is_retired, wordings
 
 # Text and terms alike get these round each Latin word. The longest match then ends at a word's

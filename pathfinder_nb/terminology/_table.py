@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..core._errors import GlossaryError
-from ..core._folding import folded
+from ..core.text._folding import folded
 from ._sheets import BadQuotes, sheets
 from ._term import Term, wordings
 

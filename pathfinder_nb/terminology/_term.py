@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..core._folding import folded
+from ..core.text._folding import folded
 
 _DRAFT = ("draft", "proposed", "pending", "provisional", "草案", "草稿", "待定", "待审", "待审核")
 _RETIRED = ("retired", "deprecated", "obsolete", "rejected", "废弃", "已废弃", "弃用", "停用")

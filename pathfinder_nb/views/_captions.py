@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..core._days import day_in
-from ..core._language import Language
+from ..core.frames._days import day_in
+from ..core.text._language import Language
 from ._labels import label
 
 _SOURCES = ("catalog", "major-requirements", "reviews", "forum", "student", "derived")

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..consultation.evidence._lookups import usual_columns
 from ..consultation.record._items import Evidence
-from ..core._language import Language
+from ..core.text._language import Language
 from ._captions import cell_text, provenance
 from ._links import web_link
 

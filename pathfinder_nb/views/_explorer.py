@@ -12,10 +12,10 @@ from pydantic import BaseModel, Field, ValidationError
 
 from ..analysis.statistics._groups import Groups
 from ..analysis.statistics._inputs import Inputs
-from ..core._codes import course_key
 from ..core._errors import InvalidArgumentError
-from ..core._language import Language
-from ..core._messages import explain
+from ..core.text._codes import course_key
+from ..core.text._language import Language
+from ..core.text._messages import explain
 from ._captions import cell_text, provenance
 from ._labels import label
 from ._links import web_link

@@ -7,9 +7,9 @@ from typing import Any, cast
 import pandas as pd
 from markdown_it import MarkdownIt
 
-from ..core._days import day_in
-from ..core._info import info
 from ..core._settings import load_settings
+from ..core.frames._days import day_in
+from ..core.frames._info import info
 from ._captions import provenance
 from ._labels import label
 from ._links import web_link

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from importlib.resources import files
 
-from ..core._language import Language, Phrase
+from ..core.text._language import Language, Phrase
 
 _LABELS = json.loads(files(__package__).joinpath("labels.json").read_text("utf-8"))
 

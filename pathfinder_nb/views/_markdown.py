@@ -13,7 +13,7 @@ from markdown_it.token import Token
 from ..answers._results import Check
 from ..consultation.record._items import TermUse
 from ..consultation.record._state import State
-from ..core._citations import CITATION_GROUP, Citation, citations_in
+from ..core.text._citations import CITATION_GROUP, Citation, citations_in
 from ._labels import label
 
 # Private-use characters carry each figure's place through the Markdown parser.

@@ -11,7 +11,7 @@ from ..consultation.privacy._personal import holds_personal_matter
 from ..consultation.record._items import SECTIONS, Conclusion, Doubt, Evidence, FollowUp, Step
 from ..consultation.record._log import Log
 from ..consultation.record._state import State, Turn
-from ..core._citations import citations_in
+from ..core.text._citations import citations_in
 from ._markdown import markdown_html
 from ._visuals import visual_part
 

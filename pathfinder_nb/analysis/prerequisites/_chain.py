@@ -8,12 +8,12 @@ from typing import Annotated, Any
 import pandas as pd
 from pydantic import Field, PlainValidator
 
-from ...core._arguments import Words
-from ...core._columns import Column, Kind, Schema
 from ...core._errors import InvalidArgumentError, NotFoundError, ServiceError
 from ...core._http import Reply
 from ...core._loop import together
-from ...core._query import Query
+from ...core.frames._columns import Column, Kind, Schema
+from ...core.queries._arguments import Words
+from ...core.queries._query import Query
 from ...sources.coursescope import _wire
 from ...sources.coursescope._client import CourseScopeCall, get
 from ...sources.coursescope._course_names import explaining_unknown, resolve_courses

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from ...core._codes import CHINESE_SUBJECTS, parse_code
 from ...core._errors import InvalidArgumentError
+from ...core.text._codes import CHINESE_SUBJECTS, parse_code
 
 LETTERS = [*(letter + sign for letter in "ABCD" for sign in ("+", "", "-")), "F"]
 MOST_COURSES = 1_000

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ...core._codes import course_key
 from ...core._errors import InvalidArgumentError
+from ...core.text._codes import course_key
 
 DEEPEST_NESTING = 20
 

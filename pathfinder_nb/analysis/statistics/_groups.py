@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ...core._codes import course_key
 from ...core._errors import InvalidArgumentError
+from ...core.text._codes import course_key
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _BLOCK = 2**15  # ids at a time, few enough to stay in the processor's cache

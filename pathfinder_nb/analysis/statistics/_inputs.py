@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...core._columns import Kind
 from ...core._errors import InvalidArgumentError, PathfinderWarning
-from ...core._info import ResultInfo, attach_info, info
+from ...core.frames._columns import Kind
+from ...core.frames._info import ResultInfo, attach_info, info
 
 _CUT_OFF = "It covers only the rows that were read; more may exist."
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
-from ...core._arguments import clean_text, items_of
 from ...core._errors import InvalidArgumentError
+from ...core.queries._arguments import clean_text, items_of
 from ..prerequisites._completed import LETTERS
 from ._groups import Groups
 from ._inputs import Inputs

@@ -8,8 +8,8 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from ...core._arguments import first_day, last_day
 from ...core._errors import InvalidArgumentError
+from ...core.queries._arguments import first_day, last_day
 from ._groups import Groups, ratio
 from ._inputs import Inputs
 from ._pooling import Z_95

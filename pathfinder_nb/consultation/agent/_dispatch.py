@@ -9,8 +9,8 @@ from typing import Any
 
 from pydantic_ai.messages import ToolCallPart
 
-from ...core._citations import Citation
 from ...core._loop import together
+from ...core.text._citations import Citation
 from ..board._refusal import Refusal, read_request
 from ..board._updates import UpdateRequest, decide
 from ..board._visuals import draw

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from ...core._language import Language, Phrase
+from ...core.text._language import Language, Phrase
 from ..record._items import Clarification
 from ..record._log import Log
 

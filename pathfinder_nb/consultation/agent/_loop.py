@@ -9,9 +9,9 @@ from pydantic_ai.messages import ModelResponse
 from pydantic_ai.models import Model
 from pydantic_ai.tools import ToolDefinition
 
-from ...core._citations import citations_in
 from ...core._errors import GlossaryError
 from ...core._settings import Settings
+from ...core.text._citations import citations_in
 from ..board._bookkeeping import end_turn, stopped
 from ..evidence._sources import Sources
 from ..record._access import Access

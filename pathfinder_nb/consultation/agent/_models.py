@@ -14,9 +14,9 @@ from pydantic_ai.providers import Provider, infer_provider_class
 from pydantic_ai.settings import ModelSettings
 
 from ...core._errors import SettingsError
-from ...core._language import Language, Phrase
 from ...core._model_name import ModelName
 from ...core._secrets import entered_secrets
+from ...core.text._language import Language, Phrase
 
 pydantic_ai.BANNER_ENABLED = False
 os.environ.setdefault("PYDANTIC_AI_NO_VERSION_CHECK", "1")

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from importlib.resources import files
 from typing import Any
 
-from ...core._citations import Citation, citations_in
+from ...core.text._citations import Citation, citations_in
 from ..evidence._digest import describe, digest
 from ..record._access import Access
 from ..record._log import Log

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ...answers._results import Check
-from ...core._citations import citations_in
-from ...core._language import Phrase
-from ...core._messages import listed
+from ...core.text._citations import citations_in
+from ...core.text._language import Phrase
+from ...core.text._messages import listed
 from ..record._events import Ended
 from ..record._items import Conclusion, Section
 from ..record._log import Log

@@ -15,9 +15,9 @@ from pydantic_ai.messages import ModelResponse
 
 from ...answers._results import Check
 from ...answers._text import QUOTATION
-from ...core._folding import folded
-from ...core._language import Phrase
-from ...core._messages import listed
+from ...core.text._folding import folded
+from ...core.text._language import Phrase
+from ...core.text._messages import listed
 from ...terminology._catalog import Catalog
 from ...terminology._matcher import Hit, Matcher
 from ...terminology._term import Term

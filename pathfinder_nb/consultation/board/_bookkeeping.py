@@ -6,8 +6,8 @@ import itertools
 
 import pandas as pd
 
-from ...core._language import Language, Phrase
-from ...core._messages import listed
+from ...core.text._language import Language, Phrase
+from ...core.text._messages import listed
 from ..record._events import Ended, Updated
 from ..record._items import Doubt, Evidence, Step
 from ..record._log import Log

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from ...core._messages import explain
+from ...core.text._messages import explain
 
 _RequestT = TypeVar("_RequestT", bound=BaseModel)
 

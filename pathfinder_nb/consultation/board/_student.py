@@ -5,8 +5,8 @@ from __future__ import annotations
 import pandas as pd
 
 from ...core._errors import InvalidArgumentError
-from ...core._language import Phrase
-from ...core._provenance import with_provenance
+from ...core.frames._provenance import with_provenance
+from ...core.text._language import Phrase
 from ..record._events import Replied, Updated
 from ..record._items import Clarification, Doubt
 from ..record._log import Log

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from pydantic import Field, ValidationError
 
 from ...answers._checker import Checker
-from ...core._citations import Citation, citations_in
-from ...core._messages import explain
+from ...core.text._citations import Citation, citations_in
+from ...core.text._messages import explain
 from ..record._events import Updated
 from ..record._fold import apply
 from ..record._items import (

@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...core._chart_options import checked_map, checked_option, plain_json, series_of
-from ...core._citations import Citation
 from ...core._errors import InvalidArgumentError
+from ...core.text._citations import Citation
 from ..record._events import Updated
 from ..record._items import Visual
 from ..record._log import Log

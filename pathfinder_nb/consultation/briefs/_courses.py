@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ...core._language import Phrase
 from ...core._loop import together
+from ...core.text._language import Phrase
 from ._ratings import doubt_the_sample, rank
 from ._writer import Found, Row, Writer, decimal, plain, quoted
 

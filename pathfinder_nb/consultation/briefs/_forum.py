@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ...core._folding import folded
-from ...core._language import Phrase
+from ...core.text._folding import folded
+from ...core.text._language import Phrase
 from ...sources.cc98._keywords import terms_of
 from ..agent._review import FORUM_IS_OPINION
 from ._writer import Found, Row, Writer, quoted

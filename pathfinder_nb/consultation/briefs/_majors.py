@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from ...core._codes import course_key
-from ...core._language import Phrase
+from ...core.text._codes import course_key
+from ...core.text._language import Phrase
 from ._writer import Found, Row, Writer, plain, quoted
 
 # Model-written. Each English name is looked up as it stands.

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ...core._language import Phrase
-from ...core._messages import listed
+from ...core.text._language import Phrase
+from ...core.text._messages import listed
 from ._writer import Found, Row, Writer, decimal, plain
 
 _MOST_ROWS = 12

@@ -7,10 +7,10 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, Field, PlainValidator, ValidationError, model_validator
 
 from ...analysis.prerequisites._completed import read_record
-from ...core._arguments import NOT_A_FLAG, clean_text, list_of
 from ...core._errors import InvalidArgumentError
-from ...core._language import Language, Phrase, language_of
-from ...core._messages import explain
+from ...core.queries._arguments import NOT_A_FLAG, clean_text, list_of
+from ...core.text._language import Language, Phrase, language_of
+from ...core.text._messages import explain
 from ...sources.cc98._keywords import as_typed
 from ...sources.coursescope._parameters import AnyCourse, AnyProfessor
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from ...core._arguments import items_of
 from ...core._errors import AmbiguousNameError, InvalidArgumentError, PathfinderError
-from ...core._language import Phrase
+from ...core.queries._arguments import items_of
+from ...core.text._language import Phrase
 from ..board._bookkeeping import end_turn, stopped
 from ..board._refusal import Refusal
 from ..evidence._research import Research

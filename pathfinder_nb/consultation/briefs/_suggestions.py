@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ...core._codes import CHINESE_SUBJECTS, course_key
+from ...core.text._codes import CHINESE_SUBJECTS, course_key
 from ._majors import CHINESE_MAJORS, IN_ENGLISH
 
 _MOST = 6

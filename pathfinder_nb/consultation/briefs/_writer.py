@@ -9,9 +9,9 @@ from typing import Any
 
 import pandas as pd
 
-from ...core._citations import citations_in
-from ...core._language import Phrase
-from ...core._provenance import with_provenance
+from ...core.frames._provenance import with_provenance
+from ...core.text._citations import citations_in
+from ...core.text._language import Phrase
 from ..evidence._analyses import analyse
 from ..evidence._research import Research
 from ..record._events import EvidenceAdded, Updated

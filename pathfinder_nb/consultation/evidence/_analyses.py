@@ -8,10 +8,10 @@ from typing import Any
 import pandas as pd
 
 from ...analysis.statistics import _ranking, _shares, _summaries
-from ...core._citations import Citation
 from ...core._errors import InvalidArgumentError
-from ...core._info import info
-from ...core._language import Phrase
+from ...core.frames._info import info
+from ...core.text._citations import Citation
+from ...core.text._language import Phrase
 from ..board._bookkeeping import free_step_id, plan_query, settle_query
 from ..board._refusal import Refusal
 from ..record._events import EvidenceAdded

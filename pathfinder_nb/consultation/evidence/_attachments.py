@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import pandas as pd
 
-from ...core._columns import Kind
 from ...core._errors import InvalidArgumentError
-from ...core._provenance import with_provenance
+from ...core.frames._columns import Kind
+from ...core.frames._provenance import with_provenance
 from ..record._events import EvidenceAdded
 from ..record._items import Evidence
 from ..record._log import Log

@@ -12,10 +12,10 @@ from typing import Literal
 import pandas as pd
 from pydantic import ConfigDict, Field
 
-from ...core._citations import Citation
-from ...core._info import ResultInfo, attach_info
-from ...core._language import Phrase
-from ...core._provenance import with_provenance
+from ...core.frames._info import ResultInfo, attach_info
+from ...core.frames._provenance import with_provenance
+from ...core.text._citations import Citation
+from ...core.text._language import Phrase
 from ..board._refusal import Refusal
 from ..record._events import EvidenceAdded
 from ..record._items import Frozen

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...core._days import day_in
+from ...core.frames._days import day_in
 from ..record._items import Evidence
 from ..record._log import Log
 from ._lookups import usual_columns

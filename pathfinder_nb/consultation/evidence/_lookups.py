@@ -9,8 +9,8 @@ from typing import Any, Literal
 import pandas as pd
 
 from ...analysis.prerequisites import _chain
-from ...core._language import Language, Phrase
-from ...core._query import Query
+from ...core.queries._query import Query
+from ...core.text._language import Language, Phrase
 from ...sources.cc98 import _read, _search
 from ...sources.coursescope import _courses, _majors, _professors, _review_search, _reviews
 from ..record._items import Evidence, Lookup

@@ -8,9 +8,9 @@ import pandas as pd
 
 from ...answers._matching import shown
 from ...answers._results import Cell, Check
-from ...core._citations import citations_in
 from ...core._errors import NotFoundError, PathfinderError
-from ...core._info import info
+from ...core.frames._info import info
+from ...core.text._citations import citations_in
 from ..record._log import Log
 from ._analyses import compute
 from ._research import NO_MIXING, campus_of

@@ -8,7 +8,6 @@ from typing import Any
 
 import pandas as pd
 
-from ...core._columns import Schema
 from ...core._errors import (
     AmbiguousNameError,
     FileError,
@@ -17,8 +16,9 @@ from ...core._errors import (
     NotFoundError,
     ServiceError,
 )
-from ...core._frames import build_frame
-from ...core._info import info
+from ...core.frames._building import build_frame
+from ...core.frames._columns import Schema
+from ...core.frames._info import info
 from ..board._bookkeeping import doubts_about, free_step_id, plan_query, settle_query
 from ..board._refusal import Refusal
 from ..record._events import QueryEnded, QueryStarted

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from ...core._call import Call
 from ...core._errors import ServiceError
-from ...core._info import attach_info, info
 from ...core._loop import together
+from ...core.frames._info import attach_info, info
+from ...core.queries._call import Call
 from ...sources.cc98._client import Client as ForumClient
 from ...sources.coursescope._client import Client
 from ..record._items import Lookup

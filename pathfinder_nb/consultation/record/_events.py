@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ...answers._results import Check
-from ...core._language import Language
+from ...core.text._language import Language
 from ._items import (
     Clarification,
     Conclusion,

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from ...core._errors import FileError
 from ...core._files import read_file, write_file
-from ...core._messages import explain
+from ...core.text._messages import explain
 from ._events import Event
 from ._log import Log
 from ._saved_frames import SavedFrame

@@ -10,7 +10,7 @@ import pandas as pd
 from pydantic import BaseModel
 
 from ...core._errors import InvalidArgumentError
-from ...core._info import ResultInfo, attach_info, info
+from ...core.frames._info import ResultInfo, attach_info, info
 
 
 class _Column(BaseModel, extra="forbid"):

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ...answers._results import Check
-from ...core._citations import Citation
-from ...core._language import Language
+from ...core.text._citations import Citation
+from ...core.text._language import Language
 from ._events import Ending
 from ._items import Board, Clarification, Evidence, Step, TermUse
 

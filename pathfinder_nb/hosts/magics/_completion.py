@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ._commands import COMMANDS
-from ._forum_commands import FORUM
-from ._queries import COURSESCOPE
+from .commands._forum import FORUM
+from .commands._pathfinder import COMMANDS
+from .commands._queries import COURSESCOPE
 
 
 def completions(magic: str, line: str) -> list[str]:

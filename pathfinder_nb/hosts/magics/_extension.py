@@ -26,11 +26,11 @@ from IPython.core.magic import (
 from traitlets import Float, Int, Unicode
 
 from ...core._errors import PathfinderError
-from ._questions import rewrite_magics
+from ._rewriting import rewrite_magics
 
 if TYPE_CHECKING:
-    from ._command import Context
-    from ._notebook import Notebook
+    from ...api._session import Notebook
+    from .parsing._command import Context
 
 _MAGIC_LINE = re.compile(r".*%(coursescope|cc98|pathfinder|consult)\s(.*)")
 
@@ -52,7 +52,7 @@ class Pathfinder(Magics):
 
     @functools.cached_property
     def _notebook(self) -> Notebook:
-        from ._notebook import Notebook
+        from ...api._session import Notebook
 
         return Notebook()
 
@@ -60,7 +60,7 @@ class Pathfinder(Magics):
         return {**(self.shell.user_ns if self.shell else {}), **(local_ns or {})}
 
     def _context(self, local_ns: dict[str, object] | None) -> Context:
-        from ._command import Context
+        from .parsing._command import Context
 
         return Context(self._notebook, self._variables(local_ns))
 
@@ -81,7 +81,7 @@ class Pathfinder(Magics):
     @line_magic
     def coursescope(self, line: str, local_ns: dict[str, object] | None = None) -> object:
         """Query reviews, the catalog and change-of-major rules. See `%coursescope --help`."""
-        from ._queries import COURSESCOPE
+        from .commands._queries import COURSESCOPE
 
         with _one_line_errors():
             return COURSESCOPE.run(self._context(local_ns), line)
@@ -91,7 +91,7 @@ class Pathfinder(Magics):
     @line_magic
     def cc98(self, line: str, local_ns: dict[str, object] | None = None) -> object:
         """Search and read the CC98 forum. See `%cc98 --help`."""
-        from ._forum_commands import FORUM
+        from .commands._forum import FORUM
 
         with _one_line_errors():
             return FORUM.run(self._context(local_ns), line)
@@ -101,7 +101,7 @@ class Pathfinder(Magics):
     @line_cell_magic
     def consult(self, line: str, cell: str = "", local_ns: dict[str, object] | None = None) -> None:
         """Ask a question, on this line or in the cell. It reaches the model exactly as typed."""
-        from ._consult import consult
+        from .commands._consult import consult
 
         with _one_line_errors():
             consult(self._notebook, line, cell, self._variables(local_ns))
@@ -111,7 +111,7 @@ class Pathfinder(Magics):
     @line_magic
     def pathfinder(self, line: str, local_ns: dict[str, object] | None = None) -> object:
         """The demo campus, charts, consultations and status. See `%pathfinder --help`."""
-        from ._commands import run_command
+        from .commands._pathfinder import run_command
 
         with _one_line_errors():
             return run_command(self._context(local_ns), line)

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from ._command import Context
-from ._forum_commands import FORUM
-from ._notebook import Notebook
+from ...api._session import Notebook
+from .commands._forum import FORUM
+from .parsing._command import Context
 
 # A post must not be able to move the cursor or retitle the window.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

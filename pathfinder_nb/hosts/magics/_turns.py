@@ -6,8 +6,8 @@ import asyncio
 import time
 from typing import TYPE_CHECKING
 
+from ...api._session import Notebook
 from ...core._errors import PathfinderError
-from ._notebook import Notebook
 from ._reloads import greeting_new_pages
 
 if TYPE_CHECKING:

@@ -7,13 +7,13 @@ from typing import Annotated, Any
 import pandas as pd
 from pydantic import Field
 
-from ...core._arguments import NOT_A_FLAG, Words, optional_text
-from ...core._call import Call
 from ...core._errors import AmbiguousNameError, NotFoundError
-from ...core._folding import folded
 from ...core._http import Reply
-from ...core._messages import listed
-from ...core._query import Query
+from ...core.queries._arguments import NOT_A_FLAG, Words, optional_text
+from ...core.queries._call import Call
+from ...core.queries._query import Query
+from ...core.text._folding import folded
+from ...core.text._messages import listed
 from ._client import Client
 from ._schemas import BOARDS
 

@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from ...core._arguments import clean_text
-from ...core._folding import folded
+from ...core.queries._arguments import clean_text
+from ...core.text._folding import folded
 
 _HAN = "\u3400-\u9fff"
 _RUN = re.compile(rf"([{_HAN}]+)|[^\W_{_HAN}]+(?:[._'-][^\W_{_HAN}]+)*[+#]*")

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 
-from ...core._call import Call
 from ...core._errors import InvalidReplyError
 from ...core._http import Reply
+from ...core.queries._call import Call
 from ._client import Client
 from ._post_text import Body, markdown_body, ubb_body
 from ._wire import Post

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ...core._folding import folded
 from ...core._http import Reply
+from ...core.text._folding import folded
 from ._keywords import words_of
 from ._wire import Post, Topic, moment
 

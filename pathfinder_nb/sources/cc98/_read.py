@@ -9,12 +9,12 @@ from typing import Annotated, Any, Literal
 import pandas as pd
 from pydantic import Field, PlainValidator
 
-from ...core._arguments import ANY_CASE, NOT_A_FLAG, Words, optional_text
-from ...core._call import Call
 from ...core._errors import InvalidArgumentError, ServiceError
-from ...core._folding import folded
 from ...core._http import Reply
-from ...core._query import Query
+from ...core.queries._arguments import ANY_CASE, NOT_A_FLAG, Words, optional_text
+from ...core.queries._call import Call
+from ...core.queries._query import Query
+from ...core.text._folding import folded
 from ._boards import all_boards
 from ._client import Client
 from ._links import FLOORS_A_PAGE, HIGHEST_FLOOR, floor_url, place_of

@@ -1,6 +1,6 @@
 """The columns of the forum's frames."""
 
-from ...core._columns import Column, Kind, Schema
+from ...core.frames._columns import Column, Kind, Schema
 
 _TOPIC_ID = Column("topic_id", Kind.INTEGER, "The topic's number")
 _TITLE = Column("title", Kind.TEXT, "The topic's title")

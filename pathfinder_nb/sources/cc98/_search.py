@@ -13,13 +13,21 @@ from typing import Annotated, Any, Literal
 import pandas as pd
 from pydantic import Field, PlainValidator
 
-from ...core._arguments import ANY_CASE, NOT_A_FLAG, Words, clean_text, first_day, last_day, list_of
-from ...core._call import Call
-from ...core._days import BEIJING
 from ...core._errors import InvalidArgumentError, ServiceError
-from ...core._folding import folded
 from ...core._http import Reply
-from ...core._query import Query
+from ...core.frames._days import BEIJING
+from ...core.queries._arguments import (
+    ANY_CASE,
+    NOT_A_FLAG,
+    Words,
+    clean_text,
+    first_day,
+    last_day,
+    list_of,
+)
+from ...core.queries._call import Call
+from ...core.queries._query import Query
+from ...core.text._folding import folded
 from ._boards import board_id_of
 from ._client import Client
 from ._keywords import as_typed, terms_of

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, NamedTuple, cast
 
-from ...core._call import Call
-from ...core._days import BEIJING
 from ...core._errors import HTTPStatusError, RequestTimeoutError, ServiceError
+from ...core.frames._days import BEIJING
+from ...core.queries._call import Call
 from ._client import OFF_CAMPUS, Client
 from ._keywords import feedback, last_resorts, variants_of
 from ._pacing import READ_GAP, OutOfTime

@@ -8,7 +8,7 @@ from typing import Annotated, Required
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from ...core._days import BEIJING
+from ...core.frames._days import BEIJING
 
 _Integer = Annotated[int, Field(ge=-(2**63), lt=2**63)]
 

@@ -12,9 +12,9 @@ from typing import TypeVar
 import httpx
 from cachetools import TLRUCache
 
-from ...core._call import Call
 from ...core._errors import HTTPStatusError, InvalidReplyError, NotFoundError
 from ...core._http import Http, Reply
+from ...core.queries._call import Call
 from . import _wire
 
 T = TypeVar("T")

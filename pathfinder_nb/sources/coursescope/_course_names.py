@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
 
-from ...core._arguments import items_of
-from ...core._codes import CHINESE_SUBJECTS, Code, may_be_same_subject, parse_code
 from ...core._errors import AmbiguousNameError, NotFoundError, ServiceError
 from ...core._loop import together
-from ...core._messages import listed
+from ...core.queries._arguments import items_of
+from ...core.text._codes import CHINESE_SUBJECTS, Code, may_be_same_subject, parse_code
+from ...core.text._messages import listed
 from . import _wire
 from ._client import PAGE_SIZE, CourseScopeCall, get
 

@@ -10,8 +10,12 @@ from typing import Annotated, Any, Literal
 import pandas as pd
 from pydantic import Field, PlainValidator
 
-from ...core._arguments import ANY_CASE, NOT_A_FLAG, Words, clean_text, items_of, list_of
-from ...core._codes import (
+from ...core._http import Reply
+from ...core._loop import together
+from ...core.frames._building import Rows
+from ...core.queries._arguments import ANY_CASE, NOT_A_FLAG, Words, clean_text, items_of, list_of
+from ...core.queries._query import Query
+from ...core.text._codes import (
     CHINESE_SUBJECTS,
     Code,
     course_key,
@@ -19,10 +23,6 @@ from ...core._codes import (
     may_be_same_subject,
     parse_code,
 )
-from ...core._frames import Rows
-from ...core._http import Reply
-from ...core._loop import together
-from ...core._query import Query
 from . import _schemas, _wire
 from ._client import PAGE_SIZE, CourseScopeCall, get
 from ._course_names import explaining_unknown, in_catalog, resolve_courses, warn_if_split

@@ -11,14 +11,14 @@ from urllib.parse import quote
 import pandas as pd
 from pydantic import Field
 
-from ...core._arguments import Words, clean_text, items_of, list_of, optional_text
-from ...core._codes import has_chinese
 from ...core._errors import AmbiguousNameError, HTTPStatusError, NotFoundError
-from ...core._frames import Rows
 from ...core._http import Reply
 from ...core._loop import together
-from ...core._messages import listed
-from ...core._query import Query
+from ...core.frames._building import Rows
+from ...core.queries._arguments import Words, clean_text, items_of, list_of, optional_text
+from ...core.queries._query import Query
+from ...core.text._codes import has_chinese
+from ...core.text._messages import listed
 from . import _schemas, _wire
 from ._client import CourseScopeCall, get
 from ._parameters import Degree

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...core._errors import InvalidArgumentError, InvalidReplyError
-from ...core._frames import Rows
 from ...core._loop import together
+from ...core.frames._building import Rows
 from . import _wire
 from ._client import PAGE_SIZE, CourseScopeCall, get
 from ._course_names import explaining_unknown

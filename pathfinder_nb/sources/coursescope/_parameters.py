@@ -8,7 +8,8 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import BeforeValidator, Field, PlainValidator
 
-from ...core._arguments import (
+from ...core._errors import InvalidArgumentError
+from ...core.queries._arguments import (
     ANY_CASE,
     MAX_LIST_LENGTH,
     NOT_A_FLAG,
@@ -18,8 +19,7 @@ from ...core._arguments import (
     last_day,
     list_of,
 )
-from ...core._codes import CHINESE_SUBJECTS, course_key, has_chinese, parse_code
-from ...core._errors import InvalidArgumentError
+from ...core.text._codes import CHINESE_SUBJECTS, course_key, has_chinese, parse_code
 from ._client import PAGE_SIZE
 
 C = TypeVar("C")

@@ -7,11 +7,11 @@ import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ...core._arguments import items_of
-from ...core._codes import has_chinese
 from ...core._errors import AmbiguousNameError, NotFoundError
 from ...core._loop import together
-from ...core._messages import listed
+from ...core.queries._arguments import items_of
+from ...core.text._codes import has_chinese
+from ...core.text._messages import listed
 from . import _wire
 from ._client import PAGE_SIZE, CourseScopeCall, get
 

@@ -10,12 +10,12 @@ from urllib.parse import quote
 import pandas as pd
 from pydantic import Field
 
-from ...core._arguments import ANY_CASE, NOT_A_FLAG
 from ...core._errors import NotFoundError
-from ...core._frames import Rows
 from ...core._http import Reply
 from ...core._loop import together
-from ...core._query import Query
+from ...core.frames._building import Rows
+from ...core.queries._arguments import ANY_CASE, NOT_A_FLAG
+from ...core.queries._query import Query
 from . import _schemas, _wire
 from ._client import PAGE_SIZE, CourseScopeCall, get
 from ._course_names import explaining_unknown, resolve_courses, warn_if_split

@@ -11,11 +11,11 @@ from typing import Annotated, Any, Literal
 import pandas as pd
 from pydantic import Field
 
-from ...core._arguments import ANY_CASE, Words, clean_text, items_of, list_of, optional_text
-from ...core._codes import has_chinese
 from ...core._errors import InvalidArgumentError
 from ...core._loop import together
-from ...core._query import Query
+from ...core.queries._arguments import ANY_CASE, Words, clean_text, items_of, list_of, optional_text
+from ...core.queries._query import Query
+from ...core.text._codes import has_chinese
 from . import _schemas, _wire
 from ._client import PAGE_SIZE, CourseScopeCall
 from ._course_names import resolve_courses, warn_if_split

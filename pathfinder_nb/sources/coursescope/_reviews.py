@@ -9,10 +9,10 @@ from typing import Annotated, Any
 import pandas as pd
 from pydantic import Field
 
-from ...core._arguments import Words
 from ...core._errors import InvalidArgumentError
 from ...core._loop import together
-from ...core._query import Query
+from ...core.queries._arguments import Words
+from ...core.queries._query import Query
 from . import _schemas, _wire
 from ._client import PAGE_SIZE, CourseScopeCall
 from ._course_names import explaining_unknown, resolve_courses, warn_if_split

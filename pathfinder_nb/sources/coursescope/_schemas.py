@@ -7,7 +7,7 @@ A figure's name gives its scope: `course_*` is this professor in this course, an
 import math
 from dataclasses import replace
 
-from ...core._columns import Column, Kind, Schema, under
+from ...core.frames._columns import Column, Kind, Schema, under
 
 TEXT, INTEGER, NUMBER, FLAG, TIME = Kind.TEXT, Kind.INTEGER, Kind.NUMBER, Kind.FLAG, Kind.TIME
 

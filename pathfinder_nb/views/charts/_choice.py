@@ -8,7 +8,7 @@ import pandas as pd
 from pyecharts.charts import Bar, Line, Scatter
 
 from ...core._errors import InvalidArgumentError
-from ...core._language import Language
+from ...core.text._language import Language
 from .._captions import cell_text
 from ._counts import forum_hits, grades, shares
 from ._drawing import (

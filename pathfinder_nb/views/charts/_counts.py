@@ -10,7 +10,7 @@ from ...analysis.prerequisites._completed import LETTERS
 from ...analysis.statistics import _shares
 from ...answers._columns import grade_count_column
 from ...core._errors import InvalidArgumentError
-from ...core._language import Language
+from ...core.text._language import Language
 from .._labels import label
 from ._drawing import (
     MOST_BARS,

@@ -11,7 +11,7 @@ from pyecharts.charts.base import Base
 
 from ...core._chart_options import checked_map, checked_option
 from ...core._errors import InvalidArgumentError
-from ...core._language import Language
+from ...core.text._language import Language
 from ._drawing import Drawing
 
 LARGEST = 20_000_000

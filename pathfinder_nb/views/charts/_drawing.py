@@ -12,7 +12,7 @@ from pyecharts.charts.base import Base
 
 from ...core._chart_options import Option, make_calm, plain_json
 from ...core._errors import InvalidArgumentError
-from ...core._language import Language
+from ...core.text._language import Language
 from .._captions import cell_text, provenance
 from .._labels import label
 

@@ -8,7 +8,7 @@ import pandas as pd
 from pyecharts import options
 from pyecharts.charts import Graph
 
-from ...core._language import Language
+from ...core.text._language import Language
 from .._labels import label
 from ._drawing import MOST_POINTS, Drawing, checked_frame, drawing, first_rows
 

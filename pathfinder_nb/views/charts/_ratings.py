@@ -11,7 +11,7 @@ from ...analysis.statistics._inputs import Inputs
 from ...analysis.statistics._ranking import estimate
 from ...analysis.statistics._summaries import summarize
 from ...core._errors import InvalidArgumentError
-from ...core._language import Language
+from ...core.text._language import Language
 from .._captions import date_span, sentence
 from .._labels import label
 from ._drawing import (

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import pathfinder_nb as pf
-from pathfinder_nb.core._blocking import queries_of
+from pathfinder_nb.core.queries._blocking import queries_of
 from pathfinder_nb.demo._apps import coursescope_app
 from tests.support.campuses import campus, review
 from tests.support.scripted_model import ScriptedModel

@@ -6,14 +6,14 @@ import platform
 from datetime import UTC, datetime
 from importlib.metadata import version
 
-from ...core._errors import SettingsError
-from ...core._files import path_of, write_file
-from ...core._loop import run
-from ...core._model_name import ModelName
-from ...core._settings import load_settings
-from ...sources.coursescope._diagnosis import diagnose
-from ._command import Context
-from ._words import Word, phrase
+from ....core._errors import SettingsError
+from ....core._files import path_of, write_file
+from ....core._loop import run
+from ....core._model_name import ModelName
+from ....core._settings import load_settings
+from ....sources.coursescope._diagnosis import diagnose
+from ..parsing._command import Context
+from ..parsing._words import Word, phrase
 
 _PACKAGES = ("pathfinder-nb", "jupyterlab", "ipykernel", "anywidget", "pandas", "pydantic-ai-slim")
 

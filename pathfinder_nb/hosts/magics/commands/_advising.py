@@ -6,12 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from ...analysis.prerequisites._verdict import NO_PROMISE
-from ._binding import names_in
-from ._command import Context
-from ._output import show_note
-from ._turns import show_turn
-from ._words import Word, phrase
+from ....analysis.prerequisites._verdict import NO_PROMISE
+from .._output import show_note
+from .._turns import show_turn
+from ..parsing._binding import names_in
+from ..parsing._command import Context
+from ..parsing._words import Word, phrase
 
 _Flag = list[Word] | None
 
@@ -31,7 +31,7 @@ def _brief(
     """brief [--course C] [--professor P] [--major M] [--forum WORDS]
     Fill the workbench from data alone. Commas make a shortlist or a comparison. It also takes
     --done COURSE=GRADE, --gpa N and --language en|zh."""
-    from ...consultation.briefs._request import BriefRequest
+    from ....consultation.briefs._request import BriefRequest
 
     lists = {"course": course or subject, "professor": professor, "major": major}
     given: dict[str, Any] = {name: names_in(words) for name, words in lists.items() if words}

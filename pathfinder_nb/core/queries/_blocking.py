@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, Concatenate, Protocol, TypeVar
 
 import pandas as pd
 
+from .._errors import PathfinderWarning
+from .._loop import run
+from ..frames._info import info
 from ._call import Call, ClientT
-from ._errors import PathfinderWarning
-from ._info import info
-from ._loop import run
 from ._query import P, Query
 
 if TYPE_CHECKING:

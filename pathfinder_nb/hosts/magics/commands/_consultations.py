@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from ...core._errors import InvalidArgumentError, SettingsError
-from ...core._model_name import ModelName
-from ...core._secrets import ask
-from ...core._settings import load_settings
-from ._command import Context
-from ._output import show_note
-from ._turns import show_turn
-from ._words import Word, phrase
+from ....core._errors import InvalidArgumentError, SettingsError
+from ....core._model_name import ModelName
+from ....core._secrets import ask
+from ....core._settings import load_settings
+from .._output import show_note
+from .._turns import show_turn
+from ..parsing._command import Context
+from ..parsing._words import Word, phrase
 
 
 def _workbench(context: Context, name: Word | None = None, *, dock: bool = False) -> object:
@@ -22,7 +22,7 @@ def _workbench(context: Context, name: Word | None = None, *, dock: bool = False
     consultation = context.notebook.consultation(phrase([name]) if name else None)
     if not dock:
         return consultation
-    from ...views import _dock
+    from ....views import _dock
 
     _dock.dock(consultation._views.live_only())
     return None
@@ -91,7 +91,7 @@ def _save(context: Context, first: Word, *rest: Word) -> None:
 def _load(context: Context, first: Word, *rest: Word, name: list[Word] | None = None) -> object:
     """load FILE [--name NAME]
     Open a saved consultation, and go on in it."""
-    from ...api._consultation import Consultation
+    from ....api._consultation import Consultation
 
     path = phrase([first, *rest])
     loaded = Consultation.load(path)
@@ -133,7 +133,7 @@ def _key(_: Context, text: str = "") -> None:
         raise SettingsError("Name the model first, with %config Pathfinder.model.")
     name = ModelName.parse(model)
     key = ask(f"API key for {name}", hidden=True).strip()
-    from ...consultation.agent._models import remember_key
+    from ....consultation.agent._models import remember_key
 
     remember_key(name, key)
     show_note("The key is kept until the kernel stops.")

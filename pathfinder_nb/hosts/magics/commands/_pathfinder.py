@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from ...core._errors import InvalidArgumentError
-from . import _advising_commands, _consultation_commands
-from ._command import Commands, Context
-from ._forum_commands import share_forum
-from ._output import choose, show_help, show_note
+from ....core._errors import InvalidArgumentError
+from .._output import choose, show_help, show_note
+from ..parsing._command import Commands, Context
+from ..parsing._words import Word, phrase
+from . import _advising as _advising_commands
+from . import _consultations as _consultation_commands
+from ._forum import share_forum
 from ._status import status
-from ._words import Word, phrase
 
 
 def _demo(context: Context, switch: Word | None = None) -> None:
@@ -29,7 +30,7 @@ def _demo(context: Context, switch: Word | None = None) -> None:
 def _chart(context: Context, frame: Word, kind: Word | None = None) -> object:
     """chart FRAME [KIND]
     Draw the variable FRAME, with the chart that fits it or any of pf.charts."""
-    from ...api import _charts
+    from ....api import _charts
 
     charts = {name.replace("_", "-"): getattr(_charts, name) for name in _charts.__all__}
     return choose("chart", kind.text if kind else "auto", charts)(context.value_of(frame))
@@ -38,7 +39,7 @@ def _chart(context: Context, frame: Word, kind: Word | None = None) -> object:
 def _explore(context: Context, frame: Word) -> object:
     """explore FRAME
     Filter and read the reviews or forum hits in the variable FRAME."""
-    from ...api._widgets import explore
+    from ....api._widgets import explore
 
     return explore(context.value_of(frame))
 
@@ -46,7 +47,7 @@ def _explore(context: Context, frame: Word) -> object:
 def _glossary(context: Context, *source: Word) -> object:
     """glossary [FILE|URL|default|off]
     Use an office's approved wording in every consultation, and show it."""
-    from ...api._glossary import Glossary
+    from ....api._glossary import Glossary
 
     notebook, name = context.notebook, phrase(source)
     if name.lower() in ("default", "off"):

@@ -12,10 +12,10 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ...core._errors import InvalidArgumentError
+from ....api._session import Notebook
+from ....core._errors import InvalidArgumentError
+from .._output import choose, notes_for_warnings, show_help
 from ._binding import flag_of
-from ._notebook import Notebook
-from ._output import choose, notes_for_warnings, show_help
 from ._words import Word, split_words, variable
 
 Command = Callable[..., object]

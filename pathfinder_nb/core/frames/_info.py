@@ -6,12 +6,12 @@ import uuid
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
-from ._errors import InvalidArgumentError
+from .._errors import InvalidArgumentError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from ._http import Reply
+    from .._http import Reply
 
 _ATTRS_KEY = "pathfinder_nb"
 

@@ -6,17 +6,17 @@ import warnings
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ...api._coursescope import CourseScope
-from ...core._arguments import Words
-from ...core._blocking import queries_of
-from ...core._errors import PathfinderWarning
-from ...core._info import info
-from ...core._query import Parameter, Query
-from ._binding import bind, flag_of, is_paged, positional
-from ._command import Commands, Context
-from ._notebook import Notebook
-from ._output import choose, show_help, show_note
-from ._words import asks_for_help, split_words
+from ....api._coursescope import CourseScope
+from ....api._session import Notebook
+from ....core._errors import PathfinderWarning
+from ....core.frames._info import info
+from ....core.queries._arguments import Words
+from ....core.queries._blocking import queries_of
+from ....core.queries._query import Parameter, Query
+from .._output import choose, show_help, show_note
+from ..parsing._binding import bind, flag_of, is_paged, positional
+from ..parsing._command import Commands, Context
+from ..parsing._words import asks_for_help, split_words
 
 
 class QueryMagic:

@@ -7,14 +7,14 @@ import itertools
 from collections.abc import Awaitable
 from typing import TYPE_CHECKING
 
-from ...api._coursescope import CourseScope
-from ...core._errors import InvalidArgumentError
-from ...core._settings import Settings, load_settings
+from ..core._errors import InvalidArgumentError
+from ..core._settings import Settings, load_settings
+from ._coursescope import CourseScope
 
 if TYPE_CHECKING:
-    from ...api._cc98 import CC98
-    from ...api._consultation import Consultation
-    from ...api._glossary import Glossary
+    from ._cc98 import CC98
+    from ._consultation import Consultation
+    from ._glossary import Glossary
 
 
 class Notebook:
@@ -35,7 +35,7 @@ class Notebook:
 
     @functools.cached_property
     def glossary(self) -> Glossary | None:
-        from ...api._glossary import Glossary
+        from ._glossary import Glossary
 
         return Glossary()
 
@@ -78,7 +78,7 @@ class Notebook:
         return next(name for name in names if name not in self.consultations)
 
     def _keep(self, name: str, consultation: Consultation | None) -> None:
-        from ...api._consultation import Consultation
+        from ._consultation import Consultation
 
         self.consultations[name] = consultation or Consultation(coursescope=self.coursescope())
         self.consultations[name]._glossary = self.glossary
@@ -93,6 +93,6 @@ def _coursescope(url: str | None, timeout: float) -> CourseScope:
 
 @functools.lru_cache(maxsize=4)
 def _forum(settings: Settings | None) -> CC98:
-    from ...api._cc98 import CC98
+    from ._cc98 import CC98
 
     return CC98(demo=settings is None)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from ...core._errors import InvalidArgumentError
+from ....core._errors import InvalidArgumentError
 
 LONGEST_LINE = 50_000
 

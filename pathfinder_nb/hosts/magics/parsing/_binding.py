@@ -9,9 +9,9 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ...core._arguments import Words, items_of
-from ...core._errors import InvalidArgumentError
-from ...core._query import Parameter, Query
+from ....core._errors import InvalidArgumentError
+from ....core.queries._arguments import Words, items_of
+from ....core.queries._query import Parameter, Query
 from ._words import Word, phrase
 
 _NUMBER = r"\d{1,3}[^\W\d]{0,3}"

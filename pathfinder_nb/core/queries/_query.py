@@ -15,10 +15,10 @@ import pandas as pd
 from pydantic import BaseModel, ValidationError, create_model
 from pydantic.fields import FieldInfo
 
+from .._errors import InvalidArgumentError, PathfinderError
+from ..text._messages import explain
 from ._arguments import Words
 from ._call import Call, ClientT
-from ._errors import InvalidArgumentError, PathfinderError
-from ._messages import explain
 
 P = ParamSpec("P")
 

@@ -8,8 +8,8 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from .._http import Reply
 from ._columns import Column, Kind, Schema
-from ._http import Reply
 
 # Records become Arrow in batches: page by page is slow, and dicts that wait longer cost
 # memory and garbage collections.

@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...api._consultation import HOW_TO_SET_A_MODEL
-from ...consultation.briefs._suggestions import suggest
-from ...core._errors import InvalidArgumentError
-from ._notebook import Notebook
-from ._output import notes_for_warnings, show_help, show_note
-from ._turns import show_turn
-from ._words import variable
+from ....api._consultation import HOW_TO_SET_A_MODEL
+from ....api._session import Notebook
+from ....consultation.briefs._suggestions import suggest
+from ....core._errors import InvalidArgumentError
+from .._output import notes_for_warnings, show_help, show_note
+from .._turns import show_turn
+from ..parsing._words import variable
 
 _FLAG = re.compile(r"\s*(?:--|—|–|－－)(?P<name>[A-Za-z]+)(?:=|\s+|$)")
 _VALUE = re.compile(r"""["“'‘](?P<quoted>[^"”'’]+)["”'’]|\S+?(?:\s*[,，]\s*\S+?)*(?=\s|$)""")

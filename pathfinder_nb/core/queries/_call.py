@@ -7,11 +7,11 @@ from typing import Any, Generic, TypeVar
 
 import pandas as pd
 
-from ._columns import Schema
-from ._errors import PathfinderError
-from ._frames import Rows, build_frame
-from ._http import Reply
-from ._info import ResultInfo, attach_info
+from .._errors import PathfinderError
+from .._http import Reply
+from ..frames._building import Rows, build_frame
+from ..frames._columns import Schema
+from ..frames._info import ResultInfo, attach_info
 
 ClientT = TypeVar("ClientT")
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from ...api._cc98 import CC98, POSTS_GO_TO_THE_MODEL
-from ...core._errors import InvalidArgumentError
-from ...core._secrets import ask
-from ._command import Commands, Context
-from ._notebook import Notebook
-from ._output import show_note
+from ....api._cc98 import CC98, POSTS_GO_TO_THE_MODEL
+from ....api._session import Notebook
+from ....core._errors import InvalidArgumentError
+from ....core._secrets import ask
+from .._output import show_note
+from ..parsing._command import Commands, Context
+from ..parsing._words import Word, phrase
 from ._queries import QueryMagic
-from ._words import Word, phrase
 
 _YES = ("yes", "y", "是", "同意")
 

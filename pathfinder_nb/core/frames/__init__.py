@@ -1,0 +1,1 @@
+"""Internal: what columns mean, and frames with provenance."""

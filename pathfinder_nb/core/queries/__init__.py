@@ -1,0 +1,1 @@
+"""Internal: how a source and its queries are declared, and what derives from them."""

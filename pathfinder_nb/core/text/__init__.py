@@ -1,0 +1,1 @@
+"""Internal: the two languages, course codes, citations and pieces of messages."""

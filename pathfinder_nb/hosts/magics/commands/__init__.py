@@ -1,0 +1,1 @@
+"""Internal: the magics' commands. Each calls the api and displays the result."""

@@ -1,0 +1,1 @@
+"""Internal: from a magic's line to the arguments of a function."""
