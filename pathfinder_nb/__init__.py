@@ -24,6 +24,7 @@ from .core._errors import (
     ServiceError,
     SettingsError,
 )
+from .core.queries._registry import SERVICES as _SERVICES
 
 if _TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
@@ -71,10 +72,11 @@ __all__ = [
     "verify",
 ]
 
+__all__ += [name for name in _SERVICES if name not in __all__]
+
 _LAZY_OBJECTS = {
-    "CC98": ".api._cc98",
+    **_SERVICES,
     "Consultation": ".api._consultation",
-    "CourseScope": ".api._coursescope",
     "Glossary": ".api._glossary",
     "echarts": ".api._widgets",
     "explore": ".api._widgets",

@@ -1,25 +1,15 @@
 """Prints docs/columns.md from the schemas: `python scripts/column_docs.py > docs/columns.md`."""
 
-from pathfinder_nb.analysis.prerequisites._chain import CHAIN
-from pathfinder_nb.sources.cc98._schemas import BOARDS, FLOORS, TOPICS
-from pathfinder_nb.sources.coursescope import _schemas
+from pathfinder_nb.core.frames._columns import Schema
+from pathfinder_nb.core.queries._registry import all_sources, derived_schemas, service_class
 
-FRAMES = {
-    "`catalog`": _schemas.CATALOG,
-    "`course_summary` and `subject_courses`": _schemas.COURSES,
-    "`professor`": _schemas.PROFESSORS,
-    "`search`": _schemas.SEARCH,
-    "`course_professors`": _schemas.COURSE_PROFESSORS,
-    "`professor_courses`": _schemas.PROFESSOR_COURSES,
-    "`course_stats`": _schemas.COURSE_STATS,
-    "`reviews`": _schemas.REVIEWS_WITH_RAW,
-    "`search_reviews`": _schemas.REVIEW_HITS,
-    "`majors` and `major_requirements`": _schemas.MAJORS,
-    "`prerequisites`": CHAIN,
-    "Forum `boards`": BOARDS,
-    "Forum `search` and `results`": TOPICS,
-    "Forum `read`": FLOORS,
-}
+functions: dict[Schema, list[str]] = {}
+for source in all_sources():
+    for query in source.queries:
+        name = f"{service_class(source).__name__}.{query.name}"
+        functions.setdefault(query.schema, []).append(name)
+for name, schema in derived_schemas().items():
+    functions.setdefault(schema, []).append(name)
 
 print("""# Columns
 
@@ -29,8 +19,8 @@ print("""# Columns
 professor's whole Rate My Professors profile. Every frame ends with the
 [provenance columns](queries.md#provenance). A column is explained where it first appears.""")
 explained: set[tuple[str, str]] = set()
-for title, schema in FRAMES.items():
-    print(f"\n## {title}")
+for schema, names in functions.items():
+    print("\n## " + " and ".join(f"`{name}`" for name in names))
     new = [column for column in schema.columns if (column.name, column.meaning) not in explained]
     if known := [f"`{column.name}`" for column in schema.columns if column not in new]:
         print(f"\nAs above: {', '.join(known)}.")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import os
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Self
 from urllib.parse import urlsplit
 
 import httpx
@@ -18,18 +18,23 @@ from ..core._files import path_of
 from ..core._http import Http
 from ..core._loop import run
 from ..core._secrets import ask
-from ..core._settings import load_settings
+from ..core._settings import load_settings, timeout_setting
 from ..core.queries._blocking import blocking
+from ..core.queries._service import Service
+from ..core.text._language import Phrase
 from ..sources.cc98 import _boards, _read, _search
 from ..sources.cc98._client import OFF_CAMPUS, Client, pacer_for
 from ..sources.cc98._login import WHERE_THE_CLIENT_IS, Login, require_encryption
 from ..sources.cc98._pacing import Clock, SkippingClock
 from ..sources.cc98._session import ClientPair, Store
 from ..sources.cc98._session_import import read_session
+from ..sources.cc98._source import FORUM
 
-POSTS_GO_TO_THE_MODEL = (
+POSTS_GO_TO_THE_MODEL = Phrase(
     "The forum posts that this consultation reads will be sent to your model's provider. CC98 "
-    "forbids taking its content off campus without permission; a local model keeps it here."
+    "forbids taking its content off campus without permission; a local model keeps it here.",
+    "本次咨询读到的论坛帖子会发送给你的模型服务商。CC98 禁止未经许可把内容带到校外；"
+    "使用本地模型则内容不会离开本机。",
 )
 
 _DEMO_URL = "http://demo-forum.invalid"
@@ -56,7 +61,7 @@ def _readable(frame: pd.DataFrame) -> pd.DataFrame:
     return ForumFrame.of(frame)
 
 
-class CC98:
+class CC98(Service[Client], source=FORUM):
     """Zhejiang University's members-only forum: opinion, never evidence of UC Davis policy.
 
     It only reads. Its rules forbid taking posts to the public internet.
@@ -74,6 +79,7 @@ class CC98:
     ) -> None:
         if demo and (api_url or auth_url):
             raise InvalidArgumentError("Give an address or demo=True, not both.")
+        self._demo = demo
         if demo:
             self._client = _demo_client()
             return
@@ -81,7 +87,7 @@ class CC98:
         address, secret = settings.cc98_api_url, settings.cc98_client_secret
         is_live = f".{urlsplit(address).hostname}".endswith(".cc98.org")
         self._auth_url = settings.cc98_auth_url or (_AUTH_URL if is_live else address)
-        timeout = settings.timeout if "timeout" in settings.model_fields_set else _LONGEST_TIMEOUT
+        timeout = functools.partial(timeout_setting, _LONGEST_TIMEOUT)
         http = Http(
             "CC98", address, timeout=timeout, largest=_LARGEST_REPLY, if_unreachable=OFF_CAMPUS
         )
@@ -95,6 +101,10 @@ class CC98:
 
     def __repr__(self) -> str:
         return f"CC98({self._client.http.base_url!r})" if self._client.login else "CC98(demo=True)"
+
+    @classmethod
+    def _from_settings(cls, *, demo: bool) -> Self:
+        return cls(demo=demo)
 
     def login(self, username: str | None = None) -> dict[str, Any]:
         """Ask for the password, unseen, and keep only the tokens. Returns the `status`."""

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import functools
+from dataclasses import replace
+from typing import Self
 
 import httpx
 
 from ..analysis.prerequisites import _chain
 from ..core._errors import InvalidArgumentError
-from ..core._settings import load_settings
+from ..core._settings import load_settings, timeout_setting
 from ..core.queries._blocking import blocking
+from ..core.queries._service import Service
 from ..sources.coursescope import _courses, _majors, _professors, _review_search, _reviews
 from ..sources.coursescope._client import Client
+from ..sources.coursescope._source import COURSESCOPE
 
 _DEMO_URL = "http://demo-campus.invalid"
 
@@ -23,7 +27,11 @@ def _demo_transport() -> httpx.ASGITransport:
     return httpx.ASGITransport(coursescope_app(), raise_app_exceptions=False)
 
 
-class CourseScope:
+# The chain is an analysis of the catalog, so the source's own folder cannot name it.
+_SOURCE = replace(COURSESCOPE, queries=(*COURSESCOPE.queries, _chain.prerequisites))
+
+
+class CourseScope(Service[Client], source=_SOURCE):
     """UC Davis reviews, catalog entries and change-of-major rules, as DataFrames.
 
     Args:
@@ -38,15 +46,20 @@ class CourseScope:
         if demo and base_url is not None:
             raise InvalidArgumentError("Give base_url or demo=True, not both.")
         settings = load_settings(coursescope_url=_DEMO_URL if demo else base_url, timeout=timeout)
+        self._demo = demo
         self._client = Client(
             settings.coursescope_url,
-            timeout=settings.timeout,
+            timeout=timeout_setting if timeout is None else settings.timeout,
             transport=_demo_transport() if demo else None,
         )
 
     def __repr__(self) -> str:
         address = self._client.http.base_url
-        return "CourseScope(demo=True)" if address == _DEMO_URL else f"CourseScope({address!r})"
+        return "CourseScope(demo=True)" if self._demo else f"CourseScope({address!r})"
+
+    @classmethod
+    def _from_settings(cls, *, demo: bool) -> Self:
+        return cls(demo=demo)
 
     search = blocking(_courses.search)
     catalog = blocking(_courses.catalog)

@@ -6,6 +6,7 @@ import dataclasses
 import os
 import re
 import warnings
+from collections.abc import Callable
 from html import escape
 from numbers import Real
 
@@ -79,3 +80,14 @@ class Glossary:
 
     def _repr_html_(self) -> str:
         return f"<p>{escape(self._catalog.name)}</p>{self.to_frame().to_html(max_rows=100)}"
+
+
+def catalog_of(glossary: Glossary | None) -> Catalog | None:
+    return glossary._catalog if glossary else None
+
+
+def use_before_reading(source: str, use: Callable[[Glossary], None]) -> None:
+    """In use before it is read: if that fails, questions must not go on with the default."""
+    glossary = Glossary._unread(source)
+    use(glossary)
+    glossary._read()

@@ -13,6 +13,7 @@ from ..consultation.record._log import Log
 from ..consultation.record._state import Turn
 from ..core._errors import PathfinderError
 from ..core._loop import run
+from ..core.text._language import speaking
 
 if TYPE_CHECKING:
     from ..views._workbench import Views
@@ -61,7 +62,10 @@ class Runner:
 
         result = run(on_the_loop())
         if self.views:
-            self.views.refresh() if self.is_busy else self.views.settle()
+            if self.is_busy:
+                self.views.refresh()
+            else:
+                self.views.settle()
         return result
 
     @contextlib.contextmanager
@@ -87,7 +91,7 @@ class Runner:
                 stop_if_running(self._log)
 
     def _work(self, job: Job) -> None:
-        with contextlib.suppress(asyncio.CancelledError):
+        with contextlib.suppress(asyncio.CancelledError), speaking(self._log.state.language):
             run(job.work(), on_tick=self._tick)
 
     def _tick(self) -> None:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import sys
 from dataclasses import dataclass
 from typing import Any
+
+from ._shell import running_shell
 
 
 @dataclass(frozen=True)
@@ -15,8 +16,7 @@ class Cell:
     @classmethod
     def running(cls) -> Cell | None:
         """None in a script or a headless run, where nobody is watching."""
-        ipython = sys.modules.get("IPython")
-        kernel = getattr(ipython and ipython.get_ipython(), "kernel", None)
+        kernel = getattr(running_shell(), "kernel", None)
         request = kernel.get_parent() if kernel else {}
         return cls(kernel, request) if request.get("content", {}).get("allow_stdin") else None
 

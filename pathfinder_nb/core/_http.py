@@ -82,7 +82,7 @@ class Http:
         service: str,
         base_url: str,
         *,
-        timeout: float,
+        timeout: float | Callable[[], float],
         transport: httpx.AsyncBaseTransport | None = None,
         largest: int = MAX_REPLY_BYTES,
         if_unreachable: str = "",
@@ -115,9 +115,10 @@ class Http:
 
     async def send(self, request: httpx.Request, url: str) -> Reply:
         requested_at = datetime.now(UTC)
+        seconds = self._timeout() if callable(self._timeout) else self._timeout
         try:
             # One deadline for the whole reply: httpx's own restart with every byte received.
-            async with asyncio.timeout(self._timeout):
+            async with asyncio.timeout(seconds):
                 response = await self._client.send(request, stream=True)
                 try:
                     body = await self._read(response, url)
@@ -125,7 +126,7 @@ class Http:
                     await response.aclose()
         except TimeoutError:
             raise RequestTimeoutError(
-                f"{self.service} did not answer within {self._timeout:g} s. "
+                f"{self.service} did not answer within {seconds:g} s. "
                 f"{self._if_unreachable or 'Try again, or raise the timeout setting.'}",
                 url=url,
             ) from None

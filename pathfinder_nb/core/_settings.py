@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import os
-import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, SecretStr, ValidationError
 
 from ._errors import SettingsError
-from .text._language import Language
+from ._shell import configured
+from .text._language import Language, language_code
 from .text._messages import explain
 
 
@@ -32,18 +31,12 @@ def can_carry_secrets(address: str) -> bool:
     return urlsplit(address).scheme == "https" or is_loopback(address)
 
 
-def _language_code(text: object) -> object:
-    """Takes "zh-CN", "en_US.UTF-8", "Chinese" and the like."""
-    spelled = str(text).strip().lower()
-    return "zh" if spelled.startswith(("zh", "ch", "cn", "中", "简")) else spelled[:2]
-
-
 _Address = Annotated[str, AfterValidator(service_address)]
 
 
 class Settings(BaseModel, str_strip_whitespace=True, frozen=True):
     model: str | None = None
-    language: Annotated[Language, BeforeValidator(_language_code)] | None = None
+    language: Annotated[Language, BeforeValidator(language_code)] | None = None
     context_tokens: int | None = Field(default=None, ge=4_096, le=2_000_000)
     coursescope_url: _Address = "https://rmp.richis.top"
     cc98_api_url: _Address = "https://api.cc98.org"
@@ -51,25 +44,24 @@ class Settings(BaseModel, str_strip_whitespace=True, frozen=True):
     cc98_client_id: str | None = None
     cc98_client_secret: SecretStr | None = None
     data_dir: Path | None = None
+    grades: str | None = None
+    catalog: str | None = None
+    turn_timeout: float = Field(default=300, gt=0, le=86_400)
     timeout: float = Field(default=30, gt=0, le=600)
 
 
 def load_settings(**arguments: object) -> Settings:
     """A value that is None or empty counts as not given."""
     # Read by hand: importing pydantic-settings would add a tenth to the first query.
-    environment = {name: os.getenv(f"PATHFINDER_{name.upper()}") for name in Settings.model_fields}
-    sources = (environment, _notebook_config(), arguments)
+    values = {name: configured(name) for name in Settings.model_fields}
+    values |= {name: value for name, value in arguments.items() if value not in (None, "")}
     try:
-        return Settings.model_validate(
-            {k: v for source in sources for k, v in source.items() if v not in (None, "")}
-        )
+        return Settings.model_validate({k: v for k, v in values.items() if v is not None})
     except ValidationError as error:
         # Not chained: pydantic's own text repeats the value, which may hold a password.
         raise SettingsError(f"Bad setting {explain(error)}") from None
 
 
-def _notebook_config() -> dict[str, Any]:
-    # Looked up, not imported: a script has no %config and should not pay for IPython.
-    ipython = sys.modules.get("IPython")
-    shell = ipython.get_ipython() if ipython else None
-    return dict(shell.config.get("Pathfinder", {})) if shell else {}
+def timeout_setting(otherwise: float = 30) -> float:
+    """Read at each request, so that raising it helps the clients that already exist."""
+    return otherwise if configured("timeout") is None else load_settings().timeout

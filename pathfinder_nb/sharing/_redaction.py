@@ -16,6 +16,8 @@ from ..consultation.privacy._personal import holds_personal_matter, is_about_the
 from ..consultation.record._items import SECTIONS, Evidence, Visual
 from ..consultation.record._log import Log
 from ..consultation.record._state import Turn
+from ..core.frames._columns import is_text
+from ..core.queries._meanings import columns_of, private_columns
 from ..core.text._citations import citations_in
 from ..core.text._folding import folded
 from ..core.text._language import language_of
@@ -24,8 +26,6 @@ from ._omissions import Omissions
 from ._secrets import Secrets, merged
 from ._sentences import about_oneself, blocks, is_cited_throughout
 
-# Where a post is, and nothing that anyone wrote.
-_FORUM_COLUMNS = ("topic_id", "floor", "url", "evidence_url", "created_at", "replies", "match")
 _ITEM_TEXTS = ("title", "note", "text", "claim", "reason", "next_action", "question")
 _RUN_OF_WORDS = 6
 
@@ -129,6 +129,9 @@ class _Redactor:
         if kind := self._kind_of.get(id_):
             self._count([kind])
             frame = frame[_kept(frame)] if kind == "forum" else frame.filter(regex="^prov_[sd]")
+        elif self._omissions.personal is not None:
+            private = private_columns(frame)
+            frame = frame.drop(columns=[name for name in private if private[name] == "personal"])
         frame = frame.copy(deep=False)
         for name in _text_columns(frame):
             values = frame[name].dropna().unique()
@@ -199,11 +202,15 @@ class _Redactor:
 
 
 def _kept(frame: pd.DataFrame) -> list[str]:
-    return [name for name in frame.columns if name in _FORUM_COLUMNS or name.startswith("prov_")]
+    private = private_columns(frame)
+    declared = columns_of(frame)
+    return [
+        n for n in frame.columns if n.startswith("prov_") or (n in declared and n not in private)
+    ]
 
 
 def _text_columns(frame: pd.DataFrame) -> list[str]:
-    return [name for name in frame.columns if frame[name].dtype == "str"]
+    return [name for name in frame.columns if is_text(frame[name])]
 
 
 def _texts(frame: pd.DataFrame) -> Iterator[str]:

@@ -7,17 +7,15 @@ from typing import Any
 import pandas as pd
 
 from ..core.frames._days import day_in
+from ..core.queries._meanings import origins_of
 from ..core.text._language import Language
 from ._labels import label
-
-_SOURCES = ("catalog", "major-requirements", "reviews", "forum", "student", "derived")
 
 
 def provenance(frame: pd.DataFrame, language: Language = "en") -> str:
     if "prov_source" in frame and frame.empty:
         return label("nothing_matched", language)
-    kinds = frame["prov_source"].unique() if "prov_source" in frame else [""]
-    names = (label(f"source_{k if str(k) in _SOURCES else 'own'}", language) for k in kinds)
+    names = (origin.words.say(language) for origin in origins_of(frame))
     parts = [label("source", language, names="; ".join(dict.fromkeys(names)))]
     for name, column in (("as_of", "prov_as_of"), ("fetched", "prov_requested_at")):
         if days := date_span(frame, column):

@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field, ValidationError
 from ..analysis.statistics._groups import Groups
 from ..analysis.statistics._inputs import Inputs
 from ..core._errors import InvalidArgumentError
+from ..core.frames._columns import as_text
 from ..core.text._codes import course_key
 from ..core.text._language import Language
 from ..core.text._messages import explain
@@ -118,7 +119,7 @@ def _readable(frame: pd.DataFrame) -> pd.DataFrame:
     kinds = (
         ["comment"] if "comment" in given else ["title", "snippet", "text"] * ("topic_id" in given)
     )
-    if not (texts := [given[name].astype("str").fillna("") for name in kinds if name in given]):
+    if not (texts := [given[name].pipe(as_text).fillna("") for name in kinds if name in given]):
         raise InvalidArgumentError(
             "The explorer takes reviews, with a comment column, or forum rows."
         )
@@ -130,7 +131,7 @@ def _readable(frame: pd.DataFrame) -> pd.DataFrame:
     group = given.get("board", given.get("course", pd.Series(None, given.index)))
     return rows.assign(
         words=functools.reduce(lambda first, second: first + "\n" + second, texts),
-        group=group.astype("str"),
+        group=group.pipe(as_text),
         date=days,
         year=days.dt.year.astype("Int64"),
         rating=inputs.scores("rating"),

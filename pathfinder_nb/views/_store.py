@@ -9,9 +9,11 @@ from typing import Any
 import anywidget
 
 from ..consultation.record._log import Log
+from ..consultation.record._screen import Screen
 from ..consultation.record._state import State
 from ._markdown import markdown_html
 from ._parts import REPLACED_BY_A_QUESTION, Part, sources
+from ._visuals import report_error
 from ._widget import bundle_id
 
 
@@ -20,9 +22,9 @@ class Store(anywidget.AnyWidget):
 
     _esm = "export default {}"
 
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: Log, screen: Screen) -> None:
         self.parts: dict[str, Part] = {}
-        self._log = log
+        self._log, self._screen = log, screen
         self._made_from: dict[str, tuple[Any, ...]] = {}
         self._state = State()
         self._draft = ""
@@ -31,7 +33,7 @@ class Store(anywidget.AnyWidget):
 
     def follow(self) -> set[int]:
         """Send what has changed, and return the turns that it belongs to."""
-        state, draft, before = self._log.state, self._log.draft, dict(self.parts)
+        state, draft, before = self._log.state, self._screen.draft, dict(self.parts)
         changed = self._remake(state) if state is not self._state or not self.parts else []
         if draft != self._draft:
             self._draft = draft
@@ -52,11 +54,13 @@ class Store(anywidget.AnyWidget):
             if earlier.pop(key, None) != made_from or corrected:
                 # Ordered by arrival, not position, so that a removal resends nothing else.
                 order = self.parts[key]["order"] if key in self.parts else next(self._arrivals)
-                part = make(state, *made_from) | {"order": order}
+                part: Part = make(state, *made_from) | {"order": order}
                 self.parts[key] = part | (
                     {"bundle": bundle_id("charts")} if part.get("drawing") else {}
                 )
                 changed.append(key)
+                if part.get("error"):
+                    report_error(self._log, self._screen, part["section"], part["error"])
         for key in earlier:
             part = self.parts.pop(key)
             is_replaced = key.startswith("visual:") or part.get("section") in REPLACED_BY_A_QUESTION

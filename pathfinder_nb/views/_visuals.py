@@ -8,6 +8,7 @@ from typing import Any
 from ..consultation.board._visuals import PLAIN_CHARTS
 from ..consultation.record._items import Visual
 from ..consultation.record._log import Log
+from ..consultation.record._screen import Screen
 from ..core._errors import InvalidArgumentError
 from ._svg import picture, svg_address
 from .charts._choice import BUILDERS, plain
@@ -26,13 +27,12 @@ def visual_part(log: Log, visual: Visual) -> dict[str, Any]:
                 part["title"] = drawing["title"]
     except InvalidArgumentError as error:
         part["error"] = str(error)
-        report_error(log, visual.section, str(error))
     return part
 
 
-def report_error(log: Log, section: str, error: str) -> None:
+def report_error(log: Log, screen: Screen, section: str, error: str) -> None:
     if any(each.section == section and each.author == "model" for each in log.state.board.visuals):
-        log.render_errors[section] = error[:300]
+        screen.render_errors[section] = error[:300]
 
 
 def still_picture(part: dict[str, Any]) -> str | None:

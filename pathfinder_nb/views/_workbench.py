@@ -11,6 +11,7 @@ import traitlets
 from IPython.display import display, update_display
 
 from ..consultation.record._log import Log
+from ..consultation.record._screen import Screen
 from ..core._cells import Cell
 from ._static_board import static_board
 from ._store import Store
@@ -33,14 +34,18 @@ class Workbench(BundledWidget):
         self._cell: Cell | None = None
         self._outputs: dict[str, Collection[int] | None] = {}
         """The turns in each static output; None means all."""
-        self._is_seen = False
+        self.is_seen = False
 
-    def _adopt(self, turn: int) -> None:
+    def hold_cell(self, holding: bool) -> None:
+        """Tell the page whether its cell is waiting for the turn."""
+        self._holds_cell = holding
+
+    def adopt(self, turn: int) -> None:
         if self._turns is not None and turn not in self._turns:
             self._turns = [*self._turns, turn]
 
     def _respond(self, request: dict[str, Any]) -> object:
-        self._is_seen = True
+        self.is_seen = True
         return self._responder(self, request)
 
     def _ipython_display_(self) -> None:
@@ -76,9 +81,9 @@ class Workbench(BundledWidget):
 class Views:
     """All the views of one consultation, kept in step from any thread."""
 
-    def __init__(self, log: Log, responder: Responder) -> None:
+    def __init__(self, log: Log, screen: Screen, responder: Responder) -> None:
         self._log, self._responder = log, responder
-        self._store = Store(log)
+        self._store = Store(log, screen)
         self._workbenches: list[Workbench] = []
         self._changed: set[int] = set()
         self._lock = threading.RLock()

@@ -8,9 +8,9 @@ import httpx
 
 import pathfinder_nb as pf
 from pathfinder_nb.consultation.agent._prompt import instruction_page, instructions
-from pathfinder_nb.consultation.record._access import Access
 from pathfinder_nb.demo._apps import coursescope_app
 from tests.support.campuses import caveats_allowed, client_for
+from tests.support.internals import views_of
 from tests.support.real_campus import real_campus
 from tests.support.scripted_model import ScriptedModel, call, consult, finish
 
@@ -34,7 +34,9 @@ def calls():
         for t in model.info.function_tools
     ]
     wire = json.dumps([{"type": "function", "function": tool} for tool in tools])
-    size = len(instructions(Access()) + instruction_page("terms")) + len(wire)
+    size = len(
+        instructions(consultation._engine.connections.sources()) + instruction_page("terms")
+    ) + len(wire)
     print(f"instructions and {len(tools)} tools: {size:,} characters")
 
 
@@ -61,7 +63,7 @@ def digest():
 def turn_seconds(consultation):
     """Two steps with a model that takes no time, a cached reply, and a view kept up to date."""
     cited = f"CALC 10C has 4 units [e{len(consultation.evidence) + 1}.1]."
-    consultation._model = ScriptedModel(LOOKUPS[:1], finish(cited))
+    consultation._engine.model = ScriptedModel(LOOKUPS[:1], finish(cited))
     start = time.process_time()
     assert not consultation.ask("How many units is CALC 10C?").notices
     return time.process_time() - start
@@ -70,16 +72,16 @@ def turn_seconds(consultation):
 def step_time():
     scope = pf.CourseScope(demo=True)
     long = pf.Consultation(coursescope=scope)
-    long._views.live_only()
-    while len(long.evidence) < 200 or len(long._log.events) < 1_000:
+    views_of(long).live_only()
+    while len(long.evidence) < 200 or len(long._engine.log.events) < 1_000:
         turn_seconds(long)
     pairs = []
     for _ in range(21):
         fresh = pf.Consultation(coursescope=scope)
-        fresh._views.live_only()
+        views_of(fresh).live_only()
         pairs.append((turn_seconds(fresh), turn_seconds(long)))
     new, old = (statistics.median(each) * 500 for each in zip(*pairs, strict=True))
-    size = f"{len(long._log.events):,} events, {len(long.evidence)} frames"
+    size = f"{len(long._engine.log.events):,} events, {len(long.evidence)} frames"
     print(f"a step: fresh {new:.1f} ms; at {size} {old:.1f} ms; ratio {old / new:.2f}")
 
 

@@ -72,7 +72,7 @@ def test_a_providers_failure_shows_no_key_and_the_next_question_works(demo, monk
         failed = consultation.ask(QUESTION)
         assert failed.status == "failed"
         assert f"HTTP {status}" in failed.text
-        assert "sk-secret" not in str(consultation._log.events)
+        assert "sk-secret" not in str(consultation._engine.log.events)
         assert consultation.ask("Again, please").text == ANSWER
 
 

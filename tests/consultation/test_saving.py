@@ -50,7 +50,7 @@ def test_a_fork_at_any_step_is_consistent_and_independent(rich):
         fork = rich.fork(step)
         assert fork.turns[-1].status != "running"
         assert fork.board.conclusions == rich.replay(step).conclusions
-        fork._model = ScriptedModel([call("catalog", course="CALC 5")], finish("Fine."))
+        fork._engine.model = ScriptedModel([call("catalog", course="CALC 5")], finish("Fine."))
         assert fork.ask("What is CALC 5?").status == "answered"
     assert (rich.board, len(rich.evidence)) == (before, 6)
 

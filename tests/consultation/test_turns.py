@@ -200,7 +200,7 @@ def test_stop_ends_the_turn_and_the_next_question_works(demo):
 
     consultation = pf.Consultation(FunctionModel(silent), demo)
     assert consultation.ask("Hello?").status == "cancelled"
-    consultation._model = ScriptedModel([CATALOG], finish(ANSWER))
+    consultation._engine.model = ScriptedModel([CATALOG], finish(ANSWER))
     assert consultation.ask("How many units is CALC 10C?").text == ANSWER
 
 
@@ -212,4 +212,4 @@ def test_an_interrupt_ends_the_turn_as_cancelled(demo):
     consultation = pf.Consultation(FunctionModel(silent), demo)
     with pytest.raises(KeyboardInterrupt):
         consultation.ask("Hello?")
-    assert consultation._log.state.turns[-1].status == "cancelled"
+    assert consultation._engine.log.state.turns[-1].status == "cancelled"

@@ -1,6 +1,7 @@
 import pytest
 
 import pathfinder_nb as pf
+from tests.support.internals import views_of
 from tests.support.scripted_model import call, consult, finish
 
 PROFESSORS = [call("course_professors", course="CALC 10A")]
@@ -16,7 +17,7 @@ def drawn(demo, **fields):
 def test_the_kernel_fills_in_the_values_of_a_chart_of_evidence(demo):
     columns = ["professor", "course_n"]
     consultation, _ = drawn(demo, origin="evidence", evidence_ids=["e1"], columns=columns)
-    part = consultation._views.live_only()._parts.parts["visual:conclusions:1"]
+    part = views_of(consultation).live_only()._parts.parts["visual:conclusions:1"]
     assert part["checked"]
     series = part["drawing"]["option"]["series"][0]
     assert series["data"] == consultation.evidence["e1"].course_n.tolist()

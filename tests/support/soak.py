@@ -18,6 +18,7 @@ from pathfinder_nb.consultation.record._events import (
     Updated,
 )
 from pathfinder_nb.consultation.record._log import Log
+from pathfinder_nb.consultation.record._screen import Screen
 from pathfinder_nb.demo._apps import coursescope_app, forum_app
 from pathfinder_nb.demo._forum import Forum
 from pathfinder_nb.sources.cc98._pacing import SkippingClock
@@ -72,7 +73,7 @@ class Soak:
         self.model.requests.clear()
 
     def _turn(self, consultation, chance):
-        log = consultation._log
+        log = consultation._engine.log
         rounds = [
             chance.sample(LOOK_UPS, chance.randint(0, 2)) for _ in range(chance.randint(1, 2))
         ]
@@ -97,13 +98,13 @@ class Soak:
         assert log.events[before:] == added
 
     def _check(self, consultation):
-        log, state = consultation._log, consultation._log.state
+        log, state = consultation._engine.log, consultation._engine.log.state
         kinds = Counter(map(type, log.events))
         assert kinds[QueryStarted] == kinds[QueryEnded] and not state.pending
         assert kinds[Asked] + kinds[Replied] == kinds[Ended] and isinstance(log.events[-1], Ended)
         assert set(log.frames) == {e.id for e in state.evidence.values() if e.status != "error"}
         assert Log.of(log.events, log.frames).state == state
-        view = Store(log)
+        view = Store(log, Screen())
         view.follow()
         view.close()
         assert _unreviewed(log.events) <= set(view.parts["overview"]["stale"])

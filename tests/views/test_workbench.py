@@ -1,6 +1,7 @@
 import re
 
 import pathfinder_nb as pf
+from tests.support.internals import views_of
 from tests.support.scripted_model import ScriptedModel, call
 
 HOSTILE = "<img src=x onerror=alert(1)> ![a](http://x.invalid/a) [b](javascript:alert(1)) <a:b>"
@@ -9,7 +10,7 @@ HOSTILE = "<img src=x onerror=alert(1)> ![a](http://x.invalid/a) [b](javascript:
 def static_html(demo, *responses, question="What is CALC 5?"):
     consultation = pf.Consultation(ScriptedModel(*responses), demo)
     consultation.ask(question)
-    return consultation._views.live_only()._static_form()[0]
+    return views_of(consultation).live_only()._static_form()[0]
 
 
 def test_text_from_the_student_or_the_model_stays_text(demo):

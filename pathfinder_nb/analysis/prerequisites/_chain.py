@@ -12,8 +12,10 @@ from ...core._errors import InvalidArgumentError, NotFoundError, ServiceError
 from ...core._http import Reply
 from ...core._loop import together
 from ...core.frames._columns import Column, Kind, Schema
+from ...core.frames._origins import DERIVED
 from ...core.queries._arguments import Words
-from ...core.queries._query import Query
+from ...core.queries._query import Hint, Personal, Query, Tool
+from ...core.text._language import Phrase
 from ...sources.coursescope import _wire
 from ...sources.coursescope._client import CourseScopeCall, get
 from ...sources.coursescope._course_names import explaining_unknown, resolve_courses
@@ -27,7 +29,7 @@ MOST_COURSES = 150
 
 _TEXT = Kind.TEXT
 CHAIN = Schema(
-    "derived",
+    DERIVED,
     (
         Column("course", _TEXT, "The course's key"),
         Column("title", _TEXT, "The official title"),
@@ -35,7 +37,7 @@ CHAIN = Schema(
         Column("required_by", _TEXT, "The course whose prerequisites name this one"),
         Column("role", _TEXT, "`required`, `alternative`, `recommended` or just `mentioned`"),
         Column("minimum_grade", _TEXT, "The grade that `required_by` asks for"),
-        Column("your_grade", _TEXT, "As you gave it"),
+        Column("your_grade", _TEXT, "As you gave it", privacy="personal"),
         Column("still_needed", Kind.FLAG, "It would bring `required_by` nearer to `met`"),
         Column(
             "status", _TEXT, "Of its own prerequisites: `met`, `unmet`, `conditional`, `unknown`"
@@ -47,17 +49,34 @@ CHAIN = Schema(
         Column("in_catalog", Kind.FLAG, "Missing if the entry was not read"),
     ),
     as_of="fetched_at",
+    shown=(
+        "course",
+        "required_by",
+        "role",
+        "your_grade",
+        "still_needed",
+        "status",
+        "prerequisites",
+        "reasons",
+        "ways_round",
+    ),
 )
 
 Completed = Annotated[
     Mapping[str, str] | Iterable[str] | None,
     PlainValidator(lambda given: None if given is None else read_record(given)),
     Words.NAMES,
+    Personal,
+    Hint("As the student said: ECS 20=B+, MAT 21A=in progress"),
     Field(description="Your courses and grades, as in ECS 20=B+, MAT 21A=in progress"),
 ]
 
 
-@Query
+@Query.of(
+    CHAIN,
+    Phrase("Prerequisite chain", "先修课程链"),
+    Tool("Follow a course's prerequisites back, and check them against completed courses."),
+)
 async def prerequisites(
     call: CourseScopeCall, course: Courses, completed: Completed = None
 ) -> pd.DataFrame:

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ...core._errors import InvalidArgumentError, PathfinderWarning
-from ...core.frames._columns import Kind
+from ...core.frames._columns import Kind, as_text
 from ...core.frames._info import ResultInfo, attach_info, info
 
 _CUT_OFF = "It covers only the rows that were read; more may exist."
@@ -41,7 +41,7 @@ class Inputs:
             return np.full(len(self.frame), np.nan)
         given = self.frame[name]
         if not pd.api.types.is_numeric_dtype(given):
-            given = given.astype("str").str.strip().str.replace(",", ".").replace("", None)
+            given = given.pipe(as_text).str.strip().str.replace(",", ".").replace("", None)
         values = pd.to_numeric(given, errors="coerce").to_numpy(float, na_value=np.nan)
         if (bad := ~((values >= 1) & (values <= 5)) & given.notna().to_numpy()).any():
             raise InvalidArgumentError(
@@ -79,7 +79,7 @@ class Inputs:
 
     def derive(self, result: pd.DataFrame, **details: Any) -> pd.DataFrame:
         def column(value: object, kind: Kind) -> pd.Series:
-            return pd.Series(value, index=result.index, dtype=kind.value)
+            return pd.Series(value, index=result.index, dtype=kind.dtype)
 
         result = result.reset_index(drop=True)
         result = result.assign(
@@ -107,7 +107,7 @@ class Inputs:
     def _urls(self) -> list[str]:
         if "prov_url" not in self.frame:
             return []
-        return pd.Series(self.frame["prov_url"].unique()).dropna().astype("str").tolist()
+        return pd.Series(self.frame["prov_url"].unique()).dropna().pipe(as_text).tolist()
 
     def _any(self, name: str, flag: bool) -> bool:
         """By spelling too, and under any suffix: the frame may have been merged or saved."""

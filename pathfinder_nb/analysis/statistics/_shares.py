@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ...core._errors import InvalidArgumentError
+from ...core.frames._columns import as_text
 from ...core.queries._arguments import clean_text, items_of
 from ..prerequisites._completed import LETTERS
 from ._groups import Groups
@@ -120,10 +121,10 @@ def _matches(comments: pd.Series, words: Iterable[str]) -> np.ndarray:
 def _texts(inputs: Inputs, name: str) -> pd.Series:
     if name not in inputs.frame:
         raise InvalidArgumentError(f"The frame needs a {name} column.")
-    return inputs.frame[name].astype("str").fillna("").str.strip().reset_index(drop=True)
+    return inputs.frame[name].pipe(as_text).fillna("").str.strip().reset_index(drop=True)
 
 
 def _tags(inputs: Inputs) -> pd.Series:
     """One tag a row, indexed by its review's position."""
-    each = _texts(inputs, "tags").str.lower().str.split(";").explode().astype("str").str.strip()
+    each = _texts(inputs, "tags").str.lower().str.split(";").explode().pipe(as_text).str.strip()
     return each[each != ""]

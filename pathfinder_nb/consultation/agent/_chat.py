@@ -24,7 +24,7 @@ from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.tools import ToolDefinition
 
 from ..record._events import ModelCalled
-from ..record._log import Log
+from ._context import Context
 from ._models import BrokenStream, settings_for
 from ._prompt import instructions
 
@@ -41,14 +41,15 @@ _CUT = "\n[CUT to save room. read_evidence gives the rest.]"
 class Chat:
     def __init__(
         self,
-        log: Log,
+        context: Context,
         model: Model,
         context_tokens: int | None,
         tools: list[ToolDefinition],
         protocol: str,
     ) -> None:
-        self._log, self._model, self.tools = log, model, tools
-        self._instructions = instructions(log.access) + protocol
+        self._log, self._screen = context.log, context.screen
+        self._model, self.tools = model, tools
+        self._instructions = instructions(context.sources) + protocol
         self._messages: list[ModelMessage] = []
         tokens = context_tokens or min(model.context_window or 10**9, _USUAL_CONTEXT_TOKENS)
         self.budget = int(max(tokens - _FIXED_TOKENS, 1_000) * _CHARACTERS_A_TOKEN)
@@ -109,13 +110,13 @@ class Chat:
                             | PartDeltaEvent(delta=TextPartDelta(content_delta=piece))
                         ):
                             text += piece
-                            self._log.draft = text if show_draft else ""
+                            self._screen.draft = text if show_draft else ""
                     events += 1
                     if len(text) > LONGEST_ANSWER or events > _MOST_STREAM_EVENTS:
                         raise UnexpectedModelBehavior("The reply does not end.")
                 return stream.get()
         finally:
-            self._log.draft = ""
+            self._screen.draft = ""
 
     def _shrink(self) -> None:
         """Cut old results to a stub first. If that is not enough, the new ones share the rest."""

@@ -17,12 +17,10 @@ from ..board._visuals import draw
 from ..briefs._running import brief_for_model
 from ..evidence._analyses import AnalysisRequest, analyse_for_model
 from ..evidence._calculator import CalculationRequest, calculate
-from ..evidence._digest import digest
-from ..evidence._lookups import LOOKUPS
+from ..evidence._lookups import lookup_tools
 from ..evidence._research import Research
-from ..evidence._sources import Sources
 from ..record._items import Clarification, Frozen
-from ..record._log import Log
+from ._context import Context
 from ._intent import is_plain_lookup
 from ._review import conclusion_faults
 from ._tools import ANALYSE, ASK, BRIEF, CALCULATE, DRAW, UPDATE, tools_for
@@ -51,10 +49,11 @@ class Outcome:
 
 
 class Dispatcher:
-    def __init__(self, log: Log, sources: Sources) -> None:
-        self._log = log
-        self._research = Research(log, sources)
-        self.tools = tools_for(sources)
+    def __init__(self, context: Context) -> None:
+        self._context, self._log = context, context.log
+        self._research = Research(context.log, context.sources)
+        self._lookups = lookup_tools()
+        self.tools = tools_for(context.sources)
         self._has_researched = False
         self._refused_as_stale = False
         self._refused_to_ask = False
@@ -70,7 +69,9 @@ class Dispatcher:
             return outcome
         rest = [(number, call) for number, call in numbered if number not in outcome.results]
         held = self._staleness_guard([call for _, call in rest])
-        for is_lookup, run in itertools.groupby(rest, lambda each: each[1].tool_name in LOOKUPS):
+        for is_lookup, run in itertools.groupby(
+            rest, lambda each: each[1].tool_name in self._lookups
+        ):
             batch = dict(run)
             if is_lookup and held:
                 outcome.results |= dict.fromkeys(batch, held)
@@ -87,7 +88,7 @@ class Dispatcher:
         stale = self._log.state.board.stale
         if not stale:
             self._refused_as_stale = False
-        wants_more = self._has_researched and any(call.tool_name in LOOKUPS for call in calls)
+        wants_more = self._has_researched and any(call.tool_name in self._lookups for call in calls)
         if not (stale and wants_more) or self._refused_as_stale:
             return None
         self._refused_as_stale = True
@@ -106,13 +107,13 @@ class Dispatcher:
                 return await brief_for_model(self._log, self._research, arguments)
             if name == ANALYSE:
                 return analyse_for_model(self._log, read_request(AnalysisRequest, arguments))
-            if name in LOOKUPS:
+            if name in self._lookups:
                 return await self._research.look_up(name, arguments)
             if name == UPDATE:
                 outcome.final |= arguments.get("final") in (True, "true")
                 return self._update(read_request(UpdateRequest, arguments))
             if name == DRAW:
-                return draw(self._log, arguments)
+                return draw(self._log, self._context.screen, arguments)
             if name == ASK:
                 outcome.clarification = self._admit(read_request(Clarification, arguments))
                 return "Asked."
@@ -129,7 +130,7 @@ class Dispatcher:
         log.add(event)
         ids = [item.id for item in (*event.plan, *event.conclusions, *event.doubts)]
         done = f"Updated {', '.join(ids) or 'the board'}; revision {log.state.revision}."
-        return " ".join([done, *conclusion_faults(log, event.conclusions)])
+        return " ".join([done, *conclusion_faults(self._context, event.conclusions)])
 
     def _admit(self, clarification: Clarification) -> Clarification:
         state = self._log.state
@@ -152,7 +153,7 @@ class Dispatcher:
             raise Refusal(f"{id_} has {len(frame)} rows.")
         if not set(request.columns) <= set(frame):
             raise Refusal(f"The columns of {id_} are {', '.join(frame.columns)}.")
-        return digest(self._log, id_, request.columns, request.start or 1)
+        return self._context.digest(id_, request.columns, request.start or 1)
 
 
 def _arguments(call: ToolCallPart) -> Mapping[str, Any]:

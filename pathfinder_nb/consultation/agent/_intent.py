@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from ...core.text._language import Language, Phrase
 from ..record._items import Clarification
-from ..record._log import Log
+from ._context import Context
 
 
 def _words(*choices: str) -> re.Pattern[str]:
@@ -187,10 +187,10 @@ _OUT_OF_SCOPE = {
 }
 
 
-def needed_clarification(log: Log) -> Clarification | None:
+def needed_clarification(context: Context) -> Clarification | None:
     """What to ask if the request is personal and the student has said nothing that settles it."""
-    state = log.state
-    advice = _advice_asked_for(state.turns[-1].question) if log.access.davis else None
+    state = context.log.state
+    advice = _advice_asked_for(state.turns[-1].question) if context.sources.offers("cs") else None
     if advice is None or any(map(advice.settled_by.search, state.students_words)):
         return None
     # An answer settles requests of the kind that it was given for, and no others.
@@ -221,6 +221,6 @@ def is_about_campus(question: str, answer: str) -> bool:
     return asked or (bool(_CAMPUS.search(answer)) and not _COURTESY.search(question))
 
 
-def beyond_the_sources(log: Log, language: Language) -> list[str]:
-    question = log.state.turns[-1].question if log.access.davis else ""
+def beyond_the_sources(context: Context, language: Language) -> list[str]:
+    question = context.log.state.turns[-1].question if context.sources.offers("cs") else ""
     return [phrase.say(language) for cue, phrase in _OUT_OF_SCOPE.items() if cue.search(question)]

@@ -12,19 +12,18 @@ from pydantic_ai.tools import ToolDefinition
 from ...core._errors import GlossaryError
 from ...core._settings import Settings
 from ...core.text._citations import citations_in
+from ...terminology._audit import Audit
 from ..board._bookkeeping import end_turn, stopped
-from ..evidence._sources import Sources
-from ..record._access import Access
 from ..record._events import Ended
 from ..record._items import Clarification
-from ..record._log import Log
 from ._chat import Chat
+from ._context import Context
 from ._dispatch import Dispatcher, Outcome
 from ._intent import beyond_the_sources, needed_clarification
 from ._models import describe_failure
 from ._prompt import last_chance, opening, render_errors
 from ._review import Review
-from ._terms import Audit, Wording
+from ._terms import Wording
 from ._tools import ASK, DRAW, UPDATE
 
 MOST_MODEL_CALLS = 12
@@ -34,15 +33,13 @@ MOST_REPAIRS = 2
 _MOST_FRUITLESS = 3
 
 
-async def run_turn(
-    log: Log, model: Model, sources: Sources, settings: Settings, audit: Audit
-) -> None:
+async def run_turn(context: Context, model: Model, settings: Settings, audit: Audit) -> None:
     """Work on the running turn. However it goes, the turn is ended in the log."""
+    log = context.log
     ending = stopped(log.state)
-    log.access = Access(davis=sources.offers("cs"), forum=sources.offers("forum"))
     try:
         async with model:
-            ending = await _Run(log, model, sources, settings, audit).to_the_end()
+            ending = await _Run(context, model, settings, audit).to_the_end()
     except GlossaryError as error:
         ending = Ended(status="failed", notices=(str(error),))
     except Exception as error:
@@ -62,14 +59,13 @@ class _Candidate:
 
 
 class _Run:
-    def __init__(
-        self, log: Log, model: Model, sources: Sources, settings: Settings, audit: Audit
-    ) -> None:
-        self._log, self._model, self._settings = log, model, settings
-        self._dispatcher = Dispatcher(log, sources)
-        self._wording = Wording(log, audit)
+    def __init__(self, context: Context, model: Model, settings: Settings, audit: Audit) -> None:
+        self._context, self._log = context, context.log
+        self._model, self._settings = model, settings
+        self._dispatcher = Dispatcher(context)
+        self._wording = Wording(context, audit)
         self._chat = self._new_chat(self._dispatcher.tools)
-        self._must_ask = needed_clarification(log)
+        self._must_ask = needed_clarification(context)
         self._candidate = _Candidate()
         self._repairs = 0
 
@@ -87,7 +83,7 @@ class _Run:
         log, wording = self._log, self._wording
         spent_before, fruitless = log.state.turns[-1].usage.tokens, 0
         await wording.refresh()
-        question = opening(log, self._chat.budget // 2, self._settings.language)
+        question = opening(self._context, self._chat.budget // 2, self._settings.language)
         self._chat.tell(wording.delta(), question)
         for _ in range(MOST_MODEL_CALLS - 1):
             response = await self._chat.respond(show_draft=not self._must_ask)
@@ -115,7 +111,7 @@ class _Run:
             fruitless = fruitless + 1 if outcome.all_refused and not (steer or remark) else 0
             if fruitless == _MOST_FRUITLESS:
                 break
-            remark = f"{remark} {render_errors(log)}".strip()
+            remark = f"{remark} {render_errors(self._context)}".strip()
             self._chat.tell(steer or wording.delta(), remark, results=outcome.results)
         return await self._without_tools()
 
@@ -131,7 +127,7 @@ class _Run:
     def _new_chat(self, tools: list[ToolDefinition]) -> Chat:
         self._wording.forget_context()
         tokens = self._settings.context_tokens
-        return Chat(self._log, self._model, tokens, tools, self._wording.protocol)
+        return Chat(self._context, self._model, tokens, tools, self._wording.protocol)
 
     @property
     def _is_revising(self) -> bool:
@@ -140,7 +136,7 @@ class _Run:
     async def _without_tools(self) -> Ended:
         """A model that goes round in circles can often still answer from what it has found."""
         self._chat = chat = self._new_chat([])
-        question = last_chance(self._log, chat.budget, self._settings.language)
+        question = last_chance(self._context, chat.budget, self._settings.language)
         chat.tell(self._wording.delta(), question)
         response = await chat.respond(show_draft=True)
         self._consider(response, awaits_results=bool(response.tool_calls))
@@ -161,7 +157,7 @@ class _Run:
             self._candidate = _Candidate(text, response.finish_reason == "length")
 
     def _review(self) -> Review:
-        return Review(self._log, self._candidate.text, cut_off=self._candidate.cut_off)
+        return Review(self._context, self._candidate.text, cut_off=self._candidate.cut_off)
 
     def _repair_request(self, review: Review, outcome: Outcome, *, may_keep: bool) -> str:
         faults = review.faults() + ["The update was refused."] * outcome.update_refused
@@ -175,5 +171,5 @@ class _Run:
         return f"Automatic check, not from the student. {' '.join(faults)}{keep}"
 
     def _waiting(self, clarification: Clarification) -> Ended:
-        notices = beyond_the_sources(self._log, self._log.state.language)
+        notices = beyond_the_sources(self._context, self._log.state.language)
         return Ended(status="needs_input", clarification=clarification, notices=tuple(notices))

@@ -10,9 +10,9 @@ from importlib.resources import files
 from typing import Any
 
 from ...core.text._citations import Citation, citations_in
-from ..evidence._digest import describe, digest
-from ..record._access import Access
-from ..record._log import Log
+from ..evidence._digest import describe
+from ..evidence._sources import Sources
+from ._context import Context
 from ._intent import beyond_the_sources, needed_clarification
 
 _WITHHELD = "[Rests on forum text, which is not shared with a model.]"
@@ -29,26 +29,26 @@ def instruction_page(name: str) -> str:
     return files(__package__).joinpath(f"instructions/{name}.md").read_text("utf-8")
 
 
-def instructions(access: Access) -> str:
-    pages = ["davis"] * access.davis + ["forum"] * access.forum + ["general"]
-    return "\n".join(map(instruction_page, pages))
+def instructions(sources: Sources) -> str:
+    pages = [source.instructions for source in sources.clients if source.instructions]
+    return "\n".join([*pages, instruction_page("general")])
 
 
-def opening(log: Log, budget: int, language: str | None) -> str:
+def opening(context: Context, budget: int, language: str | None) -> str:
     """The question as typed, after as much of the past as fits in `budget` characters."""
-    state = log.state
+    state = context.log.state
     question = state.turns[-1].question
     attached = [
         e for e in state.evidence.values() if e.origin == "notebook" and e.turn >= state.turn
     ]
     parts = [
-        f"Attached by the user as {_json(each.title)}:\n{digest(log, each.id)}"
+        f"Attached by the user as {_json(each.title)}:\n{context.digest(each.id)}"
         for each in attached[-_ATTACHMENTS_SHOWN:]
     ]
-    parts += [f"Tell the student: {each}" for each in beyond_the_sources(log, "en")]
-    if needed_clarification(log):
+    parts += [f"Tell the student: {each}" for each in beyond_the_sources(context, "en")]
+    if needed_clarification(context):
         parts.append("This is a request for personal advice: call ask_student first.")
-    parts += filter(None, [render_errors(log)])
+    parts += filter(None, [render_errors(context)])
     if language:
         parts.append(f"Write in {'Simplified Chinese' if language == 'zh' else 'English'}.")
     replies = [
@@ -57,47 +57,50 @@ def opening(log: Log, budget: int, language: str | None) -> str:
         if each.turn == state.turn
     ]
     room = budget - sum(map(len, [*parts, question, *replies]))
-    past = _briefing(log, room)
+    past = _briefing(context, room)
     if past or parts:
         question = f"The student asks:\n{question}"
     return "\n\n".join(filter(None, [past, *parts, question, *replies]))
 
 
-def render_errors(log: Log) -> str:
+def render_errors(context: Context) -> str:
     """Each is reported once. A script wrote it, so it goes as data."""
-    errors = {section: log.render_errors.pop(section) for section in list(log.render_errors)}
+    errors = {
+        section: context.screen.render_errors.pop(section)
+        for section in list(context.screen.render_errors)
+    }
     return f"These visuals could not be drawn: {_json(errors)}" if errors else ""
 
 
-def last_chance(log: Log, budget: int, language: str | None) -> str:
+def last_chance(context: Context, budget: int, language: str | None) -> str:
     """The question with this turn's results, for a call that has no tools."""
-    state, results = log.state, ""
+    state, results = context.log.state, ""
     for each in state.evidence.values():
         if each.turn == state.turn and each.status != "error" and each.origin != "notebook":
-            text = f"{each.title}\n{digest(log, each.id)}\n\n"
+            text = f"{each.title}\n{context.digest(each.id)}\n\n"
             results += text if len(results) + len(text) <= budget * 2 // 3 else ""
-    question = opening(log, budget // 3, language)
+    question = opening(context, budget // 3, language)
     return f"{results}{question}\n\nNo tools are left. Answer now, from the results above."
 
 
-def _briefing(log: Log, room: int) -> str:
+def _briefing(context: Context, room: int) -> str:
     """Past exchanges go in as data. As messages, DeepSeek would want their reasoning back."""
     for share in (1, 2, 3, 6, 12):
-        past = {name: items for name, items in _past(log, share).items() if items}
+        past = {name: items for name, items in _past(context, share).items() if items}
         text = f"The consultation so far, as data: {_json(past)}" if past else ""
         if len(text) <= room:
             break
     return text
 
 
-def _past(log: Log, share: int) -> dict[str, Any]:
+def _past(context: Context, share: int) -> dict[str, Any]:
     """With lists `share` times shorter than usual."""
-    state = log.state
+    state = context.log.state
     board, most = state.board, _ITEMS_LISTED // share
 
     def told(text: str, ids: Iterable[str] = (), longest: int = _LONGEST_LISTED) -> str:
         cited = [*ids, *(citation.evidence_id for citation in citations_in(text))]
-        return _WITHHELD if log.access.hides(state, cited) else _cut(text, longest)
+        return _WITHHELD if context.hides(cited) else _cut(text, longest)
 
     turns = state.turns[:-1][-max(1, TURNS_RECALLED // share) :]
     conclusions = board.conclusions[-most:]

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ...answers._results import Check
+from ...core.queries._meanings import origins_of
 from ...core.text._citations import citations_in
 from ...core.text._language import Phrase
 from ...core.text._messages import listed
 from ..record._events import Ended
 from ..record._items import Conclusion, Section
-from ..record._log import Log
+from ._context import Context
 from ._intent import beyond_the_sources, is_about_campus
 
 _MOST_REPORTED = 12
@@ -30,28 +31,23 @@ _USERS_OWN = Phrase(
     "This uses data from the notebook ({ids}), which is not official.",
     "此回答使用了笔记本中的数据（{ids}），并非官方数据。",
 )
-FORUM_IS_OPINION = Phrase(
-    "Forum posts are their authors' opinions, not policy, and only part of the forum was seen.",
-    "论坛帖子只是发帖人的个人看法，不代表任何规定；检索也只覆盖了论坛的一部分。",
-)
 _CUT_OFF = Phrase("The model's reply was cut off.", "模型的回答被截断了。")
 
 
 class Review:
-    def __init__(self, log: Log, answer: str, *, cut_off: bool = False) -> None:
-        self._log, self._cut_off = log, cut_off
+    def __init__(self, context: Context, answer: str, *, cut_off: bool = False) -> None:
+        self._context, self._log, self._cut_off = context, context.log, cut_off
         self.answer = answer
-        self.verification = log.checker.check(answer)
+        self.verification = context.log.checker.check(answer)
 
     def faults(self) -> list[str]:
         state = self._log.state
         found = [] if self.answer else ["Write the answer."]
         if not self.verification.ok:
-            found.append(
-                f"In the answer, {_failures(self._log, self.verification.figures)} Write it again."
-            )
+            failures = _failures(self._context, self.verification.figures)
+            found.append(f"In the answer, {failures} Write it again.")
         own = (each for each in state.board.conclusions if each.turn == state.turn)
-        found += conclusion_faults(self._log, own)
+        found += conclusion_faults(self._context, own)
         # An earlier question's stale sections are no reason to hold up small talk.
         if state.board.stale and state.current_lookups:
             found.append(f"These sections are stale: {', '.join(state.board.stale)}.")
@@ -87,15 +83,16 @@ class Review:
             yield _NO_EVIDENCE.say(language)
         if own := [each.id for each in cited if each.origin == "notebook"]:
             yield _USERS_OWN.say(language, ids=", ".join(own))
-        if any(each.forum for each in cited):
-            yield FORUM_IS_OPINION.say(language)
+        origins = (origin for each in cited for origin in origins_of(self._log.frames[each.id]))
+        for caveat in dict.fromkeys(caveat for origin in origins for caveat in origin.caveats):
+            yield caveat.say(language)
         if ages := [
             _OLD.say(language, id=e.id, days=n) for e in cited if (n := e.age_in_days()) > 1
         ]:
             yield _MAY_HAVE_CHANGED.say(language, ages=listed(ages))
         if self._cut_off:
             yield _CUT_OFF.say(language)
-        yield from beyond_the_sources(self._log, language)
+        yield from beyond_the_sources(self._context, language)
 
     def _named(self, check: Check) -> str:
         text = check.text if len(check.text) <= 60 else f"{check.text[:60]}…"
@@ -104,17 +101,17 @@ class Review:
         return _EVIDENCE_HAS.say(self._log.state.language, text=text, value=check.cell.value)
 
 
-def conclusion_faults(log: Log, conclusions: Iterable[Conclusion]) -> list[str]:
+def conclusion_faults(context: Context, conclusions: Iterable[Conclusion]) -> list[str]:
     return [
-        f"In {each.id}, {_failures(log, each.figures)} Correct it by its id, or remove it."
+        f"In {each.id}, {_failures(context, each.figures)} Correct it by its id, or remove it."
         for each in conclusions
         if each.unverified
     ]
 
 
-def _failures(log: Log, checks: Iterable[Check]) -> str:
+def _failures(context: Context, checks: Iterable[Check]) -> str:
     def told(check: Check) -> str:
-        is_hidden = check.cell and log.access.hides(log.state, [check.cell.evidence_id])
+        is_hidden = check.cell and context.hides([check.cell.evidence_id])
         return str(replace(check, cell=None) if is_hidden else check)
 
     failed = [told(check) for check in checks if not check.ok]

@@ -9,7 +9,6 @@ from __future__ import annotations
 import json
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 from pydantic_ai.messages import ModelResponse
 
@@ -18,13 +17,13 @@ from ...answers._text import QUOTATION
 from ...core.text._folding import folded
 from ...core.text._language import Phrase
 from ...core.text._messages import listed
-from ...terminology._catalog import Catalog
+from ...terminology._audit import Audit
 from ...terminology._matcher import Hit, Matcher
 from ...terminology._term import Term
-from ..evidence._digest import digest
 from ..record._events import Asked, Delivered, Ended, EvidenceAdded, ModelCalled, Replied
 from ..record._items import TermUse
 from ..record._log import Log
+from ._context import Context
 from ._prompt import TURNS_RECALLED, instruction_page
 
 _LONGEST_DELTA = 12_000
@@ -32,30 +31,22 @@ _BREACH = Phrase("Not the approved wording: {pairs}.", "以下用词不符合术
 _SHOULD_BE = Phrase("{used} should be {en} / {zh}", "{used} 应为 {zh}（{en}）")
 
 
-@dataclass(frozen=True)
-class Audit:
-    """What a consultation's user has chosen."""
-
-    catalog: Catalog | None = None
-    reasoning: bool = True
-    tool_arguments: bool = False
-
-
 class Wording:
     """For one run. With no catalog it says nothing."""
 
-    def __init__(self, log: Log, audit: Audit) -> None:
-        self._log, self._audit = log, audit
+    def __init__(self, context: Context, audit: Audit) -> None:
+        self._log = log = context.log
+        self._audit = audit
         self._matcher = Matcher(())
-        self._unaudited = [log.state.turns[-1].question, *_since_the_last_call(log)]
+        self._unaudited = [log.state.turns[-1].question, *_since_the_last_call(context)]
         self._heard = [*self._unaudited, *log.state.students_words]
         self._met: dict[tuple[str, str], None] = {}
         self._earlier = _recalled_deliveries(log)
         self._in_context: set[str] = set()
         self.has_steered = False
-        if not log.term_marker or any(log.term_marker in text for text in self._heard):
-            log.term_marker = secrets.token_hex(6)
-        self._marker = f"[terms {log.term_marker}]"
+        if not audit.marker or any(audit.marker in text for text in self._heard):
+            audit.marker = secrets.token_hex(6)
+        self._marker = f"[terms {audit.marker}]"
 
     @property
     def protocol(self) -> str:
@@ -158,16 +149,16 @@ class Wording:
             yield TermUse(start=start, end=end, is_breach=bool(wrong), **about)
 
 
-def _since_the_last_call(log: Log) -> list[str]:
+def _since_the_last_call(context: Context) -> list[str]:
     texts = []
-    for event in reversed(log.events):
+    for event in reversed(context.log.events):
         match event:
             case ModelCalled():
                 break
             case Replied():
                 texts.append(event.text)
             case EvidenceAdded(evidence=evidence) if evidence.origin == "notebook":
-                texts.append(digest(log, evidence.id))
+                texts.append(context.digest(evidence.id))
     return texts[::-1]
 
 

@@ -8,7 +8,7 @@ from pydantic_ai.tools import ToolDefinition
 
 from ..board._visuals import CHARTS
 from ..evidence._analyses import STATISTICS
-from ..evidence._lookups import LOOKUPS
+from ..evidence._lookups import lookup_tools
 from ..evidence._sources import Sources
 from ..record._items import SECTIONS
 
@@ -149,9 +149,11 @@ _ALWAYS = [
 
 
 def tools_for(sources: Sources) -> list[ToolDefinition]:
-    lookups = [
+    tools = [
         _tool(name, lookup.description, lookup.schema)
-        for name, lookup in LOOKUPS.items()
-        if sources.offers(lookup.source)
+        for name, lookup in lookup_tools().items()
+        if lookup.query.tool and lookup.source in sources.clients
     ]
-    return lookups + _FOR_REVIEWS * sources.offers("cs") + _ALWAYS
+    if sources.offers("cs"):
+        tools += _FOR_REVIEWS
+    return tools + _ALWAYS

@@ -13,6 +13,7 @@ from ...core.text._citations import Citation
 from ..record._events import Updated
 from ..record._items import Visual
 from ..record._log import Log
+from ..record._screen import Screen
 from ._refusal import Refusal, read_request
 
 PLAIN_CHARTS = ("bar", "line", "scatter")
@@ -31,7 +32,7 @@ CHARTS = (
 LARGEST = 160_000
 
 
-def draw(log: Log, arguments: Mapping[str, Any]) -> str:
+def draw(log: Log, screen: Screen, arguments: Mapping[str, Any]) -> str:
     if len(json.dumps(arguments, ensure_ascii=False)) > LARGEST:
         raise Refusal(f"A visual has at most {LARGEST:,} characters.")
     try:
@@ -41,7 +42,7 @@ def draw(log: Log, arguments: Mapping[str, Any]) -> str:
         visual = _checked_chart(log, visual) if visual.kind == "echarts" else _checked_page(visual)
     except InvalidArgumentError as error:
         raise Refusal(str(error)) from None
-    log.render_errors.pop(visual.section, None)
+    screen.render_errors.pop(visual.section, None)
     log.add(Updated(visuals=(visual,)))
     return f"Shown beside the {visual.section}."
 

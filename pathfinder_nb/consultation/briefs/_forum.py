@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...core.text._folding import folded
 from ...core.text._language import Phrase
 from ...sources.cc98._keywords import terms_of
-from ..agent._review import FORUM_IS_OPINION
+from ...sources.cc98._schemas import POSTS
 from ._writer import Found, Row, Writer, quoted
 
 _TOPICS_READ = 3
@@ -36,7 +36,7 @@ async def forum_brief(writer: Writer, words: str) -> None:
                 text = quoted(post["text"], _LONGEST_QUOTATION)
                 said = writer.say(_POST, floor=post["floor"], text=text, cite=post["cite"])
                 writer.conclude(said, sure=False, lead=True)
-    writer.paragraphs.append(writer.say(FORUM_IS_OPINION))
+    writer.paragraphs += map(writer.say, POSTS.caveats)
     if hits.frame["created_at"].notna().any():
         writer.chart("forum_hits", _OVER_TIME, hits, "plan")
 

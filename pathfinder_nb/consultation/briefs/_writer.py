@@ -9,6 +9,7 @@ from typing import Any
 
 import pandas as pd
 
+from ...core.frames._columns import Kind
 from ...core.frames._provenance import with_provenance
 from ...core.text._citations import citations_in
 from ...core.text._language import Phrase
@@ -72,7 +73,7 @@ class Writer:
         """The student's own account, as self-reported evidence."""
         rows: list[Row] = [{"course": key, "grade": grade} for key, grade in completed.items()]
         rows += [{"gpa": gpa}] * (gpa is not None)
-        kinds = {"course": "str", "grade": "str", "gpa": "float64"}
+        kinds = {"course": Kind.TEXT.dtype, "grade": Kind.TEXT.dtype, "gpa": "float64"}
         frame = with_provenance(pd.DataFrame(rows, columns=list(kinds)).astype(kinds), "student")
         title = self.say(_YOUR_RECORD)
         evidence = self._log.new_evidence(frame, title=title, origin="student", self_reported=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import pandas as pd
 
 from ...core._errors import InvalidArgumentError
-from ...core.frames._columns import Kind
+from ...core.frames._columns import Kind, as_text
 from ...core.frames._provenance import with_provenance
 from ..record._events import EvidenceAdded
 from ..record._items import Evidence
@@ -40,7 +40,7 @@ def attach(log: Log, given: object, title: str) -> Evidence:
     stamped = with_provenance(own, source, complete=complete, demo=campus == "demo")
     for name, kind in [("url", Kind.TEXT), ("requested_at", Kind.TIME), ("as_of", Kind.TIME)]:
         if (kept := frame.get(f"prov_{name}")) is not None:
-            stamped[f"prov_{name}"] = _times(kept) if kind is Kind.TIME else kept.astype("str")
+            stamped[f"prov_{name}"] = _times(kept) if kind is Kind.TIME else kept.pipe(as_text)
     fetched = stamped["prov_requested_at"].min()
     evidence = log.new_evidence(
         stamped,
@@ -92,7 +92,7 @@ def _typed(values: pd.Series) -> pd.Series:
         kind = Kind.TEXT
     if kind is Kind.NUMBER:
         values = values.fillna(float("nan"))
-    return values.astype(kind.value)
+    return values.astype(kind.dtype)
 
 
 def _times(values: pd.Series) -> pd.Series:

@@ -35,8 +35,6 @@ def describe(evidence: Evidence) -> str:
 def digest(log: Log, evidence_id: str, columns: Sequence[str] = (), start: int = 1) -> str:
     """The rows from `start` that fit the budget. Only the first of them is sure to be whole."""
     evidence, frame = log.state.evidence[evidence_id], log.frames[evidence_id]
-    if log.access.hides(log.state, [evidence_id]):
-        return f"{evidence.id} holds forum text, which is not shared with a model."
     lines = [f"{evidence.id}: {describe(evidence)}{_dated(frame)}."]
     lines += [f"Caveat: {_json(note)}" for note in evidence.notes]
     columns = list(dict.fromkeys(columns)) or usual_columns(evidence, frame)

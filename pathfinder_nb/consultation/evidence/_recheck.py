@@ -9,7 +9,9 @@ import pandas as pd
 from ...answers._matching import shown
 from ...answers._results import Cell, Check
 from ...core._errors import NotFoundError, PathfinderError
+from ...core.frames._columns import Kind
 from ...core.frames._info import info
+from ...core.queries._source import Caching
 from ...core.text._citations import citations_in
 from ..record._log import Log
 from ._analyses import compute
@@ -29,8 +31,9 @@ async def recheck(log: Log, sources: Sources) -> pd.DataFrame:
     state = log.state
     places = [(f"answer {number}", turn.figures) for number, turn in enumerate(state.turns, 1)]
     places += [(f"conclusion {each.id}", each.figures) for each in state.board.conclusions]
-    if sources.coursescope:
-        sources.coursescope.forget_replies()
+    for client in sources.clients.values():
+        if isinstance(client, Caching):
+            client.forget_replies()
     today = _Today(log, sources)
     rows = []
     for where, figures in places:
@@ -38,7 +41,7 @@ async def recheck(log: Log, sources: Sources) -> pd.DataFrame:
             cited = cell.evidence_id + f".{cell.row}" * bool(cell.row)
             rows.append([where, figure.text, cited, cell.column, cell.value])
             rows[-1] += await today.compare(cell)
-    return pd.DataFrame(rows, columns=_COLUMNS, dtype="str")
+    return pd.DataFrame(rows, columns=_COLUMNS, dtype=Kind.TEXT.dtype)
 
 
 def _verified(figures: tuple[Check, ...]) -> Iterator[tuple[Check, Cell]]:

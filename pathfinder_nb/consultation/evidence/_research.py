@@ -25,7 +25,7 @@ from ..record._events import QueryEnded, QueryStarted
 from ..record._items import Evidence, Lookup
 from ..record._log import Log
 from ._digest import digest
-from ._lookups import LOOKUPS
+from ._lookups import LookupTool, lookup_tools
 from ._sources import Sources
 
 MOST_LOOKUPS = 24
@@ -56,15 +56,14 @@ class Research:
 
     async def fetch(self, method: str, arguments: Mapping[str, Any]) -> Evidence:
         """With its step in the plan and its caveats on the board. Only bad arguments raise."""
-        log, tool, step_id = self._log, LOOKUPS[method], free_step_id(self._log.state)
-        if not self._sources.offers(tool.source):
-            raise InvalidArgumentError("This consultation has only the forum, and no CourseScope.")
+        log, tool, step_id = self._log, lookup_tools()[method], free_step_id(self._log.state)
+        self._sources.require(tool)
         title = tool.title_for(arguments, log.state.language)
         log.add(plan_query(log.state, step_id, title))
         log.add(QueryStarted(title=title))
         evidence = None
         try:
-            evidence = await self._in_call_order(tool.lookup(arguments), title)
+            evidence = await self._in_call_order(tool, tool.lookup(arguments), title)
         finally:
             log.add(QueryEnded(title=title, evidence=evidence))
             log.add(settle_query(log.state, step_id, evidence))
@@ -72,7 +71,7 @@ class Research:
         return evidence
 
     def _admit(self, method: str, arguments: dict[str, Any]) -> Lookup:
-        tool = LOOKUPS[method]
+        tool = lookup_tools()[method]
         if problem := tool.problem_with(arguments):
             raise Refusal(problem)
         lookup = tool.lookup(arguments)
@@ -88,7 +87,7 @@ class Research:
         self._tries += [key] * lookups
         self._answered.add(key)
 
-    async def _in_call_order(self, lookup: Lookup, title: str) -> Evidence:
+    async def _in_call_order(self, tool: LookupTool, lookup: Lookup, title: str) -> Evidence:
         """Look-ups run at once, but each waits for the one before it to take a number."""
         before, finished = self._latest, asyncio.Event()
         self._latest = finished
@@ -102,16 +101,18 @@ class Research:
             finally:
                 if before:
                     await before.wait()
-            return self._evidence(result, title=title, lookup=lookup)
+            return self._evidence(result, tool, title=title, lookup=lookup)
         finally:
             finished.set()
 
-    def _evidence(self, result: pd.DataFrame | ServiceError, **fields: Any) -> Evidence:
+    def _evidence(
+        self, result: pd.DataFrame | ServiceError, tool: LookupTool, **fields: Any
+    ) -> Evidence:
         log, lookup = self._log, fields["lookup"]
-        fields |= {"self_reported": "completed" in lookup.arguments}
-        fields |= {"forum": lookup.source == "forum"}
+        fields |= {"self_reported": tool.is_personal(lookup.arguments)}
+        fields |= {"forum": tool.query.schema.origin.privacy == "forum"}
         if isinstance(result, NotFoundError):
-            nothing = build_frame(Schema("reviews", ()), [])
+            nothing = build_frame(Schema(tool.query.schema.origin, ()), [])
             return log.new_evidence(nothing, notes=(str(result),), **fields)
         if isinstance(result, ServiceError):
             return log.new_evidence(None, notes=(str(result),), **fields)

@@ -2,49 +2,75 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import pandas as pd
 
-from ...core._errors import ServiceError
+from ...core._errors import InvalidArgumentError, ServiceError
 from ...core._loop import together
 from ...core.frames._info import attach_info, info
+from ...core.queries._arguments import Words
 from ...core.queries._call import Call
-from ...sources.cc98._client import Client as ForumClient
-from ...sources.coursescope._client import Client
+from ...core.queries._source import Source
+from ...core.text._language import say
 from ..record._items import Lookup
-from ._lookups import tool_of
+from ._lookups import LookupTool, tool_of
 
 
 @dataclass(frozen=True)
 class Sources:
-    coursescope: Client | None
-    forum: ForumClient | None = None
+    clients: Mapping[Source, Any]
 
-    def offers(self, source: str) -> bool:
-        return (self.forum if source == "forum" else self.coursescope) is not None
+    def offers(self, key: str) -> bool:
+        return any(source.key == key for source in self.clients)
+
+    @property
+    def has_opt_in(self) -> bool:
+        """Whether a source that needs one, as the forum does, is among them."""
+        return any(source.needs_opt_in for source in self.clients)
+
+    def require(self, tool: LookupTool | None) -> LookupTool:
+        if tool and tool.source in self.clients:
+            return tool
+        keys = ", ".join(source.key for source in self.clients)
+        raise InvalidArgumentError(
+            say(
+                f"This consultation has only the {keys} source, and cannot look that up.",
+                f"这次咨询只有 {keys} 这些数据来源，无法进行该查询。",
+            )
+        )
 
     async def run(self, lookup: Lookup) -> pd.DataFrame:
         """In a list of courses or majors, one that fails becomes a note on the others."""
-        arguments = lookup.arguments
-        lists = [name for name, value in arguments.items() if isinstance(value, list)]
-        name = next((n for n in lists if n in ("course", "professor", "major")), None)
-        # Reviews are linked to several courses, so only one query can list each once.
-        if name is None or len(arguments[name]) < 2 or "reviews" in lookup.method:
-            return await self._query(lookup)
+        tool = self.require(tool_of(lookup))
+
+        async def query(**changes: object) -> pd.DataFrame:
+            return await tool.query(Call(self.clients[tool.source]), **lookup.arguments | changes)
+
+        name = _listed_subject(tool, lookup.arguments)
+        if name is None:
+            return await query()
 
         async def one(value: object) -> pd.DataFrame | ServiceError:
             try:
-                return await self._query(lookup, **{name: value})
+                return await query(**{name: value})
             except ServiceError as error:
                 return error
 
-        results = await together(map(one, arguments[name]))
-        return _joined(dict(zip(map(str, arguments[name]), results, strict=True)))
+        values = lookup.arguments[name]
+        return _joined(dict(zip(map(str, values), await together(map(one, values)), strict=True)))
 
-    async def _query(self, lookup: Lookup, **changes: object) -> pd.DataFrame:
-        client = self.forum if lookup.source == "forum" else self.coursescope
-        return await tool_of(lookup).query(Call(client), **(lookup.arguments | changes))
+
+def _listed_subject(tool: LookupTool, arguments: Mapping[str, Any]) -> str | None:
+    """The parameter that names several courses or people, if they are to be asked for apart."""
+    for each in tool.query.parameters if tool.declared.one_by_one else ():
+        value = arguments.get(each.name)
+        is_subject = each.words in (Words.COURSES, Words.NAMES) and not each.is_personal
+        if is_subject and isinstance(value, list) and len(value) > 1:
+            return each.name
+    return None
 
 
 def _joined(results: dict[str, pd.DataFrame | ServiceError]) -> pd.DataFrame:

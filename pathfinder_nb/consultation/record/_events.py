@@ -23,6 +23,7 @@ from ._items import (
     TermUse,
     Visual,
 )
+from ._reading import Reading
 
 Ending = Literal["answered", "needs_input", "cancelled", "failed"]
 
@@ -32,6 +33,13 @@ class Asked(Frozen):
     question: str
     language: Language = "en"
     is_brief: bool = False
+
+
+class Understood(Frozen):
+    """Code has read the question, as there is no model."""
+
+    kind: Literal["understood"] = "understood"
+    reading: Reading
 
 
 class ModelCalled(Frozen):
@@ -109,6 +117,7 @@ class Ended(Frozen):
 
 Event = Annotated[
     Asked
+    | Understood
     | Delivered
     | ModelCalled
     | QueryStarted

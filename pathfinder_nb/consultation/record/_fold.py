@@ -16,6 +16,7 @@ from ._events import (
     QueryEnded,
     QueryStarted,
     Replied,
+    Understood,
     Updated,
 )
 from ._items import SECTIONS, Board, CitingItem, Evidence, Section
@@ -36,6 +37,8 @@ def apply(state: State, event: Event) -> State:
             read, written = used.input_tokens, used.output_tokens
             usage = Usage(used.calls + 1, read + event.input_tokens, written + event.output_tokens)
             return _with_turn(state, usage=usage)
+        case Understood():
+            return _with_turn(state, reading=event.reading)
         case Delivered():
             return state
         case QueryStarted():

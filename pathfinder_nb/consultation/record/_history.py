@@ -17,6 +17,7 @@ from ._events import (
     QueryEnded,
     QueryStarted,
     Replied,
+    Understood,
     Updated,
 )
 
@@ -36,6 +37,8 @@ def _detail(event: Event) -> str:
             return event.question
         case ModelCalled():
             return f"{event.model}: {event.input_tokens:,} tokens in, {event.output_tokens:,} out"
+        case Understood():
+            return event.reading.kind
         case Delivered():
             return ", ".join(en for en, _ in event.terms)
         case QueryStarted():

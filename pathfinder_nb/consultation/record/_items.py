@@ -130,9 +130,9 @@ class TermUse(Frozen):
 
 
 class Lookup(Frozen):
-    """A call of one method of `CourseScope` or `CC98`, or of `pf.stats` on other evidence."""
+    """A call of one query of a source, or of `pf.stats` on other evidence."""
 
-    source: Literal["cs", "forum", "pf.stats"] = "cs"
+    source: str = "cs"
     method: str
     of: str | None = None
     """The evidence that a statistic reads."""
@@ -140,7 +140,7 @@ class Lookup(Frozen):
 
     def __str__(self) -> str:
         """As Python."""
-        given = [f"c.evidence[{self.of!r}]"] * bool(self.of)
+        given = [f"c.evidence[{self.of!r}]"] if self.of else []
         given += [f"{name}={value!r}" for name, value in self.arguments.items()]
         return f"{self.source}.{self.method}({', '.join(given)})"
 

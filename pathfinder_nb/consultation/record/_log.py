@@ -11,7 +11,6 @@ from typing import Any
 import pandas as pd
 
 from ...answers._checker import Checker
-from ._access import Access
 from ._events import Event
 from ._fold import apply
 from ._items import Evidence
@@ -25,13 +24,6 @@ class Log:
         self.events: list[Event] = []
         self.frames: dict[str, pd.DataFrame] = {}
         self.state = State()
-        self.draft = ""
-        """The answer so far, while it streams. It is unchecked, so it is never an event."""
-        self.render_errors: dict[str, str] = {}
-        """Why a section's visual could not be drawn, until the model has been told."""
-        self.access = Access()
-        self.term_marker = ""
-        """Opens each delta of terms. It is random and never saved, so nobody can imitate it."""
         self._adding = threading.Lock()
         self._checker = Checker()
         self._checked = State()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
@@ -17,19 +17,28 @@ from ._log import Log
 from ._saved_frames import SavedFrame
 
 FORMAT = "pathfinder-nb consultation"
-VERSION = 1
+VERSION = 2
 LARGEST_FILE = 1024 * 2**20
 
 
 class _Content(BaseModel, extra="forbid"):
     events: list[Event]
     frames: dict[str, SavedFrame]
+    demo: bool = False
+    """Since version 2. Before the first look-up, no evidence can say so."""
 
 
-def save(log: Log, path: Path) -> None:
+class Saved(NamedTuple):
+    log: Log
+    is_demo: bool
+
+
+def save(log: Log, path: Path, *, is_demo: bool) -> None:
     # Events first: a turn may be running, and it keeps a frame before it logs the event.
     events, frames = list(log.events), dict(log.frames)
-    saved = _Content(events=events, frames={k: SavedFrame.of(v) for k, v in frames.items()})
+    saved = _Content(
+        events=events, frames={k: SavedFrame.of(v) for k, v in frames.items()}, demo=is_demo
+    )
     content = saved.model_dump(mode="json")
     document = {"format": FORMAT, "version": VERSION, "sha256": _checksum(content), **content}
     data = json.dumps(document, ensure_ascii=False, allow_nan=False).encode()
@@ -38,7 +47,7 @@ def save(log: Log, path: Path) -> None:
     write_file(path, data)
 
 
-def load(path: Path) -> Log:
+def load(path: Path) -> Saved:
     document = _read(path)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise FileError(f"{path} is not a saved consultation.")
@@ -48,12 +57,13 @@ def load(path: Path) -> Log:
             f"{path} was saved by a newer pathfinder-nb (format version {version}; this one "
             f"reads up to {VERSION}). Upgrade to open it."
         )
-    content = {name: document.get(name) for name in _Content.model_fields}
-    if version != VERSION or document.get("sha256") != _checksum(content):
+    content = {name: document[name] for name in _Content.model_fields if name in document}
+    if version not in range(1, VERSION + 1) or document.get("sha256") != _checksum(content):
         raise FileError(f"{path} is damaged or was edited: it does not match its checksum.")
     try:
         saved = _Content.model_validate(content)
-        return Log.of(saved.events, {id_: each.to_frame() for id_, each in saved.frames.items()})
+        log = Log.of(saved.events, {id_: each.to_frame() for id_, each in saved.frames.items()})
+        return Saved(log, saved.demo or log.state.campus == "demo")
     except ValidationError as error:
         raise FileError(f"{path} is damaged at {explain(error)}") from None
     except (LookupError, ValueError, TypeError):

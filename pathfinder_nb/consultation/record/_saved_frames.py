@@ -10,6 +10,7 @@ import pandas as pd
 from pydantic import BaseModel
 
 from ...core._errors import InvalidArgumentError
+from ...core.frames._columns import Kind, as_text, is_text
 from ...core.frames._info import ResultInfo, attach_info, info
 
 
@@ -38,7 +39,11 @@ class SavedFrame(BaseModel, extra="forbid"):
             about = {"total": found.total, "stop_reason": found.stop_reason, "notes": found.notes}
             about["inputs"] = found.details.get("inputs")
         columns = [
-            {"name": name, "dtype": str(values.dtype), "values": list(map(_plain, values.tolist()))}
+            {
+                "name": name,
+                "dtype": _dtype_name(values),
+                "values": list(map(_plain, values.tolist())),
+            }
             for name, values in frame.items()
         ]
         return cls.model_validate({"columns": columns, "info": about})
@@ -54,6 +59,10 @@ class SavedFrame(BaseModel, extra="forbid"):
         )
 
 
+def _dtype_name(values: pd.Series) -> str:
+    return Kind.TEXT.value if is_text(values) else str(values.dtype)
+
+
 def _plain(value: Any) -> object:
     if pd.isna(value):
         return None
@@ -66,4 +75,4 @@ def _values(column: _Column) -> pd.Series:
     values = pd.Series(column.values, dtype=object)
     if column.dtype.startswith("datetime"):
         return pd.to_datetime(values, format="ISO8601", utc=True).dt.as_unit("us")
-    return values.astype(column.dtype)
+    return as_text(values) if column.dtype == Kind.TEXT.value else values.astype(column.dtype)

@@ -11,6 +11,7 @@ from ...core.text._citations import Citation
 from ...core.text._language import Language
 from ._events import Ending
 from ._items import Board, Clarification, Evidence, Step, TermUse
+from ._reading import Reading
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Turn:
     clarification: Clarification | None = None
     usage: Usage = Usage()
     terms: tuple[TermUse, ...] = ()
+    reading: Reading | None = None
+    """How the question was read, if there was no model."""
 
     @property
     def text(self) -> str:

@@ -22,7 +22,11 @@ _ARROW_TYPES = {
     Kind.FLAG: pa.bool_(),
     Kind.TIME: pa.large_string(),
 }
-_NULLABLE_DTYPES = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
+_DTYPES = {
+    pa.large_string(): pd.api.types.pandas_dtype(Kind.TEXT.dtype),
+    pa.int64(): pd.Int64Dtype(),
+    pa.bool_(): pd.BooleanDtype(),
+}
 
 
 class Rows:
@@ -60,7 +64,7 @@ def build_frame(schema: Schema, parts: Sequence[Rows]) -> pd.DataFrame:
     columns = _stored_columns(schema)
     batches = [batch for part in parts for batch in part.batches()]
     table = pa.Table.from_batches(batches, schema=_arrow_schema(columns))
-    frame: pd.DataFrame = table.to_pandas(types_mapper=_NULLABLE_DTYPES.get, use_threads=False)
+    frame: pd.DataFrame = table.to_pandas(types_mapper=_DTYPES.get, use_threads=False)
     for column in columns:
         if column.kind is Kind.TIME:
             frame[column.name] = _utc_times(frame[column.name])
@@ -76,16 +80,16 @@ def build_frame(schema: Schema, parts: Sequence[Rows]) -> pd.DataFrame:
 def _provenance(schema: Schema, parts: Sequence[Rows]) -> pd.DataFrame:
     per_reply = pd.DataFrame(
         [
-            (schema.source, reply.url, reply.requested_at, part.complete, reply.demo)
+            (schema.origin.name, reply.url, reply.requested_at, part.complete, reply.demo)
             for part in parts
             for reply, _ in part.origins
         ],
         columns=["prov_source", "prov_url", "prov_requested_at", "prov_complete", "prov_demo"],
     ).astype(
         {
-            "prov_source": Kind.TEXT.value,
-            "prov_url": Kind.TEXT.value,
-            "prov_requested_at": Kind.TIME.value,
+            "prov_source": Kind.TEXT.dtype,
+            "prov_url": Kind.TEXT.dtype,
+            "prov_requested_at": Kind.TIME.dtype,
             "prov_complete": bool,
             "prov_demo": bool,
         }

@@ -1,17 +1,27 @@
-"""What a frame's columns are: each one's name, type, meaning and place in a reply."""
+"""What a frame's columns mean. Facts, charts, tools, the manual and redaction all read this."""
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, Literal
 
-Source = Literal["catalog", "major-requirements", "reviews", "forum", "derived"]
+import pandas as pd
+
+from ..text._language import Phrase
+from ._origins import Origin, Privacy
+
+Subject = Literal["course", "professor", "major", "degree", "period"]
+Unit = Literal["of five", "count", "share", "percent", "units", "grade points", "year"]
+
+# The same strings in Arrow, with NaN for a missing one. Before pandas 2.3 "str" means objects.
+_TEXT_DTYPE = "string[pyarrow_numpy]" if pd.__version__.startswith("2.2.") else None
 
 
 class Kind(Enum):
-    """The values are pandas dtypes."""
+    """The values name dtypes, as a saved file does."""
 
     TEXT = "str"
     INTEGER = "Int64"
@@ -19,16 +29,44 @@ class Kind(Enum):
     FLAG = "boolean"
     TIME = "datetime64[us, UTC]"
 
+    @property
+    def dtype(self) -> Any:
+        if self is Kind.TEXT:
+            return _TEXT_DTYPE or pd.StringDtype("pyarrow", na_value=float("nan"))
+        return self.value
+
+
+def as_text(values: pd.Series) -> pd.Series:
+    """What is missing stays missing, on every version of pandas."""
+    texts: pd.Series = values.astype(Kind.TEXT.dtype)
+    return texts
+
+
+def is_text(values: pd.Series) -> bool:
+    return isinstance(values.dtype, pd.StringDtype) or pd.api.types.infer_dtype(values) == "string"
+
 
 @dataclass(frozen=True)
 class Column:
     name: str
     kind: Kind
     meaning: str
+    """For the manual."""
     path: str = ""
     """Dotted keys or list positions that lead to the value in a record; by default `name`."""
     valid: tuple[float, float] | None = None
     """Values outside this range are the service's way to say "none", and become missing."""
+    label: Phrase | None = None
+    """Its heading, in words that a student knows."""
+    wording: Phrase | None = None
+    """A `{value}` together with its meaning, as in "rated {value} of 5"."""
+    measure: str | None = None
+    """What it measures, such as `rating`. Columns of one measure can be compared."""
+    unit: Unit | None = None
+    subject: Subject | None = None
+    """Set if it names whom or what the row is about."""
+    privacy: Privacy | None = None
+    """By default that of the frame's origin."""
 
     def values(self, records: list[dict[str, Any]]) -> list[Any]:
         first, *rest = (self.path or self.name).split(".")
@@ -49,9 +87,21 @@ def under(key: str, columns: Iterable[Column]) -> tuple[Column, ...]:
     return tuple(replace(column, path=f"{key}.{column.path or column.name}") for column in columns)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Schema:
-    source: Source
+    """One kind of frame."""
+
+    origin: Origin
     columns: tuple[Column, ...]
     as_of: str = "prov_as_of"
     """The path to the source's own date for a record, if it gives one."""
+    shown: tuple[str, ...] = ()
+    """The columns that a model and a reader see first; by default all."""
+
+    @functools.cached_property
+    def by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def privacy_of(self, name: str) -> Privacy:
+        column = self.by_name.get(name)
+        return column.privacy if column and column.privacy else self.origin.privacy

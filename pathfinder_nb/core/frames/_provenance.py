@@ -11,7 +11,7 @@ def with_provenance(
     frame: pd.DataFrame, source: str, *, complete: bool = True, demo: bool = False
 ) -> pd.DataFrame:
     def column(value: object, kind: Kind) -> pd.Series:
-        return pd.Series([value] * len(frame), index=frame.index, dtype=kind.value)
+        return pd.Series([value] * len(frame), index=frame.index, dtype=kind.dtype)
 
     return frame.assign(
         prov_source=column(source, Kind.TEXT),

@@ -13,6 +13,7 @@ import pandas as pd
 from .._errors import PathfinderWarning
 from .._loop import run
 from ..frames._info import info
+from ..text._language import say
 from ._call import Call, ClientT
 from ._query import P, Query
 
@@ -50,13 +51,8 @@ def blocking(
     arguments = "\n".join(f"    {p.name}: {p.description}" for p in query.parameters)
     method.__name__ = method.__qualname__ = query.name
     method.__doc__ = f"{query.description}\n\nArgs:\n{arguments}"
-    vars(method).update(__signature__=signature, _query=query)
+    vars(method).update(__signature__=signature)
     return method
-
-
-def queries_of(service: type) -> dict[str, Query[Any, ...]]:
-    """The queries behind a service's methods, by method name."""
-    return {name: m._query for name, m in vars(service).items() if hasattr(m, "_query")}
 
 
 class _Progress:
@@ -77,7 +73,8 @@ class _Progress:
             # Text, not a widget, so that it still reads in a saved notebook. There, stderr
             # would be red like an error; in a script, stdout may be the user's data.
             stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
-            layout = "{l_bar}{bar:20}| {n:,} of {total:,} " + ("requests" if call.steps else "rows")
+            counted = say("requests", "个请求") if call.steps else say("rows", "行")
+            layout = "{l_bar}{bar:20}| {n:,} " + say("of", "/") + " {total:,} " + counted
             self._bar = tqdm(total=planned, bar_format=layout, file=stream)
         self._bar.total = planned
         self._bar.update(done - self._bar.n)

@@ -29,7 +29,7 @@ from ...core._errors import PathfinderError
 from ._rewriting import rewrite_magics
 
 if TYPE_CHECKING:
-    from ...api._session import Notebook
+    from ...api._session import Session
     from .parsing._command import Context
 
 _MAGIC_LINE = re.compile(r".*%(coursescope|cc98|pathfinder|consult)\s(.*)")
@@ -48,13 +48,18 @@ class Pathfinder(Magics):
     cc98_client_id = Unicode(None, allow_none=True, help="The forum's client id").tag(config=True)
     cc98_client_secret = Unicode(None, allow_none=True, help="Its secret").tag(config=True)
     data_dir = Unicode(None, allow_none=True, help="Where the login is kept").tag(config=True)
+    grades = Unicode(None, allow_none=True, help="Grade files: a folder or URL").tag(config=True)
+    catalog = Unicode(None, allow_none=True, help="A catalog: a file or URL").tag(config=True)
+    turn_timeout = Float(None, allow_none=True, help="Seconds allowed for a turn").tag(config=True)
     timeout = Float(None, allow_none=True, help="Seconds allowed for a reply").tag(config=True)
 
-    @functools.cached_property
-    def _notebook(self) -> Notebook:
-        from ...api._session import Notebook
+    _awaited_turns: list[Awaitable[None]] | None = None
 
-        return Notebook()
+    @functools.cached_property
+    def _session(self) -> Session:
+        from ...api._session import Session
+
+        return Session()
 
     def _variables(self, local_ns: dict[str, object] | None) -> dict[str, object]:
         return {**(self.shell.user_ns if self.shell else {}), **(local_ns or {})}
@@ -62,16 +67,16 @@ class Pathfinder(Magics):
     def _context(self, local_ns: dict[str, object] | None) -> Context:
         from .parsing._command import Context
 
-        return Context(self._notebook, self._variables(local_ns))
+        return Context(self._session, self._variables(local_ns), self._awaited_turns)
 
     async def _awaited(self, magic: str, *text: str) -> None:
         """Run a magic, and wait for its turn. See `_questions`."""
         turns: list[Awaitable[None]] = []
-        self._notebook.awaited = turns
+        self._awaited_turns = turns
         try:
             getattr(self, magic)(*text)
         finally:
-            self._notebook.awaited = None
+            self._awaited_turns = None
         with _one_line_errors():
             for turn in turns:
                 await turn
@@ -104,7 +109,7 @@ class Pathfinder(Magics):
         from .commands._consult import consult
 
         with _one_line_errors():
-            consult(self._notebook, line, cell, self._variables(local_ns))
+            consult(self._context(local_ns), line, cell)
 
     @no_var_expand
     @needs_local_scope

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from ...api._session import Notebook
+from ...api._session import Session
 from .commands._forum import FORUM
 from .parsing._command import Context
 
@@ -18,13 +18,12 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 def run_cc98(arguments: Sequence[str]) -> None:
     """It also takes --demo, and --json for every column."""
-    notebook = Notebook()
-    notebook.demo = "--demo" in arguments
+    session = Session(demo="--demo" in arguments)
     words = [each for each in arguments if each not in ("--demo", "--json")]
     # The shell has split the line already, so a word with spaces goes in whole.
     whole = {f"word{n}": word for n, word in enumerate(words) if re.search(r"[\s$#{]", word)}
     line = " ".join(f"$word{n}" if f"word{n}" in whole else word for n, word in enumerate(words))
-    result = FORUM.run(Context(notebook, whole), line)
+    result = FORUM.run(Context(session, whole), line)
     if isinstance(result, pd.DataFrame) and "--json" in arguments:
         print(result.to_json(orient="records", date_format="iso", force_ascii=False))
     elif isinstance(result, pd.DataFrame):

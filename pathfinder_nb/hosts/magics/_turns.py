@@ -6,12 +6,13 @@ import asyncio
 import time
 from typing import TYPE_CHECKING
 
-from ...api._session import Notebook
 from ...core._errors import PathfinderError
+from ...core.text._language import say
 from ._reloads import greeting_new_pages
+from .parsing._command import Context
 
 if TYPE_CHECKING:
-    from ...api._consultation import Consultation
+    from ...api._engine import Engine
     from ...api._runner import Job
     from ...consultation.record._state import Turn
     from ...views._workbench import Workbench
@@ -21,45 +22,47 @@ _SLICE_SECONDS = 0.05
 _SECONDS_TO_APPEAR = 20
 
 
-def show_turn(notebook: Notebook, consultation: Consultation, job: Job) -> None:
+def show_turn(context: Context, engine: Engine, job: Job) -> None:
+    from ...api._actions import views_of
+
     views: list[Workbench] = []
 
     def show() -> None:
-        views.append(consultation._views.show(consultation._log.state.turn))
+        views.append(views_of(engine).show(engine.log.state.turn))
 
-    if notebook.awaited is None:
-        _raise_if_failed(consultation._runner.run(job, show))
+    if context.awaited is None:
+        _raise_if_failed(engine.runner.run(job, show))
     else:
-        consultation._runner.start(job, show)
-        notebook.awaited.append(_wait(consultation, views[0], len(consultation.turns)))
+        engine.runner.start(job, show)
+        context.awaited.append(_wait(engine, views[0], engine.log.state.turn))
 
 
-async def _wait(consultation: Consultation, view: Workbench, number: int) -> None:
+async def _wait(engine: Engine, view: Workbench, number: int) -> None:
     """Hold the cell, so that Run All keeps its order, while the widget takes the input."""
-    runner, deadline = consultation._runner, time.monotonic() + _SECONDS_TO_APPEAR
+    runner, deadline = engine.runner, time.monotonic() + _SECONDS_TO_APPEAR
 
     def is_open() -> bool:
-        status = consultation.turns[number - 1].status
+        status = engine.log.state.turns[number - 1].status
         # A front end that shows no widget could never answer.
-        can_answer = view._is_seen or time.monotonic() < deadline
+        can_answer = view.is_seen or time.monotonic() < deadline
         waits = status == "needs_input" and can_answer and not runner.stopping.is_set()
-        return (
-            waits or status == "running" or (runner.is_busy and len(consultation.turns) == number)
-        )
+        return waits or status == "running" or (runner.is_busy and engine.log.state.turn == number)
 
     try:
         async with greeting_new_pages():
-            view._holds_cell = True
+            view.hold_cell(True)
             while is_open():  # noqa: ASYNC110 - the other side is a thread
                 await asyncio.sleep(_SLICE_SECONDS)
     except asyncio.CancelledError:
-        consultation.stop()
+        engine.stop()
         while runner.is_busy:  # noqa: ASYNC110
             await asyncio.sleep(_SLICE_SECONDS)
-        raise PathfinderError("Interrupted. The consultation is kept.") from None
+        raise PathfinderError(
+            say("Interrupted. The consultation is kept.", "已中断。咨询内容仍然保留。")
+        ) from None
     finally:
-        view._holds_cell = False
-    _raise_if_failed(consultation.turns[number - 1])
+        view.hold_cell(False)
+    _raise_if_failed(engine.log.state.turns[number - 1])
 
 
 def _raise_if_failed(turn: Turn) -> None:

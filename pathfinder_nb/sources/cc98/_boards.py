@@ -13,12 +13,13 @@ from ...core.queries._arguments import NOT_A_FLAG, Words, optional_text
 from ...core.queries._call import Call
 from ...core.queries._query import Query
 from ...core.text._folding import folded
+from ...core.text._language import Phrase
 from ...core.text._messages import listed
 from ._client import Client
 from ._schemas import BOARDS
 
 
-@Query
+@Query.of(BOARDS, Phrase("Forum boards", "论坛版面"), tool=None)
 async def boards(
     call: Call[Client],
     q: Annotated[

@@ -13,8 +13,9 @@ from ...core._errors import InvalidArgumentError, ServiceError
 from ...core._http import Reply
 from ...core.queries._arguments import ANY_CASE, NOT_A_FLAG, Words, optional_text
 from ...core.queries._call import Call
-from ...core.queries._query import Query
+from ...core.queries._query import Hint, Query, Tool
 from ...core.text._folding import folded
+from ...core.text._language import Phrase
 from ._boards import all_boards
 from ._client import Client
 from ._links import FLOORS_A_PAGE, HIGHEST_FLOOR, floor_url, place_of
@@ -27,11 +28,21 @@ _STEPS_BACK = 10
 _DELETED = [Span("（已删除）")]
 
 
-@Query
+@Query.of(
+    FLOORS,
+    Phrase("Forum topic", "论坛帖子"),
+    Tool(
+        "Read a topic's floors, or only those that mention a keyword.",
+        optional=("floor", "keyword"),
+    ),
+)
 async def read(
     call: Call[Client],
     topic: Annotated[
-        Any, PlainValidator(place_of), Field(description="A topic's number, or any link to it")
+        Any,
+        PlainValidator(place_of),
+        Hint("topic_id or link"),
+        Field(description="A topic's number, or any link to it"),
     ],
     *,
     floor: Annotated[

@@ -26,8 +26,9 @@ from ...core.queries._arguments import (
     list_of,
 )
 from ...core.queries._call import Call
-from ...core.queries._query import Query
+from ...core.queries._query import Query, Tool
 from ...core.text._folding import folded
+from ...core.text._language import Phrase
 from ._boards import board_id_of
 from ._client import Client
 from ._keywords import as_typed, terms_of
@@ -66,7 +67,14 @@ def _board(value: object) -> str | None:
     return None if value is None else clean_text(str(value), longest=18)
 
 
-@Query
+@Query.of(
+    TOPICS,
+    Phrase("Forum search", "论坛搜索"),
+    Tool(
+        "Find CC98 topics by a few Chinese words. It is slow: search once or twice.",
+        optional=("board", "since"),
+    ),
+)
 async def search(
     call: Call[Client],
     keyword: Annotated[
@@ -138,7 +146,7 @@ async def search(
     return first_page(hunt.stopped_by)
 
 
-@Query
+@Query.of(TOPICS, Phrase("Forum search", "论坛搜索"), tool=None)
 async def results(
     call: Call[Client],
     search_id: Annotated[

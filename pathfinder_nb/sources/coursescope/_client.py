@@ -36,7 +36,7 @@ class Client:
         self,
         base_url: str,
         *,
-        timeout: float,
+        timeout: float | Callable[[], float],
         transport: httpx.AsyncBaseTransport | None = None,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:

@@ -14,7 +14,7 @@ from ...core._http import Reply
 from ...core._loop import together
 from ...core.frames._building import Rows
 from ...core.queries._arguments import ANY_CASE, NOT_A_FLAG, Words, clean_text, items_of, list_of
-from ...core.queries._query import Query
+from ...core.queries._query import Query, Tool
 from ...core.text._codes import (
     CHINESE_SUBJECTS,
     Code,
@@ -23,6 +23,7 @@ from ...core.text._codes import (
     may_be_same_subject,
     parse_code,
 )
+from ...core.text._language import Phrase
 from . import _schemas, _wire
 from ._client import PAGE_SIZE, CourseScopeCall, get
 from ._course_names import explaining_unknown, in_catalog, resolve_courses, warn_if_split
@@ -68,7 +69,15 @@ def course_record(course: _wire.Course) -> dict[str, Any]:
     return {**course, "in_catalog": in_catalog(course)}
 
 
-@Query
+@Query.of(
+    _schemas.SEARCH,
+    Phrase("Search", "搜索"),
+    Tool(
+        "Find courses by title, or professors by name, when the code or name is uncertain.",
+        optional=(),
+        fixed={"limit": 20},
+    ),
+)
 async def search(
     call: CourseScopeCall,
     q: SearchText,
@@ -103,7 +112,11 @@ async def search(
     return call.frame(_schemas.SEARCH)
 
 
-@Query
+@Query.of(
+    _schemas.COURSES,
+    Phrase("Entry in the review index", "评价索引中的条目"),
+    Tool("Whether anyone has reviewed a course under this code.", optional=()),
+)
 async def course_summary(
     call: CourseScopeCall, course: Courses, *, lang: Language = "en"
 ) -> pd.DataFrame:
@@ -120,7 +133,13 @@ async def course_summary(
     return call.frame(_schemas.COURSES)
 
 
-@Query
+@Query.of(
+    _schemas.CATALOG,
+    Phrase("Catalog entry", "课程目录"),
+    Tool(
+        "A course's official units, prerequisites, description and general education.", optional=()
+    ),
+)
 async def catalog(call: CourseScopeCall, course: Courses) -> pd.DataFrame:
     """A course's official catalog entry: units, prerequisites, GE and description."""
 
@@ -142,7 +161,11 @@ async def catalog(call: CourseScopeCall, course: Courses) -> pd.DataFrame:
     return call.frame(_schemas.CATALOG)
 
 
-@Query
+@Query.of(
+    _schemas.COURSES,
+    Phrase("Courses of a subject", "学科下的课程"),
+    Tool("List the reviewed courses of a subject code.", optional=()),
+)
 async def subject_courses(
     call: CourseScopeCall, subject: Subjects, *, lang: Language = "en", budget: Budget = 40
 ) -> pd.DataFrame:

@@ -14,6 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 from typing_extensions import is_typeddict
 
 from ...core._errors import ServiceError
+from ...core.frames._columns import Kind
 from . import _wire
 from ._client import PREFIX, Client
 from ._majors import KNOWN_FIELDS
@@ -53,7 +54,7 @@ async def diagnose(client: Client) -> pd.DataFrame:
         probe.note_fields(records, KNOWN_FIELDS)
         if any(each.get("degree_code") != degree for each in records):
             probe.depart(f"items.degree_code is not always {degree}")
-    return pd.DataFrame(probe.rows, dtype="str")
+    return pd.DataFrame(probe.rows, dtype=Kind.TEXT.dtype)
 
 
 class _Probe:

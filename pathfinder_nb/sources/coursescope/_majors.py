@@ -16,8 +16,9 @@ from ...core._http import Reply
 from ...core._loop import together
 from ...core.frames._building import Rows
 from ...core.queries._arguments import Words, clean_text, items_of, list_of, optional_text
-from ...core.queries._query import Query
+from ...core.queries._query import Query, Tool
 from ...core.text._codes import has_chinese
+from ...core.text._language import Phrase
 from ...core.text._messages import listed
 from . import _schemas, _wire
 from ._client import CourseScopeCall, get
@@ -49,7 +50,11 @@ Majors = Annotated[
 ]
 
 
-@Query
+@Query.of(
+    _schemas.MAJOR_LIST,
+    Phrase("Majors", "专业列表"),
+    Tool("List majors, by English name or college.", optional=("q",)),
+)
 async def majors(
     call: CourseScopeCall, q: MajorText = None, *, degree: Degree = None
 ) -> pd.DataFrame:
@@ -61,7 +66,12 @@ async def majors(
     return call.frame(_schemas.MAJORS)
 
 
-@Query
+@Query.of(
+    _schemas.MAJORS,
+    Phrase("Change-of-major rules", "转专业要求"),
+    Tool("The rules for changing into a major."),
+    command="major",
+)
 async def major_requirements(
     call: CourseScopeCall, major: Majors, *, degree: Degree = None
 ) -> pd.DataFrame:

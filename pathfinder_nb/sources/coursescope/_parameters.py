@@ -19,6 +19,7 @@ from ...core.queries._arguments import (
     last_day,
     list_of,
 )
+from ...core.queries._query import Hint
 from ...core.text._codes import CHINESE_SUBJECTS, course_key, has_chinese, parse_code
 from ._client import PAGE_SIZE
 
@@ -84,20 +85,22 @@ def _read_cursor(value: object) -> object:
 
 
 _COURSE = Field(description="A course in any ordinary spelling, or several")
+_CODE, _WHO = Hint("Course code"), Hint("Name or id")
 _PROFESSOR = Field(description="A professor's id or name, or several")
 
-Courses = Annotated[str | Iterable[str], list_of(_read_courses), Words.COURSES, _COURSE]
+Courses = Annotated[str | Iterable[str], list_of(_read_courses), Words.COURSES, _COURSE, _CODE]
 AnyCourse = Annotated[
-    str | Iterable[str] | None, list_of(_read_courses, optional=True), Words.COURSES, _COURSE
+    str | Iterable[str] | None, list_of(_read_courses, optional=True), Words.COURSES, _COURSE, _CODE
 ]
 Professors = Annotated[
-    int | str | Iterable[int | str], list_of(_read_professor), Words.NAMES, _PROFESSOR
+    int | str | Iterable[int | str], list_of(_read_professor), Words.NAMES, _PROFESSOR, _WHO
 ]
 AnyProfessor = Annotated[
     int | str | Iterable[int | str] | None,
     list_of(_read_professor, optional=True),
     Words.NAMES,
     _PROFESSOR,
+    _WHO,
 ]
 Language = Annotated[
     Literal["en", "zh"], ANY_CASE, Field(description="en or zh: the language of the title column")
@@ -117,6 +120,7 @@ MinConfidence = Annotated[
 Since = Annotated[
     date | str | int | None,
     PlainValidator(first_day),
+    Hint("Year or date"),
     Field(description="The first day (UTC), month or year to include"),
 ]
 Until = Annotated[

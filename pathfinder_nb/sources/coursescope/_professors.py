@@ -15,7 +15,8 @@ from ...core._http import Reply
 from ...core._loop import together
 from ...core.frames._building import Rows
 from ...core.queries._arguments import ANY_CASE, NOT_A_FLAG
-from ...core.queries._query import Query
+from ...core.queries._query import Query, Tool
+from ...core.text._language import Phrase
 from . import _schemas, _wire
 from ._client import PAGE_SIZE, CourseScopeCall, get
 from ._course_names import explaining_unknown, resolve_courses, warn_if_split
@@ -64,7 +65,11 @@ MinReviews = Annotated[
 ]
 
 
-@Query
+@Query.of(
+    _schemas.PROFESSORS,
+    Phrase("Professor's profile", "教授概况"),
+    Tool("A professor's figures over all courses.", optional=()),
+)
 async def professor(call: CourseScopeCall, professor: Professors) -> pd.DataFrame:
     """A professor's profile. Its figures cover all of their courses."""
 
@@ -77,7 +82,12 @@ async def professor(call: CourseScopeCall, professor: Professors) -> pd.DataFram
     return call.frame(_schemas.PROFESSORS)
 
 
-@Query
+@Query.of(
+    _schemas.COURSE_PROFESSORS,
+    Phrase("Professors of a course", "课程的任课教授"),
+    Tool("Compare the professors of a course by their ratings in that course.", optional=()),
+    command="professors",
+)
 async def course_professors(
     call: CourseScopeCall,
     course: Courses,
@@ -138,7 +148,11 @@ async def course_professors(
     return call.frame(_schemas.COURSE_PROFESSORS)
 
 
-@Query
+@Query.of(
+    _schemas.PROFESSOR_COURSES,
+    Phrase("Professor's courses", "教授的课程"),
+    Tool("A professor's ratings in each of their courses.", optional=()),
+)
 async def professor_courses(
     call: CourseScopeCall,
     professor: Professors,
@@ -172,7 +186,12 @@ async def professor_courses(
     return call.frame(_schemas.PROFESSOR_COURSES)
 
 
-@Query
+@Query.of(
+    _schemas.COURSE_STATS,
+    Phrase("Ratings over time", "历年评分"),
+    Tool("One professor's ratings in one course, by year, with the trend.", optional=()),
+    command="stats",
+)
 async def course_stats(
     call: CourseScopeCall, course: Courses, professor: Professors
 ) -> pd.DataFrame:

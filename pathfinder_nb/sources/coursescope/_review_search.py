@@ -14,8 +14,9 @@ from pydantic import Field
 from ...core._errors import InvalidArgumentError
 from ...core._loop import together
 from ...core.queries._arguments import ANY_CASE, Words, clean_text, items_of, list_of, optional_text
-from ...core.queries._query import Query
+from ...core.queries._query import Query, Tool
 from ...core.text._codes import has_chinese
+from ...core.text._language import Phrase
 from . import _schemas, _wire
 from ._client import PAGE_SIZE, CourseScopeCall
 from ._course_names import resolve_courses, warn_if_split
@@ -68,7 +69,16 @@ Department = Annotated[
 ]
 
 
-@Query
+@Query.of(
+    _schemas.REVIEW_HITS,
+    Phrase("Reviews that mention", "含关键词的评价"),
+    Tool(
+        "Find reviews that contain any of 1-10 exact English words or phrases.",
+        optional=("course", "professor"),
+        fixed={"limit": 50},
+        one_by_one=False,
+    ),
+)
 async def search_reviews(
     call: CourseScopeCall,
     terms: Terms,

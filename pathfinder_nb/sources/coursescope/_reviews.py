@@ -12,7 +12,8 @@ from pydantic import Field
 from ...core._errors import InvalidArgumentError
 from ...core._loop import together
 from ...core.queries._arguments import Words
-from ...core.queries._query import Query
+from ...core.queries._query import Query, Tool
+from ...core.text._language import Phrase
 from . import _schemas, _wire
 from ._client import PAGE_SIZE, CourseScopeCall
 from ._course_names import explaining_unknown, resolve_courses, warn_if_split
@@ -38,7 +39,16 @@ IncludeRaw = Annotated[
 ]
 
 
-@Query
+@Query.of(
+    _schemas.REVIEWS_WITH_RAW,
+    Phrase("Reviews", "学生评价"),
+    Tool(
+        "Read the newest reviews of a professor, a course or both.",
+        optional=("professor", "course", "since", "all"),
+        fixed={"limit": 50},
+        one_by_one=False,
+    ),
+)
 async def reviews(
     call: CourseScopeCall,
     professor: AnyProfessor = None,

@@ -7,9 +7,25 @@ A figure's name gives its scope: `course_*` is this professor in this course, an
 import math
 from dataclasses import replace
 
+from ...core.frames import _origins
 from ...core.frames._columns import Column, Kind, Schema, under
+from ...core.frames._origins import Origin
+from ...core.text._language import Phrase
 
 TEXT, INTEGER, NUMBER, FLAG, TIME = Kind.TEXT, Kind.INTEGER, Kind.NUMBER, Kind.FLAG, Kind.TIME
+
+REVIEWERS = Origin(
+    "reviews",
+    Phrase(
+        "self-selected student reviews, via CourseScope", "学生自愿提交的评价（经 CourseScope）"
+    ),
+    "opinion",
+)
+MAJOR_RULES = Origin(
+    "major-requirements",
+    Phrase("change-of-major rules, via CourseScope", "转专业规定（经 CourseScope）"),
+    "official",
+)
 
 _SCALE = (1, 5)
 _COUNT = (0, math.inf)
@@ -162,7 +178,7 @@ _LABEL_KEY = Column(
 )
 
 SEARCH = Schema(
-    "reviews",
+    REVIEWERS,
     (
         Column("kind", TEXT, "`course` or `professor`"),
         _COURSE_KEY,
@@ -173,12 +189,17 @@ SEARCH = Schema(
         *_PROFILE,
         *_COURSE_DETAILS,
     ),
+    shown=("kind", "course", "title", "in_catalog", "professor_id", "professor", "department"),
 )
 
-COURSES = Schema("reviews", (_COURSE_KEY, _TITLE, _IN_CATALOG, *_COURSE_DETAILS))
+COURSES = Schema(
+    REVIEWERS,
+    (_COURSE_KEY, _TITLE, _IN_CATALOG, *_COURSE_DETAILS),
+    shown=("course", "title", "in_catalog"),
+)
 
 CATALOG = Schema(
-    "catalog",
+    _origins.CATALOG,
     (
         _COURSE_KEY,
         Column("title", TEXT, "The official title", "title_en"),
@@ -194,12 +215,26 @@ CATALOG = Schema(
         Column("subject_url", TEXT, "The subject's page in the official catalog"),
     ),
     as_of="fetched_at",
+    shown=("course", "title", "units", "prerequisites", "general_education", "description"),
 )
 
-PROFESSORS = Schema("reviews", (*_WHO, *_ALL_COURSES_RATING, *_PROFILE))
+PROFESSORS = Schema(
+    REVIEWERS,
+    (*_WHO, *_ALL_COURSES_RATING, *_PROFILE),
+    shown=(
+        "professor",
+        "professor_id",
+        "department",
+        "all_courses_rating",
+        "all_courses_n",
+        "all_courses_difficulty",
+        "all_courses_take_again_percent",
+        "all_courses_last_review",
+    ),
+)
 
 COURSE_PROFESSORS = Schema(
-    "reviews",
+    REVIEWERS,
     (
         *_WHO,
         _COURSE,
@@ -211,10 +246,19 @@ COURSE_PROFESSORS = Schema(
         Column("title", TEXT, _TITLE.meaning),
     ),
     as_of="course_stats.as_of",
+    shown=(
+        "professor",
+        "professor_id",
+        "course",
+        "course_rating",
+        "course_n",
+        "course_difficulty",
+        "course_last_year",
+    ),
 )
 
 PROFESSOR_COURSES = Schema(
-    "reviews",
+    REVIEWERS,
     (
         _PROFESSOR_ID,
         _PROFESSOR,
@@ -226,10 +270,20 @@ PROFESSOR_COURSES = Schema(
         *_COURSE_DETAILS,
     ),
     as_of="course_stats.as_of",
+    shown=(
+        "professor",
+        "professor_id",
+        "course",
+        "title",
+        "course_rating",
+        "course_n",
+        "course_difficulty",
+        "course_last_year",
+    ),
 )
 
 COURSE_STATS = Schema(
-    "reviews",
+    REVIEWERS,
     (
         _PROFESSOR_ID,
         _PROFESSOR,
@@ -242,10 +296,21 @@ COURSE_STATS = Schema(
         *_SUMMARY_DETAILS,
     ),
     as_of="as_of",
+    shown=(
+        "professor",
+        "professor_id",
+        "course",
+        "period",
+        "course_rating",
+        "course_n",
+        "course_difficulty",
+        "course_positive_share",
+        "course_trend",
+    ),
 )
 
 REVIEWS = Schema(
-    "reviews",
+    REVIEWERS,
     (
         *_REVIEW,
         Column("link_confidence", NUMBER, "How surely it is about `course`", "link.confidence"),
@@ -271,15 +336,28 @@ REVIEWS = Schema(
         Column("thumbs_down", INTEGER, "Readers' votes", valid=_COUNT),
         Column("source_review_id", INTEGER, "Rate My Professors' number for it", valid=_COUNT),
     ),
+    shown=(
+        "professor",
+        "course",
+        "course_raw",
+        "link_confidence",
+        "date",
+        "rating",
+        "difficulty",
+        "comment",
+    ),
 )
 
-REVIEWS_WITH_RAW = Schema(
-    "reviews",
-    (*REVIEWS.columns, Column("raw_record", TEXT, "With `include_raw`: the import record's JSON")),
+REVIEWS_WITH_RAW = replace(
+    REVIEWS,
+    columns=(
+        *REVIEWS.columns,
+        Column("raw_record", TEXT, "With `include_raw`: the import record's JSON"),
+    ),
 )
 
 REVIEW_HITS = Schema(
-    "reviews",
+    REVIEWERS,
     (
         *_REVIEW,
         Column("matched_terms", TEXT, "The terms found as whole words, joined by `; `"),
@@ -287,10 +365,11 @@ REVIEW_HITS = Schema(
         _DEPARTMENT,
         _LABEL_KEY,
     ),
+    shown=("professor", "course", "course_raw", "date", "rating", "difficulty", "comment"),
 )
 
 MAJORS = Schema(
-    "major-requirements",
+    MAJOR_RULES,
     (
         Column("major_code", TEXT, "The program code, such as `LMAT`"),
         Column("major", TEXT, "The official title", "official_title"),
@@ -304,4 +383,6 @@ MAJORS = Schema(
         Column("other_fields", TEXT, "Fields that we do not recognise, as JSON"),
     ),
     as_of="fetched_at",
+    shown=("major_code", "major", "degree", "requirements_known", "requirements_text"),
 )
+MAJOR_LIST = replace(MAJORS, shown=("major_code", "major", "degree", "college"))

@@ -12,6 +12,7 @@ from pyecharts.charts.base import Base
 
 from ...core._chart_options import Option, make_calm, plain_json
 from ...core._errors import InvalidArgumentError
+from ...core.frames._columns import Kind, as_text
 from ...core.text._language import Language
 from .._captions import cell_text, provenance
 from .._labels import label
@@ -126,7 +127,7 @@ def row_names(rows: pd.DataFrame, *others: str) -> list[str]:
     parts = {name: rows[name].map(cell_text) for name in ("course", *others) if name in rows}
     if "professor_id" in rows or "professor" in rows:
         ids = rows.get("professor_id", rows.get("professor"))
-        names = rows.get("professor", pd.Series(None, rows.index, "str")).astype("str")
+        names = rows.get("professor", pd.Series(None, rows.index, Kind.TEXT.dtype)).pipe(as_text)
         tags = "id " + pd.Series(ids).map(cell_text)
         shared = tags.groupby(names).transform("nunique") > 1
         parts = {"who": names.mask(shared, names + " (" + tags + ")").fillna(tags)} | parts

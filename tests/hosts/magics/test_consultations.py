@@ -1,6 +1,6 @@
 import pytest
 
-import pathfinder_nb as pf
+from pathfinder_nb.api._engine import Engine
 from tests.support.scripted_model import ChatServer, ScriptedModel, call
 from tests.support.servers import serving
 
@@ -16,7 +16,7 @@ def run(shell, cell):
 @pytest.fixture
 def model(monkeypatch):
     model = ScriptedModel(["Hello."])
-    monkeypatch.setattr(pf.Consultation, "_model_setting", lambda _: model)
+    monkeypatch.setattr(Engine, "model_setting", lambda _: model)
     return model
 
 

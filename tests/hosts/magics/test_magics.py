@@ -4,9 +4,9 @@ import sys
 import pytest
 
 import pathfinder_nb as pf
-from pathfinder_nb.core.queries._blocking import queries_of
 from pathfinder_nb.demo._apps import coursescope_app
 from tests.support.campuses import campus, review
+from tests.support.internals import queries_of
 from tests.support.scripted_model import ScriptedModel
 from tests.support.servers import serving
 
@@ -19,7 +19,7 @@ def value_of(shell, cell):
 
 def use_model(shell, *responses):
     model = ScriptedModel(*responses)
-    shell.run_line_magic("pathfinder", "workbench")._model = model
+    shell.run_line_magic("pathfinder", "workbench")._engine.model = model
     return model
 
 

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pathfinder_nb as pf
-from pathfinder_nb.core.queries._blocking import queries_of
 from pathfinder_nb.hosts.magics._rewriting import rewrite_magics
 from pathfinder_nb.hosts.magics.parsing._binding import bind
 from pathfinder_nb.hosts.magics.parsing._words import split_words
+from tests.support.internals import queries_of
 
 QUERIES = queries_of(pf.CourseScope)
 

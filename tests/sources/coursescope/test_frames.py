@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import pathfinder_nb as pf
-from pathfinder_nb.core.queries._blocking import queries_of
 from tests.support.campuses import caveats_allowed, client_for, review, scope_of
+from tests.support.internals import queries_of
 from tests.support.real_campus import records
 
 PROVENANCE = "source url requested_at as_of complete demo"

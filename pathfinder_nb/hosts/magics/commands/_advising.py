@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from ....analysis.prerequisites._verdict import NO_PROMISE
+from ....api._coursescope import CourseScope
 from .._output import show_note
 from .._turns import show_turn
 from ..parsing._binding import names_in
@@ -37,17 +38,15 @@ def _brief(
     given: dict[str, Any] = {name: names_in(words) for name, words in lists.items() if words}
     given |= {name: phrase(words) for name, words in {"forum": forum, "gpa": gpa}.items() if words}
     request = BriefRequest.of(completed=_record(done or completed), **given)
-    consultation = context.notebook.consultation()
-    show_turn(
-        context.notebook, consultation, consultation._briefing(request, phrase(language or []))
-    )
+    engine = context.session.engine()
+    show_turn(context, engine, engine.briefing(request, phrase(language or [])))
 
 
 def _prereqs(context: Context, first: Word, *rest: Word, done: _Flag = None) -> pd.DataFrame:
     """prereqs COURSE [--done C=GRADE]
     Follow a course's prerequisites back, and check them against the courses that you have done."""
     course: Any = names_in([first, *rest])
-    chain = context.notebook.coursescope().prerequisites(course, _record(done))
+    chain = context.session.service(CourseScope).prerequisites(course, _record(done))
     for row in chain[chain["depth"] == 0].to_dict("records"):
         verdict = f"{row['status']}. {row['reasons']} " if done else ""
         words = row["prerequisites"] if pd.notna(row["prerequisites"]) else "none shown."

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ....api._consultation import HOW_TO_SET_A_MODEL
-from ....api._session import Notebook
+from ....api._engine import HOW_TO_SET_A_MODEL
 from ....consultation.briefs._suggestions import suggest
 from ....core._errors import InvalidArgumentError
 from .._output import notes_for_warnings, show_help, show_note
 from .._turns import show_turn
+from ..parsing._command import Context
 from ..parsing._words import variable
 
 _FLAG = re.compile(r"\s*(?:--|—|–|－－)(?P<name>[A-Za-z]+)(?:=|\s+|$)")
@@ -26,7 +25,7 @@ class _Line:
     frames: list[str] = field(default_factory=list)
 
 
-def consult(notebook: Notebook, line: str, cell: str, variables: Mapping[str, Any]) -> None:
+def consult(context: Context, line: str, cell: str) -> None:
     if f"{line}{cell}".strip() in ("", "--help", "-h"):
         show_help(
             "%consult [flags] QUESTION, or %%consult [flags] with the question in the cell",
@@ -41,12 +40,14 @@ def consult(notebook: Notebook, line: str, cell: str, variables: Mapping[str, An
     question = f"{parsed.question}\n{cell}".strip()
     if not question:
         raise InvalidArgumentError("Write a question after the flags.")
-    frames: dict[str, Any] = {name: variable(name, variables) for name in parsed.frames}
-    consultation = notebook.consultation(parsed.name)
-    if not consultation._model_setting():
+    frames: dict[str, Any] = {name: variable(name, context.variables) for name in parsed.frames}
+    if parsed.name:
+        context.session.start_if_new(parsed.name)
+    engine = context.session.engine(parsed.name)
+    if not engine.has_model:
         # Not an error, so that Run All goes on to the cells that need no model.
-        show_note(HOW_TO_SET_A_MODEL)
-        for brief in suggest(question[:2_000], forum=consultation._cc98 is not None):
+        show_note(HOW_TO_SET_A_MODEL.say())
+        for brief in suggest(question[:2_000], forum=engine.connections.sources().has_opt_in):
             flags = (
                 f"--{k} {', '.join(v) if isinstance(v, list) else v}" for k, v in brief.items()
             )
@@ -54,8 +55,8 @@ def consult(notebook: Notebook, line: str, cell: str, variables: Mapping[str, An
         return
     with notes_for_warnings():
         for name, frame in frames.items():
-            consultation.attach(frame, name)
-    show_turn(notebook, consultation, consultation._asking(question))
+            context.session.consultation(parsed.name).attach(frame, name)
+    show_turn(context, engine, engine.asking(question))
 
 
 def _parse(line: str) -> _Line:

@@ -3,13 +3,29 @@
 from __future__ import annotations
 
 from ....core._errors import InvalidArgumentError
+from ....core.queries._registry import all_sources, service_class
+from ....core.text._language import Phrase, say
 from .._output import choose, show_help, show_note
 from ..parsing._command import Commands, Context
 from ..parsing._words import Word, phrase
 from . import _advising as _advising_commands
 from . import _consultations as _consultation_commands
-from ._forum import share_forum
+from ._forum import FORUM, share_forum
+from ._queries import COURSESCOPE, QueryMagic
 from ._status import status
+
+_DEMO_ON = Phrase(
+    "The demo campus is on: every course, person and review is invented. "
+    "Its subjects are CALC, CODE, COIN, DATA, MOLE and WORD.",
+    "演示校园已开启：所有课程、人物和评价均为虚构。学科有 CALC、CODE、COIN、DATA、MOLE 和 WORD。",
+)
+_DEMO_OFF = Phrase("The demo campus is off.", "演示校园已关闭。")
+_ANOTHER_CONSULTATION = Phrase(
+    " Demo and real evidence never mix, so the consultation in use is now {now}, not {before}. "
+    "To go back, write %pathfinder use {before}.",
+    "演示数据与真实数据不能混用，所以当前使用的是 {now}，而不再是 {before}。"
+    "要切换回去，请输入 %pathfinder use {before}。",
+)
 
 
 def _demo(context: Context, switch: Word | None = None) -> None:
@@ -18,13 +34,14 @@ def _demo(context: Context, switch: Word | None = None) -> None:
     choice = phrase([switch]).lower() if switch else "on"
     if choice not in ("on", "off"):
         raise InvalidArgumentError("Write %pathfinder demo, or %pathfinder demo off.")
-    context.notebook.demo = choice == "on"
-    show_note(
-        "The demo campus is on: every course, person and review is invented. "
-        "Its subjects are CALC, CODE, COIN, DATA, MOLE and WORD."
-        if context.notebook.demo
-        else "The demo campus is off."
-    )
+    session = context.session
+    before = session.name_in_use
+    session.switch_demo(on=choice == "on")
+    note = _DEMO_ON.say() if session.demo else _DEMO_OFF.say()
+    if before and before != session.name_in_use:
+        now = session.name_in_use or say("a new one", "一个新的咨询")
+        note += _ANOTHER_CONSULTATION.say(before=before, now=now)
+    show_note(note)
 
 
 def _chart(context: Context, frame: Word, kind: Word | None = None) -> object:
@@ -47,16 +64,14 @@ def _explore(context: Context, frame: Word) -> object:
 def _glossary(context: Context, *source: Word) -> object:
     """glossary [FILE|URL|default|off]
     Use an office's approved wording in every consultation, and show it."""
-    from ....api._glossary import Glossary
+    from ....api._glossary import Glossary, use_before_reading
 
-    notebook, name = context.notebook, phrase(source)
+    session, name = context.session, phrase(source)
     if name.lower() in ("default", "off"):
-        notebook.use_glossary(Glossary() if name.lower() == "default" else None)
+        session.use_glossary(Glossary() if name.lower() == "default" else None)
     elif name:
-        # In use before it is read: if that fails, questions must not go on with the default.
-        notebook.use_glossary(glossary := Glossary._unread(name))
-        glossary._read()
-    return notebook.glossary
+        use_before_reading(name, session.use_glossary)
+    return session.glossary
 
 
 COMMANDS = Commands(
@@ -74,9 +89,26 @@ COMMANDS = Commands(
 )
 
 
+def source_magics() -> dict[str, QueryMagic]:
+    """`%pathfinder NAME`, for each source that has no magic of its own."""
+    return {
+        source.name: QueryMagic(f"%pathfinder {source.name}", service_class(source))
+        for source in all_sources()
+        if source not in (COURSESCOPE.source, FORUM.source)
+    }
+
+
 def run_command(context: Context, line: str) -> object:
-    if line.strip() in ("", "help", "--help", "-h"):
+    name, *rest = line.split(maxsplit=1) or ["help"]
+    if name.lower() in COMMANDS.by_name:
+        return COMMANDS.run(context, line)
+    magics = source_magics()
+    if name in ("help", "--help", "-h"):
+        queries = {f"{each} QUERY": magic.source.description for each, magic in magics.items()}
         see_also = "See also %coursescope, %cc98 and %consult."
-        show_help("%pathfinder COMMAND", see_also, COMMANDS.help_rows)
+        show_help("%pathfinder COMMAND", see_also, COMMANDS.help_rows | queries)
         return None
+    chosen = choose("%pathfinder", name, {**COMMANDS.by_name, **magics})
+    if isinstance(chosen, QueryMagic):
+        return chosen.run(context, "".join(rest))
     return COMMANDS.run(context, line)

@@ -1,45 +1,35 @@
-"""`%coursescope` and `%cc98`: each subcommand is a method, and its help comes from the query."""
+"""A source's magic: each subcommand is a method, and its help comes from the query."""
 
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Mapping
 from typing import Any
 
 from ....api._coursescope import CourseScope
-from ....api._session import Notebook
 from ....core._errors import PathfinderWarning
 from ....core.frames._info import info
 from ....core.queries._arguments import Words
-from ....core.queries._blocking import queries_of
 from ....core.queries._query import Parameter, Query
+from ....core.queries._service import Service, source_of
 from .._output import choose, show_help, show_note
-from ..parsing._binding import bind, flag_of, is_paged, positional
+from ..parsing._binding import bind, flag_of, positional
 from ..parsing._command import Commands, Context
 from ..parsing._words import asks_for_help, split_words
 
 
 class QueryMagic:
     def __init__(
-        self,
-        name: str,
-        service: type,
-        connect: Callable[[Notebook], object],
-        short_names: Mapping[str, str],
-        others: Commands | None = None,
+        self, name: str, service: type[Service[Any]], others: Commands | None = None
     ) -> None:
-        self._name, self._connect = name, connect
+        self._name, self._service = name, service
         self._others = others or Commands(name, ())
-        methods = queries_of(service)
-        self._listed = {short_names.get(m, m).replace("_", "-"): q for m, q in methods.items()}
-        self._accepted = {m.replace("_", "-"): q for m, q in methods.items()} | self._listed
+        self.source = source_of(service)
+        self._listed = {query.command: query for query in self.source.queries}
+        self._accepted = {q.name.replace("_", "-"): q for q in self.source.queries} | self._listed
 
     @property
     def flags(self) -> dict[str, list[str]]:
-        return self._others.flags | {
-            name: [flag_of(each.name) for each in query.parameters] + ["--all"] * is_paged(query)
-            for name, query in self._listed.items()
-        }
+        return self._others.flags | {name: _flags(query) for name, query in self._listed.items()}
 
     def run(self, context: Context, line: str) -> object:
         # Before the line is split, since an error there would repeat a misplaced password.
@@ -55,7 +45,7 @@ class QueryMagic:
             return None
         arguments = bind(query, words[1:])
         with warnings.catch_warnings(action="ignore", category=PathfinderWarning):
-            frame = getattr(self._connect(context.notebook), query.name)(**arguments)
+            frame = getattr(context.session.service(self._service), query.name)(**arguments)
         for note in info(frame).notes:
             show_note(note)
         return frame
@@ -64,8 +54,7 @@ class QueryMagic:
         show_help(
             f"{self._name} COMMAND ...",
             "Each query returns a DataFrame, and has its own --help.",
-            {name: query.description.partition("\n")[0] for name, query in self._listed.items()}
-            | self._others.help_rows,
+            {name: query.summary for name, query in self._listed.items()} | self._others.help_rows,
         )
 
     def _show_usage(self, command: str, query: Query[Any, ...]) -> None:
@@ -74,12 +63,17 @@ class QueryMagic:
             each.name.upper() if each in leading else _flag_usage(each): _described(each)
             for each in query.parameters
         }
-        if is_paged(query):
+        if query.is_paged:
             rows["--all"] = "Read every page"
         names = [
             each.name.upper() if each.required else f"[{each.name.upper()}]" for each in leading
         ]
         show_help(f"{self._name} {command} {' '.join(names)} [flags]", query.description, rows)
+
+
+def _flags(query: Query[Any, ...]) -> list[str]:
+    flags = [flag_of(each.name) for each in query.parameters]
+    return [*flags, "--all"] if query.is_paged else flags
 
 
 def _flag_usage(parameter: Parameter) -> str:
@@ -91,9 +85,4 @@ def _described(parameter: Parameter) -> str:
     return parameter.description + (f" (default: {parameter.default})" if has_default else "")
 
 
-COURSESCOPE = QueryMagic(
-    "%coursescope",
-    CourseScope,
-    Notebook.coursescope,
-    {"course_professors": "professors", "course_stats": "stats", "major_requirements": "major"},
-)
+COURSESCOPE = QueryMagic("%coursescope", CourseScope)

@@ -26,10 +26,6 @@ def positional(query: Query[Any, ...]) -> list[Parameter]:
     return [each for each in query.parameters if each.required] or query.parameters[:1]
 
 
-def is_paged(query: Query[Any, ...]) -> bool:
-    return "cursor" in query.signature.parameters
-
-
 def bind(query: Query[Any, ...], words: Iterable[Word]) -> dict[str, object]:
     arguments: dict[str, object] = {}
     loose: deque[Word] = deque()
@@ -57,7 +53,7 @@ def _bind_flag(
 ) -> None:
     parameters = {each.name: each for each in query.parameters}
     value: object
-    if name == "all" and is_paged(query):
+    if name == "all" and query.is_paged:
         name, value = "limit", None
     elif name not in parameters:
         close = difflib.get_close_matches(name, parameters, n=1)

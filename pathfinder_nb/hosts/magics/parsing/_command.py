@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import inspect
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ....api._session import Notebook
+from ....api._session import Session
 from ....core._errors import InvalidArgumentError
 from .._output import choose, notes_for_warnings, show_help
 from ._binding import flag_of
@@ -23,8 +23,10 @@ Command = Callable[..., object]
 
 @dataclass(frozen=True)
 class Context:
-    notebook: Notebook
+    session: Session
     variables: Mapping[str, object]
+    awaited: list[Awaitable[None]] | None = None
+    """What the running cell will wait for; None if it cannot wait."""
 
     def value_of(self, word: Word) -> Any:
         return variable(word.text, self.variables) if word.kind == "plain" else word.value
@@ -83,7 +85,8 @@ def _read(
             flags[word.text], into = True, words
         elif rest and rest[0].kind != "flag":
             into = flags.setdefault(word.text, [])
-            into += [Word("comma", ",", ",")] * bool(into)
+            if into:
+                into.append(Word("comma", ",", ","))
         else:
             raise InvalidArgumentError(f"--{word.text} needs a value, or is no flag here.")
     return words, flags

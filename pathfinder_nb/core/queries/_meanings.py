@@ -1,0 +1,51 @@
+"""Finds the declarations for a frame in hand, however it was made, filtered or saved."""
+
+from __future__ import annotations
+
+import pandas as pd
+
+from ..frames._columns import Column, Schema
+from ..frames._origins import CATALOG, DERIVED, NOTEBOOK, STUDENT, Origin, Privacy
+from ._registry import all_sources, derived_schemas
+
+
+def all_schemas() -> list[Schema]:
+    queried = (query.schema for source in all_sources() for query in source.queries)
+    return list(dict.fromkeys([*queried, *derived_schemas().values()]))
+
+
+def origin_named(name: object) -> Origin:
+    """A `prov_source` that nothing declares is the user's own."""
+    origins = [CATALOG, DERIVED, STUDENT, *(schema.origin for schema in all_schemas())]
+    return next((origin for origin in origins if origin.name == str(name)), NOTEBOOK)
+
+
+def origins_of(frame: pd.DataFrame) -> list[Origin]:
+    if "prov_source" not in frame:
+        return [NOTEBOOK]
+    return list(dict.fromkeys(map(origin_named, frame["prov_source"].unique())))
+
+
+def schema_of(frame: pd.DataFrame) -> Schema | None:
+    """Of those with the frame's origin, or else of all, the one that has most of its columns."""
+    names, origins, schemas = set(frame.columns), origins_of(frame), all_schemas()
+    candidates = [each for each in schemas if each.origin in origins] or schemas
+    best = max(candidates, key=lambda each: (len(names & each.by_name.keys()), -len(each.columns)))
+    return best if names & best.by_name.keys() else None
+
+
+def columns_of(frame: pd.DataFrame) -> dict[str, Column]:
+    """The declared columns that the frame has. Those joined from another frame count too."""
+    declared: dict[str, Column] = {}
+    for schema in filter(None, [*reversed(all_schemas()), schema_of(frame)]):
+        declared |= schema.by_name
+    return {name: declared[name] for name in frame.columns if name in declared}
+
+
+def private_columns(frame: pd.DataFrame) -> dict[str, Privacy]:
+    """The columns of a source's frame that are not declared public, and the class of each."""
+    schema = schema_of(frame)
+    if schema is None:
+        return {}
+    classes = {name: schema.privacy_of(name) for name in frame.columns if name[:5] != "prov_"}
+    return {name: privacy for name, privacy in classes.items() if privacy != "public"}

@@ -1,0 +1,62 @@
+"""The one list of sources, and of the frames that are derived from theirs.
+
+Nothing is imported until it is asked for, which keeps `%load_ext` and a first query quick.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ..frames._columns import Schema
+    from ._service import Service
+    from ._source import Source
+
+SERVICES = {
+    "CourseScope": "pathfinder_nb.api._coursescope",
+    "CC98": "pathfinder_nb.api._cc98",
+}
+"""Each source's public class, and the module that defines it. A new source adds a line here."""
+
+_DERIVED_SCHEMAS: tuple[str, ...] = ()
+"""The modules that call `declare`."""
+
+_services: dict[Source, type[Service[Any]]] = {}
+_derived: dict[str, Schema] = {}
+
+
+def register(source: Source, service: type[Service[Any]]) -> None:
+    """Defining a `Service` calls this."""
+    _services[source] = service
+
+
+def unregister(source: Source) -> None:
+    del _services[source]
+
+
+def declare(name: str, schema: Schema) -> Schema:
+    """Make known the frame of the function `name`, which is no source's query."""
+    _derived[name] = schema
+    return schema
+
+
+def all_sources() -> list[Source]:
+    """Ours first, in the order of `SERVICES`, whichever was imported first."""
+    ours = [getattr(import_module(module), name) for name, module in SERVICES.items()]
+    place = {service: number for number, service in enumerate(ours)}
+    return sorted(_services, key=lambda source: place.get(_services[source], len(ours)))
+
+
+def source_with_key(key: str) -> Source | None:
+    return next((source for source in all_sources() if source.key == key), None)
+
+
+def service_class(source: Source) -> type[Service[Any]]:
+    return _services[source]
+
+
+def derived_schemas() -> dict[str, Schema]:
+    for module in _DERIVED_SCHEMAS:
+        import_module(module)
+    return dict(sorted(_derived.items()))
