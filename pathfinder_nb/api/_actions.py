@@ -9,9 +9,9 @@ from ..consultation.briefs._suggestions import examples, suggest
 from ..core._errors import InvalidArgumentError
 from ..core._secrets import is_public_binder
 from ..core.text._language import Language
-from ..views._evidence_page import evidence_page
-from ..views._visuals import report_error
-from ..views._workbench import Views, Workbench
+from ..views.workbench._evidence_page import evidence_page
+from ..views.workbench._visuals import report_error
+from ..views.workbench._workbench import Views, Workbench
 from ._engine import Engine
 from ._runner import Job
 

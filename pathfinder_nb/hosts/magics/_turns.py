@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ...api._engine import Engine
     from ...api._runner import Job
     from ...consultation.record._state import Turn
-    from ...views._workbench import Workbench
+    from ...views.workbench._workbench import Workbench
 
 # An interrupt is delivered only when the kernel's loop wakes.
 _SLICE_SECONDS = 0.05

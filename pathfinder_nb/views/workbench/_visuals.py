@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from ..consultation.board._visuals import PLAIN_CHARTS
-from ..consultation.record._items import Visual
-from ..consultation.record._log import Log
-from ..consultation.record._screen import Screen
-from ..core._errors import InvalidArgumentError
-from ._svg import picture, svg_address
-from .charts._choice import BUILDERS, plain
-from .charts._custom import custom
-from .charts._drawing import Drawing
+from ...consultation.board._visuals import PLAIN_CHARTS
+from ...consultation.record._items import Visual
+from ...consultation.record._log import Log
+from ...consultation.record._screen import Screen
+from ...core._errors import InvalidArgumentError
+from .._svg import picture, svg_address
+from ..charts._choice import BUILDERS, plain
+from ..charts._custom import custom
+from ..charts._drawing import Drawing
 
 
 def visual_part(log: Log, visual: Visual) -> dict[str, Any]:

@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from html import escape
 from typing import Any
 
-from ..answers._results import Check
-from ..consultation.privacy._personal import holds_personal_matter
-from ..consultation.record._items import SECTIONS, Conclusion, Doubt, Evidence, FollowUp, Step
-from ..consultation.record._log import Log
-from ..consultation.record._state import State, Turn
-from ..core.text._citations import citations_in
-from ._markdown import markdown_html
+from ...answers._results import Check
+from ...consultation.privacy._personal import holds_personal_matter
+from ...consultation.record._items import SECTIONS, Conclusion, Doubt, Evidence, FollowUp, Step
+from ...consultation.record._log import Log
+from ...consultation.record._state import State, Turn
+from ...core.text._citations import citations_in
+from .._markdown import markdown_html
 from ._visuals import visual_part
 
 Part = dict[str, Any]

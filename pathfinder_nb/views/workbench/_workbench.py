@@ -10,12 +10,12 @@ from typing import Any
 import traitlets
 from IPython.display import display, update_display
 
-from ..consultation.record._log import Log
-from ..consultation.record._screen import Screen
-from ..core._cells import Cell
+from ...consultation.record._log import Log
+from ...consultation.record._screen import Screen
+from ...core._cells import Cell
+from .._widget import BundledWidget
 from ._static_board import static_board
 from ._store import Store
-from ._widget import BundledWidget
 
 Responder = Callable[["Workbench", dict[str, Any]], object]
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from ..consultation.record._items import SECTIONS
-from ._labels import label
-from ._markdown import without_buttons
+from ...consultation.record._items import SECTIONS
+from .._labels import label
+from .._markdown import without_buttons
+from .._templates import TEMPLATES
 from ._parts import Part
-from ._templates import TEMPLATES
 from ._visuals import still_picture
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from ..consultation.evidence._lookups import usual_columns
-from ..consultation.record._items import Evidence
-from ..core.text._language import Language
-from ._captions import cell_text, provenance
-from ._links import web_link
+from ...consultation.evidence._lookups import usual_columns
+from ...consultation.record._items import Evidence
+from ...core.text._language import Language
+from .._captions import cell_text, provenance
+from .._links import web_link
 
 _PAGE = 8
 _LINKS = ("evidence_url", "url", "catalog_url", "source_url", "rmp_url", "prov_url")

@@ -8,13 +8,13 @@ from typing import Any
 
 import anywidget
 
-from ..consultation.record._log import Log
-from ..consultation.record._screen import Screen
-from ..consultation.record._state import State
-from ._markdown import markdown_html
+from ...consultation.record._log import Log
+from ...consultation.record._screen import Screen
+from ...consultation.record._state import State
+from .._markdown import markdown_html
+from .._widget import bundle_id
 from ._parts import REPLACED_BY_A_QUESTION, Part, sources
 from ._visuals import report_error
-from ._widget import bundle_id
 
 
 class Store(anywidget.AnyWidget):

@@ -1,0 +1,1 @@
+"""The workbench: a consultation, live and as a static page."""
