@@ -13,6 +13,7 @@ from ..core._errors import InvalidArgumentError
 from ..core._settings import load_settings, timeout_setting
 from ..core.queries._blocking import blocking
 from ..core.queries._service import Service
+from ..core.text._language import say
 from ..sources.coursescope import _courses, _majors, _professors, _review_search, _reviews
 from ..sources.coursescope._client import Client
 from ..sources.coursescope._source import COURSESCOPE
@@ -44,7 +45,9 @@ class CourseScope(Service[Client], source=_SOURCE):
         self, base_url: str | None = None, demo: bool = False, *, timeout: float | None = None
     ) -> None:
         if demo and base_url is not None:
-            raise InvalidArgumentError("Give base_url or demo=True, not both.")
+            raise InvalidArgumentError(
+                say("Give base_url or demo=True, not both.", "base_url 和 demo=True 只能给一个。")
+            )
         settings = load_settings(coursescope_url=_DEMO_URL if demo else base_url, timeout=timeout)
         self._demo = demo
         self._client = Client(

@@ -12,6 +12,7 @@ from typing import Any
 import pandas as pd
 
 from ._errors import InvalidArgumentError
+from .text._language import say
 
 DEEPEST = 40
 
@@ -30,18 +31,25 @@ _CALLBACK = re.compile(r"\s*function\s*\w*\s*\(")
 def checked_option(given: object, map_names: Collection[str] = ()) -> Option:
     option = plain_json(given)
     if not isinstance(option, dict):
-        raise InvalidArgumentError("An ECharts option is a JSON object.")
+        raise InvalidArgumentError(
+            say("An ECharts option is a JSON object.", "ECharts 的 option 须是 JSON 对象。")
+        )
     layers = [option, *_objects(option.get("baseOption")), *_objects(option.get("options"))]
     layers += [
         each for media in _objects(option.get("media")) for each in _objects(media.get("option"))
     ]
     series = [each for layer in layers for each in _objects(layer.get("series"))]
     if not series:
-        raise InvalidArgumentError("The option has no series to draw.")
+        raise InvalidArgumentError(
+            say("The option has no series to draw.", "这个 option 没有可绘制的 series。")
+        )
     for each in series:
         if each.get("type", "bar") not in _SERIES.split():
             raise InvalidArgumentError(
-                f"A series of type {str(each['type'])[:30]} cannot be drawn."
+                say(
+                    f"A series of type {str(each['type'])[:30]} cannot be drawn.",
+                    f"无法绘制 {str(each['type'])[:30]} 类型的 series。",
+                )
             )
         if each.get("layout") == "force":
             force = next(_objects(each.get("force")), {})
@@ -49,7 +57,10 @@ def checked_option(given: object, map_names: Collection[str] = ()) -> Option:
     for each in [*series, *(geo for layer in layers for geo in _objects(layer.get("geo")))]:
         if "map" in each and each["map"] not in list(map_names):
             raise InvalidArgumentError(
-                f"Give the GeoJSON of the map {str(each['map'])[:40]} in maps."
+                say(
+                    f"Give the GeoJSON of the map {str(each['map'])[:40]} in maps.",
+                    f"请在 maps 中给出地图 {str(each['map'])[:40]} 的 GeoJSON。",
+                )
             )
     for layer in layers:
         make_calm(layer)
@@ -66,7 +77,12 @@ def make_calm(option: Option) -> None:
 def checked_map(geo_json: object) -> Option:
     found = plain_json(geo_json)
     if not isinstance(found, dict) or not isinstance(found.get("features"), list):
-        raise InvalidArgumentError("A map is a GeoJSON FeatureCollection, with its features.")
+        raise InvalidArgumentError(
+            say(
+                "A map is a GeoJSON FeatureCollection, with its features.",
+                "地图须是带有 features 的 GeoJSON FeatureCollection。",
+            )
+        )
     return found
 
 
@@ -77,7 +93,9 @@ def series_of(option: Option) -> list[Option]:
 def plain_json(value: Any, depth: int = 0) -> Any:
     """pyecharts' own dump turns numpy's integers into nulls, and marked strings into code."""
     if depth > DEEPEST:
-        raise InvalidArgumentError(f"An option is nested at most {DEEPEST} deep.")
+        raise InvalidArgumentError(
+            say(f"An option is nested at most {DEEPEST} deep.", f"option 最多嵌套 {DEEPEST} 层。")
+        )
     if value is None or value is pd.NA or value is pd.NaT or hasattr(value, "js_code"):
         return None
     if isinstance(value, float | Decimal):
@@ -95,7 +113,12 @@ def plain_json(value: Any, depth: int = 0) -> Any:
         return plain_json(value.tolist(), depth + 1)
     if type(value).__module__.startswith("pyecharts") and hasattr(value, "opts"):
         return plain_json(value.opts, depth + 1)
-    raise InvalidArgumentError(f"An option is JSON, so it cannot hold a {type(value).__name__}.")
+    raise InvalidArgumentError(
+        say(
+            f"An option is JSON, so it cannot hold a {type(value).__name__}.",
+            f"option 是 JSON，不能包含 {type(value).__name__}。",
+        )
+    )
 
 
 def _objects(value: object) -> Iterator[Option]:
@@ -124,4 +147,9 @@ def _disarm(value: Any, key: str) -> None:
         or (key == "image" and not value.startswith("data:image/"))
         or (_STYLE_KEY.search(key) and _LOADING_STYLE.search(value))
     ):
-        raise InvalidArgumentError(f"A chart may load nothing, but {key[:30]} is {value[:60]!r}.")
+        raise InvalidArgumentError(
+            say(
+                f"A chart may load nothing, but {key[:30]} is {value[:60]!r}.",
+                f"图表不能加载外部内容，但 {key[:30]} 是 {value[:60]!r}。",
+            )
+        )

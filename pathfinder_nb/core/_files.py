@@ -7,11 +7,12 @@ import tempfile
 from pathlib import Path
 
 from ._errors import FileError, InvalidArgumentError
+from .text._language import say
 
 
 def path_of(given: object) -> Path:
     if not isinstance(given, str | os.PathLike) or "\0" in str(given):
-        raise InvalidArgumentError("The path must be a file's name.")
+        raise InvalidArgumentError(say("The path must be a file's name.", "路径必须是文件名。"))
     return Path(given).expanduser()
 
 
@@ -19,10 +20,17 @@ def read_file(path: Path, largest: int) -> bytes:
     try:
         if path.stat().st_size > largest:
             size = f"{largest // 2**20:,} MiB" if largest >= 2**20 else f"{largest // 2**10} KiB"
-            raise FileError(f"{path} is over {size}, too large to open.")
+            raise FileError(
+                say(
+                    f"{path} is over {size}, too large to open.",
+                    f"{path} 超过了 {size}，太大，无法打开。",
+                )
+            )
         return path.read_bytes()
     except OSError as error:
-        raise FileError(f"Cannot read {path}: {error.strerror}.") from None
+        raise FileError(
+            say(f"Cannot read {path}: {error.strerror}.", f"无法读取 {path}：{error.strerror}。")
+        ) from None
 
 
 def write_file(path: Path, data: bytes) -> None:
@@ -39,4 +47,6 @@ def write_file(path: Path, data: bytes) -> None:
         finally:
             Path(name).unlink(missing_ok=True)
     except OSError as error:
-        raise FileError(f"Cannot write {path}: {error.strerror}.") from None
+        raise FileError(
+            say(f"Cannot write {path}: {error.strerror}.", f"无法写入 {path}：{error.strerror}。")
+        ) from None

@@ -27,11 +27,16 @@ from ._errors import (
     SettingsError,
 )
 from ._loop import run_later
+from .text._language import Phrase, say
 from .text._messages import explain
 
 T = TypeVar("T")
 
 MAX_REPLY_BYTES = 8 * 2**20
+_RAISE_THE_TIMEOUT = Phrase(
+    "Try again, or raise the timeout setting.", "请重试，或调高 timeout 设置。"
+)
+_CHECK_THE_NETWORK = Phrase("Check your network and proxy.", "请检查网络和代理。")
 _DEMO_HEADER = "X-Pathfinder-Demo"
 _KEPT_HEADERS = ("cache-control", "etag", "last-modified", "location", "retry-after")
 _REQUEST_HEADERS = {
@@ -85,7 +90,7 @@ class Http:
         timeout: float | Callable[[], float],
         transport: httpx.AsyncBaseTransport | None = None,
         largest: int = MAX_REPLY_BYTES,
-        if_unreachable: str = "",
+        if_unreachable: Phrase | None = None,
     ) -> None:
         self._largest, self._if_unreachable = largest, if_unreachable
         self.service = service
@@ -97,8 +102,12 @@ class Http:
         except (OSError, ValueError, httpx.InvalidURL) as error:
             # Not chained: a proxy address may hold a password.
             raise SettingsError(
-                "The proxy or certificate settings cannot be used; check HTTPS_PROXY, ALL_PROXY "
-                f"and SSL_CERT_FILE ({type(error).__name__})."
+                say(
+                    "The proxy or certificate settings cannot be used; check HTTPS_PROXY, "
+                    f"ALL_PROXY and SSL_CERT_FILE ({type(error).__name__}).",
+                    "代理或证书设置无法使用，请检查 HTTPS_PROXY、ALL_PROXY 和 SSL_CERT_FILE（"
+                    f"{type(error).__name__}）。",
+                )
             ) from None
         weakref.finalize(self, run_later, self._client.aclose).atexit = False
 
@@ -125,16 +134,23 @@ class Http:
                 finally:
                     await response.aclose()
         except TimeoutError:
+            advice = (self._if_unreachable or _RAISE_THE_TIMEOUT).say()
             raise RequestTimeoutError(
-                f"{self.service} did not answer within {seconds:g} s. "
-                f"{self._if_unreachable or 'Try again, or raise the timeout setting.'}",
+                say(
+                    f"{self.service} did not answer within {seconds:g} s. {advice}",
+                    f"{self.service} 在 {seconds:g} 秒内没有回应。{advice}",
+                ),
                 url=url,
             ) from None
         except (httpx.HTTPError, SOCKSError) as error:  # httpx lets the second one through
+            cause = str(error) or type(error).__name__
+            advice = (self._if_unreachable or _CHECK_THE_NETWORK).say()
             raise NetworkError(
-                f"The connection to {self.service} at {self.base_url} failed "
-                f"({str(error) or type(error).__name__}). "
-                f"{self._if_unreachable or 'Check your network and proxy.'}",
+                say(
+                    f"The connection to {self.service} at {self.base_url} failed ({cause}). "
+                    f"{advice}",
+                    f"无法连接 {self.service}（{self.base_url}；{cause}）。{advice}",
+                ),
                 url=url,
             ) from error
         return Reply(
@@ -152,8 +168,12 @@ class Http:
             size += len(chunk)
             if size > self._largest:
                 raise ReplyTooLargeError(
-                    f"{self.service} sent more than {self._largest // 2**20} MiB in one reply, "
-                    "so reading stopped. Ask for fewer rows.",
+                    say(
+                        f"{self.service} sent more than {self._largest // 2**20} MiB in one "
+                        "reply, so reading stopped. Ask for fewer rows.",
+                        f"{self.service} 的一次回复超过了 {self._largest // 2**20} MiB，"
+                        "已停止读取。请少查一些行。",
+                    ),
                     url=url,
                 )
             chunks.append(chunk)
@@ -165,20 +185,28 @@ class Http:
             parsed: T = _adapter(shape).validate_json(reply.body)
         except ValidationError as error:
             if error.errors()[0]["type"] == "json_invalid":
-                fault = "is not JSON. A login page or a proxy may be in the way."
+                fault = say(
+                    "is not JSON. A login page or a proxy may be in the way.",
+                    "不是 JSON，可能被登录页或代理拦住了。",
+                )
             else:
-                fault = f"has an unexpected shape: {explain(error)}"
+                fault = say("has an unexpected shape: ", "格式不符合预期：") + explain(error)
             raise InvalidReplyError(
-                f"{self.service}'s reply to {reply.url} {fault}", url=reply.url
+                say(
+                    f"{self.service}'s reply to {reply.url} {fault}",
+                    f"{self.service} 对 {reply.url} 的回复{fault}",
+                ),
+                url=reply.url,
             ) from None
         return parsed
 
     def status_error(
         self, reply: Reply, *, code: str | None = None, advice: str = ""
     ) -> HTTPStatusError:
+        status = f"HTTP {reply.status} ({code})" if code else f"HTTP {reply.status}"
         return HTTPStatusError(
-            f"{self.service} answered HTTP {reply.status}{f' ({code})' if code else ''}. "
-            f"{advice or _general_advice(reply)}",
+            say(f"{self.service} answered {status}. ", f"{self.service} 返回了 {status}。")
+            + (advice or _general_advice(reply)),
             url=reply.url,
             status=reply.status,
             code=code,
@@ -187,12 +215,18 @@ class Http:
 
 def _general_advice(reply: Reply) -> str:
     if reply.status < 400:
-        return "Redirects are not followed; check the address setting."
+        return say(
+            "Redirects are not followed; check the address setting.",
+            "不会跟随重定向，请检查地址设置。",
+        )
     if reply.status == 429:
-        return "It has had too many requests; wait a minute."
+        return say("It has had too many requests; wait a minute.", "请求过多，请等一分钟。")
     if reply.status >= 500:
-        return "The fault is on its side; try again later."
-    return f"It refused {reply.url}; check the address setting."
+        return say("The fault is on its side; try again later.", "故障出在对方，请稍后再试。")
+    return say(
+        f"It refused {reply.url}; check the address setting.",
+        f"它拒绝了 {reply.url}，请检查地址设置。",
+    )
 
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = functools.cache(TypeAdapter)

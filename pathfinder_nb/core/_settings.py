@@ -10,16 +10,25 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, SecretSt
 
 from ._errors import SettingsError
 from ._shell import configured
-from .text._language import Language, language_code
+from .text._language import Language, language_code, say
 from .text._messages import explain
 
 
 def service_address(text: str) -> str:
     parts = urlsplit(text)
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-        raise ValueError("must be an address that starts with http:// or https://")
+        raise ValueError(
+            say(
+                "must be an address that starts with http:// or https://",
+                "必须是以 http:// 或 https:// 开头的地址",
+            )
+        )
     if "@" in parts.netloc or parts.query or parts.fragment:
-        raise ValueError("must not hold a user name, a password or a query")
+        raise ValueError(
+            say(
+                "must not hold a user name, a password or a query", "不能包含用户名、密码或查询参数"
+            )
+        )
     return text.rstrip("/")
 
 
@@ -59,7 +68,9 @@ def load_settings(**arguments: object) -> Settings:
         return Settings.model_validate({k: v for k, v in values.items() if v is not None})
     except ValidationError as error:
         # Not chained: pydantic's own text repeats the value, which may hold a password.
-        raise SettingsError(f"Bad setting {explain(error)}") from None
+        raise SettingsError(
+            say(f"Bad setting {explain(error)}", f"设置有误：{explain(error)}")
+        ) from None
 
 
 def timeout_setting(otherwise: float = 30) -> float:

@@ -7,6 +7,7 @@ import pandas as pd
 from ...core._errors import InvalidArgumentError
 from ...core.frames._columns import Kind, as_text
 from ...core.frames._provenance import with_provenance
+from ...core.text._language import Phrase, say
 from ..record._events import EvidenceAdded
 from ..record._items import Evidence
 from ..record._log import Log
@@ -15,7 +16,10 @@ from ._research import NO_MIXING
 MOST_ROWS = 200_000
 MOST_COLUMNS = 300
 
-_INCOMPLETE = "It comes from an incomplete result: more rows may exist."
+_INCOMPLETE = Phrase(
+    "It comes from an incomplete result: more rows may exist.",
+    "它来自不完整的结果：可能还有更多行。",
+)
 _DTYPES = {
     "boolean": Kind.FLAG,
     "integer": Kind.INTEGER,
@@ -35,7 +39,9 @@ def attach(log: Log, given: object, title: str) -> Evidence:
     complete = "false" not in _values(frame, "prov_complete")
     own = frame[[name for name in frame.columns if not name.startswith("prov_")]]
     if own.columns.empty:
-        raise InvalidArgumentError("The frame has no columns to attach.")
+        raise InvalidArgumentError(
+            say("The frame has no columns to attach.", "这个表没有可附加的列。")
+        )
     source = next((each for each in ("forum", "student") if each in sources), "notebook")
     stamped = with_provenance(own, source, complete=complete, demo=campus == "demo")
     for name, kind in [("url", Kind.TEXT), ("requested_at", Kind.TIME), ("as_of", Kind.TIME)]:
@@ -47,7 +53,7 @@ def attach(log: Log, given: object, title: str) -> Evidence:
         title=title[:400],
         origin="notebook",
         turn=log.state.turn + (log.state.status != "needs_input"),
-        notes=() if complete else (_INCOMPLETE,),
+        notes=() if complete else (_INCOMPLETE.say(),),
         campus=campus,
         self_reported="student" in sources,
         forum="forum" in sources,
@@ -61,10 +67,18 @@ def _plain(given: object) -> pd.DataFrame:
     """A copy with one level of unique names, and only the dtypes that a saved file can hold."""
     frame = given.to_frame() if isinstance(given, pd.Series) else given
     if not isinstance(frame, pd.DataFrame):
-        raise InvalidArgumentError(f"Only a DataFrame can be attached, not {type(given).__name__}.")
+        raise InvalidArgumentError(
+            say(
+                f"Only a DataFrame can be attached, not {type(given).__name__}.",
+                f"只能附加 DataFrame，不能附加 {type(given).__name__}。",
+            )
+        )
     if len(frame) > MOST_ROWS or frame.shape[1] > MOST_COLUMNS:
         raise InvalidArgumentError(
-            f"An attached frame has at most {MOST_ROWS:,} rows and {MOST_COLUMNS} columns."
+            say(
+                f"An attached frame has at most {MOST_ROWS:,} rows and {MOST_COLUMNS} columns.",
+                f"附加的表最多 {MOST_ROWS:,} 行、{MOST_COLUMNS} 列。",
+            )
         )
     # After a group-by the index says whom each row is about; row numbers say nothing.
     if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
 from .._errors import InvalidArgumentError
+from ..text._language import say
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -98,7 +99,10 @@ def info(frame: pd.DataFrame) -> ResultInfo:
     ticket = getattr(frame, "attrs", {}).get(_ATTRS_KEY)
     if not isinstance(ticket, _Ticket):
         raise InvalidArgumentError(
-            "This is not the result of one query: a frame that was combined with another or "
-            "read from a file keeps only its prov_ columns."
+            say(
+                "This is not the result of one query: a frame that was combined with another or "
+                "read from a file keeps only its prov_ columns.",
+                "这不是单次查询的结果：与其他表合并过或从文件读入的表，只保留 prov_ 开头的列。",
+            )
         )
     return ticket.info

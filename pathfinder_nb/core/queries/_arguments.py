@@ -14,6 +14,8 @@ import pandas as pd
 from dateutil import parser as date_parser
 from pydantic import BeforeValidator, PlainValidator
 
+from ..text._language import say
+
 MAX_LIST_LENGTH = 5000
 MAX_TEXT_LENGTH = 200
 
@@ -32,12 +34,22 @@ class Words(Enum):
 def items_of(value: object) -> list[Any]:
     """One value, or any collection of them, as a list."""
     if isinstance(value, pd.DataFrame | Mapping | bytes):
-        raise ValueError(f"give one value, a list or one column, not a {type(value).__name__}")
+        raise ValueError(
+            say(
+                f"give one value, a list or one column, not a {type(value).__name__}",
+                f"请给出一个值、一个列表或一列，而不是 {type(value).__name__}",
+            )
+        )
     if isinstance(value, str) or not isinstance(value, Iterable):
         return [value]
     items = list(itertools.islice(value, MAX_LIST_LENGTH + 1))
     if not 1 <= len(items) <= MAX_LIST_LENGTH:
-        raise ValueError(f"a list takes 1 to {MAX_LIST_LENGTH:,} values")
+        raise ValueError(
+            say(
+                f"a list takes 1 to {MAX_LIST_LENGTH:,} values",
+                f"列表须有 1 到 {MAX_LIST_LENGTH:,} 个值",
+            )
+        )
     return items
 
 
@@ -55,12 +67,17 @@ def list_of(read: Callable[[Any], Iterable[object]], *, optional: bool = False) 
 def clean_text(value: object, *, longest: int = MAX_TEXT_LENGTH) -> str:
     """Text with plain apostrophes, ordinary letter widths and single spaces."""
     if not isinstance(value, str):
-        raise ValueError(f"expected text, not {str(value)[:40]} ({type(value).__name__})")
+        raise ValueError(
+            say(
+                f"expected text, not {str(value)[:40]} ({type(value).__name__})",
+                f"这里需要文字，而不是 {str(value)[:40]}（{type(value).__name__}）",
+            )
+        )
     text = " ".join(unicodedata.normalize("NFKC", value).replace("’", "'").split())
     if not 1 <= len(text) <= longest:
-        raise ValueError(f"must have 1 to {longest} characters")
+        raise ValueError(say(f"must have 1 to {longest} characters", f"须有 1 到 {longest} 个字符"))
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
-        raise ValueError("must not hold control characters")
+        raise ValueError(say("must not hold control characters", "不能包含控制字符"))
     return text
 
 
@@ -74,7 +91,9 @@ def _choice(value: object) -> object:
 
 def _not_a_flag(value: object) -> object:
     if isinstance(value, bool):
-        raise ValueError("expected a number, not True or False")
+        raise ValueError(
+            say("expected a number, not True or False", "这里需要数字，而不是 True 或 False")
+        )
     return value
 
 
@@ -96,7 +115,7 @@ def _day(value: object, *, fill: datetime) -> str | None:
     if value is None:
         return None
     if value is pd.NaT:
-        raise ValueError("the date is missing (NaT)")
+        raise ValueError(say("the date is missing (NaT)", "缺少日期（NaT）"))
     moment = value if isinstance(value, date) else _parse_date(clean_text(str(value)), fill)
     if isinstance(moment, datetime):
         moment = (moment.astimezone(fill.tzinfo) if moment.tzinfo else moment).date()
@@ -110,11 +129,26 @@ def _parse_date(text: str, fill: datetime) -> datetime:
         month_first = date_parser.parse(plain, default=fill)
         day_first = date_parser.parse(plain, default=fill, dayfirst=not year_leads)
     except (ValueError, OverflowError):
-        raise ValueError(f"{text!r} is not a date; write it as 2024-09-22") from None
+        raise ValueError(
+            say(
+                f"{text!r} is not a date; write it as 2024-09-22",
+                f"{text!r} 不是日期，请写成 2024-09-22 的形式",
+            )
+        ) from None
     if f"{month_first.year:04}" not in plain:
-        raise ValueError(f"{text!r} needs a four-digit year; write it as 2024-09-22")
+        raise ValueError(
+            say(
+                f"{text!r} needs a four-digit year; write it as 2024-09-22",
+                f"{text!r} 需要四位数的年份，请写成 2024-09-22 的形式",
+            )
+        )
     if month_first != day_first:
         raise ValueError(
-            f"{text!r} could be {month_first:%Y-%m-%d} or {day_first:%Y-%m-%d}; write one of these"
+            say(
+                f"{text!r} could be {month_first:%Y-%m-%d} or {day_first:%Y-%m-%d}; write one of "
+                "these",
+                f"{text!r} 可能是 {month_first:%Y-%m-%d}，也可能是 {day_first:%Y-%m-%d}，"
+                "请写明是哪一个",
+            )
         )
     return month_first

@@ -26,6 +26,7 @@ from IPython.core.magic import (
 from traitlets import Float, Int, Unicode
 
 from ...core._errors import PathfinderError
+from ...core.text._language import say
 from ._rewriting import rewrite_magics
 
 if TYPE_CHECKING:
@@ -130,7 +131,11 @@ def _one_line_errors() -> Iterator[None]:
     except PathfinderError as error:
         line = f"{type(error).__name__}: {error}"
         if error.partial is not None:
-            line += f" The {len(error.partial):,} rows already read are in sys.last_value.partial."
+            rows = f"{len(error.partial):,}"
+            line += say(
+                f" The {rows} rows already read are in sys.last_value.partial.",
+                f"已读到的 {rows} 行在 sys.last_value.partial 中。",
+            )
         vars(error)["_render_traceback_"] = lambda: [line]
         raise
 

@@ -15,6 +15,8 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from ...core._errors import InvalidArgumentError, PathfinderWarning
+from ...core.text._language import say
+from ...core.text._messages import did_you_mean
 
 T = TypeVar("T")
 
@@ -56,5 +58,10 @@ def choose(magic: str, typed: str, commands: Mapping[str, T]) -> T:
     if name in commands:
         return commands[name]
     close = difflib.get_close_matches(name, commands, n=1)
-    hint = f"Did you mean {close[0]}?" if close else f"See {magic} --help."
-    raise InvalidArgumentError(f"{magic} has no command {typed[:40]!r}. {hint}")
+    hint = did_you_mean(close, f"{magic} --help")
+    raise InvalidArgumentError(
+        say(
+            f"{magic} has no command {typed[:40]!r}. {hint}",
+            f"{magic} 没有 {typed[:40]!r} 这个命令。{hint}",
+        )
+    )

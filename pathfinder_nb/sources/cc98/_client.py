@@ -15,6 +15,7 @@ from cachetools import TTLCache
 from ...core._errors import HTTPStatusError, LoginError, NotFoundError
 from ...core._http import Bearer, Http, Reply
 from ...core._settings import is_loopback
+from ...core.text._language import Phrase
 from ._login import LOG_IN, Login, SessionChanged, require_encryption
 from ._pacing import BACK_OFF, Clock, Pacer, retry_after
 from ._session import Session
@@ -22,9 +23,11 @@ from ._wire import BoardGroup, Me
 
 T = TypeVar("T")
 
-OFF_CAMPUS = (
+OFF_CAMPUS = Phrase(
     "CC98 answers only on Zhejiang University's network. Off campus, connect its VPN, and if that "
-    "is a local proxy, set ALL_PROXY or HTTPS_PROXY (as in socks5://127.0.0.1:1080)."
+    "is a local proxy, set ALL_PROXY or HTTPS_PROXY (as in socks5://127.0.0.1:1080).",
+    "CC98 只能在浙江大学校园网内访问。在校外请连接学校 VPN；如果它是本地代理，"
+    "请设置 ALL_PROXY 或 HTTPS_PROXY（如 socks5://127.0.0.1:1080）。",
 )
 
 _SITE = "https://www.cc98.org"

@@ -15,6 +15,7 @@ from cachetools import TLRUCache
 from ...core._errors import HTTPStatusError, InvalidReplyError, NotFoundError
 from ...core._http import Http, Reply
 from ...core.queries._call import Call
+from ...core.text._language import say
 from . import _wire
 
 T = TypeVar("T")
@@ -77,7 +78,10 @@ class Client:
         if reply.status == 404 and code.endswith("_not_found"):
             return NotFoundError(message, url=reply.url, status=404, code=code)
         if code == "not_found":
-            message = f"This server has no {reply.url}; it may be an older version."
+            message = say(
+                f"This server has no {reply.url}; it may be an older version.",
+                f"这个服务器没有 {reply.url}，它可能是旧版本。",
+            )
         return self.http.status_error(reply, code=code, advice=message)
 
 

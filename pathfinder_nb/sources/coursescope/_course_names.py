@@ -9,15 +9,19 @@ from ...core._errors import AmbiguousNameError, NotFoundError, ServiceError
 from ...core._loop import together
 from ...core.queries._arguments import items_of
 from ...core.text._codes import CHINESE_SUBJECTS, Code, may_be_same_subject, parse_code
+from ...core.text._language import Phrase, say
 from ...core.text._messages import listed
 from . import _wire
 from ._client import PAGE_SIZE, CourseScopeCall, get
 
 _UNKNOWN_COURSE = {
-    "course_not_found": (
-        "No review names {key}. If it is an official course, catalog() still has its entry."
+    "course_not_found": Phrase(
+        "No review names {key}. If it is an official course, catalog() still has its entry.",
+        "没有任何评价提到 {key}。如果它是正式课程，catalog() 中仍有它的条目。",
     ),
-    "catalog_course_not_found": "{key} is not in CourseScope's copy of the catalog.",
+    "catalog_course_not_found": Phrase(
+        "{key} is not in CourseScope's copy of the catalog.", "CourseScope 的课程目录中没有 {key}。"
+    ),
 }
 
 
@@ -43,12 +47,25 @@ async def _resolve(call: CourseScopeCall, key: str, allow_bare_number: bool) -> 
             keys = [key for key in keys if key in reviewed] or keys
         if len(keys) == 1:
             return keys[0]
-        raise AmbiguousNameError(f"{key} could be {' or '.join(keys)}.", candidates=keys)
+        raise AmbiguousNameError(
+            say(f"{key} could be {' or '.join(keys)}.", f"{key} 可能是 {'、'.join(keys)}。"),
+            candidates=keys,
+        )
     if code.subject or allow_bare_number:
         return key
     keys = [course["key"] for course in await _same_number(call, code) if course["key"] != key]
-    hint = f" Courses with that number: {listed(keys)}." if keys else ""
-    raise AmbiguousNameError(f"{key} needs a subject, as in MAT 21C.{hint}", candidates=keys)
+    hint = (
+        say(f" Courses with that number: {listed(keys)}.", f"这个编号的课程有：{listed(keys)}。")
+        if keys
+        else ""
+    )
+    raise AmbiguousNameError(
+        say(
+            f"{key} needs a subject, as in MAT 21C.{hint}",
+            f"{key} 缺少学科代码，请写成 MAT 21C 的形式。{hint}",
+        ),
+        candidates=keys,
+    )
 
 
 async def _same_number(call: CourseScopeCall, code: Code) -> list[_wire.Course]:
@@ -57,7 +74,12 @@ async def _same_number(call: CourseScopeCall, code: Code) -> list[_wire.Course]:
     padded = f"{code.number:03}{code.suffix}"
     found, _ = await get(call, "/search", _wire.Search, q=padded, type="course", limit=PAGE_SIZE)
     if len(found["courses"]) == PAGE_SIZE:
-        call.warn(f"Too many courses are numbered {padded} to find every spelling of {code.key}.")
+        call.warn(
+            say(
+                f"Too many courses are numbered {padded} to find every spelling of {code.key}.",
+                f"编号为 {padded} 的课程太多，无法找全 {code.key} 的各种写法。",
+            )
+        )
     return [
         course
         for course in found["courses"]
@@ -85,12 +107,21 @@ async def warn_if_split(call: CourseScopeCall, key: str) -> None:
     try:
         others = await _other_spellings(call, key)
     except ServiceError as error:
-        call.warn(f"Could not check whether {key} is also reviewed under another key: {error}")
+        call.warn(
+            say(
+                f"Could not check whether {key} is also reviewed under another key: {error}",
+                f"未能确认 {key} 是否还有记在其他写法下的评价：{error}",
+            )
+        )
         return
     if others:
         call.warn(
-            f"{key} may also be reviewed as {' and '.join(others)}. CourseScope keeps these keys "
-            "apart; give them as a list to see them together."
+            say(
+                f"{key} may also be reviewed as {' and '.join(others)}. CourseScope keeps these "
+                "keys apart; give them as a list to see them together.",
+                f"{key} 的评价可能也记在 {'、'.join(others)} 之下。CourseScope 把它们分开统计；"
+                "想一起查看，请把它们写成列表。",
+            )
         )
 
 
@@ -102,11 +133,13 @@ async def explaining_unknown(call: CourseScopeCall, key: str | None) -> AsyncIte
     except NotFoundError as error:
         if key is None or error.code not in _UNKNOWN_COURSE:
             raise
-        message = _UNKNOWN_COURSE[error.code].format(key=key)
-        hint = "Try search() with its title or number."
+        message = _UNKNOWN_COURSE[error.code].say(key=key)
+        hint = say("Try search() with its title or number.", "请用 search() 按课程名称或编号查找。")
         with suppress(ServiceError):  # the 404 is the news; suggestions are a courtesy
             if others := await _other_spellings(call, key):
-                hint = f"Did you mean {' or '.join(others)}?"
+                hint = say(
+                    f"Did you mean {' or '.join(others)}?", f"你要找的是不是 {'、'.join(others)}？"
+                )
         raise NotFoundError(
             f"{message} {hint}", url=error.url, status=error.status, code=error.code
         ) from None

@@ -23,7 +23,7 @@ from ...core.text._codes import (
     may_be_same_subject,
     parse_code,
 )
-from ...core.text._language import Phrase
+from ...core.text._language import Phrase, say
 from . import _schemas, _wire
 from ._client import PAGE_SIZE, CourseScopeCall, get
 from ._course_names import explaining_unknown, in_catalog, resolve_courses, warn_if_split
@@ -48,7 +48,12 @@ def _read_subject(value: object) -> tuple[str, ...]:
     if text in CHINESE_SUBJECTS:
         return CHINESE_SUBJECTS[text]
     if not re.fullmatch("[A-Za-z]{2,4}", text):
-        raise ValueError(f"{text!r} is not a subject code of 2 to 4 letters, such as ECS")
+        raise ValueError(
+            say(
+                f"{text!r} is not a subject code of 2 to 4 letters, such as ECS",
+                f"{text!r} 不是由 2 到 4 个字母组成的学科代码（如 ECS）",
+            )
+        )
     return (text.upper(),)
 
 
@@ -89,8 +94,12 @@ async def search(
     """Find reviewed courses and professors; the `kind` column tells them apart."""
     if has_chinese(q) and not any(name in q for name in CHINESE_SUBJECTS):
         call.warn(
-            f"CourseScope ignores the Chinese in {q!r}. It knows only these subjects in Chinese: "
-            f"{'、'.join(CHINESE_SUBJECTS)}. Search in English."
+            say(
+                f"CourseScope ignores the Chinese in {q!r}. It knows only these subjects in "
+                f"Chinese: {'、'.join(CHINESE_SUBJECTS)}. Search in English.",
+                f"CourseScope 会忽略 {q!r} 中的中文。它只认识这些中文学科名："
+                f"{'、'.join(CHINESE_SUBJECTS)}。请用英文搜索。",
+            )
         )
     found, reply = await get(call, "/search", _wire.Search, q=q, type=type, lang=lang, limit=limit)
     # The service may put a student's stray label, such as "21A", ahead of the real course.
@@ -105,8 +114,12 @@ async def search(
         rows.add(({**record, "kind": kind} for record in records), reply)
         if rows.count >= limit:
             call.cut_short(
-                f"The {kind} list filled its limit of {limit}, so more may match. Narrow the "
-                f"search, raise the limit (up to {PAGE_SIZE}), or list a subject's courses.",
+                say(
+                    f"The {kind} list filled its limit of {limit}, so more may match. Narrow the "
+                    f"search, raise the limit (up to {PAGE_SIZE}), or list a subject's courses.",
+                    f"结果已达到 {limit} 条的上限，可能还有更多。请缩小范围，提高 limit（最多 "
+                    f"{PAGE_SIZE}），或列出某个学科的课程。",
+                ),
                 rows,
             )
     return call.frame(_schemas.SEARCH)
@@ -218,8 +231,25 @@ async def _list_subject(
             elif full:
                 waiting += [f"{digits}{digit}" for digit in range(10)]
     if waiting:
-        call.cut_short(f"{subject} may have more courses: raise the budget of {budget}.", rows)
+        call.cut_short(
+            say(
+                f"{subject} may have more courses: raise the budget of {budget}.",
+                f"{subject} 可能还有更多课程，请提高 budget（现为 {budget}）。",
+            ),
+            rows,
+        )
     if unsplittable:
-        call.cut_short(f"{subject} has more courses of one number than a search returns.", rows)
+        call.cut_short(
+            say(
+                f"{subject} has more courses of one number than a search returns.",
+                f"{subject} 中同一编号的课程太多，一次搜索列不完。",
+            ),
+            rows,
+        )
     if others := sorted({c.subject for c in seen if may_be_same_subject(subject, c.subject)}):
-        call.warn(f"Some {subject} courses may also be reviewed under {' or '.join(others)}.")
+        call.warn(
+            say(
+                f"Some {subject} courses may also be reviewed under {' or '.join(others)}.",
+                f"{subject} 的部分课程，评价可能也记在 {'、'.join(others)} 之下。",
+            )
+        )

@@ -5,6 +5,7 @@ from typing import Any
 
 from ...core._errors import NotFoundError
 from ...core._loop import together
+from ...core.text._language import say
 from ._client import CourseScopeCall
 
 
@@ -26,4 +27,4 @@ async def allowing_gaps(
     if len(gaps) == len(jobs):
         raise gaps[0]
     for gap in gaps:
-        call.warn(f"Left out: {gap}")
+        call.warn(say(f"Left out: {gap}", f"未包含：{gap}"))

@@ -18,7 +18,7 @@ from ...core.frames._building import Rows
 from ...core.queries._arguments import Words, clean_text, items_of, list_of, optional_text
 from ...core.queries._query import Query, Tool
 from ...core.text._codes import has_chinese
-from ...core.text._language import Phrase
+from ...core.text._language import Phrase, say
 from ...core.text._messages import listed
 from . import _schemas, _wire
 from ._client import CourseScopeCall, get
@@ -34,7 +34,10 @@ KNOWN_FIELDS = (
     "source_url",
     "fetched_at",
 )
-_IN_ENGLISH = "CourseScope knows majors by their official English names only."
+_IN_ENGLISH = Phrase(
+    "CourseScope knows majors by their official English names only.",
+    "CourseScope 只认识专业的正式英文名称。",
+)
 
 MajorText = Annotated[
     str | None,
@@ -60,7 +63,7 @@ async def majors(
 ) -> pd.DataFrame:
     """The majors that have a change-of-major record, one row a major and degree."""
     if q and has_chinese(q):
-        call.warn(_IN_ENGLISH)
+        call.warn(_IN_ENGLISH.say())
     found, reply = await get(call, "/majors", _wire.Majors, q=q, degree=degree)
     call.new_rows(_schemas.MAJORS).add(_records(found), reply)
     return call.frame(_schemas.MAJORS)
@@ -89,8 +92,11 @@ async def major_requirements(
                 record["requirements_known"] = False
                 which = " ".join(filter(None, [code, record["degree_code"]]))
                 call.warn(
-                    f"The requirements for {which} are unknown, which does not mean that there "
-                    "are none. Ask the department."
+                    say(
+                        f"The requirements for {which} are unknown, which does not mean that "
+                        "there are none. Ask the department.",
+                        f"{which} 的要求不详，但这并不表示没有要求。请询问院系。",
+                    )
                 )
         rows.add(records, reply)
 
@@ -106,7 +112,13 @@ async def _find(
     code, listing = await _code_for(call, name)
     if found := await _by_code(call, code, degree):
         return code, *found
-    raise _not_found(f"CourseScope has no {degree or 'requirements'} record for {code}.", listing)
+    raise _not_found(
+        say(
+            f"CourseScope has no {degree or 'requirements'} record for {code}.",
+            f"CourseScope 没有 {code} {degree or ''} 的转专业要求记录。",
+        ),
+        listing,
+    )
 
 
 async def _by_code(
@@ -141,11 +153,20 @@ async def _code_for(call: CourseScopeCall, name: str) -> tuple[str, Reply]:
     )
     if candidates:
         raise AmbiguousNameError(
-            f"{name!r} is not the full name of one major; give a code: {listed(candidates)}.",
+            say(
+                f"{name!r} is not the full name of one major; give a code: {listed(candidates)}.",
+                f"{name!r} 不是某一个专业的全称，请给出代码：{listed(candidates)}。",
+            ),
             candidates=candidates,
         )
-    hint = _IN_ENGLISH if has_chinese(name) else "majors() lists them all."
-    raise _not_found(f"No major is called {name!r}. {hint}", reply)
+    hint = (
+        _IN_ENGLISH.say()
+        if has_chinese(name)
+        else say("majors() lists them all.", "majors() 会列出全部专业。")
+    )
+    raise _not_found(
+        say(f"No major is called {name!r}. ", f"没有叫 {name!r} 的专业。") + hint, reply
+    )
 
 
 def _not_found(message: str, reply: Reply) -> NotFoundError:

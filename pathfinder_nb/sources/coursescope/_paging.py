@@ -12,6 +12,7 @@ from typing import Any
 from ...core._errors import InvalidArgumentError, InvalidReplyError
 from ...core._loop import together
 from ...core.frames._building import Rows
+from ...core.text._language import say
 from . import _wire
 from ._client import PAGE_SIZE, CourseScopeCall, get
 from ._course_names import explaining_unknown
@@ -62,11 +63,21 @@ async def read_listings(
         totals = [listing.total for listing in listings if listing.total is not None]
         call.total = sum(totals) if len(totals) == len(listings) else None
     if cursor is not None:
-        call.cut_short("These rows continue an earlier result and lack its rows.", listings[0].rows)
+        call.cut_short(
+            say(
+                "These rows continue an earlier result and lack its rows.",
+                "这些行接续之前的结果，不含之前的那些行。",
+            ),
+            listings[0].rows,
+        )
     if call.resume:
         call.cut_short(
-            f"Read {call.rows_read:,} of {call.total:,} reviews, newest first. "
-            "Use limit=None (--all) for every page.",
+            say(
+                f"Read {call.rows_read:,} of {call.total:,} reviews, newest first. Use limit=None "
+                "(--all) for every page.",
+                f"共 {call.total:,} 条评价，已读取最新的 {call.rows_read:,} 条。要全部读取，"
+                "请用 limit=None（--all）。",
+            ),
             *(listing.rows for listing in listings if listing in call.resume),
         )
 
@@ -84,7 +95,10 @@ async def _read(
             )
         items, cursor = page.pop("items"), page["next_cursor"]
         if cursor is not None and (cursor in visited or not items):
-            raise InvalidReplyError("CourseScope's paging does not advance.", url=reply.url)
+            raise InvalidReplyError(
+                say("CourseScope's paging does not advance.", "CourseScope 的分页没有前进。"),
+                url=reply.url,
+            )
         if listing.total is None:
             listing.total, listing.first_page = page["total_count"], page
             call.rows_expected += min(page["total_count"], limit or page["total_count"])
@@ -94,7 +108,13 @@ async def _read(
         if cursor is None:
             del call.resume[listing]
             if None in visited and rows.count < page["total_count"]:
-                call.cut_short("CourseScope ended a list before the total that it gave.", rows)
+                call.cut_short(
+                    say(
+                        "CourseScope ended a list before the total that it gave.",
+                        "CourseScope 返回的条数少于它给出的总数。",
+                    ),
+                    rows,
+                )
             break
         visited.add(cursor)
         _remember_position(call, listing, cursor)
@@ -110,15 +130,29 @@ def _remember_position(call: CourseScopeCall, listing: Listing, cursor: str | No
 def _unseal(call: CourseScopeCall, cursor: str, listings: Sequence[Listing]) -> str:
     if len(listings) != 1:
         raise InvalidArgumentError(
-            "A cursor continues one list. Pass each entry of pf.info(frame).resume as keywords."
+            say(
+                "A cursor continues one list. Pass each entry of pf.info(frame).resume as "
+                "keywords.",
+                "一个 cursor 只能接续一个列表。"
+                "请把 pf.info(frame).resume 的每一项作为关键字参数传入。",
+            )
         )
     fingerprint, sealed, position = cursor.partition(_SEAL)
     if not sealed:
-        call.warn("This cursor is the service's own: rows are skipped if the filters changed.")
+        call.warn(
+            say(
+                "This cursor is the service's own: rows are skipped if the filters changed.",
+                "这是服务自己的 cursor：如果筛选条件变了，会漏掉一些行。",
+            )
+        )
         return cursor
     if fingerprint != listings[0].fingerprint or not position:
         raise InvalidArgumentError(
-            "This cursor belongs to a query with other filters, and would skip rows here. "
-            "Pass an entry of pf.info(frame).resume as keywords."
+            say(
+                "This cursor belongs to a query with other filters, and would skip rows here. "
+                "Pass an entry of pf.info(frame).resume as keywords.",
+                "这个 cursor 属于筛选条件不同的查询，用在这里会漏行。"
+                "请把 pf.info(frame).resume 的一项作为关键字参数传入。",
+            )
         )
     return position

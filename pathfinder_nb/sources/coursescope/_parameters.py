@@ -21,6 +21,7 @@ from ...core.queries._arguments import (
 )
 from ...core.queries._query import Hint
 from ...core.text._codes import CHINESE_SUBJECTS, course_key, has_chinese, parse_code
+from ...core.text._language import say
 from ._client import PAGE_SIZE
 
 C = TypeVar("C")
@@ -35,8 +36,12 @@ def combinations(courses: Sequence[C], professors: Sequence[P]) -> list[tuple[C,
     """Every course with every professor. Each pair costs a request, so their number is bounded."""
     if len(courses) * len(professors) > MAX_LIST_LENGTH:
         raise InvalidArgumentError(
-            f"{len(courses)} courses with {len(professors)} professors make more than "
-            f"{MAX_LIST_LENGTH:,} pairs. Ask for fewer at a time."
+            say(
+                f"{len(courses)} courses with {len(professors)} professors make more than "
+                f"{MAX_LIST_LENGTH:,} pairs. Ask for fewer at a time.",
+                f"{len(courses)} 门课和 {len(professors)} 位教授的组合超过了 {MAX_LIST_LENGTH:,}"
+                " 对。请分几次查询。",
+            )
         )
     return [(course, professor) for course in courses for professor in professors]
 
@@ -52,10 +57,18 @@ def _read_course(text: str) -> str:
         # The service would drop the Chinese and silently answer for another course, or for all.
         if code is None or code.subject not in CHINESE_SUBJECTS:
             raise ValueError(
-                f"{text!r} is not a course code such as CHE 2A or 化学2A; search for it first"
+                say(
+                    f"{text!r} is not a course code such as CHE 2A or 化学2A; search for it first",
+                    f"{text!r} 不是 CHE 2A 或 化学2A 这样的课程代码，请先搜索",
+                )
             )
     elif not re.fullmatch("[A-Z0-9]+", key):
-        raise ValueError(f"{text!r} is not one course code; write it as MAT 21C")
+        raise ValueError(
+            say(
+                f"{text!r} is not one course code; write it as MAT 21C",
+                f"{text!r} 不是一个课程代码，请写成 MAT 21C 的形式",
+            )
+        )
     return key
 
 
@@ -67,20 +80,32 @@ def _read_professor(value: object) -> list[int | str]:
         if any(character.isalpha() for character in text):
             return [text]
     if not re.fullmatch("[0-9]+", text) or not 0 < int(text) < 2**63:
-        raise ValueError(f"{text!r} is neither a name nor an id, which is a positive whole number")
+        raise ValueError(
+            say(
+                f"{text!r} is neither a name nor an id, which is a positive whole number",
+                f"{text!r} 既不是姓名，也不是编号（正整数）",
+            )
+        )
     return [int(text)]
 
 
 def _read_degree(value: object) -> object:
     degree = value.replace(".", "").strip().upper() if isinstance(value, str) else value
     if degree == "BA":
-        raise ValueError("UC Davis writes the Bachelor of Arts as AB")
+        raise ValueError(
+            say("UC Davis writes the Bachelor of Arts as AB", "UC Davis 把文学学士写作 AB")
+        )
     return degree
 
 
 def _read_cursor(value: object) -> object:
     if value is not None and not (isinstance(value, str) and 0 < len(value) <= 2000):
-        raise ValueError("expected a cursor from pf.info(frame).resume")
+        raise ValueError(
+            say(
+                "expected a cursor from pf.info(frame).resume",
+                "这里需要 pf.info(frame).resume 中的 cursor",
+            )
+        )
     return value
 
 

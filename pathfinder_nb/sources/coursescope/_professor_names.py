@@ -11,6 +11,7 @@ from ...core._errors import AmbiguousNameError, NotFoundError
 from ...core._loop import together
 from ...core.queries._arguments import items_of
 from ...core.text._codes import has_chinese
+from ...core.text._language import say
 from ...core.text._messages import listed
 from . import _wire
 from ._client import PAGE_SIZE, CourseScopeCall, get
@@ -54,15 +55,23 @@ async def _resolve(call: CourseScopeCall, professor: int | str) -> Who:
         if fitting:
             candidates = [_describe(hit) for hit in fitting]
             raise AmbiguousNameError(
-                f"{professor!r} may mean more than one professor; give an id or a fuller name: "
-                f"{listed(candidates)}.",
+                say(
+                    f"{professor!r} may mean more than one professor; give an id or a fuller "
+                    f"name: {listed(candidates)}.",
+                    f"{professor!r} 可能指不止一位教授，请给出编号或更完整的姓名："
+                    f"{listed(candidates)}。",
+                ),
                 candidates=candidates,
             )
-    hint = f" Similar names: {listed([_describe(hit) for hit in near.values()])}." if near else ""
+    similar = listed([_describe(hit) for hit in near.values()])
+    hint = say(f" Similar names: {similar}.", f"相近的姓名：{similar}。") if near else ""
     if has_chinese(name):
-        hint = " CourseScope has names in Latin letters only."
+        hint = say(
+            " CourseScope has names in Latin letters only.",
+            "CourseScope 中的姓名只有拉丁字母的写法。",
+        )
     raise NotFoundError(
-        f"No professor is called {professor!r}.{hint}",
+        say(f"No professor is called {professor!r}.{hint}", f"没有叫 {professor!r} 的教授。{hint}"),
         url=reply.url,
         status=reply.status,
         code="professor_not_found",
@@ -85,5 +94,5 @@ def _words(name: str) -> frozenset[str]:
 
 
 def _describe(professor: _wire.Professor) -> str:
-    department = professor.get("department") or "no department"
+    department = professor.get("department") or say("no department", "院系不详")
     return f"{professor['name']} (id {professor['id']}, {department})"

@@ -16,7 +16,7 @@ from ...core._loop import together
 from ...core.frames._building import Rows
 from ...core.queries._arguments import ANY_CASE, NOT_A_FLAG
 from ...core.queries._query import Query, Tool
-from ...core.text._language import Phrase
+from ...core.text._language import Phrase, say
 from . import _schemas, _wire
 from ._client import PAGE_SIZE, CourseScopeCall, get
 from ._course_names import explaining_unknown, resolve_courses, warn_if_split
@@ -139,7 +139,7 @@ async def course_professors(
             reply,
         )
         if len(items) > limit or len(items) == fetched:
-            call.cut_short(_list_is_full(f"{key}'s professors", limit), rows)
+            call.cut_short(_list_is_full(say(f"{key}'s professors", f"{key} 的教授"), limit), rows)
         await warn_if_split(call, key)
 
     _warn_of_missing_means(call, min_confidence)
@@ -178,7 +178,10 @@ async def professor_courses(
         about = {"professor_id": who.id, "professor": who.name}
         rows.add(({**course_record(i), **about, **_pair_record(call, i)} for i in items), reply)
         if len(items) >= limit:
-            call.cut_short(_list_is_full(f"professor {who.id}'s courses", limit), rows)
+            call.cut_short(
+                _list_is_full(say(f"professor {who.id}'s courses", f"教授 {who.id} 的课程"), limit),
+                rows,
+            )
 
     _warn_of_missing_means(call, min_confidence)
     people = await resolve_professors(call, professor)
@@ -203,7 +206,10 @@ async def course_stats(
                 stats, reply = await _get_stats(call, key, who.id)
         except NotFoundError as error:
             if error.code == _NO_STATS:
-                error.args = (f"{who.name or f'Professor {who.id}'} has no statistics in {key}.",)
+                name = who.name or say("Professor ", "教授 ") + str(who.id)
+                error.args = (
+                    say(f"{name} has no statistics in {key}.", f"{name} 在 {key} 没有统计数据。"),
+                )
             raise
         _keep_cautions(call, stats)
         about = {"course": key, "professor_id": who.id, "professor": who.name}
@@ -248,8 +254,12 @@ async def _fill_stats(call: CourseScopeCall, pairs: Sequence[tuple[str, int, _wi
             pair["course_stats"], _ = await _get_stats(call, key, who)
         if pair["course_stats"] is None:
             call.warn(
-                f"CourseScope has no statistics for professor {who} in {key}. The other rows' "
-                "statistics were read one by one; pf.info(frame).requests lists the requests."
+                say(
+                    f"CourseScope has no statistics for professor {who} in {key}. The other rows' "
+                    "statistics were read one by one; pf.info(frame).requests lists the requests.",
+                    f"CourseScope 没有教授 {who} 在 {key} 的统计。其他各行的统计是逐个读取的，"
+                    "请求见 pf.info(frame).requests。",
+                )
             )
 
     await together(fill(*pair) for pair in pairs)
@@ -310,23 +320,43 @@ def _keep_cautions(call: CourseScopeCall, stats: _wire.Stats) -> None:
 
 
 def _list_is_full(what: str, limit: int) -> str:
-    remedy = "Raise the limit." if limit < PAGE_SIZE else "CourseScope lists no more than that."
-    return f"The list of {what} filled its limit of {limit}, so there may be more. {remedy}"
+    if limit < PAGE_SIZE:
+        remedy = say("Raise the limit.", "请提高 limit。")
+    else:
+        remedy = say("CourseScope lists no more than that.", "CourseScope 最多只列出这么多。")
+    return say(
+        f"The list of {what} filled its limit of {limit}, so there may be more. {remedy}",
+        f"{what}列表已达到 {limit} 条的上限，可能还有更多。{remedy}",
+    )
 
 
 def _warn_of_scope(call: CourseScopeCall, filters: dict[str, float | None], sort_by: str) -> None:
     if sent := [name for name, value in filters.items() if value is not None]:
         call.warn(
-            f"{' and '.join(sent)}: the service filters by a professor's all-courses figures, "
-            "not this course's, and drops professors who lack the figure."
+            say(
+                f"{' and '.join(sent)}: the service filters by a professor's all-courses figures, "
+                "not this course's, and drops professors who lack the figure.",
+                f"{'、'.join(sent)}：该服务按教授所有课程的数据筛选，而不是按这门课；"
+                "缺少该数据的教授会被略去。",
+            )
         )
     if sort_by not in ("course_rating", "reviews_desc"):
-        call.warn(f"sort_by={sort_by} orders by all-courses figures, not this course's.")
+        call.warn(
+            say(
+                f"sort_by={sort_by} orders by all-courses figures, not this course's.",
+                f"sort_by={sort_by} 按所有课程的数据排序，而不是按这门课。",
+            )
+        )
 
 
 def _warn_of_missing_means(call: CourseScopeCall, min_confidence: float | None) -> None:
     if min_confidence:
         call.warn(
-            "With min_confidence above 0 CourseScope gives counts but no statistics, so "
-            "course_rating is missing. Compute it from reviews() with the same min_confidence."
+            say(
+                "With min_confidence above 0 CourseScope gives counts but no statistics, so "
+                "course_rating is missing. Compute it from reviews() with the same "
+                "min_confidence.",
+                "min_confidence 大于 0 时，CourseScope 只给条数、不给统计，所以没有这门课的评分。"
+                "请用同样的 min_confidence 调用 reviews() 自行计算。",
+            )
         )

@@ -16,7 +16,7 @@ from ...core._loop import together
 from ...core.queries._arguments import ANY_CASE, Words, clean_text, items_of, list_of, optional_text
 from ...core.queries._query import Query, Tool
 from ...core.text._codes import has_chinese
-from ...core.text._language import Phrase
+from ...core.text._language import Phrase, say
 from . import _schemas, _wire
 from ._client import PAGE_SIZE, CourseScopeCall
 from ._course_names import resolve_courses, warn_if_split
@@ -48,7 +48,12 @@ def _words(text: str) -> str:
 def _read_term(value: object) -> list[str]:
     term = clean_text(value, longest=_MAX_TERM_LENGTH)
     if not _words(term).strip():
-        raise ValueError(f"{term!r} has no letter or digit, so it can match nothing")
+        raise ValueError(
+            say(
+                f"{term!r} has no letter or digit, so it can match nothing",
+                f"{term!r} 不含字母或数字，无法匹配任何内容",
+            )
+        )
     return [term]
 
 
@@ -96,7 +101,12 @@ async def search_reviews(
     """Reviews whose comment holds the terms, newest first."""
     wanted = items_of(terms)
     if len(wanted) > _MAX_TERMS:
-        raise InvalidArgumentError(f"terms: give at most {_MAX_TERMS}, not {len(wanted)}.")
+        raise InvalidArgumentError(
+            say(
+                f"terms: give at most {_MAX_TERMS}, not {len(wanted)}.",
+                f"terms：最多 {_MAX_TERMS} 个，现在有 {len(wanted)} 个。",
+            )
+        )
     check_filters(course, since, until, min_confidence)
     _warn_of_terms(call, wanted)
     keys = [] if course is None else await resolve_courses(call, course)
@@ -125,7 +135,12 @@ async def search_reviews(
         call.details["professor_matches"] = top
         call.details["professor_matches_complete"] = len(top) < _PROFESSOR_MATCHES_LIMIT
     if department and not call.rows_read:
-        call.warn(f"Nothing matched. Is {department!r} a whole label from the department column?")
+        call.warn(
+            say(
+                f"Nothing matched. Is {department!r} a whole label from the department column?",
+                f"没有匹配的结果。{department!r} 是 department 列中的完整名称吗？",
+            )
+        )
     await together(warn_if_split(call, key) for key in keys)
     frame = call.frame(_schemas.REVIEW_HITS)
     return each_review_once(call, frame) if len(keys) > 1 else frame
@@ -147,10 +162,24 @@ def _warn_of_terms(call: CourseScopeCall, terms: list[str]) -> None:
     for term in terms:
         if has_chinese(term):
             call.warn(
-                f"{term!r} is Chinese, and the reviews are in English: few or no matches say "
-                "nothing about the topic. Search for English words."
+                say(
+                    f"{term!r} is Chinese, and the reviews are in English: few or no matches say "
+                    "nothing about the topic. Search for English words.",
+                    f"{term!r} 是中文，而评价是英文的：匹配很少或没有，并不说明任何问题。"
+                    "请用英文词搜索。",
+                )
             )
         elif "," in term:
-            call.warn(f"{term!r} is searched as one phrase. Give separate terms as a list.")
+            call.warn(
+                say(
+                    f"{term!r} is searched as one phrase. Give separate terms as a list.",
+                    f"{term!r} 会被当作一个短语搜索。多个词请写成列表。",
+                )
+            )
         elif re.search(r"[+#*]|-$", term):
-            call.warn(f"The search ignores punctuation: {term!r} finds {_words(term).strip()!r}.")
+            call.warn(
+                say(
+                    f"The search ignores punctuation: {term!r} finds {_words(term).strip()!r}.",
+                    f"搜索会忽略标点：{term!r} 实际查找的是 {_words(term).strip()!r}。",
+                )
+            )

@@ -13,7 +13,7 @@ from ...core._errors import InvalidArgumentError
 from ...core._loop import together
 from ...core.queries._arguments import Words
 from ...core.queries._query import Query, Tool
-from ...core.text._language import Phrase
+from ...core.text._language import Phrase, say
 from . import _schemas, _wire
 from ._client import PAGE_SIZE, CourseScopeCall
 from ._course_names import explaining_unknown, resolve_courses, warn_if_split
@@ -63,7 +63,9 @@ async def reviews(
 ) -> pd.DataFrame:
     """Whole reviews, newest first for each professor. A course alone covers all its professors."""
     if professor is None and course is None:
-        raise InvalidArgumentError("Name a professor, a course or both.")
+        raise InvalidArgumentError(
+            say("Name a professor, a course or both.", "请指定教授或课程，或两者都指定。")
+        )
     check_filters(course, since, until, min_confidence)
     schema = _schemas.REVIEWS_WITH_RAW if include_raw else _schemas.REVIEWS
     keys = [] if course is None else await resolve_courses(call, course)
@@ -104,16 +106,23 @@ async def reviews(
     for key in crowded:
         call.total = None
         call.cut_short(
-            f"{key} may have more professors than the {PAGE_SIZE} that CourseScope lists; "
-            "the most reviewed were read.",
+            say(
+                f"{key} may have more professors than the {PAGE_SIZE} that CourseScope lists; the "
+                "most reviewed were read.",
+                f"{key} 的教授可能多于 CourseScope 列出的 {PAGE_SIZE} 位；已读取评价最多的那些。",
+            ),
             *(listing.rows for listing in listings if listing.params["course"] == key),
         )
     await together(warn_if_split(call, key) for key in keys)
     frame = call.frame(schema)
     if min_confidence and (doubtful := frame["link_relationship"].isin(_DOUBTFUL_LINKS).sum()):
         call.warn(
-            f"Despite min_confidence, the exact course is uncertain for {doubtful} of these "
-            "reviews; see link_relationship."
+            say(
+                f"Despite min_confidence, the exact course is uncertain for {doubtful} of these "
+                "reviews; see link_relationship.",
+                f"尽管设置了 min_confidence，仍有 {doubtful} 条评价无法确定具体课程，"
+                "见 link_relationship。",
+            )
         )
     return each_review_once(call, frame) if len(keys) > 1 else frame
 
@@ -122,10 +131,18 @@ def check_filters(
     course: object, since: object, until: object, min_confidence: float | None
 ) -> None:
     if since and until and str(since) > str(until):
-        raise InvalidArgumentError(f"since ({since}) is later than until ({until}).")
+        raise InvalidArgumentError(
+            say(
+                f"since ({since}) is later than until ({until}).",
+                f"since（{since}）晚于 until（{until}）。",
+            )
+        )
     if min_confidence and course is None:
         raise InvalidArgumentError(
-            "min_confidence needs a course: without one, CourseScope silently ignores it."
+            say(
+                "min_confidence needs a course: without one, CourseScope silently ignores it.",
+                "min_confidence 需要同时指定课程，否则 CourseScope 会直接忽略它。",
+            )
         )
 
 
@@ -135,8 +152,12 @@ def each_review_once(call: CourseScopeCall, frame: pd.DataFrame) -> pd.DataFrame
     if repeats := len(frame) - len(once):
         call.total = None
         call.warn(
-            f"Reviews linked to more than one of these courses are listed once, under the first "
-            f"(repeats left out: {repeats}). For one course's figures, ask for it alone."
+            say(
+                "Reviews linked to more than one of these courses are listed once, under the "
+                f"first (repeats left out: {repeats}). For one course's figures, ask for it alone.",
+                f"与多门课程相关的评价只列一次，记在第一门之下（略去重复 {repeats} 条）。"
+                "要看某一门课的数据，请单独查询。",
+            )
         )
     return once
 

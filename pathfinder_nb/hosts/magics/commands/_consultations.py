@@ -9,6 +9,7 @@ import pandas as pd
 
 from ....api._keys import ask_for_key
 from ....core._errors import InvalidArgumentError
+from ....core.text._language import say
 from .._output import show_note
 from .._turns import show_turn
 from ..parsing._command import Context
@@ -45,14 +46,20 @@ def _answers(context: Context) -> pd.DataFrame:
 def _correct(context: Context, evidence_id: str, text: str) -> None:
     """correct ID TEXT
     Replace one of your answers."""
-    show_note(f"Your answer is now {context.session.consultation().correct(evidence_id, text)}.")
+    new_id = context.session.consultation().correct(evidence_id, text)
+    show_note(say(f"Your answer is now {new_id}.", f"你的回答现在是 {new_id}。"))
 
 
 def _new(context: Context, name: Word | None = None) -> None:
     """new [NAME]
     Start a new consultation. The earlier ones are kept."""
     started = context.session.add(phrase([name]) if name else None)
-    show_note(f"The next question starts a new consultation, {started}.")
+    show_note(
+        say(
+            f"The next question starts a new consultation, {started}.",
+            f"下一个问题将开始新的咨询：{started}。",
+        )
+    )
 
 
 def _use(context: Context, name: Word) -> None:
@@ -80,16 +87,22 @@ def _fork(context: Context, name: Word | None = None, *, step: list[Word] | None
     """fork [NAME] [--step N]
     Go on in a copy of the consultation, as of now or of a step in its history."""
     if step and not phrase(step).isdecimal():
-        raise InvalidArgumentError("--step takes a number from the consultation's history.")
+        raise InvalidArgumentError(
+            say(
+                "--step takes a number from the consultation's history.",
+                "--step 后面应是咨询历史中的步骤编号。",
+            )
+        )
     copy = context.session.consultation().fork(int(phrase(step)) if step else None)
-    show_note(f"Now in the copy {context.session.add(phrase([name]) if name else None, copy)}.")
+    named = context.session.add(phrase([name]) if name else None, copy)
+    show_note(say(f"Now in the copy {named}.", f"现在使用的是副本 {named}。"))
 
 
 def _save(context: Context, first: Word, *rest: Word) -> None:
     """save FILE
     Save the consultation, with its evidence and your answers."""
     context.session.consultation().save(path := phrase([first, *rest]))
-    show_note(f"Saved to {path}.")
+    show_note(say(f"Saved to {path}.", f"已保存到 {path}。"))
 
 
 def _load(context: Context, first: Word, *rest: Word, name: list[Word] | None = None) -> object:
@@ -125,10 +138,14 @@ def _key(_: Context, text: str = "") -> None:
     Type the model's API key, unseen. It is kept in the kernel's memory only."""
     if text:
         raise InvalidArgumentError(
-            "Write only %pathfinder key. A key on this line is saved with the notebook: delete it."
+            say(
+                "Write only %pathfinder key. A key on this line is saved with the notebook: "
+                "delete it.",
+                "请只写 %pathfinder key。写在这一行的密钥会随笔记本保存，请把它删掉。",
+            )
         )
     ask_for_key()
-    show_note("The key is kept until the kernel stops.")
+    show_note(say("The key is kept until the kernel stops.", "密钥会保留到内核停止为止。"))
 
 
 COMMANDS = (

@@ -33,7 +33,12 @@ def _demo(context: Context, switch: Word | None = None) -> None:
     Use the invented demo campus in every magic, or go back to the real services."""
     choice = phrase([switch]).lower() if switch else "on"
     if choice not in ("on", "off"):
-        raise InvalidArgumentError("Write %pathfinder demo, or %pathfinder demo off.")
+        raise InvalidArgumentError(
+            say(
+                "Write %pathfinder demo, or %pathfinder demo off.",
+                "请写 %pathfinder demo 或 %pathfinder demo off。",
+            )
+        )
     session = context.session
     before = session.name_in_use
     session.switch_demo(on=choice == "on")

@@ -12,6 +12,8 @@ from typing import Any
 from ....core._errors import InvalidArgumentError
 from ....core.queries._arguments import Words, items_of
 from ....core.queries._query import Parameter, Query
+from ....core.text._language import say
+from ....core.text._messages import did_you_mean
 from ._words import Word, phrase
 
 _NUMBER = r"\d{1,3}[^\W\d]{0,3}"
@@ -41,10 +43,20 @@ def bind(query: Query[Any, ...], words: Iterable[Word]) -> dict[str, object]:
         if loose:
             arguments[parameter.name] = _take(parameter, loose, last=parameter is unfilled[-1])
         elif parameter.required:
-            raise InvalidArgumentError(f"Give {parameter.name.upper()}: {parameter.description}.")
+            raise InvalidArgumentError(
+                say(
+                    f"Give {parameter.name.upper()}: {parameter.description}.",
+                    f"缺少 {parameter.name.upper()}，请查看 --help。",
+                )
+            )
     if loose:
         extra = " ".join(word.text for word in loose)
-        raise InvalidArgumentError(f"{extra!r} is left over. Put a value with spaces in quotes.")
+        raise InvalidArgumentError(
+            say(
+                f"{extra!r} is left over. Put a value with spaces in quotes.",
+                f"多出了 {extra!r}。含空格的值请加引号。",
+            )
+        )
     return arguments
 
 
@@ -57,12 +69,16 @@ def _bind_flag(
         name, value = "limit", None
     elif name not in parameters:
         close = difflib.get_close_matches(name, parameters, n=1)
-        hint = f"Did you mean {flag_of(close[0])}?" if close else "See --help."
-        raise InvalidArgumentError(f"There is no {flag_of(name)} here. {hint}")
+        hint = did_you_mean([flag_of(each) for each in close], "--help")
+        raise InvalidArgumentError(
+            say(f"There is no {flag_of(name)} here. {hint}", f"这里没有 {flag_of(name)}。{hint}")
+        )
     elif parameters[name].words is Words.SWITCH:
         value = True
     elif not rest or rest[0].kind in ("flag", "comma"):
-        raise InvalidArgumentError(f"{flag_of(name)} needs a value.")
+        raise InvalidArgumentError(
+            say(f"{flag_of(name)} needs a value.", f"{flag_of(name)} 缺少值。")
+        )
     else:
         value = _take(parameters[name], rest, last=False)
     if name not in arguments:
@@ -70,7 +86,9 @@ def _bind_flag(
     elif parameters[name].words in (Words.NAMES, Words.COURSES, Words.EACH):
         arguments[name] = _flattened([arguments[name], value])
     else:
-        raise InvalidArgumentError(f"{flag_of(name)} is set twice.")
+        raise InvalidArgumentError(
+            say(f"{flag_of(name)} is set twice.", f"{flag_of(name)} 设置了两次。")
+        )
 
 
 def _take(parameter: Parameter, words: deque[Word], *, last: bool) -> object:

@@ -14,6 +14,7 @@ from typing import Any
 
 from ....api._session import Session
 from ....core._errors import InvalidArgumentError
+from ....core.text._language import say
 from .._output import choose, notes_for_warnings, show_help
 from ._binding import flag_of
 from ._words import Word, split_words, variable
@@ -64,7 +65,9 @@ class Commands:
         try:
             signature.bind(context, *words, **flags)
         except TypeError:
-            raise InvalidArgumentError(f"Write {self._magic} {usage}.") from None
+            raise InvalidArgumentError(
+                say("Write ", "请写成 ") + f"{self._magic} {usage}."
+            ) from None
         with notes_for_warnings():
             return command(context, *words, **flags)
 
@@ -88,7 +91,12 @@ def _read(
             if into:
                 into.append(Word("comma", ",", ","))
         else:
-            raise InvalidArgumentError(f"--{word.text} needs a value, or is no flag here.")
+            raise InvalidArgumentError(
+                say(
+                    f"--{word.text} needs a value, or is no flag here.",
+                    f"--{word.text} 缺少值，或者这里没有这个选项。",
+                )
+            )
     return words, flags
 
 

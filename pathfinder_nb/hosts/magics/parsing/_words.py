@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ....core._errors import InvalidArgumentError
+from ....core.text._language import say
 
 LONGEST_LINE = 50_000
 
@@ -40,14 +41,22 @@ class Word:
 def split_words(line: str, variables: Mapping[str, object]) -> list[Word]:
     if len(line) > LONGEST_LINE:
         raise InvalidArgumentError(
-            f"A line has at most {LONGEST_LINE:,} characters. Pass a long list as $variable."
+            say(
+                f"A line has at most {LONGEST_LINE:,} characters. Pass a long list as $variable.",
+                f"一行最多 {LONGEST_LINE:,} 个字符。长列表请用 $变量 传入。",
+            )
         )
     words = []
     for match in _WORD.finditer(line):
         kind = match.lastgroup or ""
         text = match[kind]
         if kind == "unclosed":
-            raise InvalidArgumentError(f"A quote is not closed: {line[match.start() :][:40]}")
+            raise InvalidArgumentError(
+                say(
+                    f"A quote is not closed: {line[match.start() :][:40]}",
+                    f"引号没有闭合：{line[match.start() :][:40]}",
+                )
+            )
         if kind in ("dollar", "braced"):
             words.append(Word("whole", match[0], variable(text, variables)))
         elif kind in ("double", "single"):
@@ -62,7 +71,12 @@ def split_words(line: str, variables: Mapping[str, object]) -> list[Word]:
 
 def variable(name: str, variables: Mapping[str, object]) -> object:
     if name not in variables:
-        raise InvalidArgumentError(f"There is no variable {name}. If it is text, put it in quotes.")
+        raise InvalidArgumentError(
+            say(
+                f"There is no variable {name}. If it is text, put it in quotes.",
+                f"没有 {name} 这个变量。如果它是文字，请加引号。",
+            )
+        )
     return variables[name]
 
 
