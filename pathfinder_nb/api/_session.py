@@ -12,7 +12,7 @@ from ..core.queries._service import ServiceT, default_service, source_of
 from ..core.text._language import say
 
 if TYPE_CHECKING:
-    from ..views._dock import Dock
+    from ..views.workbench._dock import Dock
     from ._consultation import Consultation
     from ._engine import Engine
     from ._glossary import Glossary
@@ -128,7 +128,7 @@ class Session:
 
     def dock(self, name: str | None = None) -> None:
         """Open the one dock. From now on it shows whichever consultation is in use."""
-        from ..views._dock import Dock
+        from ..views.workbench._dock import Dock
 
         self.use(name or self.name_in_use or self.add(None))
         self._dock = self._dock or Dock()

@@ -15,9 +15,9 @@ from ..core._files import write_file
 from ..views._labels import label
 from ..views._links import web_link
 from ..views._markdown import with_anchors
-from ..views._parts import sources
-from ..views._static_board import board_values
 from ..views._templates import TEMPLATES
+from ..views.workbench._parts import sources
+from ..views.workbench._static_board import board_values
 from ._omissions import Omissions
 from ._redaction import redacted
 from ._sources import listed_sources
