@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Verdict = Literal["verified", "given", "uncited", "unverified"]
+Basis = Literal["reference", "typed"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,13 @@ class Check:
     cell: Cell | None = None
     """The cell that bears it out or, if it fails, the one that it should agree with."""
     reason: str = ""
+    basis: Basis = "typed"
+    """`reference` where code wrote the value, and `typed` where a model or a person did."""
+
+    @property
+    def has_tick(self) -> bool:
+        """Code wrote it, with its meaning. A typed figure that is found is only a match."""
+        return self.basis == "reference" and self.verdict == "verified"
 
     @property
     def ok(self) -> bool:
@@ -58,3 +66,19 @@ class Verification:
 
     def __repr__(self) -> str:
         return "\n".join(map(str, self.figures)) or "No figure or quotation to check."
+
+
+@dataclass(frozen=True)
+class Fact:
+    """What code says of a cited row, as plain text."""
+
+    text: str
+    citation: str
+    """Such as `e2.1`, or `e2` for a frame as a whole."""
+    source: str = ""
+    """Where the row comes from, in words."""
+    beside: bool = True
+    """It is shown beside the sentences that cite it, since code did not write all of them."""
+
+    def __str__(self) -> str:
+        return self.text

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ...answers._results import Check
+from ...answers._results import Check, Fact
 from ...core.text._language import Language
 from ._items import (
     Clarification,
@@ -108,6 +108,7 @@ class Ended(Frozen):
     status: Ending
     answer: str = ""
     figures: tuple[Check, ...] = ()
+    facts: tuple[Fact, ...] = ()
     notices: tuple[str, ...] = ()
     terms: tuple[TermUse, ...] = ()
     clarification: Clarification | None = None

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, JsonValue
 
-from ...answers._results import Check
+from ...answers._results import Check, Fact
 
 Section = Literal["plan", "conclusions", "follow_ups", "doubts"]
 SECTIONS: tuple[Section, ...] = get_args(Section)
@@ -44,9 +44,11 @@ class Step(CitingItem):
 
 
 class Conclusion(CitingItem):
-    text: _Paragraph
+    text: Annotated[str, Field(min_length=1)]
+    """With its references written out, which can make it longer than a paragraph."""
     confidence: Literal["supported", "tentative"] = "tentative"
     figures: tuple[Check, ...] = ()
+    facts: tuple[Fact, ...] = ()
 
     @property
     def unverified(self) -> tuple[Check, ...]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ...answers._results import Check
+from ...answers._results import Check, Fact
 from ...core.text._citations import Citation
 from ...core.text._language import Language
 from ._events import Ending
@@ -44,6 +44,8 @@ class Turn:
     terms: tuple[TermUse, ...] = ()
     reading: Reading | None = None
     """How the question was read, if there was no model."""
+    facts: tuple[Fact, ...] = ()
+    """What code says of each row that the answer cites."""
 
     @property
     def text(self) -> str:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import tzinfo
 from enum import Enum
 from typing import Any, Literal
 
@@ -14,7 +15,20 @@ from ..text._language import Phrase
 from ._origins import Origin, Privacy
 
 Subject = Literal["course", "professor", "major", "degree", "period"]
-Unit = Literal["of five", "count", "share", "percent", "units", "grade points", "year"]
+Unit = Literal[
+    "of five",  # a mean, written 4.50
+    "stars",  # one person's score, written 4.5
+    "count",
+    "share",  # 0 to 1, written 81%
+    "percent",  # 0 to 100, written 81%
+    "units",
+    "grade points",  # written 3.20
+    "year",
+    "id",
+]
+Scope = Literal["course", "all courses"]
+
+_ROWS = Phrase("{value} row{s}", "{value} 行")
 
 # The same strings in Arrow, with NaN for a missing one. Before pandas 2.3 "str" means objects.
 _TEXT_DTYPE = "string[pyarrow_numpy]" if pd.__version__.startswith("2.2.") else None
@@ -59,12 +73,23 @@ class Column:
     label: Phrase | None = None
     """Its heading, in words that a student knows."""
     wording: Phrase | None = None
-    """A `{value}` together with its meaning, as in "rated {value} of 5"."""
+    """A `{value}` together with its meaning, as in "rated {value} of 5". By default the label
+    and the value. `{s}` is the English plural, and `{name}` the row's value in that column."""
+    choices: Mapping[Any, Phrase] = field(default_factory=dict, compare=False)
+    """The wording of each value of a flag or a status, in place of `wording`."""
+    missing: Phrase | None = None
+    """The wording of a missing value, if that means something, as in "no prerequisites listed"."""
     measure: str | None = None
     """What it measures, such as `rating`. Columns of one measure can be compared."""
     unit: Unit | None = None
+    scope: Scope | None = None
+    """Whether a professor's figure is for the row's course or for all of theirs."""
     subject: Subject | None = None
-    """Set if it names whom or what the row is about."""
+    """Set if it names whom or what the row is about. With the unit `id`, it numbers them."""
+    prose: bool = False
+    """The source's own sentences, which are shown in quotation marks and may be quoted."""
+    zone: tzinfo | None = None
+    """Where a time's day is counted, if not in UTC."""
     privacy: Privacy | None = None
     """By default that of the frame's origin."""
 
@@ -97,6 +122,11 @@ class Schema:
     """The path to the source's own date for a record, if it gives one."""
     shown: tuple[str, ...] = ()
     """The columns that a model and a reader see first; by default all."""
+    fact: tuple[str | Phrase, ...] = ()
+    """What a row's fact line says after its subjects; by default `shown`. A name gives that
+    column's wording, and a Phrase has `{name}` places. A part that lacks a value is left out."""
+    counted: Phrase = _ROWS
+    """What a number of its rows is called, as in "{value} review{s}"."""
 
     @functools.cached_property
     def by_name(self) -> dict[str, Column]:
