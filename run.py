@@ -2,6 +2,8 @@
 
 python run.py lab [JupyterLab options]    open the tour
 python run.py test [pytest options]       run the tests
+python run.py quick [pytest options]      run those that need no browser, kernel or model
+python run.py lint                        run the linters and type checkers
 """
 
 import hashlib
@@ -14,7 +16,20 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
-COMMANDS = {"lab": ["pathfinder-nb", "lab"], "test": ["python", "-m", "pytest"]}
+# worksteal hands out long runs of neighbouring tests, so few fixtures are built twice.
+PYTEST = ["python", "-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
+COMMANDS = {
+    "lab": ["pathfinder-nb", "lab"],
+    "test": PYTEST,
+    "quick": [*PYTEST, "-m", "not (browser or kernel or model)"],
+}
+LINTERS = [
+    ["ruff", "check"],
+    ["ruff", "format", "--check"],
+    ["lint-imports"],
+    ["mypy"],
+    ["npm", "--prefix", "widgets", "run", "check"],
+]
 
 
 def fingerprint() -> str:
@@ -24,33 +39,48 @@ def fingerprint() -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).hexdigest()
 
 
-def install() -> None:
-    stamp = VENV / "installed-from"
-    if stamp.exists() and stamp.read_text() == fingerprint():
+def install(*extras: str) -> None:
+    stamps, current = [VENV / f"installed-{extra}" for extra in extras], fingerprint()
+    if all(stamp.exists() and stamp.read_text() == current for stamp in stamps):
         return
     print("Installing into .venv. The first time takes a few minutes.", flush=True)
     venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
-    pip = [str(SCRIPTS / "python"), "-m", "pip", "--disable-pip-version-check"]
-    if subprocess.call([*pip, "install", "--quiet", "--editable", ".[test]"], cwd=ROOT):
+    pip = ["python", "-m", "pip", "--disable-pip-version-check"]
+    if run([*pip, "install", "--quiet", "--editable", f".[{','.join(extras)}]"]):
         sys.exit("The install failed; pip's reason is above.")
-    stamp.write_text(fingerprint())
+    for stamp in stamps:
+        stamp.write_text(fingerprint())
 
 
-def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("pathfinder-nb needs Python 3.11 or later.")
-    if not arguments or arguments[0] not in COMMANDS:
-        sys.exit(__doc__)
-    install()
-    program, *fixed = COMMANDS[arguments[0]]
+def run(command: list[str]) -> int:
+    """Runs one of .venv's programs, and returns its exit status."""
+    program, *arguments = command
     environment = {**os.environ, "PATH": f"{SCRIPTS}{os.pathsep}{os.environ.get('PATH', '')}"}
-    command = [str(SCRIPTS / program), *fixed, *arguments[1:]]
-    process = subprocess.Popen(command, cwd=ROOT, env=environment)
+    process = subprocess.Popen([SCRIPTS / program, *arguments], cwd=ROOT, env=environment)
     while True:
         try:
             return process.wait()
         except KeyboardInterrupt:
             continue  # the child got it too, and decides whether to stop
+
+
+def lint() -> int:
+    for linter in LINTERS:
+        if status := run(linter):
+            return status
+    return 0
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("pathfinder-nb needs Python 3.11 or later.")
+    if arguments == ["lint"]:
+        install("test", "lint")
+        return lint()
+    if not arguments or arguments[0] not in COMMANDS:
+        sys.exit(__doc__)
+    install("test")
+    return run([*COMMANDS[arguments[0]], *arguments[1:]])
 
 
 if __name__ == "__main__":

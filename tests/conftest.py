@@ -1,4 +1,7 @@
+import functools
+import gc
 import importlib
+import inspect
 import os
 import signal
 import tempfile
@@ -20,6 +23,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 _REFUSED = pytest.StashKey[Path]()
+_KERNEL_LIBRARIES = ("nbclient", "jupyter_client")
 
 
 def pytest_addoption(parser):
@@ -31,6 +35,7 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     # A shell starts background jobs with SIGINT ignored, and the interrupt tests would hang.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # Each xdist worker comes through here, and so has a folder of its own.
     folder = tempfile.TemporaryDirectory()
     config.add_cleanup(folder.cleanup)
     config.stash[_REFUSED] = refused = Path(folder.name, "refused")
@@ -38,6 +43,8 @@ def pytest_configure(config):
     for name in list(os.environ):
         if name.startswith("PATHFINDER_") or name.upper().endswith(("_PROXY", "_API_KEY")):
             del os.environ[name]
+    # Or each kernel and subprocess would compile the whole package again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.environ.update(
         REFUSED_CONNECTIONS=str(refused),
         PYTHONPATH=str(Path(__file__).parent / "support" / "network_guard"),
@@ -47,10 +54,32 @@ def pytest_configure(config):
     importlib.import_module("tests.support.network_guard.sitecustomize")
 
 
+def pytest_itemcollected(item):
+    """Marks what a test needs beyond Python, which `run.py quick` leaves out."""
+    folders = item.path.relative_to(Path(__file__).parent).parts[:-1]
+    if "browser" in folders or "browser" in item.fixturenames:
+        item.add_marker("browser")
+    if "local_model" in folders:
+        item.add_marker("model")
+    if _imports_a_kernel_library(item.module):
+        item.add_marker("kernel")
+
+
+@functools.cache
+def _imports_a_kernel_library(module):
+    origins = (inspect.getmodule(value) for value in vars(module).values())
+    return any(origin and origin.__name__.startswith(_KERNEL_LIBRARIES) for origin in origins)
+
+
+def pytest_collection_finish():
+    # The imported libraries live to the end, so no later garbage collection need look at them.
+    gc.freeze()
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
-    must_run = item.config.getoption("--no-skips") and "local_model" not in item.path.parts
+    must_run = item.config.getoption("--no-skips") and not item.get_closest_marker("model")
     if report.skipped and must_run:
         report.outcome, report.longrepr = "failed", str(report.longrepr[2])
     return report
