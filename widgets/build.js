@@ -11,6 +11,7 @@ await build({
   entryPoints: {
     charts: "src/charts/index.ts",
     explorer: "src/explorer/index.tsx",
+    plan: "src/plan/index.tsx",
     workbench: "src/workbench/index.tsx",
   },
   format: "iife",
