@@ -109,7 +109,7 @@ def _fingerprints(ids: pd.Series) -> np.ndarray:
     """From the last 16 bytes of each id at most, which is where ids differ."""
     if not isinstance(ids.dtype, pd.StringDtype):
         return np.asarray(pd.util.hash_pandas_object(ids, index=False, categorize=False))
-    texts = pa.chunked_array(ids).cast(pa.large_string()).combine_chunks()
+    texts = pa.table({"id": ids})["id"].cast(pa.large_string()).combine_chunks()
     blocks = (texts.slice(at, _BLOCK) for at in range(0, len(texts), _BLOCK))
     return np.concatenate([_mixed_endings(block) for block in blocks])
 
