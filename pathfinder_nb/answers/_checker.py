@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import pandas as pd
 
 from ..core._errors import InvalidArgumentError
+from ..core._loop import in_thread
 from ..core.text._citations import CITATION_GROUP, Citation, citations_in
+from ..core.text._language import Language, speaking
 from ._absences import false_absences
 from ._claims import MOST_FIGURES_IN_A_SENTENCE, Claim, Document
 from ._matching import SECOND_PERSON, Matcher, Source
 from ._mentions import Directory
 from ._passages import Passage, passages
 from ._reading import read
-from ._results import Cell, Check, Verdict, Verification
-from ._text import clean, fold
+from ._references import find_references, without_open_reference, write_out
+from ._results import Cell, Check, CheckedAnswer, Fact, Verdict, Verification
+from ._tables import Table
+from ._text import clean, fold, mask
 from ._values import agrees
+from ._wording import fact_line, summary_line
 
 LONGEST_TEXT = 200_000
 _LONGEST_SENTENCE = 5_000
@@ -32,8 +37,16 @@ class Checker:
         self._directory = Directory()
         self._given: set[object] = set()
         self._said = ""
+        self._tables: dict[str, Table] = {}
+        self._names: dict[str, str] = {}
 
-    def add_evidence(self, evidence_id: str, frame: pd.DataFrame) -> None:
+    def add_evidence(
+        self, evidence_id: str, frame: pd.DataFrame, *, is_users: bool = False
+    ) -> None:
+        self._tables[evidence_id] = Table(evidence_id, frame, self._names, is_users=is_users)
+        if {"professor_id", "professor"} <= set(frame):
+            people = frame[["professor_id", "professor"]].dropna().drop_duplicates()
+            self._names |= {str(id_): str(name) for id_, name in people.to_numpy()}
         frame = frame.rename(columns=str)
         self._frames[evidence_id] = frame = frame.loc[:, ~frame.columns.duplicated()]
         self._directory.add(frame)
@@ -45,6 +58,44 @@ class Checker:
 
     def was_given(self, number: float) -> bool:
         return ("number", number, (), "") in self._given
+
+    def answer(
+        self,
+        text: str,
+        language: Language,
+        *,
+        implied: Sequence[Citation] = (),
+        by_code: bool = False,
+        hidden: Collection[str] = (),
+    ) -> CheckedAnswer:
+        with speaking(language):
+            references = list(find_references(text, self._tables, by_code=by_code, hidden=hidden))
+            text, checks = write_out(text, references)
+            checks += self.check(mask(text, ((c.start, c.end) for c in checks)), implied).figures
+            facts = []
+            for citation in filter(self._exists, dict.fromkeys([*citations_in(text), *implied])):
+                table = self._tables[citation.evidence_id]
+                line = fact_line(table, citation.row - 1) if citation.row else summary_line(table)
+                facts.append(Fact(line, str(citation), table.origin.words.say(), not by_code))
+        return CheckedAnswer(text, tuple(sorted(checks, key=lambda c: c.start)), tuple(facts))
+
+    async def answer_off_loop(
+        self,
+        text: str,
+        language: Language,
+        *,
+        implied: Sequence[Citation] = (),
+        by_code: bool = False,
+        hidden: Collection[str] = (),
+    ) -> CheckedAnswer:
+        return await in_thread(
+            self.answer, text, language, implied=implied, by_code=by_code, hidden=hidden
+        )
+
+    def draft(self, text: str, language: Language, *, hidden: Collection[str] = ()) -> str:
+        with speaking(language):
+            text = without_open_reference(text)
+            return write_out(text, list(find_references(text, self._tables, hidden=hidden))).text
 
     def check(self, text: str, implied: Sequence[Citation] = ()) -> Verification:
         """`implied` are the citations of any figure that has none of its own."""

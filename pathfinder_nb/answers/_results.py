@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Verdict = Literal["verified", "given", "uncited", "unverified"]
@@ -16,10 +16,14 @@ class Cell:
     """Counted from 1. None, like `column`, for the number of rows."""
     column: str | None
     value: str
+    words: str = field(default="", compare=False)
+    """The value together with its meaning."""
 
     def __str__(self) -> str:
         if self.row is None:
             return f"{self.evidence_id} has {self.value} rows"
+        if self.column is None:
+            return f"{self.evidence_id}.{self.row} is {self.value[:300]}"
         value = self.value if len(self.value) <= 300 else f"{self.value[:300]}[CUT]"
         return f"{self.evidence_id}.{self.row} has {self.column} = {value}"
 
@@ -82,3 +86,15 @@ class Fact:
 
     def __str__(self) -> str:
         return self.text
+
+
+@dataclass(frozen=True)
+class CheckedAnswer:
+    text: str
+    """In Markdown, with its references written out."""
+    figures: tuple[Check, ...]
+    facts: tuple[Fact, ...]
+
+    @property
+    def ok(self) -> bool:
+        return all(figure.ok for figure in self.figures)

@@ -7,6 +7,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from ..core.text._citations import CITATION_GROUP
+
 # What stands in for a span once it has been read.
 NAME, COURSE, FIGURE = "\x01", "\x02", "\x03"
 
@@ -21,6 +23,10 @@ QUOTATION = re.compile(
 _ABBREVIATIONS = ["[A-Z]", "Dr", "Prof", "M[rs]", "Mrs", "vs", r"e\.g", r"i\.e", "avg", "approx"]
 _ABBREVIATIONS += ["Sept", *calendar.month_abbr[1:]]
 FULL_STOP = "".join(rf"(?<!\b{each})" for each in _ABBREVIATIONS) + r"\."
+# A citation after the full stop still belongs to the sentence before it.
+SENTENCE_END = re.compile(
+    rf"(?:(?:{FULL_STOP}|[!?])(?=\s|$|[\[【])|[。！？])(?:\s*(?i:{CITATION_GROUP.pattern}))*"
+)
 
 _PLAIN = {
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "，；！？"},

@@ -37,7 +37,6 @@ def update(log, **request):
         ({"conclusions": [{"text": "x [e3]"}]}, "cites e3"),
         ({"conclusions": [{"text": "x [e2]", "confidence": "supported"}]}, "has rows"),
         ({"plan": [{"title": "x", "status": "completed"}]}, "without evidence"),
-        ({"plan": [{"title": "x", "status": "in_progress"}] * 2}, "Only one"),
         ({"plan": [{"id": "a", "title": "x"}] * 2}, "same id"),
         ({"doubts": [{"claim": "x", "next_action": "y", "status": "resolved"}]}, "has rows"),
         ({"doubts": [{"claim": "x"}]}, "next_action"),
@@ -118,6 +117,5 @@ def test_whatever_is_asked_the_board_stays_true_and_replays(requests):
         assert len({item.id for item in items}) == len(items)
         assert all(set(item.evidence_ids) <= {"e1", "e2"} for item in items)
         assert all("e1" in c.evidence_ids for c in board.conclusions if c.confidence == "supported")
-        assert sum(step.status == "in_progress" for step in board.plan) <= 1
         assert doubts_before <= {doubt.id for doubt in board.doubts}
     assert functools.reduce(apply, log.events, State()) == log.state

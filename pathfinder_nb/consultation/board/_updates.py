@@ -182,8 +182,6 @@ def _problems(state: State, event: Updated) -> Iterator[str]:
         s.id not in {o.id for o in old.plan if o.turn == s.turn} for s in event.plan
     ):
         yield f"A plan has at most {MOST_STEPS} steps."
-    if sum(step.status == "in_progress" for step in new.plan) > 1:
-        yield "Only one step may be in_progress."
     removable = {item.id for item in (*old.plan, *old.conclusions)}
     for id_ in event.removed:
         if id_ not in removable:

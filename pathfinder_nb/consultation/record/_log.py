@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from ...answers._checker import Checker
+from ...core._loop import checkpoint
 from ._events import Event
 from ._fold import apply
 from ._items import Evidence
@@ -41,11 +42,13 @@ class Log:
     def add(self, event: Event | None) -> None:
         if event is not None:
             with self._adding:
+                checkpoint()  # an abandoned turn must not write into the next one
                 self.state = apply(self.state, event)
                 self.events.append(event)
 
     def new_evidence(self, frame: pd.DataFrame | None, **fields: Any) -> Evidence:
         """Number a frame, or a failure, and keep the rows. The caller then adds its event."""
+        checkpoint()
         id_ = f"e{len(self.state.evidence) + 1}"
         found: dict[str, Any] = {"status": "error"}
         if frame is not None:
@@ -63,7 +66,9 @@ class Log:
         checker, seen = self._checker, self._checked
         for evidence in itertools.islice(state.evidence.values(), len(seen.evidence), None):
             if evidence.status != "error" and evidence.id not in state.withdrawn:
-                checker.add_evidence(evidence.id, self.frames[evidence.id])
+                checker.add_evidence(
+                    evidence.id, self.frames[evidence.id], is_users=evidence.origin == "notebook"
+                )
             if evidence.id in state.answers:
                 checker.add_students_words(state.answers[evidence.id].text)
         for turn in state.turns[seen.turn :]:
