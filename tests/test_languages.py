@@ -53,7 +53,7 @@ def bare_messages(source):
 
 
 def places(text):
-    return {name for _, name, _, _ in string.Formatter().parse(text) if name}
+    return {name for _, name, _, _ in string.Formatter().parse(text) if name} - {"s"}  # a plural
 
 
 def pairs():

@@ -5,7 +5,9 @@ Nothing is imported until it is asked for, which keeps `%load_ext` and a first q
 
 from __future__ import annotations
 
+import functools
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -18,9 +20,6 @@ SERVICES = {
     "CC98": "pathfinder_nb.api._cc98",
 }
 """Each source's public class, and the module that defines it. A new source adds a line here."""
-
-_DERIVED_SCHEMAS: tuple[str, ...] = ()
-"""The modules that call `declare`."""
 
 _services: dict[Source, type[Service[Any]]] = {}
 _derived: dict[str, Schema] = {}
@@ -36,7 +35,10 @@ def unregister(source: Source) -> None:
 
 
 def declare(name: str, schema: Schema) -> Schema:
-    """Make known the frame of the function `name`, which is no source's query."""
+    """Make known the frame of the function `name`, which is no source's query.
+
+    Call it in a module named `_schemas.py`: all of those are imported before one is looked for.
+    """
     _derived[name] = schema
     return schema
 
@@ -57,6 +59,12 @@ def service_class(source: Source) -> type[Service[Any]]:
 
 
 def derived_schemas() -> dict[str, Schema]:
-    for module in _DERIVED_SCHEMAS:
-        import_module(module)
+    _import_schemas()
     return dict(sorted(_derived.items()))
+
+
+@functools.cache
+def _import_schemas() -> None:
+    package = Path(__file__).parents[2]
+    for path in sorted(package.rglob("_schemas.py")):
+        import_module(".".join(path.relative_to(package.parent).with_suffix("").parts))
