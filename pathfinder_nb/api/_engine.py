@@ -13,7 +13,7 @@ from ..consultation.board._bookkeeping import stop_if_running
 from ..consultation.briefs._request import BriefRequest
 from ..consultation.briefs._running import run_brief
 from ..consultation.evidence import _attachments
-from ..consultation.record._events import Asked
+from ..consultation.record._events import Asked, Ended
 from ..consultation.record._items import Evidence
 from ..consultation.record._log import Log
 from ..consultation.record._screen import Screen
@@ -37,6 +37,7 @@ HOW_TO_SET_A_MODEL = Phrase(
     "查询和图表不需要模型。",
 )
 
+_SKIPPED = Phrase("You skipped the question.", "你跳过了这个问题。")
 _QUESTION, _ANSWER = Phrase("question", "问题"), Phrase("answer", "回答")
 
 
@@ -48,6 +49,8 @@ class Engine:
         self.log, self.connections, self.model, self.audit = log, connections, model, audit
         self.screen = Screen(is_demo=self.is_demo)
         self.runner = Runner(log)
+        self._briefs: dict[int, BriefRequest] = {}
+        """By turn, since a brief's title cannot be asked again as a question."""
 
     @property
     def is_demo(self) -> bool:
@@ -74,7 +77,26 @@ class Engine:
         spoken = load_settings(language=language).language or request.language
         asked = Asked(question=request.title(spoken), language=spoken, is_brief=True)
         sources = self.connections.sources(for_model=not request.forum)
-        return Job(lambda: self.log.add(asked), lambda: run_brief(self.log, sources, request))
+
+        def open_turn() -> None:
+            self.log.add(asked)
+            self._briefs[self.log.state.turn] = request
+
+        return Job(open_turn, lambda: run_brief(self.log, sources, request))
+
+    def retrying(self) -> Job:
+        """The latest question or brief, once more."""
+        turn = self.log.state.turns[-1]
+        if request := self._briefs.get(self.log.state.turn):
+            return self.briefing(request, turn.language)
+        return self.asking(turn.question)
+
+    def skip(self) -> None:
+        """Pass over the clarifying question, and end its turn."""
+        _student.open_question(self.log)
+        notice = _SKIPPED.say(self.log.state.language)
+        with self.runner.changing():
+            self.log.add(Ended(status="cancelled", notices=(notice,)))
 
     def stop(self) -> None:
         self.runner.stopping.set()

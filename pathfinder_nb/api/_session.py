@@ -152,3 +152,5 @@ class Session:
         self.consultations[name] = consultation or new_consultation(demo=self.demo)
         engine = self.engine(name)
         engine.audit.catalog, engine.screen.name = catalog_of(self.glossary), name
+        if engine.runner.views:
+            engine.runner.views.refresh()
