@@ -23,6 +23,12 @@ COMMANDS = {
     "test": PYTEST,
     "quick": [*PYTEST, "-m", "not (browser or kernel or model)"],
 }
+EXTRAS = {
+    "lab": ["test"],
+    "test": ["test", "hosts"],
+    "quick": ["test"],
+    "lint": ["test", "hosts", "lint"],
+}
 LINTERS = [
     ["ruff", "check"],
     ["ruff", "format", "--check"],
@@ -75,11 +81,11 @@ def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("pathfinder-nb needs Python 3.11 or later.")
     if arguments == ["lint"]:
-        install("test", "lint")
+        install(*EXTRAS["lint"])
         return lint()
     if not arguments or arguments[0] not in COMMANDS:
         sys.exit(__doc__)
-    install("test")
+    install(*EXTRAS[arguments[0]])
     return run([*COMMANDS[arguments[0]], *arguments[1:]])
 
 
