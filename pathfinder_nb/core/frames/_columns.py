@@ -86,6 +86,8 @@ class Column:
     """Whether a professor's figure is for the row's course or for all of theirs."""
     subject: Subject | None = None
     """Set if it names whom or what the row is about. With the unit `id`, it numbers them."""
+    key: bool = False
+    """With the subjects, it tells a row from the others, wherever that row stands in its list."""
     prose: bool = False
     """The source's own sentences, which are shown in quotation marks and may be quoted."""
     zone: tzinfo | None = None

@@ -4,15 +4,16 @@ A figure's name gives its scope: `course_*` is this professor in this course, an
 `all_courses_*` is the professor's whole Rate My Professors profile.
 """
 
-import math
 from dataclasses import replace
 
-from ...core.frames import _origins
+from ...core.frames import _origins, _shared
 from ...core.frames._columns import Column, Kind, Schema, under
 from ...core.frames._origins import Origin
 from ...core.text._language import Phrase
+from .columns import _ratings, _reviews
+from .columns._people import ALL_COURSES_RATING, DEPARTMENT, PROFESSOR, PROFESSOR_ID, PROFILE, WHO
 
-TEXT, INTEGER, NUMBER, FLAG, TIME = Kind.TEXT, Kind.INTEGER, Kind.NUMBER, Kind.FLAG, Kind.TIME
+TEXT, INTEGER, FLAG = Kind.TEXT, Kind.INTEGER, Kind.FLAG
 
 REVIEWERS = Origin(
     "reviews",
@@ -27,200 +28,135 @@ MAJOR_RULES = Origin(
     "official",
 )
 
-_SCALE = (1, 5)
-_COUNT = (0, math.inf)
-_GRADES = [*(letter + sign for letter in "ABCD" for sign in ("+", "", "-")), "F"]
-
-_COURSE = Column("course", TEXT, "The course's key, such as `MAT21C`")
-_PROFESSOR_ID = Column("professor_id", INTEGER, "Rate My Professors' id; names are not unique")
-_PROFESSOR = Column(
-    "professor", TEXT, "The name; missing if you gave an id and the reply has no name"
+_CODE = Column(
+    "code",
+    TEXT,
+    "The padded code, such as `MAT 021C`",
+    label=Phrase("Catalog code", "目录中的课程代码"),
 )
-_WHO = (replace(_PROFESSOR_ID, path="id"), replace(_PROFESSOR, path="name"))
-_DEPARTMENT = Column("department", TEXT, "Rate My Professors' label for the professor")
-_CODE = Column("code", TEXT, "The padded code, such as `MAT 021C`")
-_CATALOG_URL = Column("catalog_url", TEXT, "The course's page in the official catalog")
-
-_COURSE_KEY = replace(_COURSE, path="key")
-_TITLE = Column("title", TEXT, "The title; the catalog frame has the surer one", "display_title")
-_IN_CATALOG = Column("in_catalog", FLAG, "False for a key that is only a student's label")
+_CATALOG_URL = Column(
+    "catalog_url",
+    TEXT,
+    "The course's page in the official catalog",
+    label=Phrase("Catalog page", "课程目录页面"),
+)
+_COURSE_KEY = replace(_shared.COURSE, path="key")
+_TITLE = replace(
+    _shared.TITLE, meaning="The title; the catalog frame has the surer one", path="display_title"
+)
+_IN_CATALOG = Column(
+    "in_catalog",
+    FLAG,
+    "False for a key that is only a student's label",
+    label=Phrase("In the catalog", "是否在课程目录中"),
+    choices={
+        True: Phrase("in the catalog", "在课程目录中"),
+        False: Phrase("not in the catalog", "不在课程目录中"),
+    },
+)
 _COURSE_DETAILS = (
     _CODE,
-    Column("title_en", TEXT, "The English title"),
-    Column("title_zh", TEXT, "The Chinese title, which few courses have"),
+    Column(
+        "title_en", TEXT, "The English title", label=Phrase("English title", "英文名称"), prose=True
+    ),
+    Column(
+        "title_zh",
+        TEXT,
+        "The Chinese title, which few courses have",
+        label=Phrase("Chinese title", "中文名称"),
+        prose=True,
+    ),
     _CATALOG_URL,
 )
-
-_ALL_COURSES_RATING = (
-    Column("all_courses_rating", NUMBER, "Mean rating in all courses", "overall_rating", _SCALE),
-    Column("all_courses_n", INTEGER, "Ratings on the whole profile", "total_rmp_ratings", _COUNT),
-)
-_PROFILE = (
-    Column(
-        "all_courses_difficulty",
-        NUMBER,
-        "Mean difficulty in all courses",
-        "overall_difficulty",
-        _SCALE,
-    ),
-    Column(
-        "all_courses_take_again_percent",
-        NUMBER,
-        "Would take again, 0 to 100; there is no figure for one course",
-        "would_take_again_percent",
-        (0, 100),
-    ),
-    Column("all_courses_last_review", TIME, "The newest review in any course", "last_review_date"),
-    Column(
-        "all_courses_activity",
-        TEXT,
-        "`active` if reviewed in the two years before the request; not whether they teach now",
-        "activity_status",
-    ),
-    _DEPARTMENT,
-    Column("rmp_url", TEXT, "The profile on Rate My Professors"),
-)
-
-_RATING = (
-    Column("course_rating", NUMBER, "Mean rating in this course, 1 to 5", "rating_mean"),
-    Column("course_n", INTEGER, "Ratings behind `course_rating`", "rating_n"),
-)
-_SPREAD = (
-    Column("course_rating_sd", NUMBER, "Their sample standard deviation", "rating_sd"),
-    Column("course_sample", TEXT, "`anecdote` under 5 ratings, `indicative` under 15, or `larger`"),
-    Column("course_difficulty", NUMBER, "Mean difficulty; 5 is hardest", "difficulty_mean"),
-)
-_SUMMARY_DETAILS = (
-    Column("course_difficulty_n", INTEGER, "Answers behind `course_difficulty`", "difficulty_n"),
-    Column("course_rating_median", NUMBER, "Median rating", "rating_median"),
-    Column("course_difficulty_median", NUMBER, "Median difficulty", "difficulty_median"),
-    Column("course_reviews", INTEGER, "Reviews in the statistics, rated or not", "reviews"),
-    Column("course_positive_share", NUMBER, "Ratings of 4 or more, 0 to 1", "positive_share"),
-    Column("course_positive_low", NUMBER, "Its 95% Wilson interval", "positive_share_wilson95.0"),
-    Column("course_positive_high", NUMBER, "Its 95% Wilson interval", "positive_share_wilson95.1"),
-    Column("course_negative_share", NUMBER, "Ratings of 2 or less, 0 to 1", "negative_share"),
-    *(
-        Column(
-            f"course_rated_{stars}",
-            INTEGER,
-            "Ratings of that value; halves go to the even number",
-            f"rating_distribution.{stars}",
-        )
-        for stars in range(1, 6)
-    ),
-)
-_YEARS = (
-    Column("course_first_year", INTEGER, "The year of the oldest review"),
-    Column("course_last_year", INTEGER, "The year of the newest review"),
-)
-_TREND_AND_LINKS = (
-    Column(
-        "course_trend",
-        TEXT,
-        "`up`, `down`, `stable` or `insufficient_data`; not a significance test",
-        "trend.status",
-    ),
-    Column(
-        "course_trend_delta",
-        NUMBER,
-        "The last 730 days' mean minus that of the 730 before",
-        "trend.rating_mean_delta",
-    ),
-    Column(
-        "course_strong_links",
-        INTEGER,
-        "Reviews linked to the course with confidence 0.8 or more",
-        "link_confidence.at_least_0_8",
-    ),
-    Column("course_weak_links", INTEGER, "Those linked with less", "link_confidence.below_0_8"),
-)
-
-_PAIR_RATING = under("course_stats.overall", _RATING)
+_PAIR_RATING = under("course_stats.overall", _ratings.RATING)
 _PAIR_DETAILS = (
-    *under("course_stats.overall", _SPREAD),
-    *under("course_stats", (*_YEARS, *_TREND_AND_LINKS)),
-    *under("course_stats.overall", _SUMMARY_DETAILS),
-    Column(
-        "course_linked_reviews",
-        INTEGER,
-        "Reviews linked to the course at `min_confidence` or more",
-        "linked_review_count",
-    ),
-    Column("course_best_link_confidence", NUMBER, "The surest single link", "max_confidence"),
+    *under("course_stats.overall", _ratings.SPREAD),
+    *under("course_stats", (*_ratings.YEARS, *_ratings.TREND, *_ratings.LINKS)),
+    *under("course_stats.overall", _ratings.DETAILS),
+    *_ratings.LINKED,
 )
-_SELF_REPORTED_GRADES = (
-    *(
-        Column(
-            "self_reported_" + grade.lower().replace("+", "_plus").replace("-", "_minus"),
-            INTEGER,
-            "Reviewers who say that they got this grade; not a registrar's figure",
-            f"grade_counts.{grade}",
-        )
-        for grade in _GRADES
-    ),
-    Column("self_reported_other", INTEGER, "Other answers", "grade_distribution.other_count"),
-    Column("self_reported_none", INTEGER, "No answer", "grade_distribution.unreported_count"),
+_PAIR_FACT = ("course_rating", "course_n", "course_difficulty", _ratings.REVIEWED)
+_PROFILE_FACT = (
+    "all_courses_rating",
+    "all_courses_n",
+    "all_courses_difficulty",
+    "all_courses_last_review",
 )
+_REVIEW_FACT = ("date", "rating", "difficulty", "comment")
 
-_REVIEW = (
-    Column("review_id", TEXT, "Unique to the review"),
-    _PROFESSOR_ID,
-    replace(_COURSE, meaning="The course asked for, else the review's surest link, else missing"),
-    Column("date", TIME, "When it was posted, not when the course was taken"),
-    Column("rating", NUMBER, "1 to 5", valid=_SCALE),
-    Column("comment", TEXT, "The whole comment, as stored"),
-    Column("difficulty", NUMBER, "1 to 5; 5 is hardest", valid=_SCALE),
-    _PROFESSOR,
-    Column("course_raw", TEXT, "The course as the student typed it"),
-)
-_LABEL_KEY = Column(
-    "course_raw_key", TEXT, "`course_raw` compacted; group by `course` instead", "course_key"
-)
+_PROFESSORS = Phrase("{value} professor{s}", "{value} 位教授")
+_COURSES = Phrase("{value} course{s}", "{value} 门课")
+_REVIEWS = Phrase("{value} review{s}", "{value} 条评价")
 
 SEARCH = Schema(
     REVIEWERS,
     (
-        Column("kind", TEXT, "`course` or `professor`"),
+        Column(
+            "kind",
+            TEXT,
+            "`course` or `professor`",
+            label=Phrase("Kind", "类型"),
+            choices={
+                "course": Phrase("a course", "一门课"),
+                "professor": Phrase("a professor", "一位教授"),
+            },
+            key=True,
+        ),
         _COURSE_KEY,
         _TITLE,
         _IN_CATALOG,
-        *_WHO,
-        *_ALL_COURSES_RATING,
-        *_PROFILE,
+        *WHO,
+        *ALL_COURSES_RATING,
+        *PROFILE,
         *_COURSE_DETAILS,
     ),
     shown=("kind", "course", "title", "in_catalog", "professor_id", "professor", "department"),
+    fact=("title", "in_catalog", "department", *_PROFILE_FACT),
+    counted=Phrase("{value} result{s}", "{value} 条结果"),
 )
 
 COURSES = Schema(
     REVIEWERS,
     (_COURSE_KEY, _TITLE, _IN_CATALOG, *_COURSE_DETAILS),
     shown=("course", "title", "in_catalog"),
+    counted=_COURSES,
 )
 
 CATALOG = Schema(
     _origins.CATALOG,
     (
         _COURSE_KEY,
-        Column("title", TEXT, "The official title", "title_en"),
-        Column("units", TEXT, "The catalog's wording, which may be a range"),
-        Column("prerequisites", TEXT, "The catalog's wording; missing where it shows none"),
-        Column("general_education", TEXT, "The catalog's wording"),
-        Column("description", TEXT, "The catalog's wording"),
-        Column("units_min", NUMBER, "Read from `units`; missing if that is no number or range"),
-        Column("units_max", NUMBER, "Read from `units`; missing if that is no number or range"),
+        replace(_shared.TITLE, path="title_en"),
+        _shared.UNITS,
+        _shared.PREREQUISITES,
+        _shared.GENERAL_EDUCATION,
+        _shared.DESCRIPTION,
+        _shared.UNITS_MIN,
+        _shared.UNITS_MAX,
         _CODE,
-        Column("details", TEXT, "The page's other labelled lines, as JSON"),
+        Column(
+            "details",
+            TEXT,
+            "The page's other labelled lines, as JSON",
+            label=Phrase("Other details", "其他说明"),
+        ),
         _CATALOG_URL,
-        Column("subject_url", TEXT, "The subject's page in the official catalog"),
+        Column(
+            "subject_url",
+            TEXT,
+            "The subject's page in the official catalog",
+            label=Phrase("Subject's page", "学科页面"),
+        ),
     ),
     as_of="fetched_at",
     shown=("course", "title", "units", "prerequisites", "general_education", "description"),
+    fact=("title", "units", "prerequisites", "general_education"),
+    counted=_COURSES,
 )
 
 PROFESSORS = Schema(
     REVIEWERS,
-    (*_WHO, *_ALL_COURSES_RATING, *_PROFILE),
+    (*WHO, *ALL_COURSES_RATING, *PROFILE),
     shown=(
         "professor",
         "professor_id",
@@ -231,19 +167,21 @@ PROFESSORS = Schema(
         "all_courses_take_again_percent",
         "all_courses_last_review",
     ),
+    fact=("department", *_PROFILE_FACT),
+    counted=_PROFESSORS,
 )
 
 COURSE_PROFESSORS = Schema(
     REVIEWERS,
     (
-        *_WHO,
-        _COURSE,
+        *WHO,
+        _shared.COURSE,
         *_PAIR_RATING,
-        *_ALL_COURSES_RATING,
+        *ALL_COURSES_RATING,
         *_PAIR_DETAILS,
-        *_PROFILE,
-        *_SELF_REPORTED_GRADES,
-        Column("title", TEXT, _TITLE.meaning),
+        *PROFILE,
+        *_ratings.SELF_REPORTED_GRADES,
+        replace(_TITLE, path=""),
     ),
     as_of="course_stats.as_of",
     shown=(
@@ -255,13 +193,15 @@ COURSE_PROFESSORS = Schema(
         "course_difficulty",
         "course_last_year",
     ),
+    fact=_PAIR_FACT,
+    counted=_PROFESSORS,
 )
 
 PROFESSOR_COURSES = Schema(
     REVIEWERS,
     (
-        _PROFESSOR_ID,
-        _PROFESSOR,
+        PROFESSOR_ID,
+        PROFESSOR,
         _COURSE_KEY,
         _TITLE,
         *_PAIR_RATING,
@@ -280,20 +220,37 @@ PROFESSOR_COURSES = Schema(
         "course_difficulty",
         "course_last_year",
     ),
+    fact=_PAIR_FACT,
+    counted=_COURSES,
 )
 
 COURSE_STATS = Schema(
     REVIEWERS,
     (
-        _PROFESSOR_ID,
-        _PROFESSOR,
-        _COURSE,
-        Column("period", TEXT, "`overall`, `recent_24m`, `previous_24m` or a year; they overlap"),
-        *_RATING,
-        *_SPREAD,
-        Column("year", INTEGER, "The year, on the rows of single years"),
-        *_TREND_AND_LINKS,
-        *_SUMMARY_DETAILS,
+        PROFESSOR_ID,
+        PROFESSOR,
+        _shared.COURSE,
+        Column(
+            "period",
+            TEXT,
+            "`overall`, `recent_24m`, `previous_24m` or a year; they overlap",
+            label=Phrase("Period", "时段"),
+            choices=_ratings.PERIODS,
+            subject="period",
+        ),
+        *_ratings.RATING,
+        *_ratings.SPREAD,
+        Column(
+            "year",
+            INTEGER,
+            "The year, on the rows of single years",
+            label=Phrase("Year", "年份"),
+            measure="when",
+            unit="year",
+        ),
+        *_ratings.TREND,
+        *_ratings.LINKS,
+        *_ratings.DETAILS,
     ),
     as_of="as_of",
     shown=(
@@ -307,35 +264,12 @@ COURSE_STATS = Schema(
         "course_positive_share",
         "course_trend",
     ),
+    fact=("course_rating", "course_n", "course_difficulty", "course_trend"),
 )
 
 REVIEWS = Schema(
     REVIEWERS,
-    (
-        *_REVIEW,
-        Column("link_confidence", NUMBER, "How surely it is about `course`", "link.confidence"),
-        Column(
-            "link_relationship",
-            TEXT,
-            "How it was linked; `family` and `unresolved` are doubtful at any confidence",
-            "link.relationship",
-        ),
-        Column("course_links", TEXT, "Every link, as `key:relationship:confidence; …`", "links"),
-        _LABEL_KEY,
-        Column("self_reported_grade", TEXT, "As the student gave it", "grade"),
-        Column("tags", TEXT, "Joined by `; `. Letter case varies between years"),
-        Column("would_take_again", FLAG, "Missing if unanswered"),
-        Column("attendance_mandatory", FLAG, "Missing if unanswered or unknown", "attendance"),
-        Column("attendance_raw", TEXT, "The answer as sent", "attendance_mandatory"),
-        Column("textbook_used", FLAG, "Missing if unanswered"),
-        Column("is_online_class", FLAG, "Missing if unanswered"),
-        Column("is_for_credit", FLAG, "Missing if unanswered"),
-        Column("clarity", NUMBER, "1 to 5", valid=_SCALE),
-        Column("helpfulness", NUMBER, "1 to 5", valid=_SCALE),
-        Column("thumbs_up", INTEGER, "Readers' votes", valid=_COUNT),
-        Column("thumbs_down", INTEGER, "Readers' votes", valid=_COUNT),
-        Column("source_review_id", INTEGER, "Rate My Professors' number for it", valid=_COUNT),
-    ),
+    (*_reviews.REVIEW, *_reviews.DETAILS),
     shown=(
         "professor",
         "course",
@@ -346,43 +280,99 @@ REVIEWS = Schema(
         "difficulty",
         "comment",
     ),
+    fact=_REVIEW_FACT,
+    counted=_REVIEWS,
 )
 
-REVIEWS_WITH_RAW = replace(
-    REVIEWS,
-    columns=(
-        *REVIEWS.columns,
-        Column("raw_record", TEXT, "With `include_raw`: the import record's JSON"),
-    ),
-)
+REVIEWS_WITH_RAW = replace(REVIEWS, columns=(*REVIEWS.columns, _reviews.RAW))
 
 REVIEW_HITS = Schema(
     REVIEWERS,
-    (
-        *_REVIEW,
-        Column("matched_terms", TEXT, "The terms found as whole words, joined by `; `"),
-        Column("snippet", TEXT, "The service's excerpt; read `comment` before judging"),
-        _DEPARTMENT,
-        _LABEL_KEY,
-    ),
+    (*_reviews.REVIEW, *_reviews.MATCH, DEPARTMENT, _reviews.LABEL_KEY),
+    fact=_REVIEW_FACT,
+    counted=_REVIEWS,
     shown=("professor", "course", "course_raw", "date", "rating", "difficulty", "comment"),
 )
 
+_UNKNOWN_RULE = Phrase(
+    "no change-of-major rule on record, though there may be one", "没有查到转专业规定，但不代表没有"
+)
 MAJORS = Schema(
     MAJOR_RULES,
     (
-        Column("major_code", TEXT, "The program code, such as `LMAT`"),
-        Column("major", TEXT, "The official title", "official_title"),
-        Column("degree", TEXT, "`AB` or `BS`", "degree_code"),
-        Column("requirements_known", FLAG, "False means unknown, not that there are none"),
-        Column("requirements_text", TEXT, "The change-of-major message, verbatim"),
-        Column("requirement_status", TEXT, "As sent, such as `not_displayed`"),
-        Column("college", TEXT, "The college, if sent"),
-        Column("academic_options", TEXT, "Names of options; they are not requirements"),
-        Column("source_url", TEXT, "Where the message was collected"),
-        Column("other_fields", TEXT, "Fields that we do not recognise, as JSON"),
+        Column(
+            "major_code",
+            TEXT,
+            "The program code, such as `LMAT`",
+            label=Phrase("Major's code", "专业代码"),
+            key=True,
+        ),
+        Column(
+            "major",
+            TEXT,
+            "The official title",
+            "official_title",
+            label=Phrase("Major", "专业"),
+            subject="major",
+        ),
+        Column(
+            "degree",
+            TEXT,
+            "`AB` or `BS`",
+            "degree_code",
+            label=Phrase("Degree", "学位"),
+            subject="degree",
+        ),
+        Column(
+            "requirements_known",
+            FLAG,
+            "False means unknown, not that there are none",
+            label=Phrase("Rule known", "是否查到规定"),
+            choices={
+                True: Phrase("a change-of-major rule on record", "查到了转专业规定"),
+                False: _UNKNOWN_RULE,
+            },
+        ),
+        Column(
+            "requirements_text",
+            TEXT,
+            "The change-of-major message, verbatim",
+            label=Phrase("Change-of-major rule", "转专业规定"),
+            wording=Phrase("change-of-major rule {value}", "转专业规定{value}"),
+            missing=_UNKNOWN_RULE,
+            measure="rule",
+            prose=True,
+        ),
+        Column(
+            "requirement_status",
+            TEXT,
+            "As sent, such as `not_displayed`",
+            label=Phrase("Rule's status", "规定的状态"),
+        ),
+        Column("college", TEXT, "The college, if sent", label=Phrase("College", "学院")),
+        Column(
+            "academic_options",
+            TEXT,
+            "Names of options; they are not requirements",
+            label=Phrase("Options", "专业方向"),
+            prose=True,
+        ),
+        Column(
+            "source_url",
+            TEXT,
+            "Where the message was collected",
+            label=Phrase("Source page", "来源页面"),
+        ),
+        Column(
+            "other_fields",
+            TEXT,
+            "Fields that we do not recognise, as JSON",
+            label=Phrase("Other details", "其他说明"),
+        ),
     ),
     as_of="fetched_at",
     shown=("major_code", "major", "degree", "requirements_known", "requirements_text"),
+    fact=("requirements_text",),
+    counted=Phrase("{value} major{s}", "{value} 个专业"),
 )
 MAJOR_LIST = replace(MAJORS, shown=("major_code", "major", "degree", "college"))

@@ -1,0 +1,349 @@
+"""The columns of the frames that `pf.stats` gives. Each also has those that it is grouped by."""
+
+from dataclasses import replace
+
+from ...core.frames._columns import Column, Kind, Schema
+from ...core.frames._origins import DERIVED
+from ...core.frames._shared import COURSE
+from ...core.queries._registry import declare
+from ...core.text._language import Phrase
+from ...sources.coursescope.columns import _ratings, _reviews
+from ...sources.coursescope.columns._people import PROFESSOR, PROFESSOR_ID
+from ...sources.coursescope.columns._ratings import count
+
+
+def _score(name: str, meaning: str, measure: str, label: Phrase, wording: Phrase) -> Column:
+    return Column(
+        name, Kind.NUMBER, meaning, label=label, wording=wording, measure=measure, unit="of five"
+    )
+
+
+def _for_any_courses(column: Column) -> Column:
+    """A figure over several courses has no `course_` in its name."""
+    return replace(
+        column,
+        name=column.name.removeprefix("course_"),
+        meaning=f"As `{column.name}`, over several courses",
+        scope=None,
+    )
+
+
+_PAIR = (PROFESSOR_ID, PROFESSOR, COURSE)
+_GROUPS = (
+    *_PAIR,
+    Column(
+        "year",
+        Kind.INTEGER,
+        'With `by="year"`',
+        label=Phrase("Year", "年份"),
+        measure="when",
+        unit="year",
+        subject="period",
+    ),
+    Column(
+        "window",
+        Kind.TEXT,
+        'With `by="window"`: `recent_24m`, `previous_24m`, `earlier`, `upcoming` or `undated`',
+        label=Phrase("Period", "时段"),
+        choices=_ratings.PERIODS
+        | {
+            "earlier": Phrase("over four years ago", "四年以前"),
+            "upcoming": Phrase("after the chosen day", "所选日期之后"),
+            "undated": Phrase("undated", "无日期"),
+        },
+        subject="period",
+    ),
+)
+
+_FIGURES = (*_ratings.RATING, *(c for c in _ratings.SPREAD if c.measure), *_ratings.DETAILS)
+_SUMMARY = (*_FIGURES, *map(_for_any_courses, _FIGURES))
+_SUMMARY_FACT = ("course_rating", "rating", "course_n", "n", "course_difficulty", "difficulty")
+declare("pf.stats.summarize", Schema(DERIVED, (*_GROUPS, *_SUMMARY), fact=_SUMMARY_FACT))
+
+_ADDED_UP = (
+    "course_rating",
+    "course_n",
+    "course_rating_sd",
+    "course_difficulty",
+    "course_difficulty_n",
+)
+_TOTALS = (*(column for column in _FIGURES if column.name in _ADDED_UP), *_ratings.YEARS)
+declare(
+    "pf.stats.combine",
+    Schema(
+        DERIVED,
+        (
+            *_PAIR,
+            count(
+                "professors",
+                "How many are added up",
+                "",
+                Phrase("Professors", "教授人数"),
+                Phrase("{value} professor{s}", "{value} 位教授"),
+                "rows",
+            ),
+            *_TOTALS,
+            *map(_for_any_courses, _TOTALS),
+        ),
+        fact=("professors", *_SUMMARY_FACT, _ratings.REVIEWED),
+    ),
+)
+
+_ESTIMATE = (
+    *_PAIR,
+    count(
+        "n",
+        "Ratings behind the estimate",
+        "",
+        Phrase("Ratings", "评分条数"),
+        Phrase("{value} rating{s}", "{value} 条评分"),
+    ),
+    _score(
+        "mean",
+        "Their plain mean",
+        "rating",
+        Phrase("Rating", "评分"),
+        Phrase("rated {value} of 5", "评分 {value}（满分 5）"),
+    ),
+    _score(
+        "estimate",
+        "The mean, drawn towards what is usual as far as its ratings are few",
+        "estimate",
+        Phrase("Adjusted rating", "校正评分"),
+        Phrase(
+            "{value} of 5 after allowing for the number of ratings",
+            "按评分条数校正后为 {value}（满分 5）",
+        ),
+    ),
+    _score(
+        "low",
+        "Its 95% interval",
+        "interval",
+        Phrase("Probably at least", "很可能不低于"),
+        Phrase("a true rating of probably at least {value}", "真实评分很可能不低于 {value}"),
+    ),
+    _score(
+        "high",
+        "Its 95% interval",
+        "interval",
+        Phrase("Probably at most", "很可能不高于"),
+        Phrase("a true rating of probably at most {value}", "真实评分很可能不高于 {value}"),
+    ),
+)
+_ESTIMATE_FACT = (
+    "mean",
+    "n",
+    "estimate",
+    Phrase("probably between {low} and {high}", "很可能在 {low} 到 {high} 之间"),
+)
+declare("pf.stats.estimate", Schema(DERIVED, _ESTIMATE, fact=_ESTIMATE_FACT))
+declare(
+    "pf.stats.compare",
+    Schema(
+        DERIVED,
+        (
+            *_ESTIMATE,
+            _score(
+                "gap",
+                "The highest estimate minus this one",
+                "change",
+                Phrase("Behind the highest", "与最高者的差距"),
+                Phrase("{value} behind the highest adjusted rating", "校正评分比最高者低 {value}"),
+            ),
+            _score(
+                "gap_low",
+                "Its 95% interval",
+                "interval",
+                Phrase("Behind by at least", "差距下限"),
+                Phrase(
+                    "probably at least {value} behind the highest",
+                    "与最高者的差距很可能不小于 {value}",
+                ),
+            ),
+            _score(
+                "gap_high",
+                "Its 95% interval",
+                "interval",
+                Phrase("Behind by at most", "差距上限"),
+                Phrase(
+                    "probably at most {value} behind the highest",
+                    "与最高者的差距很可能不大于 {value}",
+                ),
+            ),
+            Column(
+                "verdict",
+                Kind.TEXT,
+                "`highest estimate`, `clearly lower` or `cannot be told apart from the highest`",
+                label=Phrase("Comparison", "比较结果"),
+                choices={
+                    "highest estimate": Phrase(
+                        "rated highest of those compared, after allowing for the number of ratings",
+                        "按评分条数校正后，在参与比较者中评分最高",
+                    ),
+                    "clearly lower": Phrase(
+                        "rated clearly lower than the highest", "评分明显低于最高者"
+                    ),
+                    "cannot be told apart from the highest": Phrase(
+                        "too close to the highest to tell them apart",
+                        "与最高者差距太小，分不出高低",
+                    ),
+                },
+            ),
+        ),
+        fact=("verdict", *_ESTIMATE_FACT),
+    ),
+)
+
+declare(
+    "pf.stats.trend",
+    Schema(
+        DERIVED,
+        (
+            *_PAIR,
+            _score(
+                "recent_rating",
+                "The mean of the last 730 days",
+                "rating",
+                Phrase("Recent rating", "近两年评分"),
+                Phrase("rated {value} of 5 in the last two years", "近两年评分 {value}（满分 5）"),
+            ),
+            count(
+                "recent_n",
+                "Ratings behind it",
+                "",
+                Phrase("Recent ratings", "近两年评分条数"),
+                Phrase("{value} rating{s} in the last two years", "近两年 {value} 条评分"),
+            ),
+            _score(
+                "previous_rating",
+                "The mean of the 730 days before",
+                "rating",
+                Phrase("Earlier rating", "此前两年评分"),
+                Phrase(
+                    "rated {value} of 5 two to four years ago", "两到四年前评分 {value}（满分 5）"
+                ),
+            ),
+            count(
+                "previous_n",
+                "Ratings behind it",
+                "",
+                Phrase("Earlier ratings", "此前两年评分条数"),
+                Phrase("{value} rating{s} two to four years ago", "两到四年前 {value} 条评分"),
+            ),
+            *_ratings.TREND,
+            Column(
+                "windows_end",
+                Kind.TIME,
+                "The last day that counts",
+                label=Phrase("Counted up to", "统计截至"),
+                measure="when",
+            ),
+        ),
+        fact=("course_trend", "recent_rating", "recent_n", "previous_rating", "previous_n"),
+    ),
+)
+
+
+def _shares(what: Column, asked: Phrase, found: Phrase, *more: Column) -> Schema:
+    """`asked` names the reviews that could have `what`, and `found` says that some do."""
+
+    def share(name: str, meaning: str, measure: str, label: Phrase, lead: Phrase) -> Column:
+        wording = Phrase(
+            f"{lead.en} of {asked.en} {found.en}", f"{asked.zh}中，{lead.zh} {found.zh}"
+        )
+        return Column(
+            name, Kind.NUMBER, meaning, label=label, wording=wording, measure=measure, unit="share"
+        )
+
+    columns = (
+        *_GROUPS,
+        replace(what, key=True),
+        count(
+            "n",
+            "The reviews that could have it",
+            "",
+            Phrase("Reviews", "评价条数"),
+            Phrase(f"{{value}} {asked.en}", f"{{value}} 条{asked.zh}"),
+            "whole",
+        ),
+        count(
+            "count",
+            "Those that do",
+            "",
+            Phrase("Reviews that do", "符合的条数"),
+            Phrase(
+                f"{{value}} of {{n}} {asked.en} {found.en}",
+                f"{{n}} 条{asked.zh}中有 {{value}} 条{found.zh}",
+            ),
+        ),
+        share(
+            "share",
+            "`count` over `n`",
+            "share",
+            Phrase("Share", "占比"),
+            Phrase("{value}", "{value}"),
+        ),
+        share(
+            "low",
+            "Its 95% Wilson interval",
+            "interval",
+            Phrase("Probably at least", "很可能不少于"),
+            Phrase("probably at least {value}", "很可能至少 {value}"),
+        ),
+        share(
+            "high",
+            "Its 95% Wilson interval",
+            "interval",
+            Phrase("Probably at most", "很可能不多于"),
+            Phrase("probably at most {value}", "很可能至多 {value}"),
+        ),
+        *more,
+    )
+    spread = Phrase(
+        "that is {share}, and probably {low} to {high} of all",
+        "占 {share}，总体上很可能在 {low} 到 {high} 之间",
+    )
+    return Schema(DERIVED, columns, fact=("count", spread))
+
+
+declare(
+    "pf.stats.keywords",
+    _shares(
+        Column(
+            "term",
+            Kind.TEXT,
+            "The word, or the label of a list of them",
+            label=Phrase("Words", "关键词"),
+            prose=True,
+        ),
+        Phrase("written reviews", "有文字的评价"),
+        Phrase("mention {term}", "提到{term}"),
+        count(
+            "count_rated_low",
+            "Those of `count` rated 2 or less",
+            "",
+            Phrase("Of those, rated 1 or 2", "其中的差评"),
+            Phrase(
+                "{value} review{s} mentioning {term} and rated 2 or lower",
+                "{value} 条提到{term}的评价在 2 分及以下",
+            ),
+            "part",
+        ),
+    ),
+)
+declare(
+    "pf.stats.tags",
+    _shares(
+        Column("tag", Kind.TEXT, "In lower case", label=Phrase("Tag", "标签"), prose=True),
+        Phrase("tagged reviews", "带标签的评价"),
+        Phrase("carry the tag {tag}", "带有标签{tag}"),
+    ),
+)
+declare(
+    "pf.stats.grades",
+    _shares(
+        _reviews.GRADE,
+        Phrase("reviews that give a grade", "填写了成绩的评价"),
+        Phrase("report {self_reported_grade}", "自报成绩为 {self_reported_grade}"),
+    ),
+)

@@ -1,0 +1,1 @@
+"""Internal: what each column of CourseScope means, and how it reads in each language."""
