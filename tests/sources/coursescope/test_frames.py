@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import pathfinder_nb as pf
+from pathfinder_nb.core.frames._columns import Kind
 from tests.support.campuses import caveats_allowed, client_for, review, scope_of
 from tests.support.internals import queries_of
 from tests.support.real_campus import records
@@ -44,7 +45,10 @@ def test_every_frame_is_typed_and_ends_with_its_provenance(frame):
 
 def test_every_frame_survives_parquet_and_csv(frame, tmp_path):
     frame.to_parquet(tmp_path / "rows.parquet")
-    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "rows.parquet"), frame)
+    read = pd.read_parquet(tmp_path / "rows.parquet")
+    # pandas 2 reads text back as another of its text dtypes.
+    texts = {name: Kind.TEXT.dtype for name in read if isinstance(read[name].dtype, pd.StringDtype)}
+    pd.testing.assert_frame_equal(read.astype(texts), frame)
     frame.to_csv(tmp_path / "rows.csv", index=False)
     assert pd.read_csv(tmp_path / "rows.csv").prov_url.tolist() == frame.prov_url.tolist()
 
