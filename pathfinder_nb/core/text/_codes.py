@@ -19,7 +19,7 @@ CHINESE_SUBJECTS = {
 }
 
 _HAN = re.compile(r"[\u3400-\u9fff]")
-_CODE = re.compile(r"([A-Z]{2,4}|[\u3400-\u9fff]+|)([0-9]{1,3})([A-Z]{0,3})")
+_CODE = re.compile(r"([A-Z]{2,4}|[\u3400-\u9fff]+|)([0-9]{1,3})([A-Z]{0,3}|ABCDE?)")
 _SEPARATORS = re.compile(r"[\s._\-\u2010-\u2015\u200b]")
 
 
@@ -59,3 +59,11 @@ def may_be_same_subject(one: str, other: str) -> bool:
         return False
     short, long = sorted((one, other), key=len)
     return re.match(".*".join(short), long) is not None
+
+
+def series_keys(key: str) -> list[str]:
+    """`MAT21ABC` is three courses. No course's own suffix runs in order, as `ABC` does."""
+    code = parse_code(key)
+    if code and len(code.suffix) > 1 and code.suffix in "ABCDE":
+        return [code._replace(suffix=letter).key for letter in code.suffix]
+    return [key]

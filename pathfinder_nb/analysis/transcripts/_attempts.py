@@ -1,0 +1,114 @@
+"""Each time that a student took a course, and what the registrar's rules make of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from ...core.text._terms import Term
+from ._grades import (
+    IN_PROGRESS,
+    NOT_PASSED,
+    POINTS,
+    TRANSFER,
+    UNFINISHED,
+    is_pass,
+    may_be_repeated,
+)
+
+USUAL_UNITS = 4.0
+"""What a course weighs if its units were not given."""
+MOST_UNITS = 30
+REPLACEABLE_UNITS = 16
+
+Credit = Literal["UC", "transfer", "exam"]
+Mark = Literal["excluded", "included", "no credit", "no units"]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    course: str
+    grade: str
+    units: float | None = None
+    term: Term | None = None
+    credit: Credit = "UC"
+    mark: Mark | None = None
+    """What the transcript says of a repeat. It overrides our own reckoning."""
+
+    @property
+    def weight(self) -> float:
+        return USUAL_UNITS if self.units is None else self.units
+
+    @property
+    def standing(self) -> str:
+        """As `completed=` spells it."""
+        if self.grade == "NP" or self.grade in UNFINISHED:
+            return NOT_PASSED
+        return TRANSFER if self.credit != "UC" and is_pass(self.grade) else self.grade
+
+
+@dataclass
+class Counted:
+    attempt: Attempt
+    in_gpa: bool
+    stands: bool = False
+    """Of the attempts at its course, this is the one that a requirement is judged by."""
+    earns_units: bool = False
+
+
+def count(attempts: Sequence[Attempt]) -> list[Counted]:
+    """Applies the rules on repeats. The order of the attempts is kept."""
+    rows = [Counted(each, each.grade in POINTS and each.credit == "UC") for each in attempts]
+    standing: dict[str, Counted] = {}
+    repeated_units = 0.0
+    for row in _by_date(rows):
+        new = row.attempt
+        if new.mark in ("excluded", "no credit"):
+            row.in_gpa = False
+        earlier = standing.setdefault(new.course, row)
+        old = earlier.attempt
+        if earlier is row or new.grade in UNFINISHED:
+            continue
+        if old.grade in (*UNFINISHED, IN_PROGRESS):
+            standing[new.course] = row
+        elif new.mark == "no credit":
+            continue
+        elif not (may_be_repeated(old.grade) or old.mark or new.mark):
+            # Seminars and research may be passed again and again. Other repeats earn nothing.
+            row.in_gpa = False
+            row.earns_units = old.grade == new.grade == "P"
+        elif new.grade in POINTS and new.credit == "UC":
+            repeated_units += new.weight
+            if repeated_units <= REPLACEABLE_UNITS and old.mark != "included":
+                earlier.in_gpa = False
+            standing[new.course] = row
+        elif new.grade == IN_PROGRESS:
+            earlier.earns_units = _earns_units(old)
+            standing[new.course] = row
+        elif is_pass(new.grade) or not is_pass(old.grade):
+            standing[new.course] = row
+    for row in standing.values():
+        row.stands, row.earns_units = True, _earns_units(row.attempt)
+    return rows
+
+
+def gpa_of(attempts: Iterable[Attempt]) -> float | None:
+    """Of attempts that have a letter grade."""
+    weighed = [(POINTS[each.grade], each.weight) for each in attempts]
+    units = sum(weight for _, weight in weighed)
+    return round(sum(points * weight for points, weight in weighed) / units, 9) if units else None
+
+
+def _earns_units(attempt: Attempt) -> bool:
+    return is_pass(attempt.grade) and attempt.mark in (None, "included")
+
+
+def _by_date(rows: list[Counted]) -> list[Counted]:
+    """An attempt with no term comes before those with one, unless it is in progress."""
+
+    def when(row: Counted) -> tuple[bool, int]:
+        term = row.attempt.term
+        return row.attempt.grade == IN_PROGRESS, term.code if term else 0
+
+    return sorted(rows, key=when)

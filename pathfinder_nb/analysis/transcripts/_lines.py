@@ -1,0 +1,227 @@
+"""Reads a record line by line, under the headings that stand above each."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import Literal
+
+from ...core.text._terms import Term, parse_term
+from ._attempts import MOST_UNITS, Attempt, Credit
+from ._columns import without_columns
+from ._entries import (
+    Entry,
+    NotUnderstoodError,
+    Reading,
+    credit_in,
+    entries_of,
+    has_points,
+    mark_in,
+    read_entry,
+)
+from ._grades import DONE, IN_PROGRESS, TRANSFER, UNFINISHED, may_be_repeated, plain
+from ._identity import identifies, names_in, without_identity, without_ids
+from ._words import Word, words_of
+
+_Section = Literal["graded", "in progress", "planned", "transfer", "exam"]
+
+_SECTIONS: dict[_Section, str] = {
+    "planned": r"plan(ned)?|future|to take|remaining|still needed|wish ?list|next \w+|计划.*",
+    "in progress": r"in[ -]progress|current(ly)?( \w+)?|taking|enrolled|registered|正?在修.*",
+    "graded": r"institution(al)?|uc davis|completed?|taken|done|已修.*",
+}
+_HEADING_WORDS = r"(?:my|work|courses?|classes|coursework|credits?|top|\W)*"
+# A transcript's own titles, column headings and totals, which say nothing of any one course.
+_FURNITURE = re.compile(
+    r"(?:\b(?:university|of|california|uc|davis|un|unofficial|official|undergraduate|academic"
+    r"|transcript|record|history|course|subject|subj|crse|crn|section|level|title|description"
+    r"|grades?|units?|credits?|hours|quality|points|pts|r|term|quarter|totals?|compl|attm|pssd|gpts"
+    r"|gpa|cum|cumulative|current|overall|attempt(?:ed)?|passed|earned|completed|balance|good"
+    r"|standing|dean's|honors?|list|page|end|continued|top|my)\b|[\W\d_]|成绩单)*",
+    re.IGNORECASE,
+)
+_ABOUT_THE_STUDENT = re.compile(r"\W*(?:major|minor|college|degree|program|level)s?\b[\w ()]*:", re.I)
+
+
+@dataclass
+class Lines:
+    attempts: list[Attempt] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+
+
+def read_lines(written: Sequence[str]) -> Lines:
+    lines = list(_rows_rejoined(list(without_columns([plain(line) for line in written]))))
+    reader = _Reader(lines)
+    for line in lines:
+        reader.read(line)
+    return reader.finish()
+
+
+def _rows_rejoined(lines: list[str]) -> Iterator[str]:
+    """Some pages copy as one cell a line: the code, the title, the grade, the units, the term."""
+    lines = [line.strip() for line in lines if line.strip()]
+    kinds = [[word.kind for word in words_of(line) if word.kind != "gap"] for line in lines]
+    starts = [at for at, each in enumerate(kinds) if "course" in each] + [len(lines)]
+    terms_lead = ["term"] in kinds[: starts[0]]
+    yield from lines[: starts[0]]
+    for start, end in zip(starts, starts[1:], strict=False):
+        cut = start + 1
+        graded = [at for at in range(cut, min(end, cut + 4)) if kinds[at] == ["grade"]]
+        if graded and kinds[start][0] == "course" and "grade" not in kinds[start]:
+            cut = graded[0] + 1
+            cells = [["number"], ["units"]] if terms_lead else [["number"], ["units"], ["term"]]
+            while cut < end and kinds[cut] in cells:
+                cut += 1
+        yield "\t".join(lines[start:cut])
+        yield from lines[cut:end]
+
+
+class _Reader:
+    def __init__(self, lines: list[str]) -> None:
+        self._result = Lines()
+        self._names: set[str] = set()
+        self._term: Term | None = None
+        self._section: _Section = "graded"
+        self._section_has_rows = False
+        self._section_has_terms = False
+        self._ungraded: list[tuple[Attempt, str, bool]] = []
+        self._rows_have_points = any(
+            has_points(entry) for line in lines for entry in entries_of(words_of(line))
+        )
+
+    def read(self, line: str) -> None:
+        text = re.sub(r"^\d{1,2}[.)] ", "", without_ids(line))
+        words = words_of(text)
+        entries = entries_of(words)
+        if entries and not _FURNITURE.fullmatch(text):
+            self._section_has_rows = True
+            self._read_entries(text, entries)
+        elif identifies(line):
+            self._names |= names_in(line)
+        elif not self._read_heading(text, words):
+            self._section_has_rows = True
+            self._result.unread.append(line)
+
+    def finish(self) -> Lines:
+        """A course with a term and no grade is in progress if no grade has come since."""
+        graded = [each.term for each in self._result.attempts if each.term and each.grade != DONE]
+        today = datetime.now(UTC)
+        now = Term(today.year, (1, 1, 1, 3, 3, 3, 8, 8, 10, 10, 10, 10)[today.month - 1])
+        for attempt, text, has_title in self._ungraded:
+            term = attempt.term or now
+            is_latest = term >= max(graded, default=now)
+            if is_latest and term <= now.next(summer=True) and (graded or term == now):
+                self._add(replace(attempt, grade=IN_PROGRESS), text)
+            elif has_title or term >= now:
+                self._result.unread.append(text)
+            else:
+                self._add(attempt, text)
+        unread = (without_identity(line, self._names) for line in self._result.unread)
+        return Lines(self._result.attempts, list(unread))
+
+    def _read_heading(self, text: str, words: list[Word]) -> bool:
+        if mark := mark_in(words):
+            attempts = self._result.attempts
+            if attempts:
+                attempts[-1] = replace(attempts[-1], mark=mark)
+            return bool(attempts)
+        term = next((word for word in words if word.kind == "term"), None)
+        rest = text.replace(term.text, "") if term else text
+        section = _section_of(rest, words)
+        if section:
+            self._section, self._term = section, None
+            self._section_has_rows = self._section_has_terms = False
+        if _ABOUT_THE_STUDENT.match(text):
+            return True
+        if term and (section or _FURNITURE.fullmatch(rest) or term is words[0]):
+            self._start_term(term.text, in_heading_of_section=bool(section))
+            if re.search(r"(?i)\bcollege\b(?! of)", rest):
+                self._section, self._section_has_terms = "transfer", False
+                return True
+        return bool(section or _FURNITURE.fullmatch(rest))
+
+    def _start_term(self, written: str, *, in_heading_of_section: bool) -> None:
+        """A term ends a section, unless that section is itself laid out by terms."""
+        self._term = parse_term(written)
+        if not self._section_has_rows and not in_heading_of_section:
+            self._section_has_terms = True
+        elif self._section_has_rows and (
+            not self._section_has_terms
+            or (self._section in ("transfer", "exam") and "quarter" in written.lower())
+        ):
+            self._section = "graded"
+
+    def _read_entries(self, text: str, entries: list[Entry]) -> None:
+        if len(entries) > 1 and entries[0].tail and entries[0].tail[-1].kind == "arrow":
+            # Another college's course, and ours that it counts as.
+            first, second, *others = entries
+            credit = Word("transfer", "tr", -9, -9)
+            entries = [replace(second, lead=[credit], tail=second.tail or first.tail), *others]
+        if _section_of(text[: entries[0].courses[0].start], []) == "planned":
+            self._result.unread.append(text)
+            return
+        term = self._term
+        trusted = not self._rows_have_points and self._section != "in progress"
+        for entry in entries:
+            written = text[entry.words[0].start : entry.words[-1].end] if entries[1:] else text
+            try:
+                reading = read_entry(entry, trust_last_letter=trusted)
+                if any(word.kind == "term" for word in entry.lead):
+                    term = reading.term
+                self._take(reading, reading.term or term, written.strip())
+            except NotUnderstoodError:
+                self._result.unread.append(written.strip())
+
+    def _take(self, reading: Reading, term: Term | None, text: str) -> None:
+        if self._section == "planned" or (reading.units or 0) > MOST_UNITS:
+            raise NotUnderstoodError
+        credit: Credit = reading.credit or "UC"
+        if self._section == "transfer" or self._section == "exam":
+            credit = "exam" if reading.credit == "exam" else self._section
+        for course, grade in reading.grades:
+            attempt = Attempt(course, grade or DONE, reading.units, term, credit, reading.mark)
+            if credit != "UC" and attempt.grade == DONE:
+                self._add(replace(attempt, grade=TRANSFER), text)
+            elif grade:
+                self._add(attempt, text)
+            elif self._section == "in progress":
+                self._add(replace(attempt, grade=IN_PROGRESS), text)
+            elif term:
+                self._ungraded.append((attempt, text, reading.has_title))
+            elif reading.has_title:
+                raise NotUnderstoodError
+            else:
+                self._add(attempt, text)
+
+    def _add(self, new: Attempt, text: str) -> None:
+        """Two grades for one course are a repeat only if the terms or the rules say so."""
+        attempts = self._result.attempts
+        for old in attempts:
+            if old.course != new.course or (old.term and new.term and old.term != new.term):
+                continue
+            if (old.grade, old.term, old.mark) == (new.grade, new.term, new.mark):
+                return
+            is_repeat = may_be_repeated(old.grade) or old.grade in UNFINISHED
+            if not (is_repeat or old.mark or new.mark or old.credit != new.credit):
+                self._result.unread.append(text)
+                return
+        attempts.append(new)
+
+
+def _section_of(text: str, words: list[Word]) -> _Section | None:
+    """The section that a line with no course begins, if it is a heading."""
+    if re.search(r"\d", text):
+        return None
+    credit = credit_in([word for word in words if word.kind in ("exam", "transfer")])
+    if credit and re.fullmatch(
+        r"(?i)(?:\b(?:ap|ib|advanced|placement|transfer(?:red)?|credits?|courses?|work|coursework"
+        r"|exams?|tests?|scores?|accepted|by|institution|and|top|from .*)\b|\W|转学分)*",
+        text,
+    ):
+        return "exam" if credit == "exam" else "transfer"
+    for section, pattern in _SECTIONS.items():
+        if re.fullmatch(f"{_HEADING_WORDS}(?:{pattern}){_HEADING_WORDS}", text, re.IGNORECASE):
+            return section
+    return None

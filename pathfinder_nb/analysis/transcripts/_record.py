@@ -1,0 +1,287 @@
+"""A student's courses and grades."""
+
+from __future__ import annotations
+
+import html
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from ...core._errors import FileError, InvalidArgumentError
+from ...core.tables._opening import File, open_path
+from ...core.text._language import say
+from ._attempts import USUAL_UNITS, Attempt, Counted, count, gpa_of
+from ._columns import headings_in
+from ._files import LARGEST_FILE, pages_of, text_of
+from ._frame import RECORD, attempts_in, frame_of
+from ._given import keys_of, read_pair
+from ._grades import IN_PROGRESS, grade_in_words
+from ._lines import Lines, read_lines
+from ._words import words_of
+
+MOST_COURSES = 1_000
+LONGEST_TEXT = 200_000
+
+
+class Record:
+    """A student's courses and grades. It is personal data, and keeps no name or student id.
+
+    Args:
+        courses: A mapping such as `{"MAT 21A": "B+"}`, a table such as another record's `frame`,
+            or text. Whatever is not understood is an error here; `parse` lists it instead.
+    """
+
+    def __init__(self, courses: Given = None) -> None:
+        self.unread: list[str] = []
+        """The lines that were not understood, less anything that may be a name or an id."""
+        self.complete = True
+        """False if any line was not understood, even before the record was saved."""
+        self.counted: list[Counted] = []
+        """Each attempt at a course, with what the rules on repeats make of it."""
+        if isinstance(courses, Record):
+            self._fill(Lines([row.attempt for row in courses.counted], list(courses.unread)))
+            self.complete = courses.complete
+        elif courses is not None:
+            self._fill(Lines(_attempts_of(courses)))
+            if isinstance(courses, pd.DataFrame) and "prov_complete" in courses:
+                self.complete = bool(courses["prov_complete"].all())
+
+    @classmethod
+    def parse(cls, text: str) -> Record:
+        """Read a pasted transcript, rows copied from a page, or courses as one would type them."""
+        if not isinstance(text, str):
+            raise InvalidArgumentError(say("Give the record as text.", "请以文本形式提供成绩记录。"))
+        record = cls()
+        record._fill(_read(text))
+        return record
+
+    @classmethod
+    def load(cls, file: str | os.PathLike[str] | File) -> Record:
+        """Read a CSV, xlsx or text file. A workbook's sheets that name no course are left out."""
+        opened = file if isinstance(file, File) else open_path(file, LARGEST_FILE)
+        pages = [page for page in pages_of(opened) if _read(page).attempts]
+        if not pages:
+            raise FileError(
+                say(
+                    f"{opened.name} has no course that we can read. It needs a column of courses "
+                    'such as "MAT 21A", and a column of grades.',
+                    f"{opened.name} 中没有可识别的课程。需要一列课程（如“MAT 21A”）和一列成绩。",
+                )
+            )
+        return cls.parse("\n".join(pages))
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        """A row for each time that a course was taken. `Record(frame)` reads it back."""
+        return frame_of(self.counted, complete=self.complete)
+
+    @property
+    def completed(self) -> dict[str, str]:
+        """Each course with the grade that stands, as `completed=` takes them."""
+        return {row.attempt.course: row.attempt.standing for row in self.counted if row.stands}
+
+    @property
+    def units(self) -> float:
+        """The units earned, with transfer and exam credit. Four a course where none were given."""
+        return float(sum(row.attempt.weight for row in self.counted if row.earns_units))
+
+    def gpa(self, courses: str | Iterable[str] | None = None) -> float | None:
+        """The UC GPA, of all courses or of those named. None if none has a letter grade."""
+        graded = [row.attempt for row in self.counted if row.in_gpa]
+        if courses is None:
+            return gpa_of(graded)
+        named = [courses] if isinstance(courses, str) else courses
+        keys = {key for each in named for key in _keys_in(each)}
+        return gpa_of(each for each in graded if each.course in keys)
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader of the GPA and the units should know."""
+        notes = []
+        attempts = [row.attempt for row in self.counted if row.in_gpa or row.earns_units]
+        if any(each.units is None for each in attempts):
+            notes.append(
+                say(
+                    f"A course whose units were not given counts as {USUAL_UNITS:g} units, so the "
+                    "GPA and the units are estimates.",
+                    f"未提供学分的课程按 {USUAL_UNITS:g} 学分计算，因此绩点和学分只是估计值。",
+                )
+            )
+        if not self.complete:
+            notes.append(
+                say(
+                    "Some lines were not understood, and count for nothing.",
+                    "有些行未能识别，没有计入。",
+                )
+            )
+        return notes
+
+    def with_units(self, units: Mapping[str, float]) -> Record:
+        """A copy in which courses that have no units take them from `units`, by course key."""
+        attempts = [row.attempt for row in self.counted]
+        copy = Record(self)
+        copy.counted = count(
+            [replace(a, units=units.get(a.course)) if a.units is None else a for a in attempts]
+        )
+        return copy
+
+    def summary(self) -> str:
+        """One line: how many courses, the units earned and the GPA."""
+        standings, gpa = list(self.completed.values()), self.gpa()
+        total, current = len(standings), standings.count(IN_PROGRESS)
+        parts = [say(f"{total} course{'' if total == 1 else 's'}", f"{total} 门课")]
+        if current:
+            parts.append(say(f"{current} in progress", f"{current} 门在修"))
+        parts.append(say(f"{self.units:g} units earned", f"已获 {self.units:g} 学分"))
+        if gpa is not None:
+            parts.append(say(f"GPA {gpa:.3f}", f"绩点 {gpa:.3f}"))
+        return " · ".join(parts)
+
+    def __len__(self) -> int:
+        return len(self.counted)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Record) and self.counted == other.counted
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def __repr__(self) -> str:
+        table = [self._table().to_string(index=False)] if self.counted else []
+        unread = [f"? {line}" for line in self.unread]
+        return "\n".join([self.summary(), *table, *self.notes, *unread])
+
+    def _repr_html_(self) -> str:
+        table = self._table().to_html(index=False, border=0) if self.counted else ""
+        notes = "".join(f"<p>{html.escape(note)}</p>" for note in self.notes)
+        unread = "".join(f"<li><code>{html.escape(line)}</code></li>" for line in self.unread)
+        return (
+            f'<div class="pf-record"><p><strong>{html.escape(self.summary())}</strong></p>'
+            f"{table}{notes}{f'<ul>{unread}</ul>' if unread else ''}</div>"
+        )
+
+    def _table(self) -> pd.DataFrame:
+        rows = [
+            {
+                say("Term", "学期"): row.attempt.term.say() if row.attempt.term else "",
+                say("Course", "课程"): row.attempt.course,
+                say("Grade", "成绩"): grade_in_words(row.attempt.grade),
+                say("Units", "学分"): "" if row.attempt.units is None else f"{row.attempt.units:g}",
+                say("Note", "备注"): _remark(row),
+            }
+            for row in self.counted
+        ]
+        table = pd.DataFrame(rows)
+        return table.loc[:, (table != "").any()]
+
+    def _fill(self, lines: Lines) -> None:
+        _check_count(len(lines.attempts))
+        self.counted, self.unread = count(lines.attempts), lines.unread
+        self.complete = not lines.unread
+
+
+Given = Record | Mapping[str, str] | pd.DataFrame | Iterable[str] | None
+"""What `completed=` and `record=` take."""
+
+
+def read_record(completed: Given) -> dict[str, str]:
+    """Each course's key and the grade that stands."""
+    return (completed if isinstance(completed, Record) else Record(completed)).completed
+
+
+def _remark(row: Counted) -> str:
+    attempt = row.attempt
+    if attempt.mark:
+        return RECORD.by_name["mark"].choices[attempt.mark].say()
+    if attempt.credit != "UC":
+        return RECORD.by_name["credit"].choices[attempt.credit].say()
+    if row.stands or row.earns_units:
+        return ""
+    if row.in_gpa:
+        return say("repeated, included in the GPA", "已重修，计入绩点")
+    return say("another attempt counts instead", "以另一次修读为准")
+
+
+def _attempts_of(given: object) -> list[Attempt]:
+    if isinstance(given, pd.DataFrame):
+        _check_count(len(given))
+        if {"course", "grade"} <= set(given.columns):
+            return attempts_in(given)
+        if headings_in([str(name) for name in given.columns]):
+            cells = given.astype(object).where(given.notna(), "").to_numpy().tolist()
+            return _all_read(text_of([list(given.columns), *cells]))
+    elif isinstance(given, Mapping | pd.Series):
+        _check_count(len(given))
+        return _of_pairs(given.items())
+    elif isinstance(given, str):
+        return _all_read(given)
+    elif isinstance(given, Iterable) and not isinstance(given, bytes):
+        entries = []
+        for entry in given:
+            entries.append(str(entry))
+            _check_count(len(entries))
+        return _all_read("\n".join(entries))
+    raise InvalidArgumentError(
+        say(
+            'Give the completed courses as in {"ECS 20": "B+"}.',
+            '请按 {"ECS 20": "B+"} 的形式提供已修课程。',
+        )
+    )
+
+
+def _of_pairs(pairs: Iterable[tuple[object, object]]) -> list[Attempt]:
+    by_course: dict[str, list[Attempt]] = {}
+    for course, grade in pairs:
+        read = read_pair(course, grade)
+        for key in dict.fromkeys(each.course for each in read):
+            new = [each for each in read if each.course == key]
+            if (old := by_course.setdefault(key, new)) != new:
+                one, other = old[-1].grade, new[-1].grade
+                raise InvalidArgumentError(
+                    say(
+                        f"{key} is given as both {one} and {other}. Give the one that counts.",
+                        f"{key} 同时写成了 {one} 和 {other}。请只保留有效的那个。",
+                    )
+                )
+    return [attempt for attempts in by_course.values() for attempt in attempts]
+
+
+def _read(text: str) -> Lines:
+    if len(text) > LONGEST_TEXT:
+        raise InvalidArgumentError(
+            say(
+                f"A record may have at most {LONGEST_TEXT:,} characters.",
+                f"成绩记录最多 {LONGEST_TEXT:,} 个字符。",
+            )
+        )
+    return read_lines(text.splitlines())
+
+
+def _all_read(text: str) -> list[Attempt]:
+    lines = _read(text)
+    if lines.unread:
+        shown = repr(lines.unread[0][:60])
+        raise InvalidArgumentError(
+            say(
+                f"{shown} is not understood. Give each course once, by its code, with a letter "
+                'grade, P, NP, "in progress" or "transfer", as in ECS 20=B+.',
+                f"无法识别 {shown}。每门课请只写一次，写出课程代码，以及字母成绩、P、NP、“在修”"
+                "或“转学分”，例如 ECS 20=B+。",
+            )
+        )
+    return lines.attempts
+
+
+def _keys_in(named: object) -> Sequence[str]:
+    return [key for word in words_of(str(named)) for key in word.courses] or keys_of(named)
+
+
+def _check_count(courses: int) -> None:
+    if courses > MOST_COURSES:
+        raise InvalidArgumentError(
+            say(
+                f"Give at most {MOST_COURSES:,} completed courses.",
+                f"已修课程最多 {MOST_COURSES:,} 门。",
+            )
+        )
