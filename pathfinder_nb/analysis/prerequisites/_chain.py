@@ -20,7 +20,7 @@ from ...sources.coursescope import _wire
 from ...sources.coursescope._client import CourseScopeCall, get
 from ...sources.coursescope._course_names import explaining_unknown, resolve_courses
 from ...sources.coursescope._parameters import Courses
-from ._completed import read_record
+from ..transcripts._record import read_record
 from ._parser import parse
 from ._requirements import Course, leaves
 from ._verdict import check

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from ...core.text._language import say
+
 
 # Compared by identity: the readings of an unclear scope share their parts.
 @dataclass(frozen=True, eq=False)
@@ -15,10 +17,14 @@ class Course:
     concurrent: Literal["allowed", "required"] | None = None
 
     def __str__(self) -> str:
-        timing = {"allowed": " (can be concurrent)", "required": " (at the same time)", None: ""}
-        return (
-            self.key + f" {self.minimum} or better" * bool(self.minimum) + timing[self.concurrent]
-        )
+        words = self.key
+        if self.minimum:
+            words += say(f" {self.minimum} or better", f" {self.minimum} 或以上")
+        if self.concurrent == "allowed":
+            words += say(" (can be concurrent)", "（可同时修读）")
+        elif self.concurrent == "required":
+            words += say(" (at the same time)", "（须同时修读）")
+        return words
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +43,7 @@ class AllOf:
     parts: tuple[Requirement, ...] = ()
 
     def __str__(self) -> str:
-        return " and ".join(map(_bracketed, self.parts)) or "nothing"
+        return say(" and ", " 且 ").join(map(_bracketed, self.parts)) or say("nothing", "无")
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +51,7 @@ class AnyOf:
     parts: tuple[Requirement, ...]
 
     def __str__(self) -> str:
-        return " or ".join(map(_bracketed, self.parts))
+        return say(" or ", " 或 ").join(map(_bracketed, self.parts))
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +59,7 @@ class Recommended:
     part: Requirement
 
     def __str__(self) -> str:
-        return f"{_bracketed(self.part)} (recommended)"
+        return _bracketed(self.part) + say(" (recommended)", "（建议）")
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +69,7 @@ class Unclear:
     readings: tuple[Requirement, ...]
 
     def __str__(self) -> str:
-        return f"{_bracketed(self.readings[0])} (unclear scope)"
+        return _bracketed(self.readings[0]) + say(" (unclear scope)", "（范围不明确）")
 
 
 Requirement = Course | Condition | AllOf | AnyOf | Recommended | Unclear
@@ -78,8 +84,13 @@ class Prerequisites:
     """Such as "consent of instructor". They never change a verdict."""
 
     def __repr__(self) -> str:
-        ways = f"\nWays round: {'; '.join(self.ways_round)}" * bool(self.ways_round)
-        return f"Catalog: {self.text or 'none shown'}\nRead as: {self.tree}{ways}"
+        lines = [
+            say("Catalog: ", "课程目录：") + (self.text or say("none shown", "未列出")),
+            say("Read as: ", "解读为：") + str(self.tree),
+        ]
+        if self.ways_round:
+            lines.append(say("Ways round: ", "变通办法：") + "; ".join(self.ways_round))
+        return "\n".join(lines)
 
 
 def leaves(node: Requirement, role: str = "required") -> Iterator[tuple[Course | Condition, str]]:

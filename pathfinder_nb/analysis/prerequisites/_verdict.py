@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from ._completed import LETTERS, read_record
+from ...core.text._language import Phrase, say
+from ..transcripts._grades import IN_PROGRESS, LETTERS, NOT_PASSED, grade_in_words
+from ..transcripts._record import Given, read_record
+from ..transcripts._words import usual_key
 from ._parser import parse
 from ._requirements import (
     AllOf,
@@ -22,11 +24,26 @@ from ._requirements import (
 )
 
 Status = Literal["unmet", "unknown", "conditional", "met"]
-Record = Mapping[str, str] | Iterable[str] | None
 
 NO_PROMISE = "This reads the catalog's words; it promises neither enrolment nor admission."
+READS_THE_WORDS = Phrase(NO_PROMISE, "这只是对课程目录原文的解读，不保证能选上课，也不保证录取。")
+STATUS_WORDS: dict[Status, Phrase] = {
+    "met": Phrase("met", "已满足"),
+    "conditional": Phrase("conditional", "有条件满足"),
+    "unknown": Phrase("unknown", "无法判断"),
+    "unmet": Phrase("unmet", "未满足"),
+}
 
-_WORST_FIRST: list[Status] = ["unmet", "unknown", "conditional", "met"]
+WORST_FIRST: list[Status] = ["unmet", "unknown", "conditional", "met"]
+
+_NOT_FROM_GRADES = Phrase(
+    "This cannot be judged from grades: {condition}.", "这一条无法根据成绩判断：{condition}。"
+)
+_ONLY_ADVICE = Phrase("Recommended, not required: {advice}.", "建议先修，但不是必需：{advice}。")
+_READINGS_DIFFER = Phrase(
+    "The wording can be read in ways that give different verdicts.",
+    "原文有多种读法，结论各不相同。",
+)
 
 
 class _Outcome(NamedTuple):
@@ -44,16 +61,17 @@ class Verdict(Prerequisites):
     """The courses that would bring the verdict nearer to `met`; some may be alternatives."""
 
     def __repr__(self) -> str:
+        status = STATUS_WORDS[self.status].say()
         reasons = "".join(f"\n- {reason}" for reason in self.reasons)
-        return f"{self.status}{reasons}\n{super().__repr__()}\n{NO_PROMISE}"
+        return f"{status}{reasons}\n{super().__repr__()}\n{READS_THE_WORDS.say()}"
 
 
-def check(text: str | None, completed: Record) -> Verdict:
+def check(text: str | None, completed: Given) -> Verdict:
     """Whether the completed courses satisfy a catalog's prerequisite text.
 
     Args:
         text: The catalog's words.
-        completed: Each course with its grade, `P`, `in progress` or `transfer`.
+        completed: A `Record`, or each course with its grade, `P`, `in progress` or `transfer`.
     """
     parsed, record = parse(text), read_record(completed)
 
@@ -61,10 +79,11 @@ def check(text: str | None, completed: Record) -> Verdict:
     def judge(node: Requirement) -> _Outcome:
         match node:
             case Course():
-                status, why = _course_status(node, record.get(node.key))
-                return _Outcome(status, (f"{node}: {why}.",), (node.key,) * (status == "unmet"))
+                status, why = course_status(node, record.get(usual_key(node.key)))
+                needed = (node.key,) if status == "unmet" else ()
+                return _Outcome(status, (say(f"{node}: {why}.", f"{node}：{why}。"),), needed)
             case Condition():
-                return _Outcome("unknown", (f"This cannot be judged from grades: {node}.",))
+                return _Outcome("unknown", (_NOT_FROM_GRADES.say(condition=node),))
             case Recommended():
                 return _Outcome("met")
             case AllOf():
@@ -76,47 +95,59 @@ def check(text: str | None, completed: Record) -> Verdict:
 
     status, reasons, needed = judge(parsed.tree)
     advice = [str(leaf) for leaf, role in leaves(parsed.tree) if role == "recommended"]
-    reasons += (f"Recommended, not required: {', '.join(advice)}.",) * bool(advice)
-    reasons = reasons or ("The catalog shows no prerequisite.",)
+    if advice:
+        reasons += (_ONLY_ADVICE.say(advice=", ".join(advice)),)
+    reasons = reasons or (say("The catalog shows no prerequisite.", "课程目录未列出先修要求。"),)
     return Verdict(parsed.text, parsed.tree, parsed.ways_round, status, reasons, needed)
 
 
-def _course_status(course: Course, standing: str | None) -> tuple[Status, str]:
-    if standing == "in progress":
-        return ("met" if course.concurrent else "conditional"), "in progress"
-    if standing is None or standing in ("F", "not passed"):
-        return "unmet", "not passed" if standing else "not taken"
+def course_status(course: Course, standing: str | None) -> tuple[Status, str]:
+    """Whether a grade, as `Record.completed` spells it, will do for a course; and why."""
+    if standing is None:
+        return "unmet", say("not taken", "未修")
+    grade = grade_in_words(standing)
+    if standing == IN_PROGRESS:
+        return ("met" if course.concurrent else "conditional"), grade
+    if standing in ("F", NOT_PASSED):
+        return "unmet", grade_in_words(NOT_PASSED)
     minimum = LETTERS.index(course.minimum or "D-")
     if standing in LETTERS and LETTERS.index(standing) > minimum:
-        return "unmet", f"{standing} is below the minimum"
+        return "unmet", say(f"{grade} is below the minimum", f"{grade} 低于最低成绩要求")
     if course.concurrent == "required":
-        return "unknown", "already taken, but the catalog asks for it at the same time"
-    if standing not in LETTERS and course.minimum not in (None, "D-"):
-        return "unknown", f"{standing} shows no letter grade, so ask whether it counts"
-    return "met", f"you have {standing}" if standing in LETTERS else standing
+        return "unknown", say(
+            "already taken, but the catalog asks for it at the same time",
+            "已经修过，但课程目录要求同时修读",
+        )
+    if standing in LETTERS:
+        return "met", say(f"you have {grade}", f"你的成绩是 {grade}")
+    if course.minimum not in (None, "D-"):
+        return "unknown", say(
+            f"{grade} shows no letter grade, so ask whether it counts",
+            f"“{grade}”没有字母成绩，请询问是否算数",
+        )
+    return "met", grade
 
 
 def _of_all(outcomes: list[_Outcome]) -> _Outcome:
-    status = _WORST_FIRST[min((_WORST_FIRST.index(each.status) for each in outcomes), default=-1)]
+    status = WORST_FIRST[min((WORST_FIRST.index(each.status) for each in outcomes), default=-1)]
     return _merged(status, [each for each in outcomes if each.status != "met"] or outcomes)
 
 
 def _of_any(outcomes: list[_Outcome]) -> _Outcome:
-    best = max(outcomes, key=lambda each: _WORST_FIRST.index(each.status))
+    best = max(outcomes, key=lambda each: WORST_FIRST.index(each.status))
     if best.status in ("met", "conditional"):
         return best
     merged = _merged(best.status, outcomes)
-    either = "; or ".join(reason.removesuffix(".") for reason in merged.reasons)
-    return merged._replace(reasons=(f"Any one would do: {either[:2_000]}.",))
+    either = say("; or ", "；或 ").join(reason.rstrip(".。") for reason in merged.reasons)[:2_000]
+    reason = say(f"Any one would do: {either}.", f"满足其中一项即可：{either}。")
+    return merged._replace(reasons=(reason,))
 
 
 def _of_readings(outcomes: list[_Outcome]) -> _Outcome:
     if len({each.status for each in outcomes}) == 1:
         return outcomes[0]
-    unclear = _Outcome(
-        "unknown", ("The wording can be read in ways that give different verdicts.",)
-    )
-    return _merged("unknown", [unclear, min(outcomes, key=lambda o: _WORST_FIRST.index(o.status))])
+    unclear = _Outcome("unknown", (_READINGS_DIFFER.say(),))
+    return _merged("unknown", [unclear, min(outcomes, key=lambda o: WORST_FIRST.index(o.status))])
 
 
 def _merged(status: Status, outcomes: list[_Outcome]) -> _Outcome:

@@ -14,7 +14,9 @@ from ._words import usual_key
 def read_pair(course: object, grade: object) -> list[Attempt]:
     keys, written = keys_of(course), plain(grade).strip()[:200]
     if known := NOT_PASSED if written == NOT_PASSED else grade_of(written):
-        return [Attempt(key, known, credit="transfer" if known == TRANSFER else "UC") for key in keys]
+        return [
+            Attempt(key, known, credit="transfer" if known == TRANSFER else "UC") for key in keys
+        ]
     read = read_lines([f"{key}: {written}" for key in keys])
     if read.unread or not any(map(str.isalpha, written)):
         shown = repr(str(grade)[:20])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -42,7 +43,9 @@ _FURNITURE = re.compile(
     r"|standing|dean's|honors?|list|page|end|continued|top|my)\b|[\W\d_]|成绩单)*",
     re.IGNORECASE,
 )
-_ABOUT_THE_STUDENT = re.compile(r"\W*(?:major|minor|college|degree|program|level)s?\b[\w ()]*:", re.I)
+_ABOUT_THE_STUDENT = re.compile(
+    r"\W*(?:major|minor|college|degree|program|level)s?\b[\w ()]*:", re.I
+)
 
 
 @dataclass
@@ -66,7 +69,7 @@ def _rows_rejoined(lines: list[str]) -> Iterator[str]:
     starts = [at for at, each in enumerate(kinds) if "course" in each] + [len(lines)]
     terms_lead = ["term"] in kinds[: starts[0]]
     yield from lines[: starts[0]]
-    for start, end in zip(starts, starts[1:], strict=False):
+    for start, end in itertools.pairwise(starts):
         cut = start + 1
         graded = [at for at in range(cut, min(end, cut + 4)) if kinds[at] == ["grade"]]
         if graded and kinds[start][0] == "course" and "grade" not in kinds[start]:

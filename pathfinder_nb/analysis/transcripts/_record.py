@@ -15,10 +15,11 @@ from ...core.text._language import say
 from ._attempts import USUAL_UNITS, Attempt, Counted, count, gpa_of
 from ._columns import headings_in
 from ._files import LARGEST_FILE, pages_of, text_of
-from ._frame import RECORD, attempts_in, frame_of
+from ._frame import attempts_in, frame_of
 from ._given import keys_of, read_pair
-from ._grades import IN_PROGRESS, grade_in_words
+from ._grades import DONE, IN_PROGRESS, NOT_PASSED, TRANSFER, grade_in_words, is_pass
 from ._lines import Lines, read_lines
+from ._schemas import RECORD
 from ._words import words_of
 
 MOST_COURSES = 1_000
@@ -52,7 +53,9 @@ class Record:
     def parse(cls, text: str) -> Record:
         """Read a pasted transcript, rows copied from a page, or courses as one would type them."""
         if not isinstance(text, str):
-            raise InvalidArgumentError(say("Give the record as text.", "请以文本形式提供成绩记录。"))
+            raise InvalidArgumentError(
+                say("Give the record as text.", "请以文本形式提供成绩记录。")
+            )
         record = cls()
         record._fill(_read(text))
         return record
@@ -127,6 +130,29 @@ class Record:
         )
         return copy
 
+    def updated(self, courses: Given) -> Record:
+        """A copy with these courses added. A new grade replaces the one that stood.
+
+        "Done" says less than a grade does, so it leaves a passing grade as it is.
+        """
+        standing = self.completed
+        news = [
+            row.attempt
+            for row in Record(courses).counted
+            if row.attempt.standing != standing.get(row.attempt.course)
+            and not (row.attempt.grade == DONE and is_pass(standing.get(row.attempt.course, "")))
+        ]
+        changed = {each.course for each in news}
+        copy = Record(self)
+        kept = [row.attempt for row in self.counted if row.attempt.course not in changed]
+        units = {row.attempt.course: row.attempt.units for row in self.counted}
+        copy.counted = count(kept + news)
+        return copy.with_units({key: value for key, value in units.items() if value is not None})
+
+    def to_text(self) -> str:
+        """A line for each attempt, which `parse` reads back to the same record."""
+        return "\n".join(_line_of(row.attempt) for row in self.counted)
+
     def summary(self) -> str:
         """One line: how many courses, the units earned and the GPA."""
         standings, gpa = list(self.completed.values()), self.gpa()
@@ -188,6 +214,19 @@ Given = Record | Mapping[str, str] | pd.DataFrame | Iterable[str] | None
 def read_record(completed: Given) -> dict[str, str]:
     """Each course's key and the grade that stands."""
     return (completed if isinstance(completed, Record) else Record(completed)).completed
+
+
+def _line_of(attempt: Attempt) -> str:
+    grade = {NOT_PASSED: "failed", TRANSFER: ""}.get(attempt.grade, attempt.grade)
+    cells = [
+        attempt.course,
+        f"{grade}^" if attempt.mark == "no units" else grade,
+        "" if attempt.units is None else f"{attempt.units:g} units",
+        str(attempt.term or ""),
+        {"UC": "", "transfer": "transfer", "exam": "AP"}[attempt.credit],
+        "" if attempt.mark in (None, "no units") else str(attempt.mark),
+    ]
+    return "  ".join(filter(None, cells))
 
 
 def _remark(row: Counted) -> str:

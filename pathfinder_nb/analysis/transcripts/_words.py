@@ -58,7 +58,8 @@ _PATTERNS: dict[Kind, str] = {
         if len(word) > 2 or not word.isascii()
     ),
     "grade": (
-        r"(?<![a-z0-9.'&+])(?<![a-z]-)(?:[a-d](?:[ -]?(?:plus|minus)|\+|-(?!>)| [+-](?= ?(?:$|[,;)])))?"
+        r"(?<![a-z0-9.'&+])(?<![a-z]-)"
+        r"(?:[a-d](?:[ -]?(?:plus|minus)|\+|-(?!>)| [+-](?= ?(?:$|[,;)])))?"
         r"|np|ip|wd|ng|nc|[fpsuwiy])(?:[*^&#]|'s)?(?![a-z0-9+#']|\.[a-z])"
     ),
     "arrow": r"[-=]+>|→|\b(?:equivalent to|counts? (?:as|for)|articulate[sd] (?:to|as))\b",
