@@ -1,4 +1,4 @@
-"""Records what the student answers, and corrects, as self-reported evidence."""
+"""Records what the student answers, corrects and has taken, as self-reported evidence."""
 
 from __future__ import annotations
 
@@ -6,17 +6,19 @@ import pandas as pd
 
 from ...core._errors import InvalidArgumentError
 from ...core.frames._provenance import with_provenance
-from ...core.text._language import Phrase
-from ..record._events import Replied, Updated
-from ..record._items import Clarification, Doubt
+from ...core.text._language import Phrase, say
+from ..record._events import RecordSet, Replied, Updated
+from ..record._items import Clarification, Doubt, Evidence
 from ..record._log import Log
 
 LONGEST_ANSWER = 2_000
 
 _TITLE = Phrase("Your answer: {question}", "你的回答：{question}")
+_RECORD = Phrase("Your courses and grades", "你的课程和成绩")
 _OUTDATED = Phrase(
-    "Advice given before you corrected your answer may no longer fit.",
-    "你更正回答之前得到的建议可能已不适用。",
+    "The advice for question {number} was given before you corrected your answer, and may no "
+    "longer fit.",
+    "第 {number} 个问题的建议是在你更正回答之前给出的，可能已不适用。",
 )
 _ASK_AGAIN = Phrase("Ask your question again.", "请重新提问。")
 
@@ -24,7 +26,9 @@ _ASK_AGAIN = Phrase("Ask your question again.", "请重新提问。")
 def open_question(log: Log) -> Clarification:
     turns = log.state.turns
     if log.state.status != "needs_input" or turns[-1].clarification is None:
-        raise InvalidArgumentError("No question is waiting for a reply.")
+        raise InvalidArgumentError(
+            say("No question is waiting for a reply.", "没有等待回答的问题。")
+        )
     return turns[-1].clarification
 
 
@@ -39,9 +43,14 @@ def record_reply(log: Log, text: str) -> None:
 
 def record_correction(log: Log, evidence_id: str, text: str) -> str:
     if evidence_id not in log.state.answers:
-        known = ", ".join(log.state.answers) or "none yet"
-        raise InvalidArgumentError(f"{evidence_id} is not one of your answers ({known}).")
-    answer = log.state.answers[evidence_id]
+        known = ", ".join(log.state.answers) or say("none yet", "目前还没有")
+        raise InvalidArgumentError(
+            say(
+                f"{evidence_id} is not one of your answers ({known}).",
+                f"{evidence_id} 不是你的回答（{known}）。",
+            )
+        )
+    answer, before = log.state.answers[evidence_id], log.state.turns
     new_id = _record(log, answer.question, text, corrects=evidence_id)
     state = log.state
     undermined = tuple(
@@ -49,19 +58,49 @@ def record_correction(log: Log, evidence_id: str, text: str) -> str:
         for conclusion in state.board.conclusions
         if state.withdrawn.intersection(conclusion.evidence_ids)
     )
-    if any(turn.answer for turn in state.turns[answer.turn - 1 :]):
-        doubt = Doubt(
-            id=f"{new_id}-doubt1",
-            claim=_OUTDATED.say(state.language),
+    flagged = [
+        number
+        for number, turn in enumerate(state.turns, 1)
+        if turn.is_outdated and not before[number - 1].is_outdated
+    ]
+    doubts = tuple(
+        Doubt(
+            id=f"{new_id}-doubt{count}",
+            claim=_OUTDATED.say(state.turns[number - 1].language, number=number),
             reason=answer.question,
-            next_action=_ASK_AGAIN.say(state.language),
+            next_action=_ASK_AGAIN.say(state.turns[number - 1].language),
             evidence_ids=(new_id,),
             author="code",
-            turn=state.turn,
+            turn=number,
         )
-        log.add(Updated(doubts=(doubt,)))
-    log.add(Updated(conclusions=undermined) if undermined else None)
+        for count, number in enumerate(flagged, 1)
+    )
+    if doubts or undermined:
+        log.add(Updated(doubts=doubts, conclusions=undermined))
     return new_id
+
+
+def set_record(log: Log, frame: pd.DataFrame | None) -> Evidence | None:
+    """Remember the student's courses, or with None stop using them. Earlier ones stay citable."""
+    state = log.state
+    if frame is None:
+        log.add(RecordSet(evidence=None) if state.record_id else None)
+        return None
+    own = frame.loc[:, ~frame.columns.str.startswith("prov_")].reset_index(drop=True)
+    if state.record_id:
+        current = log.frames[state.record_id].reset_index(drop=True)
+        if own.equals(current.loc[:, ~current.columns.str.startswith("prov_")]):
+            return state.evidence[state.record_id]
+    is_between_turns = state.status not in ("running", "needs_input")
+    evidence = log.new_evidence(
+        with_provenance(own, "student"),
+        title=_RECORD.say(),
+        origin="student",
+        self_reported=True,
+        turn=state.turn + 1 if is_between_turns else state.turn,
+    )
+    log.add(RecordSet(evidence=evidence))
+    return evidence
 
 
 def _record(log: Log, question: str, text: str, *, corrects: str | None) -> str:

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, TypeVar
 
-from pydantic import Field, ValidationError
+from pydantic import ConfigDict, Field, ValidationError
 
 from ...answers._checker import Checker
-from ...core.text._citations import Citation, citations_in
+from ...core.text._citations import citations_in
 from ...core.text._messages import explain
 from ..record._events import Updated
-from ..record._fold import apply
 from ..record._items import (
     SECTIONS,
     Author,
@@ -26,11 +25,21 @@ from ..record._items import (
 )
 from ..record._state import State
 from ._refusal import Refusal
+from ._rules import MOST_STEPS, broken_rules, citations_of
 
-MOST_STEPS = 12
+_WORDED = frozenset({"title", "note", "claim", "reason", "next_action", "question"})
 
 _ItemT = TypeVar("_ItemT", bound=CitingItem)
 _Patch = dict[str, Any]
+
+
+class _Given(Frozen):
+    """What is checked of a conclusion, before its references make it longer."""
+
+    model_config = ConfigDict(title="Conclusion")
+
+    text: str = Field(min_length=1, max_length=1800)
+    evidence_ids: tuple[str, ...]
 
 
 class UpdateRequest(Frozen):
@@ -51,94 +60,132 @@ class UpdateRequest(Frozen):
 
 
 def decide(
-    state: State, request: UpdateRequest, checker: Checker, author: Author = "model"
+    state: State,
+    request: UpdateRequest,
+    checker: Checker,
+    author: Author = "model",
+    hidden: Collection[str] = (),
 ) -> Updated:
-    """All of the request is accepted, or none of it."""
-    board, revision = state.board, state.revision + 1
-    stamp = {"author": author, "turn": state.turn, "revision": revision}
-    follow_ups, is_person = request.follow_ups, author == "person"
-    # A person edits the plan that they see, even if it is an earlier question's.
-    plan = board.plan if is_person else state.current_plan
-    plan_stamp = stamp | {"turn": plan[0].turn} if plan else stamp
-    kept = tuple(each for each in board.follow_ups if is_person or each.author == "person")
+    """All of the request is accepted, or none of it.
+
+    `hidden` is the evidence that the author may not read, and so may not refer to.
+    """
+    writer, is_person = _Writer(state, checker, author, hidden), author == "person"
     try:
-        conclusions = _patched(Conclusion, "c", board.conclusions, request.conclusions, stamp)
         event = Updated(
-            plan=_patched(Step, "s", plan, request.plan, plan_stamp),
-            conclusions=tuple(
-                _checked(conclusion, patch, checker)
-                for conclusion, patch in zip(conclusions, request.conclusions, strict=True)
-            ),
-            doubts=_patched(Doubt, "d", board.doubts, request.doubts, stamp),
-            follow_ups=None
-            if follow_ups is None
-            else (
-                *kept,
-                *(FollowUp.model_validate(p | stamp | {"brief": None}) for p in follow_ups),
-            ),
+            plan=writer.steps(request.plan),
+            conclusions=writer.conclusions(request.conclusions),
+            doubts=writer.patched(Doubt, "d", state.board.doubts, request.doubts),
+            follow_ups=writer.follow_ups(request.follow_ups),
             removed=tuple(request.remove),
             synced=() if is_person else request.sections,
-            revision=revision,
+            revision=state.revision + 1,
         )
     except ValidationError as error:
         raise Refusal(f"{error.title}: {explain(error)}") from None
     if not request.sections and not event.removed:
         raise Refusal("The update changes and reviews nothing.")
-    problems = [*_conflicts(state, event, request.base_revision), *_problems(state, event)]
-    if problems := problems + ([] if is_person else _trespasses(state, event)):
+    if problems := broken_rules(state, event, author, request.base_revision):
         raise Refusal(" ".join(problems))
     return event.model_copy(update={"conclusions": tuple(map(_no_surer, event.conclusions))})
 
 
-def _patched(
-    kind: type[_ItemT],
-    prefix: str,
-    items: Sequence[_ItemT],
-    patches: Sequence[_Patch],
-    stamp: Mapping[str, Any],
-) -> tuple[_ItemT, ...]:
-    """A patch with a known id changes only the fields that it gives; any other is a new item."""
-    known = {item.id: item for item in items}
-    taken = known.keys() | {str(patch.get("id")) for patch in patches}
-    free_ids = (
-        id_ for n in itertools.count(len(known) + 1) if (id_ := f"{prefix}{n}") not in taken
-    )
-    patched = []
-    for patch in patches:
-        # A model that is asked for its answer again tends to repeat its conclusions with it.
-        text = patch.get("text")
-        repeated = (
-            i.id
-            for i in items
-            if isinstance(i, Conclusion) and i.text == text and i.author == stamp["author"]
+class _Writer:
+    """Makes items from one author's patches, with their references written out."""
+
+    def __init__(
+        self, state: State, checker: Checker, author: Author, hidden: Collection[str]
+    ) -> None:
+        self._state, self._checker, self._author, self._hidden = state, checker, author, hidden
+        self._stamp = {"author": author, "turn": state.turn, "revision": state.revision + 1}
+
+    def steps(self, patches: Sequence[_Patch]) -> tuple[Step, ...]:
+        if self._author != "person":
+            return self.patched(Step, "s", self._state.current_plan, patches)
+        # A person edits the plan that they see, even if it is an earlier question's. Their new
+        # steps outlast it, so these take ids that a later plan will not want.
+        known = {step.id: step for step in self._state.board.plan}
+        steps = []
+        for step in self.patched(Step, "p", self._state.board.plan, patches):
+            old = known.get(step.id, step)
+            is_reworded = (step.title, step.note) != (old.title, old.note)
+            author = "person" if is_reworded else old.author
+            steps.append(step.model_copy(update={"turn": old.turn, "author": author}))
+        return tuple(steps)
+
+    def conclusions(self, patches: Sequence[_Patch]) -> tuple[Conclusion, ...]:
+        checked = [self._checked(patch) for patch in patches]
+        return self.patched(Conclusion, "c", self._state.board.conclusions, checked)
+
+    def _checked(self, patch: _Patch) -> _Patch:
+        patch = {k: v for k, v in patch.items() if v is not None and k not in ("figures", "facts")}
+        standing = self._state.board.conclusions
+        old = next((each for each in standing if each.id == patch.get("id")), None)
+        text = patch.get("text", old.text if old else None)
+        if old and text == old.text:
+            has_references = any(each.basis == "reference" for each in old.figures)
+            if has_references or "evidence_ids" not in patch:
+                return patch
+        # As they were given, since they may name rows.
+        listed = patch.get("evidence_ids") or (old.evidence_ids if old else ())
+        given = _Given.model_validate({"text": text, "evidence_ids": listed})
+        implied = citations_in("".join(f"[{id_.strip('[] ')}]" for id_ in given.evidence_ids))
+        answer = self._checker.answer(
+            given.text, self._state.language, implied=implied, hidden=self._hidden
         )
-        id_ = str(patch.get("id") or next(repeated, None) or next(free_ids))
-        old = dict(known[id_]) if id_ in known else {}
-        given = {k: value for k, value in patch.items() if value is not None and k != "figures"}
-        patched.append(_with_cited_ids(kind.model_validate({**old, **given, **stamp, "id": id_})))
-    return tuple(patched)
+        # A model that is asked for its answer again tends to repeat its conclusions with it.
+        same = (c.id for c in standing if (c.text, c.author) == (answer.text, self._author))
+        id_ = patch.get("id") or next(same, None)
+        return patch | {
+            "id": id_,
+            "text": answer.text,
+            "figures": answer.figures,
+            "facts": answer.facts,
+        }
+
+    def follow_ups(self, patches: Sequence[_Patch] | None) -> tuple[FollowUp, ...] | None:
+        """The model's replace its earlier ones. A person adds to them, or changes one."""
+        if patches is None:
+            return None
+        is_person = self._author == "person"
+        known = {each.id: each for each in self._state.board.follow_ups if is_person}
+        new = []
+        for patch in patches:
+            old = known.pop(str(patch.get("id")), None)
+            fixed = {"id": old.id if old else "", "brief": None}
+            new.append(FollowUp.model_validate(dict(old or {}) | self._fields(patch) | fixed))
+        return (*known.values(), *new)
+
+    def patched(
+        self, kind: type[_ItemT], prefix: str, items: Sequence[_ItemT], patches: Sequence[_Patch]
+    ) -> tuple[_ItemT, ...]:
+        """A patch with a known id changes only the fields that it gives. Any other is new."""
+        known = {item.id: item for item in items}
+        taken = known.keys() | {str(patch.get("id")) for patch in patches}
+        taken |= {step.id for step in self._state.board.plan if step.author == "person"}
+        free_ids = (
+            id_ for n in itertools.count(len(known) + 1) if (id_ := f"{prefix}{n}") not in taken
+        )
+        patched = []
+        for patch in patches:
+            id_ = str(patch.get("id") or next(free_ids))
+            fields = dict(known.get(id_, {})) | self._fields(patch) | {"id": id_}
+            patched.append(_with_cited_ids(kind.model_validate(fields)))
+        return tuple(patched)
+
+    def _fields(self, patch: _Patch) -> _Patch:
+        fields = {name: value for name, value in patch.items() if value is not None}
+        for name in _WORDED.intersection(fields):
+            if isinstance(text := fields[name], str):
+                fields[name] = self._checker.draft(text, self._state.language, hidden=self._hidden)
+        return fields | self._stamp
 
 
 def _with_cited_ids(item: _ItemT) -> _ItemT:
     """List as evidence whatever the item cites, in its text or by row."""
     listed = [id_.strip("[]").partition(".")[0] for id_ in item.evidence_ids]
-    cited = [citation.evidence_id for citation in _citations(item)]
+    cited = [citation.evidence_id for citation in citations_of(item)]
     return item.model_validate({**dict(item), "evidence_ids": tuple(dict.fromkeys(listed + cited))})
-
-
-def _citations(item: CitingItem) -> list[Citation]:
-    return citations_in("\n".join(value for _, value in item if isinstance(value, str)))
-
-
-def _checked(conclusion: Conclusion, patch: _Patch, checker: Checker) -> Conclusion:
-    if patch.get("text") is None and patch.get("evidence_ids") is None:
-        return conclusion
-    # As the model gave them, since they may name rows.
-    listed = patch.get("evidence_ids") or conclusion.evidence_ids
-    implied = citations_in("".join(f"[{id_.strip('[] ')}]" for id_ in listed))
-    return conclusion.model_copy(
-        update={"figures": checker.check(conclusion.text, implied).figures}
-    )
 
 
 def _no_surer(conclusion: Conclusion) -> Conclusion:
@@ -146,65 +193,3 @@ def _no_surer(conclusion: Conclusion) -> Conclusion:
     if conclusion.unverified:
         return conclusion.model_copy(update={"confidence": "tentative"})
     return conclusion
-
-
-def _conflicts(state: State, event: Updated, base: int | None) -> Iterator[str]:
-    """Only a later change to something that this update also changes is a conflict."""
-    if base is None:
-        return
-    board = state.board
-    touched = {*event.removed, *(i.id for i in (*event.plan, *event.conclusions, *event.doubts))}
-    items = (*state.current_plan, *board.conclusions, *board.doubts)
-    changed = [item.id for item in items if item.id in touched and item.revision > base]
-    if event.follow_ups is not None and any(each.revision > base for each in board.follow_ups):
-        changed.append("follow_ups")
-    if changed:
-        yield f"{', '.join(changed)} changed after revision {base}; it is now {state.revision}."
-
-
-def _trespasses(state: State, event: Updated) -> list[str]:
-    touched = {*event.removed, *(i.id for i in (*event.plan, *event.conclusions, *event.doubts))}
-    items = (*state.current_plan, *state.board.conclusions, *state.board.doubts)
-    return [
-        f"{item.id} is the user's own, so leave it as it is."
-        for item in items
-        if item.author == "person" and item.id in touched
-    ]
-
-
-def _problems(state: State, event: Updated) -> Iterator[str]:
-    old, new = state.board, apply(state, event).board
-    given = [*event.plan, *event.conclusions, *event.doubts]
-    ids = [item.id for item in (*new.plan, *new.conclusions, *new.doubts)]
-    if len({item.id for item in given}) < len(given) or len(set(ids)) < len(ids):
-        yield "Two items have the same id."
-    if len(new.plan) > MOST_STEPS and any(
-        s.id not in {o.id for o in old.plan if o.turn == s.turn} for s in event.plan
-    ):
-        yield f"A plan has at most {MOST_STEPS} steps."
-    removable = {item.id for item in (*old.plan, *old.conclusions)}
-    for id_ in event.removed:
-        if id_ not in removable:
-            yield f"Cannot remove {id_}: only a step or a conclusion on the board. Resolve doubts."
-    for item in given:
-        yield from _citation_problems(state, item)
-
-
-def _citation_problems(state: State, item: CitingItem) -> Iterator[str]:
-    cited = []
-    for citation in [*(Citation(id_, None) for id_ in item.evidence_ids), *_citations(item)]:
-        if state.can_cite(citation):
-            cited.append(state.evidence[citation.evidence_id])
-        else:
-            yield f"{item.id} cites {citation}, which does not exist, failed or was corrected."
-    match item:
-        case Step(status="completed") if not cited:
-            yield f"Step {item.id} cannot be completed without evidence_ids."
-        case Conclusion(confidence="supported") | Doubt(status="resolved"):
-            if not any(
-                e.status == "success" and not e.self_reported and not e.forum for e in cited
-            ):
-                yield (
-                    f"{item.id} must cite evidence that has rows, and is not the student's own "
-                    "word or forum opinion; or stay tentative or open."
-                )

@@ -78,6 +78,14 @@ class EvidenceAdded(Frozen):
     evidence: Evidence
 
 
+class RecordSet(Frozen):
+    """The student's courses and grades, in place of any earlier ones."""
+
+    kind: Literal["record_set"] = "record_set"
+    evidence: Evidence | None
+    """None if the record was cleared."""
+
+
 class Replied(Frozen):
     """The student answers the open question, which resumes its turn, or corrects an answer."""
 
@@ -96,6 +104,7 @@ class Updated(Frozen):
     conclusions: tuple[Conclusion, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     follow_ups: tuple[FollowUp, ...] | None = None
+    """They take the place of all but a person's own."""
     visuals: tuple[Visual, ...] = ()
     removed: tuple[str, ...] = ()
     synced: tuple[Section, ...] = ()
@@ -124,6 +133,7 @@ Event = Annotated[
     | QueryStarted
     | QueryEnded
     | EvidenceAdded
+    | RecordSet
     | Replied
     | Updated
     | Ended,

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from ...core.text._citations import citations_in
 from ._events import (
     Asked,
     Delivered,
@@ -15,11 +16,12 @@ from ._events import (
     ModelCalled,
     QueryEnded,
     QueryStarted,
+    RecordSet,
     Replied,
     Understood,
     Updated,
 )
-from ._items import SECTIONS, Board, CitingItem, Evidence, Section
+from ._items import SECTIONS, Board, CitingItem, Evidence, FollowUp, Section, Step
 from ._state import Answer, State, Turn, Usage
 
 _ItemT = TypeVar("_ItemT", bound=CitingItem)
@@ -47,11 +49,14 @@ def apply(state: State, event: Event) -> State:
             return _after_query(state, event)
         case EvidenceAdded():
             return _with_evidence(state, event.evidence)
+        case RecordSet():
+            if event.evidence is None:
+                return replace(state, record_id=None)
+            return replace(_with_evidence(state, event.evidence), record_id=event.evidence.id)
         case Replied():
             return _after_reply(state, event)
         case Updated():
-            revision = event.revision or state.revision
-            return replace(state, board=_updated(state, event), revision=revision)
+            return _after_update(state, event)
         case Ended():
             return _with_turn(
                 replace(_with_stale(state, event.stale), pending=()),
@@ -93,31 +98,85 @@ def _after_reply(state: State, event: Replied) -> State:
         state = _with_turn(state, status="running", clarification=None)
     else:
         turn = answers.pop(event.corrects).turn
-        derived = (
-            e.id for e in state.evidence.values() if e.origin == "derived" and e.self_reported
-        )
-        state = replace(state, withdrawn=state.withdrawn | {event.corrects, *derived})
-        state = _with_stale(state, ["conclusions"] if state.board.conclusions else [])
+        state = _after_correction(state, event.corrects, turn)
     answers[event.evidence.id] = Answer(turn, event.question, event.text)
     return replace(_with_evidence(state, event.evidence), answers=answers)
 
 
-def _updated(state: State, event: Updated) -> Board:
+def _after_correction(state: State, corrected: str, asked_in: int) -> State:
+    """Flag the advice that asked for the answer, and any that cites it or a figure made from it."""
+    order = list(state.evidence)
+    later = (state.evidence[id_] for id_ in order[order.index(corrected) :])
+    gone = {corrected, *(e.id for e in later if e.origin == "derived" and e.self_reported)}
+    used = {
+        number
+        for number, turn in enumerate(state.turns, 1)
+        if (number == asked_in and turn.answer)
+        or any(citation.evidence_id in gone for citation in citations_in(turn.answer))
+    }
+    turns = tuple(
+        replace(turn, is_outdated=True) if number in used else turn
+        for number, turn in enumerate(state.turns, 1)
+    )
+    state = replace(state, turns=turns, withdrawn=state.withdrawn | gone)
+    if any(c.turn in used or gone.intersection(c.evidence_ids) for c in state.board.conclusions):
+        return _with_stale(state, ["conclusions"])
+    return state
+
+
+def _after_update(state: State, event: Updated) -> State:
     board, synced = state.board, set(event.synced)
     # A new plan, not a new message, retires the old one: "thanks" wipes nothing.
-    if event.plan and not (board.plan and board.plan[0].turn == event.plan[0].turn):
-        kept = tuple(each for each in board.follow_ups if each.turn == state.turn)
-        board = replace(board, plan=(), follow_ups=kept)
+    planned_in = _turn_of(event.plan)
+    if planned_in is not None and planned_in != _turn_of(board.plan):
+        own = tuple(step for step in board.plan if step.author == "person")
+        kept = tuple(f for f in board.follow_ups if f.turn == state.turn or f.author == "person")
+        board = replace(board, plan=own, follow_ups=kept)
         synced.add("plan")
+    follow_ups, made = _follow_ups(board.follow_ups, event.follow_ups, state.follow_ups_made)
     visuals = {each.section: each for each in (*board.visuals, *event.visuals)}
-    return Board(
-        plan=_merged(board.plan, event.plan, event.removed),
+    board = Board(
+        plan=_merged(_out_of_the_way(board.plan, event.plan), event.plan, event.removed),
         conclusions=_merged(board.conclusions, event.conclusions, event.removed),
-        follow_ups=board.follow_ups if event.follow_ups is None else event.follow_ups,
+        follow_ups=tuple(each for each in follow_ups if each.id not in event.removed),
         doubts=_merged(board.doubts, event.doubts, event.removed),
         visuals=tuple(v for v in visuals.values() if f"{v.section}-visual" not in event.removed),
         stale=tuple(section for section in board.stale if section not in synced),
     )
+    revision = event.revision or state.revision
+    return replace(state, board=board, revision=revision, follow_ups_made=made)
+
+
+def _turn_of(plan: Iterable[Step]) -> int | None:
+    """The question that a plan is for. A person's own steps outlast questions."""
+    return next((step.turn for step in plan if step.author != "person"), None)
+
+
+def _out_of_the_way(old: tuple[Step, ...], new: tuple[Step, ...]) -> tuple[Step, ...]:
+    """A step that a person reworded gives up its id to the next plan, and stays."""
+    wanted = {step.id: step.turn for step in new if step.author != "person"}
+    return tuple(
+        step.model_copy(update={"id": f"{step.id[:70]}-{step.turn}"})
+        if wanted.get(step.id, step.turn) != step.turn
+        else step
+        for step in old
+    )
+
+
+def _follow_ups(
+    old: tuple[FollowUp, ...], new: tuple[FollowUp, ...] | None, made: int
+) -> tuple[Iterable[FollowUp], int]:
+    """Those that now stand, each with an id, and how many ids have been given out."""
+    if new is None:
+        return old, made
+    by_id = {each.id: each for each in old if each.author == "person"}
+    known = {(each.question, each.author): each.id for each in old}
+    for each in new:
+        if not (id_ := each.id or known.get((each.question, each.author))):
+            made += 1
+            id_ = f"f{made}"
+        by_id[id_] = each.model_copy(update={"id": id_})
+    return by_id.values(), made
 
 
 def _merged(

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from ...core.text._language import say
 from ._events import (
     Asked,
     Delivered,
@@ -16,6 +17,7 @@ from ._events import (
     ModelCalled,
     QueryEnded,
     QueryStarted,
+    RecordSet,
     Replied,
     Understood,
     Updated,
@@ -45,7 +47,11 @@ def _detail(event: Event) -> str:
             return event.title
         case QueryEnded() | EvidenceAdded():
             found = event.evidence
-            return f"{found.id} ({found.status}): {found.title}" if found else "No result"
+            if found is None:
+                return say("No result", "没有结果")
+            return f"{found.id} ({found.status}): {found.title}"
+        case RecordSet():
+            return event.evidence.id if event.evidence else say("Cleared", "已清除")
         case Replied():
             return f"{event.evidence.id}: {event.text}"
         case Updated():

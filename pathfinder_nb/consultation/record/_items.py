@@ -63,6 +63,8 @@ class Doubt(CitingItem):
 
 
 class FollowUp(_Item):
+    id: str = ""
+    """It is given one when it reaches the board."""
     question: _Line
     reason: _Remark = ""
     brief: dict[str, Any] | None = None

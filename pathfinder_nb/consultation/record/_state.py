@@ -46,6 +46,8 @@ class Turn:
     """How the question was read, if there was no model."""
     facts: tuple[Fact, ...] = ()
     """What code says of each row that the answer cites."""
+    is_outdated: bool = False
+    """The advice used something that the student has since corrected."""
 
     @property
     def text(self) -> str:
@@ -77,6 +79,9 @@ class State:
     withdrawn: frozenset[str] = frozenset()
     """Answers that were corrected, and calculations that may have used them."""
     pending: tuple[str, ...] = ()
+    record_id: str | None = None
+    """The evidence that holds the student's current courses and grades."""
+    follow_ups_made: int = 0
 
     @property
     def turn(self) -> int:
@@ -92,7 +97,7 @@ class State:
 
     @property
     def current_plan(self) -> tuple[Step, ...]:
-        """The plan, unless it belongs to an earlier question."""
+        """The steps that were planned for this question."""
         return tuple(step for step in self.board.plan if step.turn == self.turn)
 
     @property
