@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import dataclasses
 import os
-import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Mapping
 from html import escape
 from numbers import Real
 
@@ -15,9 +14,10 @@ import pandas as pd
 from ..core._errors import InvalidArgumentError, PathfinderWarning
 from ..core._files import path_of
 from ..core._loop import run
-from ..core._settings import load_settings
-from ..core.text._messages import listed
+from ..core.tables._opening import is_url
+from ..core.text._language import say
 from ..terminology._catalog import Catalog, SharedCatalog, default_catalog
+from ..terminology._headings import FIELDS
 from ..terminology._term import Term
 
 _LONGEST_TEXT = 50_000_000
@@ -33,37 +33,42 @@ class Glossary:
         self._catalog = default_catalog()
 
     @classmethod
-    def load(cls, path_or_url: str | os.PathLike[str], *, refresh: float = 60) -> Glossary:
-        """Read a CSV or xlsx file that has at least the columns `en` and `zh`.
+    def load(
+        cls,
+        path_or_url: str | os.PathLike[str],
+        *,
+        refresh: float = 60,
+        columns: Mapping[str, str] | None = None,
+    ) -> Glossary:
+        """Read a CSV or xlsx file that has at least an English and a Chinese column.
 
         Args:
             path_or_url: A web server gets `PATHFINDER_GLOSSARY_KEY`, if set, as a bearer token.
             refresh: Seconds after which a web server is asked whether the file has changed.
+            columns: Headings that are not recognised, as in `{"en": "Source", "zh": "Target"}`.
         """
-        return cls._unread(path_or_url, refresh)._read()
-
-    @classmethod
-    def _unread(cls, source: str | os.PathLike[str], refresh: float = 60) -> Glossary:
         if not (isinstance(refresh, Real) and refresh >= 0):
-            raise InvalidArgumentError("refresh is a number of seconds.")
-        glossary = cls()
-        if isinstance(source, str) and re.match(r"\s*https?://", source, re.IGNORECASE):
-            glossary._catalog = SharedCatalog(source.strip(), refresh, load_settings().timeout)
+            raise InvalidArgumentError(say("refresh is a number of seconds.", "refresh 是秒数。"))
+        headings, glossary = _headings(columns or {}), cls()
+        if is_url(path_or_url):
+            glossary._catalog = SharedCatalog(str(path_or_url).strip(), refresh, headings)
         else:
-            glossary._catalog = Catalog(path_of(source).name, path_of(source).absolute())
+            path = path_of(path_or_url)
+            glossary._catalog = Catalog(path.name, path.absolute(), headings)
+        run(glossary._catalog.current())
+        for note in glossary._catalog.notes:
+            warnings.warn(note, PathfinderWarning, stacklevel=2)
         return glossary
-
-    def _read(self) -> Glossary:
-        run(self._catalog.current())
-        if ignored := self._catalog.ignored_columns:
-            note = f"These columns of the glossary are not used: {listed(ignored)}."
-            warnings.warn(note, PathfinderWarning, stacklevel=3)
-        return self
 
     def find(self, text: str) -> list[Term]:
         """The terms that the text names, each once, in order. The longest match wins."""
         if not isinstance(text, str) or len(text) > _LONGEST_TEXT:
-            raise InvalidArgumentError(f"Give text of at most {_LONGEST_TEXT:,} characters.")
+            raise InvalidArgumentError(
+                say(
+                    f"Give text of at most {_LONGEST_TEXT:,} characters.",
+                    f"请给出不超过 {_LONGEST_TEXT:,} 个字符的文字。",
+                )
+            )
         meanings = {id(m): m for _, _, m in run(self._catalog.current()).hits(text)}
         return list(dict.fromkeys(term for each in meanings.values() for term in each.approved))
 
@@ -86,8 +91,13 @@ def catalog_of(glossary: Glossary | None) -> Catalog | None:
     return glossary._catalog if glossary else None
 
 
-def use_before_reading(source: str, use: Callable[[Glossary], None]) -> None:
-    """In use before it is read: if that fails, questions must not go on with the default."""
-    glossary = Glossary._unread(source)
-    use(glossary)
-    glossary._read()
+def _headings(columns: object) -> dict[str, str]:
+    if not isinstance(columns, Mapping) or not set(columns) <= set(FIELDS):
+        fields = ", ".join(FIELDS)
+        raise InvalidArgumentError(
+            say(
+                f"columns gives the file's heading for some of these: {fields}.",
+                f"columns 用来指定这些字段在文件中的表头：{fields}。",
+            )
+        )
+    return {field: str(heading) for field, heading in columns.items()}

@@ -7,6 +7,7 @@ import functools
 import math
 import os
 import time
+from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
@@ -14,7 +15,8 @@ from urllib.parse import urljoin, urlsplit
 from ..core._errors import FileError, GlossaryError, ServiceError
 from ..core._files import read_file
 from ..core._http import Bearer, Http, Reply
-from ..core._settings import can_carry_secrets, service_address
+from ..core._settings import can_carry_secrets, service_address, timeout_setting
+from ..core.text._language import say
 from ._matcher import Matcher
 from ._table import LARGEST_FILE, read_terms
 
@@ -27,9 +29,10 @@ _CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 class Catalog:
     """A file, read once."""
 
-    def __init__(self, name: str, path: Path | None = None) -> None:
-        self.name, self._path = name, path
-        self.ignored_columns: list[str] = []
+    def __init__(self, name: str, path: Path | None, headings: Mapping[str, str]) -> None:
+        self.name, self._path, self._headings = name, path, headings
+        self.notes: list[str] = []
+        """What the latest reading of the file passed over."""
         self._matcher: Matcher | None = None
         self._lock = asyncio.Lock()
 
@@ -39,7 +42,12 @@ class Catalog:
             async with self._lock:
                 return await self._current()
         except (GlossaryError, FileError, ServiceError) as error:
-            raise GlossaryError(f"The glossary {self.name} cannot be used. {error}") from None
+            raise GlossaryError(
+                say(
+                    f"The glossary {self.name} cannot be used. {error}",
+                    f"无法使用术语表 {self.name}。{error}",
+                )
+            ) from None
 
     async def _current(self) -> Matcher:
         if self._matcher:
@@ -50,25 +58,27 @@ class Catalog:
         )
 
     def _take(self, data: bytes) -> Matcher:
-        terms, self.ignored_columns = read_terms(data)
+        terms, self.notes = read_terms(data, self._headings)
         self._matcher = Matcher(terms)
         return self._matcher
 
 
 @functools.cache
 def default_catalog() -> Catalog:
-    return Catalog("default (model-written and unofficial)")
+    return Catalog("default (model-written and unofficial)", None, {})
 
 
 class SharedCatalog(Catalog):
     """A file on a web server, asked for again when it is next needed and no longer fresh."""
 
-    def __init__(self, url: str, refresh_seconds: float, timeout: float) -> None:
+    def __init__(self, url: str, refresh_seconds: float, headings: Mapping[str, str]) -> None:
         origin = _origin(url)
         # Without its query, where a sharing link keeps its secret.
-        super().__init__(origin + urlsplit(url).path)
+        super().__init__(origin + urlsplit(url).path, None, headings)
         self._url, self._refresh_seconds = url, refresh_seconds
-        self._http = Http("its server", origin, timeout=timeout, largest=LARGEST_FILE)
+        self._http = Http(
+            say("its server", "它的服务器"), origin, timeout=timeout_setting, largest=LARGEST_FILE
+        )
         self._fresh_until = -math.inf
         self._taken: Reply | None = None
 
@@ -77,9 +87,19 @@ class SharedCatalog(Catalog):
             return self._matcher
         reply, matcher = await self._fetch(), self._matcher
         if reply.status in (401, 403):
-            raise GlossaryError(f"Its server answered HTTP {reply.status}. Check {KEY_VARIABLE}.")
+            raise GlossaryError(
+                say(
+                    f"Its server answered HTTP {reply.status}. Check {KEY_VARIABLE}.",
+                    f"它的服务器返回了 HTTP {reply.status}。请检查 {KEY_VARIABLE}。",
+                )
+            )
         if reply.status != 200 and not (reply.status == 304 and matcher):
-            raise GlossaryError(f"Its server answered HTTP {reply.status}.")
+            raise GlossaryError(
+                say(
+                    f"Its server answered HTTP {reply.status}.",
+                    f"它的服务器返回了 HTTP {reply.status}。",
+                )
+            )
         is_same = reply.status == 304 or (self._taken and self._taken.body == reply.body)
         if not (matcher and is_same):
             matcher = self._take(reply.body)
@@ -99,7 +119,12 @@ class SharedCatalog(Catalog):
             if reply.status not in (301, 302, 303, 307, 308) or "location" not in reply.headers:
                 return reply
             url = urljoin(url, reply.headers["location"])
-        raise GlossaryError(f"Its server redirects more than {_MOST_REDIRECTS} times.")
+        raise GlossaryError(
+            say(
+                f"Its server redirects more than {_MOST_REDIRECTS} times.",
+                f"它的服务器重定向超过了 {_MOST_REDIRECTS} 次。",
+            )
+        )
 
 
 def _origin(url: str) -> str:
@@ -107,13 +132,25 @@ def _origin(url: str) -> str:
         parts = urlsplit(url)
         return service_address(f"{parts.scheme}://{parts.netloc}")
     except ValueError as error:
-        raise GlossaryError(f"A glossary's address {error}.") from None
+        raise GlossaryError(
+            say(f"A glossary's address {error}.", f"术语表的地址{error}。")
+        ) from None
 
 
 def _key_for(url: str) -> Bearer:
     headers = Bearer(os.getenv(KEY_VARIABLE, "").strip())
     if headers and not can_carry_secrets(url):
-        raise GlossaryError(f"{KEY_VARIABLE} is set, and is not sent without https.")
+        raise GlossaryError(
+            say(
+                f"{KEY_VARIABLE} is set, and is not sent without https.",
+                f"已设置 {KEY_VARIABLE}，但不是 https 地址就不会发送。",
+            )
+        )
     if not all(value.isascii() and value.isprintable() for value in headers.values()):
-        raise GlossaryError(f"{KEY_VARIABLE} has characters that no key has.")
+        raise GlossaryError(
+            say(
+                f"{KEY_VARIABLE} has characters that no key has.",
+                f"{KEY_VARIABLE} 含有密钥中不会有的字符。",
+            )
+        )
     return headers

@@ -12,7 +12,7 @@ import numpy.typing as npt
 from ahocorasick_rs import AhoCorasick, MatchKind
 
 from ..core.text._folding import folded_codes
-from ._term import Term, is_draft, is_retired, wordings
+from ._term import Term, is_enforced, is_retired, wordings
 
 # Text and terms alike get these round each Latin word. The longest match then ends at a word's
 # end by itself, where a filter afterwards would lose the shorter term inside a rejected one.
@@ -43,7 +43,7 @@ class Matcher:
             for term in self.by_name.values()
             for is_approved, spellings in ((True, wordings(term)), (False, term.forbidden))
             for spelling in spellings
-            if is_approved or not is_draft(term)
+            if is_approved or is_enforced(term)
         ]
         patterns = _marked("\0".join(spelling for spelling, _, _ in entries))[0].split("\0")
         meanings: dict[str, Meaning] = {}

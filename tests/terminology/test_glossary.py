@@ -1,5 +1,7 @@
+import warnings
 from pathlib import Path
 
+import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -68,12 +70,13 @@ def test_a_spreadsheet_as_it_is_really_saved(tmp_path, encoding, separator):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("en,zh\nunit,学分\n\nquarter,", "Row 4 has no Chinese"),
+        ("en,zh\n\n\nquarter,", "Row 4 has no Chinese"),
+        ("en,zh\nunit,credit\nquarter,term", "Row 2 has no Chinese"),
         ("en,zh\nunit,??", "Row 2 .*UTF-8"),
         ("en,zh\nunit,学分,extra", "Row 2 has more cells"),
         ('en,zh\nunit,"学分\nquarter,学季', "Row 2 has a quotation mark"),
         ("en,zh,forbidden\nunit,学分,学分", "Row 2 both approves and forbids"),
-        ("term,meaning\nunit,学分", "columns en and zh"),
+        ("term,meaning\nunit,学分", "columns en and zh.*term; meaning"),
         ("", "no terms"),
         ("PK broken", "damaged"),
     ],
@@ -88,3 +91,113 @@ def test_a_misspelt_column_is_pointed_out_and_equal_rows_are_one_term(tmp_path):
     (path := tmp_path / "a.csv").write_text("en,zh,abbr,forbiden\nGPA,绩点,a\ngpa,绩点,b", "utf-8")
     with pytest.warns(pf.PathfinderWarning, match="forbiden"):
         assert [term.aliases for term in pf.Glossary.load(path).find("a b")] == [("a", "b")]
+
+
+def loaded(tmp_path, text, encoding="utf-8", **options):
+    (path := tmp_path / "office.csv").write_text(text, encoding)
+    return pf.Glossary.load(path, **options)
+
+
+def workbook(tmp_path, merged=(), **sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    for cells in merged:
+        sheet.merge_cells(cells)
+    book.save(path := tmp_path / "office.xlsx")
+    return path
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "English Term,中文译文",
+        "English 英文,Chinese 中文",
+        "英文原文,Chinese (Simplified)",
+        "EN,ZH-CN",
+    ],
+)
+def test_headings_as_offices_write_them(tmp_path, header):
+    assert loaded(tmp_path, f"{header}\nunit,学分").find("unit") == [Term("unit", "学分")]
+
+
+def test_the_user_can_say_which_column_is_which(tmp_path, shell):
+    text = "Ours,Theirs,English\nunit,学分,yes"
+    with pytest.warns(pf.PathfinderWarning, match="not used: English"):
+        assert loaded(tmp_path, text, columns={"en": "ours", "zh": "Theirs"}).find("unit")
+    line = f"glossary {tmp_path / 'office.csv'} --en Ours --zh Theirs"
+    assert shell.run_line_magic("pathfinder", line).find("学分")
+
+
+def test_no_sheet_is_dropped_in_silence(tmp_path):
+    path = workbook(
+        tmp_path,
+        a=[["en", "zh"], ["unit", "学分"]],
+        b=[["English Term", "中文译文"], ["quarter", "学季"]],
+        c=[["Ours", "Theirs"], ["major", "专业"]],
+    )
+    with pytest.warns(pf.PathfinderWarning, match="Sheet c was not read.*Ours; Theirs"):
+        assert pf.Glossary.load(path).to_frame().en.tolist() == ["unit", "quarter"]
+
+
+def test_rows_that_are_no_terms_are_listed_and_the_rest_loads(tmp_path):
+    text = "en,zh\nRegistration\nunit,学分\nquarter,TBD\n* Revised in May, June, and July"
+    with pytest.warns(pf.PathfinderWarning, match="skipped: Row 2 .*; Row 4 .*; Row 5 "):
+        assert loaded(tmp_path, text).to_frame().en.tolist() == ["unit"]
+
+
+def test_a_cell_merged_over_rows_holds_for_each(tmp_path):
+    rows = [["en", "zh", "school"], ["unit", "学分", "Example U"], ["quarter", "学季"]]
+    glossary = pf.Glossary.load(workbook(tmp_path, merged=["C2:C3"], terms=rows))
+    assert glossary.to_frame().school.tolist() == ["Example U"] * 2
+
+
+@pytest.mark.parametrize(
+    ("row", "aliases", "forbidden"),
+    [
+        ("unit,学分,N/A,无", (), ()),
+        ('unit,学分,"units, credits",单元/单位', ("units", "credits"), ("单元", "单位")),
+        ('EU,示例大学,"Example University, North; ExU",', ("Example University, North", "ExU"), ()),
+        ("Pass/No Pass,通过/不通过,P/NP,通行/不通行", ("P/NP",), ("通行/不通行",)),
+    ],
+)
+def test_a_cell_is_split_as_its_author_meant(tmp_path, row, aliases, forbidden):
+    (term,) = loaded(tmp_path, f"en,zh,aliases,forbidden\n{row}").find(row.split(",")[0])
+    assert (term.aliases, term.forbidden) == (aliases, forbidden)
+
+
+@given(
+    st.lists(
+        st.sampled_from(["学分", "专业", "课程", "绩点", "先修", "成绩", "学期", "转学"]),
+        min_size=1,
+    )
+)
+@pytest.mark.parametrize("encoding", ["gbk", "big5"])
+def test_another_encoding_is_read_rightly_or_refused(tmp_path_factory, encoding, words):
+    if encoding == "big5":
+        words = [
+            word.translate(str.maketrans("学专业课绩点转", "學專業課績點轉")) for word in words
+        ]
+    text = "en,zh\n" + "".join(f"term {n},{word}\n" for n, word in enumerate(words))
+    with warnings.catch_warnings(action="error"):
+        try:
+            frame = loaded(tmp_path_factory.getbasetemp(), text, encoding).to_frame()
+        except pf.GlossaryError as error:
+            assert "UTF-8" in str(error)
+        else:
+            assert frame.zh.tolist() == words
+
+
+def test_a_retired_term_is_ignored_and_a_mistyped_status_is_named(tmp_path):
+    with pytest.warns(pf.PathfinderWarning, match=r"unknown.*retierd \(major\)"):
+        glossary = loaded(tmp_path, "en,zh,status\nunit,学分,已停用\nmajor,专业,retierd")
+    assert not glossary.find("unit")
+
+
+def test_a_mistyped_file_name_changes_nothing(shell):
+    working = shell.run_line_magic("pathfinder", f"glossary {OFFICE}")
+    with pytest.raises(pf.GlossaryError, match=r"missing\.csv"):
+        shell.run_line_magic("pathfinder", "glossary missing.csv")
+    assert shell.run_line_magic("pathfinder", "glossary") is working

@@ -67,7 +67,7 @@ class Hunt:
             except OutOfTime:
                 self.stopped_by = RequestTimeoutError(
                     f"The {self._depth.seconds} seconds of a {self.request.depth} search ran out. "
-                    + ("CC98 may be limiting requests." if self._call.replies else OFF_CAMPUS)
+                    + ("CC98 may be limiting requests." if self._call.replies else OFF_CAMPUS.say())
                 )
             except ServiceError as error:
                 self.stopped_by = error

@@ -66,16 +66,20 @@ def _explore(context: Context, frame: Word) -> object:
     return explore(context.value_of(frame))
 
 
-def _glossary(context: Context, *source: Word) -> object:
-    """glossary [FILE|URL|default|off]
-    Use an office's approved wording in every consultation, and show it."""
-    from ....api._glossary import Glossary, use_before_reading
+def _glossary(
+    context: Context, *source: Word, en: list[Word] | None = None, zh: list[Word] | None = None
+) -> object:
+    """glossary [FILE|URL|default|off] [--en HEADING] [--zh HEADING]
+    Use an office's approved wording in every consultation, and show it. The flags say which
+    column is which, where the headings do not."""
+    from ....api._glossary import Glossary
 
     session, name = context.session, phrase(source)
     if name.lower() in ("default", "off"):
         session.use_glossary(Glossary() if name.lower() == "default" else None)
     elif name:
-        use_before_reading(name, session.use_glossary)
+        columns = {field: phrase(words) for field, words in {"en": en, "zh": zh}.items() if words}
+        session.use_glossary(Glossary.load(name, columns=columns))
     return session.glossary
 
 
