@@ -13,10 +13,10 @@ from ..consultation.record._log import Log
 from ..consultation.record._state import Turn
 from ..core._errors import PathfinderError
 from ..core._loop import run
-from ..core.text._language import speaking
+from ..core.text._language import say, speaking
 
 if TYPE_CHECKING:
-    from ..views._workbench import Views
+    from ..views.workbench._workbench import Views
 
 T = TypeVar("T")
 
@@ -55,7 +55,10 @@ class Runner:
         threading.Thread(target=finish, args=[turn], daemon=True).start()
 
     def edit(self, change: Callable[[], T]) -> T:
-        """On the loop, so that it falls between two of a running turn's steps."""
+        """During a turn it goes to the loop, so that it falls between two of the turn's steps."""
+        if not self.is_busy:
+            with self.changing():
+                return change()
 
         async def on_the_loop() -> T:
             return change()
@@ -71,7 +74,12 @@ class Runner:
     @contextlib.contextmanager
     def changing(self) -> Iterator[None]:
         if not self._writing.acquire(blocking=False):
-            raise PathfinderError("This consultation is still answering another question.")
+            raise PathfinderError(
+                say(
+                    "This consultation is still answering another question.",
+                    "这次咨询仍在回答另一个问题。",
+                )
+            )
         try:
             yield
         finally:

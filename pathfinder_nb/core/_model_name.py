@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ._errors import SettingsError
 from ._settings import service_address
+from .text._language import say
 
 _COMPATIBLE = "compatible"
 _ALIASES = {"gemini": "google", "claude": "anthropic"}
@@ -27,14 +28,20 @@ class ModelName(NamedTuple):
         try:
             address = service_address(addresses[0]) if addresses else None
         except ValueError as error:
-            raise SettingsError(f"The model's address {error}.") from None
+            raise SettingsError(
+                say(f"The model's address {error}.", f"模型的地址有误：{error}。")
+            ) from None
         if address and whole and not (name and provider in _TAKE_AN_ADDRESS):
             return cls(_COMPATIBLE, whole, address)
         if not name or name.startswith("//"):
             # The text is not repeated: it may be a key, pasted in the wrong place.
             raise SettingsError(
-                "Unknown model. Write PROVIDER:NAME, with deepseek, openai, anthropic, gemini or "
-                "ollama; or NAME@ADDRESS for an OpenAI-compatible server."
+                say(
+                    "Unknown model. Write PROVIDER:NAME, with deepseek, openai, anthropic, gemini "
+                    "or ollama; or NAME@ADDRESS for an OpenAI-compatible server.",
+                    "无法识别该模型。请写成 服务商:名称，服务商可以是 deepseek、openai、anthropic、"
+                    "gemini 或 ollama；OpenAI 兼容的服务器请写成 名称@地址。",
+                )
             )
         return cls(provider, name.strip(), address)
 

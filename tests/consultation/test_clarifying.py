@@ -11,35 +11,16 @@ ADVICE = "Which classes should I take next quarter?"
 @pytest.mark.parametrize(
     "question",
     [
-        ADVICE,
-        "Recommend me some useful, easy courses",
-        "Who should I take for CALC 10A?",
-        "Should I switch my major?",
-        "我下学期该选什么课？",
-        "帮我推荐几门水课",
-    ],
-)
-def test_personal_advice_gets_a_question_even_from_a_model_that_skips_it(demo, question):
-    consultation, _, turn = consult(demo, ["Take CALC 10C.", CATALOG], question=question)
-    assert turn.status == "needs_input"
-    assert turn.clarification.reason
-    assert len(turn.clarification.options) > 1
-    assert turn.clarification.question.isascii() == question.isascii()
-    assert "CALC 10C" not in turn.text
-    assert not consultation.evidence
-
-
-@pytest.mark.parametrize(
-    "question",
-    [
         "What should I know about PHY 9A?",
         "Of course, thanks",
+        "What should I study for the CALC 10C midterm?",
+        "CALC 10C 期中考试我该复习什么？",
         "What should I take before CALC 10C?",
         "CALC 10C 有几个学分？",
         "I am a maths major and have taken CALC 10B. What should I take?",
     ],
 )
-def test_the_rule_leaves_other_questions_to_the_model(demo, question):
+def test_the_model_decides_whether_to_ask(demo, question):
     assert consult(demo, ["Well."], question=question)[2].status == "answered"
 
 

@@ -1,11 +1,14 @@
+import asyncio
+import itertools
 import json
 
 import pytest
-from starlette.responses import JSONResponse, Response
+from starlette.responses import JSONResponse, StreamingResponse
 
 import pathfinder_nb as pf
 from pathfinder_nb.consultation.agent._models import resolve_model
-from tests.support.scripted_model import ChatServer, call, finish
+from tests.support.providers import anthropic_stream, gemini_stream, responses_stream
+from tests.support.scripted_model import ChatServer, answering, call, finish
 from tests.support.servers import serving
 
 QUESTION = "How many units is CALC 10C?"
@@ -23,24 +26,7 @@ def test_deepseek_gets_its_reasoning_back_and_no_forced_tool(demo, monkeypatch):
     assert said["reasoning_content"] == "Let me look."
     assert result["tool_call_id"] == said["tool_calls"][0]["id"]
     assert all(r["stream"] and r["tool_choice"] == "auto" for r in server.requests)
-
-
-def responses_stream(parts):
-    """One reply of OpenAI's Responses API."""
-    head = {"id": "r", "object": "response", "created_at": 1, "model": "gpt", "output": []}
-    events = [{"type": "response.created", "response": head | {"status": "in_progress"}}]
-    for n, part in enumerate(parts):
-        place = {"item_id": f"i{n}", "output_index": n, "content_index": 0, "logprobs": []}
-        if isinstance(part, str):
-            events.append({"type": "response.output_text.delta", "delta": part, **place})
-        else:
-            item = {"type": "function_call", "id": f"i{n}", "call_id": f"call{n}", **part}
-            events.append({"type": "response.output_item.added", "item": item, **place})
-    usage = {"input_tokens": 70, "output_tokens": 7, "total_tokens": 77}
-    done = head | {"status": "completed", "usage": usage}
-    events.append({"type": "response.completed", "response": done})
-    body = "".join(f"event: {each['type']}\ndata: {json.dumps(each)}\n\n" for each in events)
-    return Response(body, media_type="text/event-stream")
+    assert not any(tool["function"].get("strict") for tool in server.requests[0]["tools"])
 
 
 def test_openai_is_spoken_to_in_its_responses_format(demo, monkeypatch):
@@ -51,6 +37,97 @@ def test_openai_is_spoken_to_in_its_responses_format(demo, monkeypatch):
     assert (turn.text, turn.usage.tokens) == (ANSWER, 154)
     *_, result, _terms = server.requests[1]["input"]
     assert (result["type"], result["call_id"]) == ("function_call_output", "call0")
+    assert [request["store"] for request in server.requests] == [False, False]
+
+
+@pytest.fixture
+def ask(demo, monkeypatch):
+    for provider in ("OPENAI", "ANTHROPIC", "GOOGLE"):
+        monkeypatch.setenv(f"{provider}_API_KEY", "sk-test")
+
+    def asked(model, server):
+        with serving(server) as origin:
+            return pf.Consultation(f"{model}@{origin}", demo).ask(QUESTION)
+
+    return asked
+
+
+def test_anthropic_gets_a_marked_prefix_and_a_history_that_only_grows(ask, monkeypatch):
+    monkeypatch.setenv("PATHFINDER_CONTEXT_TOKENS", "9000")
+    long = [[call("reviews", course=f"CALC 10{part}")] for part in "AB"]
+    server = ChatServer(*map(anthropic_stream, [[CATALOG], *long, answering(ANSWER)]))
+    turn = ask("anthropic:claude", server)
+    assert (turn.text, turn.usage.calls, turn.usage.tokens) == (ANSWER, 4, 308)
+    for earlier, later in itertools.pairwise(server.requests):
+        assert later["messages"][: len(earlier["messages"])] == earlier["messages"]
+        assert (later["system"], later["tools"]) == (earlier["system"], earlier["tools"])
+    last = server.requests[-1]
+    assert last["cache_control"] and last["system"][-1]["cache_control"]
+    assert "CUT to save room" in str(last["messages"])
+    thinking, used = last["messages"][1]["content"]
+    assert thinking["signature"] == "signed"
+    assert last["messages"][2]["content"][0]["tool_use_id"] == used["id"]
+
+
+def test_gemini_gets_its_signature_back_and_a_malformed_call_is_tried_again(ask):
+    malformed = gemini_stream([], "MALFORMED_FUNCTION_CALL")
+    server = ChatServer(malformed, gemini_stream([CATALOG]), gemini_stream(answering(ANSWER)))
+    turn = ask("gemini:gemini", server)
+    assert (turn.text, turn.usage.calls) == (ANSWER, 3)
+    _question, _retry, called, returned, *_ = server.requests[-1]["contents"]
+    assert "c2lnbmVk" in called["parts"][0].values()
+    assert returned["parts"][0]["functionResponse"]["name"] == "catalog"
+    turn = ask("gemini:gemini", ChatServer(malformed))
+    assert (turn.status, turn.usage.calls) == ("failed", 4)
+
+
+HALF = "CALC 10C has {e1.1.units}. It needs {e1.1.prereq"
+HALF_A_CALL = {"name": "finish", "arguments": '{"answer": "' + HALF}
+
+
+@pytest.mark.parametrize(
+    ("model", "stream", "reason", "part"),
+    [
+        ("openai:gpt", responses_stream, "max_output_tokens", HALF_A_CALL),
+        ("openai:gpt", responses_stream, "content_filter", HALF),
+        ("anthropic:claude", anthropic_stream, "max_tokens", HALF_A_CALL),
+        ("anthropic:claude", anthropic_stream, "refusal", HALF),
+        ("gemini:gemini", gemini_stream, "MAX_TOKENS", HALF),
+        ("gemini:gemini", gemini_stream, "SAFETY", HALF),
+    ],
+)
+def test_an_answer_that_a_provider_cuts_short_says_so(ask, model, stream, reason, part):
+    turn = ask(model, ChatServer(stream([CATALOG]), stream([part], reason)))
+    assert (turn.answer, turn.usage.calls) == (f"{ANSWER} It needs", 2)
+    assert "incomplete" in turn.notices[0]
+
+
+@pytest.mark.parametrize(("reason", "cause"), [("length", "cut off"), ("content_filter", "filter")])
+def test_a_reply_cut_short_before_any_answer_fails_and_says_why(ask, reason, cause):
+    turn = ask("scripted", ChatServer([], reasoning="Well", reason=reason))
+    assert (turn.status, turn.usage.calls) == ("failed", 1) and cause in turn.text
+
+
+@pytest.mark.parametrize("sends", ["nothing", "a start", "drops"])
+def test_a_turn_ends_at_its_time_limit_whatever_the_server_sends(demo, monkeypatch, sends):
+    chunk = {"id": "x", "model": "m", "choices": [{"index": 0, "delta": {"content": "So "}}]}
+
+    async def endless():
+        while True:
+            yield f"data: {json.dumps(chunk)}\n\n"
+            await asyncio.sleep(0.02 if sends == "drops" else 60)
+
+    stream = StreamingResponse(endless(), media_type="text/event-stream")
+    server = ChatServer(stream, ["Hello."], pause=60 if sends == "nothing" else 0)
+    with serving(server) as origin:
+        consultation = pf.Consultation(f"scripted@{origin}", demo)
+        with monkeypatch.context() as limited:
+            limited.setenv("PATHFINDER_TURN_TIMEOUT", "0.6")
+            turn = consultation.ask("Hello")
+        assert (turn.status, turn.answer) == ("failed", "")
+        assert "0.6 seconds" in turn.text and "PATHFINDER_TURN_TIMEOUT" in turn.text
+        server.pause, server.responses = 0, [["Hello."]]
+        assert consultation.ask("Hello").text == "Hello."
 
 
 def test_a_compatible_server_never_gets_the_openai_key(demo, monkeypatch):

@@ -9,10 +9,11 @@ from pydantic_ai.models.function import FunctionModel
 import pathfinder_nb as pf
 from pathfinder_nb.demo._apps import coursescope_app
 from tests.support.campuses import client_for, review, scope_of
-from tests.support.scripted_model import ScriptedModel, call, consult, finish
+from tests.support.scripted_model import ScriptedModel, answering, call, consult, finish
 
 CATALOG = call("catalog", course="CALC 10C")
 ANSWER = "CALC 10C has 4 units [e1.1]."
+REFERRING = "CALC 10C has {e1.1.units}."
 
 
 def test_one_fact_takes_two_calls_and_fills_the_board(demo):
@@ -125,33 +126,85 @@ def test_small_talk_wipes_nothing_and_new_research_replaces_only_the_plan(demo):
     assert consultation.board.conclusions == before.conclusions
 
 
-def test_independent_look_ups_take_two_calls_and_dependent_ones_four(demo):
-    lookups = [call("catalog", course=f"CALC 10{part}") for part in "CBA"]
-    _, model, turn = consult(demo, lookups, finish(ANSWER))
-    assert (turn.text, len(model.requests)) == (ANSWER, 2)
-    sync = call("update_board", reviewed=["conclusions", "follow_ups", "doubts"])
-    steps = [lookups[:1], [sync, lookups[1]], [lookups[2], sync], finish(ANSWER)]
-    consultation, model, turn = consult(demo, *steps)
-    assert (turn.text, turn.usage.calls, len(consultation.evidence)) == (ANSWER, 4, 3)
+LOOKUPS = [call("catalog", course=f"CALC 10{part}") for part in "CBA"]
+SYNC = call("update_board", reviewed=["conclusions", "follow_ups", "doubts"])
 
 
-def test_a_further_look_up_is_refused_once_while_the_board_is_stale(demo):
+@pytest.mark.parametrize(
+    "ending", [answering(REFERRING), [REFERRING], finish(REFERRING)], ids=["tool", "plain", "final"]
+)
+@pytest.mark.parametrize(
+    ("steps", "calls"),
+    [
+        ([LOOKUPS[:1]], 2),
+        ([LOOKUPS], 2),
+        ([LOOKUPS[:1], [SYNC, LOOKUPS[1]], [LOOKUPS[2], SYNC]], 4),
+        ([[each] for each in LOOKUPS], 4),
+    ],
+)
+def test_any_way_of_finishing_completes_the_board_with_no_further_call(demo, steps, calls, ending):
+    consultation, _, turn = consult(demo, *steps, ending)
+    board = consultation.board
+    assert (turn.text, turn.usage.calls, board.stale) == (ANSWER, calls, ())
+    assert [(figure.basis, figure.ok) for figure in turn.figures] == [("reference", True)]
+    assert [each.text for each in board.conclusions] == [ANSWER]
+    assert {step.status for step in board.plan} == {"completed"}
+
+
+def test_a_further_look_up_on_a_stale_board_gets_a_reminder(demo):
     further = [call("catalog", course="CALC 5")]
     consultation, model, _ = consult(demo, [CATALOG], further, further, finish(ANSWER))
     assert "stale" in model.results(2)[0]
     assert list(consultation.evidence) == ["e1", "e2"]
 
 
-def test_a_model_that_ignores_the_board_gets_two_repair_requests_and_it_stays_stale(demo):
-    consultation, model, turn = consult(demo, [CATALOG], [ANSWER])
-    assert sum("Automatic check" in remark for remark in model.remarks()) == 2
-    assert (turn.status, turn.text) == ("answered", ANSWER)
-    assert consultation.board.stale == ("conclusions", "follow_ups", "doubts")
+def test_an_answer_that_cites_nothing_it_found_says_so_and_leaves_no_conclusion(demo):
+    consultation, _, turn = consult(demo, [CATALOG], ["It is a fine course."])
+    assert "cites none" in turn.text
+    assert (consultation.board.conclusions, consultation.board.stale) == ((), ("conclusions",))
 
 
-def test_reviewing_an_empty_board_does_not_pass_for_keeping_it(demo):
-    consultation, _, _ = consult(demo, [CATALOG], finish(ANSWER, conclusions=[]))
-    assert consultation.board.stale == ("conclusions",)
+def test_the_finishing_tool_takes_follow_ups_and_a_refused_one_costs_no_answer(demo):
+    good = answering(ANSWER, follow_ups=["Who teaches it?"])
+    consultation, _, _ = consult(demo, [CATALOG], good)
+    assert consultation.board.follow_ups[0].question == "Who teaches it?"
+    bad = answering(ANSWER, follow_ups=["x" * 999])
+    assert consult(demo, [CATALOG], bad, ["I have fixed it."])[2].text == ANSWER
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        [["Let me check.", CATALOG], ["Now I will answer.", *answering(ANSWER)]],
+        [
+            [CATALOG],
+            ["Let me note that [e1.1].", SYNC],
+            [call("update_board", final=True)],
+            [ANSWER],
+        ],
+        [[CATALOG], ["It has 5 units [e1.1]."], ["Let me fix that [e1.1].", SYNC], [ANSWER]],
+        [[CATALOG, *answering("I guess so.")], [ANSWER]],
+    ],
+)
+def test_a_preamble_or_a_guess_beside_a_look_up_is_never_the_answer(demo, script):
+    assert consult(demo, *script)[2].text == ANSWER
+
+
+def test_parallel_look_ups_each_have_a_step_in_progress(demo):
+    steps = [{"title": title, "status": "in_progress"} for title in "CBA"]
+    planned, _, _ = consult(demo, [call("update_board", plan=steps), *LOOKUPS], [ANSWER])
+    assert [(step.status, *step.evidence_ids) for step in planned.board.plan] == [
+        ("completed", id_) for id_ in ("e1", "e2", "e3")
+    ]
+    unplanned, _, _ = consult(demo, LOOKUPS, [ANSWER])
+    last_start = unplanned.history.query("event == 'query_started'").index[-1]
+    assert [step.status for step in unplanned.replay(last_start).plan] == ["in_progress"] * 3
+
+
+def test_a_bad_reference_goes_back_with_the_rows_real_columns(demo):
+    _, model, turn = consult(demo, [CATALOG], answering("It has {e1.1.credits}."), [REFERRING])
+    assert "units_min" in model.remarks()[-1]
+    assert turn.text == ANSWER
 
 
 def test_a_wrong_figure_goes_back_with_the_right_cell(demo):

@@ -26,9 +26,14 @@ def call(name, /, **arguments):
 
 
 def finish(answer, **board):
-    """The response of a model that keeps the protocol: the answer, and the last update with it."""
+    """The first release's way to end: the answer as text, beside a last update."""
     board.setdefault("conclusions", [{"text": answer}])
     return [answer, call("update_board", final=True, **board)]
+
+
+def answering(answer, **more):
+    """The way to end that a model is taught."""
+    return [call("finish", answer=answer, **more)]
 
 
 class ScriptedModel(FunctionModel):
@@ -82,7 +87,8 @@ def consult(scope, *responses, question="How many units is CALC 10C?"):
 class ChatServer:
     """An ASGI app. A response may also be a Starlette response, to play a failure."""
 
-    def __init__(self, *responses, pause=0.0, reasoning=None, breaks_off=False):
+    def __init__(self, *responses, pause=0.0, reasoning=None, breaks_off=False, reason=None):
+        self.reason = reason
         self.reasoning, self.breaks_off = reasoning, breaks_off
         self.keys = []
         self.responses = list(responses)
@@ -123,9 +129,15 @@ class ChatServer:
         text, calls = self._message(parts)
         deltas = [{"reasoning_content": self.reasoning}] if self.reasoning else []
         deltas += [{"content": text[at : at + 12]} for at in range(0, len(text), 12)]
-        deltas += [{"tool_calls": [each]} for each in calls]
+        for each in calls:
+            name, arguments = each["function"].values()
+            deltas.append({"tool_calls": [each | {"function": {"name": name, "arguments": ""}}]})
+            for at in range(0, len(arguments), 60):
+                piece = {"index": each["index"], "function": {"arguments": arguments[at : at + 60]}}
+                deltas.append({"tool_calls": [piece]})
         choices = [{"delta": delta, "finish_reason": None} for delta in deltas]
-        choices.append({"delta": {}, "finish_reason": "tool_calls" if calls else "stop"})
+        reason = self.reason or ("tool_calls" if calls else "stop")
+        choices.append({"delta": {}, "finish_reason": reason})
 
         async def events():
             for choice in choices:

@@ -22,7 +22,7 @@ from pathfinder_nb.consultation.record._screen import Screen
 from pathfinder_nb.demo._apps import coursescope_app, forum_app
 from pathfinder_nb.demo._forum import Forum
 from pathfinder_nb.sources.cc98._pacing import SkippingClock
-from pathfinder_nb.views._store import Store
+from pathfinder_nb.views.workbench._store import Store
 from tests.support.faults import Faulty
 from tests.support.forums import LONG_THREAD
 from tests.support.scripted_model import ChatServer, call, finish

@@ -18,6 +18,13 @@ class Context:
     """The user's choice for this run, so it is never saved."""
     screen: Screen
 
+    @property
+    def hidden(self) -> frozenset[str]:
+        """The ids of the evidence that must be kept from the model."""
+        if self.sources.has_opt_in:
+            return frozenset()
+        return frozenset(id_ for id_, each in self.log.state.evidence.items() if each.forum)
+
     def hides(self, evidence_ids: Iterable[str]) -> bool:
         """Whether text that rests on this evidence must be kept from the model."""
         cited = (self.log.state.evidence.get(id_) for id_ in evidence_ids)

@@ -2,60 +2,56 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import asyncio
 
-from pydantic_ai.exceptions import UnexpectedModelBehavior, UsageLimitExceeded
-from pydantic_ai.messages import ModelResponse
+from pydantic_ai.exceptions import ContentFilterError, UnexpectedModelBehavior, UsageLimitExceeded
 from pydantic_ai.models import Model
 from pydantic_ai.tools import ToolDefinition
 
-from ...core._errors import GlossaryError
+from ...answers._references import without_open_reference
+from ...core._errors import GlossaryError, SettingsError
 from ...core._settings import Settings
-from ...core.text._citations import citations_in
+from ...core.text._language import Phrase
 from ...terminology._audit import Audit
 from ..board._bookkeeping import end_turn, stopped
 from ..record._events import Ended
-from ..record._items import Clarification
-from ._chat import Chat
+from ._board import complete_board, names_evidence
 from ._context import Context
 from ._dispatch import Dispatcher, Outcome
-from ._intent import beyond_the_sources, needed_clarification
-from ._models import describe_failure
-from ._prompt import last_chance, opening, render_errors
-from ._review import Review
+from ._intent import beyond_the_sources
+from ._models import RanOutOfRoom, describe_failure
+from ._prompt import instructions, last_chance, opening, render_errors
+from ._review import Review, review_of
 from ._terms import Wording
-from ._tools import ASK, DRAW, UPDATE
+from ._tools import Tool
+from .chat._chat import Chat, Flaw, Reply, fewest_tokens
+from .chat._context_size import context_size
+from .chat._draft import unfinished_answer
 
 MOST_MODEL_CALLS = 12
 MOST_TOKENS = 250_000
 MOST_REPAIRS = 2
 
 _MOST_FRUITLESS = 3
+_CHECK = "Automatic check, not from the student."
+_OUT_OF_TIME = Phrase(
+    "The model did not finish within the time limit of {seconds:g} seconds. Ask again, or raise "
+    "PATHFINDER_TURN_TIMEOUT.",
+    "模型未能在 {seconds:g} 秒的时间限制内完成。请再问一次，或调高 PATHFINDER_TURN_TIMEOUT。",
+)
 
 
 async def run_turn(context: Context, model: Model, settings: Settings, audit: Audit) -> None:
     """Work on the running turn. However it goes, the turn is ended in the log."""
-    log = context.log
-    ending = stopped(log.state)
+    ending = stopped(context.log.state)
     try:
-        async with model:
-            ending = await _Run(context, model, settings, audit).to_the_end()
-    except GlossaryError as error:
+        ending = await _Run(context, model, settings, audit).to_the_end()
+    except (GlossaryError, SettingsError) as error:
         ending = Ended(status="failed", notices=(str(error),))
     except Exception as error:
-        ending = Ended(status="failed", notices=(describe_failure(error, log.state.language),))
+        ending = Ended(status="failed", notices=(describe_failure(error),))
     finally:
-        end_turn(log, ending)
-
-
-@dataclass
-class _Candidate:
-    """The latest text that may be the answer."""
-
-    text: str = ""
-    cut_off: bool = False
-    stands: bool = False
-    """It is sound, so a later "I have updated the board" must not replace it."""
+        end_turn(context.log, ending)
 
 
 class _Run:
@@ -64,112 +60,147 @@ class _Run:
         self._model, self._settings = model, settings
         self._dispatcher = Dispatcher(context)
         self._wording = Wording(context, audit)
-        self._chat = self._new_chat(self._dispatcher.tools)
-        self._must_ask = needed_clarification(context)
-        self._candidate = _Candidate()
+        self._instructions = instructions(context.sources) + self._wording.protocol
+        self._latest: Review | None = None
+        """The last answer that the model wrote."""
+        self._is_kept = False
+        """That answer is sound, and only the board has been sent back."""
         self._repairs = 0
 
     async def to_the_end(self) -> Ended:
+        seconds = self._settings.turn_timeout
+        limit = asyncio.timeout(seconds)
         try:
-            ending = await self._loop()
+            async with limit, self._model:
+                ending = await self._work()
+        except (GlossaryError, SettingsError):
+            raise
         except Exception as error:
+            why = _OUT_OF_TIME.say(seconds=seconds) if limit.expired() else describe_failure(error)
+            if self._latest is None:
+                return Ended(status="failed", notices=(why,))
             # An answer that was only waiting for a repair is better shown, with its faults.
-            if isinstance(error, GlossaryError) or not (self._is_revising and self._candidate.text):
-                raise
-            ending = self._review().ending()
+            ending = self._latest.ending(why) if limit.expired() else self._latest.ending()
         return self._wording.marked(ending)
 
-    async def _loop(self) -> Ended:
+    async def _work(self) -> Ended:
+        await self._wording.refresh()
+        needed = fewest_tokens(self._instructions, self._dispatcher.tools)
+        tokens = await context_size(self._model, self._settings.context_tokens, needed)
+        return await self._with_tools(tokens) or await self._without_tools(tokens)
+
+    async def _with_tools(self, tokens: int) -> Ended | None:
+        """None if the model has run out of calls or room, or keeps being refused."""
         log, wording = self._log, self._wording
         spent_before, fruitless = log.state.turns[-1].usage.tokens, 0
-        await wording.refresh()
-        question = opening(self._context, self._chat.budget // 2, self._settings.language)
-        self._chat.tell(wording.delta(), question)
+        chat = self._new_chat(tokens, self._dispatcher.tools)
+        chat.tell(wording.delta(), opening(self._context, chat.room // 2, self._settings.language))
         for _ in range(MOST_MODEL_CALLS - 1):
-            response = await self._chat.respond(show_draft=not self._must_ask)
-            calls = response.tool_calls
-            if self._must_ask:
-                asked = await self._dispatcher.run([c for c in calls if c.tool_name == ASK])
-                return self._waiting(asked.clarification or self._must_ask)
-            outcome = await self._dispatcher.run(calls)
+            reply = await chat.respond()
+            outcome = await self._dispatcher.run(reply.calls)
             if outcome.clarification:
-                return self._waiting(outcome.clarification)
-            await self._audit(response, outcome)
-            awaits_results = any(call.tool_name not in (UPDATE, DRAW) for call in calls)
-            self._consider(response, awaits_results)
-            steer = remark = ""
-            if not calls or (not awaits_results and self._is_done(outcome.final)):
-                review = self._review()
-                steer = wording.steer(review.answer, review.verification.figures)
-                remark = self._repair_request(review, outcome, may_keep=not steer)
+                notices = tuple(beyond_the_sources(self._context, log.state.language))
+                return Ended(
+                    status="needs_input", clarification=outcome.clarification, notices=notices
+                )
+            await wording.refresh()
+            wording.hear(reply.reasoning, reply.calls, outcome.findings)
+            steer = ""
+            if review := await self._answer_in(reply, outcome):
+                steer, remark = self._objections(review, outcome)
                 if not (steer or remark):
-                    if not review.answer:
-                        raise UnexpectedModelBehavior("No answer was written.")
-                    return review.ending()
+                    return await self._answered(review)
+            else:
+                remark = _nudge(reply, outcome)
+                is_stuck = outcome.all_refused or not reply.calls
+                fruitless = fruitless + 1 if is_stuck else 0
             if log.state.turns[-1].usage.tokens - spent_before > MOST_TOKENS:
                 raise UsageLimitExceeded("No tokens are left.")
-            fruitless = fruitless + 1 if outcome.all_refused and not (steer or remark) else 0
             if fruitless == _MOST_FRUITLESS:
-                break
+                return None
             remark = f"{remark} {render_errors(self._context)}".strip()
-            self._chat.tell(steer or wording.delta(), remark, results=outcome.results)
-        return await self._without_tools()
+            results = [outcome.results[number].text for number in sorted(outcome.results)]
+            chat.tell(steer or wording.delta(), remark, results=results)
+            if chat.room < 0:
+                return None
+        return None
 
-    async def _audit(self, response: ModelResponse, outcome: Outcome) -> None:
-        await self._wording.refresh()
-        self._wording.hear_response(response)
-        calls = response.tool_calls
-        results = (
-            r for n, r in outcome.results.items() if calls[n].tool_name not in (UPDATE, DRAW)
-        )
-        self._wording.hear_results(r for r in results if not r.startswith("Refused"))
-
-    def _new_chat(self, tools: list[ToolDefinition]) -> Chat:
-        self._wording.forget_context()
-        tokens = self._settings.context_tokens
-        return Chat(self._context, self._model, tokens, tools, self._wording.protocol)
-
-    @property
-    def _is_revising(self) -> bool:
-        return self._repairs > 0 or self._wording.has_steered
-
-    async def _without_tools(self) -> Ended:
+    async def _without_tools(self, tokens: int) -> Ended:
         """A model that goes round in circles can often still answer from what it has found."""
-        self._chat = chat = self._new_chat([])
-        question = last_chance(self._context, chat.budget, self._settings.language)
+        chat = self._new_chat(tokens, [])
+        question = last_chance(self._context, chat.room, self._settings.language)
         chat.tell(self._wording.delta(), question)
-        response = await chat.respond(show_draft=True)
-        self._consider(response, awaits_results=bool(response.tool_calls))
-        if not self._candidate.text:
-            raise UsageLimitExceeded("No steps are left.")
-        return self._review().ending()
-
-    def _is_done(self, final: bool) -> bool:
-        """Whether a response that only updates the board ends the work."""
-        return bool(self._candidate.text) and (final or self._is_revising)
-
-    def _consider(self, response: ModelResponse, awaits_results: bool) -> None:
-        text = (response.text or "").encode(errors="replace").decode().strip()
-        if awaits_results:
-            earlier = self._candidate if self._is_revising else _Candidate()
-            self._candidate = _Candidate(earlier.text, earlier.cut_off)
-        elif text and (citations_in(text) or not self._candidate.stands):
-            self._candidate = _Candidate(text, response.finish_reason == "length")
-
-    def _review(self) -> Review:
-        return Review(self._context, self._candidate.text, cut_off=self._candidate.cut_off)
-
-    def _repair_request(self, review: Review, outcome: Outcome, *, may_keep: bool) -> str:
-        faults = review.faults() + ["The update was refused."] * outcome.update_refused
-        self._candidate.stands = may_keep and bool(review.answer) and review.verification.ok
-        if not faults or self._repairs == MOST_REPAIRS:
-            return ""
-        self._repairs += 1
-        keep = (
-            f" Your answer is kept: only call {UPDATE}, with final=true." * self._candidate.stands
+        reply = await chat.respond()
+        # It may call the finishing tool from habit.
+        finished = await self._dispatcher.run(
+            [c for c in reply.calls if c.tool_name == Tool.FINISH]
         )
-        return f"Automatic check, not from the student. {' '.join(faults)}{keep}"
+        if review := await self._answer_in(reply, finished) or self._latest:
+            return await self._answered(review)
+        if reply.calls:
+            raise UsageLimitExceeded("No steps are left.")
+        raise UnexpectedModelBehavior("No answer was written.")
 
-    def _waiting(self, clarification: Clarification) -> Ended:
-        notices = beyond_the_sources(self._context, self._log.state.language)
-        return Ended(status="needs_input", clarification=clarification, notices=tuple(notices))
+    def _new_chat(self, tokens: int, tools: list[ToolDefinition]) -> Chat:
+        self._wording.forget_context()
+        return Chat(self._context, self._model, tokens, self._instructions, tools)
+
+    async def _answer_in(self, reply: Reply, outcome: Outcome) -> Review | None:
+        """The answer with which this response would end the turn, if it would."""
+        text = _answer_text(reply, outcome)
+        if self._is_kept and not (outcome.awaits_results or names_evidence(text)):
+            # "I have updated the board" must not replace it.
+            return self._latest
+        self._is_kept = False
+        if text:
+            self._latest = await review_of(self._context, text, reply.flaw)
+            return self._latest
+        if reply.flaw is Flaw.FILTERED:
+            raise ContentFilterError("Nothing passed the filter.")
+        if reply.flaw is Flaw.CUT_OFF and not reply.calls:
+            raise RanOutOfRoom
+        return None
+
+    def _objections(self, review: Review, outcome: Outcome) -> tuple[str, str]:
+        """The glossary's and the check's; both are empty if the answer may go to the student."""
+        if not review.is_complete:
+            return "", ""
+        steer = self._wording.steer(review.answer.text, review.answer.figures)
+        faults = review.faults()
+        if outcome.board_refused:
+            faults.append("The update was refused.")
+        if not faults or self._repairs == MOST_REPAIRS:
+            return steer, ""
+        self._repairs += 1
+        self._is_kept = review.answer.ok and not steer
+        if self._is_kept:
+            faults.append(f"Your answer is kept: only call {Tool.UPDATE}.")
+        return steer, " ".join([_CHECK, *faults])
+
+    async def _answered(self, review: Review) -> Ended:
+        if review.is_complete:
+            await complete_board(self._context, review.written)
+        return review.ending()
+
+
+def _answer_text(reply: Reply, outcome: Outcome) -> str:
+    """Text beside a call is a preamble, and an answer beside a look-up has not seen its result."""
+    if outcome.awaits_results:
+        return ""
+    text = outcome.answer
+    if not text and (outcome.text_is_answer or not reply.calls):
+        text = reply.text
+    if reply.flaw in (Flaw.CUT_OFF, Flaw.FILTERED):
+        text = without_open_reference(text or unfinished_answer(reply.response))
+    return text.encode(errors="replace").decode().strip()
+
+
+def _nudge(reply: Reply, outcome: Outcome) -> str:
+    """What to tell a model whose response has not ended the turn, beyond its results."""
+    if reply.flaw is Flaw.MALFORMED_CALL:
+        return f"{_CHECK} Your tool call could not be read. Make it again, or answer in words."
+    if outcome.answer:
+        return f"{_CHECK} Your answer was not sent. Read these results, then call {Tool.FINISH}."
+    if outcome.text_is_answer or not reply.calls:
+        return f"{_CHECK} Write the answer, with {Tool.FINISH}."
+    return ""

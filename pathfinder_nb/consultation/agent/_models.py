@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
-from typing import Any
+from typing import Any, cast
 
 import pydantic_ai
 from pydantic_ai import exceptions
 from pydantic_ai.models import Model, infer_model
-from pydantic_ai.models.openai import OpenAIChatModel
+from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel
+from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_ai.profiles.openai import OpenAIModelProfile
 from pydantic_ai.providers import Provider, infer_provider_class
 from pydantic_ai.settings import ModelSettings
@@ -16,7 +17,7 @@ from pydantic_ai.settings import ModelSettings
 from ...core._errors import SettingsError
 from ...core._model_name import ModelName
 from ...core._secrets import entered_secrets
-from ...core.text._language import Language, Phrase
+from ...core.text._language import Phrase, say
 
 pydantic_ai.BANNER_ENABLED = False
 os.environ.setdefault("PYDANTIC_AI_NO_VERSION_CHECK", "1")
@@ -26,6 +27,10 @@ _LOCAL_OLLAMA = "http://127.0.0.1:11434/v1"
 
 class BrokenStream(Exception):
     """The reply ended before the provider said that it was complete."""
+
+
+class RanOutOfRoom(Exception):
+    """The reply reached the provider's length limit before any of it was an answer."""
 
 
 _CAUSES: dict[type[Exception], Phrase] = {
@@ -53,6 +58,14 @@ _CAUSES: dict[type[Exception], Phrase] = {
         "The model used all its steps or tokens without answering.",
         "模型用尽了步数或 token，仍未作答。",
     ),
+    exceptions.ContentFilterError: Phrase(
+        "The provider's content filter stopped the reply, so there is no answer.",
+        "模型服务商的内容过滤中止了回复，因此没有回答。",
+    ),
+    RanOutOfRoom: Phrase(
+        "The model's reply was cut off at its length limit before it had an answer.",
+        "模型的回复达到长度上限而被截断，尚未给出回答。",
+    ),
     exceptions.UnexpectedModelBehavior: Phrase(
         "The model gave no usable reply.", "模型没有给出可用的回复。"
     ),
@@ -62,6 +75,10 @@ _CAUSES: dict[type[Exception], Phrase] = {
     exceptions.ModelHTTPError: Phrase("The provider of the model failed.", "模型服务商出错。"),
 }
 _OTHER_CAUSE = Phrase("The turn failed with {name}.", "本轮因 {name} 失败。")
+_UNUSABLE = Phrase(
+    "The model cannot be used: {error} If it needs a key, %pathfinder key asks for it unseen.",
+    "无法使用该模型：{error} 如需密钥，可用 %pathfinder key 以不显示的方式输入。",
+)
 
 # Typed in, and kept out of the environment, where subprocesses and %env would see them.
 _entered_keys: dict[tuple[str, str | None], str] = {}
@@ -69,7 +86,12 @@ _entered_keys: dict[tuple[str, str | None], str] = {}
 
 def remember_key(name: ModelName, key: str) -> None:
     if not (key.isascii() and key.isprintable()):
-        raise SettingsError("That is not an API key: it has characters that no key has.")
+        raise SettingsError(
+            say(
+                "That is not an API key: it has characters that no key has.",
+                "这不是 API 密钥：其中有密钥不会包含的字符。",
+            )
+        )
     _entered_keys[name.provider, name.address] = key
     entered_secrets.add(key)
 
@@ -78,14 +100,18 @@ def resolve_model(model: Model | str) -> Model:
     if isinstance(model, Model):
         return model
     if not isinstance(model, str):
-        raise SettingsError("A model is a name, such as 'ollama:NAME', or a pydantic-ai model.")
+        raise SettingsError(
+            say(
+                "A model is a name, such as 'ollama:NAME', or a pydantic-ai model.",
+                "模型须是名称（如 'ollama:NAME'）或 pydantic-ai 模型。",
+            )
+        )
     name = ModelName.parse(model)
     try:
         provider = _provider(name)
         inferred = infer_model(name.for_library, lambda _: provider)
     except (exceptions.UserError, ImportError, ValueError, TypeError) as error:
-        hint = " In a notebook, %pathfinder key asks for it unseen." * ("API_KEY" in str(error))
-        raise SettingsError(f"The model cannot be used: {error}{hint}") from None
+        raise SettingsError(_UNUSABLE.say(error=error)) from None
     if not isinstance(inferred, OpenAIChatModel):
         return inferred
     # Otherwise a stream that ends half-way through a sentence passes for a whole answer.
@@ -106,13 +132,24 @@ def _provider(name: ModelName) -> Provider[Any]:
 
 
 def settings_for(model: Model) -> ModelSettings:
-    # Ollama's chat endpoint samples at 1.0 whatever the model's own setting, and small models
-    # then lose the tool format. Hosted reasoning models refuse a temperature.
-    return {"temperature": 0} if model.system == "ollama" else {}
+    settings: dict[str, Any] = {}
+    if model.system == "ollama":
+        # Its chat route samples at 1.0 whatever the model's own setting, and small models then
+        # lose the tool format. Hosted reasoning models refuse a temperature.
+        settings["temperature"] = 0
+    if model.system == "anthropic":
+        # The first mark is shared by every question; the second follows the growing history.
+        settings |= {"anthropic_cache_instructions": True, "anthropic_cache": True}
+    if isinstance(
+        model.wrapped if isinstance(model, WrapperModel) else model, OpenAIResponsesModel
+    ):
+        # Otherwise OpenAI keeps each request, and requests hold students' grades.
+        settings["openai_store"] = False
+    return cast("ModelSettings", settings)
 
 
-def describe_failure(error: Exception, language: Language) -> str:
+def describe_failure(error: Exception) -> str:
     """In our own words only: a provider's error can repeat the API key."""
     cause = next((text for kind, text in _CAUSES.items() if isinstance(error, kind)), _OTHER_CAUSE)
     status = f" (HTTP {error.status_code})" if isinstance(error, exceptions.ModelHTTPError) else ""
-    return cause.say(language, name=type(error).__name__) + status
+    return cause.say(name=type(error).__name__) + status

@@ -12,8 +12,9 @@ from typing import Any
 from ...core.text._citations import Citation, citations_in
 from ..evidence._digest import describe
 from ..evidence._sources import Sources
+from ..record._items import Conclusion
 from ._context import Context
-from ._intent import beyond_the_sources, needed_clarification
+from ._intent import beyond_the_sources
 
 _WITHHELD = "[Rests on forum text, which is not shared with a model.]"
 TURNS_RECALLED = 6
@@ -45,9 +46,12 @@ def opening(context: Context, budget: int, language: str | None) -> str:
         f"Attached by the user as {_json(each.title)}:\n{context.digest(each.id)}"
         for each in attached[-_ATTACHMENTS_SHOWN:]
     ]
+    if state.record_id:
+        parts.append(
+            "The student's own record of courses taken. brief uses it by itself; do not ask for it."
+            f"\n{context.digest(state.record_id)}"
+        )
     parts += [f"Tell the student: {each}" for each in beyond_the_sources(context, "en")]
-    if needed_clarification(context):
-        parts.append("This is a request for personal advice: call ask_student first.")
     parts += filter(None, [render_errors(context)])
     if language:
         parts.append(f"Write in {'Simplified Chinese' if language == 'zh' else 'English'}.")
@@ -78,9 +82,12 @@ def last_chance(context: Context, budget: int, language: str | None) -> str:
     for each in state.evidence.values():
         if each.turn == state.turn and each.status != "error" and each.origin != "notebook":
             text = f"{each.title}\n{context.digest(each.id)}\n\n"
-            results += text if len(results) + len(text) <= budget * 2 // 3 else ""
+            if len(results) + len(text) <= budget * 2 // 3:
+                results += text
     question = opening(context, budget // 3, language)
-    return f"{results}{question}\n\nNo tools are left. Answer now, from the results above."
+    return (
+        f"{results}{question}\n\nNo tools are left. Write the answer now, from the results above."
+    )
 
 
 def _briefing(context: Context, room: int) -> str:
@@ -129,14 +136,15 @@ def _past(context: Context, share: int) -> dict[str, Any]:
             for each in state.current_plan[:24]
         },
         "conclusions": {
-            each.id: told(each.text, each.evidence_ids)
-            + " (unverified)" * bool(each.unverified)
-            + " (the user's)" * (each.author == "person")
-            for each in conclusions
+            each.id: told(each.text, each.evidence_ids) + _remarks_on(each) for each in conclusions
         },
         "open doubts": {each.id: told(each.claim, each.evidence_ids) for each in doubts},
-        "revision": state.revision,
     }
+
+
+def _remarks_on(conclusion: Conclusion) -> str:
+    remarks = " (unverified)" if conclusion.unverified else ""
+    return f"{remarks} (the user's)" if conclusion.author == "person" else remarks
 
 
 def _last(newest_first: Iterable[Any], most: int) -> list[Any]:

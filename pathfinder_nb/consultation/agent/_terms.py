@@ -10,7 +10,7 @@ import json
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 
-from pydantic_ai.messages import ModelResponse
+from pydantic_ai.messages import ToolCallPart
 
 from ...answers._results import Check
 from ...answers._text import QUOTATION
@@ -43,7 +43,7 @@ class Wording:
         self._met: dict[tuple[str, str], None] = {}
         self._earlier = _recalled_deliveries(log)
         self._in_context: set[str] = set()
-        self.has_steered = False
+        self._has_steered = False
         if not audit.marker or any(audit.marker in text for text in self._heard):
             audit.marker = secrets.token_hex(6)
         self._marker = f"[terms {audit.marker}]"
@@ -56,16 +56,15 @@ class Wording:
         if self._audit.catalog:
             self._matcher = await self._audit.catalog.current()
 
-    def hear_results(self, results: Iterable[str]) -> None:
+    def hear(self, reasoning: str, calls: Iterable[ToolCallPart], results: Iterable[str]) -> None:
+        if self._audit.reasoning:
+            self._unaudited.append(reasoning)
+        if self._audit.tool_arguments:
+            self._unaudited += [_arguments(call.args_as_json_str()) for call in calls]
         # Rows are JSON, whose line break would join the word after it.
         texts = [result.replace("\\n", " ") for result in results]
         self._unaudited += texts
         self._heard += texts
-
-    def hear_response(self, response: ModelResponse) -> None:
-        self._unaudited += [response.thinking or ""] * self._audit.reasoning
-        if self._audit.tool_arguments:
-            self._unaudited += [_arguments(call.args_as_json_str()) for call in response.tool_calls]
 
     def forget_context(self) -> None:
         self._in_context.clear()
@@ -92,14 +91,14 @@ class Wording:
 
     def steer(self, answer: str, figures: Sequence[Check]) -> str:
         """A delta that asks for the answer again; at most one, and none for a sound answer."""
-        if self.has_steered:
+        if self._has_steered:
             return ""
         hits = self._own_hits(answer, figures)
         breaches = [use for use in self._uses(hits) if use.is_breach]
         terms = (term for hit in hits for term in hit.meaning.approved)
         if not breaches and all(line in self._in_context for t in terms for line in _lines(t)[1:]):
             return ""
-        self.has_steered = True
+        self._has_steered = True
         # Not what is in doubt, or 学期 would count as meant from now on.
         self._meet(hit for hit in hits if not (hit.meaning.approved and hit.meaning.forbidden))
         wrong = [f"Forbidden in your answer: {_json(answer[b.start : b.end])}" for b in breaches]
@@ -116,7 +115,7 @@ class Wording:
             for use in uses
             if use.is_breach
         )
-        notices = (_BREACH.say(language, pairs=listed(list(pairs))),) * bool(pairs)
+        notices = (_BREACH.say(language, pairs=listed(list(pairs))),) if pairs else ()
         terms = tuple(use for use in uses if use.is_breach or first[use.en, use.zh] is use)
         return ending.model_copy(update={"terms": terms, "notices": ending.notices + notices})
 
@@ -165,7 +164,8 @@ def _since_the_last_call(context: Context) -> list[str]:
 def _recalled_deliveries(log: Log) -> list[Delivered]:
     found, questions = [], 0
     for event in reversed(log.events):
-        questions += isinstance(event, Asked)
+        if isinstance(event, Asked):
+            questions += 1
         if questions > TURNS_RECALLED:
             break
         if isinstance(event, Delivered):

@@ -2,149 +2,145 @@
 
 from __future__ import annotations
 
-from typing import Any
+from enum import StrEnum
+from typing import Annotated, Any, Literal
 
+from pydantic import Field
 from pydantic_ai.tools import ToolDefinition
 
+from ...core.queries._query import Hint
+from ..board._updates import UpdateRequest
 from ..board._visuals import CHARTS
-from ..evidence._analyses import STATISTICS
+from ..briefs._request import BriefRequest
+from ..evidence._analyses import STATISTICS, AnalysisRequest
+from ..evidence._calculator import CalculationRequest
 from ..evidence._lookups import lookup_tools
 from ..evidence._sources import Sources
-from ..record._items import SECTIONS
+from ..evidence._tool_schemas import list_schema, object_schema, one_of, request_schema
+from ..record._items import Clarification, Conclusion, Doubt, FollowUp, Frozen, Step, Visual
 
-ASK, CALCULATE, READ, UPDATE = "ask_student", "calculate", "read_evidence", "update_board"
-ANALYSE, BRIEF, DRAW = "analyse", "brief", "draw"
-
-_TEXT = {"type": "string"}
-_TEXTS = {"type": "array", "items": _TEXT}
-_INTEGER = {"type": "integer"}
+MODEL_FIELDS = ("course", "professor", "major", "completed")
 
 
-def _object(*required: str, **properties: object) -> dict[str, Any]:
-    schema = {"type": "object", "properties": properties}
-    return schema | {"required": list(required)} if required else schema
+class Tool(StrEnum):
+    """Those that are not a source's look-ups."""
+
+    BRIEF = "brief"
+    ANALYSE = "analyse"
+    READ = "read_evidence"
+    CALCULATE = "calculate"
+    DRAW = "draw"
+    ASK = "ask_student"
+    UPDATE = "update_board"
+    FINISH = "finish"
 
 
-def _list_of(**properties: object) -> dict[str, Any]:
-    return {"type": "array", "items": _object(**properties)}
+BOARD_TOOLS = (Tool.UPDATE, Tool.DRAW, Tool.FINISH)
+"""They bring nothing new for the model to read."""
 
 
-def _one_of(*choices: str) -> dict[str, Any]:
-    return _TEXT | {"enum": list(choices)}
+class ReadRequest(Frozen):
+    evidence_id: str
+    start: int = 1
+    columns: tuple[str, ...] = ()
+
+
+class FinishRequest(Frozen):
+    answer: Annotated[str, Field(min_length=1), Hint("Markdown")]
+    follow_ups: Annotated[tuple[str, ...], Hint("2-4 questions that the student may ask next")] = ()
+
+
+_JSON = Annotated[str, Hint("JSON")]
+_SET_BY_CODE = ("author", "turn", "revision")
 
 
 def _tool(name: str, description: str, schema: dict[str, Any]) -> ToolDefinition:
-    return ToolDefinition(name=name, description=description, parameters_json_schema=schema)
+    # DeepSeek wants all tools strict or none, and left to itself the library makes some strict.
+    return ToolDefinition(
+        name=str(name), description=description, parameters_json_schema=schema, strict=False
+    )
 
 
-# Written out because generated schemas are about twice as long, and every request carries them.
-_FOR_REVIEWS = [
-    _tool(
-        BRIEF,
-        "Research and fill the board in one step: a course, a shortlist of courses, a professor,"
-        " a comparison of professors, or changing major.",
-        _object(course=_TEXTS, professor=_TEXTS, major=_TEXT, completed=_TEXT),
+def _patches(item: type[Frozen], *fields: str) -> dict[str, Any]:
+    """Items to add or to change, so no field is required."""
+    return list_schema(object_schema({name: item.model_fields[name].annotation for name in fields}))
+
+
+_BRIEF = _tool(
+    Tool.BRIEF,
+    "Research and fill the board in one step: a course, a shortlist, professors compared, a"
+    " subject, a major's checklist, or a plan by term that leads to courses.",
+    request_schema(
+        BriefRequest,
+        without=BriefRequest.model_fields.keys() - set(MODEL_FIELDS),
+        course=list[str],
+        professor=list[str],
+        plan=list[str],
+        major=str,
+        completed=str,
     ),
-    _tool(
-        ANALYSE,
-        "A statistic of a result, as evidence. compare ranks fairly despite small samples, with"
-        " intervals; it, estimate and combine take professors' ratings. The rest take reviews.",
-        _object(
-            "statistic",
-            "evidence_id",
-            statistic=_one_of(*STATISTICS),
-            evidence_id=_TEXT,
-            by=_one_of("professor", "course", "year", "window"),
-            terms=_TEXTS | {"description": "For keywords; exam* takes any ending"},
-        ),
+)
+_ANALYSE = _tool(
+    Tool.ANALYSE,
+    "A statistic of a result, as evidence. compare ranks fairly despite small samples; it,"
+    " estimate and combine take professors' ratings. The rest take reviews.",
+    request_schema(
+        AnalysisRequest,
+        statistic=one_of(STATISTICS),
+        by=Literal["professor", "course", "year", "window"],
+        terms=Annotated[list[str], Hint("For keywords; exam* takes any ending")],
     ),
-]
+)
 _ALWAYS = [
     _tool(
-        READ,
+        Tool.READ,
         "More rows or other columns of a result. The row at start comes whole.",
-        _object("evidence_id", evidence_id=_TEXT, start=_INTEGER, columns=_TEXTS),
+        request_schema(ReadRequest),
     ),
     _tool(
-        CALCULATE,
+        Tool.CALCULATE,
         "Arithmetic, as evidence. An input is a cell (e1.2.units), a column (e1.rating), a number"
         " in a text (e1.2.requirements_text=3.0) or a number that the student gave."
         " For gpa, inputs are each course's units.",
-        _object(
-            "operation",
-            "inputs",
-            operation=_one_of("sum", "difference", "mean", "gpa"),
-            inputs=_TEXTS,
-            grades=_TEXTS,
+        request_schema(CalculationRequest),
+    ),
+    _tool(
+        Tool.DRAW,
+        "Show a visual beside a section, if it helps. For evidence, name one result and a chart;"
+        " code fills it in. Else give an ECharts option, markup or a script, shown as unchecked.",
+        request_schema(
+            Visual,
+            without=_SET_BY_CODE,
+            chart=one_of(CHARTS),
+            assumptions=Annotated[str, Hint("Needed for a scenario")],
+            columns=Annotated[list[str], Hint("For bar, line, scatter: x, then each y")],
+            option=_JSON,
+            data=_JSON,
+            maps=Annotated[str, Hint("JSON: [{name, geo_json}]")],
+            script=Annotated[
+                str, Hint("Has PATHFINDER_DATA, PATHFINDER_THEME, #pathfinder-canvas (960x520)")
+            ],
         ),
     ),
     _tool(
-        DRAW,
-        "Show one visual beside a section's text, if it helps. To chart evidence, name one result"
-        " and a chart; code fills in the values. Otherwise give an ECharts option, markup or a"
-        " script, which is shown as unchecked and can load nothing.",
-        _object(
-            "section",
-            "title",
-            "origin",
-            "rationale",
-            section=_one_of(*SECTIONS),
-            title=_TEXT,
-            origin=_one_of("evidence", "scenario", "artifacts"),
-            rationale=_TEXT,
-            assumptions=_TEXT | {"description": "Needed for a scenario"},
-            evidence_ids=_TEXTS,
-            chart=_one_of(*CHARTS),
-            columns=_TEXTS | {"description": "For bar, line, scatter: x, then each y"},
-            kind=_one_of("echarts", "html", "svg", "canvas"),
-            option=_TEXT | {"description": "JSON"},
-            maps=_TEXT | {"description": "JSON: [{name, geo_json}]"},
-            markup=_TEXT,
-            script=_TEXT
-            | {
-                "description": "Has PATHFINDER_DATA, PATHFINDER_THEME, #pathfinder-canvas (960x520)"
-            },
-            data=_TEXT | {"description": "JSON"},
-            height=_INTEGER,
-        ),
-    ),
-    _tool(
-        ASK,
+        Tool.ASK,
         "Ask the student one question, with why it matters and 2-5 options, and wait.",
-        _object("question", "reason", "options", question=_TEXT, reason=_TEXT, options=_TEXTS),
+        request_schema(Clarification),
     ),
     _tool(
-        UPDATE,
+        Tool.UPDATE,
         "Add items (no id), or change some fields of an item (by id).",
-        _object(
-            plan=_list_of(
-                id=_TEXT,
-                title=_TEXT,
-                status=_one_of("pending", "in_progress", "completed", "blocked"),
-                note=_TEXT,
-                evidence_ids=_TEXTS,
-            ),
-            conclusions=_list_of(
-                id=_TEXT,
-                text=_TEXT,
-                confidence=_one_of("supported", "tentative"),
-                evidence_ids=_TEXTS,
-            ),
-            follow_ups=_list_of(question=_TEXT, reason=_TEXT),
-            doubts=_list_of(
-                id=_TEXT,
-                claim=_TEXT,
-                reason=_TEXT,
-                next_action=_TEXT,
-                status=_one_of("open", "resolved"),
-                evidence_ids=_TEXTS,
-            ),
-            remove=_TEXTS | {"description": "Ids of steps or conclusions"},
-            reviewed={"type": "array", "items": _one_of(*SECTIONS)},
-            base_revision=_INTEGER,
-            final={"type": "boolean", "description": "True if this response's text is the answer"},
+        request_schema(
+            UpdateRequest,
+            without=("base_revision", "final"),
+            plan=_patches(Step, "id", "title", "status", "evidence_ids"),
+            conclusions=_patches(Conclusion, "id", "text", "confidence"),
+            doubts=_patches(Doubt, "id", "claim", "next_action", "status", "evidence_ids"),
+            follow_ups=_patches(FollowUp, "question"),
+            remove=Annotated[list[str], Hint("Ids of steps or conclusions")],
         ),
     ),
+    _tool(Tool.FINISH, "Give the student the answer.", request_schema(FinishRequest)),
 ]
 
 
@@ -155,5 +151,5 @@ def tools_for(sources: Sources) -> list[ToolDefinition]:
         if lookup.query.tool and lookup.source in sources.clients
     ]
     if sources.offers("cs"):
-        tools += _FOR_REVIEWS
+        tools += [_BRIEF, _ANALYSE]
     return tools + _ALWAYS

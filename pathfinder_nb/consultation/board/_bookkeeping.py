@@ -16,7 +16,7 @@ from ..record._state import State
 _STOPPED = Phrase("Stopped before an answer.", "已停止，尚未作答。")
 _FAILED = Phrase("This could not be looked up: {title}", "未能查到：{title}")
 _ASK_LATER = Phrase("Ask again later.", "请稍后再问一次。")
-_READ_ROWS = Phrase("Read the rows of {id} with this in mind.", "查看 {id} 的各行时请留意这一点。")
+_READ_ROWS = Phrase("Read its rows with this in mind.", "查看各行数据时请留意这一点。")
 _THIN = Phrase("Some ratings are only anecdotes.", "部分评分只是个例。")
 _UNDER_FIVE = Phrase("Fewer than five ratings each: {names}.", "评分均不足五条：{names}。")
 _READ_REVIEWS = Phrase("Read those reviews.", "请阅读这些评价的原文。")
@@ -29,12 +29,12 @@ def free_step_id(state: State) -> str:
 
 def plan_query(state: State, step_id: str, title: str) -> Updated | None:
     """A query advances the model's plan. Where that has no step left, it gets one of its own."""
-    open_steps = state.open_steps
-    busy = any(step.status == "in_progress" for step in state.current_plan)
-    if open_steps:
-        return None if busy else _with_status(open_steps[0], "in_progress")
-    step = Step(id=step_id, title=title[:400], author="code", turn=state.turn)
-    return _with_status(step, "pending" if busy else "in_progress")
+    if not (planned := state.open_steps):
+        step = Step(id=step_id, title=title[:400], author="code", turn=state.turn)
+        return _with_status(step, "in_progress")
+    if any(step.status == "in_progress" for step in planned):
+        return None
+    return _with_status(planned[0], "in_progress")
 
 
 def settle_query(state: State, step_id: str, evidence: Evidence | None) -> Updated | None:
@@ -46,7 +46,9 @@ def settle_query(state: State, step_id: str, evidence: Evidence | None) -> Updat
         return None
     if evidence.status == "error":
         return _with_status(own, "blocked") if own else None
-    step = own or next((s for s in state.current_plan if s.status == "in_progress"), None)
+    # Parallel look-ups end in the order of their calls, so each is credited to its own step.
+    under_way = [step for step in state.open_steps if step.status == "in_progress"]
+    step = own or min(under_way, key=lambda each: len(each.evidence_ids), default=None)
     if step is None:
         return None
     cited = step.model_copy(update={"evidence_ids": (*step.evidence_ids, evidence.id)[-40:]})
@@ -89,7 +91,7 @@ def doubts_about(
             id=f"{evidence.id}-doubt{number}",
             claim=claim[:1800],
             reason=reason[:1800],
-            next_action=next_action.say(language, id=evidence.id),
+            next_action=next_action.say(language),
             evidence_ids=() if frame is None else (evidence.id,),
             author="code",
             turn=evidence.turn,

@@ -40,7 +40,8 @@ def digest(log: Log, evidence_id: str, columns: Sequence[str] = (), start: int =
     columns = list(dict.fromkeys(columns)) or usual_columns(evidence, frame)
     if evidence.origin == "notebook" and start == 1:
         others = [name for name in frame if name not in columns and "prov_" not in str(name)]
-        lines += [f"Other columns: {_json(others)}"] * bool(others)
+        if others:
+            lines.append(f"Other columns: {_json(others)}")
     page = frame.loc[start : start + _MOST_ROWS - 1, columns]
     rows = [
         {name: _plain(value, name, whole=not position) for name, value in record.items()}

@@ -4,26 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from types import UnionType
-from typing import Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any
 
 import pandas as pd
 
 from ...core.queries._arguments import Words
 from ...core.queries._meanings import all_schemas
-from ...core.queries._query import Parameter, Query, Tool
+from ...core.queries._query import Hint, Parameter, Query, Tool
 from ...core.queries._registry import all_sources
 from ...core.queries._source import Source
 from ...core.text._language import Language
 from ..record._items import Evidence, Lookup
+from ._tool_schemas import object_schema
 
 _EVERY_PAGE = "all"
-_EVERY_PAGE_SCHEMA = {"type": "boolean", "description": "Read every page, for analyse"}
 _ROWS_OF_EVERY_PAGE = 2_000
 _MOST_LISTED = 12
 _MOST_COLUMNS = 20
-# In this order, since whatever takes text also takes a number written as text.
-_JSON_TYPES = {str: "string", bool: "boolean", float: "number", int: "integer"}
 
 
 @dataclass(frozen=True)
@@ -46,15 +43,14 @@ class LookupTool:
     @property
     def schema(self) -> dict[str, Any]:
         optional, parameters = self.declared.optional, self.query.parameters
-        properties = {
-            each.name: _json_schema(each)
+        types = {
+            each.name: _offered_type(each)
             for each in parameters
             if each.required or optional is None or each.name in optional
         }
         if _EVERY_PAGE in (optional or ()):
-            properties[_EVERY_PAGE] = _EVERY_PAGE_SCHEMA
-        required = [each.name for each in parameters if each.required]
-        return {"type": "object", "properties": properties, "required": required}
+            types[_EVERY_PAGE] = Annotated[bool, Hint("Read every page, for analyse")]
+        return object_schema(types, [each.name for each in parameters if each.required])
 
     def lookup(self, arguments: Mapping[str, Any]) -> Lookup:
         given = {**self.declared.fixed, **arguments}
@@ -115,20 +111,9 @@ def usual_columns(evidence: Evidence, frame: pd.DataFrame) -> list[str]:
     return [name for name in own if name in known or name in others]
 
 
-def _json_schema(parameter: Parameter) -> dict[str, Any]:
-    """One plain type, as every request to the model carries it. The query reads the value."""
-    is_union = get_origin(parameter.type) in (Union, UnionType)
-    types = get_args(parameter.type) if is_union else (parameter.type,)
-    schema: dict[str, Any]
-    if choices := [v for each in types if get_origin(each) is Literal for v in get_args(each)]:
-        schema = {"type": "string", "enum": choices}
-    elif parameter.words is Words.EACH:
-        schema = {"type": "array", "items": {"type": "string"}}
-    else:
-        schema = {"type": next((_JSON_TYPES[t] for t in _JSON_TYPES if t in types), "string")}
-    if parameter.hint:
-        schema["description"] = parameter.hint
-    return schema
+def _offered_type(parameter: Parameter) -> Any:
+    type_ = list[str] if parameter.words is Words.EACH else parameter.type
+    return Annotated[type_, Hint(parameter.hint)]
 
 
 def _items(value: Any) -> list[Any]:

@@ -1,0 +1,1 @@
+"""Internal: the messages to and from a model, whatever its provider."""
