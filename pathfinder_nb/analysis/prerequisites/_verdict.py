@@ -40,7 +40,7 @@ _NOT_FROM_GRADES = Phrase(
     "This cannot be judged from grades: {condition}.", "这一条无法根据成绩判断：{condition}。"
 )
 _ONLY_ADVICE = Phrase("Recommended, not required: {advice}.", "建议先修，但不是必需：{advice}。")
-_READINGS_DIFFER = Phrase(
+READINGS_DIFFER = Phrase(
     "The wording can be read in ways that give different verdicts.",
     "原文有多种读法，结论各不相同。",
 )
@@ -146,7 +146,7 @@ def _of_any(outcomes: list[_Outcome]) -> _Outcome:
 def _of_readings(outcomes: list[_Outcome]) -> _Outcome:
     if len({each.status for each in outcomes}) == 1:
         return outcomes[0]
-    unclear = _Outcome("unknown", (_READINGS_DIFFER.say(),))
+    unclear = _Outcome("unknown", (READINGS_DIFFER.say(),))
     return _merged("unknown", [unclear, min(outcomes, key=lambda o: WORST_FIRST.index(o.status))])
 
 
