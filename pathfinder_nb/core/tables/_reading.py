@@ -6,7 +6,7 @@ import functools
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import numpy.typing as npt
@@ -60,6 +60,9 @@ class Table:
         text = pd.api.types.pandas_dtype(Kind.TEXT.dtype)
         frame: pd.DataFrame = self.cells.to_pandas(types_mapper=lambda _: text, use_threads=False)
         return frame.set_axis(pd.Index(self.row_numbers, name="row"))
+
+    def only(self, rows: npt.NDArray[np.bool_]) -> Table:
+        return replace(self, cells=self.cells.filter(rows), row_numbers=self.row_numbers[rows])
 
     def place(self, row_number: int) -> str:
         """For a message: "grades.xlsx, sheet Fall, row 7"."""

@@ -1,0 +1,1 @@
+"""A whole course catalog, from a file."""

@@ -1,0 +1,1 @@
+"""The registrar's counts of grades, from files."""

@@ -1,0 +1,1 @@
+"""From a grade file's rows to sections."""
