@@ -45,7 +45,9 @@ def grade_files() -> list[File]:
                 course, seasons, names, gpa, size, *only_in = each
                 if season in seasons and (not only_in or year in only_in[0]):
                     section = [crn, *code_of(course).split(), term, catalog[course][1].split()[0]]
-                    counts = Counter(_grades(chance, gpa, size // 2 if season == "summer" else size))
+                    counts = Counter(
+                        _grades(chance, gpa, size // 2 if season == "summer" else size)
+                    )
                     rows += _section_rows(section, names, counts)
             written.append(File(f"demo {term} {name} {year + later}.csv", _csv(rows)))
     return written

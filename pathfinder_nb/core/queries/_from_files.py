@@ -105,8 +105,8 @@ class FileService(Service[FileClientT]):
             name, variable = type(self).__name__, f"PATHFINDER_{self._source.settings[0].upper()}"
             raise SettingsError(
                 say(
-                    f"No file is set. Use pf.{name}.load(place), set {variable}, or give demo=True.",
-                    f"尚未指定文件。请使用 pf.{name}.load(位置)，设置 {variable}，或给出 demo=True。",
+                    f"No file is set. Use pf.{name}.load(place) or demo=True, or set {variable}.",
+                    f"尚未指定文件。请用 pf.{name}.load(位置) 或 demo=True，或设置 {variable}。",
                 )
             )
         self._demo, self._client = demo, self._client_class(place, is_demo=demo)

@@ -211,11 +211,22 @@ def _workbook(name: str, data: bytes, largest: int) -> Iterator[Grid]:
         for sheet in book.sheets_metadata:
             if sheet.visible == calamine.SheetVisibleEnum.Visible:
                 cells = book.get_sheet_by_name(sheet.name)
-                yield Grid(sheet.name, cells.to_python(), 1 + (cells.start or (0, 0))[0])
+                yield Grid(sheet.name, _filled_down(cells), 1 + (cells.start or (0, 0))[0])
     except FileError:
         raise
     except Exception:  # the zip and XML readers each have errors of their own
         raise damaged(name) from None
+
+
+def _filled_down(sheet: Any) -> list[list[Any]]:
+    """A cell that is merged over several rows holds its value in each of them."""
+    rows: list[list[Any]] = sheet.to_python()
+    top, left = sheet.start or (0, 0)
+    for (first, column), (last, _) in sheet.merged_cell_ranges or ():
+        if first >= top and 0 <= column - left < sheet.width:
+            for row in rows[first - top + 1 : last - top + 1]:
+                row[column - left] = rows[first - top][column - left]
+    return rows
 
 
 def _check_archive(name: str, archive: zipfile.ZipFile, largest: int) -> None:

@@ -147,7 +147,7 @@ def _entry(row: dict[str, str]) -> Entry | None:
     return Entry(
         key,
         _own_text(row.get("title", ""), details),
-        *_units(row.get("units", "")),
+        *read_units(row.get("units", "")),
         prerequisites=prerequisites or details.get("Prerequisite(s)"),
         general_education=spelled_out(education or details.get("General Education")),
         description=about,
@@ -180,7 +180,7 @@ def _own_text(cell: str, details: dict[str, str]) -> str | None:
     return None if own.lower().rstrip(".") in _NOTHING else own
 
 
-def _units(cell: str) -> tuple[str | None, float | None, float | None]:
+def read_units(cell: str) -> tuple[str | None, float | None, float | None]:
     found = _UNITS.fullmatch(cell.lower())
     if found is None:
         return None if cell.lower() in _NOTHING else cell, None, None

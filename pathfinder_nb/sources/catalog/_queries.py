@@ -10,6 +10,7 @@ import numpy.typing as npt
 import pandas as pd
 
 from ...core._errors import InvalidArgumentError, NotFoundError
+from ...core._privacy import caveat
 from ...core.frames._columns import Kind
 from ...core.queries._arguments import items_of
 from ...core.queries._call import Call
@@ -43,7 +44,7 @@ _ONLY_SOME_WORDS = Phrase(
     "No course has all of these words, so these have only some of them.",
     "没有课程包含全部这些词，所以列出的课程只包含其中一部分。",
 )
-_SEASONS_ARE_HISTORY = Phrase(
+_SEASONS_ARE_HISTORY = caveat(
     "Seasons come from past terms in the grade files. History is not a schedule, and classes of "
     "under 10 students are not in those files.",
     "开课季节来自成绩文件中的往年记录。往年记录不是课表，且不足 10 人的班级不在这些文件中。",
@@ -139,9 +140,7 @@ CATALOG = Source(
 
 def _in_subjects(call: CatalogCall, index: Index, subjects: list[str]) -> Mask:
     if unknown := listed([each for each in subjects if each not in index.subjects]):
-        call.warn(
-            say(f"The catalog has no subject {unknown}.", f"课程目录中没有学科 {unknown}。")
-        )
+        call.warn(say(f"The catalog has no subject {unknown}.", f"课程目录中没有学科 {unknown}。"))
     return np.isin(index.subject, subjects)
 
 
@@ -186,7 +185,8 @@ async def _history(call: CatalogCall, index: Index, grades: Any) -> Mapping[str,
             say(
                 "This catalog does not say when courses run. Grade files would: give grades=, or "
                 "set PATHFINDER_GRADES.",
-                "这份课程目录没有开课季节。成绩文件可以提供：请给出 grades=，或设置 PATHFINDER_GRADES。",
+                "这份课程目录没有开课季节。成绩文件可以提供："
+                "请给出 grades=，或设置 PATHFINDER_GRADES。",
             )
         )
     return {}

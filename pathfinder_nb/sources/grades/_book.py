@@ -15,8 +15,8 @@ from ...core.text._codes import Code, parse_code
 from ...core.text._language import say
 from ...core.text._terms import Season, Term, term_of
 from ._marks import LETTER_POINTS, LETTERS, MARKS, POINTS, count_column
-from .reading._sections import Listings
 from .forecasts._class_gpa import ClassGpaModel
+from .reading._sections import Listings
 
 Grouping = Literal["course", "instructor", "term"]
 Mask = npt.NDArray[np.bool_]
@@ -99,8 +99,16 @@ class Book:
 
     @functools.cached_property
     def gpa_by_course(self) -> dict[str, float]:
-        graded = self.totals(["course"]).dropna(subset="gpa")
-        return dict(zip(graded["course"], graded["gpa"], strict=True))
+        return dict(self._graded_courses[["course", "gpa"]].to_numpy().tolist())
+
+    @functools.cached_property
+    def graded_by_course(self) -> dict[str, int]:
+        """The letter grades behind each of those GPAs."""
+        return dict(self._graded_courses[["course", "graded"]].to_numpy().tolist())
+
+    @functools.cached_property
+    def _graded_courses(self) -> pd.DataFrame:
+        return self.totals(["course"]).query("graded > 0")
 
     @functools.cached_property
     def class_gpa(self) -> ClassGpaModel:

@@ -73,5 +73,7 @@ def _not_found(name: str, by_key: dict[str, str]) -> str:
         f"The grade files have no such class taught by {name}.",
         f"成绩文件中没有 {name} 任教的相应班级。",
     )
-    close = listed([by_key[key] for key in difflib.get_close_matches(name_key(name), by_key, 3, 0.8)])
+    close = listed(
+        [by_key[key] for key in difflib.get_close_matches(name_key(name), by_key, 3, 0.8)]
+    )
     return note + say(f" Did you mean {close}?", f"你是不是想找 {close}？") if close else note

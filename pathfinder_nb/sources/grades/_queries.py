@@ -133,7 +133,9 @@ def _offerings(book: Book, wanted: Mask) -> pd.DataFrame:
     return _frame(book, OFFERINGS, rows.assign(instructors=instructors))
 
 
-def _likely(call: GradesCall, book: Book, meant: list[Term], keys: list[str] | None) -> pd.DataFrame:
+def _likely(
+    call: GradesCall, book: Book, meant: list[Term], keys: list[str] | None
+) -> pd.DataFrame:
     earlier = book.students[[term for term in reversed(book.terms) if term < meant[0]]]
     earlier = earlier[(earlier > 0).any(axis=1)]
     names = np.array([str(term) for term in earlier.columns], dtype=object)

@@ -27,7 +27,9 @@ REGISTRAR = Origin(
 
 
 def _count(name: str, meaning: str, label: Phrase, wording: Phrase) -> Column:
-    return Column(name, INTEGER, meaning, label=label, wording=wording, measure="count", unit="count")
+    return Column(
+        name, INTEGER, meaning, label=label, wording=wording, measure="count", unit="count"
+    )
 
 
 def _gpa(name: str, meaning: str, label: Phrase, wording: Phrase) -> Column:
@@ -53,7 +55,8 @@ def _share(letter: str) -> Column:
         f"Of `graded`, the share with any {letter}, 0 to 1",
         label=Phrase(f"Share of {letter} grades", f"{letter} 档比例"),
         wording=Phrase(
-            f"{{value}} of letter grades in the {letter} range", f"字母成绩中 {letter} 档占 {{value}}"
+            f"{{value}} of letter grades in the {letter} range",
+            f"字母成绩中 {letter} 档占 {{value}}",
         ),
         measure=f"share of {letter}",
         unit="share",
@@ -158,9 +161,7 @@ LIKELY = Schema(
             NUMBER,
             "That it runs with 10 students or more, 0 to 1; missing if the files cannot say",
             label=Phrase("Chance that it runs", "开课可能性"),
-            wording=Phrase(
-                "an estimated {value} chance of running", "估计开课的可能性为 {value}"
-            ),
+            wording=Phrase("an estimated {value} chance of running", "估计开课的可能性为 {value}"),
             missing=Phrase("the grade files cannot say if it will run", "成绩文件无法判断是否开课"),
             measure="chance",
             unit="share",

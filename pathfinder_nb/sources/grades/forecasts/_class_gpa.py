@@ -40,7 +40,7 @@ _ROUNDS = 25
 # GPAs crowd against 4.0, so effects add up better on a scale that is stretched there.
 _STRETCH, _MIDDLE = 0.34, 3.3
 # The interval reaches this many spreads each way. Classes vary less as they near the top.
-_REACH, _NARROWING = 1.36, 0.3
+_REACH, _NARROWING = 1.6, 0.3
 _USUAL_CLASS = 45
 
 
