@@ -16,6 +16,7 @@ from .._errors import InvalidArgumentError, PathfinderWarning, SettingsError
 from .._http import Reply
 from .._loop import run
 from .._settings import load_settings
+from .._shell import running_shell
 from ..frames._columns import Kind, Schema
 from ..text._language import say
 from ..text._terms import Season
@@ -81,9 +82,9 @@ class FileClient(Generic[ContentsT]):
         self._contents: ContentsT | None = None
         self._lock = asyncio.Lock()
 
-    async def contents(self, *, afresh: bool = False) -> ContentsT:
+    async def contents(self) -> ContentsT:
         async with self._lock:
-            if afresh or self._contents is None:
+            if self._contents is None:
                 self._contents = await self._read()
             return self._contents
 
@@ -117,7 +118,8 @@ class FileService(Service[FileClientT]):
             raise InvalidArgumentError(say("Give a file's name.", "请给出文件名。"))
         service = cls.__new__(cls)
         service._client = cls._client_class(place)
-        read_afresh(service)
+        for note in run(service._client.contents()).receipt.notes:
+            warnings.warn(note, PathfinderWarning, stacklevel=3)
         return service
 
     @classmethod
@@ -135,10 +137,13 @@ class FileService(Service[FileClientT]):
         return f"{name}(demo=True)" if self._demo else f"<{name}: {run(self._client.contents())}>"
 
 
-def read_afresh(service: FileService[Any]) -> None:
-    """Read its files now, and warn of what was odd in them."""
-    for note in run(client_of(service).contents(afresh=True)).receipt.notes:
-        warnings.warn(note, PathfinderWarning, stacklevel=4)
+def use_everywhere(kind: type[FileService[Any]], place: str) -> FileService[Any]:
+    """Make it the running shell's setting, but only once it has been read without a fault."""
+    loaded = kind._loaded(place)
+    running_shell().config["Pathfinder"][kind._source.settings[0]] = place
+    if current := default_service(kind, demo=False):
+        current._client = loaded._client
+    return loaded
 
 
 @runtime_checkable

@@ -1,0 +1,1 @@
+"""Rows of two sources side by side: grades, ratings and catalog entries."""
