@@ -24,6 +24,15 @@ check = pf.prerequisites.check
         ("ECS 020 or ECS 030 and MAT 021A.", {"ECS 20": "A"}, "unknown"),
         ("ECS 020 recommended.", {}, "met"),
         (None, {}, "met"),
+        ("MAT 21ABC C- or better", "MAT 21A/B both A", "unmet"),
+        ("MAT 21ABC C- or better", "MAT 21A/B/C all A", "met"),
+        ("ECS 32B/36C", {"ECS 36C": "B"}, "met"),
+        ("ECS 032B/036C C- or better", {"ECS 32B": "D"}, "unmet"),
+        ("PHY 009A/009B", {"PHY 9A": "B"}, "unknown"),
+        ("FOR 101", {"FOR 101": "B"}, "met"),
+        ("A course in ecology (e.g., ESP 100)", {"ESP 100": "B"}, "met"),
+        ("A course in ecology (e.g., ESP 100)", {}, "unknown"),
+        ("Two courses in ecology such as ESP 100", {"ESP 100": "B"}, "unknown"),
     ],
 )
 def test_verdicts(text, completed, status):
@@ -44,7 +53,7 @@ def test_a_record_that_cannot_be_read_is_refused(completed):
 
 def test_the_real_catalog_parses_and_no_labelled_case_is_falsely_met():
     clean, total = clean_parses()
-    assert clean >= 0.93 * total
+    assert clean >= 0.985 * total
     cases = labelled()
     assert not [case for case in cases if case[2] == "met" != case[1]]
     right = [label == verdict for _, label, verdict in cases if label != "unknown"]
@@ -84,3 +93,6 @@ def test_the_chain_survives_a_cycle_and_a_missing_course(demo):
     chain = client_for(catalog).prerequisites("AAA 1")
     assert chain.course.tolist() == ["AAA1", "BBB2", "CCC3", "AAA1"]
     assert chain.in_catalog.tolist() == [True, True, False, True]
+    checked = client_for(catalog).prerequisites("AAA 1", {}).set_index("course")
+    assert checked.still_needed["BBB2"] and not checked.still_needed["CCC3"]
+    assert "CCC3: retired" in checked.reasons.iloc[0]

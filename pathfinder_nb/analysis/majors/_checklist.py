@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any
 
 import pandas as pd
 
 from ...core._errors import InvalidArgumentError
+from ...core._privacy import Personal
 from ...core.frames._origins import DERIVED
 from ...core.frames._provenance import with_provenance
 from ...core.text._language import say, speaking
@@ -29,7 +30,9 @@ Rule = str | Mapping[str, Any] | pd.Series | pd.DataFrame
 _TEXT_NAMES = ("requirements_text", "description")
 
 
-def checklist(rule: Rule, record: Given = None, *, gpa: float | None = None) -> pd.DataFrame:
+def checklist(
+    rule: Rule, record: Given = None, *, gpa: Annotated[float | None, Personal] = None
+) -> pd.DataFrame:
     """Each clause of a change-of-major rule beside what a record shows of it.
 
     What cannot be judged is `unknown`. It is never a verdict on admission.

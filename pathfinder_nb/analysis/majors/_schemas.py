@@ -1,11 +1,12 @@
 """What the columns of a checklist mean."""
 
+from ...core._privacy import caveat
 from ...core.frames._columns import Column, Kind, Schema
 from ...core.frames._origins import DERIVED
 from ...core.queries._registry import declare
 from ...core.text._language import Phrase
 
-NO_VERDICT = Phrase(
+NO_VERDICT = caveat(
     "This reads the rule's words against your record. It is no decision on admission.",
     "这只是把规定原文与你的成绩记录逐条对照，不是录取结论。",
 )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 import pandas as pd
@@ -11,59 +11,23 @@ from pydantic import Field, PlainValidator
 from ...core._errors import InvalidArgumentError, NotFoundError, ServiceError
 from ...core._http import Reply
 from ...core._loop import together
-from ...core.frames._columns import Column, Kind, Schema
-from ...core.frames._origins import DERIVED
 from ...core.queries._arguments import Words
 from ...core.queries._query import Hint, Personal, Query, Tool
-from ...core.text._language import Phrase
+from ...core.text._language import Phrase, say
 from ...sources.coursescope import _wire
 from ...sources.coursescope._client import CourseScopeCall, get
 from ...sources.coursescope._course_names import explaining_unknown, resolve_courses
 from ...sources.coursescope._parameters import Courses
-from ..transcripts._record import read_record
+from ..transcripts._record import Given, read_record
 from ._parser import parse
 from ._requirements import Course, leaves
-from ._verdict import check
+from ._schemas import CHAIN
+from ._verdict import RETIRED, judge
 
 MOST_COURSES = 150
 
-_TEXT = Kind.TEXT
-CHAIN = Schema(
-    DERIVED,
-    (
-        Column("course", _TEXT, "The course's key"),
-        Column("title", _TEXT, "The official title"),
-        Column("depth", Kind.INTEGER, "Steps from the course that was asked about"),
-        Column("required_by", _TEXT, "The course whose prerequisites name this one"),
-        Column("role", _TEXT, "`required`, `alternative`, `recommended` or just `mentioned`"),
-        Column("minimum_grade", _TEXT, "The grade that `required_by` asks for"),
-        Column("your_grade", _TEXT, "As you gave it", privacy="personal"),
-        Column("still_needed", Kind.FLAG, "It would bring `required_by` nearer to `met`"),
-        Column(
-            "status", _TEXT, "Of its own prerequisites: `met`, `unmet`, `conditional`, `unknown`"
-        ),
-        Column("prerequisites", _TEXT, "The catalog's wording"),
-        Column("read_as", _TEXT, "How we read it; ‹…› is a condition that we cannot judge"),
-        Column("reasons", _TEXT, "Why it has that status"),
-        Column("ways_round", _TEXT, "Such as consent of instructor; they change no status"),
-        Column("in_catalog", Kind.FLAG, "Missing if the entry was not read"),
-    ),
-    as_of="fetched_at",
-    shown=(
-        "course",
-        "required_by",
-        "role",
-        "your_grade",
-        "still_needed",
-        "status",
-        "prerequisites",
-        "reasons",
-        "ways_round",
-    ),
-)
-
 Completed = Annotated[
-    Mapping[str, str] | Iterable[str] | None,
+    Given,
     PlainValidator(lambda given: None if given is None else read_record(given)),
     Words.NAMES,
     Personal,
@@ -85,24 +49,34 @@ async def prerequisites(
     keys = await resolve_courses(call, course)
     await together(walk.read(key, must_exist=True) for key in keys)
     level: list[dict[str, Any]] = [{"course": key, "depth": 0} for key in keys]
-    rows, expanded = call.new_rows(CHAIN), set()
+    rows, expanded, links = call.new_rows(CHAIN), set(), []
     while level:
         wanted = dict.fromkeys(link["course"] for link in level if link.get("follow", True))
         unread = [key for key in wanted if key not in walk.entries]
         room = max(0, MOST_COURSES - len(walk.entries))
         await together(walk.read(key) for key in unread[:room])
         if len(unread) > room:
-            call.cut_short(f"The chain was cut at {MOST_COURSES} courses.", rows)
+            call.cut_short(
+                say(
+                    f"The chain was cut at {MOST_COURSES} courses.",
+                    f"先修课程链只列出了前 {MOST_COURSES} 门课。",
+                ),
+                rows,
+            )
         following = []
         for link in level:
-            record, reply = walk.describe(link)
-            rows.add([record], reply)
             if link["course"] not in expanded and link.get("follow", True):
                 expanded.add(link["course"])
-                following += walk.links_from(record, reply)
+                following += walk.links_from(*walk.describe(link))
+        links += level
         level = following
+    # Only now is it known which courses are retired.
+    for link in links:
+        record, reply = walk.describe(link)
+        rows.add([record], reply)
     for failure in walk.failures:
         call.cut_short(failure, rows)
+        call.go_without(failure)
     return call.frame(CHAIN)
 
 
@@ -111,6 +85,7 @@ class _Walk:
         self._call, self._record = call, record
         self.entries: dict[str, tuple[Mapping[str, Any], Reply | None]] = {}
         self.failures: list[str] = []
+        self._retired: set[str] = set()
 
     async def read(self, key: str, *, must_exist: bool = False) -> None:
         path = f"/catalog/courses/{key}"
@@ -121,20 +96,28 @@ class _Walk:
         try:
             self.entries[key] = await get(self._call, path, _wire.CatalogEntry)
         except NotFoundError:
-            self.entries[key] = {"in_catalog": False}, None
+            self.entries[key] = {"in_catalog": False, "reasons": f"{key}: {RETIRED.say()}."}, None
+            self._retired.add(key)
         except ServiceError as error:
             self.entries[key] = {}, None
-            self.failures.append(f"What leads to {key} is unknown: {error}")
+            self.failures.append(
+                say(
+                    f"What leads to {key} is unknown: {error}",
+                    f"无法得知 {key} 的先修要求：{error}",
+                )
+            )
 
     def describe(self, link: dict[str, Any]) -> tuple[dict[str, Any], Reply]:
         """A course with no entry of its own is sourced to the entry that names it."""
         entry, reply = self.entries.get(link["course"], ({}, None))
         record = {**link, "your_grade": (self._record or {}).get(link["course"])}
+        if link["course"] in self._retired and self._record is not None:
+            record["still_needed"] = False
         if reply is None:
             return record | dict(entry), link["named_in"]
         record |= {name: entry.get(name) for name in ("title", "prerequisites", "fetched_at")}
         try:
-            verdict = check(entry.get("prerequisites"), self._record)
+            verdict = judge(parse(entry.get("prerequisites")), self._record or {}, self._retired)
         except InvalidArgumentError as error:
             return record | {"in_catalog": True, "status": "unknown", "reasons": str(error)}, reply
         record |= {"in_catalog": True, "read_as": str(verdict.tree), "needed": verdict.needed}

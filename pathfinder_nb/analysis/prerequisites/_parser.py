@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import itertools
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
@@ -12,6 +13,7 @@ from typing import Any
 import pandas as pd
 
 from ...core._errors import InvalidArgumentError
+from ...core.text._language import say
 from ._requirements import (
     AllOf,
     AnyOf,
@@ -30,8 +32,12 @@ _MOST_ALTERNATIVES = 8
 _JOINS = ("or", "and", "comma", "slash")
 _NOTHING = AllOf()
 _PAGE_FURNITURE = re.compile(r"\b(?:Learning Activities|Grade Mode|General Education):.*")
-_ADVICE = re.compile(r"(?i)\b(?:recommended|encouraged|preferred|desirable|helpful|suggested)\b")
-_INSISTS = re.compile(r"(?i)(?<!not )\b(?:required|must)\b|\b(?:although|however|but(?! not))\b")
+_ADVICE = re.compile(
+    r"(?i)\b(?:recommend(?:ed)?|encouraged?|preferred|preferable|desirable|helpful|suggested)\b"
+)
+_INSISTS = re.compile(
+    r"(?i)(?<!not )\b(?:required|must)\b|\b(?:however|(?:although|but)(?! not))\b"
+)
 _ENDS_A_DEMAND = re.compile(r"(?i)(?:instructor|(?<!not )required|standing|or better)\W*$")
 _WAY_ROUND = re.compile(
     r"(?i)(?:(?:the|an?|its|their|by|with) )?(?:equivalents?\b|(?:consent|permission|approval)\b"
@@ -41,6 +47,8 @@ _WAY_ROUND = re.compile(
 _CHANGES_THE_SENSE = re.compile(
     r"(?i)\b(?:such as|e\.?g|i\.?e|example|other than|not|no|except|including|following)\b|:"
 )
+_ONE_FROM = re.compile(r"(?i)(?:any )?one (?:course )?(?:from|of)(?: the following)? ?:?")
+_SEVERAL = re.compile(r"(?i)\b(?:two|three|four|\d|courses|year|series|sequence|completion|if)\b")
 _Operand = list[Token]
 
 
@@ -49,7 +57,12 @@ def parse(text: str | None) -> Prerequisites:
     if not isinstance(text, str) and pd.api.types.is_scalar(text) and pd.isna(text):
         text = ""
     if not isinstance(text, str) or len(text) > LONGEST_TEXT:
-        raise InvalidArgumentError(f"Give one text, of at most {LONGEST_TEXT:,} characters.")
+        raise InvalidArgumentError(
+            say(
+                f"Give one text, of at most {LONGEST_TEXT:,} characters.",
+                f"请提供一段文本，最多 {LONGEST_TEXT:,} 个字符。",
+            )
+        )
     plain = " ".join(unicodedata.normalize("NFKC", html.unescape(text)).split())
     plain = _PAGE_FURNITURE.sub("", re.sub("[−–‑]", "-", re.sub("[\u200b\ufeff]", "", plain)))
     parser = _Parser(plain)
@@ -113,7 +126,7 @@ class _Parser:
         return Unclear((Condition(self._words(extra[0])), _NOTHING))
 
     def _clause(self, tokens: list[Token]) -> Requirement:
-        own_words = " ".join(self._words([t]) for t in tokens if t.kind != "group")
+        own_words = " ".join(self._words([t]) for t in tokens if t.kind not in ("group", "allowed"))
         if not _ADVICE.search(own_words):
             return self._list(tokens)
         if _INSISTS.search(own_words):
@@ -125,6 +138,8 @@ class _Parser:
     def _list(self, tokens: list[Token]) -> Requirement:
         if not tokens:
             return _NOTHING
+        if introduced := self._introduced_list(tokens):
+            return introduced
         tokens, shared = _without_shared_terms(_unwrapped(tokens))
         operands, joins = _split(tokens, _JOINS)
         if "or" in joins:
@@ -140,6 +155,29 @@ class _Parser:
                     )
                     return _with(_all([head, self._after_way_round(tail)]), shared)
         return _with(self._joined(tokens, *self._without_ways_round(operands, joins)), shared)
+
+    def _introduced_list(self, tokens: list[Token]) -> Requirement | None:
+        """ "One course from X, Y", or "a course in ecology, such as X or Y"."""
+        lead = list(itertools.takewhile(lambda token: token.kind == "word", tokens))
+        rest = tokens[len(lead) :]
+        if not lead or not rest:
+            return None
+        has_and = any(token.kind == "and" for token in rest)
+        if _ONE_FROM.fullmatch(self._words(lead)) and _is_plain_list(rest) and not has_and:
+            return _any([Course(key) for key in courses_in(rest)])
+        if len(rest) == 1 and rest[0].inner:
+            rest = rest[0].inner
+        rest = rest[1:] if rest[0].kind == "comma" else rest
+        described = self._words(lead)
+        if not rest or rest[0].kind != "example" or not _is_plain_list(rest[1:]):
+            return None
+        if _SEVERAL.search(described) or _CHANGES_THE_SENSE.search(described):
+            return None
+        # An example will do; so may a course that we cannot recognise.
+        named = [Course(key) for key in courses_in(rest)]
+        is_a_choice = len(named) == 1 or {t.kind for t in rest} & {"or", "and"} == {"or"}
+        examples = _any(named) if is_a_choice else Unclear((_all(named), _any(named)))
+        return _any([examples, Condition(described)])
 
     def _without_ways_round(
         self, operands: list[_Operand], joins: list[str]
@@ -175,6 +213,8 @@ class _Parser:
         return _combined(parts, joins)
 
     def _operand(self, tokens: _Operand) -> Requirement:
+        if introduced := self._introduced_list(tokens):
+            return introduced
         core = [token for token in tokens if token.kind != "filler"]
         terms: dict[str, Any] = {}
         if len(core) > 1 and core[0].kind in _TERMS:
@@ -189,6 +229,8 @@ class _Parser:
                 terms |= _term(only)
             elif token.kind == "group" and _ADVICE.search(self._words([token])):
                 remarks.append(self.clauses(token.inner))
+            elif token.inner and self._words(token.inner).startswith("may be waived"):
+                self.ways_round.append(self._words(token.inner))
             else:
                 return self._opaque(tokens)
         node = self.clauses(head.inner) if head.inner else _any([Course(k) for k in head.values])
@@ -205,6 +247,11 @@ class _Parser:
 
 
 _TERMS = ("grade", "grade_before", "grade_for_all", "allowed", "together")
+
+
+def _is_plain_list(tokens: list[Token]) -> bool:
+    kinds = {token.kind for token in tokens}
+    return "course" in kinds and kinds <= {"course", "comma", "or", "and"}
 
 
 def _term(token: Token) -> dict[str, Any]:
@@ -249,7 +296,8 @@ def _tidy(operands: list[_Operand], joins: list[str]) -> tuple[list[_Operand], l
             if after_comma and set(kept_joins) <= {"comma"}:
                 kept_joins = [join] * len(kept_joins)
             kept_joins.append(join)
-        kept += [operand] * bool(operand)
+        if operand:
+            kept.append(operand)
         after_comma = not operand and join == "comma"
     return kept, kept_joins
 

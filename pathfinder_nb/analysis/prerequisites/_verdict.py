@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from ...core._privacy import caveat
 from ...core.text._language import Phrase, say
 from ..transcripts._grades import IN_PROGRESS, LETTERS, NOT_PASSED, grade_in_words
 from ..transcripts._record import Given, read_record
@@ -26,7 +28,7 @@ from ._requirements import (
 Status = Literal["unmet", "unknown", "conditional", "met"]
 
 NO_PROMISE = "This reads the catalog's words; it promises neither enrolment nor admission."
-READS_THE_WORDS = Phrase(NO_PROMISE, "这只是对课程目录原文的解读，不保证能选上课，也不保证录取。")
+READS_THE_WORDS = caveat(NO_PROMISE, "这只是对课程目录原文的解读，不保证能选上课，也不保证录取。")
 STATUS_WORDS: dict[Status, Phrase] = {
     "met": Phrase("met", "已满足"),
     "conditional": Phrase("conditional", "有条件满足"),
@@ -36,6 +38,7 @@ STATUS_WORDS: dict[Status, Phrase] = {
 
 WORST_FIRST: list[Status] = ["unmet", "unknown", "conditional", "met"]
 
+RETIRED = Phrase("retired, no longer in the catalog", "已停开，课程目录中已没有这门课")
 _NOT_FROM_GRADES = Phrase(
     "This cannot be judged from grades: {condition}.", "这一条无法根据成绩判断：{condition}。"
 )
@@ -73,27 +76,35 @@ def check(text: str | None, completed: Given) -> Verdict:
         text: The catalog's words.
         completed: A `Record`, or each course with its grade, `P`, `in progress` or `transfer`.
     """
-    parsed, record = parse(text), read_record(completed)
+    return judge(parse(text), read_record(completed))
+
+
+def judge(
+    parsed: Prerequisites, record: Mapping[str, str], retired: Collection[str] = ()
+) -> Verdict:
+    """`retired` courses count if they were taken, but are never among those still needed."""
 
     @functools.cache
-    def judge(node: Requirement) -> _Outcome:
+    def outcome(node: Requirement) -> _Outcome:
         match node:
             case Course():
                 status, why = course_status(node, record.get(usual_key(node.key)))
                 needed = (node.key,) if status == "unmet" else ()
+                if needed and node.key in retired:
+                    why, needed = RETIRED.say(), ()
                 return _Outcome(status, (say(f"{node}: {why}.", f"{node}：{why}。"),), needed)
             case Condition():
                 return _Outcome("unknown", (_NOT_FROM_GRADES.say(condition=node),))
             case Recommended():
                 return _Outcome("met")
             case AllOf():
-                return _of_all([judge(part) for part in node.parts])
+                return _of_all([outcome(part) for part in node.parts])
             case AnyOf():
-                return _of_any([judge(part) for part in node.parts])
+                return _of_any([outcome(part) for part in node.parts])
             case Unclear():
-                return _of_readings([judge(reading) for reading in node.readings])
+                return _of_readings([outcome(reading) for reading in node.readings])
 
-    status, reasons, needed = judge(parsed.tree)
+    status, reasons, needed = outcome(parsed.tree)
     advice = [str(leaf) for leaf, role in leaves(parsed.tree) if role == "recommended"]
     if advice:
         reasons += (_ONLY_ADVICE.say(advice=", ".join(advice)),)

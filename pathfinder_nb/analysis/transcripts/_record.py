@@ -6,10 +6,12 @@ import html
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Annotated
 
 import pandas as pd
 
 from ...core._errors import FileError, InvalidArgumentError
+from ...core._privacy import Personal, output_metadata
 from ...core.tables._opening import File, open_path
 from ...core.text._language import say
 from ._attempts import USUAL_UNITS, Attempt, Counted, count, gpa_of
@@ -50,7 +52,7 @@ class Record:
                 self.complete = bool(courses["prov_complete"].all())
 
     @classmethod
-    def parse(cls, text: str) -> Record:
+    def parse(cls, text: Annotated[str, Personal]) -> Record:
         """Read a pasted transcript, rows copied from a page, or courses as one would type them."""
         if not isinstance(text, str):
             raise InvalidArgumentError(
@@ -61,8 +63,10 @@ class Record:
         return record
 
     @classmethod
-    def load(cls, file: str | os.PathLike[str] | File) -> Record:
+    def load(cls, file: Annotated[str | os.PathLike[str] | File, Personal]) -> Record:
         """Read a CSV, xlsx or text file. A workbook's sheets that name no course are left out."""
+        if file == "":
+            return cls()  # what a shared notebook has in place of the path
         opened = file if isinstance(file, File) else open_path(file, LARGEST_FILE)
         pages = [page for page in pages_of(opened) if _read(page).attempts]
         if not pages:
@@ -178,14 +182,14 @@ class Record:
         unread = [f"? {line}" for line in self.unread]
         return "\n".join([self.summary(), *table, *self.notes, *unread])
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self) -> tuple[str, Mapping[str, object]]:
         table = self._table().to_html(index=False, border=0) if self.counted else ""
         notes = "".join(f"<p>{html.escape(note)}</p>" for note in self.notes)
         unread = "".join(f"<li><code>{html.escape(line)}</code></li>" for line in self.unread)
         return (
             f'<div class="pf-record"><p><strong>{html.escape(self.summary())}</strong></p>'
             f"{table}{notes}{f'<ul>{unread}</ul>' if unread else ''}</div>"
-        )
+        ), output_metadata("personal")
 
     def _table(self) -> pd.DataFrame:
         rows = [
@@ -207,7 +211,7 @@ class Record:
         self.complete = not lines.unread
 
 
-Given = Record | Mapping[str, str] | pd.DataFrame | Iterable[str] | None
+Given = Annotated[Record | Mapping[str, str] | pd.DataFrame | Iterable[str] | None, Personal]
 """What `completed=` and `record=` take."""
 
 
