@@ -51,8 +51,10 @@ def test_it_says_which_grades_reach_a_gpa_or_that_none_can():
 
 
 def test_a_major_with_no_text_is_not_a_major_with_no_requirements(demo):
+    with pytest.warns(pf.PathfinderWarning):
+        rule = demo.major_requirements("DCHM")
     with pytest.raises(pf.InvalidArgumentError, match="ask its advisor"):
-        checklist(demo.major_requirements("DCHM"), {})
+        checklist(rule, {})
     assert checklist(demo.major_requirements("DECO"), {}).prov_demo.all()
 
 

@@ -24,7 +24,7 @@ def test_a_way_of_writing_is_read_and_round_trips(text, completed, unread):
     record = Record.parse(text)
     assert (record.completed, len(record.unread)) == (completed, unread)
     assert Record(record.frame) == record == Record.parse(record.to_text())
-    assert Record(record.frame).complete == (not unread)
+    assert set(record.frame.prov_complete) <= {not unread}
 
 
 def test_no_real_title_becomes_a_grade():
@@ -51,7 +51,12 @@ def test_a_mark_overrides_our_reckoning():
 
 @pytest.mark.parametrize(
     "header",
-    ["", "Zephyrine Quillon\n", "QUILLON, ZEPHYRINE 912345678\n", "Transcript for Zephyrine Quillon\n"],
+    [
+        "",
+        "Zephyrine Quillon\n",
+        "QUILLON, ZEPHYRINE 912345678\n",
+        "Transcript for Zephyrine Quillon\n",
+    ],
 )
 def test_names_and_ids_are_not_kept(header):
     record = Record.parse(header + REPEATS)

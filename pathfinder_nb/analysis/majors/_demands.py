@@ -119,6 +119,8 @@ def ways_to_meet(clause: str, earlier: Requirement | None) -> list[Demand | None
     """
     text = " ".join(re.sub(r"(?<=\S)\*+", "", plain(clause)).split())
     text = re.sub(rf"^(?:{ENUMERATOR}|[-•])\s*", "", text)
+    # "Two of the following with a C or better: X, Y, Z" says the same with the list first.
+    text = re.sub(r"(following(?: courses)?)( with [^:]*):(.*?)\.?$", r"\1:\3\2", text)
     return [_demand(way, earlier) for way in _ANOTHER_WAY.split(text)]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ...core.text._terms import Term, parse_term
@@ -22,7 +23,7 @@ _FILLER = re.compile(
 )
 # Beside one of these, a grade is a hope or a demand, and a course may not have been taken.
 _DOUBT = re.compile(
-    r"\?|\b(?-i:[Hh]op(e|es|ing|efully)(?= for| to|$| an?\b)|[Ee]xpect(ing|ed)?|[Nn]eeds?|[Ww]ant"
+    r"\b(?-i:[Hh]op(e|es|ing|efully)(?= for| to|$| an?\b)|[Ee]xpect(ing|ed)?|[Nn]eeds?|[Ww]ant"
     r"|[Pp]lan(ning|ned)? (to|on)|[Pp]lanned|will|[Mm]aybe|[Pp]robably|might|if|unless|not|never"
     r"|no|next|or|except|without|aiming|predicted|[Ww]aitlist(ed)?|[Aa]udit(ed)?)\b|n't\b"
     r"|[没未不想要或]|打算|计划|希望|预计|可能|准备|下学期",
@@ -97,7 +98,7 @@ def read_entry(entry: Entry, *, trust_last_letter: bool) -> Reading:
     """`trust_last_letter`: whether a lone letter after a title can be a grade with no proof."""
     others = [*entry.lead, *entry.tail]
     credit = credit_in(others)
-    if _DOUBT.search(" ".join(word.text for word in others if word.kind == "word")):
+    if _is_in_doubt(entry):
         raise NotUnderstoodError
     before = _lead_grades(entry.lead)
     after, rest = _tail_grades(entry.tail, trust_last_letter)
@@ -135,6 +136,17 @@ def has_points(entry: Entry) -> bool:
     return any(_proven_units(entry.tail, grade) for grade in grades)
 
 
+def _is_in_doubt(entry: Entry) -> bool:
+    """In a transcript's row, "or" and "Needs" are only a title's words."""
+    words = [*entry.lead, *entry.tail]
+    pairs = itertools.pairwise(entry.words)
+    if any(second.text == "?" and not _is_unknown(first) for first, second in pairs):
+        return True
+    is_a_row = has_points(entry) or sum(word.text == "\t" for word in entry.tail) > 1
+    said = entry.lead if is_a_row else words
+    return bool(_DOUBT.search(" ".join(word.text for word in said if word.kind == "word")))
+
+
 def _is_title_word(word: Word, words: list[Word]) -> bool:
     """As "Transfer" is in "Heat Transfer", and in "Transfer Seminar"."""
     if word.text not in ("Transfer", "TRANSFER", "transfer"):
@@ -149,8 +161,11 @@ def _is_unknown(word: Word) -> bool:
 
 def _is_in_a_title(word: Word, between: list[Word]) -> bool:
     """As "WAR 2" is in "HIS 142 WORLD WAR 2", and "Lab 4" in "Physics Lab 4 B+"."""
-    after_title = bool(between) and (_is_unknown(between[-1]) or between[-1].kind == "and")
-    has_grade = any(each.kind in ("grade", "status", "exam", "transfer") for each in between)
+    after_title = bool(between) and between[-1].kind in ("word", "and", "grade")
+    has_grade = any(
+        each.kind in ("grade", "status", "exam", "transfer") and each.text != "a"
+        for each in between
+    )
     looks_like_a_code = re.search(r"\d[a-z]|\d{3}|^[a-z]{3} ?\d\d", word.text, re.IGNORECASE)
     return after_title and any(map(_is_unknown, between)) and not (has_grade or looks_like_a_code)
 
@@ -189,7 +204,7 @@ def _tail_grades(tail: list[Word], trust_last_letter: bool) -> tuple[list[str], 
             continue
         previous = tail[at - 1] if at else None
         following = tail[at + 1] if at + 1 < len(tail) else None
-        if following and _is_unknown(following):
+        if (following and _is_unknown(following)) or _is_inside_a_title(tail, at):
             continue
         if following and word.text in ("a", "I", "i") and following.kind in ("grade", "word"):
             continue
@@ -200,6 +215,23 @@ def _tail_grades(tail: list[Word], trust_last_letter: bool) -> tuple[list[str], 
             continue
         found.append(word)
     return [_grade(word) for word in found], [word for word in tail if word not in found]
+
+
+def _is_inside_a_title(tail: list[Word], at: int) -> bool:
+    """As the letters are in "Chemistry: D & F Block Elements" and "Grant Writing, I"."""
+
+    def has_title(words: Iterable[Word]) -> bool:
+        cell = itertools.takewhile(lambda word: not word.text.isspace(), words)
+        return any(map(_is_unknown, cell))
+
+    word, after = tail[at], tail[at + 1 :]
+    if len(word.text) > 1:
+        return False
+    if word.text == "c" and after and after[0].text == ".":
+        return True
+    if has_title(reversed(tail[:at])):
+        return has_title(after) or (word.text == "I" and _numbers(after)[1:2] != [0])
+    return bool(after) and after[0].kind == "word" and word.text.isupper() and has_title(after)
 
 
 def _ends_a_title(words: list[Word]) -> bool:

@@ -62,7 +62,7 @@ def _attempts(row: dict[str, Any]) -> list[Attempt]:
             given.grade,
             float(units) if "units" in row else None,
             term_of(row["term"]) if "term" in row else None,
-            given.credit if given.credit != "UC" else row.get("credit", "UC"),
+            given.credit if row.get("credit", "UC") == "UC" else row["credit"],
             row.get("mark", given.mark),
         )
         for given in read_pair(course, row.get("grade", ""))

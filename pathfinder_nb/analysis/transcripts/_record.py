@@ -237,7 +237,7 @@ def _remark(row: Counted) -> str:
     attempt = row.attempt
     if attempt.mark:
         return RECORD.by_name["mark"].choices[attempt.mark].say()
-    if attempt.credit != "UC":
+    if attempt.credit == "exam" or (attempt.credit == "transfer" and attempt.grade != TRANSFER):
         return RECORD.by_name["credit"].choices[attempt.credit].say()
     if row.stands or row.earns_units:
         return ""

@@ -28,7 +28,7 @@ _NO_SUBJECT = (
     "|ug|id|ii|page|year|term|unit|part|fall|pass|done|all|both|each|row|(?-i:for|are|For)(?= \\d )"
 )
 _LONG_SUBJECTS = "|".join(sorted(_SUBJECTS, key=len, reverse=True))
-_SUFFIX = rf"(?:abcde?|[a-z]{{1,3}})?{_END}(?![+%]|\.\d)"
+_SUFFIX = rf"(?!(?:th|st|nd|rd)\b)(?:abcde?|[a-z]{{1,3}})?{_END}(?![+%]|\.\d)"
 _SEASON = "fall|autumn|winter|spring|summer"
 _PART = r"(?: (?:quarter|qtr|semester|term|(?:special )?session)\b)?(?: (?:ii?|[12])\b)?"
 _STATUSES = sorted("|".join(SPELLINGS.values()).split("|"), key=len, reverse=True)
@@ -125,5 +125,7 @@ def _continues_a_list(kind: Kind, text: str, before: list[Kind]) -> bool:
         return before[-1] in ("comma", "slash", "and", "stop", "course", "grade")
     is_whole = kind == "number" and text.isdigit() and len(text) <= 3
     if not is_whole or before[-1] not in ("comma", "slash", "and"):
+        return False
+    if before[-2] == "word":
         return False
     return int(text) > 19 or before[-2:] in (["course", "slash"], ["course", "and"])
