@@ -136,6 +136,13 @@ def has_points(entry: Entry) -> bool:
     return any(_proven_units(entry.tail, grade) for grade in grades)
 
 
+def runs_on(entry: Entry) -> bool:
+    """Whether its title leads straight into a code, as "Public Law 83" does."""
+    ends_in_title = [word for word in entry.tail if word.text != "-"][-1:]
+    has_grade = any(word.kind in ("grade", "status", "exam", "transfer") for word in entry.tail)
+    return any(map(_is_unknown, ends_in_title)) and not has_grade
+
+
 def _is_in_doubt(entry: Entry) -> bool:
     """In a transcript's row, "or" and "Needs" are only a title's words."""
     words = [*entry.lead, *entry.tail]
@@ -247,7 +254,7 @@ def _is_grade_after_title(tail: list[Word], at: int, trust_last_letter: bool) ->
     if any(later.kind == "grade" and not _is_flag(later, tail) for later in tail[at + 1 :]):
         return False
     if word.kind == "status":
-        return word.text.lower() not in ("current", "complete", "true", "registered")
+        return word.text.lower() not in ("current", "complete", "true", "registered", "fail")
     if len(word.text) > 1 or _proven_units(tail, grade):
         return True
     if grade in ("P", "W") or (grade == "F" and _numbers(tail[at:])[1:2] == [0]):

@@ -21,6 +21,7 @@ from ._entries import (
     has_points,
     mark_in,
     read_entry,
+    runs_on,
 )
 from ._grades import DONE, IN_PROGRESS, TRANSFER, UNFINISHED, may_be_repeated, plain
 from ._identity import identifies, names_in, without_identity, without_ids
@@ -162,7 +163,8 @@ class _Reader:
             first, second, *others = entries
             credit = Word("transfer", "tr", -9, -9)
             entries = [replace(second, lead=[credit], tail=second.tail or first.tail), *others]
-        if _section_of(text[: entries[0].courses[0].start], []) == "planned":
+        is_planned = _section_of(text[: entries[0].courses[0].start], []) == "planned"
+        if is_planned or any(map(runs_on, entries[:-1])):
             self._result.unread.append(text)
             return
         term = self._term
