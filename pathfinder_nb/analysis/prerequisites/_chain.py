@@ -22,7 +22,7 @@ from ..transcripts._record import Given, read_record
 from ._parser import parse
 from ._requirements import Course, leaves
 from ._schemas import CHAIN
-from ._verdict import RETIRED, verdict_on
+from ._verdict import RETIRED, judge
 
 MOST_COURSES = 150
 
@@ -117,9 +117,7 @@ class _Walk:
             return record | dict(entry), link["named_in"]
         record |= {name: entry.get(name) for name in ("title", "prerequisites", "fetched_at")}
         try:
-            verdict = verdict_on(
-                parse(entry.get("prerequisites")), self._record or {}, self._retired
-            )
+            verdict = judge(parse(entry.get("prerequisites")), self._record or {}, self._retired)
         except InvalidArgumentError as error:
             return record | {"in_catalog": True, "status": "unknown", "reasons": str(error)}, reply
         record |= {"in_catalog": True, "read_as": str(verdict.tree), "needed": verdict.needed}

@@ -76,10 +76,10 @@ def check(text: str | None, completed: Given) -> Verdict:
         text: The catalog's words.
         completed: A `Record`, or each course with its grade, `P`, `in progress` or `transfer`.
     """
-    return verdict_on(parse(text), read_record(completed))
+    return judge(parse(text), read_record(completed))
 
 
-def verdict_on(
+def judge(
     parsed: Prerequisites, record: Mapping[str, str], retired: Collection[str] = ()
 ) -> Verdict:
     """`retired` courses count if they were taken, but are never among those still needed."""

@@ -25,7 +25,8 @@ _SUBJECTS = {
 _START, _END = "(?<![a-z0-9])", "(?![a-z0-9])"
 _NO_SUBJECT = (
     "and|or|in|of|to|at|on|is|as|an|my|the|got|had|has|with|took|also|then|gpa|ap|ib|ip|np|tr"
-    "|ug|id|ii|page|year|term|unit|part|fall|pass|done|all|both|each|row|(?-i:was)|(?-i:for|are|For)(?= \\d )"
+    "|ug|id|ii|page|year|term|unit|part|fall|pass|done|all|both|each|row"
+    "|(?-i:was)|(?-i:for|are|For)(?= \\d )"
 )
 _LONG_SUBJECTS = "|".join(sorted(_SUBJECTS, key=len, reverse=True))
 _SUFFIX = rf"(?!(?:th|st|nd|rd)\b)(?:abcde?|[a-z]{{1,3}})?{_END}(?![+%]|\.\d)"
