@@ -1,0 +1,1 @@
+"""Internal: from a record and targets to a plan, term by term."""

@@ -1,0 +1,247 @@
+"""What a student asks of a plan, read as people type it."""
+
+from __future__ import annotations
+
+import functools
+import math
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import Any
+
+import pandas as pd
+
+from ...core._errors import InvalidArgumentError
+from ...core.queries._arguments import items_of
+from ...core.text._language import say
+from ...core.text._terms import Term, parse_season, parse_term, term_of
+from ._student import Checklist, Student, course_named
+
+MOST_COURSES = 100
+LARGEST_CAP = 40
+
+_SEPARATORS = re.compile(r"[,;、\n]|\band\b|和|&")
+_COURSE_AND_TERM = re.compile(r"\s*(?:=|:|@|->|→|\bto\b|\bin\b)\s*")
+
+
+@dataclass(frozen=True)
+class WhatIf:
+    """The student's changes to a plan."""
+
+    pins: Mapping[str, Term | None] = field(default_factory=dict)
+    """None keeps the course in the plan, in whichever term is best."""
+    moves: Mapping[str, Term] = field(default_factory=dict)
+    bans: tuple[str, ...] = ()
+    summers: tuple[int, ...] = ()
+    """Years."""
+    every_summer: bool = False
+    fails: tuple[str, ...] = ()
+    cautious: bool = False
+
+    @classmethod
+    def of(
+        cls,
+        pin: object = None,
+        ban: object = None,
+        move: object = None,
+        summer: object = None,
+        fail: object = None,
+        cautious: object = False,
+    ) -> WhatIf:
+        moves = {}
+        for course, term in _placements(move):
+            if term is None:
+                raise InvalidArgumentError(
+                    say(
+                        f"Say where {course} moves to, as in {course}=Winter 2027.",
+                        f"请说明 {course} 要移到哪个学期，例如 {course}=2027年冬季。",
+                    )
+                )
+            moves[course] = term
+        every_summer = summer is True or str(summer).lower() in ("all", "every", "true", "yes")
+        return cls(
+            pins=dict(_placements(pin)),
+            moves=moves,
+            bans=courses_named(ban),
+            summers=() if every_summer else _summer_years(summer),
+            every_summer=every_summer,
+            fails=courses_named(fail),
+            cautious=bool(cautious),
+        )
+
+    @property
+    def placed(self) -> dict[str, Term | None]:
+        return {**self.pins, **self.moves}
+
+    def without_course(self, course: str) -> WhatIf:
+        """Less any pin, move or ban of it."""
+        return replace(
+            self,
+            pins={key: term for key, term in self.pins.items() if key != course},
+            moves={key: term for key, term in self.moves.items() if key != course},
+            bans=tuple(key for key in self.bans if key != course),
+        )
+
+    def then(self, later: WhatIf) -> WhatIf:
+        """Where both say what to do with one course, the later holds."""
+        kept = functools.reduce(WhatIf.without_course, [*later.placed, *later.bans], self)
+        return WhatIf(
+            pins={**kept.pins, **later.pins},
+            moves={**kept.moves, **later.moves},
+            bans=kept.bans + later.bans,
+            summers=tuple(sorted({*self.summers, *later.summers})),
+            every_summer=self.every_summer or later.every_summer,
+            fails=tuple(dict.fromkeys(self.fails + later.fails)),
+            cautious=self.cautious or later.cautious,
+        )
+
+
+@dataclass(frozen=True)
+class PlanRequest:
+    targets: tuple[str, ...]
+    checklist: Checklist | None
+    student: Student
+    start: Term
+    max_units: float
+    what_if: WhatIf
+
+    @classmethod
+    def of(
+        cls,
+        targets: object,
+        record: object = None,
+        start: object = None,
+        max_units: object = 16,
+        **what_if: object,
+    ) -> PlanRequest:
+        """`what_if` takes `pin`, `ban`, `move`, `summer`, `fail` and `cautious`."""
+        checklist = Checklist.of(targets)
+        if isinstance(targets, pd.DataFrame) and "course" in targets and checklist is None:
+            targets = targets["course"]
+        courses = courses_named(targets) if checklist is None else ()
+        if checklist is None and not courses:
+            raise InvalidArgumentError(
+                say(
+                    "Name the courses to plan for, or give a major's checklist.",
+                    "请给出要规划的目标课程，或某个专业的核对清单。",
+                )
+            )
+        student = Student.of(record)
+        first = _default_start(student) if start is None else term_of(start)
+        first = Term.of(first.year, first.season)
+        return cls(courses, checklist, student, first, unit_cap(max_units), WhatIf.of(**what_if))
+
+    @property
+    def is_personal(self) -> bool:
+        """A checklist shows what a record lacks, even where the record itself is not given."""
+        return bool(self.student.completed or self.what_if.fails or self.checklist)
+
+    @property
+    def is_complete(self) -> bool:
+        return self.student.is_whole and (self.checklist is None or self.checklist.is_complete)
+
+    def changed_by(self, what_if: WhatIf) -> PlanRequest:
+        return replace(self, what_if=self.what_if.then(what_if))
+
+    def calendar(self, length: int) -> list[Term]:
+        what_if = self.what_if
+        placed = (term for term in what_if.placed.values() if term and term.season == "summer")
+        summers = {*what_if.summers, *(term.year for term in placed)}
+        terms = [self.start]
+        while len(terms) < length:
+            last = terms[-1]
+            terms.append(last.next(summer=what_if.every_summer or last.year in summers))
+        return terms
+
+
+def courses_named(given: object) -> tuple[str, ...]:
+    """One course, a list, or several in one text."""
+    keys = dict.fromkeys(course_named(each) for each in _entries(given))
+    return tuple(keys)
+
+
+def _entries(given: object) -> list[Any]:
+    if given is None or given is False or (hasattr(given, "__len__") and len(given) == 0):
+        return []
+    try:
+        items = items_of(given)
+    except ValueError as error:
+        raise InvalidArgumentError(str(error)) from None
+    entries = []
+    for item in items:
+        if isinstance(item, str):
+            parts = _SEPARATORS.split(unicodedata.normalize("NFKC", item))
+            entries += [part.strip() for part in parts if part.strip()]
+        else:
+            entries.append(item)
+    _check_count(len(entries))
+    return entries
+
+
+def _check_count(count: int) -> None:
+    if count > MOST_COURSES:
+        raise InvalidArgumentError(
+            say(
+                f"A plan takes at most {MOST_COURSES} courses in one list.",
+                f"规划时每个列表最多 {MOST_COURSES} 门课。",
+            )
+        )
+
+
+def _placements(given: object) -> Iterator[tuple[str, Term | None]]:
+    """From {"ECS 20": "Winter 2027"}, "ECS 20=Winter 2027", or courses alone."""
+    pairs: list[Any]
+    if isinstance(given, Mapping):
+        _check_count(len(given))
+        pairs = list(given.items())
+    else:
+        pairs = [_COURSE_AND_TERM.split(str(each), maxsplit=1) for each in _entries(given)]
+    for course, *when in pairs:
+        term = term_of(when[0]) if when and when[0] is not None else None
+        # A plan has one term a season, so "Summer Session 1" is its summer.
+        yield course_named(course), term and Term.of(term.year, term.season)
+
+
+def _summer_years(given: object) -> tuple[int, ...]:
+    years = set()
+    for each in _entries(given):
+        term = parse_term(each) or parse_term(f"Summer {each}")
+        if term is None or term.season != "summer":
+            hint = "summer=True" if parse_season(each) else "2027"
+            raise InvalidArgumentError(
+                say(
+                    f"{str(each)[:40]!r} names no summer. Write it as {hint}.",
+                    f"{str(each)[:40]!r} 不是某一年的夏季学期。请写成 {hint}。",
+                )
+            )
+        years.add(term.year)
+    return tuple(sorted(years))
+
+
+def unit_cap(given: Any) -> float:
+    try:
+        cap = math.nan if isinstance(given, bool) else float(given)
+    except (TypeError, ValueError):
+        cap = math.nan
+    if not 1 <= cap <= LARGEST_CAP:
+        raise InvalidArgumentError(
+            say(
+                f"The most units in a term is a number from 1 to {LARGEST_CAP}.",
+                f"每学期的学分上限须是 1 到 {LARGEST_CAP} 之间的数字。",
+            )
+        )
+    return cap
+
+
+def _default_start(student: Student) -> Term:
+    """The next quarter that has not begun, and that the record does not reach into."""
+    today = datetime.now(UTC).date()
+    if today.month <= 3:
+        current = Term.of(today.year, "winter")
+    elif (today.month, today.day) < (9, 20):
+        current = Term.of(today.year, "spring")
+    else:
+        current = Term.of(today.year, "fall")
+    return max(current, student.last_term or current).next()

@@ -1,0 +1,183 @@
+"""A plan as a whole, in sentences: its length, what sets it, what changed, and what to mind."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from ...core.text._language import Phrase, say
+from ..majors._schemas import NO_VERDICT
+from ..transcripts._grades import IN_PROGRESS
+from ._drafting import Draft, Step
+from ._setting import Setting
+from ._words import joined, seasons_in_words, terms_in_words, units_in_words
+from .solving._search import TIME_LIMIT_SECONDS
+
+_NOTHING_LEFT = Phrase("No course is left to plan.", "没有需要再安排的课程。")
+_LENGTH = Phrase("{terms} and {units}, until {last}.", "共 {terms}、{units}，{last}完成。")
+_CHAIN_SETS = Phrase("This chain sets the length: {chain}.", "决定时长的先修链：{chain}。")
+_CAP_SETS = Phrase(
+    "The cap of {cap} a term sets the length. The longest chain, {chain}, could end in {last}.",
+    "每学期 {cap}的上限决定了时长。最长的先修链 {chain} 本可在{last}完成。",
+)
+_WAITS = Phrase(
+    "{course} waits for {term}, since it has run only in {seasons}.",
+    "{course} 要等到{term}，因为它只在{seasons}开过课。",
+)
+_PLACED = Phrase("You placed {course} in {term}.", "你把 {course} 排在了{term}。")
+_ON_RECORD = Phrase("Already on your record: {courses}.", "已在你的记录中：{courses}。")
+_IF_PASSED = Phrase(
+    "In progress, and taken as passed: {courses}.", "正在修读，按能通过计算：{courses}。"
+)
+
+_SAME_END = Phrase("It still ends in {last}.", "仍在{last}完成。")
+_LATER = Phrase("It now ends later: in {last}, not {was}.", "完成时间从{was}推迟到{last}。")
+_SOONER = Phrase("It now ends sooner: in {last}, not {was}.", "完成时间从{was}提前到{last}。")
+_UNITS = Phrase("It has {units}, not {was:g}.", "总学分从 {was:g} 变为 {units}。")
+_MOVES = Phrase("{course} moves from {was} to {term}.", "{course} 从{was}移到{term}。")
+_REPEATS = Phrase("{course} is taken again in {term}.", "{course} 在{term}重修。")
+_ADDED = Phrase("Added: {courses}.", "新增：{courses}。")
+_DROPPED = Phrase("No longer needed: {courses}.", "不再需要：{courses}。")
+_NO_CHANGE = Phrase("Nothing changes.", "计划没有变化。")
+
+_MAY_BE_LONGER = Phrase(
+    "The search stopped at its limit of {seconds:g} seconds. This is the best plan that it found, "
+    "and it may not be the shortest.",
+    "搜索已达到 {seconds:g} 秒的时限。这是目前找到的最好计划，但未必是最短的。",
+)
+_MAY_BE_HEAVIER = Phrase(
+    "The search stopped at its limit of {seconds:g} seconds. No plan has fewer terms, but this "
+    "one may not be the shortest in units.",
+    "搜索已达到 {seconds:g} 秒的时限。学期数已是最少，但学分未必最少。",
+)
+_GUESSES = Phrase(
+    "This plan counts on something that we cannot judge in place of {courses}. The cautious plan "
+    "does not, and takes {terms} and {units}.",
+    "本计划依赖我们无法判断的条件，从而省去了 {courses}。"
+    "稳妥方案不依赖这些条件，需要 {terms}、{units}。",
+)
+_UNREAD = Phrase(
+    "Some lines of the record were not understood, and count for nothing.",
+    "成绩记录中有些行未能识别，没有计入。",
+)
+_OPEN_CLAUSE = Phrase(
+    "The plan does not settle “{clause}” {reason}", "本计划不能解决这一条：“{clause}”{reason}"
+)
+NO_SEASONS = Phrase(
+    "This plan knows no seasons: it takes every course to run in every term. The registrar's "
+    "grade files would show when each has run.",
+    "本计划不知道各门课的开课季节，假定每学期都开课。教务处的成绩文件可以显示各门课在哪些季节开过。",
+)
+_PAST_SEASONS = Phrase(
+    "Each course is in a season in which it has run, unless it says otherwise. That is no promise "
+    "that it will run again.",
+    "除非另有说明，每门课都排在它曾经开过课的季节；这并不保证今后还会开课。",
+)
+_A_DRAFT = Phrase(
+    "This is a draft for an advisor to read. It cannot see timetables, seats, limits on credit, or "
+    "a department's own rules, such as a series that is closed to other majors.",
+    "这只是供学业顾问参考的草案。它看不到课表、名额、学分限制和院系自己的规定"
+    "（例如某些系列课不对其他专业开放）。",
+)
+
+
+def summary_of(draft: Draft, setting: Setting) -> Iterator[str]:
+    if draft.steps:
+        terms, units = terms_in_words(len(draft.calendar)), units_in_words(draft.units)
+        yield _LENGTH.say(terms=terms, units=units, last=draft.calendar[-1].say())
+        yield from _what_sets_the_length(draft, setting)
+    else:
+        yield _NOTHING_LEFT.say()
+    student = setting.student
+    done = [key for key in setting.request.targets if student.has_passed(key)]
+    current = [key for key in done if student.completed[key] == IN_PROGRESS]
+    if passed := [key for key in done if key not in current]:
+        yield _ON_RECORD.say(courses=joined(passed))
+    if current:
+        yield _IF_PASSED.say(courses=joined(current))
+
+
+def _what_sets_the_length(draft: Draft, setting: Setting) -> Iterator[str]:
+    chain = draft.chain()
+    named, soonest = " → ".join(step.course for step in chain), chain[-1].soonest
+    if soonest < draft.calendar[-1]:
+        cap = units_in_words(setting.request.max_units)
+        yield _CAP_SETS.say(cap=cap, chain=named, last=soonest.say())
+        return
+    if len(draft.calendar) > 1:
+        yield _CHAIN_SETS.say(chain=named)
+    for step in chain:
+        if step.waits_for == "season":
+            seasons = seasons_in_words(setting.seasons.ran_in[step.course])
+            yield _WAITS.say(course=step.course, term=step.term.say(), seasons=seasons)
+        elif step.waits_for == "pin":
+            yield _PLACED.say(course=step.course, term=step.term.say())
+
+
+def change_of(step: Step, before: Draft, setting: Setting) -> dict[str, Any]:
+    """The `change` and `was` of its row."""
+    was = before.terms.get(step.course)
+    if step.is_failed:
+        return {"change": "failed"}
+    if step.course in setting.request.what_if.fails:
+        return {"change": "repeated"}
+    if was is None:
+        return {"change": "added"}
+    return {"change": "moved", "was": str(was)} if was != step.term else {}
+
+
+def changes_from(before: Draft, draft: Draft, setting: Setting) -> list[str]:
+    changes, added = [], []
+    for step in draft.steps:
+        change, term = change_of(step, before, setting).get("change"), step.term.say()
+        if change == "moved":
+            was = before.terms[step.course].say()
+            changes.append(_MOVES.say(course=step.course, was=was, term=term))
+        elif change == "repeated":
+            changes.append(_REPEATS.say(course=step.course, term=term))
+        elif change == "added":
+            added.append(step.course)
+    if added:
+        changes.append(_ADDED.say(courses=joined(added)))
+    if dropped := [key for key in before.terms if key not in draft.terms]:
+        changes.append(_DROPPED.say(courses=joined(dropped)))
+    if not changes:
+        return [_NO_CHANGE.say()]
+    if draft.units != before.units:
+        changes.append(_UNITS.say(units=units_in_words(draft.units), was=before.units))
+    if not (draft.steps and before.steps):
+        return changes
+    last, was_last = draft.calendar[-1], before.calendar[-1]
+    if last == was_last:
+        return [_SAME_END.say(last=last.say()), *changes]
+    end = _LATER if last > was_last else _SOONER
+    return [end.say(last=last.say(), was=was_last.say()), *changes]
+
+
+def stop_reason(draft: Draft) -> str | None:
+    if not draft.has_fewest_terms:
+        return _MAY_BE_LONGER.say(seconds=TIME_LIMIT_SECONDS)
+    return None if draft.has_fewest_units else _MAY_BE_HEAVIER.say(seconds=TIME_LIMIT_SECONDS)
+
+
+def guess_note(draft: Draft) -> str | None:
+    cautious = draft.cautious
+    if cautious is None:
+        return None
+    skipped = [key for key in cautious.terms if key not in draft.terms]
+    return _GUESSES.say(
+        courses=joined(skipped) or say("a stricter order", "更严格的先后顺序"),
+        terms=terms_in_words(len(cautious.calendar)),
+        units=units_in_words(cautious.units),
+    )
+
+
+def notes_on(setting: Setting) -> Iterator[str]:
+    if not setting.student.is_whole:
+        yield _UNREAD.say()
+    if checklist := setting.request.checklist:
+        for clause, reason in checklist.open_clauses():
+            yield _OPEN_CLAUSE.say(clause=" ".join(clause.split()), reason=reason)
+        yield NO_VERDICT.say()
+    yield (_PAST_SEASONS if setting.seasons.covered else NO_SEASONS).say()
+    yield _A_DRAFT.say()

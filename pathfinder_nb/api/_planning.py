@@ -1,0 +1,106 @@
+"""`pf.planning`: from a record to a plan. See docs/planning.md for what a plan assumes."""
+
+from __future__ import annotations
+
+import warnings as _warnings
+from collections.abc import Iterable as _Iterable
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+import pandas as _pd
+
+from ..analysis.majors._checklist import checklist
+from ..analysis.planning import _next
+from ..analysis.planning._blockers import NoPlanError
+from ..analysis.planning._request import PlanRequest as _PlanRequest
+from ..analysis.planning._student import Student as _Student
+from ..analysis.planning._student import course_named as _course_named
+from ..core._errors import PathfinderWarning as _PathfinderWarning
+from ..core._loop import run as _run
+from ..core.frames._info import info as _info
+from . import _plans
+from ._plans import Plan
+
+if _TYPE_CHECKING:
+    from ..analysis.transcripts._record import Given
+    from ..sources.catalog._service import Catalog
+    from ..sources.grades._service import Grades
+    from ._coursescope import CourseScope
+
+__all__ = ["NoPlanError", "Plan", "checklist", "next_courses", "plan", "unlocks"]
+
+
+def plan(
+    targets: str | _Iterable[str] | _pd.DataFrame,
+    record: Given,
+    catalog: Catalog | CourseScope,
+    grades: Grades | None = None,
+    start: str | int | None = None,
+    max_units: float = 16,
+    *,
+    pin: object = None,
+    ban: object = None,
+    move: object = None,
+    summer: object = None,
+    fail: object = None,
+    cautious: bool = False,
+    reviews: CourseScope | None = None,
+) -> Plan:
+    """The fewest terms, and then the fewest units, that reach the targets. A row a course.
+
+    Args:
+        targets: Courses, or a major's `checklist`.
+        record: A `Record`, a mapping such as `{"MAT 21A": "B+"}`, or None.
+        catalog: A `Catalog`, or a `CourseScope`, which is asked only for the chain.
+        grades: With these, a course goes only in the seasons in which it has run.
+        start: The first term; by default the next that has not begun.
+        max_units: The most in one term.
+        pin: Courses to keep in the plan, or to keep in a term: `{"ECS 20": "Winter 2027"}`.
+        ban: Courses to do without.
+        move: Courses with their new terms.
+        summer: The years whose summer may be used, or True for all.
+        fail: Courses, of the record or of the plan, to suppose failed.
+        cautious: Take the courses, wherever the shortest plan would count instead on a condition
+            that we cannot judge, such as a placement exam.
+        reviews: Where to find each course's best-rated recent professor.
+
+    Raises:
+        NoPlanError: It names the conditions that block every plan.
+    """
+    request = _PlanRequest.of(
+        targets,
+        record,
+        start,
+        max_units,
+        pin=pin,
+        ban=ban,
+        move=move,
+        summer=summer,
+        fail=fail,
+        cautious=cautious,
+    )
+    made = _plans.planner(catalog, grades, reviews).plan(request)
+    _plans.warn_of_limits(made)
+    return made
+
+
+def next_courses(
+    record: Given, catalog: Catalog | CourseScope, subject: str | _Iterable[str] | None = None
+) -> _pd.DataFrame:
+    """The courses that a record opens, those that build on it first. A row a course.
+
+    A course with a condition that we cannot judge is there too, with the status `unknown`.
+    """
+    student, client = _Student.of(record), _plans.catalog_client(catalog)
+    return _warned(_run(_next.next_courses(student, client, _next.subjects_named(subject))))
+
+
+def unlocks(course: str, catalog: Catalog | CourseScope, record: Given = None) -> _pd.DataFrame:
+    """The courses whose prerequisites ask for this one. `status` says if it would be enough."""
+    key, client = _course_named(course), _plans.catalog_client(catalog)
+    return _warned(_run(_next.unlocks(key, client, _Student.of(record))))
+
+
+def _warned(frame: _pd.DataFrame) -> _pd.DataFrame:
+    for note in _info(frame).notes:
+        _warnings.warn(note, _PathfinderWarning, stacklevel=3)
+    return frame

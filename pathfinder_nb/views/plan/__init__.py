@@ -1,0 +1,1 @@
+"""Internal: a plan as a board, a page and a workbook."""

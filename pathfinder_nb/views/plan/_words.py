@@ -1,0 +1,67 @@
+"""The board's fixed words. The page gets them from the kernel, in the board's language."""
+
+from ...core.text._language import Language, Phrase
+
+_WORDS = {
+    "plan": Phrase("Course plan", "选课计划"),
+    "units": Phrase("{value} units", "{value} 学分"),
+    "unit": Phrase("1 unit", "1 学分"),
+    "empty_term": Phrase("No course", "无课程"),
+    "rating": Phrase("{value} of 5 from {n} ratings", "{n} 条评分，平均 {value}（满分 5）"),
+    "gpa": Phrase("GPA {value}", "平均绩点 {value}"),
+    "graded": Phrase("official, from {n} letter grades", "官方数据，来自 {n} 个字母成绩"),
+    "minimum": Phrase("{grade} or better", "需 {grade} 或以上"),
+    "needs": Phrase("After or with {courses}", "先修或同修：{courses}"),
+    "has_assumption": Phrase("assumes", "有假设"),
+    "added": Phrase("added", "新增"),
+    "moved": Phrase("moved", "已移动"),
+    "failed": Phrase("failed", "不及格"),
+    "repeated": Phrase("again", "重修"),
+    "key_chain": Phrase("the longest chain", "最长的先修链"),
+    "key_before": Phrase("must come first", "须先修"),
+    "key_with": Phrase("in the same term", "同学期修读"),
+    "key_rating": Phrase(
+        "★ best-rated recent professor (ratings)", "★ 近期评分最高的教授（评分条数）"
+    ),
+    "key_gpa": Phrase("GPA: official (letter grades)", "平均绩点：官方数据（字母成绩人数）"),
+    "assumptions": Phrase("What this plan assumes", "本计划的前提假设"),
+    "reasons": Phrase("Why each course is there", "每门课的安排理由"),
+    "notes": Phrase("Notes", "说明"),
+    "term": Phrase("Term", "学期"),
+    "course": Phrase("Course", "课程"),
+    "why": Phrase("Why", "原因"),
+    "rule": Phrase("The rule", "依据"),
+    "assumes": Phrase("Assumes", "前提假设"),
+    "prerequisites": Phrase("Its own prerequisites", "它自己的先修要求"),
+    "colon": Phrase(": ", "："),
+    # The controls.
+    "max_units": Phrase("Most units a term", "每学期学分上限"),
+    "add_summer": Phrase("Add a summer…", "加入夏季学期…"),
+    "cautious": Phrase("Cautious plan", "稳妥方案"),
+    "every_summer": Phrase("Every summer", "每个夏季学期"),
+    "pin": Phrase("Pin here", "固定在本学期"),
+    "ban": Phrase("Ban", "排除"),
+    "fail": Phrase("What if I fail this?", "如果不及格会怎样？"),
+    "fail_current": Phrase("What if I fail…", "如果在修课不及格…"),
+    "move_to": Phrase("Move to", "移到"),
+    "move": Phrase("Move", "移动"),
+    "pinned": Phrase("Pin {course}", "固定 {course}"),
+    "placed": Phrase("{course} in {term}", "{course} 排在{term}"),
+    "banned": Phrase("Without {course}", "不修 {course}"),
+    "failing": Phrase("Fail {course}", "{course} 不及格"),
+    "undo": Phrase("Undo: {what}", "撤销：{what}"),
+    "save_page": Phrase("Page for an advisor", "给顾问的单页"),
+    "save_sheet": Phrase("xlsx", "xlsx"),
+    "working": Phrase("Planning…", "正在规划…"),
+    "hint": Phrase(
+        "Choose a course to see why it is there, and to change it. Keys: arrows choose, Shift+← → "
+        "move, P pins, B bans, F fails.",
+        "选择一门课，可查看安排理由并作调整。按键：方向键选择，Shift+← → 移动，P 固定，B 排除，"
+        "F 假设不及格。",
+    ),
+}
+
+
+def words_in(language: Language) -> dict[str, str]:
+    """With their `{places}` still open."""
+    return {name: each.zh if language == "zh" else each.en for name, each in _WORDS.items()}
