@@ -71,7 +71,9 @@ def _demands_of(clauses: list[Clause]) -> list[list[Demand | None]]:
     demands: list[list[Demand | None]] = []
     earlier = None
     for clause in clauses:
-        ways = ways_to_meet(clause.body, earlier) if clause.for_everyone else [None]
+        ways: list[Demand | None] = [None]
+        if clause.for_everyone:
+            ways = ways_to_meet(clause.body, earlier)
         earlier = ways[0].courses if len(ways) == 1 and ways[0] else None
         demands.append(ways)
     return demands

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from ...core._errors import InvalidArgumentError
+from ...core.text._language import say
 from ...core.text._terms import Term
 from ._grades import (
     IN_PROGRESS,
@@ -20,6 +22,7 @@ from ._grades import (
 USUAL_UNITS = 4.0
 """What a course weighs if its units were not given."""
 MOST_UNITS = 30
+MOST_COURSES = 1_000
 REPLACEABLE_UNITS = 16
 
 Credit = Literal["UC", "transfer", "exam"]
@@ -91,6 +94,16 @@ def count(attempts: Sequence[Attempt]) -> list[Counted]:
     for row in standing.values():
         row.stands, row.earns_units = True, _earns_units(row.attempt)
     return rows
+
+
+def check_count(courses: int) -> None:
+    if courses > MOST_COURSES:
+        raise InvalidArgumentError(
+            say(
+                f"Give at most {MOST_COURSES:,} completed courses.",
+                f"已修课程最多 {MOST_COURSES:,} 门。",
+            )
+        )
 
 
 def gpa_of(attempts: Iterable[Attempt]) -> float | None:

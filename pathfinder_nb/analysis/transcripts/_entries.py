@@ -12,6 +12,7 @@ from ._attempts import MOST_UNITS, Credit, Mark
 from ._grades import DONE, POINTS, grade_of, may_be_repeated
 from ._words import Word
 
+_MOST_WORDS = 80
 _JOINS = ("comma", "slash", "and")
 _PUNCTUATION = ("gap", "stop", "arrow", *_JOINS)
 _FILLER = re.compile(
@@ -68,7 +69,8 @@ class Reading:
     term: Term | None
     credit: Credit | None
     mark: Mark | None
-    has_title: bool
+    has_more: bool
+    """A title or a number, so that a missing grade does not mean "done"."""
 
 
 def entries_of(words: list[Word]) -> list[Entry]:
@@ -97,6 +99,8 @@ def entries_of(words: list[Word]) -> list[Entry]:
 def read_entry(entry: Entry, *, trust_last_letter: bool) -> Reading:
     """`trust_last_letter`: whether a lone letter after a title can be a grade with no proof."""
     others = [*entry.lead, *entry.tail]
+    if len(others) > _MOST_WORDS:
+        raise NotUnderstoodError
     credit = credit_in(others)
     if _is_in_doubt(entry):
         raise NotUnderstoodError
@@ -113,7 +117,7 @@ def read_entry(entry: Entry, *, trust_last_letter: bool) -> Reading:
         next((parse_term(word.text) for word in others if word.kind == "term"), None),
         credit,
         mark_in(others) or _flagged(entry.tail),
-        has_title=any(map(_is_unknown, rest)),
+        has_more=any(_is_unknown(word) or word.kind == "number" for word in rest),
     )
 
 
@@ -132,8 +136,9 @@ def mark_in(words: list[Word]) -> Mark | None:
 
 def has_points(entry: Entry) -> bool:
     """Whether a grade is borne out by the units and grade points beside it."""
-    grades = (grade_of(word.text) for word in entry.tail if word.kind == "grade")
-    return any(_proven_units(entry.tail, grade) for grade in grades)
+    tail = entry.tail[:_MOST_WORDS]
+    grades = (grade_of(word.text) for word in tail if word.kind == "grade")
+    return any(_proven_units(tail, grade) for grade in grades)
 
 
 def runs_on(entry: Entry) -> bool:

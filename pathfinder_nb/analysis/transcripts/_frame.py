@@ -34,7 +34,7 @@ def attempts_in(frame: pd.DataFrame) -> list[Attempt]:
     """Of a frame with our own column names. Only `course` and `grade` are needed."""
     rows = (
         {str(name): cell for name, cell in row.items() if not pd.isna(cell) and cell != ""}
-        for row in frame.filter(RECORD.by_name).to_dict("records")
+        for row in frame.filter(list(RECORD.by_name)).to_dict("records")
     )
     return [attempt for row in rows if row for attempt in _attempts(row)]
 

@@ -8,6 +8,7 @@ from ._words import words_of
 
 HIDDEN = "…"
 
+_LONGEST_LINE = 300
 _LABELLED = re.compile(
     r"\b(?:name|student|sid|id|ssn|dob|(?:date of )?birth(?: ?date)?|e-?mail|address|phone"
     r"|advis[eo]r|instructor|kerberos|login)\b ?(?:id|name|number|no\.?)?\s*[:#=\t]"
@@ -15,7 +16,7 @@ _LABELLED = re.compile(
     r"|\bissued to\b|姓名|学号|我叫",
     re.IGNORECASE,
 )
-_ID = re.compile(r"[A-Za-z]?\d{7,}|\d{3}[- ]\d{2,3}[- ]\d{3,4}|\S+@\S+")
+_ID = re.compile(r"[A-Za-z]?\d{7,}|\d{3}[- ]\d{2,3}[- ]\d{3,4}|\S{1,64}@\S+")
 _CAPITALISED = r"(?:[A-ZÀ-Þ][^\W\d_]*(?:['-][^\W\d_]+)*\.?)(?![\w+-])"
 _NAME = re.compile(rf"(?<!\w){_CAPITALISED}(?:,?\s+{_CAPITALISED})+|^[\u3400-\u9fff]{{2,4}}$")
 
@@ -36,6 +37,8 @@ def without_ids(line: str) -> str:
 
 def without_identity(line: str, names: set[str]) -> str:
     """Words in capitals may be a name, unless the line has a course or a grade for them to be."""
+    if len(line) > _LONGEST_LINE:
+        line = line[:_LONGEST_LINE].rpartition(" ")[0] + HIDDEN
     if label := _LABELLED.search(line):
         line = f"{line[: label.end()]} {HIDDEN}"
     line = _ID.sub(HIDDEN, line)

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from ...core.text._terms import Term, parse_term
-from ._attempts import MOST_UNITS, Attempt, Credit
+from ._attempts import MOST_UNITS, Attempt, Credit, check_count
 from ._columns import without_columns
 from ._entries import (
     Entry,
@@ -113,12 +113,12 @@ class _Reader:
         graded = [each.term for each in self._result.attempts if each.term and each.grade != DONE]
         today = datetime.now(UTC)
         now = Term(today.year, (1, 1, 1, 3, 3, 3, 8, 8, 10, 10, 10, 10)[today.month - 1])
-        for attempt, text, has_title in self._ungraded:
+        for attempt, text, has_more in self._ungraded:
             term = attempt.term or now
             is_latest = term >= max(graded, default=now)
             if is_latest and term <= now.next(summer=True) and (graded or term == now):
                 self._add(replace(attempt, grade=IN_PROGRESS), text)
-            elif has_title or term >= now:
+            elif has_more or term >= now:
                 self._result.unread.append(text)
             else:
                 self._add(attempt, text)
@@ -148,6 +148,10 @@ class _Reader:
 
     def _start_term(self, written: str, *, in_heading_of_section: bool) -> None:
         """A term ends a section, unless that section is itself laid out by terms."""
+        if self._term is None and not self._result.attempts:
+            # A few words above a transcript's first term are most likely the student's name.
+            above = (line for line in self._result.unread if len(line.split()) <= 3)
+            self._names.update(name for line in above for name in names_in(line))
         self._term = parse_term(written)
         if not self._section_has_rows and not in_heading_of_section:
             self._section_has_terms = True
@@ -194,8 +198,8 @@ class _Reader:
             elif self._section == "in progress":
                 self._add(replace(attempt, grade=IN_PROGRESS), text)
             elif term:
-                self._ungraded.append((attempt, text, reading.has_title))
-            elif reading.has_title:
+                self._ungraded.append((attempt, text, reading.has_more))
+            elif reading.has_more:
                 raise NotUnderstoodError
             else:
                 self._add(attempt, text)
@@ -203,6 +207,7 @@ class _Reader:
     def _add(self, new: Attempt, text: str) -> None:
         """Two grades for one course are a repeat only if the terms or the rules say so."""
         attempts = self._result.attempts
+        check_count(len(attempts))
         for old in attempts:
             if old.course != new.course or (old.term and new.term and old.term != new.term):
                 continue

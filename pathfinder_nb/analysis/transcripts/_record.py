@@ -14,7 +14,7 @@ from ...core._errors import FileError, InvalidArgumentError
 from ...core._privacy import Personal, output_metadata
 from ...core.tables._opening import File, open_path
 from ...core.text._language import say
-from ._attempts import USUAL_UNITS, Attempt, Counted, count, gpa_of
+from ._attempts import USUAL_UNITS, Attempt, Counted, check_count, count, gpa_of
 from ._columns import headings_in
 from ._files import LARGEST_FILE, pages_of, text_of
 from ._frame import attempts_in, frame_of
@@ -24,8 +24,7 @@ from ._lines import Lines, read_lines
 from ._schemas import RECORD
 from ._words import words_of
 
-MOST_COURSES = 1_000
-LONGEST_TEXT = 200_000
+LONGEST_TEXT = 100_000
 
 
 class Record:
@@ -206,7 +205,7 @@ class Record:
         return table.loc[:, (table != "").any()]
 
     def _fill(self, lines: Lines) -> None:
-        _check_count(len(lines.attempts))
+        check_count(len(lines.attempts))
         self.counted, self.unread = count(lines.attempts), lines.unread
         self.complete = not lines.unread
 
@@ -248,14 +247,14 @@ def _remark(row: Counted) -> str:
 
 def _attempts_of(given: object) -> list[Attempt]:
     if isinstance(given, pd.DataFrame):
-        _check_count(len(given))
+        check_count(len(given))
         if {"course", "grade"} <= set(given.columns):
             return attempts_in(given)
         if headings_in([str(name) for name in given.columns]):
             cells = given.astype(object).where(given.notna(), "").to_numpy().tolist()
             return _all_read(text_of([list(given.columns), *cells]))
     elif isinstance(given, Mapping | pd.Series):
-        _check_count(len(given))
+        check_count(len(given))
         return _of_pairs(given.items())
     elif isinstance(given, str):
         return _all_read(given)
@@ -263,7 +262,7 @@ def _attempts_of(given: object) -> list[Attempt]:
         entries = []
         for entry in given:
             entries.append(str(entry))
-            _check_count(len(entries))
+            check_count(len(entries))
         return _all_read("\n".join(entries))
     raise InvalidArgumentError(
         say(
@@ -318,13 +317,3 @@ def _all_read(text: str) -> list[Attempt]:
 
 def _keys_in(named: object) -> Sequence[str]:
     return [key for word in words_of(str(named)) for key in word.courses] or keys_of(named)
-
-
-def _check_count(courses: int) -> None:
-    if courses > MOST_COURSES:
-        raise InvalidArgumentError(
-            say(
-                f"Give at most {MOST_COURSES:,} completed courses.",
-                f"已修课程最多 {MOST_COURSES:,} 门。",
-            )
-        )

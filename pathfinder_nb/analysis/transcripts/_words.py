@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -48,7 +49,7 @@ _PATTERNS: dict[Kind, str] = {
     "course": (
         rf"(?P<subject>{_START}(?!(?:{_NO_SUBJECT})(?![a-z]))[a-z]{{2,4}}"
         rf"|(?:{_START}|(?=[^a-z]))(?:{_LONG_SUBJECTS}))"
-        rf"(?:[ \t]*|[-_.])(?P<number>\d{{1,3}}{_SUFFIX})(?! ?(?:units?|credits?)\b)"
+        rf"(?:[ \t]*|[-_.]|(?<=[a-z]{{3}}),(?=0\d\d))(?P<number>\d{{1,3}}{_SUFFIX})(?! ?(?:units?|credits?)\b)"
     ),
     "units": r"\d{1,2}(?:\.\d+)? ?(?:units?\b|credits?\b|cr\b|个?学分)",
     "sibling": rf"{_START}\d{{1,3}}(?=[a-z]){_SUFFIX}",
@@ -103,7 +104,9 @@ def _words(line: str) -> Iterator[Word]:
     for match in _WORD.finditer(line):
         kind, text = cast("Kind", (match.lastgroup or "")[1:]), match[0]
         written = ""
-        if kind == "course":
+        if kind == "course" and _is_an_exams_score(match["number"], before):
+            kind = "word"
+        elif kind == "course":
             subject = _SUBJECTS.get(match["subject"].upper(), match["subject"])
             written = match["number"]
         elif subject and _continues_a_list(kind, text, before):
@@ -118,6 +121,12 @@ def _words(line: str) -> Iterator[Word]:
             keys = tuple(series_keys(course_key(subject + written)))
         before.append(kind)
         yield Word(kind, text, *match.span(), keys)
+
+
+def _is_an_exams_score(number: str, before: list[Kind]) -> bool:
+    """As in "AP Calculus AB 5" and "AP Chem 4"."""
+    since_exam = list(itertools.dropwhile(lambda kind: kind != "exam", before[-5:]))
+    return len(number) == 1 and bool(since_exam) and set(since_exam[1:]) <= {"word", "grade"}
 
 
 def _continues_a_list(kind: Kind, text: str, before: list[Kind]) -> bool:
