@@ -49,7 +49,8 @@ _PATTERNS: dict[Kind, str] = {
     "course": (
         rf"(?P<subject>{_START}(?!(?:{_NO_SUBJECT})(?![a-z]))[a-z]{{2,4}}"
         rf"|(?:{_START}|(?=[^a-z]))(?:{_LONG_SUBJECTS}))"
-        rf"(?:[ \t]*|[-_.]|(?<=[a-z]{{3}}),(?=0\d\d))(?P<number>\d{{1,3}}{_SUFFIX})(?! ?(?:units?|credits?)\b)"
+        rf"(?:[ \t]*|[-_.]|(?<=[a-z]{{3}}),(?=0\d\d))"
+        rf"(?P<number>\d{{1,3}}{_SUFFIX})(?! ?(?:units?|credits?)\b)"
     ),
     "units": r"\d{1,2}(?:\.\d+)? ?(?:units?\b|credits?\b|cr\b|个?学分)",
     "sibling": rf"{_START}\d{{1,3}}(?=[a-z]){_SUFFIX}",
