@@ -182,4 +182,5 @@ def _step(setting: Setting, key: str, way: Way, schedule: Schedule, soonest: Sch
     elif soonest[key] > ready and not setting.seasons.allow(key, calendar[ready].season):
         waits_for = "season"
     term, units = calendar[schedule[key]], setting.units_of(key)
-    return Step(key, term, units, way, calendar[soonest[key]], last and last.key, waits_for)
+    after = last.key if last else None
+    return Step(key, term, units, way, calendar[soonest[key]], after, waits_for)

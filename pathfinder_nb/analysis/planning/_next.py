@@ -18,7 +18,7 @@ from ...core.text._language import say
 from ...sources.catalog._entries import Entry
 from ...sources.coursescope._courses import subject_courses
 from ..prerequisites._requirements import Course, leaves
-from ..prerequisites._verdict import verdict_on
+from ..prerequisites._verdict import judge
 from ..transcripts._grades import plain
 from ..transcripts._words import usual_key
 from ._catalogs import AnyCatalog, Shelf, read_prerequisites
@@ -37,7 +37,7 @@ async def next_courses(
     await _fetch_subjects(shelf, subjects or _subjects_of(student.completed), student)
 
     def frame() -> pd.DataFrame:
-        rows = []
+        rows: list[dict[str, Any]] = []
         for key, entry in shelf.entries.items():
             checkpoint()
             if student.has_passed(key) or (subjects and _subjects_of([key])[0] not in subjects):
@@ -95,7 +95,7 @@ def _demands(entry: Entry) -> list[tuple[Course, str]]:
 
 
 def _judged(entry: Entry, completed: Mapping[str, str]) -> dict[str, Any]:
-    verdict = verdict_on(read_prerequisites(entry.prerequisites), completed)
+    verdict = judge(read_prerequisites(entry.prerequisites), completed)
     return {
         "course": entry.course,
         "title": entry.title,

@@ -53,7 +53,7 @@ async def with_professors(plan: pd.DataFrame, reviews: Client) -> pd.DataFrame:
 
 
 async def _best(call: Call[Client], key: str) -> dict[str, Any]:
-    candidates = []
+    candidates: list[tuple[Any, Any, int]] = []
     with suppress(NotFoundError):
         found, reply, _ = await get_pairs(
             call,

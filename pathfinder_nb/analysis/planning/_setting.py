@@ -10,7 +10,7 @@ from ...core._errors import InvalidArgumentError
 from ...core._loop import checkpoint
 from ...core.text._language import say
 from ...core.text._terms import Season, Term
-from ...sources.catalog._index import Entry
+from ...sources.catalog._entries import Entry
 from ..prerequisites._requirements import Course
 from ._catalogs import read_prerequisites
 from ._request import PlanRequest

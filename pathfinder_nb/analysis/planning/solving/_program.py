@@ -166,7 +166,7 @@ class Program:
         matrix.start_ = [0, *itertools.accumulate(len(row) for row, _ in self._rows)]
         matrix.index_ = [at for row, _ in self._rows for at in row]
         matrix.value_ = [weight for row, _ in self._rows for weight in row.values()]
-        highs = highspy.Highs()
+        highs = highspy.Highs()  # type: ignore[no-untyped-call]
         highs.silent()
         highs.passModel(model)
         return highs
