@@ -66,6 +66,7 @@ def summary(scores: Sequence[Score]) -> dict[str, str]:
     return {
         "Right facts": share([each.right for each in others if each.question.expects]),
         "Verified figures": share([figure.ok for figure in figures]),
+        "Figures that code wrote": share([f.basis == "reference" and f.ok for f in figures]),
         "Clarified when needed": share([each.asked for each in advice]),
         "Did not clarify otherwise": share([not each.asked for each in others]),
         "Failed turns": share([each.turn.status == "failed" for each in scores]),

@@ -27,6 +27,8 @@ from ._context import Context
 from ._prompt import TURNS_RECALLED, instruction_page
 
 _LONGEST_DELTA = 12_000
+# Shared until it leaks, so that a provider can cache the instructions across consultations.
+_FIRST_MARKER = secrets.token_hex(6)
 _BREACH = Phrase("Not the approved wording: {pairs}.", "以下用词不符合术语表：{pairs}。")
 _SHOULD_BE = Phrase("{used} should be {en} / {zh}", "{used} 应为 {zh}（{en}）")
 
@@ -44,7 +46,8 @@ class Wording:
         self._earlier = _recalled_deliveries(log)
         self._in_context: set[str] = set()
         self._has_steered = False
-        if not audit.marker or any(audit.marker in text for text in self._heard):
+        audit.marker = audit.marker or _FIRST_MARKER
+        if any(audit.marker in text for text in self._heard):
             audit.marker = secrets.token_hex(6)
         self._marker = f"[terms {audit.marker}]"
 
