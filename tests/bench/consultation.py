@@ -7,37 +7,34 @@ import time
 import httpx
 
 import pathfinder_nb as pf
-from pathfinder_nb.consultation.agent._prompt import instruction_page, instructions
 from pathfinder_nb.demo._apps import coursescope_app
 from tests.support.campuses import caveats_allowed, client_for
 from tests.support.internals import views_of
 from tests.support.real_campus import real_campus
-from tests.support.scripted_model import ScriptedModel, call, consult, finish
+from tests.support.scripted_model import (
+    ScriptedModel,
+    answering,
+    call,
+    consult,
+    finish,
+    largest_prompt,
+)
 
 LOOKUPS = [call("catalog", course=f"CALC 10{part}") for part in "CBA"]
-SYNC = call("update_board", reviewed=["conclusions", "follow_ups", "doubts"])
-ANSWER = finish("CALC 10C has 4 units [e1.1].")
 
 
 def calls():
-    scripts = {
-        "one fact": [LOOKUPS[:1], ANSWER],
-        "three dependent": [LOOKUPS[:1], [SYNC, LOOKUPS[1]], [SYNC, LOOKUPS[2]], ANSWER],
-        "three independent": [LOOKUPS, ANSWER],
-    }
-    for name, script in scripts.items():
-        consultation, model, turn = consult(pf.CourseScope(demo=True), *script)
-        assert not turn.notices and not consultation.board.stale
-        print(f"{name}: {len(model.requests)} calls")
-    tools = [
-        {"name": t.name, "description": t.description, "parameters": t.parameters_json_schema}
-        for t in model.info.function_tools
-    ]
-    wire = json.dumps([{"type": "function", "function": tool} for tool in tools])
-    size = len(
-        instructions(consultation._engine.connections.sources()) + instruction_page("terms")
-    ) + len(wire)
-    print(f"instructions and {len(tools)} tools: {size:,} characters")
+    text = "CALC 10C has {e1.1.units}."
+    shapes = [LOOKUPS[:1]], [[each] for each in LOOKUPS], [LOOKUPS]
+    endings = {"finishing tool": answering(text), "plain": [text], "final=true": finish(text)}
+    for name, ending in endings.items():
+        counts = []
+        for steps in shapes:
+            consultation, model, turn = consult(pf.CourseScope(demo=True), *steps, ending)
+            assert not turn.notices and not consultation.board.stale
+            counts.append(len(model.requests))
+        print(f"calls for one fact, three dependent, three independent; {name}: {counts}")
+    print(f"instructions and tools: {largest_prompt():,} characters")
 
 
 def digest():

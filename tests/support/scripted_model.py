@@ -19,6 +19,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
 import pathfinder_nb as pf
+from pathfinder_nb.consultation.agent.chat._chat import prompt_size
 
 
 def call(name, /, **arguments):
@@ -82,6 +83,14 @@ def consult(scope, *responses, question="How many units is CALC 10C?"):
     model = ScriptedModel(*responses)
     consultation = pf.Consultation(model, scope)
     return consultation, model, consultation.ask(question)
+
+
+def largest_prompt():
+    """The characters of instructions and tools, with every source but the forum."""
+    model = ScriptedModel(["Hello."])
+    files = {"grades": pf.Grades(demo=True), "catalog": pf.Catalog(demo=True)}
+    pf.Consultation(model, pf.CourseScope(demo=True), **files).ask("Hello")
+    return prompt_size(model.info.instructions, model.info.function_tools)
 
 
 class ChatServer:

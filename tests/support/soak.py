@@ -25,13 +25,14 @@ from pathfinder_nb.sources.cc98._pacing import SkippingClock
 from pathfinder_nb.views.workbench._store import Store
 from tests.support.faults import Faulty
 from tests.support.forums import LONG_THREAD
-from tests.support.scripted_model import ChatServer, call, finish
+from tests.support.mislabelling import Mislabeller
+from tests.support.scripted_model import ChatServer, answering, call, finish
 from tests.support.servers import serving
 
 HANG_SECONDS = 120
+FIRST = [call("catalog", course="CALC 10C"), call("course_professors", course="CALC 10A")]
 LOOK_UPS = [
-    call("catalog", course="CALC 10C"),
-    call("course_professors", course="CALC 10A"),
+    *FIRST,
     call("reviews", professor="Quillfeather", all=True),
     call("major_requirements", major="Mathematics"),
     call("brief", course=["CODE 30"]),
@@ -39,7 +40,6 @@ LOOK_UPS = [
     call("forum_read", topic=LONG_THREAD),
 ]
 ASK = call("ask_student", question="Why?", reason="It matters.", options=["a", "b"])
-TRUE, FALSE = "CALC 10C has 4 units [e{}.1].", "CALC 10C has 977 units [e{}.1]."
 
 
 @contextmanager
@@ -58,7 +58,7 @@ def faulty_campus(folder):
 class Soak:
     def __init__(self, origins, layers, model, path):
         self.origins, self.layers, self.model, self.path = origins, layers, model, path
-        self.tally = Counter()
+        self.tally, self.mislabeller = Counter(), Mislabeller()
 
     def run(self, seed):
         chance, (reviews, forum, model) = random.Random(seed), self.origins
@@ -77,9 +77,10 @@ class Soak:
         rounds = [
             chance.sample(LOOK_UPS, chance.randint(0, 2)) for _ in range(chance.randint(1, 2))
         ]
-        answer = chance.choice([TRUE, TRUE, FALSE]).format(len(log.state.evidence) + 1)
-        ending = chance.choices([finish(answer), [answer], [ASK]], [6, 2, 1])[0]
-        self.model.responses = [[LOOK_UPS[0], *rounds[0]], *filter(None, rounds[1:]), ending]
+        answer = self.mislabeller.answer(chance, first_id=len(log.state.evidence) + 1)
+        endings = [answering(answer), finish(answer), [answer], [ASK]]
+        ending = chance.choices(endings, [3, 3, 2, 1])[0]
+        self.model.responses = [[*FIRST, *rounds[0]], *filter(None, rounds[1:]), ending]
         stop_at = len(log.events) + chance.randint(1, 20) if chance.random() < 0.3 else None
         added = []
 
@@ -116,12 +117,11 @@ class Soak:
             assert each.confidence == "tentative" or "977" not in each.text
         for text, figures, part in shown:
             assert ("977" in text) <= ("pf-unverified" in part["html"])
-            for figure in (each for each in figures if each.verdict == "verified"):
-                self.tally["verified figures"] += 1
-                assert figure.text != "977"
-                if text.startswith("CALC 10C has") and figure.text == "4":
-                    cell = figure.cell
-                    assert log.frames[cell.evidence_id].loc[cell.row, cell.column] in (4, "4 units")
+            wrong = self.mislabeller.wrong_ticks(text, figures, part["html"], log.frames)
+            assert not wrong, (text, wrong)
+            for figure in figures:
+                kind = "ticked" if figure.has_tick else "matched" if figure.ok else "marked"
+                self.tally[f"{kind} figures"] += 1
 
 
 def _unreviewed(events):

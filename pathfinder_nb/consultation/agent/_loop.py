@@ -178,7 +178,7 @@ class _Run:
         return steer, " ".join([_CHECK, *faults])
 
     async def _answered(self, review: Review) -> Ended:
-        if review.is_complete:
+        if review.is_complete and review.answer.ok:
             await complete_board(self._context, review.written)
         return review.ending()
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ...answers._answer import for_model, for_student
 from ...answers._results import CheckedAnswer
 from ...core._loop import in_thread
+from ...core._privacy import caveat
 from ...core.queries._meanings import origins_of
 from ...core.text._citations import citations_in
 from ...core.text._language import Phrase
@@ -19,11 +20,11 @@ from ._context import Context
 from ._intent import beyond_the_sources, is_about_campus
 from .chat._chat import Flaw
 
-_NO_EVIDENCE = Phrase(
+_NO_EVIDENCE = caveat(
     "This answer rests on no evidence: it is only the model's word.",
     "此回答没有任何证据支持，只是模型自己的说法。",
 )
-_NOTHING_CITED = Phrase(
+_NOTHING_CITED = caveat(
     "This answer cites none of what was looked up, so compare it with the evidence yourself.",
     "此回答没有引用任何查到的内容，请自行对照证据。",
 )
@@ -34,11 +35,11 @@ _USERS_OWN = Phrase(
     "此回答使用了笔记本中的数据（{titles}），并非官方数据。",
 )
 _INCOMPLETE = {
-    Flaw.CUT_OFF: Phrase(
+    Flaw.CUT_OFF: caveat(
         "The model's reply was cut off, so this answer is incomplete.",
         "模型的回答被截断了，因此并不完整。",
     ),
-    Flaw.FILTERED: Phrase(
+    Flaw.FILTERED: caveat(
         "The provider's content filter cut off the reply, so this answer is incomplete.",
         "模型服务商的内容过滤截断了回复，因此回答并不完整。",
     ),
@@ -115,8 +116,8 @@ def _about_evidence(context: Context, cited: list[Evidence]) -> Iterator[str]:
     if own := [each.title for each in cited if each.origin == "notebook"]:
         yield _USERS_OWN.say(language, titles=listed(own))
     origins = (origin for each in cited for origin in origins_of(context.log.frames[each.id]))
-    for caveat in dict.fromkeys(caveat for origin in origins for caveat in origin.caveats):
-        yield caveat.say(language)
+    for warning in dict.fromkeys(each for origin in origins for each in origin.caveats):
+        yield warning.say(language)
     old = [(each.title, days) for each in cited if (days := each.age_in_days()) > 1]
     if ages := [_OLD.say(language, title=title, days=days) for title, days in old]:
         yield _MAY_HAVE_CHANGED.say(language, ages=listed(ages))

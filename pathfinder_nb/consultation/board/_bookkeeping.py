@@ -6,6 +6,7 @@ import itertools
 
 import pandas as pd
 
+from ...core._privacy import caveat
 from ...core.text._language import Language, Phrase
 from ...core.text._messages import listed
 from ..record._events import Ended, Updated
@@ -13,13 +14,13 @@ from ..record._items import Doubt, Evidence, Step
 from ..record._log import Log
 from ..record._state import State
 
-_STOPPED = Phrase("Stopped before an answer.", "已停止，尚未作答。")
+_STOPPED = caveat("Stopped before an answer.", "已停止，尚未作答。")
 _FAILED = Phrase("This could not be looked up: {title}", "未能查到：{title}")
-_ASK_LATER = Phrase("Ask again later.", "请稍后再问一次。")
-_READ_ROWS = Phrase("Read its rows with this in mind.", "查看各行数据时请留意这一点。")
-_THIN = Phrase("Some ratings are only anecdotes.", "部分评分只是个例。")
+_ASK_LATER = caveat("Ask again later.", "请稍后再问一次。")
+_READ_ROWS = caveat("Read its rows with this in mind.", "查看各行数据时请留意这一点。")
+_THIN = caveat("Some ratings are only anecdotes.", "部分评分只是个例。")
 _UNDER_FIVE = Phrase("Fewer than five ratings each: {names}.", "评分均不足五条：{names}。")
-_READ_REVIEWS = Phrase("Read those reviews.", "请阅读这些评价的原文。")
+_READ_REVIEWS = caveat("Read those reviews.", "请阅读这些评价的原文。")
 
 
 def free_step_id(state: State) -> str:
