@@ -2,35 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Sequence
 
-from ..core.text._citations import CITATION_GROUP
 from ..core.text._language import Language, Phrase, speaking
 from ..core.text._messages import listed
 from ._results import Check
+from ._text import phrase_at
 
 _MOST_REPORTED = 12
-_REACH = 45
-_BREAK = re.compile(r"[\n;!?。；！？，]|[.,](?!\S)")
 
 _UNVERIFIED = Phrase(
     "Unverified, so do not rely on: {phrases}.", "以下内容未能核实，请勿依赖：{phrases}。"
 )
 _SOURCE_SAYS = Phrase("“{phrase}” (the source says: {words})", "“{phrase}”（来源中为：{words}）")
-
-
-def phrase_at(text: str, start: int, end: int) -> str:
-    """The words around a figure, so that a reader can tell which one is meant."""
-    before, after = text[max(0, start - _REACH) : start], text[end : end + _REACH]
-    lead, tail = _BREAK.split(before)[-1], _BREAK.split(after)[0]
-    if len(lead) == _REACH:
-        lead = "…" + (lead.partition(" ")[2] or lead)
-    if len(tail) == _REACH:
-        tail = (tail.rpartition(" ")[0] or tail) + "…"
-    own = text[start:end] if end - start <= 80 else f"{text[start : start + 80]}…"
-    phrase = CITATION_GROUP.sub("", lead) + own + CITATION_GROUP.sub("", tail)
-    return " ".join(re.sub(r"[*`\\]", "", phrase).split()).strip("-|#> ")
 
 
 def for_model(text: str, figures: Sequence[Check], hidden: Collection[str] = ()) -> str:

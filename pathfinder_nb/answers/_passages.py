@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..core.text._citations import CITATION_GROUP
-from ._text import FULL_STOP, QUOTATION, clean, mask_matches, pattern
+from ._text import QUOTATION, SENTENCE_END, clean, mask_matches, pattern
 
 Span = tuple[int, int]
 
@@ -18,11 +18,7 @@ _MARKER = re.compile(
 )
 _BOLD_LINE = re.compile(r"\*\*[^*.。]+\*\*[:：]?\s*")
 _TABLE_RULE = re.compile(r"[\s|:]*-[-\s|:]*")
-# A citation after the full stop still belongs to the sentence before it.
-_SENTENCE_END = re.compile(
-    rf"(?:(?:{FULL_STOP}|[!?])(?=\s|$|[\[【])|[。！？])(?:\s*(?i:{CITATION_GROUP.pattern}))*"
-)
-_RANK_HEADER = pattern(r"\s*(?:#|no\.?|rank(?:ing)?|row|step|排名|名次|序号)\s*")
+_RANK_HEADER = pattern(r"\s*(?:#|no\.?|rank(?:ing)?|row|step|order|priority|排名|名次|序号)\s*")
 _ABOUT_OTHER_COURSES = pattern(r"prereq|require|notes?\b|comment|先修|要求|备注")
 
 
@@ -84,7 +80,7 @@ def passages(text: str) -> Iterator[Passage]:
 
 
 def _sentences(text: str, line: Span) -> list[Span]:
-    cuts = [line[0], *(match.end() for match in _SENTENCE_END.finditer(text, *line)), line[1]]
+    cuts = [line[0], *(match.end() for match in SENTENCE_END.finditer(text, *line)), line[1]]
     return [(start, end) for start, end in itertools.pairwise(cuts) if text[start:end].strip()]
 
 

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from ..core.frames._columns import Subject
 from ..core.text._citations import CITATION_GROUP, Citation, citations_in
 from ..core.text._language import Phrase, say
 from ._results import Cell, Check, Verdict
 from ._tables import Table
 from ._text import SENTENCE_END
-from ._wording import bare, cell_of, fact_line, row_count, subject_words, worded
+from ._wording import bare, cell_of, fact_line, group_words, row_count, subject_words, worded
 
 # Whatever starts like a reference is taken for one, so that a faulty one is never shown raw.
 _REFERENCE = re.compile(
@@ -35,8 +36,8 @@ class Reference:
     """What it stands for, as plain text."""
     cell: Cell | None = None
     fault: str = ""
-    is_name: bool = False
-    """It stands for a professor, a course or a major, and so claims nothing by itself."""
+    subject: Subject | None = None
+    """Set if it stands for a name, and so claims nothing by itself."""
 
     def check(self, text: str, start: int) -> Check:
         verdict: Verdict = "unverified" if self.fault else "verified"
@@ -44,11 +45,15 @@ class Reference:
 
 
 def find_references(
-    text: str, tables: Mapping[str, Table], *, by_code: bool = False, hidden: Collection[str] = ()
+    text: str,
+    table_of: Callable[[str], Table | None],
+    *,
+    by_code: bool = False,
+    hidden: Collection[str] = (),
 ) -> Iterator[Reference]:
     for match in _REFERENCE.finditer(text):
         citation = Citation(f"e{int(match['id'])}", int(match["row"]) if match["row"] else None)
-        table = None if citation.evidence_id in hidden else tables.get(citation.evidence_id)
+        table = None if citation.evidence_id in hidden else table_of(citation.evidence_id)
         name = match["rest"].replace("\\_", "_").strip().removeprefix(".")
         found = Reference(*match.span(), citation, _NO_VALUE.say())
         if table is None or (citation.row is not None and not 1 <= citation.row <= len(table)):
@@ -83,13 +88,13 @@ def _resolved(found: Reference, table: Table, name: str, by_code: bool) -> Refer
         words = worded(table, row - 1, name)
         if column is table.subjects[column.subject]:
             words = subjects.get(column.subject, words)
-        return replace(found, words=words, cell=cell, is_name=True)
+        return replace(found, words=words, cell=cell, subject=column.subject)
     if is_bare and by_code:
         return replace(found, words=bare(table, row - 1, name) or "–", cell=cell)
     words = worded(table, row - 1, name) or say("all years", "所有年份")
     # One year's rating must not pass for the rating.
-    if (period := subjects.get("period")) and not (by_code or column.subject):
-        words += say(f" ({period})", f"（{period}）")
+    if (group := group_words(table, row - 1)) and not (by_code or column.subject):
+        words += say(f" ({group})", f"（{group}）")
     return replace(found, words=words, cell=cell)
 
 
@@ -119,7 +124,7 @@ def write_out(text: str, references: Sequence[Reference], typed: Sequence[Check]
         start, end = _with_repeats(text, reference, done, limit)
         copy_until(start)
         words = escaped(reference.words)
-        if not reference.is_name or reference.fault:
+        if not reference.subject or reference.fault:
             checks.append(reference.check(words, len(written)))
         written += words
         if reference.cell and not _is_cited_later(text[end:limit], reference, following):
@@ -132,7 +137,7 @@ def write_out(text: str, references: Sequence[Reference], typed: Sequence[Check]
 def _with_repeats(text: str, reference: Reference, first: int, last: int) -> tuple[int, int]:
     """Its span, widened over words that it has itself, as in "rated {…} out of 5"."""
     start, end, words = reference.start, reference.end, reference.words.split()
-    if reference.cell is None or reference.is_name:
+    if reference.cell is None or reference.subject:
         return start, end
     before, after = text[max(first, start - 80) : start], text[end : min(last, end + 80)]
     if before.endswith(('"', "“")) and after.startswith(('"', "”")) and "“" in reference.words:

@@ -5,6 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ..core.text._language import say
+from ._text import phrase_at
+
 Verdict = Literal["verified", "given", "uncited", "unverified"]
 Basis = Literal["reference", "typed"]
 
@@ -52,13 +55,17 @@ class Check:
         return self.verdict in ("verified", "given")
 
     def __str__(self) -> str:
+        return self.told_as(self.text[:80])
+
+    def told_as(self, phrase: str) -> str:
         detail = " ".join(filter(None, [self.reason, f"{self.cell}." if self.cell else ""]))
-        return f"{self.text[:80]}: {self.verdict}. {detail}".strip()
+        return f"{phrase}: {self.verdict}. {detail}".strip()
 
 
 @dataclass(frozen=True)
 class Verification:
     figures: tuple[Check, ...]
+    text: str = field(default="", compare=False)
 
     @property
     def ok(self) -> bool:
@@ -69,7 +76,12 @@ class Verification:
         return self.ok
 
     def __repr__(self) -> str:
-        return "\n".join(map(str, self.figures)) or "No figure or quotation to check."
+        lines = (
+            f.told_as(f"“{phrase_at(self.text, f.start, f.end) or f.text}”") for f in self.figures
+        )
+        return "\n".join(lines) or say(
+            "No figure or quotation to check.", "没有需要核对的数字或引文。"
+        )
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from typing import Any
 
 import pandas as pd
 
-from ..core.frames._columns import Column, Kind, Schema, Subject, is_text
-from ..core.frames._origins import NOTEBOOK, Origin
+from ..core.frames._columns import Column, Kind, Schema, Subject
+from ..core.frames._origins import DERIVED, NOTEBOOK, Origin
 from ..core.queries._meanings import columns_of, origins_of, schema_of
 from ..core.text._language import Phrase
 
@@ -22,12 +22,21 @@ class Table:
         self, id_: str, frame: pd.DataFrame, names: Mapping[str, str], *, is_users: bool = False
     ) -> None:
         """`names` are professors' names by id, as far as any evidence has them."""
-        frame = frame.rename(columns=str)
-        self.id, self.frame = id_, frame.loc[:, ~frame.columns.duplicated()]
-        self._names, self._is_attached = names, is_users
+        self.id, self._given, self._names, self._is_attached = id_, frame, names, is_users
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        frame, names = self._given, pd.Index(map(str, self._given.columns))
+        if names.is_unique and names.equals(frame.columns):
+            return frame
+        return frame.set_axis(names, axis="columns").loc[:, ~names.duplicated()]
 
     def __len__(self) -> int:
         return len(self.frame)
+
+    @cached_property
+    def series(self) -> dict[str, pd.Series]:
+        return {name: self.frame[name] for name in self.frame.columns}
 
     @cached_property
     def origin(self) -> Origin:
@@ -49,21 +58,18 @@ class Table:
     @cached_property
     def columns(self) -> dict[str, Column]:
         """All but provenance. One that nothing declares is known only by its heading."""
-        declared, found = columns_of(self.frame), {}
-        for name in self.frame.columns:
-            heading = name.replace("_", " ").replace("{", "{{").replace("}", "}}")
-            label = Phrase(heading, heading)
-            if name in declared and self.schema:
-                found[name] = replace(declared[name], label=declared[name].label or label)
-            elif name in declared:
-                found[name] = replace(
-                    declared[name], label=label, wording=None, choices={}, missing=None
-                )
-            elif not name.startswith("prov_"):
-                prose = is_text(self.frame[name])
-                kind = Kind.TEXT if prose else Kind.NUMBER
-                found[name] = Column(name, kind, "", label=label, prose=prose)
-        return found
+        declared = columns_of(self.frame)
+        names = (name for name in self.series if not name.startswith("prov_"))
+        return {name: self._column(name, declared.get(name)) for name in names}
+
+    def _column(self, name: str, declared: Column | None) -> Column:
+        heading = name.replace("_", " ").replace("{", "{{").replace("}", "}}")
+        label, kind = Phrase(heading, heading), _kind_of(self.series[name])
+        if declared is None or (declared.measure == "result" and self.origin is not DERIVED):
+            return Column(name, kind, "", label=label, prose=kind is Kind.TEXT)
+        if self.schema is None:
+            return replace(declared, kind=kind, label=label, wording=None, choices={}, missing=None)
+        return replace(declared, kind=kind, label=declared.label or label)
 
     @cached_property
     def subjects(self) -> dict[Subject, Column]:
@@ -79,15 +85,37 @@ class Table:
         ids = (c.name for c in self.columns.values() if (c.subject, c.unit) == ("professor", "id"))
         return next(ids, None)
 
+    @cached_property
+    def groups(self) -> list[str]:
+        """The columns that cut a subject's figures up: a period, or what a statistic is by."""
+        own = self.schema.by_name if self.schema and self.origin is DERIVED else self.columns
+        return [n for n, c in self.columns.items() if c.subject == "period" or n not in own]
+
+    def measuring(self, *measures: str) -> list[Column]:
+        return [column for column in self.columns.values() if column.measure in measures]
+
+    @property
+    def source(self) -> Phrase:
+        return NOTEBOOK.words if self.is_users else self.origin.words
+
     @property
     def is_complete(self) -> bool:
         return "prov_complete" not in self.frame or bool(self.frame["prov_complete"].all())
 
     def value(self, row: int, name: str) -> Any:
         """None if it is missing. A professor whom the row only numbers is named, if possible."""
-        value = self.frame[name].iloc[row]
+        value = self.series[name].array[row]
         if not (pd.api.types.is_scalar(value) and pd.isna(value)):
             return value
         if self.professor_ids and name == self.subjects["professor"].name != self.professor_ids:
-            return self._names.get(str(self.frame[self.professor_ids].iloc[row]))
+            return self._names.get(str(self.series[self.professor_ids].array[row]))
         return None
+
+
+def _kind_of(values: pd.Series) -> Kind:
+    """By what it holds now, since a frame may have been through a CSV file."""
+    if pd.api.types.is_bool_dtype(values):
+        return Kind.FLAG
+    if pd.api.types.is_numeric_dtype(values):
+        return Kind.NUMBER
+    return Kind.TIME if pd.api.types.is_datetime64_any_dtype(values) else Kind.TEXT

@@ -28,6 +28,8 @@ SENTENCE_END = re.compile(
     rf"(?:(?:{FULL_STOP}|[!?])(?=\s|$|[\[【])|[。！？])(?:\s*(?i:{CITATION_GROUP.pattern}))*"
 )
 
+_REACH = 45
+_BREAK = re.compile(r"[\n;!?。；！？，]|[.,](?!\S)")
 _PLAIN = {
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "，；！？"},
     **dict.fromkeys(map(ord, "−–‑‐"), ord("-")),
@@ -67,3 +69,16 @@ def last_clause(text: str) -> str:
 
 def first_clause(text: str) -> str:
     return re.split(CLAUSE_BREAK, text, maxsplit=1)[0]
+
+
+def phrase_at(text: str, start: int, end: int) -> str:
+    """The words around a figure, so that a reader can tell which one is meant."""
+    before, after = text[max(0, start - _REACH) : start], text[end : end + _REACH]
+    lead, tail = _BREAK.split(before)[-1], _BREAK.split(after)[0]
+    if len(lead) == _REACH:
+        lead = "…" + (lead.partition(" ")[2] or lead)
+    if len(tail) == _REACH:
+        tail = (tail.rpartition(" ")[0] or tail) + "…"
+    own = text[start:end] if end - start <= 80 else f"{text[start : start + 80]}…"
+    phrase = CITATION_GROUP.sub("", lead) + own + CITATION_GROUP.sub("", tail)
+    return " ".join(re.sub(r"[*`\\]", "", phrase).split()).strip("-|#> ")

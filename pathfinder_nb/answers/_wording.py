@@ -98,15 +98,21 @@ def _places(phrase: Phrase) -> set[str]:
 
 
 def subject_words(table: Table, row: int) -> dict[str, str]:
-    """Whom and what the row is about, by kind. A period that is the whole time has no words."""
+    """Whom and what the row is about, by kind."""
     found = {}
     for kind, column in table.subjects.items():
         name = column.name
         if kind == "professor" and table.value(row, name) is None:
             name = table.professor_ids or name
-        if table.value(row, name) is not None and (words := worded(table, row, name)):
-            found[str(kind)] = words
+        if kind != "period" and table.value(row, name) is not None:
+            found[str(kind)] = worded(table, row, name)
     return found
+
+
+def group_words(table: Table, row: int) -> str:
+    """Which part of its subject's figures the row holds, such as one year's. Empty for all."""
+    names = [name for name in table.groups if table.value(row, name) is not None]
+    return say(", ", "，").join(filter(None, (worded(table, row, name) for name in names)))
 
 
 def fact_line(table: Table, row: int, also: Iterable[str] = ()) -> str:
@@ -116,7 +122,9 @@ def fact_line(table: Table, row: int, also: Iterable[str] = ()) -> str:
     covered = {name for part in parts if isinstance(part, Phrase) for name in _places(part)}
     parts += [name for name in dict.fromkeys(also) if name not in covered and name not in parts]
     said = say("; ", "；").join(filter(None, (_part(table, row, part) for part in parts)))
-    subjects = say(", ", "，").join(subject_words(table, row).values())
+    subjects = say(", ", "，").join(
+        filter(None, [*subject_words(table, row).values(), group_words(table, row)])
+    )
     return _marked(table, say(": ", "：").join(filter(None, [subjects, said])))
 
 
@@ -124,7 +132,7 @@ def _part(table: Table, row: int, part: str | Phrase) -> str | None:
     if isinstance(part, Phrase):
         return _filled(part, table, row)
     column = table.columns.get(part)
-    if column is None or (column.subject and column in table.subjects.values()):
+    if column is None or column in table.subjects.values() or part in table.groups:
         return None
     if part == table.professor_ids or (bare(table, row, part) is None and not column.missing):
         return None

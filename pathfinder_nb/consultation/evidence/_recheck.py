@@ -6,8 +6,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from ...answers._matching import shown
 from ...answers._results import Cell, Check
+from ...answers._tables import Table
+from ...answers._wording import shown
 from ...core._errors import NotFoundError, PathfinderError
 from ...core.frames._columns import Kind
 from ...core.frames._info import info
@@ -79,7 +80,8 @@ class _Today:
                 None,
                 *(("not checked", "The list is cut before it.") if is_cut else ("gone", None)),
             ]
-        now = shown(new[cell.column].iloc[row], cell.column)
+        table = Table(cell.evidence_id, new, {})
+        now = shown(table.value(row, cell.column), table.columns.get(cell.column))
         return [now, "same" if now == cell.value else "changed", None]
 
     async def _calculation(self, frame: pd.DataFrame, cell: Cell) -> list[str | None]:

@@ -165,6 +165,10 @@ class Evidence(Frozen):
     """None if the rows came from neither, as the student's own words do."""
     self_reported: bool = False
     forum: bool = False
+    known_public: bool = False
+    """An attached frame that was an unedited public result."""
+    drawing: dict[str, Any] | None = None
+    """The chart that was attached with the frame."""
 
     def age_in_days(self) -> int:
         return (datetime.now(UTC) - self.requested_at).days

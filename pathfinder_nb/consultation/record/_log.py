@@ -57,21 +57,27 @@ class Log:
         usual: dict[str, Any] = {"turn": self.state.turn, "requested_at": datetime.now(UTC)}
         return Evidence(id=id_, **(usual | found | fields))
 
+    def is_users(self, evidence_id: str) -> bool:
+        """Whether its rows were attached from the notebook, or worked out from such rows."""
+        evidence = self.state.evidence[evidence_id]
+        if evidence.lookup and evidence.lookup.of:
+            return self.is_users(evidence.lookup.of)
+        return evidence.origin == "notebook"
+
     @property
     def checker(self) -> Checker:
         """Brought up to date with only what is new, so a long consultation checks as fast."""
-        state = self.state
-        if state.withdrawn != self._checked.withdrawn:
-            self._checker, self._checked = Checker(), State()
-        checker, seen = self._checker, self._checked
-        for evidence in itertools.islice(state.evidence.values(), len(seen.evidence), None):
-            if evidence.status != "error" and evidence.id not in state.withdrawn:
-                checker.add_evidence(
-                    evidence.id, self.frames[evidence.id], is_users=evidence.origin == "notebook"
-                )
-            if evidence.id in state.answers:
-                checker.add_students_words(state.answers[evidence.id].text)
-        for turn in state.turns[seen.turn :]:
-            checker.add_students_words(turn.question)
-        self._checked = state
-        return checker
+        with self._adding:
+            state = self.state
+            if state.withdrawn != self._checked.withdrawn:
+                self._checker, self._checked = Checker(), State()
+            checker, seen = self._checker, self._checked
+            for id_, each in itertools.islice(state.evidence.items(), len(seen.evidence), None):
+                if each.status != "error" and id_ not in state.withdrawn:
+                    checker.add_evidence(id_, self.frames[id_], is_users=self.is_users(id_))
+                if id_ in state.answers:
+                    checker.add_students_words(state.answers[id_].text)
+            for turn in state.turns[seen.turn :]:
+                checker.add_students_words(turn.question)
+            self._checked = state
+            return checker

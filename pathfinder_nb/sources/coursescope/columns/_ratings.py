@@ -6,6 +6,10 @@ from ....core.text._language import Phrase
 _GRADES = [*(letter + sign for letter in "ABCD" for sign in ("+", "", "-")), "F"]
 
 
+def grade_count_column(grade: str) -> str:
+    return "self_reported_" + grade.lower().replace("+", "_plus").replace("-", "_minus")
+
+
 def _mean(
     name: str, meaning: str, path: str, measure: str, label: Phrase, wording: Phrase
 ) -> Column:
@@ -280,7 +284,7 @@ LINKED = (
 SELF_REPORTED_GRADES = (
     *(
         count(
-            "self_reported_" + grade.lower().replace("+", "_plus").replace("-", "_minus"),
+            grade_count_column(grade),
             "Reviewers who say that they got this grade; not a registrar's figure",
             f"grade_counts.{grade}",
             Phrase(f"Say they got {grade}", f"自报成绩 {grade}"),

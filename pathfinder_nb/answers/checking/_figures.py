@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from ._text import FIGURE, mask, mask_matches, pattern
+from .._text import FIGURE, mask, mask_matches, pattern
 
-Kind = Literal["number", "percent", "date", "grade", "quotation"]
-Hedge = Literal["", "about", "over", "at_least", "under", "at_most"]
+Kind = Literal["number", "percent", "date", "grade", "quotation", "reference"]
+Hedge = Literal["", "about", "over", "under"]
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,11 @@ class Figure:
     day: tuple[int, ...] = ()
     """The year, then the month and the day as far as they are given."""
     words: str = ""
+    """A grade, a quotation, or a reference's column."""
+
+    @property
+    def is_whole(self) -> bool:
+        return self.kind == "number" and not self.decimals
 
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
@@ -48,37 +53,39 @@ _DATES = [
         rf"{_DAY} (?:of )?{_MONTH},? {_YEAR}",
         rf"\b{_MONTH},? (?:of )?{_YEAR}",
         rf"{_YEAR}-(?P<month>0\d|1[0-2])",
-        rf"(?<![a-z]){_YEAR}(?![a-z%]|\.\d|\s*(?:条|个|份|人|ratings\b|reviews\b(?<!in .{{12}})))",
+        rf"(?<![a-z]){_YEAR}(?:-[1-3]\d)?"
+        r"(?![a-z%]|\.\d|\s*(?:条|个|份|人|ratings\b|reviews\b(?<!in .{12})))",
     )
 ]
+# Numbers that name a scale, a place in an order or a span of time, and report nothing.
 _NOT_FIGURES = pattern(
-    r"https?://[!-~]+"
-    r"|(?<=[\d分\s])(?:/\s*|out of (?:a possible )?)(?:5(?:\.0+)?|five)"
-    r"(?![\d/]|\.\d| (?:reviews|students))"
-    r"|(?:on )?(?:an? |the )?(?:scale (?:of|from) )?\b[01]\s*(?:-|to|到|至)\s*5"
-    r"(?:\)|\s*(?:scale|分制|量表)|(?<=of 1 to 5)|(?<=from 1 to 5)|(?<=of 1-5))"
+    r"\b\d\d?:\d\d\b"
+    r"|(?:/\s*|\bout of (?:a possible )?|(?<=\d )of )(?:5(?:\.0+)?|five)"
+    r"(?![\d/%]|\.\d| (?:ratings|reviews|students|prof|instr|courses|classes|units))"
+    r"|(?<![\d.])[01]\s*(?:-|to|到|至)\s*5(?!\d|\.\d|[- ]*(?:units|学分|ratings|reviews))"
     r"|\b(?:5|five|4\.0)[- ](?:point |star )?scale|满分\s*[为是]?\s*[5五](?:\.0)?\s*分?"
     r"|[5五]\s*分(?:制|满分)"
-    r"|\b[15] (?:is|being|=) (?:the )?(?:hardest|easiest|best|worst|highest|lowest)"
-    r"|\b(?:top|step|option|row|part|page|plan|choice|year(?= [1-6]\b)) \d\d?\b(?!\.\d)|#\d\d?\b"
-    r"|\bno\. \d\b"
-    r"|[第前]\s*\d\d?\s*[名位步条个门行年]?|\b24[- ]months?|24\s*个月"
-    r"|\b(?:last|past|previous|prior) 2 years"
-    r"|\b95\s*%\s*(?=wilson|confidence|ci\b|interval|的?(?:置信|区间))"
-    r"|\(\d\)(?= [a-z])"
+    r"|(?<![\d.])[15]\s*(?:(?:is|being|means|=) (?:the )?(?:very|most|hard|eas|best|worst|high|low)"
+    r"|分?\s*(?:[为是=]|表示|代表)?\s*最)"
+    r"|(?:\b(?:top|first|last|next|step|option|row|part|page|plan|pick|choice|year|term|quarter"
+    r"|semester|week|day|rank|ranks|ranked|tier|level|session|phase|pass|no\.) |#|[第前]\s*)\d\d?"
+    r"(?![\d%]|\.\d|[- ]*(?:units?|credits?|stars?|ratings|reviews|学分|条))"
+    r"|\b24[- ]months?|24\s*个月|\(\d\)(?= [a-z])"
+    r"|\b9[059]\s*%\s*(?=wilson|confiden|credible|ci\b|interval|range|的?(?:置信|区间))"
 )
-# In "81% rated it 4 or higher" and "36 five-star reviews", the second number names a column.
+# In "81% rated it 4 or higher" and "36 five-star reviews", the second number names a band.
 _BAND = pattern(
-    r"(?P<keep>%[^%\d]{0,60}?)(?<![\d.])[24](?:\.0)?\s*(?:stars? |分|星)?"
+    r"(?P<keep>%[^%]{0,60}?)(?<![\d.])(?:[1245](?:\.0)?\s*(?:stars? |分|星)?"
     r"(?:or (?:more|higher|above|better|less|lower|below|worse)|\+|[及或]?以[上下])"
-    r"|(?P<count>\d\s+|\d\s*[条个]\s*)[1-5](?=[- ]star|\s*星)"
+    r"|[14]s?[- ]*(?:分|星)?\s*(?:or|and|-|或|和)\s*(?:a )?[25](?!\d|\.\d))"
+    r"|(?P<count>\d\s+|\d\s*[条个]\s*)[1-5](?=[- ]star|\s*星|\s*分的)"
 )
 _NUMBER = pattern(
     r"(?P<sign>(?<![\w\x02\x03)%])(?<!\d )[-+](?=\d))?"
     r"(?<![a-z\d.])(?P<digits>\d{1,3}(?:,\d{3})+(?!\d)|\d+(?:\.\d+)?|\.\d+)"
     r"(?P<percent>\s*(?:%|percent\b|per cent\b))?(?![a-z\d]|\.\d)"
 )
-_GLUED_UNIT = pattern(r"(?<=\d)(?:units?|credits?|stars?|ratings|reviews|hrs?|hours|pts|x)\b")
+_GLUED_UNIT = pattern(r"(?<=\d)(?:units?|credits?|stars?|ratings|reviews|pts)\b")
 _WORD = "|".join(word for word in _WORD_VALUES if word not in ("one", "single"))
 _SPELLED = pattern(
     rf"\b(?P<english>(?:{_WORD})(?:[- ](?:one|{_WORD}))?"
@@ -94,56 +101,45 @@ _BEFORE_GRADE = pattern(
     r"(?:grades?(?: of| is| was)?:?|at least|minimum(?: of)?|\ban?|got|earned|received|than"
     r"|[为是得到了拿]|至少|不低于|成绩:?)\s*$"
 )
-_AFTER_GRADE = pattern(r"\s*(?:or (?:better|higher|above)|grade|minimum|[及或]?以上|或更[高好])")
-_HEDGE_WORDS: tuple[tuple[Hedge, str, str], ...] = (
-    (
-        "at_least",
-        r"at least|no (?:less|fewer) than|≥|>=|至少有?|不[低少]于",
-        r"\+|or (?:more|higher|above)|[条分个]?[及或]?以上",
+OR_BETTER = pattern(r"\s*(?:or (?:better|higher|above)|grade|minimum|[及或]?以上|或更[高好])")
+_HEDGE_WORDS: dict[Hedge, tuple[str, str]] = {
+    "over": (
+        r"at least(?: an?)?|no (?:less|fewer) than|[≥>]=?|至少有?|不[低少]于|高于|逾"
+        r"|(?<!no )(?:more|higher|greater) than|\babove|\bnorth of|\bexceed\w*|(?<!不)超过了?"
+        r"|(?:\b(?:well|just|has|have|is|are|with|from|on|of|rated|anything|bit|little)|^) ?over",
+        r"\+|or (?:more|higher|above|better)|and (?:up|above)|[条分个]?[及或]?以上|[多余]",
     ),
-    (
-        "at_most",
-        r"at most|no more than|≤|<=|最多|不超过",
-        r"or (?:less|fewer|lower)|[条分个]?[及或]?以下",
+    "under": (
+        r"at most|no more than|up to|[≤<]=?|最多|至多|不超过|(?:less|fewer|lower) than|\bbelow"
+        r"|\bunder|低于|少于|不[到足]",
+        r"or (?:less|fewer|lower|below)|[条分个]?[及或]?以[下内]",
     ),
-    (
-        "over",
-        r"(?:more|higher|greater) than|\babove"
-        r"|(?:\bwell|\bjust|\bhas|\bis|\bwith|\bfrom|\bon|\bof|\brated|^) ?over|>|超过了?|高于"
-        r"|逾",
-        r"[多余][条个份人位名]",
-    ),
-    ("under", r"(?:less|fewer|lower) than|\bbelow|\bunder|<|低于|少于|不[到足]", r"(?!)"),
-    (
-        "about",
+    "about": (
         r"\babout|\baround|roughly|approximately|approx\.|nearly|almost|close to|\bsome"
         r"|[~≈约近]|约[为有]|大概",
-        r"[条分个]?左右",
+        r"[条分个]?左右|-?ish|or so",
     ),
-)
+}
 _HEDGES = {
     hedge: (pattern(rf"(?:{before})\s*$"), pattern(rf"\s*(?:{after})"))
-    for hedge, before, after in _HEDGE_WORDS
+    for hedge, (before, after) in _HEDGE_WORDS.items()
 }
 
 
 def find_figures(text: str, *, bare_grades: bool = False) -> tuple[list[Figure], str]:
     """The figures in order, and the text with each of them masked."""
-    text = mask_matches(text, _NOT_FIGURES)
     found: list[Figure] = []
+    text = mask_matches(text, pattern(r"https?://[!-~]+"))
     for layout in _DATES:
         dates = [Figure("date", *m.span(), day=_day(m.groupdict())) for m in layout.finditer(text)]
         found += dates
         text = mask(text, ((date.start, date.end) for date in dates), FIGURE)
-    searched = mask_matches(_BAND.sub(_without_band, text), _GLUED_UNIT)
+    text = mask_matches(text, _NOT_FIGURES)
+    searched = _BAND.sub(lambda band: (band["keep"] or band["count"]).ljust(len(band[0])), text)
+    searched = mask_matches(searched, _GLUED_UNIT)
     others = [*_numbers(searched), *_spelled(searched), *_grades(searched, bare_grades)]
     text = mask(text, ((figure.start, figure.end) for figure in others), FIGURE)
     return sorted(found + others, key=lambda figure: figure.start), text
-
-
-def _without_band(match: re.Match[str]) -> str:
-    kept = match["keep"] or match["count"]
-    return kept.ljust(len(match[0]))
 
 
 def _day(parts: dict[str, str | None]) -> tuple[int, ...]:
@@ -188,7 +184,7 @@ def _han_number(text: str) -> int:
 def _grades(text: str, bare: bool) -> Iterator[Figure]:
     for match in _GRADE.finditer(text):
         before = text[max(0, match.start() - 20) : match.start()]
-        signalled = _BEFORE_GRADE.search(before) or _AFTER_GRADE.match(text, match.end())
+        signalled = _BEFORE_GRADE.search(before) or OR_BETTER.match(text, match.end())
         is_article = match[0] == "A" and not re.search(r"\w\s*$", before)
         alone = bare and text.strip() == match[0]
         if (

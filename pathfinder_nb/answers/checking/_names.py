@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-import pandas as pd
-
-from ..core.text._codes import CHINESE_SUBJECTS, course_key, parse_code
+from ...core._loop import checkpoint
+from ...core.frames._columns import Kind
+from ...core.text._codes import CHINESE_SUBJECTS, course_key, parse_code
+from .._tables import Table
+from .._text import COURSE, NAME, fold, mask, pattern
 from ._figures import Figure
-from ._text import COURSE, NAME, fold, mask, pattern
 
 Topic = Literal["professor", "course", "major", "degree", "period", "scope"]
 
@@ -27,6 +29,8 @@ class Mention:
 
 
 _LONGEST_NAME = 8
+_LONGEST_TITLE = 80
+_ROWS_READ_FOR_TITLES = 200
 _WORD = re.compile(
     r"(?!(?<=\w['’])s\b)[A-Za-z\u00c0-\u024f]+(?:['’](?!s\b)[A-Za-z\u00c0-\u024f]+)?|&"
 )
@@ -35,20 +39,24 @@ _EVERYDAY_WORDS = (
     " of for by to as if so no yes and but or with both each all one only may will do does rate"
     " professor professors prof dr overall average mean rating ratings difficulty course courses"
     " student students review reviews class fall winter spring summer davis general total"
-    " are art met ant"
+    " are art met ant my comparison recommendation recommendations options summary name"
 )
 _EVERYDAY = frozenset(_EVERYDAY_WORDS.split())
 _PROPER = r"[A-Z\u00c0-\u00de][a-z\u00df-\u024f'’-]+"
-_STRANGER = re.compile(
+_TWO_NAMES = rf"(?<![A-Za-z] [A-Z])(?<![A-Za-z])({_PROPER} {_PROPER})"
+_SURELY_A_PERSON = (
     rf"\b(?:Professor|Prof\.?|Dr\.?)\s+({_PROPER}(?: {_PROPER})?)"
     rf"|({_PROPER}(?: {_PROPER})?)\s*(?:教授|老师)"
-    rf"|(?<![A-Za-z] [A-Z])({_PROPER} {_PROPER})"
-    r"(?=\s*(?:$|[:(\x02的在]|\s(?:has|is|was|gets|scores|averages|holds|earns|received|an?|at)\b)"
+    rf"|{_TWO_NAMES}(?=\s+(?:teaches|taught|is rated|averages|scores|has (?:an? )?\d))"
+)
+_PERHAPS_A_PERSON = (
+    rf"{_TWO_NAMES}(?=\s*(?:$|[:(\x02的在]|\s(?:has|is|was|gets|holds|earns|received|an?|at)\b)"
     r"|(?<=['’]s))"
 )
-
 _NOT_SUBJECTS = frozenset(
-    {"GPA", "SD", "AB", "BS", "BA", "RMP", "UC", "GE", "CI", "ID", "OR", "AND"}
+    {"GPA", "SD", "AB", "BS", "BA", "RMP", "UC", "UCD", "GE", "CI", "ID", "OR", "AND", "AP", "IB"}
+    | {"TOP", "STEP", "TERM", "WEEK", "YEAR", "PASS", "ONLY", "NOT", "SAT", "ACT", "SS", "CC"}
+    | {"FQ", "WQ", "SQ"}
 )
 _NUMBER = r"(?P<number>\d{1,3})(?P<suffix>[A-Za-z]{0,3})(?![A-Za-z\d%]|\.\d)"
 _CODE = re.compile(
@@ -95,7 +103,7 @@ _PHRASES: list[tuple[Topic, str, re.Pattern[str]]] = [
             r"(?:courses?|class(?:es)?|subjects|teaching)\b"
             r"|across (?:(?:his|her|their) )?(?:courses|classes|the board|everything)|cross-course"
             r"|course-wide"
-            r"|\bprofile|\bcareer|\blifetime|\bsite-?wide"
+            r"|\bprofile|\bin general\b|\bin total\b|\bcombined\b|\bcareer|\blifetime|\bsite-?wide"
             r"|(?:所有|全部|各门?|跨)(?:[所任教授的]{0,3})(?:课程?|科目)|个人主页"
         ),
     ),
@@ -120,33 +128,47 @@ class Directory:
     """The names that the evidence knows."""
 
     def __init__(self) -> None:
-        self.name_of: dict[str, str] = {}
+        self.names_by_id: dict[str, str] = {}
+        self.ids_by_name: dict[str, set[str]] = defaultdict(set)
+        self.course_subjects: set[str] = set()
         self._phrases: dict[tuple[Topic, str], set[str]] = defaultdict(set)
         self._not_people: set[str] = set()
-        self._subjects: set[str] = set()
 
-    def add(self, frame: pd.DataFrame) -> None:
-        for name in _distinct(frame, "professor"):
-            words = name_key(name).split()
-            for spelling in (words, words[-1:], words[:1], [*words[-1:], *words[:-1]], words[-2:]):
-                self._phrases["professor", " ".join(spelling)].add(name_key(name))
-        if {"professor", "professor_id"} <= set(frame):
-            people = frame[["professor_id", "professor"]].dropna().drop_duplicates()
-            self.name_of |= {str(id_): name_key(str(name)) for id_, name in people.to_numpy()}
-        for major in _distinct(frame, "major"):
-            self._phrases["major", name_key(major)].add(name_key(major))
-        for column in ("title", "department", "college"):
-            self._not_people.update(*(name_key(text).split() for text in _distinct(frame, column)))
-        codes = (parse_code(course) for course in _distinct(frame, "course"))
-        self._subjects |= {code.subject for code in codes if code}
+    def add(self, table: Table) -> None:
+        """To add one twice, or again after being stopped half-way, does no harm."""
+        people = table.subjects.get("professor")
+        if people and people.unit != "id":
+            for name in _distinct(table, people.name):
+                key, words = name_key(name), name_key(name).split()
+                for part in (words, words[-1:], words[:1], [*words[-1:], *words[:-1]], words[-2:]):
+                    self._phrases["professor", " ".join(part)].add(key)
+            if table.professor_ids:
+                pairs = table.frame[[table.professor_ids, people.name]].dropna().drop_duplicates()
+                for id_, name in pairs.astype(str).to_numpy():
+                    self.names_by_id[id_] = name
+                    self.ids_by_name[name_key(name)].add(id_)
+        if majors := table.subjects.get("major"):
+            for major in _distinct(table, majors.name):
+                self._phrases["major", name_key(major)].add(name_key(major))
+        if courses := table.subjects.get("course"):
+            codes = map(parse_code, _distinct(table, courses.name))
+            self.course_subjects.update(code.subject for code in codes if code)
+        # Titles and departments are written like names.
+        for column in table.columns.values():
+            if column.kind is Kind.TEXT and not column.subject and column.unit is None:
+                for text in table.frame[column.name].head(_ROWS_READ_FOR_TITLES).dropna().unique():
+                    if len(str(text)) <= _LONGEST_TITLE and " " in str(text):
+                        self._not_people.update(name_key(str(text)).split())
 
-    def find(self, text: str) -> tuple[list[Mention], str]:
-        """The courses and names in `text`, and the text with them masked."""
+    def find(self, text: str, *, wary: bool = False) -> tuple[list[Mention], str]:
+        """The things that `text` names, and the text with its courses and names masked.
+
+        If `wary`, any two capitalised words in the place of a name are taken for one.
+        """
         courses = list(self._courses(text))
         text = mask(text, ((each.start, each.end) for each in courses), COURSE)
         names = list(self._names(text))
-        if not any(each.topic == "professor" for each in names):
-            names += self._strangers(mask(text, ((each.start, each.end) for each in names)))
+        names += self._strangers(mask(text, ((each.start, each.end) for each in names), NAME), wary)
         text = mask(text, ((each.start, each.end) for each in names), NAME)
         return [*courses, *names, *_phrases(text)], text
 
@@ -154,7 +176,7 @@ class Directory:
         position = 0
         while match := _CODE.search(text, position):
             typed, position = match["subject"], match.end()
-            known = typed.upper() in self._subjects and (typed.isupper() or typed not in _EVERYDAY)
+            known = typed.upper() in self.course_subjects and typed not in _EVERYDAY
             counted = typed in CHINESE_SUBJECTS and re.match(r"\s*[条个位分门]", text[position:])
             like_a_code = typed.isupper() or typed in CHINESE_SUBJECTS or match["suffix"].isupper()
             if typed.upper() in _NOT_SUBJECTS or counted or not (known or like_a_code):
@@ -188,13 +210,15 @@ class Directory:
             return "professor", key
         return None
 
-    def _strangers(self, text: str) -> Iterator[Mention]:
-        for match in _STRANGER.finditer(text):
+    def _strangers(self, text: str, wary: bool) -> Iterator[Mention]:
+        person = f"{_SURELY_A_PERSON}|{_PERHAPS_A_PERSON}" if wary else _SURELY_A_PERSON
+        for match in re.finditer(person, text):
             words = name_key(match[match.lastindex or 0]).split()
             if not any(word in _EVERYDAY or word in self._not_people for word in words):
                 yield Mention("professor", *match.span(), frozenset())
 
 
+@functools.lru_cache(maxsize=50_000)
 def name_key(name: str) -> str:
     return " ".join(fold(word).replace("&", "and") for word in _WORD.findall(name)) or name
 
@@ -211,5 +235,7 @@ def _phrases(text: str) -> Iterator[Mention]:
             yield Mention(topic, *match.span(), frozenset({value}))
 
 
-def _distinct(frame: pd.DataFrame, column: str) -> list[str]:
-    return [str(value) for value in frame[column].dropna().unique()] if column in frame else []
+def _distinct(table: Table, column: str) -> Iterator[str]:
+    for value in table.frame[column].dropna().unique().tolist():
+        checkpoint()
+        yield str(value)
