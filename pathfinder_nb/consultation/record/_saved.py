@@ -29,7 +29,8 @@ _NOT_OURS = Phrase("{path} is not a saved consultation.", "{path} 不是保存�
 _NEWER = Phrase(
     "{path} was saved by a newer pathfinder-nb (format version {version}; this one reads up to "
     "{newest}). Upgrade to open it.",
-    "{path} 由更新的 pathfinder-nb 保存（格式版本 {version}，当前最高可读 {newest}）。请升级后再打开。",
+    "{path} 由更新的 pathfinder-nb 保存（格式版本 {version}，当前最高可读 {newest}）。"
+    "请升级后再打开。",
 )
 _EDITED = Phrase(
     "{path} is damaged or was edited: it does not match its checksum.",
