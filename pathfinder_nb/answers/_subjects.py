@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from ..core.frames._columns import Kind
+from ..core.frames._origins import STUDENT
 from ..core.text._citations import Citation
 from ..core.text._language import say
 from ._references import Reference
@@ -53,18 +54,19 @@ class Subjects:
                 )
         return ""
 
-    def strangers(
-        self, sentence: Sentence, citations: Sequence[Citation], known: Collection[str]
-    ) -> Iterator[Mention]:
-        """The courses and professors that are in none of the cited rows, and not `known`."""
+    def strangers(self, sentence: Sentence, citations: Sequence[Citation]) -> Iterator[Mention]:
+        """The courses and professors that are in none of the cited rows."""
         tables = [self._evidence[id_].table for id_, _ in citations]
-        if all(len(table) and not table.measuring("result") for table in tables):
+        # What is missing from an empty result or from a student's record may well be named.
+        if tables and all(
+            len(t) and t.origin is not STUDENT and not t.measuring("result") for t in tables
+        ):
             has_people = any("professor" in table.subjects for table in tables)
             for topic in ("course", "professor"):
                 for mention in self._unfounded(sentence, topic, citations):
                     typed = sentence.text[mention.start : mention.end]
                     is_name = mention.values or has_people or re.match(r"Prof|Dr|.*[授师]$", typed)
-                    if is_name and mention.values.isdisjoint(known):
+                    if is_name:
                         yield mention
 
     def _unfounded(

@@ -118,14 +118,14 @@ _ESTIMATE = (
     _score(
         "low",
         "Its 95% interval",
-        "interval",
+        "low",
         Phrase("Probably at least", "很可能不低于"),
         Phrase("a true rating of probably at least {value}", "真实评分很可能不低于 {value}"),
     ),
     _score(
         "high",
         "Its 95% interval",
-        "interval",
+        "high",
         Phrase("Probably at most", "很可能不高于"),
         Phrase("a true rating of probably at most {value}", "真实评分很可能不高于 {value}"),
     ),
@@ -153,7 +153,7 @@ declare(
             _score(
                 "gap_low",
                 "Its 95% interval",
-                "interval",
+                "low",
                 Phrase("Behind by at least", "差距下限"),
                 Phrase(
                     "probably at least {value} behind the highest",
@@ -163,7 +163,7 @@ declare(
             _score(
                 "gap_high",
                 "Its 95% interval",
-                "interval",
+                "high",
                 Phrase("Behind by at most", "差距上限"),
                 Phrase(
                     "probably at most {value} behind the highest",
@@ -286,14 +286,14 @@ def _shares(what: Column, asked: Phrase, found: Phrase, *more: Column) -> Schema
         share(
             "low",
             "Its 95% Wilson interval",
-            "interval",
+            "low",
             Phrase("Probably at least", "很可能不少于"),
             Phrase("probably at least {value}", "很可能至少 {value}"),
         ),
         share(
             "high",
             "Its 95% Wilson interval",
-            "interval",
+            "high",
             Phrase("Probably at most", "很可能不多于"),
             Phrase("probably at most {value}", "很可能至多 {value}"),
         ),

@@ -170,6 +170,11 @@ class Document:
         own = self.sentence(passage).citations
         return own or next(filter(None, (self._read(s).citations for s in passage.sources)), ())
 
+    def row_citations(self, passage: Passage) -> tuple[Citation, ...]:
+        """Those of a sentence itself, or of the whole row that a cell stands in."""
+        spans = [passage.span, *passage.neighbours]
+        return tuple(each for span in spans for each in self._read(span).citations)
+
     def claims(self, passage: Passage) -> Iterator[Claim]:
         sentence = self.sentence(passage)
         if not sentence.figures:

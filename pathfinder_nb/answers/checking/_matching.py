@@ -14,6 +14,7 @@ from ...core._errors import InvalidArgumentError
 from ...core._loop import checkpoint
 from ...core.frames._columns import Column, Kind
 from ...core.frames._info import info
+from ...core.frames._origins import STUDENT
 from ...core.text._codes import has_chinese
 from ...core.text._language import Phrase, speaking
 from .._results import Cell
@@ -69,7 +70,7 @@ class Matcher:
 
     def find(self) -> Finding:
         claim, table = self._claim, self._table
-        if table.origin.name == "student" and not SECOND_PERSON.search(claim.sentence.masked):
+        if table.origin is STUDENT and not SECOND_PERSON.search(claim.sentence.masked):
             return Finding(False, None, _SELF_REPORTED)
         columns = value_columns(claim, table)
         for column in columns:

@@ -74,6 +74,8 @@ _DATES = {
 _DECLARED_AS = {
     "rating": {"rating", "estimate"},
     "raw": {"rating"},
+    "average": {"rating", "estimate", "gpa"},
+    "estimate": {"estimate", "gpa"},
     "interval": {"low", "high"},
     "again": {"take again"},
 }
@@ -89,8 +91,10 @@ def _choices(cues: dict[str, str], lead: str = "") -> re.Pattern[str]:
 _FOLLOWING = _choices(_AFTER, r"[\s+-]*")
 _LEADING, _OF_SHARES, _OF_DATES = _choices(_BEFORE), _choices(_SHARES), _choices(_DATES)
 _COUNTS = {"count", "rows", "part"}
-_SCORES = {"rating", "difficulty", "estimate", "raw", "gpa", "sd"}
-_RATES = pattern(r"\brate[sd]?\b|\bg[ai]ves?\b|\baverag|\bavg|评为|打了?|均分")
+_SCORES = {"rating", "difficulty", "estimate", "raw", "average", "gpa", "sd"}
+_RATES = pattern(
+    r"(?P<rating>\brate[sd]?\b|\bg[ai]ves?\b|评为|打)|(?P<average>\baverag|\bavg|均分)"
+)
 _HARD = pattern(r"\bhard|tough|\beas[yi]|challeng|demanding|workload|intens|manageable|[难易]|轻松")
 _AS_TOPIC = pattern(
     r"\b(?:on|for|terms of|as to|comes to) (?:\w+ )?difficulty|difficulty[- ]wise"
@@ -98,7 +102,7 @@ _AS_TOPIC = pattern(
 )
 _INTRODUCES_NEXT = pattern(rf"(?: (?:rating|score)|评分)?\s*(?:of|is|was|at|[:=为是(])?\s*{FIGURE}")
 _JOIN = pattern(r"\s*分?\s*(?:[,、/和与及比对到至-]|and|, and|or|to|vs\.?|versus)\s*")
-_MEDIAN = pattern(r"median|middle|中位数")
+_MEDIAN = pattern(r"median|middle (?:rating|diff)|中位数")
 
 
 def measures_of(figures: Sequence[Figure], text: str, labels: Sequence[str] = ()) -> list[Measures]:
@@ -114,8 +118,9 @@ def measures_of(figures: Sequence[Figure], text: str, labels: Sequence[str] = ()
     found: list[set[str]] = []
     for number, (figure, name) in enumerate(zip(figures, stated, strict=True)):
         names = {name} if name else _implied(figures, number, text, found, labels)
-        if _MEDIAN.search(" ".join([last_clause(text[: figure.start]), *labels[:1]])):
-            names = {f"median {each}" for each in names or {"rating"} if each in _SCORES} or names
+        lead = " ".join([last_clause(text[: figure.start]), *labels[:1]])
+        if figure.kind == "number" and names <= _SCORES and _MEDIAN.search(lead):
+            names = {f"median {'difficulty' if 'difficulty' in names else 'rating'}"}
         found.append(names)
     return [frozenset().union(*(_DECLARED_AS.get(n, {n}) for n in names)) for names in found]
 
@@ -158,7 +163,8 @@ def _implied(
     lead = text[figures[number - 1].end if number else 0 : figure.start]
     near = last_clause(lead) + first_clause(text[figure.end :]).partition(FIGURE)[0]
     is_score = figure.kind == "number" and figure.number <= 5
-    rated = {"rating"} if is_score and _RATES.search(near) else set()
+    verb = _RATES.search(near) if is_score else None
+    rated = {verb.lastgroup or ""} if verb else set()
     alike = [n for n in range(number) if shape(figures[n]) == shape(figure)]
     if earlier := {name for n in alike for name in _possible(list(found[n]), figure)}:
         return rated if rated and NAME not in lead else earlier | rated

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from ...core._loop import checkpoint
 from ...core.text._citations import CITATION_GROUP, Citation, citations_in
 from ...core.text._language import Phrase, say
-from .._passages import Passage, passages
+from .._passages import passages
 from .._references import Reference
 from .._results import Check, Verdict
 from .._subjects import Subjects
@@ -16,7 +16,7 @@ from .._text import clean, fold, mask
 from ._claims import MOST_IN_A_SENTENCE, Claim, Document, Sentence, read
 from ._columns import value_columns
 from ._matching import SECOND_PERSON, Finding, Matcher
-from ._names import Directory
+from ._names import Directory, Mention
 from ._relevance import counts_something_else, is_aside, is_meant_as_fact
 from ._rows import Rows
 
@@ -44,6 +44,11 @@ class StudentsWords:
         for spelling in (text.upper(), text.title()):
             self.names.update(*(each.values for each in directory.find(clean(spelling))[0]))
         self.text += f"\n{fold(text)}"
+
+    def name(self, mention: Mention, typed: str) -> bool:
+        if mention.values:
+            return not mention.values.isdisjoint(self.names)
+        return fold(typed).removesuffix("教授").removesuffix("老师").split()[-1] in self.text
 
     def include(self, claim: Claim) -> bool:
         """To repeat the student's own figure is fine; to echo their guess at a fact is not."""
@@ -112,7 +117,9 @@ class Net:
                     own = placed[claim.figure.start]
                     fault = self._subjects.misplaced(own, replace(claim, citations=cited))
                     placed[claim.figure.start] = replace(own, fault=own.fault or fault)
-                checks += self._names(sentence, passage, cited)
+                checks += self._names(
+                    sentence, [*filter(self.exists, document.row_citations(passage))]
+                )
             checks = [
                 replace(each, start=start + each.start, end=start + each.end) for each in checks
             ]
@@ -128,20 +135,14 @@ class Net:
                 reason = say(f"There is no evidence {missing[0]}.", f"没有证据 {missing[0]}。")
                 yield Check("", *group.span(), "unverified", reason=reason)
 
-    def _names(
-        self, sentence: Sentence, passage: Passage, cited: Sequence[Citation]
-    ) -> Iterator[Check]:
+    def _names(self, sentence: Sentence, cited: Sequence[Citation]) -> Iterator[Check]:
         for start, end, cell in self._subjects.false_absences(sentence):
             yield Check("", start, end, "unverified", cell, _THERE_ARE_SOME.say())
-        if cited and (sentence.citations or (passage.is_cell and passage.neighbours)):
-            for mention in self._subjects.strangers(sentence, cited, self._said.names):
-                name = sentence.text[mention.start : mention.end]
-                if mention.start not in sentence.references and fold(name).split()[-1] not in (
-                    self._said.text if not mention.values else ""
-                ):
-                    yield Check(
-                        "", mention.start, mention.end, "unverified", None, _STRANGER.say(name=name)
-                    )
+        for mention in self._subjects.strangers(sentence, cited):
+            name = sentence.text[mention.start : mention.end]
+            if mention.start not in sentence.references and not self._said.name(mention, name):
+                reason = _STRANGER.say(name=name)
+                yield Check("", mention.start, mention.end, "unverified", None, reason)
 
     def _typed(self, claims: Sequence[Claim], elsewhere: Sequence[Citation]) -> Iterator[Check]:
         # A quotation or a full date picks out a review, and the other figures must fit that one.

@@ -20,15 +20,16 @@ from ..record._log import Log
 from ._digest import digest
 
 STATISTICS: dict[str, tuple[Callable[..., pd.DataFrame], Phrase]] = {
-    "estimate": (_ranking.estimate, Phrase("Pooled estimates", "收缩估计")),
-    "compare": (_ranking.compare, Phrase("Pooled comparison", "收缩估计与比较")),
+    "estimate": (_ranking.estimate, Phrase("Adjusted ratings", "校正后的评分")),
+    "compare": (_ranking.compare, Phrase("Ratings compared fairly", "评分的公平比较")),
     "combine": (_summaries.combine, Phrase("Totals by course", "按课程汇总")),
     "summarize": (_summaries.summarize, Phrase("Summary", "汇总")),
     "trend": (_summaries.trend, Phrase("Trend", "趋势")),
-    "keywords": (_shares.keywords, Phrase("Keyword shares", "关键词占比")),
-    "tags": (_shares.tags, Phrase("Tag shares", "标签占比")),
+    "keywords": (_shares.keywords, Phrase("How often words come up", "关键词出现的比例")),
+    "tags": (_shares.tags, Phrase("How often tags come up", "标签出现的比例")),
     "grades": (_shares.grades, Phrase("Self-reported grades", "自报成绩")),
 }
+USERS_DATA = Phrase("It uses the user's own data.", "其中用到了用户自己的数据。")
 
 
 class AnalysisRequest(Frozen):
@@ -68,8 +69,9 @@ def compute(lookup: Lookup, frames: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
 def analyse(log: Log, statistic: str, of: str, arguments: dict[str, Any]) -> Evidence:
     lookup = Lookup(source="pf.stats", method=statistic, of=of, arguments=arguments)
     frame, source = compute(lookup, log.frames), log.state.evidence[of]
-    title = f"{STATISTICS[statistic][1].say(log.state.language)}: {of}"
-    own_data = ("It uses the user's own data.",) * (source.origin == "notebook")
+    language = log.state.language
+    title = f"{STATISTICS[statistic][1].say(language)} · {source.title}"[:400]
+    own_data = [USERS_DATA.say(language)] if log.is_users(of) else []
     evidence = log.new_evidence(
         frame,
         title=title,

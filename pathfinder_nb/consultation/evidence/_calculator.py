@@ -14,12 +14,14 @@ from pydantic import ConfigDict, Field
 
 from ...core.frames._info import ResultInfo, attach_info
 from ...core.frames._provenance import with_provenance
+from ...core.queries._meanings import columns_of
 from ...core.text._citations import Citation
 from ...core.text._language import Phrase
 from ..board._refusal import Refusal
 from ..record._events import EvidenceAdded
 from ..record._items import Frozen
 from ..record._log import Log
+from ._analyses import USERS_DATA
 from ._digest import digest
 
 # At UC Davis an A+ earns no more than an A.
@@ -38,6 +40,16 @@ _TITLES = {
     "mean": Phrase("Mean", "平均值"),
     "gpa": Phrase("GPA", "GPA"),
 }
+_QUANTITIES = {
+    "sum": Phrase("{what}, added up", "{what}合计"),
+    "difference": Phrase("{what}, the difference", "{what}之差"),
+    "mean": Phrase("{what}, averaged", "{what}的平均值"),
+    "gpa": Phrase("GPA, from the grades given", "按所给成绩算出的 GPA"),
+}
+_FIGURES = Phrase("figures", "数值")
+_CUT_OFF = Phrase(
+    "It covers only the rows that were read; more may exist.", "它只涵盖已读取的行，可能还有更多。"
+)
 _MOST_SHOWN = 30
 
 
@@ -70,24 +82,29 @@ def calculate(log: Log, request: CalculationRequest) -> str:
     complete = all(log.frames[each.id]["prov_complete"].all() for each in sources)
     campus = next((each.campus for each in sources if each.campus), None)
     columns = {each.column for each in inputs if each.column}
+    column, language = columns.pop() if len(columns) == 1 else "", log.state.language
+    declared = columns_of(pd.DataFrame(columns=[column])).get(column)
+    what = (declared and declared.label) or (Phrase("{name}", "{name}") if column else _FIGURES)
     row = {
         "operation": request.operation,
-        "of": "gpa" if grades else columns.pop() if len(columns) == 1 else "",
+        "of": "gpa" if grades else column,
         "result": round(result, 4),
         "working": working,
         "inputs": "".join(f"[{citation}]" for citation in dict.fromkeys(citations)),
+        "quantity": _QUANTITIES[request.operation].say(
+            language, what=what.say(language, name=column).lower()
+        ),
     }
     frame = with_provenance(
         pd.DataFrame([row]), "derived", complete=complete, demo=campus == "demo"
     )
-    notes: tuple[str, ...] = (
-        () if complete else ("It covers only the rows that were read; more may exist.",)
-    )
-    notes += ("It uses the user's own data.",) * any(e.origin == "notebook" for e in sources)
+    notes: tuple[str, ...] = () if complete else (_CUT_OFF.say(language),)
+    if any(log.is_users(each.id) for each in sources):
+        notes += (USERS_DATA.say(language),)
     about = ResultInfo((), 1, None if complete else notes[0], (), notes, {"inputs": request.inputs})
     evidence = log.new_evidence(
         attach_info(frame, about),
-        title=f"{_TITLES[request.operation].say(log.state.language)}: {working}"[:400],
+        title=f"{_TITLES[request.operation].say(language)}: {working}"[:400],
         origin="derived",
         notes=notes,
         campus=campus,
@@ -126,11 +143,12 @@ def _gpa(units: Sequence[float], grades: Sequence[str]) -> tuple[float, str]:
 
 
 def _terms(terms: Sequence[str]) -> str:
-    return " + ".join([*terms[:_MOST_SHOWN], *["…"] * (len(terms) > _MOST_SHOWN)])
+    shown = " + ".join(terms[:_MOST_SHOWN])
+    return f"{shown} + …" if len(terms) > _MOST_SHOWN else shown
 
 
 def _cells(log: Log, reference: str) -> _Input | None:
-    if not (match := _REFERENCE.fullmatch(reference)):
+    if not (match := _REFERENCE.fullmatch(reference.strip("{} "))):
         return None
     citation = Citation(match["id"], int(match["row"]) if match["row"] else None)
     if not log.state.can_cite(citation) or log.state.evidence[match["id"]].forum:

@@ -12,18 +12,25 @@ from ...answers._wording import shown
 from ...core._errors import NotFoundError, PathfinderError
 from ...core.frames._columns import Kind
 from ...core.frames._info import info
+from ...core.queries._meanings import columns_of
 from ...core.queries._source import Caching
-from ...core.text._citations import citations_in
+from ...core.text._citations import Citation, citations_in
+from ...core.text._language import Phrase
 from ..record._log import Log
 from ._analyses import compute
 from ._research import NO_MIXING, campus_of
 from ._sources import Sources
 
-# What makes a row the same row, wherever it now stands in its list.
-_OWN_IDS = ("review_id", "post_id", "topic_id")
-_KEYS = (
-    *("kind", "professor_id", "course", "required_by", "major_code", "degree"),
-    *("period", "year", "window", "term", "tag", "self_reported_grade"),
+_USERS_OWN = Phrase(
+    "It is the user's own data, or the student's word.", "这是用户自己的数据或学生的自述。"
+)
+_COUNTS_ROWS = Phrase(
+    "It counts rows, and {then} are now {now}.", "它统计的是行数：原来 {then} 行，现在 {now} 行。"
+)
+_CUT_BEFORE = Phrase("The list is cut before it.", "列表在这一行之前就被截断了。")
+_INPUT_CHANGED = Phrase("{citation} is not as it was.", "{citation} 已与原来不同。")
+_NO_SOURCE = Phrase(
+    "This consultation was opened without that source.", "打开这个咨询时没有提供该数据来源。"
 )
 _COLUMNS = ["where", "figure", "evidence", "column", "then", "now", "status", "note"]
 
@@ -39,7 +46,7 @@ async def recheck(log: Log, sources: Sources) -> pd.DataFrame:
     rows = []
     for where, figures in places:
         for figure, cell in _verified(figures):
-            cited = cell.evidence_id + f".{cell.row}" * bool(cell.row)
+            cited = str(Citation(cell.evidence_id, cell.row))
             rows.append([where, figure.text, cited, cell.column, cell.value])
             rows[-1] += await today.compare(cell)
     return pd.DataFrame(rows, columns=_COLUMNS, dtype=Kind.TEXT.dtype)
@@ -69,17 +76,18 @@ class _Today:
         except PathfinderError as error:
             return [None, "not checked", str(error)]
         if new is old:
-            return [None, "not checked", "It is the user's own data, or the student's word."]
-        if cell.row is None or cell.column is None:
+            return [None, "not checked", _USERS_OWN.say()]
+        if cell.row is None:
             if (_keys(new), info(new).total) == (_keys(old), info(old).total):
                 return [cell.value, "same", None]
-            return [None, "changed", f"It counts rows, and {len(old)} are now {len(new)}."]
+            return [None, "changed", _COUNTS_ROWS.say(then=len(old), now=len(new))]
         if (row := _same_row(old, cell.row, new)) is None:
-            is_cut = not new["prov_complete"].all()
-            return [
-                None,
-                *(("not checked", "The list is cut before it.") if is_cut else ("gone", None)),
-            ]
+            if new["prov_complete"].all():
+                return [None, "gone", None]
+            return [None, "not checked", _CUT_BEFORE.say()]
+        if cell.column is None:
+            is_same = _values(old.loc[[cell.row]]) == _values(new.iloc[[row]])
+            return [cell.value, "same", None] if is_same else [None, "changed", None]
         table = Table(cell.evidence_id, new, {})
         now = shown(table.value(row, cell.column), table.columns.get(cell.column))
         return [now, "same" if now == cell.value else "changed", None]
@@ -94,7 +102,7 @@ class _Today:
                 row = _same_row(old, citation.row, new)
                 old, new = old.loc[[citation.row]], new.iloc[[] if row is None else [row]]
             if _values(old) != _values(new):
-                return [None, "inputs changed", f"{citation} is not as it was."]
+                return [None, "inputs changed", _INPUT_CHANGED.say(citation=citation)]
         return [cell.value, "same", None]
 
     async def _frame(self, id_: str) -> pd.DataFrame:
@@ -114,7 +122,7 @@ class _Today:
         if lookup.of:
             return compute(lookup, {lookup.of: await self._frame(lookup.of)})
         if not self._sources.offers(lookup.source):
-            raise PathfinderError("This consultation was opened without that source.")
+            raise PathfinderError(_NO_SOURCE.say())
         frame = await self._sources.run(lookup)
         if evidence.campus and evidence.campus != campus_of(frame):
             raise PathfinderError(NO_MIXING)
@@ -122,7 +130,8 @@ class _Today:
 
 
 def _keys(frame: pd.DataFrame) -> list[str]:
-    names = [n for n in _OWN_IDS if n in frame][:1] or [n for n in _KEYS if n in frame]
+    """What makes each row the same row, wherever it now stands in its list."""
+    names = [name for name, column in columns_of(frame).items() if column.key or column.subject]
     return [str(row[1:]) for row in frame[names].itertuples()]
 
 

@@ -148,7 +148,7 @@ DETAILS = (
         "course_positive_low",
         "Its 95% Wilson interval",
         "positive_share_wilson95.0",
-        "interval",
+        "low",
         Phrase("Rated 4 or 5, at the least", "好评占比下限"),
         Phrase(
             "probably at least {value} of ratings 4 or higher",
@@ -159,7 +159,7 @@ DETAILS = (
         "course_positive_high",
         "Its 95% Wilson interval",
         "positive_share_wilson95.1",
-        "interval",
+        "high",
         Phrase("Rated 4 or 5, at the most", "好评占比上限"),
         Phrase(
             "probably at most {value} of ratings 4 or higher",
