@@ -8,7 +8,7 @@ from typing import ParamSpec as _ParamSpec
 
 import pandas as _pd
 
-from ..analysis.statistics import _inputs, _ranking, _shares, _summaries
+from ..analysis.statistics import _inputs, _ranking, _shares, _summaries, _themes
 from ..analysis.statistics._pooling import Prior
 from ..analysis.statistics._shares import mentions
 
@@ -22,6 +22,7 @@ __all__ = [
     "mentions",
     "summarize",
     "tags",
+    "themes",
     "trend",
 ]
 
@@ -43,5 +44,6 @@ summarize = _warning(_summaries.summarize)
 combine = _warning(_summaries.combine)
 trend = _warning(_summaries.trend)
 keywords = _warning(_shares.keywords)
+themes = _warning(_themes.themes)
 tags = _warning(_shares.tags)
 grades = _warning(_shares.grades)

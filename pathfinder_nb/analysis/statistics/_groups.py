@@ -34,9 +34,10 @@ class Groups:
         self.counted = ~_repeats(frame, self.codes)
         first = np.empty(self.size, np.intp)
         first[self.codes[::-1]] = np.arange(len(frame))[::-1]
-        named = ["professor"] * ("professor_id" in by and "professor" in frame)
-        columns = dict.fromkeys(n for name in by for n in [name, *named * (name == "professor_id")])
-        self.keys = frame[list(columns)].take(first).reset_index(drop=True)
+        columns = list(by)
+        if "professor_id" in by and "professor" in frame:
+            columns.insert(columns.index("professor_id") + 1, "professor")
+        self.keys = frame[list(dict.fromkeys(columns))].take(first).reset_index(drop=True)
         self.keys.attrs = {}
 
     def count(self, where: np.ndarray | bool = True) -> np.ndarray:

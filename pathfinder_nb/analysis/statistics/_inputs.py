@@ -12,10 +12,18 @@ import numpy as np
 import pandas as pd
 
 from ...core._errors import InvalidArgumentError, PathfinderWarning
+from ...core._privacy import caveat
 from ...core.frames._columns import Kind, as_text
 from ...core.frames._info import ResultInfo, attach_info, info
+from ...core.text._language import say
 
-_CUT_OFF = "It covers only the rows that were read; more may exist."
+_CUT_OFF = caveat(
+    "It covers only the rows that were read; more may exist.", "只涵盖已读取的行，可能还有更多。"
+)
+_PICKED = caveat(
+    "These reviews were picked by keyword, so they are no fair sample.",
+    "这些评价是按关键词挑出来的，不能代表全部评价。",
+)
 
 
 class Inputs:
@@ -33,7 +41,9 @@ class Inputs:
                 "This frame is cut off (prov_complete is False), so its statistics could mislead. "
                 "Read every page with limit=None or --all, or pass allow_incomplete=True."
             )
-        self.notes = [] if self.complete else [_CUT_OFF]
+        self.notes = [] if self.complete else [_CUT_OFF.say()]
+        if "matched_terms" in frame or "picked_by" in frame:
+            self.notes.append(_PICKED.say())
 
     def scores(self, name: str) -> np.ndarray:
         """A column on the five-point scale, with NaN where it is empty."""
@@ -50,6 +60,12 @@ class Inputs:
             )
         return values
 
+    def texts(self, name: str) -> pd.Series:
+        """Numbered from 0, with "" where it is empty."""
+        if name not in self.frame:
+            raise _lacks(name)
+        return as_text(self.frame[name]).fillna("").str.strip().reset_index(drop=True)
+
     def numbers(self, name: str) -> np.ndarray:
         if name not in self.frame:
             return np.full(len(self.frame), np.nan)
@@ -57,7 +73,7 @@ class Inputs:
 
     def days(self, name: str = "date") -> pd.Series:
         if name not in self.frame:
-            raise InvalidArgumentError(f"The frame needs a {name} column.")
+            raise _lacks(name)
         given = self.frame[name]
         days = pd.to_datetime(given, utc=True, errors="coerce", format="ISO8601").dt.floor("D")
         if (bad := days.isna() & given.notna() & (given != "")).any():
@@ -96,7 +112,7 @@ class Inputs:
         about = replace(
             source,
             total=len(result),
-            stop_reason=None if self.complete else _CUT_OFF,
+            stop_reason=None if self.complete else _CUT_OFF.say(),
             resume=(),
             notes=tuple(dict.fromkeys([*source.notes, *self.notes])),
             details={"inputs": source.details.get("inputs") or self._urls(), **details},
@@ -118,6 +134,10 @@ class Inputs:
             else str(flag).lower() in {str(each).strip().lower() for each in values.unique()}
             for values in columns
         )
+
+
+def _lacks(name: str) -> InvalidArgumentError:
+    return InvalidArgumentError(say(f"The frame needs a {name} column.", f"表中缺少 {name} 列。"))
 
 
 def warn_of_new_notes(result: pd.DataFrame, given: object) -> pd.DataFrame:

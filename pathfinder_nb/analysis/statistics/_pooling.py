@@ -82,8 +82,6 @@ def pool(inputs: Inputs, given: PriorLike) -> Pooled:
 
 
 def _reviews(inputs: Inputs) -> pd.DataFrame:
-    if "matched_terms" in inputs.frame:
-        inputs.notes.append("These reviews were picked by keyword, so they are no fair sample.")
     groups = Groups(inputs.frame, ["professor_id", "course"])
     n, mean, squares = groups.moments(inputs.scores("rating"))
     return groups.keys.assign(n=n, mean=mean, squares=squares, rounding=0.0)

@@ -34,9 +34,9 @@ def keywords(
     inputs = Inputs(reviews, ["comment"], allow_incomplete=allow_incomplete)
     if "matched_terms" in inputs.frame:
         raise InvalidArgumentError("A share needs all the reviews, not a search's: use reviews().")
-    comments = _texts(inputs, "comment")
-    written = ~comments.str.lower().isin(["", "no comments"]).to_numpy()
-    hits = {label: _matches(comments, words) for label, words in _labelled(terms).items()}
+    comments = inputs.texts("comment")
+    written = is_written(comments)
+    hits = {label: matches(comments, words) for label, words in _labelled(terms).items()}
     return _shares(inputs, grouped(inputs, by), "term", hits, written)
 
 
@@ -55,7 +55,7 @@ def tags(reviews: pd.DataFrame, by: By = None, *, allow_incomplete: bool = False
 def grades(reviews: pd.DataFrame, by: By = None, *, allow_incomplete: bool = False) -> pd.DataFrame:
     """The letter grades that reviewers say they got. It is not the course's distribution."""
     inputs = Inputs(reviews, ["self_reported_grade"], allow_incomplete=allow_incomplete)
-    given = _texts(inputs, "self_reported_grade").str.upper().str.replace("−", "-")
+    given = inputs.texts("self_reported_grade").str.upper().str.replace("−", "-")
     hits = {letter: (given == letter).to_numpy() for letter in LETTERS}
     groups, lettered = grouped(inputs, by), given.isin(LETTERS).to_numpy()
     return _shares(inputs, groups, "self_reported_grade", hits, lettered)
@@ -69,13 +69,15 @@ def mentions(
     if terms is None and tag is None:
         raise InvalidArgumentError("Give terms, a tag or both.")
     kept = Groups(inputs.frame, ()).counted
+    words: list[str] = []
     if terms is not None:
         words = [word for each in _labelled(terms).values() for word in each]
-        kept &= _matches(_texts(inputs, "comment"), words)
+        kept &= matches(inputs.texts("comment"), words)
     if tag is not None:
         each = _tags(inputs)
         kept &= np.bincount(each.index[each == str(tag).strip().lower()], minlength=len(kept)) > 0
-    return reviews[kept]
+    # So that a statistic of these rows can say that they are no fair sample.
+    return reviews[kept].assign(picked_by="; ".join(words) or tag)
 
 
 def _shares(
@@ -108,23 +110,25 @@ def _labelled(terms: Terms) -> dict[str, list[str]]:
     return found
 
 
-def _matches(comments: pd.Series, words: Iterable[str]) -> np.ndarray:
-    def whole(word: str) -> str:
-        stem = word.rstrip("*")
-        body = r"\s+".join(map(re.escape, stem.split())).replace("'", "['’]")
-        starts, ends = (bool(re.match(r"(?a)\w", edge)) for edge in (stem[:1], word[-1:]))
-        return r"\b" * starts + body + r"\b" * ends
-
-    return comments.str.contains("|".join(map(whole, words)), case=False).to_numpy(bool)
+def is_written(comments: pd.Series) -> np.ndarray:
+    """Rate My Professors stores "No Comments" for none."""
+    return ~comments.str.lower().isin(["", "no comments"]).to_numpy(bool)
 
 
-def _texts(inputs: Inputs, name: str) -> pd.Series:
-    if name not in inputs.frame:
-        raise InvalidArgumentError(f"The frame needs a {name} column.")
-    return inputs.frame[name].pipe(as_text).fillna("").str.strip().reset_index(drop=True)
+def matches(comments: pd.Series, words: Iterable[str]) -> np.ndarray:
+    return comments.str.contains("|".join(map(phrase_pattern, words)), case=False).to_numpy(bool)
+
+
+def phrase_pattern(phrase: str) -> str:
+    """Whole words, where a star at the end takes any ending."""
+    stem = phrase.rstrip("*")
+    pattern = r"\s+".join(map(re.escape, stem.split())).replace("'", "['’]")
+    if re.match(r"(?a)\w", stem):
+        pattern = rf"\b{pattern}"
+    return rf"{pattern}\b" if re.match(r"(?a)\w", phrase[-1:]) else pattern
 
 
 def _tags(inputs: Inputs) -> pd.Series:
     """One tag a row, indexed by its review's position."""
-    each = _texts(inputs, "tags").str.lower().str.split(";").explode().pipe(as_text).str.strip()
+    each = inputs.texts("tags").str.lower().str.split(";").explode().pipe(as_text).str.strip()
     return each[each != ""]

@@ -10,6 +10,7 @@ import pandas as pd
 
 from ...core._errors import InvalidArgumentError
 from ...core.queries._arguments import first_day, last_day
+from ._change import Window, tested_change
 from ._groups import Groups, ratio
 from ._inputs import Inputs
 from ._pooling import Z_95
@@ -104,7 +105,9 @@ def combine(
 def trend(
     reviews: pd.DataFrame, by: By = PAIR, *, as_of: Day = None, allow_incomplete: bool = False
 ) -> pd.DataFrame:
-    """The last 730 days against the 730 before, by the service's rule. No significance test.
+    """The last 730 days against the 730 before, by the service's rule and with an interval.
+
+    `beyond_chance` marks the changes that hold although all the groups were tested at once.
 
     Args:
         as_of: The day on which the windows end; by default that on which the reviews were read.
@@ -113,10 +116,13 @@ def trend(
     inputs = Inputs(reviews, ["rating", "date"], allow_incomplete=allow_incomplete)
     groups, ratings, end = grouped(inputs, by), inputs.scores("rating"), _end(inputs, as_of)
     window, result = _windows(inputs, end), groups.keys.copy()
-    for name in ("recent", "previous"):
-        n, mean, _ = groups.moments(np.where(window == f"{name}_24m", ratings, np.nan))
-        result[f"{name}_rating"], result[f"{name}_n"] = _rounded(mean, 3), n
-    enough = result[["recent_n", "previous_n"]].min(axis="columns") >= _FEWEST_FOR_A_TREND
+    recent, previous = (
+        Window(*groups.moments(np.where(window == name, ratings, np.nan)))
+        for name in ("recent_24m", "previous_24m")
+    )
+    for name, each in {"recent": recent, "previous": previous}.items():
+        result[f"{name}_rating"], result[f"{name}_n"] = _rounded(each.mean, 3), each.n
+    enough = np.minimum(recent.n, previous.n) >= _FEWEST_FOR_A_TREND
     change = (result["recent_rating"] - result["previous_rating"]).where(enough).to_numpy()
     result["course_trend_delta"] = delta = _rounded(change, 3)
     result["course_trend"] = np.select(
@@ -124,7 +130,8 @@ def trend(
         ["insufficient_data", "up", "down"],
         "stable",
     )
-    return inputs.derive(in_order(result.assign(windows_end=end), groups))
+    result = result.assign(windows_end=end, **tested_change(recent, previous, enough))
+    return inputs.derive(in_order(result.astype({"beyond_chance": "boolean"}), groups))
 
 
 def grouped(inputs: Inputs, by: By) -> Groups:
