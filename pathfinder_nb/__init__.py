@@ -30,8 +30,11 @@ if _TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
     from . import cc98
+    from .analysis.transcripts._record import Record
     from .answers._checker import verify
     from .api import _charts as charts
+    from .api import _join as join
+    from .api import _planning as planning
     from .api import _prerequisites as prerequisites
     from .api import _stats as stats
     from .api._cc98 import CC98
@@ -40,15 +43,19 @@ if _TYPE_CHECKING:
     from .api._glossary import Glossary
     from .api._widgets import echarts, explore
     from .core.frames._info import info
+    from .sources.catalog._service import Catalog
+    from .sources.grades._service import Grades
 
 __all__ = [
     "CC98",
     "AmbiguousNameError",
+    "Catalog",
     "Consultation",
     "CourseScope",
     "FileError",
     "Glossary",
     "GlossaryError",
+    "Grades",
     "HTTPStatusError",
     "InvalidArgumentError",
     "InvalidReplyError",
@@ -57,6 +64,7 @@ __all__ = [
     "NotFoundError",
     "PathfinderError",
     "PathfinderWarning",
+    "Record",
     "ReplyTooLargeError",
     "RequestTimeoutError",
     "ServiceError",
@@ -66,7 +74,9 @@ __all__ = [
     "echarts",
     "explore",
     "info",
+    "join",
     "load_ipython_extension",
+    "planning",
     "prerequisites",
     "stats",
     "verify",
@@ -78,6 +88,7 @@ _LAZY_OBJECTS = {
     **_SERVICES,
     "Consultation": ".api._consultation",
     "Glossary": ".api._glossary",
+    "Record": ".analysis.transcripts._record",
     "echarts": ".api._widgets",
     "explore": ".api._widgets",
     "info": ".core.frames._info",
@@ -86,6 +97,8 @@ _LAZY_OBJECTS = {
 _LAZY_MODULES = {
     "cc98": ".cc98",
     "charts": ".api._charts",
+    "join": ".api._join",
+    "planning": ".api._planning",
     "prerequisites": ".api._prerequisites",
     "stats": ".api._stats",
 }

@@ -14,11 +14,15 @@ __all__ = [
     "auto",
     "comparison",
     "forum_hits",
+    "gpa_over_time",
+    "grade_distribution",
     "grades",
     "prerequisites",
     "rating_distribution",
     "rating_vs_difficulty",
+    "rating_vs_gpa",
     "shares",
+    "terms_offered",
     "trend",
 ]
 
@@ -34,9 +38,13 @@ def _public(name: str) -> _Callable[[_pd.DataFrame], _Chart]:
 auto = _public("auto")
 comparison = _public("comparison")
 forum_hits = _public("forum_hits")
+gpa_over_time = _public("gpa_over_time")
+grade_distribution = _public("grade_distribution")
 grades = _public("grades")
 prerequisites = _public("prerequisites")
 rating_distribution = _public("rating_distribution")
 rating_vs_difficulty = _public("rating_vs_difficulty")
+rating_vs_gpa = _public("rating_vs_gpa")
 shares = _public("shares")
+terms_offered = _public("terms_offered")
 trend = _public("trend")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from ..analysis.transcripts._record import Given, Record
 from ..consultation.briefs._request import BriefRequest
 from ..consultation.evidence._recheck import recheck
 from ..consultation.record import _saved
@@ -23,8 +24,10 @@ from ..core.frames._columns import Kind
 from ..core.queries._registry import all_sources, service_class
 from ..core.queries._service import source_of
 from ..core.text._language import say
+from ..sources.catalog._service import Catalog
+from ..sources.grades._service import Grades
 from ..terminology._audit import Audit
-from ..terminology._catalog import Catalog
+from ..terminology._catalog import Catalog as Terms
 from ._cc98 import CC98, POSTS_GO_TO_THE_MODEL
 from ._connections import Connections
 from ._coursescope import CourseScope
@@ -50,6 +53,9 @@ class Consultation:
         coursescope: By default `CourseScope()`; none if only `cc98` is given.
         cc98: Lets the model read the forum, whose posts then go to the model's provider.
         glossary: The approved wording; None for no glossary.
+        grades: The registrar's grade files; by default the setting, if there is one.
+        catalog: A whole catalog; by default the setting, if there is one.
+        record: The student's courses and grades, which every brief then uses.
         audit_reasoning: Look for terms in the model's reasoning too.
         audit_tool_arguments: Look for terms in the arguments of its tool calls too.
     """
@@ -61,12 +67,27 @@ class Consultation:
         cc98: CC98 | None = None,
         glossary: Glossary | None = _DEFAULT_GLOSSARY,
         *,
+        grades: Grades | None = None,
+        catalog: Catalog | None = None,
+        record: Given = None,
         audit_reasoning: bool = True,
         audit_tool_arguments: bool = False,
     ) -> None:
-        connections = _connections(coursescope=coursescope, cc98=cc98)
+        connections = _connections(
+            coursescope=coursescope, cc98=cc98, grades=grades, catalog=catalog
+        )
         audit = Audit(_catalog(glossary), audit_reasoning, audit_tool_arguments)
         self._engine = Engine(Log(), connections, model, audit)
+        self._engine.set_record(record)
+
+    @property
+    def record(self) -> Record | None:
+        """The student's courses and grades. Set it to a `Record`, what one is made from, or None."""
+        return self._engine.record
+
+    @record.setter
+    def record(self, record: Given) -> None:
+        self._engine.set_record(record)
 
     @property
     def board(self) -> Board:
@@ -114,6 +135,7 @@ class Consultation:
         forum: str | None = None,
         completed: Mapping[str, str] | Iterable[str] | None = None,
         *,
+        plan: str | Iterable[str] | None = None,
         gpa: float | None = None,
         language: str | None = None,
     ) -> Turn:
@@ -124,6 +146,7 @@ class Consultation:
         Args:
             forum: Words to search the forum for.
             completed: The student's courses, each with its grade, `P`, `in progress` or `transfer`.
+            plan: Courses to reach, or a major, for a term-by-term plan.
             gpa: The student's GPA, to show beside a major's rules.
             language: `en` or `zh`; by default the setting, else that of the arguments.
         """
@@ -131,6 +154,7 @@ class Consultation:
             course=course,
             professor=professor,
             major=major,
+            plan=plan,
             forum=forum,
             completed=completed,
             gpa=gpa,
@@ -212,10 +236,15 @@ class Consultation:
         coursescope: CourseScope | None = None,
         cc98: CC98 | None = None,
         glossary: Glossary | None = _DEFAULT_GLOSSARY,
+        *,
+        grades: Grades | None = None,
+        catalog: Catalog | None = None,
     ) -> Consultation:
         """Open a saved consultation. Only further questions need the model and the sources."""
         saved = _saved.load(path_of(path))
-        connections = _connections(coursescope=coursescope, cc98=cc98)
+        connections = _connections(
+            coursescope=coursescope, cc98=cc98, grades=grades, catalog=catalog
+        )
         if not connections.chosen:
             connections = Connections(whole_demo=saved.is_demo)
         return _around(cls, Engine(saved.log, connections, model, Audit(_catalog(glossary))))
@@ -231,6 +260,12 @@ class Consultation:
     def __repr__(self) -> str:
         state = self._engine.log.state
         return f"<Consultation: questions {len(state.turns)}, evidence {len(state.evidence)}>"
+
+    def _display_(self) -> object:
+        """marimo's way to show an object."""
+        from ._actions import views_of
+
+        return views_of(self._engine).standalone()
 
     def _ipython_display_(self) -> None:
         from ._actions import views_of
@@ -269,7 +304,7 @@ def _connections(**given: object) -> Connections:
     return Connections(tuple(chosen), only_chosen=bool(chosen) and all(opted_in))
 
 
-def _catalog(glossary: object) -> Catalog | None:
+def _catalog(glossary: object) -> Terms | None:
     if not isinstance(glossary, Glossary | None):
         raise InvalidArgumentError(
             say("glossary must be a pf.Glossary, or None.", "glossary 必须是 pf.Glossary 或 None。")

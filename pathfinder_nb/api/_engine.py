@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from ..analysis.transcripts._record import Given, Record
 from ..consultation.board import _edits, _student
 from ..consultation.board._bookkeeping import stop_if_running
 from ..consultation.briefs._request import BriefRequest
@@ -17,7 +18,7 @@ from ..consultation.record._events import Asked, Ended
 from ..consultation.record._items import Evidence
 from ..consultation.record._log import Log
 from ..consultation.record._screen import Screen
-from ..core._errors import InvalidArgumentError, SettingsError
+from ..core._errors import InvalidArgumentError
 from ..core._settings import load_settings
 from ..core.text._language import Phrase, language_of, say
 from ..terminology._audit import Audit
@@ -63,15 +64,25 @@ class Engine:
     def model_setting(self) -> Model | str | None:
         return self.model or load_settings().model
 
+    @property
+    def record(self) -> Record | None:
+        record_id = self.log.state.record_id
+        return Record(self.log.frames[record_id]) if record_id else None
+
+    def set_record(self, record: Given) -> None:
+        frame = None if record is None else Record(record).frame
+        with self.runner.changing():
+            _student.set_record(self.log, frame)
+
     def asking(self, question: str) -> Job:
         question = _checked(question, _QUESTION, LONGEST_QUESTION)
         asked = Asked(question=question, language=load_settings().language or language_of(question))
-        return Job(lambda: self.log.add(asked), self._model_work())
+        return Job(lambda: self.log.add(asked), self._answering())
 
     def replying(self, text: str) -> Job:
         text = _checked(text, _ANSWER, _student.LONGEST_ANSWER)
         _student.open_question(self.log)
-        return Job(lambda: _student.record_reply(self.log, text), self._model_work())
+        return Job(lambda: _student.record_reply(self.log, text), self._answering())
 
     def briefing(self, request: BriefRequest, language: str | None = None) -> Job:
         spoken = load_settings(language=language).language or request.language
@@ -133,9 +144,12 @@ class Engine:
     def fork(self, step: int | None) -> Engine:
         return Engine(self.log_until(step), self.connections, self.model, replace(self.audit))
 
-    def _model_work(self) -> Callable[[], Coroutine[Any, Any, None]]:
+    def _answering(self) -> Callable[[], Coroutine[Any, Any, None]]:
         if not (named := self.model_setting()):
-            raise SettingsError(HOW_TO_SET_A_MODEL.say())
+            from ..consultation.questions._answering import answer_from_data
+
+            sources = self.connections.sources(for_model=False)
+            return lambda: answer_from_data(self.log, sources, is_demo=self.is_demo)
         # Imported late: pydantic-ai takes longer to load than everything else together.
         from ..consultation.agent._context import Context
         from ..consultation.agent._loop import run_turn

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Literal
 
 import numpy as np
@@ -17,7 +18,11 @@ _KEYS = {"pair": _PAIR, "professor": _PAIR[:1], "course": _PAIR[1:]}
 
 
 def estimate(
-    reviews: pd.DataFrame, prior: PriorLike = None, *, allow_incomplete: bool = False
+    reviews: pd.DataFrame,
+    prior: PriorLike = None,
+    *,
+    among: Collection[int] | None = None,
+    allow_incomplete: bool = False,
 ) -> pd.DataFrame:
     """Each professor's rating in each course, pooled, with a 95% interval; the best first.
 
@@ -25,9 +30,10 @@ def estimate(
         reviews: Reviews, or the summaries that `course_professors` gives.
         prior: A `Prior`, some of its fields, or a campus mean. By default it is fitted if there
             are 30 professors or more. `pf.info(result).details` has the one that was used.
+        among: The ids of the only professors to take, such as those who still teach.
         allow_incomplete: Go on although the frame is cut off.
     """
-    inputs = Inputs(reviews, _PAIR, allow_incomplete=allow_incomplete)
+    inputs = _inputs(reviews, among, allow_incomplete)
     pooled = pool(inputs, prior)
     ranked = pooled.pairs.sort_values("estimate", ascending=False, kind="stable")
     return inputs.derive(ranked, prior=pooled.prior, prior_source=pooled.prior_source)
@@ -38,6 +44,7 @@ def compare(
     by: Literal["pair", "professor", "course"] = "pair",
     prior: PriorLike = None,
     *,
+    among: Collection[int] | None = None,
     allow_incomplete: bool = False,
 ) -> pd.DataFrame:
     """Estimates, each with its `gap` to the highest and a `verdict` on whether that is clear.
@@ -46,7 +53,7 @@ def compare(
     """
     if by not in _KEYS:
         raise InvalidArgumentError("by is pair, professor or course.")
-    inputs = Inputs(reviews, _PAIR, allow_incomplete=allow_incomplete)
+    inputs = _inputs(reviews, among, allow_incomplete)
     pooled = pool(inputs, prior)
     pairs, groups = pooled.pairs, Groups(pooled.pairs, _KEYS[by])
     if groups.size < 2:
@@ -83,3 +90,10 @@ def compare(
     result.loc[best, "verdict"] = "highest estimate"
     ranked = result.sort_values("estimate", ascending=False, kind="stable")
     return inputs.derive(ranked, prior=pooled.prior, prior_source=pooled.prior_source)
+
+
+def _inputs(reviews: pd.DataFrame, among: Collection[int] | None, allow_incomplete: bool) -> Inputs:
+    inputs = Inputs(reviews, _PAIR, allow_incomplete=allow_incomplete)
+    if among is not None:
+        inputs.frame = inputs.frame[inputs.frame["professor_id"].isin(among)]
+    return inputs

@@ -11,7 +11,7 @@ import pandas as pd
 from ...core._errors import InvalidArgumentError
 from ...core.frames._columns import as_text
 from ...core.queries._arguments import clean_text, items_of
-from ..prerequisites._completed import LETTERS
+from ..transcripts._grades import LETTERS
 from ._groups import Groups
 from ._inputs import Inputs
 from ._summaries import By, grouped, in_order, wilson

@@ -38,6 +38,11 @@ class ResultInfo:
         return self.stop_reason is None and self.coverage is None
 
     @property
+    def failures(self) -> tuple[str, ...]:
+        """The notes that tell of a request that failed, though the query went on."""
+        return tuple(self.details.get("failures", ()))
+
+    @property
     def search_id(self) -> str | None:
         """What `CC98.results` takes to page through a forum search."""
         return self.details.get("search_id")

@@ -40,6 +40,11 @@ class Call(Generic[ClientT]):
     def warn(self, note: str) -> None:
         self._notes[note] = None
 
+    def go_without(self, note: str) -> None:
+        """Record that a request failed, and that the result lacks what it would have given."""
+        self.details.setdefault("failures", []).append(note)
+        self.warn(note)
+
     def cut_short(self, reason: str, *parts: Rows) -> None:
         """Record that `parts` may lack rows."""
         self._stop_reasons[reason] = None

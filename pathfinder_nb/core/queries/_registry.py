@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 SERVICES = {
     "CourseScope": "pathfinder_nb.api._coursescope",
     "CC98": "pathfinder_nb.api._cc98",
+    "Grades": "pathfinder_nb.sources.grades._service",
+    "Catalog": "pathfinder_nb.sources.catalog._service",
 }
 """Each source's public class, and the module that defines it. A new source adds a line here."""
 

@@ -114,13 +114,15 @@ class Pathfinder(Magics):
 
     @no_var_expand
     @needs_local_scope
-    @line_magic
-    def pathfinder(self, line: str, local_ns: dict[str, object] | None = None) -> object:
+    @line_cell_magic
+    def pathfinder(
+        self, line: str, cell: str = "", local_ns: dict[str, object] | None = None
+    ) -> object:
         """The demo campus, charts, consultations and status. See `%pathfinder --help`."""
         from .commands._pathfinder import run_command
 
         with _one_line_errors():
-            return run_command(self._context(local_ns), line)
+            return run_command(self._context(local_ns), f"{line}\n{cell}" if cell else line)
 
 
 @contextlib.contextmanager

@@ -107,7 +107,7 @@ async def warn_if_split(call: CourseScopeCall, key: str) -> None:
     try:
         others = await _other_spellings(call, key)
     except ServiceError as error:
-        call.warn(
+        call.go_without(
             say(
                 f"Could not check whether {key} is also reviewed under another key: {error}",
                 f"未能确认 {key} 是否还有记在其他写法下的评价：{error}",

@@ -22,16 +22,21 @@ from ._drawing import (
     set_axes,
 )
 from ._graph import prerequisites
+from ._official import gpa_over_time, grade_distribution, rating_vs_gpa, terms_offered
 from ._ratings import comparison, rating_distribution, rating_vs_difficulty, trend
 
 Builder = Callable[[pd.DataFrame, Language], Drawing]
 
 _TELLTALES: list[tuple[str, Builder]] = [
     ("required_by", prerequisites),
+    ("gpa course_rating", rating_vs_gpa),
+    ("gpa share_a term", gpa_over_time),
+    ("gpa share_a", grade_distribution),
+    ("term instructors students", terms_offered),
     ("topic_id created_at", forum_hits),
     ("self_reported_grade share", grades),
     ("share", shares),
-    ("estimate", comparison),
+    ("estimate n", comparison),
     ("year course_rating", trend),
     ("year rating n", trend),
     ("professor_id course course_rating", comparison),

@@ -6,8 +6,8 @@ import pandas as pd
 from pyecharts import options
 from pyecharts.charts import Bar
 
-from ...analysis.prerequisites._completed import LETTERS
 from ...analysis.statistics import _shares
+from ...analysis.transcripts._grades import LETTERS
 from ...answers._columns import grade_count_column
 from ...core._errors import InvalidArgumentError
 from ...core.text._language import Language

@@ -8,8 +8,8 @@ from ....core.text._language import Phrase, say
 from .._output import choose, show_help, show_note
 from ..parsing._command import Commands, Context
 from ..parsing._words import Word, phrase
-from . import _advising as _advising_commands
-from . import _consultations as _consultation_commands
+from . import _advising, _consultations, _planning, _record
+from ._files import file_commands
 from ._forum import FORUM, share_forum
 from ._queries import COURSESCOPE, QueryMagic
 from ._status import status
@@ -89,8 +89,10 @@ COMMANDS = Commands(
         _demo,
         _chart,
         _explore,
-        *_advising_commands.COMMANDS,
-        *_consultation_commands.COMMANDS,
+        *_record.COMMANDS,
+        *_planning.COMMANDS,
+        *_advising.COMMANDS,
+        *_consultations.COMMANDS,
         share_forum,
         _glossary,
         status,
@@ -101,7 +103,11 @@ COMMANDS = Commands(
 def source_magics() -> dict[str, QueryMagic]:
     """`%pathfinder NAME`, for each source that has no magic of its own."""
     return {
-        source.name: QueryMagic(f"%pathfinder {source.name}", service_class(source))
+        source.name: QueryMagic(
+            f"%pathfinder {source.name}",
+            service_class(source),
+            file_commands(service_class(source)),
+        )
         for source in all_sources()
         if source not in (COURSESCOPE.source, FORUM.source)
     }
