@@ -82,7 +82,7 @@ class Consultation:
 
     @property
     def record(self) -> Record | None:
-        """The student's courses and grades. Set it to a `Record`, what one is made from, or None."""
+        """The student's courses and grades. Set it to whatever `Record` takes, or to None."""
         return self._engine.record
 
     @record.setter
