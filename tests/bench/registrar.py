@@ -110,17 +110,17 @@ def forecasts():
     for code in (202310, 202401, 202403, 202405, LAST_TERM):
         ours, baseline, covered = class_gpa_errors(everything, code)
         print(f"expected {code}: RMSE {ours:.3f}, {ours / baseline:.3f} of baseline; {covered:.1%}")
-        term = term_of(code)
         rows = before(code).likely(code).set_index("course")
         ran, year_ago = (students.loc[rows.index, term_of(c)] > 0 for c in (code, code - 100))
         print(f"likely   {code}, as shipped:", running_scores(rows.probability, ran, year_ago))
 
-    earlier = students.drop(columns=[term])
-    weights = fitted(earlier, codes_of(earlier, summer=False))
-    signs, ran = example(students, LAST_TERM, list(earlier.columns[::-1]))
-    chance = 1 / (1 + np.exp(-(signs @ weights).to_numpy()))
-    year_ago = signs["ran: always"].to_numpy() > 0
-    print(f"likely   {LAST_TERM}, fitted without it:", running_scores(chance, ran, year_ago))
+    for code in (202401, 202403, LAST_TERM):
+        others = [each for each in codes_of(students, summer=False) if each != code]
+        earlier = [term for term in students.columns[::-1] if term.code < code]
+        signs, ran = example(students, code, earlier)
+        chance = 1 / (1 + np.exp(-(signs @ fitted(students, others)).to_numpy()))
+        year_ago = signs["ran: always"].to_numpy() > 0
+        print(f"likely   {code}, left out of the fit:", running_scores(chance, ran, year_ago))
 
 
 def seconds(work, times=3):

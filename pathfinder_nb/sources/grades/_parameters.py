@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, get_args
 
+import numpy as np
 import pandas as pd
 from pydantic import Field, PlainValidator
 
@@ -59,9 +60,10 @@ def _read_pairs(value: object) -> pd.DataFrame:
     if courses.isna().any():
         row = courses.index[courses.isna()][0]
         raise ValueError(say(f"row {row} has no course", f"第 {row} 行没有课程"))
+    names = [None if pd.isna(name) else full_name(str(name)) for name in value[person]]
     return value.assign(
         course=[course_key(clean_text(course)) for course in courses],
-        instructor=[None if pd.isna(name) else full_name(str(name)) for name in value[person]],
+        instructor=np.array(names, dtype=object),
     )
 
 

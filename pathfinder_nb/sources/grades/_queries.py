@@ -130,7 +130,7 @@ def _offerings(book: Book, wanted: Mask) -> pd.DataFrame:
     rows = book.totals(["course", "term"], wanted)
     offered = zip(rows["course"], rows["term"], strict=True)
     instructors = ["; ".join(names.get(each, ())) or None for each in offered]
-    return _frame(book, OFFERINGS, rows.assign(instructors=instructors))
+    return _frame(book, OFFERINGS, rows.assign(instructors=np.array(instructors, dtype=object)))
 
 
 def _likely(

@@ -114,7 +114,7 @@ def terms_offered(frame: pd.DataFrame, language: Language) -> Drawing:
         }
         for course, term, students in rows[["course", "term", "students"]].to_numpy().tolist()
     ]
-    chart = Scatter().add_xaxis([term.say(language) for term in terms])
+    chart = Scatter().add_xaxis([])
     counts = options.LabelOpts(position="top", formatter="{@[2]}", distance=2)
     series = _STUDENTS.say(language)
     add_points(chart, series, points, symbol="roundRect", symbol_size=[26, 10], label_opts=counts)
@@ -122,6 +122,7 @@ def terms_offered(frame: pd.DataFrame, language: Language) -> Drawing:
     set_axes(chart, axis(type_="category"), axis(type_="category", is_inverse=True))
     lined = {"splitLine": {"show": True}}
     chart.options["xAxis"][0].update(lined, axisLabel={"interval": 0, "rotate": 40})
+    chart.options["xAxis"][0]["data"] = [term.say(language) for term in terms]
     chart.options["yAxis"][0].update(lined, axisLabel={"interval": 0}, data=names)
     return drawing(
         chart,

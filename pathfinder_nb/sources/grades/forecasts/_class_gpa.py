@@ -17,6 +17,7 @@ from ....core.text._codes import Code, parse_code
 from ....core.text._terms import term_of
 
 Floats = npt.NDArray[np.float64]
+Effect = tuple[str, ...]
 
 # How far each kind of effect usually is from zero, in grade points.
 _SPREADS = {
@@ -55,14 +56,14 @@ class ClassGpaModel:
         named = classes["instructor"].fillna("nobody in " + classes["course"])
         traits = _traits(classes["course"], named).assign(summer=classes["term"].isin(summers))
 
-        groups = {kind: _labels(traits, kind).factorize() for kind in _SPREADS}
+        groups: dict[Effect, Any] = {kind: _labels(traits, kind).factorize() for kind in _SPREADS}
         evidence = {kind: np.bincount(group, weights) for kind, (group, _) in groups.items()}
         doubts = {kind: 1 / (evidence[kind] + _SPREADS[kind] ** -2) for kind in _SPREADS}
-        effects = {kind: np.zeros(len(evidence[kind])) for kind in _SPREADS}
+        effects: dict[Effect, Any] = {kind: np.zeros(len(evidence[kind])) for kind in _SPREADS}
         unexplained = _stretched(gpa) - self._mean
         for _ in range(_ROUNDS):
             checkpoint()
-            for kind, (group, _labels_seen) in groups.items():
+            for kind, (group, _) in groups.items():
                 unexplained += effects[kind][group]
                 effects[kind] = np.bincount(group, weights * unexplained) * doubts[kind]
                 unexplained -= effects[kind][group]
@@ -99,7 +100,7 @@ def _traits(courses: pd.Series, instructors: pd.Series) -> pd.DataFrame:
     )
 
 
-def _labels(traits: pd.DataFrame, kind: tuple[str, ...]) -> pd.Index[Any]:
+def _labels(traits: pd.DataFrame, kind: Effect) -> pd.Index[Any]:
     rows = zip(*(traits[name].tolist() for name in kind), strict=True)
     return pd.Index(list(rows), dtype=object, tupleize_cols=False)
 

@@ -35,7 +35,8 @@ def chance_of_running(students: pd.DataFrame, term: Term) -> Floats:
     weights = pd.Series(fitted["summer" if term.season == "summer" else "year"])
     odds = (signs(students, term) @ weights).to_numpy(float)
     # Nothing here is certain, and 100% would say that it is.
-    return np.clip(1 / (1 + np.exp(-odds)), 0.01, 0.99)
+    chance: Floats = np.clip(1 / (1 + np.exp(-odds)), 0.01, 0.99)
+    return chance
 
 
 def same_time_of_year(students: pd.DataFrame, term: Term) -> list[Term]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
+import numpy.typing as npt
 import pandas as pd
 
 from ....core.text._language import say
@@ -32,7 +33,7 @@ class Listings:
     course: Coded[str]
     instructor: Coded[str]
     file: Coded[str]
-    counts: Integers
+    counts: npt.NDArray[np.int32]
     """A column for each of `MARKS`."""
 
 
@@ -72,7 +73,7 @@ def first_of_each(groups: Integers) -> Integers:
     return first
 
 
-def _listings_in(sheet: GradeRows) -> tuple[Integers, Integers, bool]:
+def _listings_in(sheet: GradeRows) -> tuple[Integers, npt.NDArray[np.int32], bool]:
     """The first row of each listing, its counts, and whether any row was there twice."""
     listing = _numbered(sheet.term, sheet.course, sheet.section, sheet.instructor)
     first = first_of_each(listing)
