@@ -76,6 +76,7 @@ async def prerequisites(
         rows.add([record], reply)
     for failure in walk.failures:
         call.cut_short(failure, rows)
+        call.go_without(failure)
     return call.frame(CHAIN)
 
 

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from ...core._errors import InvalidArgumentError
 from ...core.text._codes import course_key
+from ...core.text._language import say
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _BLOCK = 2**15  # ids at a time, few enough to stay in the processor's cache
@@ -20,7 +21,12 @@ class Groups:
 
     def __init__(self, frame: pd.DataFrame, by: Sequence[str]) -> None:
         if missing := [name for name in by if name not in frame]:
-            raise InvalidArgumentError(f"There is no column {missing[0]} to group by.")
+            raise InvalidArgumentError(
+                say(
+                    f"There is no column {missing[0]} to group by.",
+                    f"没有 {missing[0]} 这一列，无法按它分组。",
+                )
+            )
         codes, size = np.zeros(len(frame), np.int64), 1
         for name in by:
             own, count = _codes(frame[name], name)

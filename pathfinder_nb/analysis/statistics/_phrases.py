@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import functools
+import re
 import tomllib
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.resources import files
@@ -95,15 +97,19 @@ class Corpus:
         uses = np.bincount(self._tokens[inside], minlength=size)
         capitals = np.bincount(self._tokens[inside & is_capital], minlength=size)
         known = _listed("grammar") | _listed("negations") | _listed("not names")
-        is_name = (capitals > _CAPITALISED_AS_NAME * uses) & [w not in known for w in self._words]
+        is_name = capitals > _CAPITALISED_AS_NAME * uses
+        is_name[np.array([word in known for word in self._words], bool)] = False
         who, names = pd.factorize(professors.fillna(""))
-        number = {word: place for place, word in enumerate(self._words)}
+        # By each piece of a word, so that "o'neil" and "neil's" are both Neil.
+        with_piece: defaultdict[str, list[int]] = defaultdict(list)
+        for number, word in enumerate(self._words):
+            for piece in {*_pieces(word), word.removesuffix("s")}:
+                with_piece[piece].append(number)
         own = [
-            person * size + number[word]
+            person * size + number
             for person, name in enumerate(names)
-            for part in name.lower().replace(",", " ").split()
-            for word in (part, f"{part}s", f"{part}'s", *part.split("-"))
-            if word in number
+            for piece in _pieces(name.lower())
+            for number in with_piece.get(piece, ())
         ]
         found: np.ndarray = is_name[self._tokens]
         suspects = np.flatnonzero(np.isin(np.arange(size), np.mod(own, size or 1))[self._tokens])
@@ -119,6 +125,10 @@ class Corpus:
     def _after(self, marked: np.ndarray) -> np.ndarray:
         after: np.ndarray = np.roll(marked, 1) & self._follows
         return after
+
+
+def _pieces(text: str) -> list[str]:
+    return re.findall(r"\w{2,}", text)
 
 
 def written(words: tuple[str, ...]) -> str:

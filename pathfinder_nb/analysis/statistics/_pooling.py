@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ...core._errors import InvalidArgumentError
+from ...core.text._language import say
 from ._groups import Groups
 from ._inputs import Inputs
 
@@ -38,7 +39,12 @@ class Prior:
         for name, value in vars(self).items():
             low, high = (1, 5) if name == "mean" else (0.001, 100)
             if not (isinstance(value, Real) and low <= float(value) <= high):
-                raise InvalidArgumentError(f"The prior's {name} is a number from {low} to {high}.")
+                raise InvalidArgumentError(
+                    say(
+                        f"The prior's {name} is a number from {low} to {high}.",
+                        f"先验的 {name} 须是 {low} 到 {high} 之间的数。",
+                    )
+                )
 
 
 PriorLike = Prior | Mapping[str, float] | float | None
@@ -62,7 +68,12 @@ def pool(inputs: Inputs, given: PriorLike) -> Pooled:
     cells = _summaries(inputs) if from_summaries else _reviews(inputs)
     cells = cells[(cells["n"] > 0) & cells["mean"].notna() & cells["professor_id"].notna()]
     if (left_out := cells["n"][cells["course"].isna()].sum()) and not from_summaries:
-        inputs.notes.append(f"Ratings with no course ({left_out}) inform only their professor.")
+        inputs.notes.append(
+            say(
+                f"Ratings with no course ({left_out}) inform only their professor.",
+                f"没有对应课程的评分（{left_out} 条）只用于估计教授本人。",
+            )
+        )
     prior, source = _prior(given, cells[cells["course"].notna()])
     who = pd.factorize(cells["professor_id"])[0]
     n, mean = cells["n"].to_numpy(float), cells["mean"].to_numpy(float)
@@ -91,7 +102,10 @@ def _summaries(inputs: Inputs) -> pd.DataFrame:
     frame = inputs.frame
     if not {"course_rating", "course_n"} <= set(frame):
         raise InvalidArgumentError(
-            "The frame needs a rating column, or course_rating and course_n."
+            say(
+                "The frame needs a rating column, or course_rating and course_n.",
+                "表中需要有 rating 列，或者 course_rating 和 course_n 两列。",
+            )
         )
     frame = frame.assign(
         mean=inputs.scores("course_rating"),
@@ -127,7 +141,12 @@ def _prior(given: Any, cells: pd.DataFrame) -> tuple[Prior, str]:
     if given is not None:
         values = given if isinstance(given, Mapping) else {"mean": given}
         if not values.keys() <= (names := {each.name for each in fields(Prior)}):
-            raise InvalidArgumentError(f"A prior has only {', '.join(sorted(names))}.")
+            raise InvalidArgumentError(
+                say(
+                    f"A prior has only {', '.join(sorted(names))}.",
+                    f"先验只有这些项：{', '.join(sorted(names))}。",
+                )
+            )
         return Prior(**values), "given"
     if cells["professor_id"].nunique() < FEWEST_PROFESSORS_TO_FIT:
         return Prior(), "default"

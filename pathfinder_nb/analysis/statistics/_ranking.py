@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ...core._errors import InvalidArgumentError
+from ...core.text._language import say
 from ._groups import Groups
 from ._inputs import Inputs
 from ._pooling import Z_95, PriorLike, pool
@@ -52,12 +53,19 @@ def compare(
     By professor or by course, the pairs' estimates are averaged by their numbers of ratings.
     """
     if by not in _KEYS:
-        raise InvalidArgumentError("by is pair, professor or course.")
+        raise InvalidArgumentError(
+            say("by is pair, professor or course.", "by 须是 pair、professor 或 course。")
+        )
     inputs = _inputs(reviews, among, allow_incomplete)
     pooled = pool(inputs, prior)
     pairs, groups = pooled.pairs, Groups(pooled.pairs, _KEYS[by])
     if groups.size < 2:
-        raise InvalidArgumentError(f"A comparison needs ratings of two or more, by {by}.")
+        raise InvalidArgumentError(
+            say(
+                f"A comparison needs ratings of two or more, by {by}.",
+                f"按 {by} 比较，至少需要两组评分。",
+            )
+        )
     n = np.bincount(groups.codes, pairs["n"].to_numpy(float))
     share = pairs["n"].to_numpy(float) / n[groups.codes]
     mean, centre = (np.bincount(groups.codes, share * pairs[name]) for name in ("mean", "estimate"))

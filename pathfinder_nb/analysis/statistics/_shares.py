@@ -11,6 +11,7 @@ import pandas as pd
 from ...core._errors import InvalidArgumentError
 from ...core.frames._columns import as_text
 from ...core.queries._arguments import clean_text, items_of
+from ...core.text._language import say
 from ..transcripts._grades import LETTERS
 from ._groups import Groups
 from ._inputs import Inputs
@@ -33,7 +34,12 @@ def keywords(
     """
     inputs = Inputs(reviews, ["comment"], allow_incomplete=allow_incomplete)
     if "matched_terms" in inputs.frame:
-        raise InvalidArgumentError("A share needs all the reviews, not a search's: use reviews().")
+        raise InvalidArgumentError(
+            say(
+                "A share needs all the reviews, not a search's: use reviews().",
+                "计算占比需要全部评价，而不是搜索结果：请用 reviews()。",
+            )
+        )
     comments = inputs.texts("comment")
     written = is_written(comments)
     hits = {label: matches(comments, words) for label, words in _labelled(terms).items()}
@@ -67,7 +73,9 @@ def mentions(
     """The reviews behind a share: those that use any of the terms, and carry the tag."""
     inputs = Inputs(reviews, ["tags" if terms is None else "comment"], allow_incomplete=True)
     if terms is None and tag is None:
-        raise InvalidArgumentError("Give terms, a tag or both.")
+        raise InvalidArgumentError(
+            say("Give terms, a tag or both.", "请给出关键词或标签，或两者都给。")
+        )
     kept = Groups(inputs.frame, ()).counted
     words: list[str] = []
     if terms is not None:
@@ -106,7 +114,9 @@ def _labelled(terms: Terms) -> dict[str, list[str]]:
     except ValueError as error:
         raise InvalidArgumentError(f"terms: {error}.") from None
     if not 1 <= sum(map(len, found.values())) <= MOST_LABELS:
-        raise InvalidArgumentError(f"Give 1 to {MOST_LABELS} terms.")
+        raise InvalidArgumentError(
+            say(f"Give 1 to {MOST_LABELS} terms.", f"请给出 1 到 {MOST_LABELS} 个关键词。")
+        )
     return found
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 
 from ...core._errors import InvalidArgumentError
 from ...core.queries._arguments import first_day, last_day
+from ...core.text._language import say
 from ._change import Window, tested_change
 from ._groups import Groups, ratio
 from ._inputs import Inputs
@@ -167,12 +168,22 @@ def _filter(inputs: Inputs, since: Day, until: Day, min_confidence: float | None
     except ValueError as error:
         raise InvalidArgumentError(f"{error}.") from None
     if first and last and first > last:
-        raise InvalidArgumentError(f"since ({first}) is later than until ({last}).")
+        raise InvalidArgumentError(
+            say(
+                f"since ({first}) is later than until ({last}).",
+                f"since（{first}）晚于 until（{last}）。",
+            )
+        )
     if first or last:
         kept &= inputs.days().between(first or "1800", last or "2200").to_numpy()
     if min_confidence:
         if "link_confidence" not in inputs.frame or not 0 <= min_confidence <= 1:
-            raise InvalidArgumentError("min_confidence is 0 to 1, and needs link_confidence.")
+            raise InvalidArgumentError(
+                say(
+                    "min_confidence is 0 to 1, and needs link_confidence.",
+                    "min_confidence 须在 0 到 1 之间，且表中要有 link_confidence 列。",
+                )
+            )
         kept &= (inputs.frame["link_confidence"].astype(float) >= min_confidence).to_numpy()
     inputs.frame = inputs.frame if kept.all() else inputs.frame[kept]
 

@@ -8,9 +8,9 @@ from pyecharts.charts import Bar
 
 from ...analysis.statistics import _shares
 from ...analysis.transcripts._grades import LETTERS
-from ...answers._columns import grade_count_column
 from ...core._errors import InvalidArgumentError
 from ...core.text._language import Language
+from ...sources.coursescope.columns._ratings import grade_count_column
 from .._labels import label
 from ._drawing import (
     MOST_BARS,
