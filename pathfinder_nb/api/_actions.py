@@ -1,92 +1,139 @@
-"""What a click in the workbench does. Each public method answers the request of its name."""
+"""What a click in the workbench does."""
 
 from __future__ import annotations
 
-from typing import Any
+from functools import partial
+from typing import assert_never
 
+from ..analysis.transcripts._record import Record
 from ..consultation.briefs._request import BriefRequest
-from ..consultation.briefs._suggestions import examples, suggest
+from ..consultation.questions._starters import starters
 from ..core._errors import InvalidArgumentError
+from ..core._files import path_of
 from ..core._secrets import is_public_binder
-from ..core.text._language import Language
+from ..core.text._language import Phrase, current_language, say
+from ..views.workbench import _requests as requests
 from ..views.workbench._evidence_page import evidence_page
+from ..views.workbench._shapes import EvidencePage, LeftOut, NoModel, Omission, RecordPage
 from ..views.workbench._visuals import report_error
 from ..views.workbench._workbench import Views, Workbench
 from ._engine import Engine
 from ._runner import Job
 
+_GO_ON_WITHOUT = Phrase(
+    "I would rather skip this question. Answer as well as you can without it.",
+    "我想跳过这个问题。请在没有这项信息的情况下尽量回答。",
+)
+
 
 def views_of(engine: Engine) -> Views:
     if engine.runner.views is None:
-        engine.runner.views = Views(
-            engine.log, engine.screen, lambda view, request: Actions(engine, view)._do(request)
-        )
+        engine.runner.views = Views(engine.log, engine.screen, partial(_respond, engine))
     return engine.runner.views
 
 
-class Actions:
-    def __init__(self, engine: Engine, view: Workbench) -> None:
-        self._engine, self._view, self._log = engine, view, engine.log
+def _respond(engine: Engine, view: Workbench, request: requests.AnyRequest) -> object:
+    def start(job: Job) -> None:
+        engine.runner.start(job, lambda: view.adopt(engine.log.state.turn))
 
-    def _do(self, request: dict[str, Any]) -> object:
-        name = request.pop("action")
-        if name.startswith("_") or not hasattr(self, name):
-            raise InvalidArgumentError("The page is older than the kernel. Reload it.")
-        return getattr(self, name)(**request)
+    match request:
+        case requests.Greet():
+            view.note_seen()
+            return None if engine.has_model else _no_model(engine)
+        case requests.Leave():
+            view.call_roll()
+        case requests.Ask():
+            start(engine.asking(request.text))
+        case requests.Reply():
+            start(engine.replying(request.text))
+        case requests.Skip():
+            if engine.has_model:
+                start(engine.replying(_GO_ON_WITHOUT.say(engine.log.state.language)))
+            else:
+                engine.skip()
+        case requests.Retry():
+            start(engine.retrying())
+        case requests.RunBrief():
+            start(engine.briefing(BriefRequest.of(**request.brief), current_language()))
+        case requests.Stop():
+            engine.stop()
+        case requests.Correct():
+            engine.correct(request.id, request.text)
+        case requests.AddItem():
+            engine.add(request.section, request.fields)
+        case requests.EditItem():
+            engine.edit(request.id, request.fields)
+        case requests.RemoveItem():
+            engine.remove(request.id)
+        case requests.ShowRows():
+            return _rows(engine, request)
+        case requests.RenderFailed():
+            report_error(engine.log, engine.screen, request.section, request.error)
+        case requests.ShowRecord():
+            return _record_page(engine.record or Record())
+        case requests.SaveRecord():
+            return _save_record(engine, request.text)
+        case requests.PreviewReport():
+            return _left_out(engine, request.audience)
+        case requests.SaveReport():
+            return _save_report(engine, request)
+        case _:
+            assert_never(request)
+    return None
 
-    def offer(self, text: str = "") -> dict[str, Any] | None:
-        """What to show in place of an answer; None if there is a model to ask."""
-        engine = self._engine
-        if engine.has_model:
-            return None
-        fitting = suggest(text, forum=engine.connections.sources().has_opt_in) if text else []
-        briefs = fitting or examples(demo=engine.is_demo)
-        return {
-            "lead": "fitting_briefs" if fitting else "no_fitting_brief" if text else "no_model",
-            "briefs": [{"brief": b, "about": BriefRequest.of(**b).about} for b in briefs],
-            "public": is_public_binder(),
-        }
 
-    def ask(self, text: str) -> dict[str, Any] | None:
-        offer = self.offer(text[:2_000])
-        if offer is None:
-            self._start(self._engine.asking(text))
-        return offer
+def _no_model(engine: Engine) -> NoModel:
+    questions = starters(current_language(), demo=engine.is_demo)
+    return {"starters": questions, "is_public": is_public_binder()}
 
-    def reply(self, text: str) -> None:
-        self._start(self._engine.replying(text))
 
-    def brief(self, brief: dict[str, Any], language: Language) -> None:
-        self._start(self._engine.briefing(BriefRequest.of(**brief), language))
+def _rows(engine: Engine, request: requests.ShowRows) -> EvidencePage:
+    log = engine.log
+    if request.id not in log.frames:
+        raise InvalidArgumentError(say("That look-up gave no rows.", "这次查询没有得到数据。"))
+    evidence, frame = log.state.evidence[request.id], log.frames[request.id]
+    return evidence_page(evidence, frame, request, engine.screen.name)
 
-    def stop(self) -> None:
-        """Also lets a cell that is waiting for an answer end."""
-        self._engine.stop()
 
-    def correct(self, id: str, text: str) -> None:
-        self._engine.correct(id, text)
+def _record_page(record: Record) -> RecordPage:
+    return {
+        "text": record.to_text(),
+        "summary": record.summary() if len(record) else "",
+        "notes": record.notes,
+        "unread": record.unread,
+    }
 
-    def save_item(self, section: str, id: str | None, fields: dict[str, Any]) -> None:
-        if id is None:
-            self._engine.add(section, fields)
-        else:
-            self._engine.edit(id, fields)
 
-    def remove_item(self, id: str) -> None:
-        self._engine.remove(id)
+def _save_record(engine: Engine, text: str) -> RecordPage:
+    """An empty box forgets the record. Text with no course in it changes nothing."""
+    record = Record.parse(text)
+    if not text.strip():
+        engine.set_record(None)
+    elif len(record):
+        engine.set_record(record)
+    elif not record.unread:
+        raise InvalidArgumentError(say("No course was found in that text.", "这段文字里没有课程。"))
+    return _record_page(engine.record or Record()) | {"unread": record.unread}
 
-    def rows(self, id: str, language: Language, **place: Any) -> dict[str, Any]:
-        if id not in self._log.frames:
-            raise InvalidArgumentError(f"There is no evidence {id[:20]}.")
-        evidence = self._log.state.evidence[id]
-        made_by = f"  # from {' '.join(str(evidence.lookup).split())}" if evidence.lookup else ""
-        name = self._engine.screen.name
-        opened = f'c = %pathfinder workbench "{name}"' if name else ""
-        python = f'{opened}\nc.evidence["{id}"]{made_by}'.lstrip()
-        return evidence_page(evidence, self._log.frames[id], language, **place) | {"python": python}
 
-    def render_failed(self, section: str, error: str) -> None:
-        report_error(self._log, self._engine.screen, section, str(error))
+def _left_out(engine: Engine, audience: requests.Audience) -> list[LeftOut]:
+    from ..sharing._preview import preview
 
-    def _start(self, job: Job) -> None:
-        self._engine.runner.start(job, lambda: self._view.adopt(self._log.state.turn))
+    rows = preview(engine.log, keep_personal=audience == "student")
+    turns: dict[int, LeftOut] = {}
+    for row in rows.to_dict("records"):
+        turn = int(row["turn"])
+        can_put_back = audience == "public" and turn > 0
+        turns.setdefault(turn, {"turn": turn, "omissions": [], "can_put_back": can_put_back})
+        omission: Omission = {"what": row["what"], "why": row["why"], "text": row["text"]}
+        turns[turn]["omissions"].append(omission)
+    return list(turns.values())
+
+
+def _save_report(engine: Engine, request: requests.SaveReport) -> str:
+    from ..sharing._reports import export
+
+    is_for_student = request.audience == "student"
+    path = path_of(request.path)
+    omissions = export(engine.log, path, keep_personal=is_for_student, put_back=request.put_back)
+    return repr(omissions)

@@ -28,7 +28,7 @@ class Cell:
     def run(self) -> str:
         return str(self.request["header"]["msg_id"])
 
-    def show(self, data: dict[str, str], display_id: str) -> None:
+    def show(self, data: dict[str, str], metadata: dict[str, Any], display_id: str) -> None:
         """Add an output to this cell, even after it has ended."""
-        content = {"data": data, "metadata": {}, "transient": {"display_id": display_id}}
+        content = {"data": data, "metadata": metadata, "transient": {"display_id": display_id}}
         self.kernel.session.send(self.kernel.iopub_socket, "display_data", content, self.request)

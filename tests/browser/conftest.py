@@ -21,11 +21,20 @@ def lab_server(browser, tmp_path_factory):
         yield server
 
 
+@pytest.fixture(scope="session")
+def lab_tab(browser):
+    """One tab for all tests: loading JupyterLab takes longer than most of them."""
+    return browser.new_page()
+
+
 @pytest.fixture
-def lab(browser, lab_server, request):
-    context = browser.new_context(viewport={"width": 1280, "height": 2600})
-    lab = LabPage(context.new_page(), lab_server, request.node.originalname)
+def lab(lab_tab, lab_server, request):
+    lab_tab.set_viewport_size({"width": 1280, "height": 2600})
+    lab = LabPage(lab_tab, lab_server, request.node.originalname)
+    failures = request.session.testsfailed
     yield lab
-    lab.shut_down_kernels()
-    context.close()
+    if request.session.testsfailed > failures:
+        lab.screenshot(f"failed-{request.node.originalname}")
+        lab_tab.goto("about:blank")  # it may hold a dialog, or worse
+    lab.tidy_up()
     assert lab.requests_elsewhere == []

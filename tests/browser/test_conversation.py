@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.scenes import ANSWER, ANSWER_AFTER_A_REPLY, CLARIFY, DEMO, LOOK_UP, with_model
+from tests.support.jupyterlab import free_port
 from tests.support.scripted_model import finish
 
 ADVICE = "%%consult\nWhich course should I take next?"
@@ -74,15 +75,49 @@ def test_a_follow_up_fills_the_box_and_sends_nothing(lab):
     assert len(model.requests) == 2
 
 
-def test_with_no_model_the_box_offers_briefs_and_warns_on_public_binder(lab):
+def test_with_no_model_the_box_answers_from_the_data_and_warns_on_public_binder(lab):
     lab.run(f"{DEMO}\n%env BINDER_LAUNCH_HOST=https://mybinder.org/", "%pathfinder workbench")
     view = lab.output(1)
-    expect(view.locator(".pf-offer")).to_contain_text("CALC10A")
+    expect(view.locator(".pf-offer")).to_contain_text("CALC")
     view.get_by_text("How to set a model").click()
     expect(view.get_by_text("This is a public Binder")).to_be_visible()
     lab.screenshot("no-model", view)
-    view.get_by_role("textbox").fill("Is code 30 hard?")
-    view.get_by_role("button", name="Send").click()
-    expect(view.locator(".pf-offer")).to_contain_text("these briefs fit")
-    view.locator(".pf-offer").get_by_role("button", name="CODE").first.click()
+    view.get_by_role("textbox").fill("what do i need before code 30?")
+    view.get_by_role("button", name="Send").dblclick()
     expect(view.locator(".pf-answer")).to_contain_text("CODE 015")
+    expect(view.locator(".pf-reading")).to_contain_text("I read this as")
+    expect(view.locator(".pf-turn")).to_have_count(1)
+    lab.screenshot("reading", view)
+    view.locator(".pf-reading").get_by_role("button").first.click()
+    expect(view.locator(".pf-answer")).to_have_count(2)
+
+
+def test_a_failed_turn_is_retried_and_a_clarifying_question_is_skipped(lab):
+    with with_model(CLARIFY, LOOK_UP, ANSWER_AFTER_A_REPLY) as (first, model):
+        unreachable = f"%env OPENAI_BASE_URL=http://127.0.0.1:{free_port()}/v1"
+        lab.run(f"{first}\n{unreachable}", "%pathfinder workbench")
+        view = lab.output(1)
+        view.get_by_role("textbox").fill("Which course should I take next?")
+        view.get_by_role("textbox").press("Enter")
+        expect(view.get_by_role("button", name="Retry")).to_be_visible()
+        lab.run_new_cell(first)
+        expect(lab.output(2)).to_contain_text("OPENAI_API_KEY")
+        view.get_by_role("button", name="Retry").click()
+        expect(view.get_by_label("Or answer in your own words")).to_be_focused()
+        view.get_by_role("button", name="Skip").click()
+        expect(view.locator(".pf-answer")).to_contain_text("4 units")
+        expect(view.get_by_label("Ask about a course")).to_be_focused()
+    assert "Which course should I take next?" in str(model.requests[0])
+    assert "skip this question" in str(model.requests[-1])
+
+
+def test_a_question_lost_with_an_unsaved_notebook_is_answered_in_the_dock(lab):
+    with with_model(CLARIFY, LOOK_UP, ANSWER_AFTER_A_REPLY) as (first, _):
+        lab.start(first, ADVICE)
+        expect(lab.output(1).locator(".pf-clarification")).to_be_visible()
+        lab.load()
+        dock = lab.page.locator(".jupyterlab-sidecar")
+        dock.get_by_role("button", name="Good teaching").click()
+        expect(dock.locator(".pf-answer")).to_contain_text("4 units")
+        lab.run_new_cell("6 * 7")
+        expect(lab.output(2)).to_contain_text("42")

@@ -95,6 +95,13 @@ def test_a_saved_notebook_reads_without_its_kernel(lab, set_up):
     expect(lab.output(2).locator(".pf-answer")).to_be_visible()
     lab.save()
     lab.shut_down_kernels()
+    lab.open()
+    expect(lab.output(2).get_by_text("Who has taught MAT 21C?")).to_be_visible()
+    expect(lab.page.get_by_text("model not found")).to_have_count(2)
+    for error in lab.page.get_by_text("model not found").all():
+        expect(error).to_be_hidden()
+
+    lab.shut_down_kernels()
     # An edit voids the notebook's signature, so it opens untrusted, as a stranger's would.
     lab.path.write_text(lab.path.read_text().replace("=unused", "=edited"))
     lab.open()

@@ -25,6 +25,15 @@ _SETTINGS = {
 }
 
 
+_CLOSE_EVERYTHING = """() => {
+  const { shell } = window.jupyterapp;
+  const docks = [...shell.widgets("right")].filter((each) => each.hasClass("jupyterlab-sidecar"));
+  for (const widget of [...docks, ...shell.widgets("main")]) widget.dispose();
+  shell.collapseRight();
+  localStorage.clear();
+}"""
+
+
 @dataclass
 class LabServer:
     origin: str
@@ -41,12 +50,12 @@ def running_lab(folder):
         path = folder / ".settings" / "@jupyterlab" / f"{name}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(values))
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     server = LabServer(f"http://127.0.0.1:{port}", secrets.token_hex(), folder)
     command = [
         *(Path(sys.executable).with_name("pathfinder-nb"), "lab", "--no-browser", "--allow-root"),
         *("--ip=127.0.0.1", f"--port={port}", "--expose-app-in-browser"),
+        "--JupyterNotebookApp.expose_app_in_browser=True",
         "--LabApp.extension_manager=readonly",
     ]
     places = {
@@ -66,33 +75,54 @@ def running_lab(folder):
         ) as process,
     ):
         try:
-            _wait_for(server, process)
+            assert wait_for(f"{server.origin}/api", process), (folder / ".log").read_text()
             yield server
         finally:
             process.terminate()
 
 
-def _wait_for(server, process):
+def wait_for(address, process):
+    """Whether the server comes up."""
     deadline = time.monotonic() + PATIENCE_MS / 1000
     while process.poll() is None and time.monotonic() < deadline:
         try:
-            return server.api("GET", "status")
+            return httpx.get(address).is_success
         except httpx.TransportError:
             time.sleep(0.2)
-    raise AssertionError((server.folder / ".log").read_text())
+    return False
+
+
+def screenshot(name, target):
+    """Kept only if SCREENSHOTS names a folder."""
+    if folder := os.environ.get("SCREENSHOTS"):
+        target.screenshot(path=Path(folder, f"{name}.png"))
+
+
+def refuse_other_origins(page, origin):
+    """Returns the list to which each refused address is added."""
+    refused = []
+
+    def refuse(route):
+        refused.append(route.request.url)
+        route.abort()
+
+    page.route(lambda url: not url.startswith((origin, "blob:")), refuse)
+    return refused
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 class LabPage:
+    """One notebook. The page may already hold JupyterLab, which is slow to load."""
+
     def __init__(self, page, server, name):
         self.page, self.server = page, server
         self.path = server.folder / f"{name}-{secrets.token_hex(3)}.ipynb"
-        self.requests_elsewhere = []
+        self.requests_elsewhere = refuse_other_origins(page, server.origin)
         page.set_default_timeout(PATIENCE_MS)
-        page.route(lambda url: not url.startswith((server.origin, "blob:")), self._refuse)
-
-    def _refuse(self, route):
-        self.requests_elsewhere.append(route.request.url)
-        route.abort()
 
     def write(self, *sources):
         cells = [nbformat.v4.new_code_cell(source) for source in sources]
@@ -106,7 +136,13 @@ class LabPage:
         self.page.goto(f"{address}?token={self.server.token}")
 
     def open(self):
-        self.load()
+        if self._has_lab():
+            self.command("docmanager:open", path=self.path.name)
+        else:
+            self.load()
+        self.wait_for_kernel()
+
+    def wait_for_kernel(self):
         self.page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
         )
@@ -128,18 +164,23 @@ class LabPage:
               content.model.sharedModel.insertCell(at, { cell_type: "code", source });
               content.deselectAll();
               content.activeCellIndex = at;
+              window.jupyterapp.commands.execute("notebook:run-cell");
             }""",
             source,
         )
-        self.command("notebook:run-cell")
 
     def wait_for_cells(self):
         prompts = self.page.locator(".jp-CodeCell .jp-InputPrompt")
         expect(prompts.first).to_contain_text("[1]")
         expect(prompts.filter(has_text="*")).to_have_count(0)
 
-    def command(self, name):
-        self.page.evaluate("name => { window.jupyterapp.commands.execute(name) }", name)
+    def command(self, name, **arguments):
+        self.page.evaluate(
+            "call => { window.jupyterapp.commands.execute(...call) }", [name, arguments]
+        )
+
+    def restart_kernel(self):
+        self.page.evaluate("window.jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
 
     def save(self):
         self.page.evaluate("window.jupyterapp.shell.currentWidget.context.save()")
@@ -148,16 +189,30 @@ class LabPage:
         return self.page.locator(".jp-CodeCell").nth(cell).locator(".jp-OutputArea")
 
     def use_dark_theme(self):
-        self.page.emulate_media(color_scheme="dark")
-        expect(self.page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
+        self._use_theme("dark")
+
+    def _use_theme(self, theme):
+        self.page.emulate_media(color_scheme=theme)
+        is_light = json.dumps(theme == "light")
+        expect(self.page.locator("body")).to_have_attribute("data-jp-theme-light", is_light)
         expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
 
     def screenshot(self, name, target=None):
-        """Kept only if SCREENSHOTS names a folder."""
-        if folder := os.environ.get("SCREENSHOTS"):
-            (target or self.page).screenshot(path=Path(folder, f"{name}.png"))
+        screenshot(name, target or self.page)
 
     def shut_down_kernels(self):
-        self.page.goto("about:blank")
+        """And close the notebook, without saving it."""
+        if self._has_lab():
+            self.page.evaluate(_CLOSE_EVERYTHING)
         for session in self.server.api("GET", "sessions").json():
             self.server.api("DELETE", f"sessions/{session['id']}")
+
+    def tidy_up(self):
+        """Leave the page as the next test expects to find it."""
+        self.shut_down_kernels()
+        self.page.unroute_all()
+        if self._has_lab():
+            self._use_theme("light")
+
+    def _has_lab(self):
+        return self.page.evaluate("window.jupyterapp?.name === 'JupyterLab'")

@@ -1,4 +1,6 @@
 import re
+import runpy
+from pathlib import Path
 
 import pathfinder_nb as pf
 from tests.support.internals import views_of
@@ -39,3 +41,11 @@ def test_a_wrong_figure_is_marked_where_it_stands_and_a_right_one_is_not(demo):
     assert re.search(r'<mark class="pf-unverified">5[^<]*</mark><sup[^>]*>⚠ unverified', html)
     assert html.count("<mark") == html.count("pf-figure") == 1
     assert html.count("Out of date") == 3
+
+
+def test_the_front_ends_types_are_current():
+    script = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "page_types.py"))
+    generated = script["generated_files"]()
+    assert generated
+    for path, text in generated.items():
+        assert path.read_text("utf-8") == text, "Run python scripts/page_types.py"

@@ -1,4 +1,5 @@
 import type { AnyModel } from "@anywidget/types";
+import { post } from "./messages";
 
 export interface Bundle {
   styles: string;
@@ -7,12 +8,12 @@ export interface Bundle {
 
 const page = globalThis as { pathfinderBundles?: Map<string, Promise<Bundle>> };
 
-export function addStyle(parent: HTMLElement, css: string): void {
+export function addStyle(parent: Node, css: string): void {
   parent.appendChild(document.createElement("style")).textContent = css;
 }
 
-async function evaluate(model: AnyModel, id: string): Promise<Bundle> {
-  const source = (await model.widget_manager.get_model(id)).get("source");
+async function evaluate(model: AnyModel, script: string, id: string): Promise<Bundle> {
+  const source = id ? (await model.widget_manager.get_model(id)).get("source") : (await post(model, { script })).result;
   const url = URL.createObjectURL(new Blob([source, ";export default bundle"], { type: "text/javascript" }));
   const bundle: Bundle = (await import(url)).default;
   URL.revokeObjectURL(url);
@@ -20,9 +21,13 @@ async function evaluate(model: AnyModel, id: string): Promise<Bundle> {
   return bundle;
 }
 
-/** The code that the widget `id` holds, evaluated once for the page. */
-export function loadBundle<T extends Bundle>(model: AnyModel, id: string): Promise<T> {
+/** A script, evaluated once for the page. The widget `id` holds it, or else the kernel is asked. */
+export async function loadBundle<T extends Bundle>(model: AnyModel, script: string, id: string, element: HTMLElement): Promise<T> {
   const bundles = (page.pathfinderBundles ??= new Map());
-  if (!bundles.has(id)) bundles.set(id, evaluate(model, id));
-  return bundles.get(id);
+  const key = script + id;
+  if (!bundles.has(key)) bundles.set(key, evaluate(model, script, id));
+  const bundle: T = await bundles.get(key);
+  // marimo draws in a shadow root, which the page's styles do not reach.
+  if (element.getRootNode() instanceof ShadowRoot) addStyle(element, bundle.styles);
+  return bundle;
 }

@@ -1,25 +1,18 @@
 import type { AnyModel } from "@anywidget/types";
 import { useEffect, useState } from "preact/hooks";
+import { type Language, sayIn } from "./labels";
+import { post } from "./messages";
 
-interface Reply<T> {
-  ticket: number;
-  result: T;
-  error?: string;
-}
+/** The kernel was restarted or shut down. The message says what to run again. */
+export class KernelGone extends Error {}
 
-/** By a message, not a synced value: only those reach a kernel in the middle of a cell. */
-export function request<T = null>(model: AnyModel, message: object): Promise<T> {
-  const ticket = Math.random();
-  return new Promise((resolve, reject) => {
-    const receive = (reply: Reply<T>) => {
-      if (reply.ticket !== ticket) return;
-      model.off("msg:custom", receive);
-      if (reply.error === undefined) resolve(reply.result);
-      else reject(new Error(reply.error));
-    };
-    model.on("msg:custom", receive);
-    model.send({ ...message, ticket });
+/** Rejects with a message for the reader, in their language. */
+export async function request<T = null>(model: AnyModel, message: object, language: Language = model.get("_spoken")): Promise<T> {
+  const reply = await post<T>(model, { request: message, language }).catch(() => {
+    throw new KernelGone(sayIn(language)(model.get("_panel") ? "kernel_gone_dock" : "kernel_gone"));
   });
+  if (reply.error !== undefined) throw new Error(reply.error);
+  return reply.result;
 }
 
 /** Renders again whenever the kernel changes the model. */

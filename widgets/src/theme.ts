@@ -25,19 +25,22 @@ const VARIABLES: Palette = {
   font: "--jp-ui-font-family",
 };
 
+const NIGHT: Palette = { ...PAPER, text: "#eceeed", muted: "#aab2af", line: "#3b403e", surface: "#181c1a", brand: "#64b5f6" };
+
+/** Jupyter's colours or, in another host, our own for its light or dark theme. */
 export function pagePalette(): Palette {
   const style = getComputedStyle(document.body);
-  const palette = { ...PAPER };
+  const palette = { ...(document.body.dataset.theme === "dark" ? NIGHT : PAPER) };
   for (const name of Object.keys(VARIABLES) as (keyof Palette)[]) {
-    palette[name] = style.getPropertyValue(VARIABLES[name]).trim() || PAPER[name];
+    palette[name] = style.getPropertyValue(VARIABLES[name]).trim() || palette[name];
   }
   return palette;
 }
 
-/** JupyterLab renames the theme on the body once the new style sheet has loaded. */
+/** JupyterLab and marimo name the theme on the body, once its style sheet has loaded. */
 export function onThemeChange(callback: () => void): () => void {
   const observer = new MutationObserver(callback);
-  observer.observe(document.body, { attributeFilter: ["data-jp-theme-name"] });
+  observer.observe(document.body, { attributeFilter: ["data-jp-theme-name", "data-theme"] });
   return () => observer.disconnect();
 }
 

@@ -10,7 +10,8 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator
+import contextvars
+from collections.abc import AsyncIterator, Callable
 from typing import Any
 
 from ...core._cells import Cell
@@ -19,11 +20,12 @@ _READ_ONLY_REQUESTS = ("kernel_info_request", "comm_info_request")
 
 
 @contextlib.asynccontextmanager
-async def greeting_new_pages() -> AsyncIterator[None]:
+async def greeting_new_pages(on_new_page: Callable[[], None]) -> AsyncIterator[None]:
     cell = Cell.running()
     if cell is None or not getattr(cell.kernel, "shell_channel_thread", None):
         yield
         return
+    cells_loop, cells_context = asyncio.get_running_loop(), contextvars.copy_context()
     kernel, session = cell.kernel, cell.kernel.session
     stream, usual_receiver = kernel.shell_stream, kernel.shell_channel_thread_main
 
@@ -33,6 +35,7 @@ async def greeting_new_pages() -> AsyncIterator[None]:
         if kind not in _READ_ONLY_REQUESTS:
             await usual_receiver(frames)
             return
+        cells_loop.call_soon_threadsafe(on_new_page, context=cells_context)
         request = session.deserialize(parts, copy=False)
         await kernel.shell_handlers[kind](stream, sender, request)
         # A request is over only at "idle", but the page should show that the cell still runs.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import time
 from typing import TYPE_CHECKING
 
 from ...core._errors import PathfinderError
@@ -14,12 +13,12 @@ from .parsing._command import Context
 if TYPE_CHECKING:
     from ...api._engine import Engine
     from ...api._runner import Job
+    from ...api._session import Session
     from ...consultation.record._state import Turn
     from ...views.workbench._workbench import Workbench
 
 # An interrupt is delivered only when the kernel's loop wakes.
 _SLICE_SECONDS = 0.05
-_SECONDS_TO_APPEAR = 20
 
 
 def show_turn(context: Context, engine: Engine, job: Job) -> None:
@@ -34,22 +33,24 @@ def show_turn(context: Context, engine: Engine, job: Job) -> None:
         _raise_if_failed(engine.runner.run(job, show))
     else:
         engine.runner.start(job, show)
-        context.awaited.append(_wait(engine, views[0], engine.log.state.turn))
+        context.awaited.append(_wait(context.session, engine, views[0], engine.log.state.turn))
 
 
-async def _wait(engine: Engine, view: Workbench, number: int) -> None:
+async def _wait(session: Session, engine: Engine, view: Workbench, number: int) -> None:
     """Hold the cell, so that Run All keeps its order, while the widget takes the input."""
-    runner, deadline = engine.runner, time.monotonic() + _SECONDS_TO_APPEAR
+    runner = engine.runner
+
+    def is_asking() -> bool:
+        status = engine.log.state.turns[number - 1].status
+        return status == "needs_input" and not runner.stopping.is_set()
 
     def is_open() -> bool:
-        status = engine.log.state.turns[number - 1].status
-        # A front end that shows no widget could never answer.
-        can_answer = view.is_seen or time.monotonic() < deadline
-        waits = status == "needs_input" and can_answer and not runner.stopping.is_set()
-        return waits or status == "running" or (runner.is_busy and engine.log.state.turn == number)
+        is_running = engine.log.state.turns[number - 1].status == "running"
+        is_finishing = runner.is_busy and engine.log.state.turn == number
+        return is_running or is_finishing or (is_asking() and not view.is_missing)
 
     try:
-        async with greeting_new_pages():
+        async with greeting_new_pages(view.call_roll):
             view.hold_cell(True)
             while is_open():  # noqa: ASYNC110 - the other side is a thread
                 await asyncio.sleep(_SLICE_SECONDS)
@@ -62,6 +63,9 @@ async def _wait(engine: Engine, view: Workbench, number: int) -> None:
         ) from None
     finally:
         view.hold_cell(False)
+    if is_asking() and view.was_seen:
+        # The output is gone, as after reloading an unsaved notebook, and the question with it.
+        session.dock(engine.screen.name)
     _raise_if_failed(engine.log.state.turns[number - 1])
 
 

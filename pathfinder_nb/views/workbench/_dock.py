@@ -14,11 +14,17 @@ class Dock:
 
     def show(self, workbench: Workbench) -> None:
         """Each Sidecar is another tab, so the one panel is given new content."""
-        if self._panel is None or self._panel.comm is None:
+        if self._panel is None:
             self._panel = Sidecar(title="Pathfinder", anchor="right")
-        view = {"model_id": workbench.model_id, "version_major": 2, "version_minor": 0}
-        data = {"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}
-        self._panel.outputs = ({"output_type": "display_data", "data": data, "metadata": {}},)
+        workbench.put_in_panel(self._panel.model_id)
+        output = {"output_type": "display_data", "data": workbench.live_output(), "metadata": {}}
+        self._panel.outputs = (output,)
         if self._shown is not None:
             self._shown.close()
         self._shown = workbench
+
+    def close(self) -> None:
+        """The kernel is not told when someone closes the tab, so docking again starts afresh."""
+        for widget in filter(None, [self._shown, self._panel]):
+            widget.close()
+        self._panel = self._shown = None

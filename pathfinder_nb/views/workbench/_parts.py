@@ -2,69 +2,91 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from html import escape
-from typing import Any
 
 from ...answers._results import Check
-from ...consultation.privacy._personal import holds_personal_matter
-from ...consultation.record._items import SECTIONS, Conclusion, Doubt, Evidence, FollowUp, Step
+from ...consultation.record._items import (
+    SECTIONS,
+    Conclusion,
+    Doubt,
+    Evidence,
+    FollowUp,
+    Section,
+    Step,
+)
 from ...consultation.record._log import Log
-from ...consultation.record._state import State, Turn
+from ...consultation.record._reading import Reading
+from ...consultation.record._screen import Screen
+from ...consultation.record._state import Answer, State, Turn
 from ...core.text._citations import citations_in
-from .._markdown import markdown_html
+from ...core.text._language import current_language
+from .._markdown import cited_in_order, markdown_html
+from ..plan._layout import is_plan
+from ..plan._static import plan_html
+from . import _shapes as shapes
 from ._visuals import visual_part
-
-Part = dict[str, Any]
 
 REPLACED_BY_A_QUESTION = ("plan", "follow_ups")
 
 
-def sources(log: Log, state: State) -> Iterator[tuple[str, tuple[Any, ...], Callable[..., Part]]]:
-    """Each part's key, what it is made from, and the function of the state that makes it."""
-    holds = ["forum"] * any(each.forum for each in state.evidence.values())
-    holds += ["personal"] * holds_personal_matter(state)
-    overview = (holds, state.campus, state.language, state.pending, state.board.stale)
-    yield "overview", overview, _overview
+def recipes(log: Log, state: State) -> Iterator[tuple[str, partial[shapes.Part]]]:
+    """Each part's key, and the function of the state that makes it.
+
+    A part is made again only when the arguments that its function holds have changed.
+    """
     for number, turn in enumerate(state.turns, 1):
-        yield f"turn:{number}", (number, turn), _turn
+        yield f"turn:{number}", partial(_turn, number, turn)
     for id_, answer in state.answers.items():
-        yield f"answer:{id_}", (id_, answer), lambda _, id_, each: {"id": id_, **vars(each)}
+        yield f"answer:{id_}", partial(_answer, id_, answer)
     for section in SECTIONS:
-        for position, item in enumerate(getattr(state.board, section)):
+        for item in getattr(state.board, section):
             scope = item.turn if section in REPLACED_BY_A_QUESTION else ""
-            yield f"item:{section}:{scope}:{getattr(item, 'id', position)}", (section, item), _item
+            id_ = item.id or item.question  # a follow-up in an old file has no id
+            yield f"item:{section}:{scope}:{id_}", partial(_item, section, item)
     for visual in state.board.visuals:
-        key = f"visual:{visual.section}:{visual.turn}"
-        yield key, (visual,), lambda _, each: visual_part(log, each)
+        yield f"visual:{visual.section}:{visual.turn}", partial(visual_part, visual, log)
     for evidence in state.evidence.values():
-        yield f"evidence:{evidence.id}", (evidence,), _evidence
+        yield f"evidence:{evidence.id}", partial(_evidence, evidence)
+        if evidence.status == "success" and is_plan(log.frames[evidence.id]):
+            yield f"term_plan:{evidence.id}", partial(_term_plan, evidence, log)
 
 
-def _overview(state: State, holds: list[str], *_: object) -> Part:
+def overview(state: State, screen: Screen) -> shapes.Overview:
     return {
-        "holds": holds,
-        "demo": state.campus == "demo",
-        "language": state.language,
-        "pending": state.pending,
-        "stale": state.board.stale,
+        "part": "overview",
+        "name": screen.name,
+        "demo": state.campus == "demo" if state.campus else screen.is_demo,
+        "language": state.language if state.turns else current_language(),
+        "record": state.record_id,
+        "pending": list(state.pending),
+        "stale": list(state.board.stale),
     }
 
 
-def _turn(state: State, number: int, turn: Turn) -> Part:
-    is_labelled = turn.is_brief and turn.status == "answered"
-    checked = [figure for figure in turn.figures if figure.verdict != "given"]
+def _turn(number: int, turn: Turn, state: State) -> shapes.Turn:
+    label, notices = "", list(turn.notices)
+    if turn.is_brief and turn.status == "answered" and notices:
+        label = notices.pop(0)  # it only says that this is a brief
+    question: shapes.Question | None = None
+    if asked := turn.clarification:
+        options = list(asked.options)
+        question = {"question": asked.question, "reason": asked.reason, "options": options}
     return {
+        "part": "turn",
         "turn": number,
         "question": turn.question,
         "language": turn.language,
         "status": turn.status,
-        "html": markdown_html(turn.answer, state, turn.figures, turn.terms),
-        # A brief's first notice is only its label.
-        "label": turn.notices[0] if is_labelled else "",
-        "notices": turn.notices[is_labelled:],
-        "clarification": turn.clarification.model_dump() if turn.clarification else None,
-        "figures": {"verified": sum(figure.ok for figure in checked), "total": len(checked)},
+        "html": markdown_html(turn.answer, state, turn.figures, turn.terms, turn.facts),
+        "citations": _citations(turn.answer, state),
+        "is_outdated": turn.is_outdated,
+        "label": label,
+        "notices": notices,
+        "clarification": question,
+        "reading": _reading(turn.reading),
+        "figures": _figures(turn.figures),
         "usage": {
             "calls": turn.usage.calls,
             "input": f"{turn.usage.input_tokens:,}",
@@ -73,43 +95,84 @@ def _turn(state: State, number: int, turn: Turn) -> Part:
     }
 
 
-def _item(state: State, section: str, item: Step | Conclusion | FollowUp | Doubt) -> Part:
-    figures: Sequence[Check] = ()
-    match item:
-        case Step():
-            status, text, detail, check = str(item.status), item.title, item.note, ""
-        case Conclusion():
-            status = "unverified" if item.unverified else item.confidence
-            text, detail, check, figures = item.text, "", "", item.figures
-        case FollowUp():
-            status, text, detail, check = "", item.question, item.reason, ""
-        case Doubt():
-            status, text, detail, check = item.status, item.claim, item.reason, item.next_action
+def _citations(text: str, state: State) -> list[str]:
+    return [citation.evidence_id for citation in cited_in_order(text, state)]
 
-    def html(text: str, figures: Sequence[Check] = ()) -> str:
-        is_plain = item.author == "code" and section != "conclusions"
-        return escape(text) if is_plain else markdown_html(text, state, figures)
 
-    in_text = {citation.evidence_id for citation in citations_in(text)}
+def _reading(reading: Reading | None) -> shapes.Reading | None:
+    if reading is None or not reading.summary:
+        return None
     return {
-        "id": getattr(item, "id", None),
-        "section": section,
-        "by_person": item.author == "person",
-        "text": text,
-        "check": check,
-        "brief": getattr(item, "brief", None),
-        "status": status,
-        "html": html(text, figures),
-        "detail_html": html(detail),
-        "check_html": html(check),
-        "cited": getattr(item, "evidence_ids", ()),
-        "evidence_ids": [id_ for id_ in getattr(item, "evidence_ids", ()) if id_ not in in_text],
-        "turn": item.turn,
+        "summary": reading.summary,
+        "alternatives": [{"label": a.label, "brief": a.brief} for a in reading.alternatives],
     }
 
 
-def _evidence(_: State, evidence: Evidence) -> Part:
+def _figures(checks: Sequence[Check]) -> shapes.Figures:
     return {
+        "ticked": sum(check.has_tick for check in checks),
+        "matched": sum(check.verdict == "verified" and not check.has_tick for check in checks),
+        "failed": sum(not check.ok for check in checks),
+    }
+
+
+def _answer(id_: str, answer: Answer, _: State) -> shapes.Answer:
+    return {
+        "part": "answer",
+        "id": id_,
+        "turn": answer.turn,
+        "question": answer.question,
+        "text": answer.text,
+    }
+
+
+def _item(
+    section: Section, item: Step | Conclusion | FollowUp | Doubt, state: State
+) -> shapes.Item:
+    status: shapes.ItemStatus | None = None
+    detail = check = ""
+    match item:
+        case Step():
+            status, text, detail = item.status, item.title, item.note
+        case Conclusion():
+            status, text = "unverified" if item.unverified else item.confidence, item.text
+        case FollowUp():
+            text, detail = item.question, item.reason
+        case Doubt():
+            status, text, detail, check = item.status, item.claim, item.reason, item.next_action
+
+    def to_html(words: str) -> str:
+        # Code's own steps and doubts hold titles and names, which are not Markdown.
+        return escape(words) if item.author == "code" else markdown_html(words, state)
+
+    if isinstance(item, Conclusion):
+        html = markdown_html(text, state, item.figures, facts=item.facts)
+    else:
+        html = to_html(text)
+    cited = [] if isinstance(item, FollowUp) else list(item.evidence_ids)
+    in_text = {citation.evidence_id for citation in citations_in(text)}
+    return {
+        "part": "item",
+        "id": item.id or None,
+        "section": section,
+        "turn": item.turn,
+        "by_person": item.author == "person",
+        "status": status,
+        "text": text,
+        "check": check,
+        "cited": cited,
+        "html": html,
+        "citations": _citations(text, state),
+        "detail_html": to_html(detail),
+        "check_html": to_html(check),
+        "evidence_ids": [id_ for id_ in cited if id_ not in in_text],
+        "brief": item.brief if isinstance(item, FollowUp) else None,
+    }
+
+
+def _evidence(evidence: Evidence, _: State) -> shapes.Evidence:
+    return {
+        "part": "evidence",
         "id": evidence.id,
         "turn": evidence.turn,
         "title": evidence.title,
@@ -118,3 +181,9 @@ def _evidence(_: State, evidence: Evidence) -> Part:
         "days": evidence.age_in_days(),
         "failed": evidence.status == "error",
     }
+
+
+def _term_plan(evidence: Evidence, log: Log, state: State) -> shapes.TermPlan:
+    language = state.turns[evidence.turn - 1].language if evidence.turn else state.language
+    html = plan_html(log.frames[evidence.id], language, evidence.notes)
+    return {"part": "term_plan", "turn": evidence.turn, "html": html}

@@ -2,41 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
-from typing import Any
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from functools import partial
 
 from ...consultation.record._items import SECTIONS
 from .._labels import label
 from .._markdown import without_buttons
 from .._templates import TEMPLATES
-from ._parts import Part
+from ._shapes import Part
 from ._visuals import still_picture
 
 
-def board_values(parts: Mapping[str, Part], turns: Collection[int], latest: int) -> dict[str, Any]:
-    """What the templates of a board are filled with."""
+def static_board(parts: Iterable[Part], turns: Collection[int], latest: int) -> str:
+    shown: dict[str, list[Part]] = defaultdict(list)
+    titles: dict[str, str] = {}
+    for part in parts:
+        if part["part"] == "overview":
+            overview = part
+        elif part["part"] != "draft" and min(part["turn"], latest) in turns:
+            shown[part["part"]].append(part)
+        if part["part"] == "evidence":
+            titles[part["id"]] = part["title"]
+    html = TEMPLATES.get_template("workbench.html").render(
+        overview=overview,
+        stale=overview["stale"] if latest in turns else (),
+        sections=SECTIONS,
+        turns=shown["turn"],
+        term_plans=shown["term_plan"],
+        answers=shown["answer"],
+        items=shown["item"],
+        visuals=shown["visual"],
+        evidence=shown["evidence"],
+        say=lambda name, /, **values: label(name, overview["language"], **values),
+        sources=partial(_sources, titles),
+        still_picture=still_picture,
+    )
+    return without_buttons(html)
 
-    def of_kind(kind: str) -> list[Part]:
-        found = (part for key, part in parts.items() if key.startswith(f"{kind}:"))
-        own = (part for part in found if min(part["turn"], latest) in turns)
-        return sorted(own, key=lambda part: part["order"])
 
-    overview = parts["overview"]
-    return {
-        "demo": overview["demo"],
-        "holds": overview["holds"],
-        "stale": overview["stale"] if latest in turns else (),
-        "say": lambda name, **values: label(name, overview["language"], **values),
-        "sections": SECTIONS,
-        "turns": of_kind("turn"),
-        "answers": of_kind("answer"),
-        "items": of_kind("item"),
-        "visuals": of_kind("visual"),
-        "still_picture": still_picture,
-        "evidence": of_kind("evidence"),
-    }
-
-
-def static_board(parts: Mapping[str, Part], turns: Collection[int], latest: int) -> str:
-    values = board_values(parts, turns, latest)
-    return without_buttons(TEMPLATES.get_template("workbench.html").render(values))
+def _sources(titles: dict[str, str], numbered: list[str], others: Iterable[str] = ()) -> str:
+    """Where nothing can be clicked, each citation's number is explained: "[1][3] Reviews"."""
+    numbers = dict.fromkeys([*numbered, *others], "")
+    for number, id_ in enumerate(numbered, 1):
+        numbers[id_] += f"[{number}]"
+    return "; ".join(f"{marks} {titles.get(id_, '')}".strip() for id_, marks in numbers.items())

@@ -1,8 +1,7 @@
-"""The one widget that holds a consultation for all its views."""
+"""The widget that holds a consultation for its views."""
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterable
 from typing import Any
 
@@ -13,76 +12,105 @@ from ...consultation.record._screen import Screen
 from ...consultation.record._state import State
 from .._markdown import markdown_html
 from .._widget import bundle_id
-from ._parts import REPLACED_BY_A_QUESTION, Part, sources
+from ._parts import REPLACED_BY_A_QUESTION, overview, recipes
+from ._shapes import Item, Part, Visual
 from ._visuals import report_error
 
 
 class Store(anywidget.AnyWidget):
-    """Each part is an attribute of its own, so a change costs the same however long the log."""
+    """Each part is an attribute of its own, so a change costs the same however long the log.
+
+    The attributes are `p0`, `p1` and so on, in order of arrival. A removed part leaves a null.
+    """
 
     _esm = "export default {}"
 
     def __init__(self, log: Log, screen: Screen) -> None:
         self.parts: dict[str, Part] = {}
         self._log, self._screen = log, screen
-        self._made_from: dict[str, tuple[Any, ...]] = {}
-        self._state = State()
-        self._draft = ""
-        self._arrivals = itertools.count()
+        self._state, self._draft, self._name = State(), "", ""
+        self._made_from: dict[str, tuple[object, ...]] = {}
+        self._attribute_of: dict[str, str] = {}
+        self._attributes: dict[str, Part | None] = {}
+        self._unsent: list[str] = []
+        self._changed_turns: set[int] = set()
         super().__init__()
 
     def follow(self) -> set[int]:
         """Send what has changed, and return the turns that it belongs to."""
-        state, draft, before = self._log.state, self._screen.draft, dict(self.parts)
-        changed = self._remake(state) if state is not self._state or not self.parts else []
-        if draft != self._draft:
-            self._draft = draft
-            self.parts["draft"] = {"html": markdown_html(draft, state)}
-            changed.append("draft")
-        if changed:
-            self.send_state(changed)
-        live = (key for key in changed if "retired" not in self.parts.get(key, {}))
-        parts = (each for key in live for each in (before.get(key), self.parts.get(key)) if each)
-        return {part["turn"] for part in parts if "turn" in part}
-
-    def _remake(self, state: State) -> list[str]:
-        corrected = state.withdrawn != self._state.withdrawn
-        self._state, earlier, self._made_from = state, self._made_from, {}
-        changed = []
-        for key, made_from, make in sources(self._log, state):
-            self._made_from[key] = made_from
-            if earlier.pop(key, None) != made_from or corrected:
-                # Ordered by arrival, not position, so that a removal resends nothing else.
-                order = self.parts[key]["order"] if key in self.parts else next(self._arrivals)
-                part: Part = make(state, *made_from) | {"order": order}
-                self.parts[key] = part | (
-                    {"bundle": bundle_id("charts")} if part.get("drawing") else {}
-                )
-                changed.append(key)
-                if part.get("error"):
-                    report_error(self._log, self._screen, part["section"], part["error"])
-        for key in earlier:
-            part = self.parts.pop(key)
-            is_replaced = key.startswith("visual:") or part.get("section") in REPLACED_BY_A_QUESTION
-            if is_replaced and part["turn"] < state.turn and not self._was_removed(part):
-                # It has left the board, but its own question's cell still shows it.
-                self.parts[key] = part | {"retired": True}
-        return [*changed, *earlier]
-
-    def _was_removed(self, part: Part) -> bool:
-        plan = self._state.board.plan
-        return (
-            part["section"] == "plan"
-            and "id" in part
-            and bool(plan)
-            and plan[0].turn == part["turn"]
-        )
+        state, screen = self._log.state, self._screen
+        if state is not self._state or screen.name != self._name:
+            self._name = screen.name
+            self._put("overview", overview(state, screen))
+            self._remake(state)
+        if screen.draft != self._draft:
+            self._draft = screen.draft
+            self._put("draft", {"part": "draft", "html": markdown_html(self._draft, state)})
+        unsent, self._unsent = self._unsent, []
+        if unsent:
+            self.send_state(unsent)
+        turns, self._changed_turns = self._changed_turns, set()
+        return turns
 
     def get_state(
         self, key: str | Iterable[str] | None = None, drop_defaults: bool = False
     ) -> dict[str, Any]:
         if key is None:
-            return {**super().get_state(None, drop_defaults), **self.parts}
-        keys = [key] if isinstance(key, str) else list(key)
-        traits = super().get_state([k for k in keys if self.has_trait(k)], drop_defaults)
-        return {k: traits.get(k, self.parts.get(k)) for k in keys}
+            return {**super().get_state(None, drop_defaults), **self._attributes}
+        names = [key] if isinstance(key, str) else list(key)
+        traits = super().get_state([name for name in names if self.has_trait(name)], drop_defaults)
+        return {name: traits.get(name, self._attributes.get(name)) for name in names}
+
+    def _remake(self, state: State) -> None:
+        was_corrected = state.withdrawn != self._state.withdrawn
+        self._state, earlier, self._made_from = state, self._made_from, {}
+        for key, make in recipes(self._log, state):
+            self._made_from[key] = make.args
+            if earlier.pop(key, None) != make.args or was_corrected:
+                part = make(state)
+                if part["part"] == "visual" and part["drawing"]:
+                    part["bundle"] = bundle_id("charts")
+                if part["part"] == "visual" and part["error"]:
+                    report_error(self._log, self._screen, part["section"], part["error"])
+                self._put(key, part)
+        for key in earlier:
+            self._drop(key)
+
+    def _put(self, key: str, part: Part) -> None:
+        if part != self.parts.get(key):
+            self._note_turns(self.parts.get(key), part)
+            self.parts[key] = part
+            self._queue(key, part)
+
+    def _drop(self, key: str) -> None:
+        part = self.parts[key]
+        if (part["part"] == "item" or part["part"] == "visual") and self._was_replaced(part):
+            # It has left the board, but its own question's cell still shows it.
+            self.parts[key] = part = part.copy()
+            part["retired"] = True
+            self._queue(key, part)
+        else:
+            self._note_turns(self.parts.pop(key))
+            self._queue(key, None)
+            del self._attribute_of[key]
+
+    def _was_replaced(self, part: Item | Visual) -> bool:
+        """By a later question's, as opposed to removed by someone."""
+        if part["turn"] >= self._state.turn:
+            return False
+        if part["part"] == "visual":
+            return True
+        if part["by_person"] or part["section"] not in REPLACED_BY_A_QUESTION:
+            return False
+        left = getattr(self._state.board, part["section"])
+        return not any(each.turn == part["turn"] and each.author != "person" for each in left)
+
+    def _queue(self, key: str, part: Part | None) -> None:
+        name = self._attribute_of.setdefault(key, f"p{len(self._attributes)}")
+        self._attributes[name] = part
+        self._unsent.append(name)
+
+    def _note_turns(self, *parts: Part | None) -> None:
+        for part in parts:
+            if part and part["part"] != "overview" and part["part"] != "draft":
+                self._changed_turns.add(part["turn"])

@@ -1,3 +1,4 @@
+import ipykernel
 import pytest
 from jupyter_client.manager import run_kernel
 
@@ -15,6 +16,7 @@ def test_headless_or_on_an_older_kernel_a_question_ends_the_cell_waiting(is_watc
             assert reply["content"]["status"] == "ok"
 
 
+@pytest.mark.skipif(ipykernel.version_info < (7, 4), reason="no cell waits on an older kernel")
 def test_a_waiting_cell_lets_a_new_page_list_widgets_but_runs_no_other_cell():
     with with_model(["Hello."], pause=600) as (set_up, _), run_kernel() as kernel:
         kernel.execute_interactive(set_up, timeout=120)

@@ -1,11 +1,16 @@
 import { useId, useState } from "preact/hooks";
 import { useSay } from "./connection";
+import { type Consultation, type Placed, SECTIONS, type SectionName } from "./consultation";
 import { Entry } from "./Entry";
 import { ItemForm } from "./ItemForm";
-import { type Consultation, type Item, SECTIONS, type SectionName } from "./types";
+import type { Item } from "./shapes";
 import { VisualBox } from "./VisualBox";
 
 type Props = Consultation & { fillDraft?: (text: string) => void };
+
+function newestTurn(items: Item[]): number {
+  return Math.max(0, ...items.filter((item) => !item.by_person).map((item) => item.turn));
+}
 
 function PlanProgress({ items }: Consultation) {
   const say = useSay();
@@ -24,15 +29,15 @@ function Section({ name, overview, items, visuals, turns, latest, isCurrent, fil
   const say = useSay();
   const [adding, setAdding] = useState(false);
   const own = items.filter((item) => item.section === name);
-  const newest = Math.max(0, ...items.map((item) => item.turn));
+  const newest = newestTurn(items);
   const isEarlier = (item: Item) => item.turn < newest && !item.by_person && ["conclusions", "doubts"].includes(name);
   const earlier = own.filter(isEarlier);
   const visual = visuals.filter((each) => each.section === name && each.turn >= newest).at(-1);
   const shownTurn = turns.at(-1)?.turn ?? 0;
-  const list = (shown: Item[]) => (
+  const list = (shown: Placed<Item>[]) => (
     <ul>
       {shown.map((item) => (
-        <Entry key={item.order} item={item} isOld={0 < item.turn && item.turn < shownTurn} fillDraft={fillDraft} />
+        <Entry key={item.place} item={item} isOld={0 < item.turn && item.turn < shownTurn} fillDraft={fillDraft} />
       ))}
     </ul>
   );
@@ -53,7 +58,7 @@ function Section({ name, overview, items, visuals, turns, latest, isCurrent, fil
       {adding && <ItemForm section={name} close={() => setAdding(false)} />}
       {isCurrent && !adding && (
         <div class="pf-row pf-spread pf-muted">
-          <button class="pf-quiet" onClick={() => setAdding(true)}>+ {say("add")}</button>
+          <button class="pf-quiet" data-focus onClick={() => setAdding(true)}>+ {say("add")}</button>
           {!isStale && own.length > 0 && <span>{say(latest?.status === "needs_input" ? "waiting" : "synced")}</span>}
         </div>
       )}
@@ -66,7 +71,7 @@ export function Board(props: Props) {
   const id = useId();
   const [chosen, choose] = useState<SectionName | null>(null);
   const { items, overview, turns } = props;
-  const newest = Math.max(0, ...items.map((item) => item.turn));
+  const newest = newestTurn(items);
   const count = (name: SectionName) =>
     items.filter((item) => item.section === name && item.status !== "resolved" && (item.turn === newest || item.by_person)).length;
   const shown = chosen ?? (count("conclusions") && turns.at(-1)?.status !== "running" ? "conclusions" : "plan");
@@ -84,7 +89,7 @@ export function Board(props: Props) {
       <div class="pf-row pf-spread">
         <div role="tablist" onKeyDown={onKeyDown}>
           {SECTIONS.map((name) => (
-            <button role="tab" id={`${id}-${name}`} aria-selected={name === shown} tabIndex={name === shown ? 0 : -1} onClick={() => choose(name)}>
+            <button role="tab" data-repeats id={`${id}-${name}`} aria-selected={name === shown} tabIndex={name === shown ? 0 : -1} onClick={() => choose(name)}>
               {say(name)} {count(name) > 0 && <span class="pf-count">{count(name)}</span>}
               {overview.stale.includes(name) && <span role="img" aria-label={say("stale")}> ⚠</span>}
             </button>
@@ -93,7 +98,7 @@ export function Board(props: Props) {
         <PlanProgress {...props} />
       </div>
       {SECTIONS.map((name) => (
-        <div role="tabpanel" class="pf-stack" aria-labelledby={`${id}-${name}`} data-section={name} hidden={name !== shown}>
+        <div role="tabpanel" class="pf-stack" onFocusIn={() => choose(name)} aria-labelledby={`${id}-${name}`} data-section={name} data-focus-scope hidden={name !== shown}>
           <Section name={name} {...props} />
         </div>
       ))}

@@ -1,8 +1,8 @@
-import { useContext, useState } from "preact/hooks";
-import { useAction, useSay, ViewContext } from "./connection";
+import { useState } from "preact/hooks";
+import { useAction, useSay } from "./connection";
 import { ItemForm } from "./ItemForm";
 import { Alert, Citations, Html } from "./pieces";
-import type { Item } from "./types";
+import type { Item } from "./shapes";
 
 interface Props {
   item: Item;
@@ -13,14 +13,13 @@ interface Props {
 
 export function Entry({ item, isOld, fillDraft }: Props) {
   const say = useSay();
-  const { language } = useContext(ViewContext);
   const { act, error } = useAction();
   const [editing, setEditing] = useState(false);
   const { id, section, brief } = item;
-  if (editing) return <li><ItemForm section={section} item={item} close={() => setEditing(false)} /></li>;
-  const resolve = () => act("save_item", { section, id, fields: { status: "resolved" } });
+  if (editing) return <li data-focus-scope><ItemForm section={section} item={item} close={() => setEditing(false)} /></li>;
+  const canEdit = id !== null && !item.retired && section !== "follow_ups";
   return (
-    <li class="pf-entry">
+    <li class="pf-entry" data-focus-scope>
       <div>
         {section === "follow_ups" && fillDraft ? (
           <button class="pf-follow-up" onClick={() => fillDraft(item.text)}>{item.text}</button>
@@ -36,9 +35,12 @@ export function Entry({ item, isOld, fillDraft }: Props) {
         {isOld && <span class="pf-muted">{say("from_question", { turn: item.turn })}</span>}
         {item.by_person && <span class="pf-tag">{say("by_person")}</span>}
         {item.status && <span class={`pf-tag pf-is-${item.status}`}>{say(item.status)}</span>}
-        {brief && <button class="pf-quiet" onClick={() => act("brief", { brief, language })}>{say("run_brief")}</button>}
-        {item.status === "open" && <button class="pf-quiet" onClick={resolve}>{say("resolve")}</button>}
-        {id && !item.retired && <button class="pf-quiet" onClick={() => setEditing(true)}>{say("edit")}</button>}
+        {brief && <button class="pf-quiet" onClick={() => act("brief", { brief })}>{say("run_brief")}</button>}
+        {canEdit && item.status === "open" && (
+          <button class="pf-quiet" onClick={() => act("edit_item", { id, fields: { status: "resolved" } })}>{say("resolve")}</button>
+        )}
+        {canEdit && <button class="pf-quiet" data-focus onClick={() => setEditing(true)}>{say("edit")}</button>}
+        {id && item.by_person && <button class="pf-quiet" onClick={() => act("remove_item", { id })}>{say("remove")}</button>}
       </div>
     </li>
   );

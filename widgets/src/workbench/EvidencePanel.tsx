@@ -1,32 +1,36 @@
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import { useAction, useSay, ViewContext } from "./connection";
-import { Alert, Citations } from "./pieces";
-import type { Evidence, EvidencePage } from "./types";
+import { Alert, Citations, Fold } from "./pieces";
+import type { EvidencePage, ShowRows } from "./shapes";
 
-export interface Place {
-  id: string;
-  row?: number;
-  column?: string;
-  start?: number;
-}
+export type Place = Omit<ShowRows, "action">;
 
-function Rows({ page }: { page: EvidencePage }) {
+const LONG_CELL = 40;
+
+function Rows({ page, place }: { page: EvidencePage; place: Place }) {
   const say = useSay();
   const box = useRef<HTMLDivElement>(null);
-  useEffect(() => box.current?.querySelector(".pf-cited")?.scrollIntoView({ block: "nearest", inline: "nearest" }), [page]);
+  useEffect(() => {
+    const cited = box.current?.querySelector(".pf-cited") ?? box.current?.querySelector("[aria-current=true]");
+    cited?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [page]);
   return (
     <div class="pf-scroll" tabIndex={0} ref={box}>
       <table>
         <thead>
-          <tr>{[say("row"), ...page.columns].map((column) => <th>{column}</th>)}</tr>
+          <tr>
+            <th>{say("row")}</th>
+            {page.columns.map(({ label }) => <th>{label}</th>)}
+          </tr>
         </thead>
         <tbody>
           {page.rows.map(({ number, cells }) => (
-            <tr aria-current={number === page.cited_row}>
+            <tr aria-current={number === place.row}>
               <th>{number}</th>
-              {cells.map((cell, at) => {
-                const isCited = number === page.cited_row && page.columns[at] === page.cited_column;
-                return <td class={`${cell.length > 40 ? "pf-long" : ""} ${isCited ? "pf-cited" : ""}`}>{cell}</td>;
+              {page.columns.map(({ name, label }, at) => {
+                const cell = cells[at] ?? "";
+                const isCited = number === place.row && name === place.column;
+                return <td data-label={label} class={`${cell.length > LONG_CELL ? "pf-long" : ""} ${isCited ? "pf-cited" : ""}`}>{cell}</td>;
               })}
             </tr>
           ))}
@@ -56,50 +60,48 @@ export function EvidencePanel({ place, open }: { place: Place; open(place: Place
   const say = useSay();
   const { language } = useContext(ViewContext);
   const { act, error } = useAction();
-  const [page, setPage] = useState<EvidencePage | undefined>();
+  const [loaded, setLoaded] = useState<{ page: EvidencePage; place: Place } | null>(null);
   const panel = useRef<HTMLElement>(null);
-  useEffect(() => {
-    let wanted = true;
-    setPage(undefined);
-    act<EvidencePage>("rows", { ...place, language }).then((found) => wanted && setPage(found));
-    panel.current?.focus();
-    return () => void (wanted = false);
-  }, [place, language]);
+  useEffect(() => void act("rows", place).then((page) => page && setLoaded({ page, place })), [place, language]);
+  useEffect(() => panel.current?.focus(), [place.id, place.row, place.column]);
+  const page = loaded?.place.id === place.id ? loaded.page : null;
   const turnTo = (start: number | null, label: string) =>
-    start !== null && <button onClick={() => open({ ...place, start })}>{label}</button>;
+    start !== null && <button data-repeats onClick={() => open({ ...place, start })}>{label}</button>;
   return (
-    <section class="pf-evidence pf-stack" ref={panel} tabIndex={-1} aria-label={say("evidence")} onKeyDown={(event) => event.key === "Escape" && open(null)}>
+    <section class="pf-evidence pf-stack" ref={panel} tabIndex={-1} data-focus-scope aria-label={say("evidence")} onKeyDown={(event) => event.key === "Escape" && open(null)}>
       <div class="pf-row pf-spread">
-        <span class="pf-heading">{place.id} · {page?.title ?? say("loading")}</span>
-        <button onClick={() => open(null)}>{say("close")}</button>
+        <span class="pf-heading">{page?.title ?? say("loading")}</span>
+        <button data-focus onClick={() => open(null)}>{say("close")}</button>
       </div>
       <Alert text={error} />
-      {page && (
+      {page && loaded && (
         <>
+          <p>{page.fact}</p>
           <p class="pf-muted">{page.source} <Citations ids={page.input ? [page.input] : []} /></p>
           {page.notes.map((note) => <p class="pf-notice">{note}</p>)}
-          {page.rows.length > 0 && <Rows page={page} />}
+          {page.rows.length > 0 && <Rows {...loaded} />}
           {page.links.map((url) => <a class="pf-muted" href={url} target="_blank" rel="noreferrer">{url}</a>)}
           <div class="pf-row">
             {turnTo(page.previous, say("earlier_rows"))}
             {turnTo(page.next, say("later_rows"))}
             <Python code={page.python} />
           </div>
+          <p class="pf-muted">{say("how_to_cite", { citation: place.row ? `${place.id}.${place.row}` : place.id })}</p>
         </>
       )}
     </section>
   );
 }
 
-export function EvidenceList({ evidence }: { evidence: Evidence[] }) {
+export function EvidenceList() {
   const say = useSay();
+  const { evidence } = useContext(ViewContext);
   return (
-    <details class="pf-evidence-list">
-      <summary class="pf-muted">{say("evidence")} ({evidence.length})</summary>
+    <Fold name="evidence-list" summary={`${say("evidence")} (${evidence.length})`}>
       <ul>
         {evidence.map(({ id, title, rows, date, days, failed }) => (
           <li>
-            <button class="pf-cite" data-cite={id} disabled={failed}>{id}</button> {title}{" "}
+            {failed ? title : <button class="pf-link" data-cite={id}>{title}</button>}{" "}
             <span class="pf-muted">
               {failed ? say("failed") : say("rows", { rows })}, {date}
               {days > 1 && `, ${say("days_old", { days })}`}
@@ -107,6 +109,6 @@ export function EvidenceList({ evidence }: { evidence: Evidence[] }) {
           </li>
         ))}
       </ul>
-    </details>
+    </Fold>
   );
 }

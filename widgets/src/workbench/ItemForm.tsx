@@ -1,8 +1,9 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useContext, useEffect, useId, useRef, useState } from "preact/hooks";
 import type { Label } from "../labels";
-import { useAction, useSay } from "./connection";
+import { useAction, useSay, ViewContext } from "./connection";
+import type { SectionName } from "./consultation";
 import { Alert } from "./pieces";
-import type { Item, SectionName } from "./types";
+import type { Item } from "./shapes";
 
 const FORMS: Record<SectionName, { text: string; status?: string; statuses?: Label[] }> = {
   plan: { text: "title", status: "status", statuses: ["pending", "in_progress", "completed", "blocked"] },
@@ -14,7 +15,10 @@ const FORMS: Record<SectionName, { text: string; status?: string; statuses?: Lab
 export function ItemForm({ section, item, close }: { section: SectionName; item?: Item; close(): void }) {
   const say = useSay();
   const { act, error } = useAction();
+  const { evidence } = useContext(ViewContext);
+  const evidenceList = useId();
   const form = FORMS[section];
+  const id = item?.id;
   const [text, setText] = useState(item?.text ?? "");
   const [check, setCheck] = useState(item?.check ?? "");
   const [cited, setCited] = useState(item?.cited.join(", ") ?? "");
@@ -30,10 +34,11 @@ export function ItemForm({ section, item, close }: { section: SectionName; item?
       ...(form.status && { [form.status]: status, evidence_ids: cited }),
       ...(section === "doubts" && { next_action: check }),
     };
-    act("save_item", { section, id: item?.id ?? null, fields }).then(closeIfDone);
+    const saved = id ? act("edit_item", { id, fields }) : act("add_item", { section, fields });
+    saved.then(closeIfDone);
   }
   return (
-    <form class="pf-form pf-stack" onSubmit={save}>
+    <form class="pf-form pf-stack" onSubmit={save} onKeyDown={(event) => event.key === "Escape" && close()}>
       <label>
         {say("field_text")}
         <textarea ref={first} required value={text} onInput={(event) => setText(event.currentTarget.value)} />
@@ -48,8 +53,11 @@ export function ItemForm({ section, item, close }: { section: SectionName; item?
         <div class="pf-row">
           <label>
             {say("field_evidence")}
-            <input value={cited} onInput={(event) => setCited(event.currentTarget.value)} />
+            <input list={evidenceList} value={cited} onInput={(event) => setCited(event.currentTarget.value)} />
           </label>
+          <datalist id={evidenceList}>
+            {evidence.filter((each) => !each.failed).map((each) => <option value={each.id} label={each.title} />)}
+          </datalist>
           <label>
             {say("field_status")}
             <select value={status} onChange={(event) => setStatus(event.currentTarget.value)}>
@@ -62,8 +70,8 @@ export function ItemForm({ section, item, close }: { section: SectionName; item?
       <div class="pf-row">
         <button type="submit">{say("save")}</button>
         <button type="button" onClick={close}>{say("cancel")}</button>
-        {item && section !== "doubts" && (
-          <button type="button" onClick={() => act("remove_item", { id: item.id }).then(closeIfDone)}>{say("remove")}</button>
+        {id && section !== "doubts" && (
+          <button type="button" onClick={() => act("remove_item", { id }).then(closeIfDone)}>{say("remove")}</button>
         )}
       </div>
     </form>

@@ -1,11 +1,12 @@
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import { type Bundle, loadBundle } from "../bundles";
+import type { Drawing } from "../charts/drawing";
 import type { show } from "../charts/figure";
 import { onThemeChange, pagePalette } from "../theme";
 import { useAction, useSay, ViewContext } from "./connection";
 import { Alert, Citations } from "./pieces";
 import { sandboxedPage } from "./sandbox";
-import type { Visual } from "./types";
+import type { Visual } from "./shapes";
 
 interface Props {
   visual: Visual;
@@ -16,10 +17,11 @@ function Chart({ visual, report }: Props) {
   const { model } = useContext(ViewContext);
   const host = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    const shown = loadBundle<Bundle & { show: typeof show }>(model, visual.bundle).then(
-      (charts) => host.current && visual.drawing && charts.show(host.current, visual.drawing, report),
-    );
-    return () => void shown.then((remove) => remove?.());
+    const element = host.current;
+    if (!element) return;
+    const loading = loadBundle<Bundle & { show: typeof show }>(model, "charts", visual.bundle ?? "", element);
+    const shown = loading.then((charts) => charts.show(element, visual.drawing as unknown as Drawing, report));
+    return () => void shown.then((remove) => remove());
   }, [model, visual]);
   return <div ref={host} />;
 }

@@ -1,34 +1,32 @@
 import type { AnyModel } from "@anywidget/types";
 import { render } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import common from "../common.css";
-import { request } from "../kernel";
-import { sayIn } from "../labels";
+import { type Language, sayIn } from "../labels";
 import { Board } from "./Board";
 import { Composer } from "./Composer";
-import { type Store, useConsultation, ViewContext } from "./connection";
+import { useGreeting, useKernelGone, ViewContext } from "./connection";
+import { type Consultation, useConsultation } from "./consultation";
 import { EvidenceList, EvidencePanel, type Place } from "./EvidencePanel";
 import { Exchange } from "./Exchange";
+import { ExportForm } from "./ExportForm";
+import { focusHome, ignoreSecondClick, useKeptFocus } from "./keyboard";
 import { type Choice, useLanguageChoice } from "./language";
+import { Alert, Fold } from "./pieces";
+import { RecordEditor } from "./RecordEditor";
 import own from "./workbench.css";
 
 export const styles = common + own;
 
-function Workbench({ model, store }: { model: AnyModel; store: Store }) {
-  const consultation = useConsultation(model, store);
-  const { overview, turns, items, evidence, latest, isCurrent } = consultation;
-  const [choice, choose] = useLanguageChoice();
-  const automatic = turns.at(-1)?.language ?? (document.documentElement.lang.startsWith("zh") ? "zh" : overview.language);
-  const language = choice === "auto" ? automatic : choice;
-  const say = sayIn(language);
-  const [text, setText] = useState("");
-  const box = useRef<HTMLTextAreaElement>(null);
+function languageOf({ turns, overview }: Consultation): Language {
+  return turns.at(-1)?.language ?? (document.documentElement.lang.startsWith("zh") ? "zh" : overview.language);
+}
+
+/** The cited rows that are open. They appear under the answer or the board, wherever the citation was. */
+function useCitation() {
   const [place, setPlace] = useState<Place | null>(null);
   const opener = useRef<{ element: HTMLElement; isBelow: boolean } | null>(null);
-  // This tells a waiting cell that someone can answer it.
-  useEffect(() => void request(model, { action: "offer" }).catch(() => {}), [model]);
-
-  function openCitation(event: Event): void {
+  function follow(event: Event): void {
     const element = (event.target as HTMLElement).closest<HTMLElement>("[data-cite]");
     const [id, row] = element?.dataset.cite?.split(".") ?? [];
     if (!element || !id) return;
@@ -40,21 +38,48 @@ function Workbench({ model, store }: { model: AnyModel; store: Store }) {
     setPlace(next);
     if (!next) opener.current?.element.focus();
   }
+  return { follow, panel: place && <EvidencePanel place={place} open={open} />, isBelow: opener.current?.isBelow };
+}
+
+function Workbench({ model, store }: { model: AnyModel; store: AnyModel }) {
+  const consultation = useConsultation(model, store);
+  const { overview, turns, items, evidence, latest, isCurrent } = consultation;
+  const [choice, choose] = useLanguageChoice();
+  const language = choice === "auto" ? languageOf(consultation) : choice;
+  const say = sayIn(language);
+  const noModel = useGreeting(model, language);
+  const [isGone, onKernelGone] = useKernelGone(model);
+  const [text, setText] = useState("");
+  const citation = useCitation();
+  const root = useRef<HTMLElement>(null);
+  useKeptFocus(root);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === "Enter" || event.key === " ") citation.follow(event);
+    const isTyping = (event.target as HTMLElement).matches("input, textarea, select");
+    if (event.key === "/" && !isTyping && focusHome(root.current)) event.preventDefault();
+  }
   function fillDraft(draft: string): void {
     setText(draft);
-    box.current?.focus();
+    focusHome(root.current);
   }
-  const panel = place && <EvidencePanel place={place} open={open} />;
-  const takesInput = isCurrent && latest?.status !== "needs_input";
+  const takesInput = isCurrent && !isGone && latest?.status !== "needs_input";
+  const gone = <Alert text={isGone ? say(model.get("_panel") ? "kernel_gone_dock" : "kernel_gone") : ""} />;
   return (
-    <ViewContext.Provider value={{ model, language }}>
+    <ViewContext.Provider value={{ model, language, evidence, onKernelGone }}>
       <section
         class="pf-widget pf-workbench pf-stack"
+        ref={root}
+        tabIndex={-1}
         lang={language}
-        aria-label={say("workbench")}
-        onClick={openCitation}
-        onKeyDown={(event) => (event.key === "Enter" || event.key === " ") && openCitation(event)}
+        aria-label={`${say("workbench")} ${overview.name}`}
+        data-focus-scope
+        onClickCapture={ignoreSecondClick}
+        onClick={citation.follow}
+        onKeyDown={onKeyDown}
       >
+        {isCurrent && latest && <button class="pf-skip" onClick={() => focusHome(root.current)}>{say("to_the_box")}</button>}
+        <p class="pf-name pf-muted">{overview.name ? say("consultation", { name: overview.name }) : say("unnamed")}</p>
         {overview.demo && <p class="pf-notice pf-muted">{say("demo")}</p>}
         {turns.map((turn) => (
           <details key={turn.turn} class="pf-turn" open={turn === turns.at(-1)}>
@@ -62,25 +87,28 @@ function Workbench({ model, store }: { model: AnyModel; store: Store }) {
             <Exchange turn={turn} consultation={consultation} />
           </details>
         ))}
-        {!opener.current?.isBelow && panel}
-        {takesInput && <Composer running={latest?.status === "running"} isEmpty={!latest} text={text} box={box} setText={setText} />}
+        {!citation.isBelow && citation.panel}
+        {gone}
+        {takesInput && <Composer latest={latest} noModel={noModel} text={text} setText={setText} />}
         {(takesInput || items.length > 0) && <Board {...consultation} fillDraft={takesInput ? fillDraft : undefined} />}
         <div class="pf-footer">
-          {evidence.length > 0 ? <EvidenceList evidence={evidence} /> : <span />}
+          {evidence.length > 0 && <EvidenceList />}
+          {isCurrent && <Fold name="record" summary={say("my_courses")}><RecordEditor version={overview.record} /></Fold>}
+          {isCurrent && latest && <Fold name="export" summary={say("export")}><ExportForm latest={latest} /></Fold>}
           <select class="pf-muted" aria-label={say("language")} value={choice} onChange={(event) => choose(event.currentTarget.value as Choice)}>
             <option value="auto">{say("automatic")}</option>
             <option value="en">English</option>
             <option value="zh">中文</option>
           </select>
         </div>
-        {opener.current?.isBelow && panel}
+        {citation.isBelow && citation.panel}
       </section>
     </ViewContext.Provider>
   );
 }
 
 export async function mount(element: HTMLElement, model: AnyModel): Promise<() => void> {
-  const store = (await model.widget_manager.get_model(model.get("_store"))) as Store;
+  const store = await model.widget_manager.get_model(model.get("_store"));
   render(<Workbench model={model} store={store} />, element);
   return () => render(null, element);
 }

@@ -2,7 +2,7 @@
 // and the outer frame's policy stops the inner one from navigating away.
 
 import type { Palette } from "../theme";
-import type { Visual } from "./types";
+import type { Visual } from "./shapes";
 
 const POLICY =
   "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; font-src data:; " +

@@ -1,5 +1,0 @@
-"""Moved to views/workbench."""
-
-from .workbench._dock import Dock
-
-__all__ = ["Dock"]

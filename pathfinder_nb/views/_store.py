@@ -1,5 +1,0 @@
-"""Moved to views/workbench."""
-
-from .workbench._store import Store
-
-__all__ = ["Store"]

@@ -1,0 +1,77 @@
+import { useContext, useEffect, useId, useState } from "preact/hooks";
+import { useAction, useSay, ViewContext } from "./connection";
+import { Alert } from "./pieces";
+import type { LeftOut, SaveReport, Turn } from "./shapes";
+
+const AUDIENCES: SaveReport["audience"][] = ["student", "public"];
+
+interface TurnProps {
+  leftOut: LeftOut;
+  isPutBack: boolean;
+  toggle(): void;
+}
+
+function TurnLeftOut({ leftOut: { turn, omissions, can_put_back }, isPutBack, toggle }: TurnProps) {
+  const say = useSay();
+  return (
+    <div>
+      {can_put_back && (
+        <label>
+          <input type="checkbox" checked={isPutBack} onChange={toggle} /> {say("put_back", { turn })}
+        </label>
+      )}
+      <ul class="pf-muted">
+        {omissions.map(({ what, why, text }) => <li><b>{what}</b> {text && `“${text}”`} {why}</li>)}
+      </ul>
+    </div>
+  );
+}
+
+export function ExportForm({ latest }: { latest: Turn }) {
+  const say = useSay();
+  const { language, evidence } = useContext(ViewContext);
+  const { act, error } = useAction();
+  const group = useId();
+  const [audience, setAudience] = useState<SaveReport["audience"]>("public");
+  const [leftOut, setLeftOut] = useState<LeftOut[] | null>(null);
+  const [putBack, setPutBack] = useState<number[]>([]);
+  const [path, setPath] = useState("report.html");
+  const [outcome, setOutcome] = useState("");
+  useEffect(() => {
+    setLeftOut(null);
+    setPutBack([]);
+    act("preview_report", { audience }).then((found) => found && setLeftOut(found));
+  }, [audience, language, latest.turn, latest.status, evidence.length]);
+
+  async function save(event: Event): Promise<void> {
+    event.preventDefault();
+    setOutcome("");
+    setOutcome((await act("save_report", { audience, path, put_back: putBack })) ?? "");
+  }
+  const toggle = (turn: number) => setPutBack(putBack.includes(turn) ? putBack.filter((each) => each !== turn) : [...putBack, turn]);
+  return (
+    <form class="pf-stack" onSubmit={save}>
+      <fieldset aria-label={say("audience")}>
+        {AUDIENCES.map((each) => (
+          <label>
+            <input type="radio" name={group} checked={each === audience} onChange={() => setAudience(each)} /> {say(`audience_${each}`)}
+          </label>
+        ))}
+      </fieldset>
+      {leftOut && <p class="pf-heading">{say(leftOut.length ? "will_be_left_out" : "nothing_left_out")}</p>}
+      {leftOut && leftOut.length > 0 && (
+        <div class="pf-scroll" tabIndex={0}>
+          {leftOut.map((each) => <TurnLeftOut leftOut={each} isPutBack={putBack.includes(each.turn)} toggle={() => toggle(each.turn)} />)}
+        </div>
+      )}
+      <div class="pf-row">
+        <label class="pf-muted">
+          {say("file_name")} <input required value={path} onInput={(event) => setPath(event.currentTarget.value)} />
+        </label>
+        <button type="submit">{say("write_report")}</button>
+      </div>
+      <Alert text={error} />
+      <p role="status">{outcome}</p>
+    </form>
+  );
+}
