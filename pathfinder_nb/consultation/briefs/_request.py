@@ -2,30 +2,95 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, PlainValidator, ValidationError, model_validator
 
-from ...analysis.prerequisites._completed import read_record
+from ...analysis.transcripts._record import read_record
 from ...core._errors import InvalidArgumentError
 from ...core.queries._arguments import NOT_A_FLAG, clean_text, list_of
-from ...core.text._language import Language, Phrase, language_of
+from ...core.text._language import Language, Phrase, language_of, say
 from ...core.text._messages import explain
+from ...core.text._terms import Season
 from ...sources.cc98._keywords import as_typed
 from ...sources.coursescope._parameters import AnyCourse, AnyProfessor
 
 MOST_SUBJECTS = 40
+MODEL_FIELDS = ("course", "professor", "major", "plan", "completed")
+"""What a model may give. The others are for people, and for the reader of questions."""
 
+Focus = Literal[
+    "units",
+    "general_education",
+    "description",
+    "difficulty",
+    "prerequisites",
+    "unlocks",
+    "professors",
+    "easiest",
+    "teachers",
+    "trend",
+    "teaching",
+    "grades",
+    "offerings",
+    "next",
+]
+
+_FOCUS_WORDS: dict[Focus, Phrase] = {
+    "units": Phrase("the units of {about}", "{about} 的学分"),
+    "general_education": Phrase("general education credit for {about}", "{about} 的通识类别"),
+    "description": Phrase("what {about} covers", "{about} 的课程内容"),
+    "difficulty": Phrase("the difficulty of {about}", "{about} 的难度"),
+    "prerequisites": Phrase("the prerequisites of {about}", "{about} 的先修要求"),
+    "unlocks": Phrase("what {about} leads to", "{about} 的后续课程"),
+    "professors": Phrase("who is rated best in {about}", "{about} 哪位教授评价最好"),
+    "easiest": Phrase("who is rated easiest in {about}", "{about} 哪位教授的难度最低"),
+    "teachers": Phrase("who has taught {about}", "谁教过 {about}"),
+    "trend": Phrase("ratings over time for {about}", "{about} 的评分变化"),
+    "teaching": Phrase("the courses taught by {about}", "{about} 教过的课程"),
+    "grades": Phrase("grades for {about}", "{about} 的成绩分布"),
+    "offerings": Phrase("when {about} has been offered", "{about} 以往的开课学期"),
+    "next": Phrase("what you can take next{about}", "你接下来可以选什么课{about}"),
+}
+_COURSE = Phrase("an overview of {about}", "{about} 的概况")
+_PROFESSOR = Phrase("student ratings of {about}", "学生对 {about} 的评价")
+_MAJOR = Phrase("changing major to {about}", "转入 {about} 专业的要求")
+_PLAN = Phrase("a plan to reach {about}", "修到 {about} 的计划")
+_SEARCH = Phrase("a search for courses ({about})", "搜索课程（{about}）")
+_FORUM = Phrase("what the forum says of {about}", "论坛上关于 {about} 的讨论")
 _TITLE = Phrase("Brief: {about}", "简报：{about}")
+
+_Names = Annotated[Any, list_of(lambda value: [clean_text(value)], optional=True)]
+
+
+class Search(BaseModel, extra="forbid", frozen=True):
+    """The conditions of a catalog search, and what to put first."""
+
+    text: str | None = None
+    subject: str | None = None
+    ge: str | None = None
+    """An area's code, or `any`."""
+    level: Literal["lower", "upper", "graduate"] | None = None
+    units: int | None = None
+    no_prerequisites: bool = False
+    offered: Season | None = None
+    first: Literal["easiest", "best"] | None = None
 
 
 class BriefRequest(BaseModel, extra="forbid", frozen=True):
     course: AnyCourse = None
     professor: AnyProfessor = None
-    major: Annotated[Any, list_of(lambda value: [clean_text(value)], optional=True)] = None
+    major: _Names = None
+    plan: Annotated[_Names, Field(description="Target courses, or a major")] = None
     forum: Annotated[str | None, PlainValidator(lambda v: v if v is None else as_typed(v))] = None
     completed: Annotated[Any, PlainValidator(lambda v: v if v is None else read_record(v))] = None
     gpa: Annotated[float | None, Field(ge=0, le=4), NOT_A_FLAG] = None
+    focus: Focus | None = None
+    """The one question to answer, in place of the whole brief on a course or a professor."""
+    season: Season | None = None
+    search: Search | None = None
+    names: dict[int, str] = {}
+    """What to call the professors who are given by id."""
 
     @classmethod
     def of(cls, **given: Any) -> Self:
@@ -36,16 +101,32 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
 
     @model_validator(mode="after")
     def _has_a_subject(self) -> Self:
-        if not 1 <= len(self.subjects) <= MOST_SUBJECTS:
+        needs_none = self.focus == "next" or self.search
+        if len(self.subjects) > MOST_SUBJECTS or not (self.subjects or needs_none):
             raise ValueError(
-                f"Name a course, a professor, a major or a forum question; at most {MOST_SUBJECTS}"
+                say(
+                    "Name a course, a professor, a major, a plan's targets or a forum question; "
+                    f"at most {MOST_SUBJECTS}",
+                    f"请给出课程、教授、专业、计划的目标或论坛问题，最多 {MOST_SUBJECTS} 个",
+                )
             )
         return self
 
     @property
+    def courses(self) -> list[str]:
+        return list(self.course or ())
+
+    @property
+    def professors(self) -> list[int | str]:
+        return list(self.professor or ())
+
+    @property
     def subjects(self) -> list[Any]:
-        lists: list[Any] = [self.course, self.professor, self.major, self.forum and [self.forum]]
-        return [each for found in lists for each in found or ()]
+        people = [
+            self.names.get(who, who) if isinstance(who, int) else who for who in self.professors
+        ]
+        others = [*(self.major or ()), *(self.plan or ()), *filter(None, [self.forum])]
+        return [*people, *self.courses, *others]
 
     @property
     def language(self) -> Language:
@@ -53,7 +134,48 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
 
     @property
     def about(self) -> str:
-        return ", ".join(map(str, self.subjects))[:380]
+        return ", ".join(map(str, self.subjects))[:340]
+
+    def described(self, language: Language) -> str:
+        """Such as "the prerequisites of CODE30"."""
+        if self.focus:
+            return _FOCUS_WORDS[self.focus].say(language, about=self.about)
+        if self.search:
+            return _SEARCH.say(language, about=_conditions(self.search, language))
+        kinds = [(self.plan, _PLAN), (self.major, _MAJOR), (self.professor, _PROFESSOR)]
+        kinds += [(self.course, _COURSE), (self.forum, _FORUM)]
+        return next(phrase for given, phrase in kinds if given).say(language, about=self.about)
 
     def title(self, language: Language) -> str:
-        return _TITLE.say(language, about=self.about)
+        is_narrow = self.focus or self.search or self.plan
+        return _TITLE.say(language, about=self.described(language) if is_narrow else self.about)
+
+
+_CONDITIONS = {
+    "text": Phrase("about “{value}”", "关于“{value}”"),
+    "subject": Phrase("in {value}", "学科为 {value}"),
+    "ge": Phrase("general education {value}", "通识类别 {value}"),
+    "units": Phrase("{value} units", "{value} 学分"),
+}
+_SETTINGS: dict[object, Phrase] = {
+    "any": Phrase("any general education", "任何通识类别"),
+    "lower": Phrase("lower division", "低年级课程"),
+    "upper": Phrase("upper division", "高年级课程"),
+    "graduate": Phrase("graduate level", "研究生课程"),
+    "fall": Phrase("has run in fall", "秋季开过"),
+    "winter": Phrase("has run in winter", "冬季开过"),
+    "spring": Phrase("has run in spring", "春季开过"),
+    "summer": Phrase("has run in summer", "夏季开过"),
+    "easiest": Phrase("easiest first", "难度低的在前"),
+    "best": Phrase("best rated first", "评分高的在前"),
+    True: Phrase("no prerequisites", "无先修要求"),
+}
+
+
+def _conditions(search: Search, language: Language) -> str:
+    said = []
+    for name, value in search.model_dump(exclude_defaults=True).items():
+        is_setting = name not in _CONDITIONS or (name, value) == ("ge", "any")
+        phrase = _SETTINGS.get(value, Phrase("{value}", "{value}")) if is_setting else None
+        said.append((phrase or _CONDITIONS[name]).say(language, value=value))
+    return Phrase(", ", "，").say(language).join(said)

@@ -6,7 +6,10 @@ import re
 from typing import Any
 
 from ...core.text._codes import CHINESE_SUBJECTS, course_key
-from ._majors import CHINESE_MAJORS, IN_ENGLISH
+from ._fields import fields
+
+CHINESE_MAJORS = fields()
+IN_ENGLISH = {n: title for title, f in fields().items() for n in f.names if not n.isascii()}
 
 _MOST = 6
 _CODE = re.compile(

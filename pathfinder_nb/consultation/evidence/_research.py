@@ -19,9 +19,10 @@ from ...core._errors import (
 from ...core.frames._building import build_frame
 from ...core.frames._columns import Schema
 from ...core.frames._info import info
+from ...core.text._language import Phrase
 from ..board._bookkeeping import doubts_about, free_step_id, plan_query, settle_query
 from ..board._refusal import Refusal
-from ..record._events import QueryEnded, QueryStarted
+from ..record._events import QueryEnded, QueryStarted, Updated
 from ..record._items import Evidence, Lookup
 from ..record._log import Log
 from ._digest import digest
@@ -29,7 +30,11 @@ from ._lookups import LookupTool, lookup_tools
 from ._sources import Sources
 
 MOST_LOOKUPS = 24
-NO_MIXING = "Demo and live evidence never share a consultation. Start a new one."
+NO_MIXING = Phrase(
+    "Demo and live evidence never share a consultation. Start a new one.",
+    "演示数据和真实数据不能出现在同一次咨询中。请新建一次咨询。",
+)
+_NOTHING_THERE = Phrase("The source has nothing on this.", "数据来源中没有相关内容。")
 
 _MOST_TRIES = 2
 
@@ -37,7 +42,7 @@ _MOST_TRIES = 2
 class Research:
     def __init__(self, log: Log, sources: Sources) -> None:
         self._log = log
-        self._sources = sources
+        self.sources = sources
         self._tries: list[str] = []
         self._answered: set[str] = set()
         self._latest: asyncio.Event | None = None
@@ -57,7 +62,7 @@ class Research:
     async def fetch(self, method: str, arguments: Mapping[str, Any]) -> Evidence:
         """With its step in the plan and its caveats on the board. Only bad arguments raise."""
         log, tool, step_id = self._log, lookup_tools()[method], free_step_id(self._log.state)
-        self._sources.require(tool)
+        self.sources.require(tool)
         title = tool.title_for(arguments, log.state.language)
         log.add(plan_query(log.state, step_id, title))
         log.add(QueryStarted(title=title))
@@ -67,6 +72,7 @@ class Research:
         finally:
             log.add(QueryEnded(title=title, evidence=evidence))
             log.add(settle_query(log.state, step_id, evidence))
+        log.add(_with_outcome(log, step_id, evidence))
         log.add(doubts_about(evidence, log.frames.get(evidence.id), log.state.language))
         return evidence
 
@@ -93,7 +99,7 @@ class Research:
         self._latest = finished
         try:
             try:
-                result: pd.DataFrame | ServiceError = await self._sources.run(lookup)
+                result: pd.DataFrame | ServiceError = await self.sources.run(lookup)
             except ServiceError as error:
                 result = error
             except (LoginError, FileError) as error:
@@ -118,8 +124,28 @@ class Research:
             return log.new_evidence(None, notes=(str(result),), **fields)
         campus = campus_of(result)
         if log.state.campus not in (None, campus):
-            return log.new_evidence(None, notes=(NO_MIXING,), **fields)
+            return log.new_evidence(None, notes=(NO_MIXING.say(),), **fields)
         return log.new_evidence(result, notes=info(result).notes, campus=campus, **fields)
+
+
+def failures_in(result: pd.DataFrame) -> tuple[str, ...]:
+    """The requests that failed, though the look-up went on."""
+    return info(result).failures if len(result) or result.attrs else ()
+
+
+def _with_outcome(log: Log, step_id: str, evidence: Evidence) -> Updated | None:
+    """A step that found nothing says so, and one that partly failed is not ticked off."""
+    step = next((each for each in log.state.current_plan if each.id == step_id), None)
+    if step is None:
+        return None
+    is_error = evidence.status == "error"
+    if failures := evidence.notes if is_error else failures_in(log.frames[evidence.id]):
+        changes = {"status": "blocked", "note": " ".join(failures)[:1_800]}
+    elif evidence.status == "empty":
+        changes = {"note": _NOTHING_THERE.say(log.state.language)}
+    else:
+        return None
+    return Updated(plan=(step.model_copy(update=changes),))
 
 
 def campus_of(result: pd.DataFrame) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...core._errors import InvalidArgumentError, ServiceError
+from ...core._errors import InvalidArgumentError, NotFoundError, ServiceError
 from ...core._loop import together
 from ...core.frames._info import attach_info, info
 from ...core.queries._arguments import Words
@@ -75,12 +75,20 @@ def _listed_subject(tool: LookupTool, arguments: Mapping[str, Any]) -> str | Non
 
 def _joined(results: dict[str, pd.DataFrame | ServiceError]) -> pd.DataFrame:
     frames = [each for each in results.values() if isinstance(each, pd.DataFrame)]
-    failures = {name: each for name, each in results.items() if isinstance(each, ServiceError)}
+    errors = {name: each for name, each in results.items() if isinstance(each, ServiceError)}
+    failed = [name for name, error in errors.items() if not isinstance(error, NotFoundError)]
     if not frames:
-        raise next(iter(failures.values()))
+        # "Not found" may stand for the whole list only if no request failed.
+        raise errors[next(iter(failed or errors))]
+    left_out = {
+        name: say(f"{name} is left out: {error}", f"未包含 {name}：{error}")
+        for name, error in errors.items()
+    }
     parts = [info(frame) for frame in frames]
     notes = [note for part in parts for note in part.notes]
-    notes += [f"{name} is left out: {error}" for name, error in failures.items()]
+    notes += left_out.values()
+    failures = [note for part in parts for note in part.failures]
+    failures += [left_out[name] for name in failed]
     joined = pd.concat(frames, ignore_index=True)
     stop_reason = next((part.stop_reason for part in parts if part.stop_reason), None)
     about = replace(
@@ -89,5 +97,6 @@ def _joined(results: dict[str, pd.DataFrame | ServiceError]) -> pd.DataFrame:
         total=None if stop_reason else len(joined),
         stop_reason=stop_reason,
         notes=tuple(dict.fromkeys(notes)),
+        details=parts[0].details | {"failures": failures},
     )
     return attach_info(joined, about)

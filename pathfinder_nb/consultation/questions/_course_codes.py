@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...core.text._codes import course_key
-from ._words import Word, joined, read_data, vocabulary
+from ..briefs._fields import fields
+from ._words import Word, joined, vocabulary
 
 _NUMBER = re.compile(r"(\d{1,3})([a-z]{0,3})")
 _NOT_A_SUFFIX = ("am", "pm", "st", "nd", "rd", "th", "ish", "hr", "hrs")
@@ -61,7 +62,7 @@ def _with_its_subject(
     could_be_code = subject.is_latin and subject.text.isalpha() and 2 <= len(subject.text) <= 4
     as_typed = (f"{subject.text}{number.text}".upper(),) if could_be_code else ()
     if subject.meaning == "FIELD":
-        code = read_data("fields")[subject.value][0]
+        code = fields()[subject.value].subject
         return Candidate(whole, (code + number.text, *as_typed), is_plain=True)
     if not could_be_code:
         return None

@@ -20,7 +20,7 @@ class Finder:
         self._sources = sources
 
     async def course(self, keys: tuple[str, ...], *, even_if_only_reviewed: bool) -> str | None:
-        """The first of the keys that a catalog has or, failing that, that students have reviewed."""
+        """The first of the keys that a catalog has or, failing that, that has reviews."""
         methods = ["catalog", "catalog_courses"]
         if even_if_only_reviewed:
             methods.append("course_summary")

@@ -11,6 +11,7 @@ from importlib.resources import files
 from typing import Any, Generic, TypeVar
 
 from ...core.text._folding import folded
+from ..briefs._fields import fields
 
 T = TypeVar("T")
 
@@ -111,12 +112,12 @@ class Vocabulary:
             entries[meaning, ""] = f"{meaning}, {others}" if meaning.isalpha() else others
         for meaning, values in data["values"].items():
             entries |= {(meaning, value): names for value, names in values.items()}
-        for title, (_, others) in read_data("fields").items():
-            entries["FIELD", title] = f"{title.replace(',', '')}, {others}"
+        for title, field in fields().items():
+            entries["FIELD", title] = ", ".join([title.replace(",", ""), *field.names])
         self.meanings = Phrases(entries)
         self.cues: Phrases[str] = Phrases(data["cues"])
         self.pronouns: Phrases[str] = Phrases(data["pronouns"])
-        self.asking: Phrases[str] = Phrases(data["asking"])
+        self._asking: Phrases[str] = Phrases(data["asking"])
         self.everyday = frozenset(data["everyday"].replace(",", " ").split())
 
     def understood(self, words: Sequence[Word]) -> list[Word]:
@@ -139,6 +140,9 @@ class Vocabulary:
                 meaning, value = self.meanings.single_words[stem]
                 return replace(word, meaning=meaning, value=value)
         return word
+
+    def asks(self, word: Word) -> bool:
+        return any(self._asking.find(words_in(word.text)))
 
     def is_everyday(self, word: Word) -> bool:
         return not self.everyday.isdisjoint([word.text, *stems_of(word.text)])

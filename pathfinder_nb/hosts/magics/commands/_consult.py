@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ....api._engine import HOW_TO_SET_A_MODEL
-from ....consultation.briefs._suggestions import suggest
 from ....core._errors import InvalidArgumentError
+from ....core._settings import load_settings
+from ....core.text._language import language_of, say
 from .._output import notes_for_warnings, show_help, show_note
 from .._turns import show_turn
 from ..parsing._command import Context
@@ -29,7 +30,7 @@ def consult(context: Context, line: str, cell: str) -> None:
     if f"{line}{cell}".strip() in ("", "--help", "-h"):
         show_help(
             "%consult [flags] QUESTION, or %%consult [flags] with the question in the cell",
-            "A model researches the question and fills the workbench.",
+            "A model researches the question and fills the workbench. With none set, a brief does.",
             {
                 "--with FRAME": "Attach the variable FRAME as evidence; commas separate several",
                 "--name NAME": "Ask in the consultation NAME, which is started if need be",
@@ -39,20 +40,15 @@ def consult(context: Context, line: str, cell: str) -> None:
     parsed = _parse(line)
     question = f"{parsed.question}\n{cell}".strip()
     if not question:
-        raise InvalidArgumentError("Write a question after the flags.")
+        raise InvalidArgumentError(
+            say("Write a question after the flags.", "请在选项之后写出问题。")
+        )
     frames: dict[str, Any] = {name: variable(name, context.variables) for name in parsed.frames}
     if parsed.name:
         context.session.start_if_new(parsed.name)
     engine = context.session.engine(parsed.name)
-    if not engine.has_model:
-        # Not an error, so that Run All goes on to the cells that need no model.
-        show_note(HOW_TO_SET_A_MODEL.say())
-        for brief in suggest(question[:2_000], forum=engine.connections.sources().has_opt_in):
-            flags = (
-                f"--{k} {', '.join(v) if isinstance(v, list) else v}" for k, v in brief.items()
-            )
-            show_note(f"With no model, try: %pathfinder brief {' '.join(flags)}")
-        return
+    if not engine.has_model and not any(turn.reading for turn in engine.log.state.turns):
+        show_note(HOW_TO_SET_A_MODEL.say(load_settings().language or language_of(question)))
     with notes_for_warnings():
         for name, frame in frames.items():
             context.session.consultation(parsed.name).attach(frame, name)
@@ -65,9 +61,14 @@ def _parse(line: str) -> _Line:
     while flag := _FLAG.match(parsed.question):
         name, value = flag["name"].lower(), _VALUE.match(parsed.question, flag.end())
         if name not in ("with", "name"):
-            raise InvalidArgumentError(f"There is no --{name[:40]} here. See %consult --help.")
+            raise InvalidArgumentError(
+                say(
+                    f"There is no --{name[:40]} here. See %consult --help.",
+                    f"这里没有 --{name[:40]} 选项。请查看 %consult --help。",
+                )
+            )
         if not value:
-            raise InvalidArgumentError(f"--{name} needs a value.")
+            raise InvalidArgumentError(say(f"--{name} needs a value.", f"--{name} 需要一个值。"))
         text = value["quoted"] or value[0]
         if name == "name":
             parsed.name = text
