@@ -21,6 +21,7 @@ from .recipes import (
     _forum,
     _grades,
     _majors,
+    _offerings,
     _plans,
     _prerequisites,
     _professors,
@@ -42,13 +43,13 @@ _BY_FOCUS: dict[Focus, Recipe] = {
     "trend": _professors.trend,
     "teaching": _professors.teaching,
     "grades": _grades.grades,
-    "offerings": _grades.offerings,
-    "unlocks": _plans.needs_a_catalog,
-    "next": _plans.needs_a_catalog,
+    "offerings": _offerings.offerings,
+    "unlocks": _plans.unlocks,
+    "next": _plans.what_next,
 }
 # With no focus, each of these arguments that was given adds its recipe, in this order.
 _BY_ARGUMENT: dict[str, Recipe] = {
-    "plan": _plans.needs_a_catalog,
+    "plan": _plans.plan,
     "search": _search.search,
     "major": _majors.change_of_major,
     "professor": _professors.ratings,

@@ -10,8 +10,9 @@ from ...analysis.transcripts._record import Record
 from ...core.text._language import Phrase
 from ..evidence._analyses import analyse
 from ..evidence._lookups import lookup_tools
-from ..evidence._research import Research, failures_in
+from ..evidence._research import Research, Work, failures_in
 from ..record._events import EvidenceAdded
+from ..record._items import Evidence
 from ..record._log import Log
 from ._outcomes import Empty, Failed, Found, Outcome, Row
 from ._request import BriefRequest
@@ -24,6 +25,7 @@ _UNNAMED = Phrase("professor no. {id}", "编号为 {id} 的教授")
 class Steps:
     def __init__(self, log: Log, research: Research) -> None:
         self._log, self._research = log, research
+        self.sources = research.sources
         self.language = log.state.language
         self.failures: list[str] = []
         """What could not be looked up, and why."""
@@ -34,7 +36,7 @@ class Steps:
     def can(self, method: str) -> bool:
         """Whether the consultation has the source of this look-up."""
         tool = lookup_tools().get(method)
-        return tool is not None and self._research.sources.offers(tool.source.key)
+        return tool is not None and self.sources.offers(tool.source.key)
 
     def record(self, request: BriefRequest) -> Record | None:
         """The consultation's record, with whatever the request adds to it."""
@@ -49,7 +51,12 @@ class Steps:
 
     async def look_up(self, method: str, **arguments: Any) -> Outcome:
         given = {name: _single(value) for name, value in arguments.items() if value is not None}
-        evidence = await self._research.fetch(method, given)
+        return self._outcome(await self._research.fetch(method, given))
+
+    async def work_out(self, title: str, work: Work, *, is_personal: bool = False) -> Outcome:
+        return self._outcome(await self._research.work_out(title, work, is_personal=is_personal))
+
+    def _outcome(self, evidence: Evidence) -> Outcome:
         notes = " ".join(evidence.notes)
         if evidence.status == "error":
             self.failures.append(_FAILURE.say(self.language, title=evidence.title, why=notes))

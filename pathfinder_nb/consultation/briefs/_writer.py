@@ -69,11 +69,11 @@ class Writer(Steps):
 
     def answer(self, text: str, *, sure: bool = True) -> None:
         """The one sentence that answers the question. Any later one is an ordinary finding."""
-        if self._headline:
-            self.finding(text, sure=sure)
-        else:
+        if not self._headline:
             self._headline = text
             self.conclude(text, sure=sure)
+        elif text != self._headline:
+            self.finding(text, sure=sure)
 
     def finding(self, text: str, *, sure: bool = True) -> None:
         """A paragraph of the answer that is a conclusion too."""
@@ -92,6 +92,12 @@ class Writer(Steps):
     def conclude(self, text: str, *, sure: bool = True) -> None:
         """On the board only. A sentence that rests on no row is no conclusion."""
         self._claims[text] = sure
+
+    def notice_once(self, phrase: Phrase) -> None:
+        """Under the answer, unless an earlier turn has said it."""
+        said = {*self.notices, *(each for turn in self._log.state.turns for each in turn.notices)}
+        if said.isdisjoint(phrase):
+            self.notices.append(self.say(phrase))
 
     def say_coverage(self) -> None:
         """Which reviews CourseScope lacks. It is said once in a consultation."""

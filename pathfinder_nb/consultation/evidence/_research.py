@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -19,6 +19,7 @@ from ...core._errors import (
 from ...core.frames._building import build_frame
 from ...core.frames._columns import Schema
 from ...core.frames._info import info
+from ...core.frames._origins import DERIVED
 from ...core.text._language import Phrase
 from ..board._bookkeeping import doubts_about, free_step_id, plan_query, settle_query
 from ..board._refusal import Refusal
@@ -26,7 +27,7 @@ from ..record._events import QueryEnded, QueryStarted, Updated
 from ..record._items import Evidence, Lookup
 from ..record._log import Log
 from ._digest import digest
-from ._lookups import LookupTool, lookup_tools
+from ._lookups import lookup_tools
 from ._sources import Sources
 
 MOST_LOOKUPS = 24
@@ -37,6 +38,8 @@ NO_MIXING = Phrase(
 _NOTHING_THERE = Phrase("The source has nothing on this.", "数据来源中没有相关内容。")
 
 _MOST_TRIES = 2
+
+Work = Callable[[], Awaitable[pd.DataFrame]]
 
 
 class Research:
@@ -61,14 +64,27 @@ class Research:
 
     async def fetch(self, method: str, arguments: Mapping[str, Any]) -> Evidence:
         """With its step in the plan and its caveats on the board. Only bad arguments raise."""
-        log, tool, step_id = self._log, lookup_tools()[method], free_step_id(self._log.state)
-        self.sources.require(tool)
-        title = tool.title_for(arguments, log.state.language)
+        tool = self.sources.require(lookup_tools()[method])
+        lookup, origin = tool.lookup(arguments), tool.query.schema.origin
+        return await self._step(
+            tool.title_for(arguments, self._log.state.language),
+            lambda: self.sources.run(lookup),
+            lookup=lookup,
+            self_reported=tool.is_personal(lookup.arguments),
+            forum=origin.privacy == "forum",
+        )
+
+    async def work_out(self, title: str, work: Work, *, is_personal: bool) -> Evidence:
+        """As `fetch`, for a frame that no single query gives, such as a plan."""
+        return await self._step(title[:400], work, origin="derived", self_reported=is_personal)
+
+    async def _step(self, title: str, work: Work, **fields: Any) -> Evidence:
+        log, step_id = self._log, free_step_id(self._log.state)
         log.add(plan_query(log.state, step_id, title))
         log.add(QueryStarted(title=title))
         evidence = None
         try:
-            evidence = await self._in_call_order(tool, tool.lookup(arguments), title)
+            evidence = await self._in_call_order(work, title=title, **fields)
         finally:
             log.add(QueryEnded(title=title, evidence=evidence))
             log.add(settle_query(log.state, step_id, evidence))
@@ -93,13 +109,13 @@ class Research:
         self._tries += [key] * lookups
         self._answered.add(key)
 
-    async def _in_call_order(self, tool: LookupTool, lookup: Lookup, title: str) -> Evidence:
+    async def _in_call_order(self, work: Work, **fields: Any) -> Evidence:
         """Look-ups run at once, but each waits for the one before it to take a number."""
         before, finished = self._latest, asyncio.Event()
         self._latest = finished
         try:
             try:
-                result: pd.DataFrame | ServiceError = await self.sources.run(lookup)
+                result: pd.DataFrame | ServiceError = await work()
             except ServiceError as error:
                 result = error
             except (LoginError, FileError) as error:
@@ -107,18 +123,14 @@ class Research:
             finally:
                 if before:
                     await before.wait()
-            return self._evidence(result, tool, title=title, lookup=lookup)
+            return self._evidence(result, **fields)
         finally:
             finished.set()
 
-    def _evidence(
-        self, result: pd.DataFrame | ServiceError, tool: LookupTool, **fields: Any
-    ) -> Evidence:
-        log, lookup = self._log, fields["lookup"]
-        fields |= {"self_reported": tool.is_personal(lookup.arguments)}
-        fields |= {"forum": tool.query.schema.origin.privacy == "forum"}
+    def _evidence(self, result: pd.DataFrame | ServiceError, **fields: Any) -> Evidence:
+        log = self._log
         if isinstance(result, NotFoundError):
-            nothing = build_frame(Schema(tool.query.schema.origin, ()), [])
+            nothing = build_frame(Schema(DERIVED, ()), [])
             return log.new_evidence(nothing, notes=(str(result),), **fields)
         if isinstance(result, ServiceError):
             return log.new_evidence(None, notes=(str(result),), **fields)

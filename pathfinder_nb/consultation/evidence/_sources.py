@@ -26,6 +26,10 @@ class Sources:
     def offers(self, key: str) -> bool:
         return any(source.key == key for source in self.clients)
 
+    def client(self, key: str) -> Any:
+        """None if the consultation lacks that source."""
+        return next((each for source, each in self.clients.items() if source.key == key), None)
+
     @property
     def has_opt_in(self) -> bool:
         """Whether a source that needs one, as the forum does, is among them."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ....core._privacy import caveat
 from ....core.text._language import Phrase
+from ....sources.grades._schemas import NOT_TEACHING
 from .._outcomes import Found, Outcome, Row, rows_of
 from .._request import BriefRequest
 from .._writer import Writer
@@ -14,6 +15,14 @@ from ._entries import (
     say_what_is_unlisted,
     say_where_the_file_differs,
     sentence,
+)
+from ._official import (
+    OFFICIAL_GPA,
+    WHICH_IS_WHICH,
+    look_up_official,
+    look_up_totals,
+    say_official_grades,
+    say_who_taught_last,
 )
 from ._ratings import ANECDOTE_BELOW, COURSE, DIFFICULTY, RATING, RATINGS
 
@@ -110,6 +119,7 @@ async def difficulty(writer: Writer, request: BriefRequest) -> None:
             by_recency = _ratings.latest_first(_ratings.rated_rows(professors))
             who = _ratings.professor_of(writer)
             _ratings.ratings_table(writer, by_recency, who, _ratings.PROFESSOR)
+    await say_official_grades(writer, courses)
     for course in courses:
         writer.follow_up(course=course, focus="easiest")
         writer.follow_up(course=course, focus="grades")
@@ -152,12 +162,17 @@ async def _one_course(
     elif total:
         figures = _ratings.rated(writer, total)
         writer.answer(writer.say(_RATED, course=total["course"], rated=figures), sure=is_sure)
-    if isinstance(professors, Found) and total:
-        _ratings.doubt_the_sample(writer, professors)
-        _teachers.say_who_is_best(writer, total["course"], professors)
+    course = (entry or total or {"course": request.courses[0]})["course"]
+    rated = professors if isinstance(professors, Found) and total else None
+    await say_official_grades(writer, [course])
+    official = await look_up_official(writer, course, rated)
+    if rated:
+        _ratings.doubt_the_sample(writer, rated)
+        _teachers.say_who_is_best(writer, rated, official)
         writer.method(writer.say(_POOLED))
     elif entry:
-        _teachers.say_which_are_unrated(writer, [entry["course"]], [])
+        _teachers.say_which_are_unrated(writer, [course], [])
+    say_who_taught_last(writer, official)
     if entry:
         for column in ("description", "prerequisites", "general_education"):
             writer.finding(sentence(writer, entry, column))
@@ -178,7 +193,8 @@ async def _shortlist(
         writer.answer(writer.say(_RATED_BEST, course=first["course"], rated=figures), sure=False)
     else:
         writer.answer(writer.say(_SIDE_BY_SIDE))
-    courses_table(writer, keys, entries.rows, ratings)
+    grades = {row["course"]: row for row in await look_up_totals(writer, keys)}
+    courses_table(writer, keys, entries.rows, ratings, grades)
     for key in keys:
         facts = [sentence(writer, entries.rows[key], c) for c in _COMPARED if key in entries.rows]
         if key in ratings:
@@ -193,7 +209,11 @@ async def _shortlist(
 
 
 def courses_table(
-    writer: Writer, keys: list[str], entries: dict[str, Row], ratings: dict[str, Row]
+    writer: Writer,
+    keys: list[str],
+    entries: dict[str, Row],
+    ratings: dict[str, Row],
+    grades: dict[str, Row],
 ) -> None:
     def cells(row: Row | None, *columns: str) -> list[str | None]:
         return [row.in_table(column) if row else None for column in columns]
@@ -203,11 +223,14 @@ def courses_table(
             key,
             *cells(entries.get(key), "title", "units", "general_education", "prerequisites"),
             *cells(ratings.get(key), "course_rating", "course_n", "course_difficulty"),
+            *cells(grades.get(key), "gpa"),
         ]
         for key in keys
     ]
     headings = [COURSE, TITLE, UNITS, AREAS, PREREQUISITES, RATING, RATINGS, DIFFICULTY]
-    writer.paragraph(writer.table(headings, lines))
+    writer.paragraph(writer.table([*headings, OFFICIAL_GPA], lines))
+    if grades:
+        writer.paragraph(writer.say(WHICH_IS_WHICH if ratings else NOT_TEACHING))
     if ratings:
         writer.method(writer.say(_POOLED))
         writer.method(writer.say(_WITH_RATINGS, courses=writer.joined(ratings)))

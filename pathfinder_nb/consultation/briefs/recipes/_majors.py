@@ -24,7 +24,7 @@ _LONG_RULE = Phrase(
     "{cite}.",
     "转入 {major} 有多项条件，以下是院系的原文 {cite}。",
 )
-_NOT_SHOWN = Phrase(
+NOT_SHOWN = Phrase(
     "The rule for changing into {major} is not displayed, which does not mean that there is none "
     "{cite}.",
     "转入 {major} 的规定没有显示，但这并不表示没有要求 {cite}。",
@@ -77,7 +77,7 @@ async def change_of_major(writer: Writer, request: BriefRequest) -> None:
     is_personal = record is not None or request.gpa is not None
     for rule in rules:
         if not rule["requirements_known"]:
-            writer.answer(writer.say(_NOT_SHOWN, rule, major=name_of(rule)), sure=False)
+            writer.answer(writer.say(NOT_SHOWN, rule, major=name_of(rule)), sure=False)
         elif is_personal:
             _say_checklist(writer, rule, check(writer, rule, record, request.gpa))
         else:

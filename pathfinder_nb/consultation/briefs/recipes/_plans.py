@@ -2,19 +2,212 @@
 
 from __future__ import annotations
 
+import functools
+from typing import Any
+
+import pandas as pd
+
+from ....analysis.planning import _next
+from ....analysis.planning._blockers import NoPlanError
+from ....analysis.planning._planning import PlanSources, make_plan
+from ....analysis.planning._request import PlanRequest
+from ....analysis.planning._student import Student
+from ....core._privacy import caveat
+from ....core.frames._info import info
+from ....core.text._codes import parse_code
 from ....core.text._language import Phrase
+from ...evidence._lookups import lookup_tools
+from .._fields import official_title
+from .._outcomes import Empty, Found, Row
 from .._request import BriefRequest
 from .._writer import Writer
+from . import _majors
+from ._courses import PREREQUISITES, TITLE, UNITS
+from ._official import OFFICIAL_GPA
+from ._ratings import COURSE, MOST_ROWS
 from ._search import CATALOG_WOULD_ADD
+from ._student import say_which_record
 
-_NEEDS_A_CATALOG = Phrase(
-    "Our sources cannot say, as that takes a whole catalog and no catalog file is loaded. Name a "
-    "course that you have in mind, and its prerequisites can be checked.",
-    "这需要完整的课程目录，而目前没有加载目录文件，所以我们的数据来源无法回答。你可以说出想上的课，"
-    "我们来检查它的先修要求。",
+_PLAN = Phrase("Plan: {about}", "选课计划：{about}")
+_REACHES = Phrase(
+    "A plan for {about} takes {count}, and ends in {term}.",
+    "{about} 的计划共有 {count}，在 {term} 完成。",
 )
+_NOTHING_LEFT = Phrase(
+    "Going by what you gave, no course is left to plan for {about}.",
+    "根据你提供的情况，{about} 没有需要再安排的课程。",
+)
+_NO_PLAN = Phrase("No plan for {about} was found.", "没有找到 {about} 的可行计划。")
+_FROM_NOTHING = Phrase(
+    "This plan starts from nothing. Say which courses you have taken to shorten it.",
+    "这份计划假定你还没有修过任何课。告诉我你修过哪些课，计划可以更短。",
+)
+_CHAIN = Phrase(
+    "The longest chain of prerequisites is {chain} [{id}].", "最长的先修链是 {chain} [{id}]。"
+)
+_A_DRAFT = caveat(
+    "This is a draft for an advisor to read, not a timetable or a degree audit. %pathfinder plan "
+    "opens it as a board that you can change.",
+    "这只是供学业顾问参考的草案，不是课表，也不是学位审核。"
+    "用 %pathfinder plan 可以打开并调整这份计划。",
+)
+_TERM, _WHY = Phrase("Term", "学期"), Phrase("Why", "原因")
+_ASSUMES = Phrase("What it takes for granted", "前提假设")
+_STATUS = Phrase("For you", "你的情况")
+
+_NEXT_TITLE = Phrase("What you can take next", "接下来可以选的课")
+_NEXT = Phrase(
+    "Building on what you gave, you can go on to {courses} [{id}].",
+    "根据你提供的课程，接下来可以修 {courses} [{id}]。",
+)
+_NEXT_IF = Phrase(
+    "Your courses lead on to {count}, each with a condition still to meet or to check.",
+    "你修的课程可以通向 {count}，但每门都还有条件需要满足或确认。",
+)
+_ONLY_SOME = caveat(
+    "With no catalog file, only reviewed courses in the same subjects were looked at.",
+    "没有课程目录文件，所以只查看了相同学科中有评价的课程。",
+)
+_NOTHING_BUILDS = Phrase(
+    "We find no course that your courses newly open.", "没有找到因你所修课程而可以选的新课。"
+)
+_NEEDS_A_RECORD = Phrase(
+    "Our sources cannot say until you tell me which courses you have taken. Name them in your "
+    "question, or paste your transcript as your record.",
+    "请先告诉我你修过哪些课，否则我们的数据来源无法回答。可以在问题里写出课程，或把成绩单粘贴为你的成绩记录。",
+)
+_NOT_ADVICE = caveat(
+    "This goes by prerequisites alone. It does not know your degree's needs, or what is offered.",
+    "这里只看先修要求，不知道你的学位要求，也不知道哪些课会开。",
+)
+_UNLOCKS_TITLE = Phrase("What {course} leads to", "{course} 的后续课程")
+_UNLOCKS = Phrase(
+    "{course} is named in the prerequisites of {count}, such as {courses}.",
+    "先修要求中提到 {course} 的有 {count}，例如 {courses}。",
+)
+_UNLOCKS_NOTHING = Phrase(
+    "We find no course whose prerequisites name {course}.",
+    "没有找到先修要求中提到 {course} 的课程。",
+)
+_THE_REST = Phrase("The others are in the evidence [{id}].", "其余见证据 [{id}]。")
 
 
-async def needs_a_catalog(writer: Writer, request: BriefRequest) -> None:
-    writer.answer(writer.say(_NEEDS_A_CATALOG))
-    writer.notices.append(writer.say(CATALOG_WOULD_ADD))
+async def plan(writer: Writer, request: BriefRequest) -> None:
+    """One plan for all the courses, and one for each degree of a major."""
+    record = writer.record(request)
+    courses = [each for each in request.plan if (code := parse_code(each)) and code.subject]
+    majors = [official_title(each) for each in request.plan if each not in courses]
+    if courses:
+        await _plan_for(writer, writer.joined(courses), PlanRequest.of(courses, record))
+    for rule in await _majors.look_up_rules(writer, majors) if majors else []:
+        if rule["requirements_known"]:
+            checked = _majors.check(writer, rule, record, request.gpa)
+            await _plan_for(writer, _majors.name_of(rule), PlanRequest.of(checked.frame, record))
+        else:
+            writer.answer(writer.say(_majors.NOT_SHOWN, rule, major=_majors.name_of(rule)))
+        writer.follow_up(major=rule["major"] or rule["major_code"])
+    if not writer.has_content:
+        return
+    if majors:
+        writer.paragraph(writer.say(_majors.NO_VERDICT))
+    if record is None:
+        writer.paragraph(writer.say(_FROM_NOTHING))
+    say_which_record(writer, request)
+    writer.notice_once(_A_DRAFT)
+
+
+async def _plan_for(writer: Writer, about: str, asked: PlanRequest) -> None:
+    sources = PlanSources(_catalog(writer), writer.sources.client("grades"))
+    title, work = writer.say(_PLAN, about=about), functools.partial(make_plan, asked, sources)
+    try:
+        made = await writer.work_out(title, work, is_personal=asked.is_personal)
+    except NoPlanError as error:
+        writer.answer(writer.say(_NO_PLAN, about=about))
+        writer.notices.append(str(error))
+        return
+    if isinstance(made, Empty):
+        writer.answer(writer.say(_NOTHING_LEFT, about=about))
+    if not isinstance(made, Found):
+        return
+    rows = made.rows
+    writer.answer(writer.say(_REACHES, rows[-1], about=about, count=made.count), sure=False)
+    lines = [
+        [row.value("term"), row["course"], *map(row.in_table, ("title", "units", "why", "gpa"))]
+        for row in rows
+    ]
+    writer.paragraph(writer.table([_TERM, COURSE, TITLE, UNITS, _WHY, OFFICIAL_GPA], lines))
+    if len(chain := [row["course"] for row in rows if row["on_chain"]]) > 1:
+        writer.finding(writer.say(_CHAIN, chain=" → ".join(chain), id=made.id))
+    if assumed := [[row["course"], row.value("assumes")] for row in rows if row["assumes"]]:
+        writer.paragraph(writer.table([COURSE, _ASSUMES], assumed))
+    writer.notices += info(made.frame).details["warnings"]
+    for row in [each for each in rows if each["term"] == rows[0]["term"]][:3]:
+        writer.follow_up(course=row["course"], focus="professors")
+
+
+async def what_next(writer: Writer, request: BriefRequest) -> None:
+    record = writer.record(request)
+    if not record:
+        writer.answer(writer.say(_NEEDS_A_RECORD))
+        return
+    subjects = [request.search.subject] if request.search and request.search.subject else []
+
+    async def newly_open() -> pd.DataFrame:
+        rows = await _next.next_courses(Student.of(record), _catalog(writer), subjects)
+        return rows[rows["builds_on"].notna()]
+
+    found = await writer.work_out(writer.say(_NEXT_TITLE), newly_open, is_personal=True)
+    if isinstance(found, Empty):
+        writer.answer(writer.say(_NOTHING_BUILDS))
+    if isinstance(found, Found):
+        if met := [row["course"] for row in found.rows if row["status"] == "met"]:
+            writer.answer(writer.say(_NEXT, courses=writer.joined(met[:8]), id=found.id))
+        else:
+            writer.answer(writer.say(_NEXT_IF, count=found.count))
+        _list(writer, found, with_status=True)
+        writer.paragraph(writer.say(_NOT_ADVICE))
+    if writer.has_content:
+        say_which_record(writer, request)
+        _say_if_partial(writer)
+
+
+async def unlocks(writer: Writer, request: BriefRequest) -> None:
+    record = writer.record(request)
+    for course in request.courses:
+        work = functools.partial(_next.unlocks, course, _catalog(writer), Student.of(record))
+        title = writer.say(_UNLOCKS_TITLE, course=course)
+        found = await writer.work_out(title, work, is_personal=bool(record))
+        if isinstance(found, Empty):
+            writer.answer(writer.say(_UNLOCKS_NOTHING, course=course))
+        if isinstance(found, Found):
+            some = writer.joined(row["course"] for row in found.rows[:4])
+            writer.answer(writer.say(_UNLOCKS, course=course, count=found.count, courses=some))
+            _list(writer, found, with_status=bool(record))
+    if writer.has_content:
+        say_which_record(writer, request)
+        _say_if_partial(writer)
+
+
+def _list(writer: Writer, found: Found, *, with_status: bool) -> None:
+    def line(row: Row) -> list[str | None]:
+        status = row.worded("status") if with_status else None
+        return [row["course"], *map(row.in_table, ("title", "units", "prerequisites")), status]
+
+    shown = found.rows[:MOST_ROWS]
+    writer.paragraph(writer.table([COURSE, TITLE, UNITS, PREREQUISITES, _STATUS], map(line, shown)))
+    if len(found.rows) > len(shown):
+        writer.paragraph(writer.say(_THE_REST, id=found.id))
+    for row in shown[:4]:
+        writer.follow_up(course=row["course"])
+
+
+def _say_if_partial(writer: Writer) -> None:
+    if not writer.can("catalog_search"):
+        writer.paragraph(writer.say(_ONLY_SOME))
+        writer.notice_once(CATALOG_WOULD_ADD)
+
+
+def _catalog(writer: Writer) -> Any:
+    """The file if there is one, and else CourseScope."""
+    writer.sources.require(lookup_tools()["catalog"])
+    return writer.sources.client("catalog") or writer.sources.client("cs")

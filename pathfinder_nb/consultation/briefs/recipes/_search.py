@@ -2,18 +2,55 @@
 
 from __future__ import annotations
 
+import pandas as pd
+
+from ....analysis.joining._shortlist import shortlist
+from ....core._errors import InvalidArgumentError
 from ....core._privacy import caveat
+from ....core.frames._info import attach_info, info
 from ....core.text._codes import parse_code
 from ....core.text._language import Phrase
+from ....sources.grades._schemas import NOT_A_SCHEDULE
+from ...evidence._lookups import lookup_tools
+from ...evidence._sources import Sources
+from ...record._items import Lookup
 from .._outcomes import Empty, Found, Row, rows_of
 from .._request import BriefRequest, Search
-from .._writer import Writer
-from ._courses import TITLE
-from ._ratings import COURSE, MOST_ROWS
+from .._writer import Writer, plain
+from ._courses import TITLE, courses_table, totals_by_course
+from ._official import say_what_files_would_add
+from ._ratings import COURSE, MOST_ROWS, doubt_the_sample
 
+_MOST_SHOWN = 8
+_MOST_KEPT = 100
+_ENOUGH_GRADES = 100
+_EVERY_GPA = Lookup(source="grades", method="distribution", arguments={})
 _SUBJECT_REQUESTS = 11
 _LEVELS = {"lower": range(100), "upper": range(100, 200), "graduate": range(200, 300)}
 
+_TITLE = Phrase("Catalog search", "课程目录搜索")
+_MATCHES = Phrase(
+    "The search finds {count}, starting with {course}, {title}.",
+    "搜索到 {count}，排在最前的是 {course}（{title}）。",
+)
+_NO_MATCH = Phrase(
+    "No course in the catalog file meets all of those conditions.",
+    "课程目录文件中没有同时符合这些条件的课程。",
+)
+_NEEDS_SEASONS = Phrase(
+    "Our sources cannot say which courses run in a season, as no grade files are loaded.",
+    "没有加载成绩文件，我们的数据来源无法回答哪些课在某个季节开课。",
+)
+_BY_GPA = Phrase(
+    "Nothing official says how easy a course is. These are in order of official GPA, with the "
+    "courses that few have taken last.",
+    "没有官方数据能说明一门课有多容易。这里按官方平均绩点排序，修读人数很少的课排在最后。",
+)
+_NOT_BY_RATING = Phrase(
+    "These are not the best or the easiest of all that match: ratings are read only for the "
+    "courses shown. Narrow the search to compare others.",
+    "这些并不是所有符合条件的课程中最好或最容易的：只查询了所列课程的评分。缩小搜索范围，可以比较其他课程。",
+)
 _NEEDS_A_CATALOG = Phrase(
     "Our sources cannot say which courses fit, as CourseScope looks up one course at a time and "
     "no catalog file is loaded. Search the General Catalog or Schedule Builder, then name the "
@@ -45,11 +82,85 @@ _THE_REST = Phrase("The others are in the evidence [{id}].", "其余见证据 [{
 
 async def search(writer: Writer, request: BriefRequest) -> None:
     assert request.search
-    await _among_the_reviewed(writer, request.search)
+    if writer.can("catalog_search"):
+        await _in_the_catalog(writer, request.search)
+    else:
+        await _among_the_reviewed(writer, request.search)
+
+
+async def _in_the_catalog(writer: Writer, wanted: Search) -> None:
+    if wanted.offered and not writer.can("grades_distribution"):
+        writer.answer(writer.say(_NEEDS_SEASONS))
+        say_what_files_would_add(writer)
+        return
+    try:
+        found = await writer.work_out(writer.say(_TITLE), lambda: _matches(writer.sources, wanted))
+    except InvalidArgumentError as error:  # such as a catalog that has no general education
+        writer.answer(plain(error))
+        return
+    if isinstance(found, Empty):
+        writer.answer(writer.say(_NO_MATCH))
+    if not isinstance(found, Found):
+        return
+    shown = {row["course"]: row for row in found.rows[:_MOST_SHOWN]}
+    ratings: dict[str, Row] = {}
+    if wanted.first:
+        professors = await writer.look_up("course_professors", course=list(shown))
+        totals = rows_of(totals_by_course(writer, professors))
+        ratings = {row["course"]: row for row in totals if row["course_n"]}
+        if isinstance(professors, Found):
+            doubt_the_sample(writer, professors)
+    first = next(iter(shown.values()))
+    writer.answer(writer.say(_MATCHES, first, count=found.count, course=first["course"]))
+    grades = {key: row for key, row in shown.items() if row.get("gpa")}
+    courses_table(writer, list(shown), shown, ratings, grades)
+    if wanted.first:
+        is_by_gpa = wanted.first == "easiest" and grades
+        writer.paragraph(writer.say(_BY_GPA if is_by_gpa else _NOT_BY_RATING))
+    if len(found.rows) > len(shown):
+        writer.paragraph(writer.say(_THE_REST, id=found.id))
+    if wanted.offered:
+        writer.paragraph(writer.say(NOT_A_SCHEDULE))
+    for course in shown:
+        writer.follow_up(course=course)
+
+
+async def _matches(sources: Sources, wanted: Search) -> pd.DataFrame:
+    """The whole catalog is searched and ordered, and only then cut."""
+    conditions = wanted.model_dump(exclude={"first", "offered"}, exclude_defaults=True)
+    if wanted.ge == "any":
+        del conditions["ge"]
+    if wanted.first and not wanted.level:
+        conditions["level"] = "undergraduate"
+    rows = await sources.run(lookup_tools()["catalog_search"].lookup(conditions))
+    about = info(rows)
+    if wanted.ge == "any":
+        rows = rows[rows["general_education"].notna()]
+    if grades := sources.client("grades"):
+        if wanted.offered:
+            seasons = await grades.seasons()
+            rows = rows[[wanted.offered in seasons.get(key, ()) for key in rows["course"]]]
+        if len(rows):
+            rows = shortlist(rows, await sources.run(_EVERY_GPA), None)
+            rows = _in_order(rows, wanted)
+    is_cut = len(rows) > _MOST_KEPT
+    rows = rows.head(_MOST_KEPT).assign(prov_complete=not is_cut).reset_index(drop=True)
+    return attach_info(rows, about)
+
+
+def _in_order(rows: pd.DataFrame, wanted: Search) -> pd.DataFrame:
+    graded = rows["graded"].fillna(0)
+    if wanted.first == "easiest":
+        weight = rows["gpa"].where(graded >= _ENOUGH_GRADES)
+    elif wanted.text or wanted.subject:
+        return rows
+    else:
+        weight = graded  # with no words to match, the most taken are the likeliest to be meant
+    return rows.loc[weight.sort_values(ascending=False, kind="stable").index]
 
 
 async def _among_the_reviewed(writer: Writer, wanted: Search) -> None:
-    writer.notices.append(writer.say(CATALOG_WOULD_ADD))
+    writer.notice_once(CATALOG_WOULD_ADD)
     needs_entries = wanted.ge or wanted.units or wanted.no_prerequisites or wanted.offered
     if needs_entries or not (wanted.text or wanted.subject):
         writer.answer(writer.say(_NEEDS_A_CATALOG))

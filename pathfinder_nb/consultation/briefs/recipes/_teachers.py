@@ -11,6 +11,7 @@ from .._outcomes import Failed, Found, Row
 from .._request import BriefRequest
 from .._writer import Writer
 from . import _ratings
+from ._official import Official, look_up_official, say_who_taught_last, table_beside_grades
 from ._ratings import ANECDOTE_BELOW, MOST_ROWS, PROFESSOR, is_recent, professor_of, rated_rows
 
 _BEST = Phrase(
@@ -63,7 +64,7 @@ NOT_A_SCHEDULE = caveat(
     "这是以往的任课情况，不代表今后由谁授课。下学期的安排请查看 Schedule Builder。",
 )
 
-_Part = Callable[[Writer, str, Found], None]
+_Part = Callable[[Writer, Found, Official], None]
 
 
 async def best(writer: Writer, request: BriefRequest) -> None:
@@ -84,10 +85,15 @@ async def _for_each_course(writer: Writer, request: BriefRequest, part: _Part) -
     for course, professors in zip(courses, found, strict=True):
         if isinstance(professors, Found) and rated_rows(professors):
             _ratings.doubt_the_sample(writer, professors)
-            part(writer, professors.rows[0]["course"], professors)
+            part(writer, professors, await look_up_official(writer, course, professors))
             writer.paragraph(writer.say(NOT_A_SCHEDULE))
         elif not isinstance(professors, Failed):
+            official = await look_up_official(writer, course, None)
+            if request.focus == "teachers":
+                say_who_taught_last(writer, official)
             _say_unrated(writer, [course])
+            say_who_taught_last(writer, official)
+            _table(writer, [], official)
         writer.follow_up(course=course, focus="prerequisites")
         writer.follow_up(course=course, focus="grades")
 
@@ -104,9 +110,10 @@ def _say_unrated(writer: Writer, courses: list[str]) -> None:
     writer.uses_reviews = True
 
 
-def say_who_is_best(writer: Writer, course: str, professors: Found) -> None:
+def say_who_is_best(writer: Writer, professors: Found, official: Official) -> None:
+    course = official.course
     who, everyone = professor_of(writer), rated_rows(professors)
-    recent = _recent_or_say_so(writer, everyone)
+    recent = _recent_or_say_so(writer, everyone, official)
     ranking = _ratings.rank(writer, professors, recent or everyone)
     first = ranking.rows[0]
     phrase = _BEST_THEN if not recent else _BEST if len(recent) > 1 else _ONLY
@@ -115,8 +122,9 @@ def say_who_is_best(writer: Writer, course: str, professors: Found) -> None:
     if not ranking.is_sure:
         writer.paragraph(writer.say(_ratings.TOO_FEW))
     _ratings.explain(writer, ranking.estimates, who, PROFESSOR)
-    if len(ranking.rows) > 1:
-        _ratings.ratings_table(writer, ranking.rows, who, PROFESSOR)
+    say_who_taught_last(writer, official)
+    if len(ranking.rows) > 1 or official.classes:
+        _table(writer, ranking.rows, official)
     _name_those_left_out(writer, course, [row for row in everyone if recent and row not in recent])
     about = {
         "professor": first["professor_id"],
@@ -126,9 +134,10 @@ def say_who_is_best(writer: Writer, course: str, professors: Found) -> None:
     writer.follow_up(**about, focus="teaching")
 
 
-def _say_who_is_easiest(writer: Writer, course: str, professors: Found) -> None:
+def _say_who_is_easiest(writer: Writer, professors: Found, official: Official) -> None:
+    course = official.course
     who, everyone = professor_of(writer), rated_rows(professors)
-    recent = _recent_or_say_so(writer, everyone)
+    recent = _recent_or_say_so(writer, everyone, official)
     rows = sorted(
         recent or everyone,
         key=lambda row: (row["course_n"] < ANECDOTE_BELOW, row["course_difficulty"] or 6),
@@ -136,7 +145,7 @@ def _say_who_is_easiest(writer: Writer, course: str, professors: Found) -> None:
     if recent and rows[0]["course_difficulty"] is not None:
         is_sure = rows[0]["course_n"] >= ANECDOTE_BELOW
         writer.answer(writer.say(_EASIEST, rows[0], course=course, who=who(rows[0])), sure=is_sure)
-    _ratings.ratings_table(writer, rows, who, PROFESSOR)
+    _table(writer, rows, official)
     if rows[-1]["course_n"] < ANECDOTE_BELOW:
         is_all_thin = rows[0]["course_n"] < ANECDOTE_BELOW
         writer.paragraph(writer.say(_ratings.TOO_FEW if is_all_thin else _THIN_LAST))
@@ -145,24 +154,33 @@ def _say_who_is_easiest(writer: Writer, course: str, professors: Found) -> None:
     writer.follow_up(course=course, focus="professors")
 
 
-def _say_who_has_taught(writer: Writer, course: str, professors: Found) -> None:
+def _say_who_has_taught(writer: Writer, professors: Found, official: Official) -> None:
+    course = official.course
     who = professor_of(writer)
     rows = sorted(
         rated_rows(professors), key=lambda row: (-(row["course_last_year"] or 0), -row["course_n"])
     )
-    if recent := _recent_or_say_so(writer, rows):
+    say_who_taught_last(writer, official)
+    if recent := _recent_or_say_so(writer, rows, official):
         names = writer.joined(map(who, recent[:MOST_ROWS]))
         writer.answer(writer.say(_TAUGHT, course=course, names=names, id=professors.id))
-    _ratings.ratings_table(writer, rows, who, PROFESSOR)
+    _table(writer, rows, official)
     writer.follow_up(course=course, focus="professors")
 
 
-def _recent_or_say_so(writer: Writer, rows: list[Row]) -> list[Row]:
-    recent = [row for row in rows if is_recent(row)]
+def _recent_or_say_so(writer: Writer, rows: list[Row], official: Official) -> list[Row]:
+    recent = [row for row in rows if is_recent(row) or official.taught_recently(row)]
     last = max(rows, key=lambda row: row["course_last_year"] or 0)
     if not recent and last["course_last_year"]:
         writer.answer(writer.say(_NOBODY_LATELY, last, course=last["course"]))
     return recent
+
+
+def _table(writer: Writer, rows: list[Row], official: Official) -> None:
+    if official.classes:
+        table_beside_grades(writer, rows, official)
+    elif rows:
+        _ratings.ratings_table(writer, rows, professor_of(writer), PROFESSOR)
 
 
 def _name_those_left_out(writer: Writer, course: str, rows: list[Row]) -> None:
