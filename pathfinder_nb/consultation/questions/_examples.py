@@ -17,8 +17,8 @@ PLACES = ("COURSE", "PROF", "FIELD", "DONE", "TOPIC")
 
 _PLACE_WEIGHT = 1.2
 # A word that no example has counts against every topic, which is what makes the reader ask.
-_UNKNOWN_WEIGHT = 2.2
-_UNKNOWN_CHARACTER_WEIGHT = 1.4
+_UNKNOWN_WEIGHT = 2.8
+_UNKNOWN_CHARACTER_WEIGHT = 1.7
 _SHARE_OF_NEAREST = 0.6
 _SHORTEST_TO_CORRECT = 5
 

@@ -32,7 +32,10 @@ class Finder:
 
     async def named(self, words: str) -> list[Row]:
         """The professors and the courses that have the words in their names."""
-        return await self._rows("search", words, limit=100)
+        rows = await self._rows("search", words, limit=100)
+        entries = await self._rows("catalog_search", words, limit=20)
+        as_hits = {"kind": "course", "in_catalog": True, "professor_id": None}
+        return rows + [entry | as_hits for entry in entries]
 
     async def professors_of(self, course: str) -> set[int]:
         return {row["professor_id"] for row in await self._rows("course_professors", course)}

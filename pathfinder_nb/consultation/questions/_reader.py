@@ -8,12 +8,13 @@ from typing import Any, Literal
 from ...core.text._language import Language, Phrase
 from ..briefs._request import BriefRequest
 from ..record._reading import Alternative, QuestionKind, Reading, Span
+from ._examples import PLACES, examples
 from ._finder import Finder, Row
 from ._limits import LIMITS
 from ._names import Names, names_in
-from ._sentence import Sentence, about_of, read_sentence
+from ._sentence import Sentence, about_of, is_a_question, read_sentence
 from ._topics import TOPICS, About, brief_for
-from ._words import Word, sentences_of, vocabulary
+from ._words import Word, sentences_of
 
 SURE_ENOUGH = 0.62
 """Below this likeness to the examples, the reader asks rather than answers."""
@@ -70,8 +71,13 @@ def _asking_sentences(words: list[Word]) -> list[list[Word]]:
     """The rest of a long message only sets the scene."""
     sentences = sentences_of(words)
     marked = [each for each in sentences if each[-1].text == "?"]
-    worded = [each for each in sentences if any(vocabulary().asks(word) for word in each)]
-    return marked or worded or sentences[-1:]
+    asking = marked or [each for each in sentences if is_a_question(each)] or sentences[-1:]
+    if len(asking) == 1 and (place := sentences.index(asking[0])) > 0:
+        # "I want to switch to CS. What do I need?" is one question.
+        said = examples().features_of(asking[0])
+        if len(said) <= 1 and said.isdisjoint(PLACES):
+            return [sentences[place - 1] + asking[0]]
+    return asking
 
 
 class _Reader:
@@ -83,7 +89,8 @@ class _Reader:
             last.courses, dict(zip(last.professor_ids, last.professors, strict=True)), last.majors
         )
         has_names = any(word.meaning in ("COURSE", "PROF", "FIELD") for word in names.words)
-        self.earlier = self._named if has_names else before
+        sets_the_scene = has_names and len(sentences_of(names.words)) > 1
+        self.earlier = self._named if sets_the_scene else before
 
     def decide(self, sentences: list[Sentence], *, is_cut: bool) -> Decision:
         limits = [s for s in sentences if s.topic in LIMITS and s.score >= _SURE_ENOUGH_TO_DECLINE]

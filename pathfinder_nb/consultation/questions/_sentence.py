@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ._examples import examples, says_something
 from ._limits import LIMITS
@@ -13,6 +13,7 @@ from ._words import FILLER, Word, joined, vocabulary
 
 _OPEN_TOPICS = ("search", "forum", "description")
 _LEADS_TO_A_TOPIC = ("about", "on", "in", "for", "abt")
+_NOT_OF_A_TAKEN_COURSE = ("prerequisites", "plan", "major")
 _LONGEST_TOPIC = 4
 # Declining costs a student a moment, and a wrong answer may cost a term.
 _BENEFIT_OF_THE_DOUBT = 0.04
@@ -66,6 +67,15 @@ def read_sentence(
         features |= {"DONE"}
     scores = _scores(features)
 
+    # "How many units?" and "I'm in CODE 30, is it hard?" may be about a course said before.
+    meant = about.courses or (tuple(names.told.courses)[-1:] if is_a_question(words) else ())
+    if meant and "COURSE" not in features:
+        of_it = _scores(features - {"DONE"} | {"COURSE"})
+        if not about.courses:
+            of_it = {topic: of_it[topic] for topic in of_it if topic not in _NOT_OF_A_TAKEN_COURSE}
+        if max(of_it.values()) > max(scores.values()):
+            scores, about = of_it, replace(about, courses=meant)
+
     with_topic = _with_a_topic(text, words)
     if with_topic != words:
         others = _scores(examples().features_of(with_topic))
@@ -76,14 +86,22 @@ def read_sentence(
     return Sentence(words, about, dict(ranked))
 
 
-def about_of(words: list[Word], names: Names) -> About:
-    def values(meaning: str) -> list[str]:
-        return list(dict.fromkeys(w.value for w in words if w.meaning == meaning and w.value))
+def is_a_question(words: list[Word]) -> bool:
+    return words[-1].text == "?" or any(map(vocabulary().asks, words))
 
+
+def about_of(words: list[Word], names: Names) -> About:
+    def values(meaning: str, among: list[Word] = words) -> list[str]:
+        return list(dict.fromkeys(w.value for w in among if w.meaning == meaning and w.value))
+
+    # In "I'm in econ and want to switch to CS", and "from econ to CS", only CS is asked about.
+    wanted = [b for a, b in itertools.pairwise([None, *words]) if a is None or a.text != "from"]
+    onward = list(itertools.dropwhile(lambda word: word.meaning != "switch", wanted))
+    fields = values("FIELD", onward) or values("FIELD", wanted)
     return About(
         courses=tuple(values("COURSE")),
         professors={int(id_): names.professors[int(id_)] for id_ in values("PROF")},
-        majors=tuple(names.majors[each] for each in values("FIELD") if each in names.majors),
+        majors=tuple(names.majors[each] for each in fields if each in names.majors),
     )
 
 

@@ -19,6 +19,7 @@ _GRADE_AFTER = re.compile(
 _GPA = re.compile(
     r"(?:gpa|绩点)\s*(?:is|of|是|有|只有|[:=])?\s*([0-4]\.\d+)|(?<![\d.])([0-4]\.\d+)\s*的?(?:gpa|绩点)"
 )
+_STILL_AHEAD = re.compile(r"\s*(?:next|this coming)\b")
 _ASKED = "asked"
 
 
@@ -51,7 +52,10 @@ def told_in(text: str, words: Sequence[Word], candidates: Sequence[Candidate]) -
             cue = _ASKED
         before = _GRADE_BEFORE.search(plain, max(0, word.start - 12), word.start)
         after = _grade_after(text, plain, word)
-        if before and (cue != _ASKED or _follows_with(plain, before.start())):
+        if _STILL_AHEAD.match(plain, word.end):
+            continue
+        is_supposed = plain[word.end :].lstrip().startswith(("enough", "good enough", "ok"))
+        if before and (cue != _ASKED or is_supposed or _follows_with(plain, before.start())):
             standing, end = before["grade"].upper(), word.end
             start = before.start() if cue == _ASKED else start
         elif after:

@@ -135,7 +135,7 @@ class Vocabulary:
         return result
 
     def _by_its_stem(self, word: Word) -> Word:
-        for stem in stems_of(word.text):
+        for stem in () if word.text in self.everyday else stems_of(word.text):
             if stem in self.meanings.single_words:
                 meaning, value = self.meanings.single_words[stem]
                 return replace(word, meaning=meaning, value=value)
