@@ -1,13 +1,16 @@
+import asyncio
 import random
+import re
 
 import httpx
 import pytest
 
 import pathfinder_nb as pf
 from pathfinder_nb.demo._apps import coursescope_app
-from tests.support.campuses import client_for
+from tests.support.campuses import client_for, review, scope_of
 from tests.support.real_campus import records
 from tests.support.scripted_model import call, consult, finish
+from tests.support.servers import serving
 
 REQUESTS = [
     {"course": "CALC 10A"},
@@ -19,6 +22,27 @@ REQUESTS = [
     {"professor": "Inkwhistle", "course": "CALC10A"},
     {"major": "数学专业", "completed": {"CALC 10A": "B+", "WORD 1": "P"}, "gpa": 3.2},
     {"major": "Chemistry"},
+    {"plan": "CODE 120", "completed": {"CODE 15": "B"}},
+    {"plan": "CS"},
+]
+QUESTIONS = [
+    "How many units are CODE 30 and CODE 15?",
+    "What does CODE 30 cover?",
+    "Is WORD 1 a GE?",
+    "Which is harder, CODE 30 or CODE 20?",
+    "I got a B in CODE 15, can I take CODE 120?",
+    "Who is the best professor for CALC 10A?",
+    "Who is the easiest professor for CODE 30?",
+    "Who teaches CODE 30?",
+    "Has Inkwhistle improved?",
+    "What does Tidewander teach?",
+    "What is the average grade in CALC 10A?",
+    "What grades does Quillfeather give?",
+    "Is CODE 120 offered in winter?",
+    "Easy writing GE",
+    "Classes about calculus",
+    "I passed CODE 15 and CODE 20, what next?",
+    "What does CODE 30 unlock?",
 ]
 
 
@@ -56,12 +80,145 @@ def test_briefs_on_real_courses_and_professors_verify(real):
         assert turn.status == "answered" and not failures(consultation, turn)
 
 
-def test_degrees_stand_side_by_side_verbatim_with_the_students_record(demo):
+def asked(case, scope, *, files):
+    """A request or a question, in a new consultation."""
+    sources = {"grades": pf.Grades(demo=True), "catalog": pf.Catalog(demo=True)} if files else {}
+    consultation = pf.Consultation(coursescope=scope, **sources)
+    turn = consultation.ask(case) if isinstance(case, str) else consultation.brief(**case)
+    return consultation, turn
+
+
+@pytest.mark.parametrize("files", [False, True])
+@pytest.mark.parametrize("case", REQUESTS + QUESTIONS, ids=str)
+def test_code_writes_every_figure_in_plain_chinese(demo, monkeypatch, case, files):
+    monkeypatch.setenv("PATHFINDER_LANGUAGE", "zh")
+    consultation, turn = asked(case, demo, files=files)
+    board = consultation.board
+    assert turn.status == "answered"
+    figures = [*turn.figures, *(figure for each in board.conclusions for figure in each.figures)]
+    assert [figure.text for figure in figures if not figure.has_tick] == []
+    texts = [turn.text, *(step.title for step in board.plan), *(v.title for v in board.visuals)]
+    texts += [f"{each.claim} {each.reason} {each.next_action}" for each in board.doubts]
+    texts += [each.question for each in board.follow_ups]
+    own_words = re.sub(r"“[^”]*”|\[e[\d.]+\]|::: details|%pathfinder \w+", "", "\n".join(texts))
+    assert not re.findall(r"\b[a-z]{2,} [a-z]{2,}\b|[a-z]+_[a-z]+|\be\d+\b|\bSD\b", own_words)
+
+
+@pytest.mark.parametrize(
+    ("question", "opening"),
+    [
+        ("units of code 30", "CODE30 carries 4 units"),
+        ("best prof calc 10a", "Of those who have taught CALC10A recently, Odalys Fernwhisk"),
+        ("who teaches calc 20", "Nobody has been reviewed in CALC20 since 2021"),
+        ("best prof for calc 5", "CourseScope has no ratings for CALC5"),
+        ("do i need calc 10b before data 30", "The catalog's prerequisites for DATA30"),
+        ("has inkwhistle improved", "The ratings of Tobias Inkwhistle in CALC10A have risen"),
+        ("avg gpa in calc 10a", "Our sources cannot say how students really do"),
+    ],
+)
+def test_the_first_sentence_answers_the_question(demo, question, opening):
+    assert asked(question, demo, files=False)[1].answer.startswith(opening)
+
+
+def test_a_professor_who_is_long_gone_does_not_lead():
+    gone = [review(1, rating=5.0, day="2020-03-14") for _ in range(30)]
+    here = [review(id_, rating=rating) for id_, rating in [(2, 4.0), (3, 2.0)] for _ in range(9)]
+    _, turn = briefed(scope_of(*gone, *here), course="XYZ10A")
+    shown, _, method = turn.answer.partition("::: details")
+    assert "recently, Person Number2 is rated best" in shown
+    assert "Person Number1 (last in 2020)" in shown
+    assert "95%" in method and "95%" not in shown
+
+
+def test_what_coursescope_lacks_is_said_once(demo):
+    consultation = pf.Consultation(coursescope=demo)
+    texts = [consultation.brief(course=course).text for course in ("CODE 30", "CODE 15")]
+    assert [text.count("before 2013") for text in texts] == [1, 0]
+    assert [text.count("grade files would add") for text in texts] == [1, 0]
+
+
+def test_official_grades_stand_beside_ratings_and_say_which_is_which(demo):
+    _, turn = asked({"course": "CALC 10A"}, demo, files=True)
+    grades = pf.Grades(demo=True)
+    gpa, last = grades.distribution("CALC10A").gpa[0], grades.offerings("CALC10A").iloc[-1]
+    assert f"registrar's average GPA in CALC10A is {gpa:.2f}" in turn.answer
+    assert f"last taught in {last.term} by {last.instructors}" in turn.answer
+    assert "| Official GPA |" in turn.answer and "not good teaching" in turn.answer
+
+
+def test_each_degree_gets_its_rule_or_a_checklist(demo):
+    rules = demo.major_requirements("Mathematics").requirements_text
+    assert all(text in briefed(demo, major="Mathematics")[1].answer for text in rules)
     _, turn = briefed(demo, major="Mathematics", completed={"CALC 10A": "B+"}, gpa=3.2)
-    header, _, rules, record = turn.text.splitlines()[:4]
-    assert header == "| Mathematics AB | Mathematics BS |"
-    assert all(text in rules for text in demo.major_requirements("Mathematics").requirements_text)
-    assert record.count("CALC10A: B+") == record.count("3.2") == 2
+    assert "Mathematics AB still takes CALC10B [" in turn.answer.splitlines()[0]
+    assert "Mathematics BS still takes CALC10B, CALC10C [" in turn.answer
+    assert "CALC10A: B+" in turn.answer and "Only the department" in turn.answer
+
+
+def test_computer_science_has_two_series_and_a_p_is_flagged(real):
+    done = dict.fromkeys(["MAT 21A", "MAT 21B", "ECS 32A", "ECS 32B"], "A") | {"ECS 20": "P"}
+    _, turn = briefed(real, major="CS", completed=done)
+    assert "still takes ECS32C, ECS34 [" in turn.answer.splitlines()[0]
+    assert "ECS20 has a P" in turn.answer
+
+
+def test_the_remembered_record_is_used_and_a_question_adds_to_it(demo):
+    consultation = pf.Consultation(coursescope=demo, record={"CODE 15": "A"})
+    assert "do not yet meet" in consultation.brief(course="CODE 30").answer
+    assert "you meet the" in consultation.ask("I got a B in CODE 20, can I take CODE 30?").answer
+    assert "| CODE15 |" not in consultation.brief(plan="CODE 30").answer
+
+
+def failing_at(number):
+    """The demo campus, but every try at the address that is new on that request fails."""
+    campus, seen = httpx.ASGITransport(coursescope_app()), {}
+
+    async def handle(request):
+        if seen.setdefault(str(request.url), len(seen)) == number:
+            return httpx.Response(503)
+        return await campus.handle_async_request(request)
+
+    return client_for(handle), seen
+
+
+ABSENCE = re.compile("Nothing was found|has no|have no|find no|shows no pre|No course|No plan")
+
+
+@pytest.mark.parametrize("case", REQUESTS + QUESTIONS, ids=str)
+def test_each_request_fails_in_turn_and_the_answer_says_so(case):
+    scope, addresses = failing_at(None)
+    _, whole = asked(case, scope, files=False)
+    # A listing of a subject makes many requests of one kind.
+    for number in range(min(len(addresses), 8)):
+        consultation, turn = asked(case, failing_at(number)[0], files=False)
+        if turn.answer == whole.answer:  # only a hint for a misspelt code was lost
+            continue
+        assert "503" in (turn.answer or turn.text), number
+        assert set(ABSENCE.findall(turn.text)) <= set(ABSENCE.findall(whole.text)), number
+        steps = [step.status for step in consultation.board.plan]
+        assert "blocked" in steps or not steps, number
+
+
+@pytest.mark.parametrize("request_", REQUESTS, ids=str)
+def test_with_the_service_down_nothing_reads_as_a_result(request_):
+    _, turn = briefed(client_for(lambda request: httpx.Response(503)), **request_, language="en")
+    assert turn.status == "failed" and "503" in turn.text and not ABSENCE.search(turn.text)
+
+
+def test_a_raised_timeout_reaches_the_consultation(monkeypatch):
+    app = coursescope_app()
+
+    async def slow(scope, receive, send):
+        await asyncio.sleep(0.2)
+        await app(scope, receive, send)
+
+    with serving(slow) as origin:
+        monkeypatch.setenv("PATHFINDER_COURSESCOPE_URL", origin)
+        monkeypatch.setenv("PATHFINDER_TIMEOUT", "0.05")
+        consultation = pf.Consultation()
+        assert consultation.ask("units of CODE 30").status == "failed"
+        monkeypatch.setenv("PATHFINDER_TIMEOUT", "20")
+        assert "4 units" in consultation.ask("units of CODE 30").answer
 
 
 def test_the_doubts_are_those_of_the_data(demo):
