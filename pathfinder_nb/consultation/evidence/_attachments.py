@@ -33,7 +33,7 @@ def attach(log: Log, given: object, title: str) -> Evidence:
     frame = _plain(given)
     campuses = _campuses(frame)
     if len(campuses | {log.state.campus} - {None}) > 1:
-        raise InvalidArgumentError(NO_MIXING.say())
+        raise InvalidArgumentError(NO_MIXING)
     campus = next(iter(campuses), None)
     sources = _values(frame, "prov_source") | ({"forum"} if "topic_id" in frame else set())
     complete = "false" not in _values(frame, "prov_complete")
