@@ -33,6 +33,13 @@ def test_the_prior_can_be_set():
         pf.stats.estimate(ratings(a=[3]), 9)
 
 
+def test_with_a_half_life_old_ratings_count_less_but_the_raw_figures_stay():
+    frame = ratings(a=[1] * 5 + [5] * 5).assign(date=["2014-01-01"] * 5 + ["2026-01-01"] * 5)
+    plain, recent = pf.stats.estimate(frame), pf.stats.estimate(frame, half_life=4)
+    assert plain.estimate[0] < 3.5 and recent.estimate[0] > 4
+    assert (recent.n[0], recent["mean"][0]) == (10, 3)
+
+
 def test_estimates_predict_later_ratings_better_than_raw_means():
     assert prediction()[0] <= 0.86
 

@@ -20,15 +20,16 @@ def santa_cruz():
             "professor_id": rows.instructor_id.astype(int),
             "course": labels.str.replace(r"(^|\D)0+(\d)", r"\1\2", regex=True),
             "rating": rows.rOverall.astype(float),
+            "date": pd.to_datetime(rows.rDate, format="%m/%d/%Y"),
             "year": rows.rDate.str[-4:].astype(int),
         }
     )
 
 
-def prediction():
+def prediction(half_life=None):
     """RMSE of the estimate over that of the raw mean, and the prior that was fitted."""
     reviews = santa_cruz()
-    fitted = pf.stats.estimate(reviews[reviews.year < 2014])
+    fitted = pf.stats.estimate(reviews[reviews.year < 2014], half_life=half_life)
     later = reviews[reviews.year >= 2014].groupby(["professor_id", "course"]).rating.mean()
     both = fitted.join(later, on=["professor_id", "course"], how="inner")
     pooled, raw = (np.sqrt(((both[c] - both.rating) ** 2).mean()) for c in ("estimate", "mean"))
@@ -92,6 +93,7 @@ def speed():
 
 if __name__ == "__main__":
     print("RMSE ratio {:.3f} over {} pairs; {}".format(*prediction()))
+    print(f"with a half-life of four years: {prediction(4)[0]:.3f}")
     covered, width = np.mean([simulation(seed) for seed in range(20)], axis=0)
     print(f"coverage {covered:.1%}; width {width:.2f} of unpooled")
     speed()

@@ -13,7 +13,7 @@ import pandas as pd
 
 from ...core._errors import InvalidArgumentError
 from ...core.text._language import say
-from ._groups import Groups
+from ._groups import Groups, ratio
 from ._inputs import Inputs
 
 Z_95 = 1.96
@@ -63,9 +63,10 @@ class Pooled:
     """How far the pair moves with one standard deviation of its professor's effect."""
 
 
-def pool(inputs: Inputs, given: PriorLike) -> Pooled:
+def pool(inputs: Inputs, given: PriorLike, half_life: float | None = None) -> Pooled:
     from_summaries = "rating" not in inputs.frame
     cells = _summaries(inputs) if from_summaries else _reviews(inputs)
+    counted = cells if half_life is None else _weighted_by_age(inputs, half_life)
     cells = cells[(cells["n"] > 0) & cells["mean"].notna() & cells["professor_id"].notna()]
     if (left_out := cells["n"][cells["course"].isna()].sum()) and not from_summaries:
         inputs.notes.append(
@@ -76,7 +77,7 @@ def pool(inputs: Inputs, given: PriorLike) -> Pooled:
         )
     prior, source = _prior(given, cells[cells["course"].notna()])
     who = pd.factorize(cells["professor_id"])[0]
-    n, mean = cells["n"].to_numpy(float), cells["mean"].to_numpy(float)
+    n, mean = (counted[name].loc[cells.index].to_numpy(float) for name in ("n", "mean"))
     weight = 1 / (prior.course_sd**2 + prior.review_sd**2 / n + cells["rounding"].to_numpy(float))
     variance = 1 / (1 / prior.professor_sd**2 + np.bincount(who, weight))
     level = prior.mean + variance * np.bincount(who, weight * (mean - prior.mean))
@@ -96,6 +97,25 @@ def _reviews(inputs: Inputs) -> pd.DataFrame:
     groups = Groups(inputs.frame, ["professor_id", "course"])
     n, mean, squares = groups.moments(inputs.scores("rating"))
     return groups.keys.assign(n=n, mean=mean, squares=squares, rounding=0.0)
+
+
+def _weighted_by_age(inputs: Inputs, half_life: float) -> pd.DataFrame:
+    """The same cells, where a rating that is `half_life` years older counts half as much."""
+    if "rating" not in inputs.frame or not (isinstance(half_life, Real) and half_life >= 0.5):
+        raise InvalidArgumentError(
+            say(
+                "half_life is 0.5 years or more, and needs single reviews with their dates.",
+                "half_life 不能小于 0.5 年，且需要带日期的逐条评价。",
+            )
+        )
+    groups, ratings = Groups(inputs.frame, ["professor_id", "course"]), inputs.scores("rating")
+    days = inputs.days()
+    years = (days.max() - days).dt.days / 365.25
+    weights = 0.5 ** (years.fillna(years.median()).fillna(0).to_numpy() / half_life)
+    weights[~groups.counted | np.isnan(ratings)] = 0
+    n = np.bincount(groups.codes, weights, groups.size)
+    total = np.bincount(groups.codes, weights * np.nan_to_num(ratings), groups.size)
+    return pd.DataFrame({"n": n, "mean": ratio(total, n)})
 
 
 def _summaries(inputs: Inputs) -> pd.DataFrame:

@@ -23,6 +23,7 @@ def estimate(
     prior: PriorLike = None,
     *,
     among: Collection[int] | None = None,
+    half_life: float | None = None,
     allow_incomplete: bool = False,
 ) -> pd.DataFrame:
     """Each professor's rating in each course, pooled, with a 95% interval; the best first.
@@ -32,10 +33,11 @@ def estimate(
         prior: A `Prior`, some of its fields, or a campus mean. By default it is fitted if there
             are 30 professors or more. `pf.info(result).details` has the one that was used.
         among: The ids of the only professors to take, such as those who still teach.
+        half_life: Years after which a review counts half as much; 4 predicted best.
         allow_incomplete: Go on although the frame is cut off.
     """
     inputs = _inputs(reviews, among, allow_incomplete)
-    pooled = pool(inputs, prior)
+    pooled = pool(inputs, prior, half_life)
     ranked = pooled.pairs.sort_values("estimate", ascending=False, kind="stable")
     return inputs.derive(ranked, prior=pooled.prior, prior_source=pooled.prior_source)
 

@@ -231,6 +231,32 @@ declare(
                 Phrase("{value} rating{s} two to four years ago", "两到四年前 {value} 条评分"),
             ),
             *_ratings.TREND,
+            _score(
+                "change_low",
+                "The change's 95% interval",
+                "interval",
+                Phrase("Change, probably at least", "变化下限"),
+                Phrase(
+                    "a true change of probably at least {value}", "真实变化很可能不低于 {value}"
+                ),
+            ),
+            _score(
+                "change_high",
+                "The change's 95% interval",
+                "interval",
+                Phrase("Change, probably at most", "变化上限"),
+                Phrase("a true change of probably at most {value}", "真实变化很可能不高于 {value}"),
+            ),
+            Column(
+                "beyond_chance",
+                Kind.FLAG,
+                "The change holds although all the rows were tested at once",
+                label=Phrase("More than chance", "超出偶然波动"),
+                choices={
+                    True: Phrase("a change too large to be chance", "变化之大，不像是偶然"),
+                    False: Phrase("no change beyond what chance gives", "没有超出偶然波动的变化"),
+                },
+            ),
             Column(
                 "windows_end",
                 Kind.TIME,
@@ -239,7 +265,14 @@ declare(
                 measure="when",
             ),
         ),
-        fact=("course_trend", "recent_rating", "recent_n", "previous_rating", "previous_n"),
+        fact=(
+            "course_trend",
+            "recent_rating",
+            "recent_n",
+            "previous_rating",
+            "previous_n",
+            "beyond_chance",
+        ),
     ),
 )
 
@@ -345,5 +378,42 @@ declare(
         _reviews.GRADE,
         Phrase("reviews that give a grade", "填写了成绩的评价"),
         Phrase("report {self_reported_grade}", "自报成绩为 {self_reported_grade}"),
+    ),
+)
+
+_PHRASES = _shares(
+    Column("phrase", Kind.TEXT, "In lower case", label=Phrase("Theme", "主题"), prose=True),
+    Phrase("written reviews", "有文字的评价"),
+    Phrase("say {phrase}", "提到{phrase}"),
+    Column(
+        "share_elsewhere",
+        Kind.NUMBER,
+        "The same share in the other groups together",
+        label=Phrase("Share elsewhere", "其他组的占比"),
+        wording=Phrase("against {value} of the other reviews", "其他评价中为 {value}"),
+        measure="share",
+        unit="share",
+    ),
+    Column(
+        "quotation",
+        Kind.TEXT,
+        "The first short sentence that has the phrase",
+        label=Phrase("For example", "例如"),
+        prose=True,
+    ),
+    Column(
+        "review_ids",
+        Kind.TEXT,
+        "The reviews behind it, between spaces",
+        label=Phrase("Reviews behind it", "相关评价"),
+    ),
+)
+declare(
+    "pf.stats.themes",
+    replace(
+        _PHRASES,
+        columns=tuple(each for each in _PHRASES.columns if each.measure != "interval"),
+        shown=("professor", "course", "year", "window", "phrase", "count", "n", "quotation"),
+        fact=("count", "share_elsewhere"),
     ),
 )
