@@ -37,7 +37,7 @@ def test_a_saved_plan_is_still_drawn_with_its_empty_terms(plan):
     saved = pd.read_parquet(io.BytesIO(plan.what_if(move="CODE 120=Fall 2030").to_parquet()))
     html = plan_html(saved, "zh", notes=["A note."])
     assert is_plan(saved) and not is_plan(saved[["term", "course"]])
-    assert all(words in html for words in ("2030年春季", "无课程", "A note.", "pf-holds-personal"))
+    assert all(words in html for words in ("2030年春季", "0 学分", "A note.", "pf-holds-personal"))
 
 
 def test_the_board_changes_the_plan_and_undoes_it(plan):

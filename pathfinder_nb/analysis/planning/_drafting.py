@@ -50,6 +50,12 @@ class Draft:
     """The plan that guesses less, if this one is shorter or lighter for its guesses."""
 
     @property
+    def length(self) -> int:
+        """In terms. A wait counts, but a summer that is left free does not."""
+        used = {step.term for step in self.steps}
+        return sum(term in used or term.season != "summer" for term in self.calendar)
+
+    @property
     def units(self) -> float:
         return sum(step.units for step in self.steps)
 

@@ -90,7 +90,7 @@ def _plan_frame(request: PlanRequest, shelf: Shelf, book: Book | None) -> pd.Dat
         changes=changes,
         warnings=warnings,
         calendar=[str(term) for term in plan.calendar],
-        terms=len(plan.calendar),
+        terms=plan.length,
         units=plan.units,
         max_units=request.max_units,
         chain=[step.course for step in plan.chain()],

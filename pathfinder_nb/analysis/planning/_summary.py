@@ -83,7 +83,7 @@ _A_DRAFT = Phrase(
 
 def summary_of(draft: Draft, setting: Setting) -> Iterator[str]:
     if draft.steps:
-        terms, units = terms_in_words(len(draft.calendar)), units_in_words(draft.units)
+        terms, units = terms_in_words(draft.length), units_in_words(draft.units)
         yield _LENGTH.say(terms=terms, units=units, last=draft.calendar[-1].say())
         yield from _what_sets_the_length(draft, setting)
     else:
@@ -167,7 +167,7 @@ def guess_note(draft: Draft) -> str | None:
     skipped = [key for key in cautious.terms if key not in draft.terms]
     return _GUESSES.say(
         courses=joined(skipped) or say("a stricter order", "更严格的先后顺序"),
-        terms=terms_in_words(len(cautious.calendar)),
+        terms=terms_in_words(cautious.length),
         units=units_in_words(cautious.units),
     )
 

@@ -15,7 +15,7 @@ from ...core.text._terms import Term, parse_term, term_of
 # Across, a column is 100 wide whatever its width on the page. Down, these are pixels.
 COLUMN = 100
 MARGIN = 8
-ROW = 124
+ROW = 140
 GAP = 16
 _MOST_ROWS = 1_000
 
@@ -38,6 +38,10 @@ class Arrow(NamedTuple):
     start: Card
     end: Card
     path: str
+
+    @property
+    def is_within_a_term(self) -> bool:
+        return self.start.column == self.end.column
 
     @property
     def is_on_chain(self) -> bool:

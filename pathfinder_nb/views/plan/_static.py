@@ -67,6 +67,10 @@ class Picture:
         return [card.row for column in self.columns for card in column.cards]
 
     @property
+    def is_demo(self) -> bool:
+        return any(row.get("prov_demo") for row in self.rows)
+
+    @property
     def depth(self) -> int:
         """The most courses in one term."""
         return max((len(column.cards) for column in self.columns), default=0)
