@@ -131,6 +131,8 @@ class Session:
         from ..views.workbench._dock import Dock
 
         self.use(name or self.name_in_use or self.add(None))
+        if self._dock:
+            self._dock.close()  # the user may have closed its tab, which only a new one undoes
         self._dock = self._dock or Dock()
         self._update_dock()
 
