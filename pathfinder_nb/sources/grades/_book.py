@@ -56,12 +56,13 @@ class Book:
     def totals(self, by: Sequence[Grouping], wanted: Mask | None = None) -> pd.DataFrame:
         """A row a group, in order, with the columns of a distribution and the `files` behind it."""
         rows = self.listings if wanted is None else self.listings[wanted]
-        rows = rows.sort_values("students", ascending=False, kind="stable")
-        rows = rows.drop_duplicates([*by, "section"])
-        group = _group_numbers(rows, by)
-        order = np.argsort(group, kind="stable")
-        rows, starts = rows.iloc[order], np.flatnonzero(np.diff(group[order], prepend=-1))
-        counts = np.add.reduceat(self._counts[rows.index], starts, dtype=np.int64)
+        rows = rows.assign(group=_group_numbers(rows, by)).sort_values(["group", "section"])
+        # A section that is listed under several names has each grade's students only once.
+        sections = np.flatnonzero(~rows.duplicated(["group", "section"]))
+        counts = np.maximum.reduceat(self._counts[rows.index], sections)
+        rows = rows.iloc[sections]
+        starts = np.flatnonzero(np.diff(rows["group"], prepend=-1))
+        counts = np.add.reduceat(counts, starts, dtype=np.int64)
         terms, term_names = rows["term"].cat.codes.to_numpy(), rows["term"].cat.categories
         totals: dict[str, Any] = {name: rows[name].to_numpy()[starts] for name in by}
         totals |= _figures(counts)

@@ -56,6 +56,7 @@ def test_a_shared_section_counts_once_for_the_course_and_for_each_instructor(loa
     [
         [FALL, FALL],
         [FALL + FALL],
+        [FALL.replace("C^,Lee,Ann", "C^,,").replace("A,Roy,Bo", "A,,")],
         [FALL.replace("010", "10").lower()],
         ["Grades\n\n" + FALL.replace(",", ";") + "\nTotal;;;;;;;;32\n"],
         [FALL.replace("202310", "Fall Quarter 2023")],
