@@ -1,20 +1,20 @@
 """Grades and the catalog on the real files: `python -m tests.bench.registrar [PART ...]`.
 
-The parts are `forecasts` and `speed`; `fit` rewrites the weights that `likely` uses.
+The parts are `forecasts`, `searching`, `loading` and `workbook`.
+`fit` rewrites the weights that `likely` uses.
 """
 
 import gzip
 import json
+import subprocess
 import sys
 import tempfile
 import time
-import tracemalloc
 import warnings
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 import pathfinder_nb as pf
 from pathfinder_nb.core._loop import run
@@ -133,14 +133,13 @@ def seconds(work, times=3):
     return min(spent)
 
 
-def peak_bytes(work):
-    pa.set_memory_pool(pool := pa.proxy_memory_pool(usual := pa.default_memory_pool()))
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1] + pool.max_memory()
-    tracemalloc.stop()
-    pa.set_memory_pool(usual)
-    return peak
+def peak_mib(folder):
+    """In a new process, above what the imports take."""
+    script = (
+        "import sys, pathfinder_nb as pf; from tests.bench.measure import memory_mib; pf.Grades;"
+        "idle = memory_mib('VmRSS'); pf.Grades.load(sys.argv[1]); print(memory_mib('VmHWM') - idle)"
+    )
+    return float(subprocess.check_output([sys.executable, "-W", "ignore", "-c", script, folder]))
 
 
 def compare(what, ours, baseline):
@@ -163,22 +162,26 @@ def write_terms(folder, copies):
     return folder
 
 
-def speed():
+def workbook():
     compare(
         "An xlsx term, seconds",
         seconds(lambda: pf.Grades.load(FILES[-1])),
         seconds(lambda: pd.read_excel(FILES[-1], engine="openpyxl"), times=1),
     )
+
+
+def loading():
     with tempfile.TemporaryDirectory() as scratch:
         once, tenfold = (write_terms(Path(scratch, str(n)), n) for n in (1, 10))
         read_csv = seconds(lambda: pd.concat(map(pd.read_csv, once.iterdir())))
-        loading = seconds(lambda: pf.Grades.load(once))
-        compare("15 terms as CSV, seconds", loading, read_csv)
+        fifteen = seconds(lambda: pf.Grades.load(once))
+        compare("15 terms as CSV, seconds", fifteen, read_csv)
         compare("15 terms, two as xlsx, seconds", seconds(lambda: pf.Grades.load(FILES)), read_csv)
-        compare("150 terms, seconds", seconds(lambda: pf.Grades.load(tenfold), times=1), loading)
-        peaks = [peak_bytes(lambda f=f: pf.Grades.load(f)) / 2**20 for f in (tenfold, once)]
-        compare("150 terms, MiB", *peaks)
+        compare("150 terms, seconds", seconds(lambda: pf.Grades.load(tenfold), times=1), fifteen)
+        compare("150 terms, MiB", peak_mib(tenfold), peak_mib(once))
 
+
+def searching():
     catalog = pf.Catalog.load(SHARED_DATA / "catalog/ucd_courses.jsonl.gz")
     rows = catalog.search()
     text = rows.title + " " + rows.description.fillna("")
@@ -192,5 +195,6 @@ def speed():
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", pf.PathfinderWarning)
-    for part in sys.argv[1:] or ("forecasts", "speed"):
-        {"forecasts": forecasts, "speed": speed, "fit": fit}[part]()
+    parts = {part.__name__: part for part in (forecasts, searching, loading, workbook)}
+    for name in sys.argv[1:] or parts:
+        (parts | {"fit": fit})[name]()

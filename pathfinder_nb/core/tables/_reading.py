@@ -93,8 +93,12 @@ def read_tables(file: File, layout: Layout) -> list[Table]:
     This takes CPU time, so on the background loop call it through `in_thread`.
     """
     data = unpacked(file, layout.largest)
-    found = (_header(sheet, layout) for sheet in sheets(file.name, data, layout.largest))
-    headers = [header for header in found if header is not None]
+    headers = []
+    for sheet in sheets(file.name, data, layout.largest):
+        if header := _header(sheet, layout):
+            headers.append(header)
+            if isinstance(sheet, Separated) and not header.missing and len(header.places) > 1:
+                break  # this is the separator
     if not headers:
         raise FileError(say(f"{file.name} is empty.", f"{file.name} 是空的。"))
     best = max(headers, key=lambda header: header.fit)

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import charset_normalizer
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
@@ -79,7 +80,7 @@ class Separated:
         names = [str(place) for place in range(width)]
         table = pyarrow.csv.read_csv(
             pa.BufferReader(self.data),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=2**24),
             pyarrow.csv.ParseOptions(
                 delimiter=self.separator, newlines_in_values=True, ignore_empty_lines=False
             ),
@@ -89,7 +90,7 @@ class Separated:
                 check_utf8=False,
             ),
         )
-        return [column.combine_chunks()[1:] for column in table.columns]
+        return [column.chunk(0)[1:] for column in table.combine_chunks().columns]
 
     def _irregular_columns(self, header: int, width: int, places: Sequence[int]) -> list[pa.Array]:
         lines = self._lines()
@@ -158,10 +159,14 @@ def cell_text(cell: object) -> str:
 
 def _text_array(cells: list[Any]) -> pa.Array:
     try:
-        return pa.array(cells, pa.large_string())
-    except (pa.ArrowException, UnicodeError):
-        texts = [cell_text(cell).encode(errors="replace") for cell in cells]
-        return pa.array(texts, pa.large_string())
+        array = pa.array(cells, from_pandas=True)
+        # Arrow would write a long number, such as a student's id, with an exponent.
+        is_short = array.type == pa.float64() and not np.any(np.abs(np.asarray(array)) >= 1e10)
+        if is_short or array.type == pa.string():
+            return array.cast(pa.large_string()).fill_null("")
+    except (pa.ArrowException, UnicodeError, OverflowError):
+        pass
+    return pa.array([cell_text(cell).encode(errors="replace") for cell in cells], pa.large_string())
 
 
 def _in_utf8(name: str, data: bytes) -> bytes:

@@ -14,5 +14,7 @@ def full_name(first: str, last: str = "") -> str:
 
 def name_key(name: str) -> str:
     """Equal for two spellings that differ only in case, accents, spacing or punctuation."""
+    if name.isascii() and name.replace(" ", "").isalpha():
+        return " ".join(name.lower().split())
     plain = re.sub("[\u0300-\u036f'’.]", "", unicodedata.normalize("NFKD", name))
     return " ".join(re.findall(r"\w+", plain.casefold()))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -11,7 +12,6 @@ import numpy.typing as npt
 import pandas as pd
 
 from ...core.queries._from_files import Receipt
-from ...core.text._codes import Code, parse_code
 from ...core.text._language import say
 from ...core.text._terms import Season, Term, term_of
 from ._marks import LETTER_POINTS, LETTERS, MARKS, POINTS, count_column
@@ -20,6 +20,8 @@ from .reading._sections import Listings
 
 Grouping = Literal["course", "instructor", "term"]
 Mask = npt.NDArray[np.bool_]
+
+_KEY = re.compile("([A-Z]+)([0-9]+)(.*)")
 
 
 class Book:
@@ -123,8 +125,9 @@ class Book:
         return [names(frozenset(files.tolist())) for files in groups]
 
 
-def _course_order(key: str) -> Code:
-    return parse_code(key) or Code(key, 0, "")
+def _course_order(key: str) -> tuple[str, int, str]:
+    found = _KEY.fullmatch(key)
+    return (found[1], int(found[2]), found[3]) if found else (key, 0, "")
 
 
 def _category(values: list[str], places: npt.NDArray[np.intp], order: list[str]) -> pd.Categorical:

@@ -43,6 +43,7 @@ LAYOUT = Layout(
 )
 
 _MOST_STUDENTS = 100_000
+_COURSE = re.compile("([A-Z]+)0*([0-9]+[A-Z0-9]*)")
 _NOBODY = frozenset(["staff", "the staff", ". the staff", "tba", "tbd", "n/a"])
 
 
@@ -116,32 +117,37 @@ def _read(table: Table, names: tuple[str, ...], read: Callable[..., T]) -> Coded
 
 def _distinct(table: Table, names: tuple[str, ...]) -> tuple[Integers, list[tuple[str, ...]]]:
     """The distinct combinations of cells in these columns, and which of them each row has."""
-    places = np.zeros(len(table.cells), dtype=np.intp)
-    combinations: list[tuple[str, ...]] = [()] if len(places) else []
-    for name in names:
-        if name not in table.headings:
-            combinations = [(*cells, "") for cells in combinations]
-            continue
-        column = table.cells[name].combine_chunks().dictionary_encode(null_encoding="encode")
-        own = [cell or "" for cell in column.dictionary.to_pylist()]
-        places, pairs = pd.factorize(places * len(own) + column.indices.to_numpy())
+    places, cells = _encoded(table, names[0])
+    combinations: list[tuple[str, ...]] = list(zip(cells))
+    for name in names[1:]:
+        own_places, own = _encoded(table, name)
+        places, pairs = pd.factorize(places * len(own) + own_places)
         combinations = [(*combinations[p // len(own)], own[p % len(own)]) for p in pairs.tolist()]
     return places, combinations
+
+
+def _encoded(table: Table, name: str) -> tuple[Integers, list[str]]:
+    if name not in table.headings:
+        return np.zeros(len(table.cells), dtype=np.intp), [""]
+    chunks = table.cells[name].dictionary_encode(null_encoding="encode")
+    column = chunks.combine_chunks()
+    cells = column.dictionary.fill_null("").to_numpy(zero_copy_only=False).tolist()
+    return column.indices.to_numpy().astype(np.intp), cells
 
 
 def _section(cell: str) -> str:
     if not cell:
         raise ValueError(say("it is empty.", "此处为空。"))
-    return cell if cell.isdecimal() and cell[0] != "0" else _unpadded(cell).lstrip("0")
+    return cell if cell.isdecimal() and cell[0] != "0" else _compact(cell).lstrip("0")
 
 
-def _unpadded(cell: str) -> str:
-    return compact(re.sub(r"[.,]0+$", "", cell))
+def _compact(cell: str) -> str:
+    return cell.upper() if cell.isalnum() else compact(re.sub(r"[.,]0+$", "", cell))
 
 
 def _course(subject: str, number: str) -> str:
     """The number's cell may hold the subject too."""
-    code = _unpadded(number)
+    code = _compact(number)
     if code[:1].isdecimal():
         if not subject:
             raise ValueError(
@@ -150,8 +156,8 @@ def _course(subject: str, number: str) -> str:
                     f"课程 {number[:20]} 缺少学科，学科应写在名为 SUBJ 的列中。",
                 )
             )
-        code = compact(subject) + code
-    found = re.fullmatch("([A-Z]+)0*([0-9]+[A-Z0-9]*)", code)
+        code = _compact(subject) + code
+    found = _COURSE.fullmatch(code)
     if found is None:
         shown = repr(f"{subject} {number}".strip()[:30])
         raise ValueError(say(f"{shown} is not a course.", f"{shown} 不是课程代码。"))

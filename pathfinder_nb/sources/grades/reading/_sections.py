@@ -81,7 +81,7 @@ def _listings_in(sheet: GradeRows) -> tuple[Integers, npt.NDArray[np.int32], boo
     is_repeat = np.zeros(len(listing), dtype=bool)
     # Without its units, a row may rightly look like another of the same section.
     if "units" in sheet.table.headings:
-        whole_row = (Coded(list(first), listing), sheet.code, sheet.units, sheet.count)
+        whole_row = (Coded(first.tolist(), listing), sheet.code, sheet.units, sheet.count)
         is_repeat = pd.Index(_combined(*whole_row)).duplicated()
     marks = np.array([MARKS.index(mark_of(code)) for code in sheet.code.values], dtype=np.intp)
     cells = listing * len(MARKS) + marks[sheet.code.places]
