@@ -61,8 +61,8 @@ _NEXT = Phrase(
     "根据你提供的课程，接下来可以修 {courses} [{id}]。",
 )
 _NEXT_IF = Phrase(
-    "Your courses lead on to {count}, each with a condition still to meet or to check.",
-    "你修的课程可以通向 {count}，但每门都还有条件需要满足或确认。",
+    "Your courses lead on to {courses}, subject to the conditions below [{id}].",
+    "你修的课程可以通向 {courses}，但还有下列条件需要满足或确认 [{id}]。",
 )
 _ONLY_SOME = caveat(
     "With no catalog file, only reviewed courses in the same subjects were looked at.",
@@ -160,10 +160,9 @@ async def what_next(writer: Writer, request: BriefRequest) -> None:
     if isinstance(found, Empty):
         writer.answer(writer.say(_NOTHING_BUILDS))
     if isinstance(found, Found):
-        if met := [row["course"] for row in found.rows if row["status"] == "met"]:
-            writer.answer(writer.say(_NEXT, courses=writer.joined(met[:8]), id=found.id))
-        else:
-            writer.answer(writer.say(_NEXT_IF, count=found.count))
+        met = [row for row in found.rows if row["status"] == "met"]
+        courses = writer.joined(row["course"] for row in (met or found.rows)[:8])
+        writer.answer(writer.say(_NEXT if met else _NEXT_IF, courses=courses, id=found.id))
         _list(writer, found, with_status=True)
         writer.paragraph(writer.say(_NOT_ADVICE))
     if writer.has_content:

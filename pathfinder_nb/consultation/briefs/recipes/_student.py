@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ....analysis.transcripts._record import Record
 from ....core.text._language import Phrase
-from .._outcomes import Row
+from .._outcomes import Found
 from .._request import BriefRequest
 from .._writer import Writer
 
@@ -17,10 +17,10 @@ _TITLE = Phrase("The courses that you gave", "你提供的课程")
 _YOU_GAVE = Phrase("You gave {courses}.", "你提供的课程：{courses}。")
 _MANY = Phrase("This uses the courses that you gave [{id}].", "这里使用了你提供的课程 [{id}]。")
 _NO_GRADE = {
-    "done": Phrase("taken, with no grade given", "已修，未提供成绩"),
-    "in progress": Phrase("in progress", "在修"),
-    "not passed": Phrase("not passed", "未通过"),
-    "transfer": Phrase("transfer credit", "转学分"),
+    "done": Phrase("{courses} with no grade", "{courses}（未提供成绩）"),
+    "in progress": Phrase("{courses} as in progress", "{courses}（在修）"),
+    "not passed": Phrase("{courses} as not passed", "{courses}（未通过）"),
+    "transfer": Phrase("{courses} as transfer credit", "{courses}（转学分）"),
 }
 
 
@@ -35,11 +35,13 @@ def say_which_record(writer: Writer, request: BriefRequest) -> None:
     if len(given.rows) > _MOST_LISTED:
         writer.paragraph(writer.say(_MANY, id=given.id))
     else:
-        courses = writer.joined(_course(writer, row) for row in given.rows)
-        writer.paragraph(writer.say(_YOU_GAVE, courses=courses))
+        writer.paragraph(writer.say(_YOU_GAVE, courses=_listed(writer, given)))
 
 
-def _course(writer: Writer, row: Row) -> str:
-    if row["grade"] in _NO_GRADE:
-        return f"{row['course']}: {writer.say(_NO_GRADE[row['grade']])} [{row.citation}]"
-    return f"{row['course']}: {row.value('grade')}"
+def _listed(writer: Writer, given: Found) -> str:
+    graded = (row for row in given.rows if row["grade"] not in _NO_GRADE)
+    parts = [f"{row['course']}: {row.value('grade')}" for row in graded]
+    for standing, phrase in _NO_GRADE.items():
+        if courses := [row["course"] for row in given.rows if row["grade"] == standing]:
+            parts.append(f"{writer.say(phrase, courses=writer.joined(courses))} [{given.id}]")
+    return writer.say(Phrase("; ", "；")).join(parts)
