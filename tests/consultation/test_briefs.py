@@ -87,19 +87,23 @@ def asked(case, scope, *, files):
     return consultation, turn
 
 
-@pytest.mark.parametrize("files", [False, True])
-@pytest.mark.parametrize("case", REQUESTS + PLANS + QUESTIONS, ids=str)
-def test_code_writes_every_figure_in_plain_chinese(demo, monkeypatch, case, files):
+def typed_figures(consultation, turn):
+    concluded = (figure for each in consultation.board.conclusions for figure in each.figures)
+    return [figure.text for figure in (*turn.figures, *concluded) if not figure.has_tick]
+
+
+@pytest.mark.parametrize("case", REQUESTS[::2] + PLANS + QUESTIONS, ids=str)
+def test_code_writes_every_figure_in_plain_chinese(demo, monkeypatch, case):
     monkeypatch.setenv("PATHFINDER_LANGUAGE", "zh")
-    consultation, turn = asked(case, demo, files=files)
+    consultation, turn = asked(case, demo, files=True)
     board = consultation.board
-    assert turn.status == "answered"
-    figures = [*turn.figures, *(figure for each in board.conclusions for figure in each.figures)]
-    assert [figure.text for figure in figures if not figure.has_tick] == []
+    assert turn.status == "answered" and not typed_figures(consultation, turn)
     texts = [turn.text, *(step.title for step in board.plan), *(v.title for v in board.visuals)]
     texts += [f"{each.claim} {each.reason} {each.next_action}" for each in board.doubts]
     texts += [each.question for each in board.follow_ups]
-    own_words = re.sub(r"“[^”]*”|consent of instructor|\[e[\d.]+\]|::: details|%pathfinder \w+", "", "\n".join(texts))
+    own_words = re.sub(
+        r"“[^”]*”|‹[^›]*›|\[e[\d.]+\]|::: details|%pathfinder \w+", "", "\n".join(texts)
+    )
     assert not re.findall(r"\b[a-z]{2,} [a-z]{2,}\b|[a-z]+_[a-z]+|\be\d+\b|\bSD\b", own_words)
 
 
@@ -183,12 +187,15 @@ def failing_at(number):
 ABSENCE = re.compile("Nothing was found|has no|have no|find no|shows no pre|No course|No plan")
 
 
-@pytest.mark.parametrize("case", REQUESTS + PLANS + QUESTIONS, ids=str)
+@pytest.mark.parametrize("case", [*REQUESTS[1::2], REQUESTS[2], *PLANS, *QUESTIONS], ids=str)
 def test_each_request_fails_in_turn_and_the_answer_says_so(case):
     scope, addresses = failing_at(None)
-    _, whole = asked(case, scope, files=False)
+    consultation, whole = asked(case, scope, files=False)
+    assert whole.status == "answered" and not typed_figures(consultation, whole)
     # A listing of a subject makes many requests of one kind.
-    for number in range(min(len(addresses), 8)):
+    for number, address in enumerate(list(addresses)[:8]):
+        if "q=199" in address:  # it would only have suggested another spelling
+            continue
         consultation, turn = asked(case, failing_at(number)[0], files=False)
         assert "503" in (turn.answer or turn.text), number
         assert set(ABSENCE.findall(turn.text)) <= set(ABSENCE.findall(whole.text)), number

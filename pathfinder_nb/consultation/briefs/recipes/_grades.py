@@ -43,8 +43,8 @@ _COLUMNS = ("gpa", "graded", "share_a", "share_f", "last_term")
 _HEADINGS = (
     OFFICIAL_GPA,
     Phrase("Letter grades", "字母成绩人数"),
-    Phrase("Share of A grades", "A 档比例"),
-    Phrase("Share of F grades", "F 档比例"),
+    Phrase("Share of As", "A 档比例"),
+    Phrase("Share of Fs", "F 档比例"),
     LAST_TAUGHT,
 )
 _SELF_REPORTED = Phrase(

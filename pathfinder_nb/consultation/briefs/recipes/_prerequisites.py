@@ -98,7 +98,7 @@ def _say_verdict(writer: Writer, chain: Found, row: Row) -> None:
     course = row["course"]
     writer.answer(writer.say(_STANDINGS[row["status"]], row, course=course))
     needed = (r["course"] for r in chain.rows if r["required_by"] == course and r["still_needed"])
-    reasons = [row.value("reasons")] if row["reasons"] else []
+    reasons = [row.value("reasons")] if row["reasons"] and row["status"] != "met" else []
     if courses := writer.joined(dict.fromkeys(needed)):
         reasons.append(writer.say(_STILL_NEEDED, courses=courses, id=chain.id))
     writer.paragraph(writer.sentences(reasons))
