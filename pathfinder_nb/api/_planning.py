@@ -2,35 +2,33 @@
 
 from __future__ import annotations
 
-import warnings as _warnings
-from collections.abc import Iterable as _Iterable
-from typing import TYPE_CHECKING as _TYPE_CHECKING
+import warnings
+from collections.abc import Iterable
+from typing import Annotated
 
-import pandas as _pd
+import pandas as pd
 
 from ..analysis.majors._checklist import checklist
 from ..analysis.planning import _next
 from ..analysis.planning._blockers import NoPlanError
-from ..analysis.planning._request import PlanRequest as _PlanRequest
-from ..analysis.planning._student import Student as _Student
-from ..analysis.planning._student import course_named as _course_named
-from ..core._errors import PathfinderWarning as _PathfinderWarning
-from ..core._loop import run as _run
-from ..core.frames._info import info as _info
+from ..analysis.planning._request import PlanRequest
+from ..analysis.planning._student import Student, course_named
+from ..analysis.transcripts._record import Given
+from ..core._errors import PathfinderWarning
+from ..core._loop import run
+from ..core._privacy import Personal
+from ..core.frames._info import info
+from ..sources.catalog._service import Catalog
+from ..sources.grades._service import Grades
 from . import _plans
+from ._coursescope import CourseScope
 from ._plans import Plan
-
-if _TYPE_CHECKING:
-    from ..analysis.transcripts._record import Given
-    from ..sources.catalog._service import Catalog
-    from ..sources.grades._service import Grades
-    from ._coursescope import CourseScope
 
 __all__ = ["NoPlanError", "Plan", "checklist", "next_courses", "plan", "unlocks"]
 
 
 def plan(
-    targets: str | _Iterable[str] | _pd.DataFrame,
+    targets: str | Iterable[str] | pd.DataFrame,
     record: Given,
     catalog: Catalog | CourseScope,
     grades: Grades | None = None,
@@ -41,7 +39,7 @@ def plan(
     ban: object = None,
     move: object = None,
     summer: object = None,
-    fail: object = None,
+    fail: Annotated[object, Personal] = None,
     cautious: bool = False,
     reviews: CourseScope | None = None,
 ) -> Plan:
@@ -66,7 +64,7 @@ def plan(
     Raises:
         NoPlanError: It names the conditions that block every plan.
     """
-    request = _PlanRequest.of(
+    request = PlanRequest.of(
         targets,
         record,
         start,
@@ -84,23 +82,23 @@ def plan(
 
 
 def next_courses(
-    record: Given, catalog: Catalog | CourseScope, subject: str | _Iterable[str] | None = None
-) -> _pd.DataFrame:
+    record: Given, catalog: Catalog | CourseScope, subject: str | Iterable[str] | None = None
+) -> pd.DataFrame:
     """The courses that a record opens, those that build on it first. A row a course.
 
     A course with a condition that we cannot judge is there too, with the status `unknown`.
     """
-    student, client = _Student.of(record), _plans.catalog_client(catalog)
-    return _warned(_run(_next.next_courses(student, client, _next.subjects_named(subject))))
+    student, client = Student.of(record), _plans.catalog_client(catalog)
+    return _warned(run(_next.next_courses(student, client, _next.subjects_named(subject))))
 
 
-def unlocks(course: str, catalog: Catalog | CourseScope, record: Given = None) -> _pd.DataFrame:
+def unlocks(course: str, catalog: Catalog | CourseScope, record: Given = None) -> pd.DataFrame:
     """The courses whose prerequisites ask for this one. `status` says if it would be enough."""
-    key, client = _course_named(course), _plans.catalog_client(catalog)
-    return _warned(_run(_next.unlocks(key, client, _Student.of(record))))
+    key, client = course_named(course), _plans.catalog_client(catalog)
+    return _warned(run(_next.unlocks(key, client, Student.of(record))))
 
 
-def _warned(frame: _pd.DataFrame) -> _pd.DataFrame:
-    for note in _info(frame).notes:
-        _warnings.warn(note, _PathfinderWarning, stacklevel=3)
+def _warned(frame: pd.DataFrame) -> pd.DataFrame:
+    for note in info(frame).notes:
+        warnings.warn(note, PathfinderWarning, stacklevel=3)
     return frame

@@ -6,7 +6,7 @@ import os
 import warnings
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import pandas as pd
 
@@ -18,6 +18,7 @@ from ..analysis.planning._summary import NO_SEASONS
 from ..core._errors import InvalidArgumentError, PathfinderWarning
 from ..core._files import path_of, write_file
 from ..core._loop import run
+from ..core._privacy import Personal
 from ..core.frames._info import info
 from ..core.queries._service import Service, client_of, default_service, is_demo
 from ..core.text._language import Language, current_language, say, speaking
@@ -83,7 +84,7 @@ class Plan(pd.DataFrame):
             making.board = PlanBoard(shown, request, planner.plan_to_show, planner.language)
         return making.board
 
-    def what_if(self, **changes: object) -> Plan:
+    def what_if(self, **changes: Annotated[object, Personal]) -> Plan:
         """This plan with a further `pin`, `ban`, `move`, `summer`, `fail` or `cautious`."""
         making = self._made()
         changed = making.planner.plan(making.request.changed_by(WhatIf.of(**changes)))
@@ -124,10 +125,14 @@ class Plan(pd.DataFrame):
         making: _Making = vars(self)["_making"]
         return making
 
+    def _display_(self) -> object:
+        """marimo's way to show an object."""
+        return self.board if self._is_as_made() else pd.DataFrame(self)
+
     def _ipython_display_(self) -> None:
         from IPython.display import display
 
-        display(self.board if self._is_as_made() else pd.DataFrame(self))
+        display(self._display_())
 
 
 def planner(catalog: object, grades: object, reviews: object) -> Planner:
@@ -136,12 +141,12 @@ def planner(catalog: object, grades: object, reviews: object) -> Planner:
         catalog_client(catalog),
         None if grades is None else client_of(_checked("grades", grades, Grades)),
     )
-    assert isinstance(catalog, Service)
     if reviews is not None:
         given = _checked("reviews", reviews, CourseScope)
         return Planner(replace(clients, reviews=client_of(given)), None, current_language())
-    own = default_service(CourseScope, demo=True) if is_demo(catalog) else None
-    own = catalog if isinstance(catalog, CourseScope) else own
+    own = catalog if isinstance(catalog, CourseScope) else None
+    if isinstance(catalog, Catalog) and is_demo(catalog):
+        own = default_service(CourseScope, demo=True)
     return Planner(clients, client_of(own) if own else None, current_language())
 
 
@@ -166,6 +171,8 @@ def _checked(name: str, given: object, kind: type[_ServiceT]) -> _ServiceT:
 def warn_of_limits(plan: Plan) -> None:
     """Only what is out of the ordinary. The board and `pf.info` have every note."""
     about = info(plan)
-    used_coursescope_alone = "file_notes" not in about.details and not plan.empty
-    for note in filter(None, [about.stop_reason, used_coursescope_alone and NO_SEASONS.say()]):
+    notes = [about.stop_reason] if about.stop_reason else []
+    if about.details["has_only_coursescope"] and not plan.empty:
+        notes.append(NO_SEASONS.say())
+    for note in notes:
         warnings.warn(note, PathfinderWarning, stacklevel=3)

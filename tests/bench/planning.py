@@ -95,8 +95,7 @@ def hard_case(campus):
         if plans.greedy([key], campus.courses, {}, 11, campus.seasons) and len(targets) < 100:
             targets.append(key)
     start = time.monotonic()
-    with warnings.catch_warnings(action="ignore", category=pf.PathfinderWarning):
-        plan = pf.planning.plan(targets, None, campus.catalog, campus.grades, plans.START, 11)
+    plan = pf.planning.plan(targets, None, campus.catalog, campus.grades, plans.START, 11)
     seconds = time.monotonic() - start
     faults = plans.faults_of(plan, targets, campus.courses, {}, 11, campus.seasons)
     print(f"hard case: {len(targets)} targets, {plans.length_of(plan)} terms in {seconds:.1f} s")
@@ -106,6 +105,7 @@ def hard_case(campus):
 if __name__ == "__main__":
     count, seed = [*map(int, sys.argv[1:]), *(1_000, 0)[len(sys.argv) - 1 :]]
     campus = Campus()
+    warnings.simplefilter("ignore", pf.PathfinderWarning)
     start = time.process_time()
     for _, text in campus.courses.values():
         pf.prerequisites.parse(text)
@@ -115,7 +115,7 @@ if __name__ == "__main__":
         seconds, counts = campus.judge(case)
         times.append(seconds)
         totals.update(counts)
-        if any(counts[name] for name in FAULTS):
+        if any(counts[name] for name in (*FAULTS, "not proven")):
             print(case, dict(counts))
     print(dict(totals))
     median, slow = statistics.median(times), statistics.quantiles(times, n=100)[-1]

@@ -1,24 +1,16 @@
 """The plan's board, in real JupyterLab."""
 
 import re
-from pathlib import Path
 
 from playwright.sync_api import expect
 
 import pathfinder_nb as pf
+from tests.browser.scenes import DEMO, serious_findings
 
-AXE = Path(__file__).parents[2] / "widgets" / "node_modules" / "axe-core" / "axe.min.js"
-DEMO = "%load_ext pathfinder_nb\n%pathfinder demo"
 PLAN = (
     "plan = %pathfinder plan CODE 120, CODE 170, COIN 140, WORD 104 "
     "--done CALC 10A=B+, CODE 10=in progress --start Winter 2027\nplan"
 )
-
-
-def faults_of_access(lab):
-    lab.page.evaluate(AXE.read_text("utf-8"))
-    found = lab.page.evaluate("axe.run('.pf-widget.pf-plan')")["violations"]
-    return [(each["id"], each["nodes"][0]["html"]) for each in found]
 
 
 def test_the_board_works_by_keyboard_and_mouse_and_outlives_its_kernel(lab):
@@ -28,7 +20,7 @@ def test_the_board_works_by_keyboard_and_mouse_and_outlives_its_kernel(lab):
     expect(board).to_contain_text("This chain sets the length: CALC10B")
     expect(lab.output(1).locator(".pf-plan-board:visible")).to_have_count(1)
     expect(board.locator("[data-card^=CODE30]")).to_contain_text(re.compile("★.*GPA", re.S))
-    assert faults_of_access(lab) == []
+    assert serious_findings(lab.page) == []
     lab.screenshot("plan", board)
 
     board.get_by_role("button", name="xlsx").focus()
@@ -57,7 +49,7 @@ def test_the_board_works_by_keyboard_and_mouse_and_outlives_its_kernel(lab):
         board.get_by_role("button", name="Page for an advisor").click()
     assert "Summer 2027" in download.value.path().read_text("utf-8")
     lab.use_dark_theme()
-    assert faults_of_access(lab) == []
+    assert serious_findings(lab.page) == []
     lab.screenshot("plan-dark", board)
 
     lab.save()

@@ -50,18 +50,15 @@ def faults_of(plan, targets, courses, record, cap, seasons=None):
         if sum(courses[key][0] for key in keys) > cap:
             faults.append(f"{term} is over the cap")
         for key in keys:
-            current = dict.fromkeys(set(keys) - done.keys(), "in progress")
-            verdict = pf.prerequisites.check(courses[key][1], done | current | _retaken(keys, done))
+            verdict = pf.prerequisites.check(
+                courses[key][1], done | dict.fromkeys(keys, "in progress")
+            )
             if verdict.status == "unmet" or not _is_open(courses[key][1], record, done, keys):
                 faults.append(f"{key} lacks a prerequisite in {term}")
             if season not in (seasons or {}).get(key, [season]):
                 faults.append(f"{key} has never run in {season}")
         done |= dict.fromkeys(keys, "A")
     return faults + [f"{key} is missing" for key in targets if not _passes(Course(key), done)]
-
-
-def _retaken(keys, done):
-    return {key: "in progress" for key in keys if done.get(key) in ("F", "NP", "not passed")}
 
 
 @functools.cache

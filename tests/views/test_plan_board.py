@@ -20,11 +20,15 @@ def plan():
     return pf.planning.plan("CODE 120", {"CALC 10A": "in progress"}, *sources, start="Fall 2026")
 
 
-def ask(board, do, value=""):
+def send(board, **request):
     sent = []
     board.send = sent.append
-    board._handle_custom_msg({"ticket": 1, "do": do, "value": value}, [])
+    board._handle_custom_msg({"ticket": 1, "request": request}, [])
     return sent[0]
+
+
+def ask(board, kind, value):
+    return send(board, action="change", kind=kind, value=value)
 
 
 def test_an_arrow_joins_each_course_to_what_it_needs(plan):
@@ -50,7 +54,7 @@ def test_the_board_changes_the_plan_and_undoes_it(plan):
     assert board.get_state()["_view"]["undos"] == ["Fail CODE30"]
     ask(board, "undo", "Fail CODE30")
     assert board.plan["term"].equals(plan["term"])
-    assert base64.b64decode(ask(board, "xlsx")["result"]).startswith(b"PK")
+    assert base64.b64decode(send(board, action="save", format="xlsx")["result"]).startswith(b"PK")
 
 
 def test_text_stays_text_in_the_page_and_the_workbook(tmp_path):

@@ -95,6 +95,7 @@ def _plan_frame(request: PlanRequest, shelf: Shelf, book: Book | None) -> pd.Dat
         max_units=request.max_units,
         chain=[step.course for step in plan.chain()],
         is_personal=request.is_personal,
+        has_only_coursescope=book is None and not shelf.is_whole,
         proven=reason is None,
         has_cautious_plan=plan.cautious is not None,
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
+from ...core._privacy import caveat
 from ...core.text._language import Phrase, say
 from ..majors._schemas import NO_VERDICT
 from ..transcripts._grades import IN_PROGRESS
@@ -63,17 +64,17 @@ _UNREAD = Phrase(
 _OPEN_CLAUSE = Phrase(
     "The plan does not settle “{clause}” {reason}", "本计划不能解决这一条：“{clause}”{reason}"
 )
-NO_SEASONS = Phrase(
+NO_SEASONS = caveat(
     "This plan knows no seasons: it takes every course to run in every term. The registrar's "
     "grade files would show when each has run.",
     "本计划不知道各门课的开课季节，假定每学期都开课。教务处的成绩文件可以显示各门课在哪些季节开过。",
 )
-_PAST_SEASONS = Phrase(
+_PAST_SEASONS = caveat(
     "Each course is in a season in which it has run, unless it says otherwise. That is no promise "
     "that it will run again.",
     "除非另有说明，每门课都排在它曾经开过课的季节；这并不保证今后还会开课。",
 )
-_A_DRAFT = Phrase(
+_A_DRAFT = caveat(
     "This is a draft for an advisor to read. It cannot see timetables, seats, limits on credit, or "
     "a department's own rules, such as a series that is closed to other majors.",
     "这只是供学业顾问参考的草案。它看不到课表、名额、学分限制和院系自己的规定"

@@ -5,31 +5,26 @@ from __future__ import annotations
 import base64
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, cast
 
 import pandas as pd
 import traitlets
-from pydantic import BaseModel, ValidationError
 
 from ...analysis.planning._request import PlanRequest, WhatIf, unit_cap
 from ...analysis.transcripts._grades import IN_PROGRESS
-from ...core._errors import InvalidArgumentError
+from ...core._privacy import output_metadata
 from ...core.frames._info import info
-from ...core.text._language import Language, speaking
-from ...core.text._messages import explain
+from ...core.text._language import Language
 from ...core.text._terms import Term
 from .._widget import BundledWidget
+from . import _layout
 from ._export import FORMATS
+from ._requests import REQUESTS, Change, Save
+from ._shapes import Card, Choice, View
 from ._static import Picture
 from ._words import words_in
 
 _LATER_TERMS = 4
-_CARD_FIELDS = ("course", "title", "why", "rule", "assumes", "prerequisites", "change")
-
-
-class _Request(BaseModel, extra="forbid"):
-    do: Literal["pin", "ban", "move", "fail", "summer", "cautious", "undo", "cap", "html", "xlsx"]
-    value: str = ""
 
 
 class PlanBoard(BundledWidget):
@@ -56,27 +51,26 @@ class PlanBoard(BundledWidget):
         picture = Picture.of(self.plan, self._language)
         return picture.html("whole"), picture.text()
 
+    def _output_metadata(self) -> dict[str, Any]:
+        return output_metadata("personal" if self._request.is_personal else "public")
+
     def _respond(self, request: dict[str, Any]) -> str | None:
-        with speaking(self._language):
-            try:
-                asked = _Request(**request)
-            except ValidationError as error:
-                raise InvalidArgumentError(explain(error)) from None
-            if asked.do in FORMATS:
-                return base64.b64encode(FORMATS[asked.do](self.plan, self._language)).decode()
-            changed = self._changed_by(asked)
-            # If there is no such plan, the error is shown and the board stays as it was.
-            self.plan, self._request = self._replan(changed), changed
-        self._view = self._drawn()
+        asked = REQUESTS.validate_python(request)
+        if isinstance(asked, Save):
+            return base64.b64encode(FORMATS[asked.format](self.plan, self._language)).decode()
+        changed = self._changed_by(asked)
+        # If there is no such plan, the error is shown and the board stays as it was.
+        self.plan, self._request = self._replan(changed), changed
+        self._view = dict(self._drawn())
         return None
 
-    def _changed_by(self, asked: _Request) -> PlanRequest:
-        if asked.do == "cap":
+    def _changed_by(self, asked: Change) -> PlanRequest:
+        if asked.kind == "cap":
             return replace(self._request, max_units=unit_cap(asked.value))
-        if asked.do == "undo":
+        if asked.kind == "undo":
             what_if = self._request.what_if
             return replace(self._request, what_if=self._undos().get(asked.value, what_if))
-        return self._request.changed_by(WhatIf.of(**{asked.do: asked.value}))
+        return self._request.changed_by(WhatIf.of(**{asked.kind: asked.value}))
 
     def _undos(self) -> dict[str, WhatIf]:
         """Each change in words, with what would be left without it."""
@@ -101,30 +95,33 @@ class PlanBoard(BundledWidget):
             undos[words["cautious"]] = replace(now, cautious=False)
         return undos
 
-    def _drawn(self) -> dict[str, Any]:
+    def _drawn(self) -> View:
         request, language = self._request, self._language
         picture = Picture.of(self.plan, language)
         terms = request.calendar(len(picture.columns) + _LATER_TERMS)
         springs = (term for term in terms[: len(picture.columns)] if term.season == "spring")
         summers = [Term.of(term.year, "summer") for term in springs]
-        current = (key for key, grade in request.student.completed.items() if grade == IN_PROGRESS)
+        student = request.student.failing(request.what_if.fails)
+        current = [key for key, grade in student.completed.items() if grade == IN_PROGRESS]
+
+        def choice(term: Term) -> Choice:
+            return {"value": str(term), "label": term.say(language)}
+
         return {
             "language": language,
-            "head": picture.html("styles") + picture.html("head"),
-            "board": picture.html("board", live=True),
-            "foot": picture.html("foot"),
-            "cards": [
-                [
-                    {"name": card.name, "term": str(column.term)}
-                    | {name: card.row[name] for name in _CARD_FIELDS}
-                    for card in column.cards
-                ]
-                for column in picture.columns
-            ],
-            "terms": [[str(term), term.say(language)] for term in terms],
-            "summers": [[str(term), term.say(language)] for term in summers if term not in terms],
-            "in_progress": [key for key in current if key not in request.what_if.fails],
+            "head_html": picture.html("styles") + picture.html("head"),
+            "board_html": picture.html("board", live=True),
+            "foot_html": picture.html("foot"),
+            "cards": [list(map(_card, column.cards)) for column in picture.columns],
+            "terms": list(map(choice, terms)),
+            "summers": [choice(term) for term in summers if term not in terms],
+            "in_progress": [{"value": key, "label": key} for key in current],
             "max_units": request.max_units,
             "undos": list(self._undos()),
             "offers_cautious": info(self.plan).details["has_cautious_plan"],
         }
+
+
+def _card(placed: _layout.Card) -> Card:
+    cells = {name: value for name, value in placed.row.items() if name in Card.__required_keys__}
+    return cast(Card, {"name": placed.name, **cells})

@@ -38,7 +38,7 @@ def test_the_record_is_the_consultations_unless_one_is_given(shell):
     run(shell, "record $mine")
     assert list(run(shell, "plan CODE 30")["course"]) == ["CODE30"]
     assert run(shell, "next CODE")["course"].iloc[0] == "CODE30"
-    assert run(shell, "unlocks CODE 15")["status"].tolist() == ["met"]
+    assert run(shell, "unlocks CODE 15").set_index("course")["status"]["CODE30"] == "met"
 
 
 def test_a_major_with_two_rules_needs_its_degree(shell):

@@ -1,5 +1,8 @@
 import { useState } from "preact/hooks";
-import type { Ask, Card, Term, View, Words } from "./types";
+import type { Card, Change, Choice, Save, View } from "./shapes";
+
+export type Ask = (kind: Change["kind"], value: string) => void;
+export type Words = Record<string, string>;
 
 interface Props {
   view: View;
@@ -7,12 +10,12 @@ interface Props {
   ask: Ask;
 }
 
-function Menu({ name, choices, onPick }: { name?: string; choices: Term[]; onPick: (value: string) => void }) {
+function Menu({ name, choices, onPick }: { name?: string; choices: Choice[]; onPick: (value: string) => void }) {
   if (choices.length === 0) return null;
   return (
     <select aria-label={name} value="" onChange={(event) => onPick(event.currentTarget.value)}>
       <option value="" hidden>{name}</option>
-      {choices.map(([value, label]) => (
+      {choices.map(({ value, label }) => (
         <option value={value}>{label}</option>
       ))}
     </select>
@@ -20,7 +23,7 @@ function Menu({ name, choices, onPick }: { name?: string; choices: Term[]; onPic
 }
 
 /** What changes the plan as a whole, and the changes made so far. */
-export function Settings({ view, words, ask, save }: Props & { save: (format: "html" | "xlsx") => void }) {
+export function Settings({ view, words, ask, save }: Props & { save: (format: Save["format"]) => void }) {
   return (
     <div class="pf-row pf-plan-settings">
       <label>
@@ -28,7 +31,7 @@ export function Settings({ view, words, ask, save }: Props & { save: (format: "h
         <input type="number" min={1} max={40} key={view.max_units} defaultValue={view.max_units} onChange={(event) => ask("cap", event.currentTarget.value)} />
       </label>
       <Menu name={words.add_summer} choices={view.summers} onPick={(term) => ask("summer", term)} />
-      <Menu name={words.fail_current} choices={view.in_progress.map((course) => [course, course])} onPick={(course) => ask("fail", course)} />
+      <Menu name={words.fail_current} choices={view.in_progress} onPick={(course) => ask("fail", course)} />
       {view.offers_cautious && <button onClick={() => ask("cautious", "yes")}>{words.cautious}</button>}
       {view.undos.map((what) => (
         <button key={what} class="pf-plan-undo" aria-label={words.undo?.replace("{what}", what)} onClick={() => ask("undo", what)}>
@@ -63,8 +66,8 @@ export function Chosen({ view, words, ask, card }: Props & { card: Card }) {
         <label>
           {words.move_to}{" "}
           <select value={term} onChange={(event) => setTerm(event.currentTarget.value)}>
-            {view.terms.map(([value, name]) => (
-              <option value={value}>{name}</option>
+            {view.terms.map(({ value, label }) => (
+              <option value={value}>{label}</option>
             ))}
           </select>
         </label>

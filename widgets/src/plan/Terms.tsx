@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Ask, Card, View } from "./types";
+import type { Ask } from "./Controls";
+import type { Card, View } from "./shapes";
 
 interface Props {
   view: View;
@@ -55,8 +56,8 @@ export function Terms({ view, chosen, choose, ask }: Props) {
     const step = STEPS[event.key];
     const key = event.key.toLowerCase();
     if (step && event.shiftKey) {
-      const term = view.terms[view.terms.findIndex(([value]) => value === card.term) + step[0]];
-      if (term && term[0] !== card.term) ask("move", `${card.course}=${term[0]}`);
+      const term = view.terms[view.terms.findIndex(({ value }) => value === card.term) + step[0]];
+      if (term && term.value !== card.term) ask("move", `${card.course}=${term.value}`);
     } else if (step) choose(neighbour(view.cards, card, step) ?? card);
     else if (key === "p") ask("pin", `${card.course}=${card.term}`);
     else if (key === "b") ask("ban", card.course);
@@ -84,7 +85,7 @@ export function Terms({ view, chosen, choose, ask }: Props) {
     <div
       ref={root}
       class="pf-stack"
-      dangerouslySetInnerHTML={{ __html: view.board }}
+      dangerouslySetInnerHTML={{ __html: view.board_html }}
       onClick={onChoice}
       onFocusIn={onChoice}
       onKeyDown={onKeyDown}

@@ -3,10 +3,10 @@ import { render } from "preact";
 import { useState } from "preact/hooks";
 import common from "../common.css";
 import { request, useChanges } from "../kernel";
-import { Chosen, Settings } from "./Controls";
+import { type Ask, Chosen, Settings, type Words } from "./Controls";
 import own from "./plan.css";
+import type { Actions, Card, Save, View } from "./shapes";
 import { Terms } from "./Terms";
-import type { Ask, Card, View, Words } from "./types";
 
 export const styles = common + own;
 
@@ -25,11 +25,11 @@ function PlanBoard({ model }: { model: AnyModel }) {
   // A course stays chosen when a change moves it.
   const chosen = cards.find((card) => card.name === picked?.name) ?? cards.find((card) => card.course === picked?.course);
 
-  async function send<T>(message: object): Promise<T | undefined> {
+  async function send<A extends keyof Actions>(message: Actions[A]["request"] & { action: A }) {
     setBusy(true);
     setError("");
     try {
-      return await request<T>(model, message);
+      return await request<Actions[A]["reply"]>(model, message);
     } catch (failure) {
       setError((failure as Error).message);
     } finally {
@@ -37,10 +37,10 @@ function PlanBoard({ model }: { model: AnyModel }) {
     }
   }
 
-  const ask: Ask = (change, value) => void send({ do: change, value });
+  const ask: Ask = (kind, value) => void send({ action: "change", kind, value });
 
-  async function save(format: "html" | "xlsx") {
-    const data = await send<string>({ do: format });
+  async function save(format: Save["format"]) {
+    const data = await send({ action: "save", format });
     if (!data) return;
     const link = document.createElement("a");
     link.href = `data:application/octet-stream;base64,${data}`;
@@ -51,13 +51,13 @@ function PlanBoard({ model }: { model: AnyModel }) {
   const shared = { view, words, ask };
   return (
     <section class="pf-widget pf-plan" lang={view.language} aria-label={words.plan} aria-busy={isBusy}>
-      <Html html={view.head} role="status" />
+      <Html html={view.head_html} role="status" />
       <Settings {...shared} save={save} />
       {error && <p class="pf-notice" role="alert">{error}</p>}
       <Terms view={view} chosen={chosen} choose={setPicked} ask={ask} />
       {chosen && <Chosen key={chosen.name} {...shared} card={chosen} />}
       {cards.length > 0 && <p class="pf-muted">{isBusy ? words.working : words.hint}</p>}
-      <Html html={view.foot} />
+      <Html html={view.foot_html} />
     </section>
   );
 }

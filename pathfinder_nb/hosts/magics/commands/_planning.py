@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import warnings
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import pandas as pd
 
 from ....api._coursescope import CourseScope
 from ....core._errors import AmbiguousNameError, PathfinderWarning
+from ....core._privacy import Personal
 from ....core.queries._service import default_service
 from ....core.text._language import say
 from ....core.text._messages import listed
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from ....sources.catalog._service import Catalog
 
 _Flag = list[Word] | None
+_OwnFlag = Annotated[_Flag, Personal]
 
 
 def _plan(
@@ -27,15 +29,15 @@ def _plan(
     *targets: Word,
     major: _Flag = None,
     degree: _Flag = None,
-    record: _Flag = None,
-    done: _Flag = None,
+    record: _OwnFlag = None,
+    done: _OwnFlag = None,
     start: _Flag = None,
     max_units: _Flag = None,
     pin: _Flag = None,
     ban: _Flag = None,
     move: _Flag = None,
     summer: _Flag = None,
-    fail: _Flag = None,
+    fail: _OwnFlag = None,
     cautious: bool = False,
     export: _Flag = None,
 ) -> pd.DataFrame:
@@ -49,7 +51,7 @@ def _plan(
     session, student = context.session, _record(context, record or done)
     goal: Any = names_in(targets) if targets else ()
     if major:
-        goal = checklist(_rule(context, phrase(major), phrase(degree or [])), student)
+        goal = checklist(one_rule(context, phrase(major), phrase(degree or [])), student)
     changes = {"pin": pin, "ban": ban, "move": move, "summer": summer, "fail": fail}
     given: dict[str, Any] = {name: names_in(words) for name, words in changes.items() if words}
     given |= {
@@ -66,7 +68,7 @@ def _plan(
 
 
 def _next(
-    context: Context, *subject: Word, record: _Flag = None, done: _Flag = None
+    context: Context, *subject: Word, record: _OwnFlag = None, done: _OwnFlag = None
 ) -> pd.DataFrame:
     """next [SUBJECTS] [--done C=GRADE]
     The courses that your record opens, those that build on it first."""
@@ -77,7 +79,7 @@ def _next(
 
 
 def _unlocks(
-    context: Context, first: Word, *rest: Word, record: _Flag = None, done: _Flag = None
+    context: Context, first: Word, *rest: Word, record: _OwnFlag = None, done: _OwnFlag = None
 ) -> pd.DataFrame:
     """unlocks COURSE [--done C=GRADE]
     The courses that ask for this one, and whether with your record it would be enough."""
@@ -102,7 +104,7 @@ def _catalog(context: Context) -> Catalog | CourseScope:
     return default_service(Catalog, demo=session.demo) or session.service(CourseScope)
 
 
-def _rule(context: Context, major: str, degree: Any) -> pd.DataFrame:
+def one_rule(context: Context, major: str, degree: Any) -> pd.DataFrame:
     """A major's degrees often share one rule. If they do not, the student must pick."""
     rules = context.session.service(CourseScope).major_requirements(major, degree=degree or None)
     if rules["requirements_text"].nunique(dropna=False) > 1:
