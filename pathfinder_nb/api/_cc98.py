@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import os
-from datetime import UTC, datetime
 from typing import Any, Self
 from urllib.parse import urlsplit
 
@@ -21,7 +20,7 @@ from ..core._secrets import ask
 from ..core._settings import load_settings, timeout_setting
 from ..core.queries._blocking import blocking
 from ..core.queries._service import Service
-from ..core.text._language import Phrase
+from ..core.text._language import Phrase, say
 from ..sources.cc98 import _boards, _read, _search
 from ..sources.cc98._client import OFF_CAMPUS, Client, pacer_for
 from ..sources.cc98._login import WHERE_THE_CLIENT_IS, Login, require_encryption
@@ -29,6 +28,7 @@ from ..sources.cc98._pacing import Clock, SkippingClock
 from ..sources.cc98._session import ClientPair, Store
 from ..sources.cc98._session_import import read_session
 from ..sources.cc98._source import FORUM
+from ..sources.cc98._status import Status
 
 POSTS_GO_TO_THE_MODEL = Phrase(
     "The forum posts that this consultation reads will be sent to your model's provider. CC98 "
@@ -41,7 +41,10 @@ _DEMO_URL = "http://demo-forum.invalid"
 _AUTH_URL = "https://openid.cc98.org"
 _LARGEST_REPLY = 4 * 2**20
 _LONGEST_TIMEOUT = 15
-_LOCKED_STATES = {1: "locked", 2: "blocked"}
+_LOCKED_STATES = {
+    1: Phrase("This CC98 account is locked.", "这个 CC98 账号已被锁定。"),
+    2: Phrase("This CC98 account is blocked.", "这个 CC98 账号已被屏蔽。"),
+}
 
 
 @functools.cache
@@ -78,7 +81,9 @@ class CC98(Service[Client], source=FORUM):
         self, api_url: str | None = None, auth_url: str | None = None, demo: bool = False
     ) -> None:
         if demo and (api_url or auth_url):
-            raise InvalidArgumentError("Give an address or demo=True, not both.")
+            raise InvalidArgumentError(
+                say("Give an address or demo=True, not both.", "地址和 demo=True 只能给一个。")
+            )
         self._demo = demo
         if demo:
             self._client = _demo_client()
@@ -112,24 +117,29 @@ class CC98(Service[Client], source=FORUM):
             return self.status()
         require_encryption(self._auth_url)
         if (pair := login.pair) is None:
-            print(WHERE_THE_CLIENT_IS, flush=True)
+            print(WHERE_THE_CLIENT_IS.say(), flush=True)
             pair = ClientPair(
-                id=ask("CC98 client id").strip(),
-                secret=ask("CC98 client secret", hidden=True).strip(),
+                id=ask(say("CC98 client id", "CC98 客户端 id")).strip(),
+                secret=ask(say("CC98 client secret", "CC98 客户端 secret"), hidden=True).strip(),
             )
-        account = str(username or ask("CC98 user name")).strip()
+        account = str(username or ask(say("CC98 user name", "CC98 用户名"))).strip()
         host = urlsplit(self._auth_url).netloc
-        password = SecretStr(ask(f"CC98 password (sent only to {host})", hidden=True))
+        password = SecretStr(
+            ask(
+                say(f"CC98 password (sent only to {host})", f"CC98 密码（只发送给 {host}）"),
+                hidden=True,
+            )
+        )
         session = run(login.with_password(self._auth_url, account, password, pair))
         if state := _LOCKED_STATES.get(run(self._client.me(session)).get("lockState") or 0):
-            raise LoginError(f"This CC98 account is {state}.")
+            raise LoginError(state.say())
         run(login.keep(session=session))
         return self.status()
 
     def import_session(self, path: str | os.PathLike[str]) -> dict[str, Any]:
         """Take the login from another client's JSON file, with no request. Returns the `status`."""
         if (login := self._client.login) is None:
-            raise InvalidArgumentError("The demo forum needs no login.")
+            raise InvalidArgumentError(say("The demo forum needs no login.", "演示论坛无需登录。"))
         run(login.keep(session=read_session(path_of(path), self._auth_url)))
         return self.status()
 
@@ -144,16 +154,7 @@ class CC98(Service[Client], source=FORUM):
         if check and login:
             me = run(self._client.me())
             user = {"id": me["id"], "name": me["name"]}
-        session = login.session if login else None
-        expires_at = session.expires_at if session else None
-        return {
-            "configured": bool(session) or login is None,
-            "account": session.account if session else None,
-            "expires_at": datetime.fromtimestamp(int(expires_at), UTC) if expires_at else None,
-            "can_refresh": bool(login and session and login.can_renew(session)),
-            "authenticated": True if user else None,
-            "user": user,
-        }
+        return Status.of(login, user)
 
     boards = blocking(_boards.boards)
     search = blocking(_search.search, _readable)

@@ -46,7 +46,7 @@ def _row(record: dict[Any, Any]) -> dict[str, Any]:
     row = {name: None if pd.isna(value) else value for name, value in record.items()}
     posted = row["created_at"]
     is_markdown = (row.get("content_type"), row.get("format")) == ("markdown", "text")
-    row["html"] = _MARKDOWN.render(row["text"] or "") if is_markdown else None
+    row["html"] = _MARKDOWN.render(row["content"]) if is_markdown and not row["quoted"] else None
     return row | {
         "day": day_in("created_at", posted) if posted else "",
         "url": web_link(row["url"]),

@@ -14,11 +14,12 @@ import pandas as pd
 from ...core._errors import InvalidArgumentError
 from ...core._privacy import caveat
 from ...core.frames._columns import Kind
+from ...core.text._codes import has_chinese
 from ...core.text._language import say
 from ._groups import Groups
 from ._inputs import Inputs
 from ._phrases import Corpus, Phrases, written
-from ._shares import is_written, phrase_pattern
+from ._shares import is_written
 from ._summaries import By, grouped, in_order
 
 MOST_THEMES = 10
@@ -27,6 +28,7 @@ MOST_THEMES = 10
 _FALSE_ALARMS = 0.05
 """The most that a group's chance can be of having any theme by luck."""
 _FEWEST_REVIEWS = 3
+_CANDIDATES = 4 * MOST_THEMES
 _SAME_THEME = 0.7
 _LONGEST_QUOTATION = 200
 _NOT_A_VERDICT = caveat(
@@ -44,8 +46,9 @@ class _Theme:
 
     def repeats(self, other: _Theme) -> bool:
         """It is the other's words again, in much the same reviews."""
-        shared = len(self.reviews & other.reviews) >= _SAME_THEME * len(self.reviews)
-        return shared and not set(self.words).isdisjoint(other.words)
+        if set(self.words).isdisjoint(other.words):
+            return False
+        return len(self.reviews & other.reviews) >= _SAME_THEME * len(self.reviews)
 
 
 def themes(reviews: pd.DataFrame, by: By = None, *, allow_incomplete: bool = False) -> pd.DataFrame:
@@ -116,15 +119,22 @@ def _significant(
     totals = [np.bincount(level.phrase) for level in levels]
     log_factorial = np.append(0, np.log(np.arange(1, len(group_of) + 1)).cumsum())
     needed = _needed_surprise(np.concatenate(totals), sizes, log_factorial)
-    found: defaultdict[int, list[_Theme]] = defaultdict(list)
+    passed = []
     for level, total in zip(levels, totals, strict=True):
         first, count = _runs(level, group_of, len(sizes))
         phrase, group = level.phrase[first], group_of[level.comment[first]]
         surprise = _surprise(count, sizes[group], total[phrase], log_factorial)
-        for at in np.flatnonzero(surprise > needed[group]):
-            words = corpus.words_at(level.start[phrase[at]], level.length)
-            reviews = frozenset(level.comment[first[at] : first[at] + count[at]].tolist())
-            found[group[at]].append(_Theme(words, reviews, total[phrase[at]], surprise[at]))
+        runs = pd.DataFrame({"group": group, "surprise": surprise, "first": first, "uses": count})
+        runs = runs.assign(length=level.length, phrase=phrase, total=total[phrase])
+        passed.append(runs[surprise > needed[group]])
+    ranked = pd.concat(passed).sort_values(["surprise", "length"], ascending=False)
+    surest = ranked.groupby("group").head(_CANDIDATES)
+    found: defaultdict[int, list[_Theme]] = defaultdict(list)
+    for group, surprise, first, uses, length, phrase, total in surest.itertuples(index=False):
+        level = levels[length - 1]
+        words = corpus.words_at(level.start[phrase], length)
+        reviews = frozenset(level.comment[first : first + uses].tolist())
+        found[group].append(_Theme(words, reviews, total, surprise))
     return found
 
 
@@ -166,9 +176,8 @@ def _needed_surprise(
 
 def _distinct(found: list[_Theme]) -> Iterator[_Theme]:
     """Of phrases that say one thing, the longest."""
-    surest = sorted(found, key=lambda theme: -theme.surprise)[: 10 * MOST_THEMES]
     kept: list[_Theme] = []
-    for theme in sorted(surest, key=lambda theme: -len(theme.words)):
+    for theme in sorted(found, key=lambda theme: -len(theme.words)):
         if not any(theme.repeats(other) for other in kept):
             kept.append(theme)
     yield from sorted(kept, key=lambda theme: -theme.surprise)[:MOST_THEMES]
@@ -176,12 +185,16 @@ def _distinct(found: list[_Theme]) -> Iterator[_Theme]:
 
 def _quotation(phrase: str, comments: np.ndarray) -> str | None:
     """The first whole sentence that has the phrase and is short enough to quote."""
-    wanted = re.compile(phrase_pattern(phrase), re.IGNORECASE)
+    wanted = phrase if has_chinese(phrase) else _spaced(phrase)
     for comment in comments:
         for sentence in re.split(r"(?<=[.!?])\s+|(?<=[。！？])|\n", comment):
-            if len(sentence) <= _LONGEST_QUOTATION and wanted.search(sentence):
+            if len(sentence) <= _LONGEST_QUOTATION and wanted in _spaced(sentence):
                 return sentence.strip()
     return None
+
+
+def _spaced(text: str) -> str:
+    return " " + re.sub(r"\W+", " ", text.lower()) + " "
 
 
 def _frame(rows: list[dict[str, Any]]) -> pd.DataFrame:

@@ -13,7 +13,7 @@ from ...core.queries._arguments import NOT_A_FLAG, Words, optional_text
 from ...core.queries._call import Call
 from ...core.queries._query import Query
 from ...core.text._folding import folded
-from ...core.text._language import Phrase
+from ...core.text._language import Phrase, say
 from ...core.text._messages import listed
 from ._client import Client
 from ._schemas import BOARDS
@@ -36,7 +36,13 @@ async def boards(
     rows.add(found[offset : offset + limit], reply)
     if rows.count < len(found):
         call.total = len(found)
-        call.cut_short(f"These are {rows.count} of {len(found)} boards.", rows)
+        call.cut_short(
+            say(
+                f"These are {rows.count} of {len(found)} boards.",
+                f"共 {len(found)} 个版面，这是其中 {rows.count} 个。",
+            ),
+            rows,
+        )
     if offset + limit < len(found):
         call.resume[None] = {"q": q, "offset": offset + limit, "limit": limit}
     return call.frame(BOARDS)
@@ -59,9 +65,15 @@ async def board_id_of(call: Call[Client], given: str) -> int:
     found = [b for b in known if wanted == folded(b["board"])]
     found = found or [b for b in known if wanted in folded(b["board"])]
     if not found:
-        message = f"CC98 has no board {given!r}. %cc98 boards lists them."
+        message = say(
+            f"CC98 has no board {given!r}. %cc98 boards lists them.",
+            f"CC98 没有 {given!r} 这个版面。%cc98 boards 会列出全部版面。",
+        )
         raise NotFoundError(message, url=reply.url, status=404, code="NOT_FOUND")
     names = list(dict.fromkeys(f"{each['board']} ({each['board_id']})" for each in found))
     if len(names) > 1:
-        raise AmbiguousNameError(f"{given!r} could be: {listed(names)}.", candidates=names)
+        raise AmbiguousNameError(
+            say(f"{given!r} could be: {listed(names)}.", f"{given!r} 可能是：{listed(names)}。"),
+            candidates=names,
+        )
     return int(found[0]["board_id"])

@@ -15,7 +15,7 @@ from cachetools import TTLCache
 from ...core._errors import HTTPStatusError, LoginError, NotFoundError
 from ...core._http import Bearer, Http, Reply
 from ...core._settings import is_loopback
-from ...core.text._language import Phrase
+from ...core.text._language import Phrase, say
 from ._login import LOG_IN, Login, SessionChanged, require_encryption
 from ._pacing import BACK_OFF, Clock, Pacer, retry_after
 from ._session import Session
@@ -99,7 +99,7 @@ class Client:
         # `demo serve` needs no login, and says that it is the demo in every reply.
         if is_loopback(self.http.base_url) and (await self.boards([]))[1].demo:
             return None
-        raise LoginError(f"CC98 is for members only. {LOG_IN}")
+        raise LoginError(say("CC98 is for members only. ", "CC98 仅对会员开放。") + LOG_IN.say())
 
     async def _authorised(self, url: str, deadline: float) -> Reply:
         session = await self.require_login()
@@ -116,7 +116,8 @@ class Client:
             reply = await self._answered(url, session, deadline)
             if reply.status != 401 or is_topic or _code(reply) == _NO_ENTRY:
                 return reply
-        raise LoginError(f"CC98 wants a login. {LOG_IN}")
+            await self.login.rejected(session)
+        raise LoginError(say("CC98 wants a login. ", "CC98 要求登录。") + LOG_IN.say())
 
     async def _answered(self, url: str, session: Session | None, deadline: float) -> Reply:
         """The first reply that is not the rate limit."""
@@ -157,20 +158,33 @@ class Client:
         where: dict[str, Any] = {"url": reply.url, "status": reply.status}
         if reply.status == 404:
             raise NotFoundError(
-                "CC98 has no such topic or board. It may have been deleted.",
+                say(
+                    "CC98 has no such topic or board. It may have been deleted.",
+                    "CC98 没有这个帖子或版面，它可能已被删除。",
+                ),
                 code="NOT_FOUND",
                 **where,
             )
         if reply.status in (401, 403):
             is_word = "/topic/search" in reply.url and _code(reply) != _NO_ENTRY
             raise HTTPStatusError(
-                "CC98 refuses to search for this, though it was asked slowly. Try other words."
+                say(
+                    "CC98 refuses to search for this, though it was asked slowly. Try other words.",
+                    "即使放慢速度，CC98 仍拒绝搜索这些词。请换个说法。",
+                )
                 if is_word
-                else "CC98 does not let this account see that topic or board.",
+                else say(
+                    "CC98 does not let this account see that topic or board.",
+                    "这个账号无权查看该帖子或版面。",
+                ),
                 code="FORBIDDEN",
                 **where,
             )
-        advice = "A login page or WebVPN may be in the way." * (reply.status < 400)
+        advice = ""
+        if reply.status < 400:
+            advice = say(
+                "A login page or WebVPN may be in the way.", "可能被登录页或 WebVPN 拦住了。"
+            )
         raise self.http.status_error(reply, code=_code(reply) or None, advice=advice)
 
 

@@ -29,14 +29,43 @@ _FILLERS = (
     "哪些"
     " 哪个 有没有 关于 有关 相关 一个 一些 一下 可以 应该 我 我们 个 里 内 中 上 时 边 旁 去"
 )
+_PASSAGE_LEAD, _PASSAGE_LENGTH = 65, 220
 _PLENTY = 10
 _WORD_FREQUENCY = 2_000
 
 
 def as_typed(value: object, longest: int = 60) -> str:
-    """Titles are matched as written, so Chinese punctuation must stay wide."""
+    """Commas separate words. Other punctuation stays wide, since titles match as written."""
     clean_text(value, longest=longest)
-    return " ".join(str(value).translate(_NARROW).split())
+    return " ".join(re.sub("[,，、;；]", " ", str(value)).translate(_NARROW).split()) or str(value)
+
+
+@functools.lru_cache(maxsize=4096)
+def comparable(text: str) -> str:
+    """Folded, and in simplified characters. Each character keeps its place."""
+    return folded(simplified(text))
+
+
+def simplified(text: str) -> str:
+    converted: str = _converter().convert(text.encode(errors="replace").decode())
+    return converted if len(converted) == len(text) else text
+
+
+def passage(text: str, terms: Iterable[str]) -> str | None:
+    """The words around the first of `terms` that the text has."""
+    places = (comparable(text).find(comparable(term)) for term in terms)
+    if (place := next((each for each in places if each >= 0), None)) is None:
+        return None
+    start = max(0, place - _PASSAGE_LEAD)
+    end = start + _PASSAGE_LENGTH
+    return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
+
+
+@functools.cache
+def _converter() -> Any:
+    import opencc
+
+    return opencc.OpenCC("t2s")
 
 
 @functools.cache
@@ -58,9 +87,10 @@ def words_of(text: str) -> list[str]:
 
 
 def terms_of(phrase: str, given: Sequence[str] | None) -> list[str]:
-    """In their own case, which is how they are searched for."""
+    """In their own case, which is how they are searched for, and in simplified characters."""
+    phrase = simplified(phrase)
     if given or " " in phrase:
-        return _distinct(given or phrase.split())
+        return _distinct(map(simplified, given or phrase.split()))
     return _distinct(w for w in words_of(phrase) if w not in _FILLERS.split()) or [phrase]
 
 
@@ -69,8 +99,9 @@ def variants_of(phrase: str, terms: Sequence[str]) -> list[str]:
     words = sorted(_words_in(terms), key=len, reverse=True)
     # The server is said to keep five words.
     together = " ".join(sorted(terms, key=len, reverse=True)[:5])
-    is_new = sorted(together.split()) != sorted(phrase.split())
-    return _distinct([phrase, *[together] * is_new, *(w for w in words if len(w) > 1)])
+    if sorted(together.split()) == sorted(phrase.split()):
+        together = phrase
+    return _distinct([phrase, together, *(word for word in words if len(word) > 1)])
 
 
 def last_resorts(terms: Sequence[str], hits: Mapping[str, int]) -> list[str]:
@@ -83,7 +114,7 @@ def last_resorts(terms: Sequence[str], hits: Mapping[str, int]) -> list[str]:
     inner = [part for word in words for part in _segmenter().cut_for_search(word) if len(part) > 1]
     han = [word for word in words if _han_runs(word) == [word]]
     short = [word for word in han if len(word) <= 3]
-    spaced = [" ".join(word) for word in short] * (len(terms) == 1)
+    spaced = [" ".join(word) for word in short] if len(terms) == 1 else []
     return _distinct([*inner, *spaced, *"".join(short)])
 
 

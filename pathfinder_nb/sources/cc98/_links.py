@@ -7,6 +7,8 @@ import unicodedata
 from numbers import Real
 from typing import NamedTuple
 
+from ...core.text._language import say
+
 FLOORS_A_PAGE = 10
 HIGHEST_FLOOR = 100_001
 
@@ -36,12 +38,20 @@ def place_of(given: object) -> Place:
     link = _LINK.fullmatch(f"topic/{text}" if text.isdecimal() else text)
     if isinstance(given, bool) or not link or not int(link["id"]):
         raise ValueError(
-            "give a topic's number, or a link such as https://www.cc98.org/topic/1/2#3"
+            say(
+                "give a topic's number, or a link such as https://www.cc98.org/topic/1/2#3",
+                "请给出帖子编号，或 https://www.cc98.org/topic/1/2#3 这样的链接",
+            )
         )
     if link["author"]:  # its pages count one author's posts, which says nothing of the floor
         return Place(int(link["id"]))
     page, anchor = int(link["page"] or 1), int(link["anchor"] or 1) or FLOORS_A_PAGE
     floor = (page - 1) * FLOORS_A_PAGE + anchor
     if page == 0 or (link["page"] and anchor > FLOORS_A_PAGE) or floor > HIGHEST_FLOOR:
-        raise ValueError("the link names no floor: pages count from 1, and each has ten")
+        raise ValueError(
+            say(
+                "the link names no floor: pages count from 1, and each has ten",
+                "链接没有指向任何楼层：页码从 1 开始，每页十层",
+            )
+        )
     return Place(int(link["id"]), floor)

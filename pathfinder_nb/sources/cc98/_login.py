@@ -15,14 +15,19 @@ from typing_extensions import TypedDict
 from ...core._errors import FileError, InvalidReplyError, LoginError, SettingsError
 from ...core._http import Http, Reply
 from ...core._settings import can_carry_secrets
+from ...core.text._language import Phrase, say
 from ._pacing import BACK_OFF, Pacer, retry_after
 from ._session import ClientPair, Session, Store
 from ._session_import import clean_token
 
-LOG_IN = "Log in with %cc98 login, or forum.login()."
-WHERE_THE_CLIENT_IS = (
+LOG_IN = Phrase(
+    "Log in with %cc98 login, or forum.login().", "请用 %cc98 login 或 forum.login() 登录。"
+)
+WHERE_THE_CLIENT_IS = Phrase(
     "CC98 publishes its web client's id and secret in Components/LogOn.tsx of "
-    "github.com/ZJU-CC98/Forum. Whether it approves of their reuse is not known."
+    "github.com/ZJU-CC98/Forum. Whether it approves of their reuse is not known.",
+    "CC98 在 github.com/ZJU-CC98/Forum 的 Components/LogOn.tsx 中公开了网页客户端的 id 和 "
+    "secret。它是否同意他人使用，尚不清楚。",
 )
 
 _SCOPE = "cc98-api openid offline_access"
@@ -36,12 +41,20 @@ class _Grant(TypedDict):
 
 class SessionChanged(LoginError):
     def __init__(self) -> None:
-        super().__init__("The CC98 login changed meanwhile. Start again.")
+        super().__init__(
+            say(
+                "The CC98 login changed meanwhile. Start again.",
+                "CC98 登录状态已变化，请重新开始。",
+            )
+        )
 
 
 class WrongClient(LoginError):
     def __init__(self) -> None:
-        super().__init__(f"CC98 refused the client id and secret. {WHERE_THE_CLIENT_IS}")
+        super().__init__(
+            say("CC98 refused the client id and secret. ", "CC98 拒绝了客户端 id 和 secret。")
+            + WHERE_THE_CLIENT_IS.say()
+        )
 
 
 class Login:
@@ -72,7 +85,12 @@ class Login:
         if pair != self._pair:
             await self.keep(client=pair)
         if tokens is None:
-            raise LoginError("CC98 refused the user name or the password. It was not tried again.")
+            raise LoginError(
+                say(
+                    "CC98 refused the user name or the password. It was not tried again.",
+                    "CC98 拒绝了用户名或密码。没有再次尝试。",
+                )
+            )
         return _with_tokens(Session(auth_url=auth_url, account=account[:80]), tokens)
 
     async def keep(self, **fields: Session | ClientPair | None) -> None:
@@ -85,6 +103,11 @@ class Login:
                 self._store.change(session=None)
             except FileError:
                 self._store.path.unlink()
+
+    async def rejected(self, session: Session) -> None:
+        """The forum refuses even a renewed token, so the login is as good as expired."""
+        async with self._store.locked():
+            self._store.change(session=self._still(session).without_tokens())
 
     async def usable(self, session: Session) -> Session:
         if session.expires_within(0) or (session.expires_within() and self.can_renew(session)):
@@ -101,15 +124,15 @@ class Login:
                 return session  # another task or kernel has renewed it
             pair = self.pair
             if not (stale.refresh_token and pair):
-                why = " Renewing it needs the client id and secret." * bool(stale.refresh_token)
-                raise LoginError(f"The CC98 login has expired.{why} {LOG_IN}")
+                self._store.change(session=stale.model_copy(update={"access_token": None}))
+                raise _expired(needs_client=bool(stale.refresh_token))
             grant = {"grant_type": "refresh_token", "refresh_token": SecretStr(stale.refresh_token)}
             tokens = await self._grant(stale.auth_url, pair, grant)
             self._still(stale)
             if tokens is None:
                 # So that a dead token is not sent again with every request.
-                self._store.change(session=stale.model_copy(update={"refresh_token": None}))
-                raise LoginError(f"The CC98 login has expired. {LOG_IN}")
+                self._store.change(session=stale.without_tokens())
+                raise _expired(needs_client=False)
             self._store.change(session=(session := _with_tokens(stale, tokens)))
             return session
 
@@ -138,9 +161,23 @@ class Login:
         return None
 
 
+def _expired(*, needs_client: bool) -> LoginError:
+    cause = say("The CC98 login has expired. ", "CC98 登录已过期。")
+    if needs_client:
+        cause += say(
+            "Renewing it needs the client id and secret. ", "续期需要客户端 id 和 secret。"
+        )
+    return LoginError(cause + LOG_IN.say())
+
+
 def require_encryption(address: str) -> None:
     if not can_carry_secrets(address):
-        raise SettingsError(f"No password or token is sent to {address}, which is not https.")
+        raise SettingsError(
+            say(
+                f"No password or token is sent to {address}, which is not https.",
+                f"{address} 不是 https 地址，不会向它发送密码或令牌。",
+            )
+        )
 
 
 def _token_request(url: str, pair: ClientPair, grant: Mapping[str, object]) -> httpx.Request:
@@ -155,7 +192,12 @@ def _names_the_client(reply: Reply) -> bool:
 
 def _with_tokens(session: Session, tokens: _Grant) -> Session:
     if not (access := clean_token(tokens["access_token"])):
-        raise InvalidReplyError("CC98's login service sent no usable token.", url=session.auth_url)
+        raise InvalidReplyError(
+            say(
+                "CC98's login service sent no usable token.", "CC98 的登录服务没有返回可用的令牌。"
+            ),
+            url=session.auth_url,
+        )
     refresh = clean_token(tokens.get("refresh_token")) or session.refresh_token
     renewal = {"access_token": access, "refresh_token": refresh}
     return session.model_copy(update={**renewal, "expires_at": time.time() + tokens["expires_in"]})

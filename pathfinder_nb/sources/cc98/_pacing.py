@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 from ...core._errors import HTTPStatusError
+from ...core.text._language import say
 
 SEARCH_GAP = 1.1
 READ_GAP = 0.4
@@ -91,7 +92,10 @@ class Pacer:
 
     def limited(self, url: str = "", status: int = 403) -> HTTPStatusError:
         wait = math.ceil(max(self._paused_until - self.clock.now(), BACK_OFF[-1]))
-        message = f"CC98 is limiting requests from this account. Wait {wait:,} seconds."
+        message = say(
+            f"CC98 is limiting requests from this account. Wait {wait:,} seconds.",
+            f"CC98 正在限制这个账号的请求。请等待 {wait:,} 秒。",
+        )
         return HTTPStatusError(message, url=url, status=status, code="RATE_LIMITED")
 
 

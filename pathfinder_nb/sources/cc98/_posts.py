@@ -7,8 +7,10 @@ import math
 from ...core._errors import InvalidReplyError
 from ...core._http import Reply
 from ...core.queries._call import Call
+from ...core.text._language import say
 from ._client import Client
-from ._post_text import Body, markdown_body, ubb_body
+from ._markdown import markdown_body
+from ._post_text import Body, ubb_body
 from ._wire import Post
 
 
@@ -19,7 +21,11 @@ async def fetch_posts(
     posts, reply = await call.client.get(path, page, list[Post], call.replies, deadline)
     if any(post.get("content") is None and not post.get("isDeleted") for post in posts):
         raise InvalidReplyError(
-            f"CC98's reply to {reply.url} has a post with no text.", url=reply.url
+            say(
+                f"CC98's reply to {reply.url} has a post with no text.",
+                f"CC98 对 {reply.url} 的回复中有一条发言没有内容。",
+            ),
+            url=reply.url,
         )
     return posts, reply
 

@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ...core._http import Reply
-from ...core.text._folding import folded
-from ._keywords import words_of
+from ._keywords import comparable, passage, words_of
 from ._wire import Post, Topic, moment
 
 Sort = Literal["relevance", "newest", "popular"]
@@ -23,7 +22,6 @@ TIERS = {
     "weak": "Only part of it matches",
 }
 
-_SNIPPET_LEAD, _SNIPPET_LENGTH = 65, 220
 _SATURATION, _LENGTH_WEIGHT = 0.5, 0.4  # below BM25's usual k1 and b, as titles are short
 _BODY_WEIGHT, _PART_WEIGHT = 0.3, 0.7
 # Candidates were picked for holding the words, which are far rarer in the forum as a whole.
@@ -42,27 +40,21 @@ class Candidate:
 
 class Ranking:
     def __init__(self, phrase: str, terms: Sequence[str]) -> None:
-        self._phrase, self._terms = folded(phrase), [folded(term) for term in terms]
+        self._phrase, self._terms = comparable(phrase), [comparable(term) for term in terms]
         self._words = [word for term in self._terms for word in words_of(term) or [term]]
 
     def tier(self, candidate: Candidate) -> str:
-        texts = folded(" ".join(candidate.topic["title"].split())), folded(candidate.words)
+        texts = comparable(" ".join(candidate.topic["title"].split())), comparable(candidate.words)
         holds = [self._phrase in text for text in texts]
         holds += [all(term in text for term in self._terms) for text in texts]
         return list(TIERS)[[*holds, True].index(True)]
 
     def matched_terms(self, candidate: Candidate) -> list[str]:
-        text = folded(f"{candidate.topic['title']}\n{candidate.words}")
+        text = comparable(f"{candidate.topic['title']}\n{candidate.words}")
         return [term for term in self._terms if term in text]
 
     def snippet(self, candidate: Candidate) -> str | None:
-        words = candidate.words
-        places = (folded(words).find(each) for each in (self._phrase, *self._terms))
-        if (place := next((each for each in places if each >= 0), None)) is None:
-            return None
-        start = max(0, place - _SNIPPET_LEAD)
-        end = start + _SNIPPET_LENGTH
-        return "…" * (start > 0) + words[start:end] + "…" * (end < len(words))
+        return passage(candidate.words, [self._phrase, *self._terms])
 
     def ordered(self, candidates: Sequence[Candidate], sort: Sort) -> list[Candidate]:
         titles = self._scores([each.topic["title"] for each in candidates])
@@ -81,7 +73,7 @@ class Ranking:
 
     def _scores(self, texts: Sequence[str]) -> list[float]:
         """BM25 among the candidates. A word that is missing gets credit for its characters."""
-        texts = [folded(text) for text in texts]
+        texts = [comparable(text) for text in texts]
         usual = sum(map(len, texts)) / max(1, sum(map(bool, texts))) or 1
 
         @functools.cache

@@ -28,7 +28,7 @@ from ...core.queries._arguments import (
 from ...core.queries._call import Call
 from ...core.queries._query import Query, Tool
 from ...core.text._folding import folded
-from ...core.text._language import Phrase
+from ...core.text._language import Phrase, say
 from ._boards import board_id_of
 from ._client import Client
 from ._keywords import as_typed, terms_of
@@ -36,7 +36,7 @@ from ._links import floor_url
 from ._pacing import Pacer
 from ._ranking import TIERS, Candidate, Sort
 from ._schemas import TOPICS
-from ._search_steps import Hunt, Request
+from ._search_steps import Request, Search
 from ._wire import iso_time
 
 _MOST_TERMS = 5
@@ -113,9 +113,16 @@ async def search(
 ) -> pd.DataFrame:
     """Topics found by title, ranked by what their titles and first posts hold."""
     if terms and len(terms) > _MOST_TERMS:
-        raise InvalidArgumentError(f"terms: give at most {_MOST_TERMS}.")
+        raise InvalidArgumentError(
+            say(f"terms: give at most {_MOST_TERMS}.", f"terms：最多 {_MOST_TERMS} 个。")
+        )
     if since and until and since > until:
-        raise InvalidArgumentError(f"since ({since}) is after until ({until}).")
+        raise InvalidArgumentError(
+            say(
+                f"since ({since}) is after until ({until}).",
+                f"since（{since}）晚于 until（{until}）。",
+            )
+        )
     client = call.client
     await client.require_login()
     board_id = await board_id_of(call, str(board)) or None if board else None
@@ -125,25 +132,28 @@ async def search(
         is_fresh = not (refresh or old.stop_reason) and started - old.started < _REUSED_SECONDS
         if is_fresh and (old.request, old.session_id) == (request, session_id):
             return _page(call, old, 0, limit, cached=True)
-    hunt, fetched_at = Hunt(call, request), datetime.now(UTC)
+    running, fetched_at = Search(call, request), datetime.now(UTC)
 
     def first_page(stopped_by: ServiceError | None) -> pd.DataFrame:
         client.require_session(session_id)
-        rows = [(_record(hunt, c, client), c.reply) for c in hunt.ranking.ordered(hunt.kept, sort)]
-        reason = stopped_by and f"The search is partial. {stopped_by}"
-        details = _details(hunt, rows, fetched_at, "partial" if reason else "complete")
+        rows = [
+            (_record(running, c, client), c.reply)
+            for c in running.ranking.ordered(running.kept, sort)
+        ]
+        reason = stopped_by and say("The search is partial. ", "搜索不完整。") + str(stopped_by)
+        details = _details(running, rows, fetched_at, "partial" if reason else "complete")
         snapshot = _Snapshot(
             request, session_id, started, rows, call.replies, reason or None, details
         )
         _snapshots(client.pacer).append(snapshot)
         return _page(call, snapshot, 0, limit, cached=False)
 
-    interrupted = ServiceError("It was interrupted.")
-    call.if_interrupted = lambda: call.finish(first_page(interrupted)) if hunt.kept else None
-    await hunt.run()
-    if hunt.stopped_by and not hunt.kept:
-        raise hunt.stopped_by
-    return first_page(hunt.stopped_by)
+    interrupted = ServiceError(say("It was interrupted.", "它被中断了。"))
+    call.if_interrupted = lambda: call.finish(first_page(interrupted)) if running.kept else None
+    await running.run()
+    if running.stopped_by and not running.kept:
+        raise running.stopped_by
+    return first_page(running.stopped_by)
 
 
 @Query.of(TOPICS, Phrase("Forum search", "论坛搜索"), tool=None)
@@ -163,11 +173,19 @@ async def results(
         if is_kept and old.details["search_id"] == search_id:
             client.require_session(old.session_id)
             if offset > len(old.rows):
-                raise InvalidArgumentError(f"offset: that search has {len(old.rows)} topics.")
+                raise InvalidArgumentError(
+                    say(
+                        f"offset: that search has {len(old.rows)} topics.",
+                        f"offset：那次搜索只有 {len(old.rows)} 个帖子。",
+                    )
+                )
             return _page(call, old, offset, limit, cached=True)
     raise InvalidArgumentError(
-        f"That search has expired, or never was: the last {_MOST_SNAPSHOTS} are kept for 15 "
-        "minutes. Search again."
+        say(
+            f"That search has expired, or never was: the last {_MOST_SNAPSHOTS} are kept for 15 "
+            "minutes. Search again.",
+            f"那次搜索已过期或不存在：只保留最近 {_MOST_SNAPSHOTS} 次，每次 15 分钟。请重新搜索。",
+        )
     )
 
 
@@ -186,29 +204,34 @@ def _page(
     has_more = end < len(snapshot.rows)
     if has_more:
         call.resume[None] = {"search_id": details["search_id"], "offset": end, "limit": limit}
-    place = {"cached": cached, "offset": offset, "next_offset": end if has_more else None}
+    place: dict[str, Any] = {
+        "limit": limit,
+        "cached": cached,
+        "offset": offset,
+        "next_offset": end if has_more else None,
+    }
     call.details = details | place
     return call.frame(TOPICS)
 
 
 def _details(
-    hunt: Hunt, rows: list[tuple[dict[str, Any], Reply]], fetched_at: datetime, status: str
+    running: Search, rows: list[tuple[dict[str, Any], Reply]], fetched_at: datetime, status: str
 ) -> dict[str, Any]:
     return {
         "search_id": str(uuid.uuid4()),
-        "keyword": hunt.request.phrase,
-        "terms": [folded(term) for term in hunt.request.terms],
+        "keyword": running.request.phrase,
+        "terms": [folded(term) for term in running.request.terms],
         "status": status,
         "fetched_at": fetched_at,
         "expires_at": fetched_at + timedelta(seconds=_KEPT_SECONDS),
         "total_candidates": len(rows),
         "exact_matches": sum(record["match"].startswith("exact") for record, _ in rows),
-        "coverage": hunt.coverage(),
+        "coverage": running.coverage(),
     }
 
 
-def _record(hunt: Hunt, candidate: Candidate, client: Client) -> dict[str, Any]:
-    topic, post, tier = candidate.topic, candidate.first_post, hunt.ranking.tier(candidate)
+def _record(running: Search, candidate: Candidate, client: Client) -> dict[str, Any]:
+    topic, post, tier = candidate.topic, candidate.first_post, running.ranking.tier(candidate)
     opening = floor_url(client.site(candidate.reply), topic["id"], 1)
     return {
         **topic,
@@ -216,8 +239,8 @@ def _record(hunt: Hunt, candidate: Candidate, client: Client) -> dict[str, Any]:
         "title": topic["title"][:500],
         "match": tier,
         "match_reason": TIERS[tier],
-        "matched_terms": " ".join(hunt.ranking.matched_terms(candidate)),
-        "snippet": hunt.ranking.snippet(candidate),
+        "matched_terms": " ".join(running.ranking.matched_terms(candidate)),
+        "snippet": running.ranking.snippet(candidate),
         "board": topic.get("boardName"),
         "board_id": topic.get("boardId"),
         "author": None if topic.get("isAnonymous") else topic.get("userName"),

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple, cast
 from ...core._errors import HTTPStatusError, RequestTimeoutError, ServiceError
 from ...core.frames._days import BEIJING
 from ...core.queries._call import Call
+from ...core.text._language import say
 from ._client import OFF_CAMPUS, Client
-from ._keywords import feedback, last_resorts, variants_of
+from ._keywords import feedback, last_resorts, simplified, variants_of
 from ._pacing import READ_GAP, OutOfTime
 from ._posts import body_of, fetch_posts
 from ._ranking import Candidate, Ranking, Sort
@@ -47,7 +48,7 @@ class Request:
     until: str | None
 
 
-class Hunt:
+class Search:
     def __init__(self, call: Call[Client], request: Request) -> None:
         self._call, self.request, self._depth = call, request, DEPTHS[request.depth]
         self._deadline = call.client.pacer.clock.now() + self._depth.seconds
@@ -65,10 +66,7 @@ class Hunt:
             try:
                 await phase()
             except OutOfTime:
-                self.stopped_by = RequestTimeoutError(
-                    f"The {self._depth.seconds} seconds of a {self.request.depth} search ran out. "
-                    + ("CC98 may be limiting requests." if self._call.replies else OFF_CAMPUS.say())
-                )
+                self.stopped_by = self._out_of_time()
             except ServiceError as error:
                 self.stopped_by = error
                 if getattr(error, "code", None) != "FORBIDDEN":
@@ -76,13 +74,27 @@ class Hunt:
         if self._call.steps:
             self._call.steps = self._calls, self._calls
 
+    def _out_of_time(self) -> RequestTimeoutError:
+        seconds, depth = self._depth.seconds, self.request.depth
+        limited = say("CC98 may be limiting requests.", "CC98 可能正在限流。")
+        return RequestTimeoutError(
+            say(
+                f"The {seconds} seconds of a {depth} search ran out. ",
+                f"{depth} 搜索的 {seconds} 秒已用完。",
+            )
+            + (limited if self._call.replies else OFF_CAMPUS.say())
+        )
+
     async def _recall(self) -> None:
         request, depth = self.request, self._depth
-        phrase, *variants = variants_of(request.phrase, request.terms)
+        phrase, *variants = variants_of(simplified(request.phrase), request.terms)
+        if phrase != request.phrase:
+            variants.insert(0, request.phrase)  # a few members write traditional characters too
         titles = await self._search(phrase, depth.phrase_pages)
         widening = feedback(phrase, request.terms, titles) if depth.has_feedback else []
         room = depth.calls - depth.first_posts - self._calls - len(widening)
-        self._limits += ["variant_cap"] * (len(variants) > room)
+        if len(variants) > room:
+            self._limits.append("variant_cap")
         planned = list(dict.fromkeys([*variants[:room], *widening]))
         for variant in planned:
             await self._search(variant, 1)
@@ -132,14 +144,16 @@ class Hunt:
                 return False
             day = posted.astimezone(BEIJING).date().isoformat()
             fits = (request.since or day) <= day <= (request.until or day)
-        self._filtered_out += not fits
+        if not fits:
+            self._filtered_out += 1
         return fits
 
     async def _verify(self) -> None:
         # A title with the phrase is already at the top, so reading its post can change least.
         queue = self.ranking.ordered(self.kept, "relevance")
         queue.sort(key=lambda each: self.ranking.tier(each) == "exact-title")
-        self._limits += ["verification_cap"] * (len(queue) > self._depth.first_posts)
+        if len(queue) > self._depth.first_posts:
+            self._limits.append("verification_cap")
         del queue[self._depth.first_posts :]
         planned = self._calls + len(queue)
         for candidate in queue:
@@ -165,14 +179,19 @@ class Hunt:
 
     def coverage(self) -> dict[str, Any]:
         request, states = self.request, [each.verification for each in self.kept]
-        scope = (
-            f"Not the whole forum: {len(self._seen)} topics from {len(self._pages)} pages of title "
-            f"matches were looked at, and {states.count('checked')} first posts were read. "
-            "Replies were not searched."
+        topics, pages, checked = len(self._seen), len(self._pages), states.count("checked")
+        scope = say(
+            f"Not the whole forum: {topics} topics from {pages} pages of title matches were "
+            f"looked at, and {checked} first posts were read. Replies were not searched.",
+            f"并非整个论坛：只查看了 {pages} 页标题匹配结果中的 {topics} 个帖子，"
+            f"读了其中 {checked} 个的主楼，没有搜索回复。",
         )
         if request.since or request.until:
             left_out = self._filtered_out + self._unknown_dates
-            scope += f" The dates act only on those topics, and left out {left_out}."
+            scope += say(
+                f" The dates act only on those topics, and left out {left_out}.",
+                f"日期条件只作用于这些帖子，筛掉了 {left_out} 个。",
+            )
         return {
             "exhaustive": False,
             "scope": scope,

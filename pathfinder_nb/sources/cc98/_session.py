@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from ...core._errors import FileError
 from ...core._files import read_file, write_file
+from ...core.text._language import say
 
 LARGEST_FILE = 64 * 2**10
 
@@ -36,6 +37,9 @@ class Session(BaseModel, frozen=True):
     access_token: str | None = Field(default=None, repr=False)
     refresh_token: str | None = Field(default=None, repr=False)
     expires_at: float | None = None
+
+    def without_tokens(self) -> Session:
+        return self.model_copy(update={"access_token": None, "refresh_token": None})
 
     def expires_within(self, seconds: float = _EARLY_SECONDS) -> bool:
         is_due = self.expires_at is not None and self.expires_at - seconds <= time.time()
@@ -60,8 +64,12 @@ class Store:
             return Stored.model_validate_json(read_file(self.path, LARGEST_FILE))
         except ValidationError:
             raise FileError(
-                f"The stored login {self.path} is damaged, or from a newer pathfinder-nb. "
-                "Log out to remove it."
+                say(
+                    f"The stored login {self.path} is damaged, or from a newer pathfinder-nb. Log "
+                    "out to remove it.",
+                    f"保存的登录信息 {self.path} 已损坏，或来自更新版本的 pathfinder-nb。"
+                    "退出登录即可删除它。",
+                )
             ) from None
 
     def change(self, **fields: Session | ClientPair | None) -> None:
@@ -83,9 +91,18 @@ class Store:
             async with AsyncFileLock(lock_path, _LOCK_SECONDS, 0o600, run_in_executor=False):
                 yield
         except Timeout:
-            raise FileError(f"Another kernel holds {lock_path}. Try again.") from None
+            raise FileError(
+                say(
+                    f"Another kernel holds {lock_path}. Try again.",
+                    f"另一个内核正在使用 {lock_path}。请重试。",
+                )
+            ) from None
         except OSError as error:
             raise FileError(
-                f"Cannot keep the login in {self.path.parent}: {error.strerror}. "
-                "Set PATHFINDER_DATA_DIR to another folder."
+                say(
+                    f"Cannot keep the login in {self.path.parent}: {error.strerror}. Set "
+                    "PATHFINDER_DATA_DIR to another folder.",
+                    f"无法在 {self.path.parent} 保存登录信息：{error.strerror}。"
+                    "请把 PATHFINDER_DATA_DIR 设为其他文件夹。",
+                )
             ) from None

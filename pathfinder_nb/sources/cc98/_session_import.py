@@ -10,6 +10,7 @@ from typing import Any
 
 from ...core._errors import FileError
 from ...core._files import read_file
+from ...core.text._language import say
 from ._session import LARGEST_FILE, Session
 
 _EXPIRY_KEYS = (
@@ -27,9 +28,19 @@ def read_session(path: Path, auth_url: str) -> Session:
         # A browser's console copies JSON.stringify(localStorage) as a string.
         found = json.loads(found) if isinstance(found, str) else found
     except (ValueError, RecursionError):
-        raise FileError(f"{path} is not a CC98 session: it is not JSON.") from None
+        raise FileError(
+            say(
+                f"{path} is not a CC98 session: it is not JSON.",
+                f"{path} 不是 CC98 会话文件：它不是 JSON。",
+            )
+        ) from None
     if not isinstance(found, dict):
-        raise FileError(f"{path} is not a CC98 session: it is not a JSON object.")
+        raise FileError(
+            say(
+                f"{path} is not a CC98 session: it is not a JSON object.",
+                f"{path} 不是 CC98 会话文件：它不是 JSON 对象。",
+            )
+        )
     if isinstance(found.get("accounts"), dict):
         found = _current_account(found, path)
     given = _first(found, "access_token", "accessToken")
@@ -39,7 +50,12 @@ def read_session(path: Path, auth_url: str) -> Session:
     )
     # The web client deletes an access token that has expired, and keeps the other.
     if access is None and (given or refresh is None):
-        raise FileError(f"{path} holds no usable access_token or accessToken.")
+        raise FileError(
+            say(
+                f"{path} holds no usable access_token or accessToken.",
+                f"{path} 中没有可用的 access_token 或 accessToken。",
+            )
+        )
     account = found.get("account")
     return Session(
         auth_url=auth_url,
@@ -56,7 +72,12 @@ def _current_account(found: Mapping[str, Any], path: Path) -> dict[str, Any]:
     accounts = found["accounts"]
     name = next(iter(accounts)) if len(accounts) == 1 else str(found.get("current"))
     if not isinstance(accounts.get(name), dict):
-        raise FileError(f"{path} does not say which of its accounts is the current one.")
+        raise FileError(
+            say(
+                f"{path} does not say which of its accounts is the current one.",
+                f"{path} 没有说明哪个账号是当前账号。",
+            )
+        )
     return {**accounts[name], "account": name}
 
 

@@ -8,9 +8,10 @@ from ....api._cc98 import CC98, POSTS_GO_TO_THE_MODEL
 from ....api._session import ForumUse
 from ....core._errors import InvalidArgumentError
 from ....core._secrets import ask
+from ....core.text._language import say
 from .._output import show_note
 from ..parsing._command import Commands, Context
-from ..parsing._words import Word, phrase
+from ..parsing._words import Word, phrase, split_words
 from ._queries import QueryMagic
 
 _YES = ("yes", "y", "是", "同意")
@@ -19,12 +20,21 @@ _YES = ("yes", "y", "是", "同意")
 def _login(context: Context, text: str = "") -> None:
     """login [NAME]
     Log in. The password is asked for unseen, and only the tokens are kept."""
-    if len(text.split()) > 1:
+    # Split here, since the usual errors repeat the line, which may hold a password.
+    try:
+        words = split_words(text, context.variables)
+    except InvalidArgumentError:
+        words = None
+    if words is None or len(words) > 1 or any(word.kind == "flag" for word in words):
         raise InvalidArgumentError(
-            "Write only %cc98 login. A password on this line is saved with the notebook: delete it."
+            say(
+                "Write only %cc98 login, and your name or a $variable that holds it. "
+                "A password on this line is saved with the notebook: delete it.",
+                "请只写 %cc98 login，后面可跟用户名或存有用户名的 $变量。"
+                "写在这一行的密码会随笔记本保存，请把它删掉。",
+            )
         )
-    account = context.session.service(CC98).login(text or None)["account"]
-    show_note(f"Logged in as {account}." if account else "The demo forum needs no login.")
+    show_note(repr(context.session.service(CC98).login(phrase(words) or None)))
 
 
 def _import_session(context: Context, first: Word, *rest: Word) -> object:
@@ -36,8 +46,13 @@ def _import_session(context: Context, first: Word, *rest: Word) -> object:
 def _logout(context: Context) -> None:
     """logout
     Remove the tokens from this machine."""
-    context.session.service(CC98).logout()
-    show_note("Logged out.")
+    CC98().logout()  # the real one, even while the demo is on
+    show_note(
+        say(
+            "Logged out: this machine keeps no token for the real forum.",
+            "已退出：本机不再保留真实论坛的登录令牌。",
+        )
+    )
 
 
 def _status(context: Context, *, check: bool = False) -> object:
@@ -52,12 +67,23 @@ def share_forum(context: Context, mode: Word, *, agree: bool = False) -> None:
     question on sending posts to the model's provider."""
     choice, session = phrase([mode]).lower(), context.session
     if choice not in ("on", "only", "off"):
-        raise InvalidArgumentError("Write %pathfinder forum on, only or off.")
+        raise InvalidArgumentError(
+            say(
+                "Write %pathfinder forum on, only or off.",
+                "请写 %pathfinder forum on、only 或 off。",
+            )
+        )
     if choice != "off":
         show_note(POSTS_GO_TO_THE_MODEL.say())
-        is_agreed = agree or session.demo or ask("word yes, to agree").strip().lower() in _YES
+        is_agreed = (
+            agree
+            or session.demo
+            or ask(say("word yes, to agree", "“同意”二字")).strip().lower() in _YES
+        )
         if not is_agreed:
-            raise InvalidArgumentError("The forum stays closed to the model.")
+            raise InvalidArgumentError(
+                say("The forum stays closed to the model.", "论坛仍不对模型开放。")
+            )
     session.use_forum(cast(ForumUse, choice))
 
 
