@@ -7,6 +7,7 @@ from typing import assert_never
 
 from ..analysis.transcripts._record import Record
 from ..consultation.briefs._request import BriefRequest
+from ..consultation.questions._starters import starters
 from ..core._errors import InvalidArgumentError
 from ..core._files import path_of
 from ..core._secrets import is_public_binder
@@ -82,7 +83,7 @@ def _respond(engine: Engine, view: Workbench, request: requests.AnyRequest) -> o
 
 
 def _no_model(engine: Engine) -> NoModel:
-    questions: list[str] = []
+    questions = starters(current_language(), demo=engine.is_demo)
     return {"starters": questions, "is_public": is_public_binder()}
 
 
