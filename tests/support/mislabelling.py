@@ -15,12 +15,16 @@ _SENTENCES = [
     "CALC 10C has 4 units [{course}.1].",
     "CALC 10C has 977 units [{course}.1].",
     "CALC 10C is not worth 4 units [{course}.1].",
+    "CODE 30 has {{{course}.1.units}}.",
     "CALC 10C has {{{course}.1.credits}}.",
     "{name} has {count} years of experience [{people}.{row}].",
     "{name} has {{{people}.{row}.course_n}} years of experience.",
     "{name} has {{{people}.{row}.course_n:value}} years of experience.",
     "{name} is rated {{{people}.{row}.course_difficulty}}.",
+    "{other} is {{{people}.{row}.course_rating}}.",
+    "{other} 的评分是 {{{people}.{row}.course_rating}}。",
     "| Professor | Difficulty |\n|---|---|\n| {name} | {{{people}.{row}.course_rating}} |",
+    "| Professor | Rating |\n|---|---|\n| {other} | {{{people}.{row}.course_rating}} |",
 ]
 _MEANINGS = {
     "units": "unit|学分",

@@ -20,6 +20,7 @@ from ..evidence._tool_schemas import list_schema, object_schema, one_of, request
 from ..record._items import Clarification, Conclusion, Doubt, FollowUp, Frozen, Step, Visual
 
 MODEL_FIELDS = ("course", "professor", "major", "completed")
+LONGEST_ANSWER = 50_000
 
 
 class Tool(StrEnum):
@@ -46,7 +47,7 @@ class ReadRequest(Frozen):
 
 
 class FinishRequest(Frozen):
-    answer: Annotated[str, Field(min_length=1), Hint("Markdown")]
+    answer: Annotated[str, Field(min_length=1, max_length=LONGEST_ANSWER), Hint("Markdown")]
     follow_ups: Annotated[tuple[str, ...], Hint("2-4 questions that the student may ask next")] = ()
 
 

@@ -35,11 +35,9 @@ from ....core._loop import in_thread
 from ...record._events import ModelCalled
 from .._context import Context
 from .._models import BrokenStream, settings_for
-from .._tools import tools_for
+from .._tools import LONGEST_ANSWER, tools_for
 from ._draft import draft_of
 from ._replies import END_OF_REASONING, is_attempted_call, reasoning_in, repaired
-
-LONGEST_ANSWER = 50_000
 
 _LONGEST_RESPONSE = 400_000
 _MOST_STREAM_EVENTS = 200_000
