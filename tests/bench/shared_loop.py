@@ -1,6 +1,6 @@
-"""An unrelated query beside a heavy check: `python -m tests.bench.shared_loop`.
+"""An unrelated query on loopback, beside a heavy check: `python -m tests.bench.shared_loop`.
 
-Times are by the clock, since waiting is what is measured. The query bypasses the client's cache.
+Times are by the clock, since waiting is what is measured. Each query is new to the cache.
 """
 
 import itertools
@@ -10,10 +10,13 @@ import threading
 import time
 
 import pathfinder_nb as pf
+from pathfinder_nb.demo._apps import coursescope_app
 from tests.support.campuses import caveats_allowed
 from tests.support.scripted_model import ScriptedModel
+from tests.support.servers import serving
 
-ROWS, QUOTATIONS, ROUNDS = 100_000, 30, 5
+ROWS, QUOTATIONS, ROUNDS = 100_000, 30, 3
+_NUMBERS = itertools.count()
 
 
 def many_reviews():
@@ -25,35 +28,36 @@ def many_reviews():
     return reviews.assign(comment=comments)
 
 
-def query_seconds():
-    scope = pf.CourseScope(demo=True)
+def query_seconds(scope):
     start = time.perf_counter()
-    scope.catalog("CALC 10C")
+    scope.search(f"calculus {next(_NUMBERS)}")
     return time.perf_counter() - start
 
 
-def one_round(reviews):
+def one_round(reviews, scope):
     """Query times while idle, while the answer is checked, and just after Stop."""
     misquoted = (" ".join([*each.split()[:9], "indeed"]) for each in reviews.comment[:QUOTATIONS])
     model = ScriptedModel(["\n\n".join(f"One says “{each}” [e1]." for each in misquoted)])
     consultation = pf.Consultation(model, pf.CourseScope(demo=True))
     consultation.attach(reviews)
-    idle = [query_seconds() for _ in range(20)]
+    idle = [query_seconds(scope) for _ in range(20)]
     turn = threading.Thread(target=consultation.ask, args=["What do they say?"])
     turn.start()
     while not model.requests:
         time.sleep(0.001)
     running = itertools.takewhile(lambda _: turn.is_alive(), range(10))
-    during = [query_seconds() for _ in running]
+    during = [query_seconds(scope) for _ in running]
     consultation.stop()
     turn.join()
-    after = [query_seconds() for _ in range(5)]
+    after = [query_seconds(scope) for _ in range(5)]
     return idle, during, after, [consultation.turns[-1].status]
 
 
 def main():
     reviews = many_reviews()
-    rounds = [one_round(reviews) for _ in range(ROUNDS)]
+    with serving(coursescope_app()) as origin, caveats_allowed():
+        scope = pf.CourseScope(origin)
+        rounds = [one_round(reviews, scope) for _ in range(ROUNDS)]
     idle, during, after, endings = ([*itertools.chain(*each)] for each in zip(*rounds, strict=True))
     usual = statistics.median(idle)
     print(f"idle: {usual * 1000:.1f} ms, slowest {max(idle) / usual:.1f} times; turns {endings}")

@@ -17,7 +17,7 @@ from ..board._visuals import draw
 from ..briefs._running import brief_for_model
 from ..evidence._analyses import AnalysisRequest, analyse_for_model
 from ..evidence._calculator import CalculationRequest, calculate
-from ..evidence._lookups import lookup_tools
+from ..evidence._lookups import lookup_tools, usual_columns
 from ..evidence._research import Research
 from ..record._items import Clarification
 from ._board import update_board
@@ -129,7 +129,7 @@ class Dispatcher:
         log = self._log
         match tool:
             case Tool.BRIEF:
-                return await brief_for_model(log, self._research, arguments)
+                return await self._brief(arguments)
             case Tool.ANALYSE:
                 analysis = read_request(AnalysisRequest, arguments)
                 return await in_thread(analyse_for_model, log, analysis)
@@ -147,6 +147,16 @@ class Dispatcher:
                 return await self._update(arguments)
             case Tool.UPDATE | Tool.FINISH:
                 return await self._finish(dict(arguments), outcome)
+
+    async def _brief(self, arguments: Mapping[str, Any]) -> str:
+        """A brief is in words, so the model is also told which columns it may refer to."""
+        log, earlier = self._log, set(self._log.frames)
+        lines = [await brief_for_model(log, self._research, arguments)]
+        for id_, evidence in log.state.evidence.items():
+            if evidence.rows and id_ not in earlier:
+                columns = ", ".join(usual_columns(evidence, log.frames[id_]))
+                lines.append(f"Columns of {id_}: {columns}")
+        return "\n".join(lines)
 
     async def _finish(self, arguments: dict[str, Any], outcome: Outcome) -> str:
         """Whatever comes with the answer is an update, whose refusal does not lose the answer."""

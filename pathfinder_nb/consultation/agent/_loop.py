@@ -10,6 +10,7 @@ from pydantic_ai.tools import ToolDefinition
 
 from ...answers._references import without_open_reference
 from ...core._errors import GlossaryError, SettingsError
+from ...core._loop import in_thread
 from ...core._settings import Settings
 from ...core.text._language import Phrase
 from ...terminology._audit import Audit
@@ -18,7 +19,6 @@ from ..record._events import Ended
 from ._board import complete_board, names_evidence
 from ._context import Context
 from ._dispatch import Dispatcher, Outcome
-from ._intent import beyond_the_sources
 from ._models import RanOutOfRoom, describe_failure
 from ._prompt import instructions, last_chance, opening, render_errors
 from ._review import Review, review_of
@@ -94,12 +94,13 @@ class _Run:
         log, wording = self._log, self._wording
         spent_before, fruitless = log.state.turns[-1].usage.tokens, 0
         chat = self._new_chat(tokens, self._dispatcher.tools)
-        chat.tell(wording.delta(), opening(self._context, chat.room // 2, self._settings.language))
+        question = await in_thread(opening, self._context, chat.room // 2, self._settings.language)
+        chat.tell(wording.delta(), question)
         for _ in range(MOST_MODEL_CALLS - 1):
             reply = await chat.respond()
             outcome = await self._dispatcher.run(reply.calls)
             if outcome.clarification:
-                notices = tuple(beyond_the_sources(self._context, log.state.language))
+                notices = tuple(self._context.limits_met(log.state.language))
                 return Ended(
                     status="needs_input", clarification=outcome.clarification, notices=notices
                 )

@@ -14,7 +14,6 @@ from ..evidence._digest import describe
 from ..evidence._sources import Sources
 from ..record._items import Conclusion
 from ._context import Context
-from ._intent import beyond_the_sources
 
 _WITHHELD = "[Rests on forum text, which is not shared with a model.]"
 TURNS_RECALLED = 6
@@ -51,7 +50,7 @@ def opening(context: Context, budget: int, language: str | None) -> str:
             "The student's own record of courses taken. brief uses it by itself; do not ask for it."
             f"\n{context.digest(state.record_id)}"
         )
-    parts += [f"Tell the student: {each}" for each in beyond_the_sources(context, "en")]
+    parts += [f"Tell the student: {each}" for each in context.limits_met("en")]
     parts += filter(None, [render_errors(context)])
     if language:
         parts.append(f"Write in {'Simplified Chinese' if language == 'zh' else 'English'}.")

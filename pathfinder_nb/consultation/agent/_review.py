@@ -17,7 +17,7 @@ from ..record._events import Ended
 from ..record._items import Conclusion, Evidence
 from ._board import lacks_conclusion
 from ._context import Context
-from ._intent import beyond_the_sources, is_about_campus
+from ._intent import is_about_campus
 from .chat._chat import Flaw
 
 _NO_EVIDENCE = caveat(
@@ -108,7 +108,7 @@ def _notices(context: Context, answer: CheckedAnswer) -> Iterator[str]:
         state.turns[-1].question, answer.text
     ):
         yield _NO_EVIDENCE.say(language)
-    yield from beyond_the_sources(context, language)
+    yield from context.limits_met(language)
 
 
 def _about_evidence(context: Context, cited: list[Evidence]) -> Iterator[str]:

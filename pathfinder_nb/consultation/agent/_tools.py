@@ -11,15 +11,14 @@ from pydantic_ai.tools import ToolDefinition
 from ...core.queries._query import Hint
 from ..board._updates import UpdateRequest
 from ..board._visuals import CHARTS
-from ..briefs._request import BriefRequest
+from ..briefs._request import MODEL_FIELDS, BriefRequest
 from ..evidence._analyses import STATISTICS, AnalysisRequest
 from ..evidence._calculator import CalculationRequest
 from ..evidence._lookups import lookup_tools
 from ..evidence._sources import Sources
 from ..evidence._tool_schemas import list_schema, object_schema, one_of, request_schema
-from ..record._items import Clarification, Conclusion, Doubt, FollowUp, Frozen, Step, Visual
+from ..record._items import Clarification, Conclusion, Doubt, Frozen, Step, Visual
 
-MODEL_FIELDS = ("course", "professor", "major", "completed")
 LONGEST_ANSWER = 50_000
 
 
@@ -47,7 +46,7 @@ class ReadRequest(Frozen):
 
 
 class FinishRequest(Frozen):
-    answer: Annotated[str, Field(min_length=1, max_length=LONGEST_ANSWER), Hint("Markdown")]
+    answer: Annotated[str, Field(min_length=1, max_length=LONGEST_ANSWER)]
     follow_ups: Annotated[tuple[str, ...], Hint("2-4 questions that the student may ask next")] = ()
 
 
@@ -70,13 +69,16 @@ def _patches(item: type[Frozen], *fields: str) -> dict[str, Any]:
 _BRIEF = _tool(
     Tool.BRIEF,
     "Research and fill the board in one step: a course, a shortlist, professors compared, a"
-    " subject, a major's checklist, or a plan by term that leads to courses.",
+    " major's checklist, or a plan by term.",
     request_schema(
         BriefRequest,
         without=BriefRequest.model_fields.keys() - set(MODEL_FIELDS),
         course=list[str],
         professor=list[str],
-        plan=list[str],
+        plan=Annotated[list[str], Hint("Target courses, or a major")],
+        focus=Annotated[
+            Literal["next", "unlocks"], Hint("What they can take; what course leads to")
+        ],
         major=str,
         completed=str,
     ),
@@ -133,11 +135,10 @@ _ALWAYS = [
         "Add items (no id), or change some fields of an item (by id).",
         request_schema(
             UpdateRequest,
-            without=("base_revision", "final"),
+            without=("follow_ups", "base_revision", "final"),
             plan=_patches(Step, "id", "title", "status", "evidence_ids"),
             conclusions=_patches(Conclusion, "id", "text", "confidence"),
             doubts=_patches(Doubt, "id", "claim", "next_action", "status", "evidence_ids"),
-            follow_ups=_patches(FollowUp, "question"),
             remove=Annotated[list[str], Hint("Ids of steps or conclusions")],
         ),
     ),

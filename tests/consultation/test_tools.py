@@ -1,0 +1,51 @@
+"""What a model is offered and told."""
+
+import json
+
+import pytest
+
+import pathfinder_nb as pf
+from tests.support.scripted_model import ScriptedModel, call, consult, largest_prompt
+
+
+def test_the_instructions_and_every_tool_fit_their_budget():
+    assert largest_prompt() <= 14_000
+
+
+def test_the_schemas_hold_nothing_that_some_provider_refuses(demo):
+    _, model, _ = consult(demo, ["Hello."])
+    sent = json.dumps([tool.parameters_json_schema for tool in model.info.function_tools])
+    assert not any(word in sent for word in ("$ref", "anyOf", "null", '"default"'))
+
+
+@pytest.fixture
+def with_record(demo):
+    def asked(*calls):
+        model = ScriptedModel(list(calls), ["Done."])
+        sources = {"grades": pf.Grades(demo=True), "catalog": pf.Catalog(demo=True)}
+        consultation = pf.Consultation(model, demo, record=pf.Record({"CALC 10A": "B+"}), **sources)
+        consultation.ask("What now?")
+        return model
+
+    return asked
+
+
+def test_the_model_is_told_the_students_record(with_record):
+    told = with_record("Hello.").remarks()[0]
+    assert "CALC10A" in told and "B+" in told
+
+
+@pytest.mark.parametrize(
+    ("used", "found"),
+    [
+        (call("brief", plan=["CALC 10C"]), "CALC10B"),
+        (call("brief", major="Mathematics"), "clause"),
+        (call("grades_distribution", course="CALC 10A"), "gpa"),
+        (call("catalog_search", text="calculus"), "CALC10A"),
+    ],
+)
+def test_plans_checklists_and_files_are_within_its_reach(with_record, used, found):
+    model = with_record(used)
+    offered = {tool.name: tool.parameters_json_schema for tool in model.info.function_tools}
+    assert json.loads(used["arguments"]).keys() <= offered[used["name"]]["properties"].keys()
+    assert found in model.results(1)[0]
