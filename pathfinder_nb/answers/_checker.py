@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 
 from ..core._errors import InvalidArgumentError
-from ..core._loop import in_thread
 from ..core.text._citations import Citation, citations_in
 from ..core.text._language import Language, say, speaking
 from ._facts import facts_of
 from ._references import Reference, find_references, without_open_reference, write_out
 from ._results import Check, CheckedAnswer, Verification
+from ._sentences import Judge, Judged
 from ._tables import Table
 from .checking._names import Directory
-from .checking._net import Caught, Net, StudentsWords
+from .checking._net import Net, StudentsWords
 from .checking._rows import Rows
 
 LONGEST_TEXT = 200_000
@@ -72,9 +71,6 @@ class Checker:
             facts = facts_of(sentences, self._evidence, by_code=by_code)
         return CheckedAnswer(written, tuple(sorted(checks, key=lambda check: check.start)), facts)
 
-    async def answer_off_loop(self, text: str, language: Language, **options: Any) -> CheckedAnswer:
-        return await in_thread(self.answer, text, language, **options)
-
     def draft(self, text: str, language: Language, *, hidden: Collection[str] = ()) -> str:
         """A text that is still being written, with its references in words. Nothing is checked."""
         text = without_open_reference(text)
@@ -91,13 +87,13 @@ class Checker:
 
     def _check(
         self, text: str, implied: Sequence[Citation], by_code: bool, hidden: Collection[str]
-    ) -> tuple[list[Caught], list[Reference], list[Check]]:
+    ) -> tuple[list[Judged], list[Reference], list[Check]]:
         self._catch_up()
-        net = Net(dict(self._evidence), self._directory, self._said)
         found = list(find_references(text, self._table, by_code=by_code, hidden=hidden))
-        sentences = list(net.sentences(text, found, implied, by_code=by_code))
+        judge = Judge(text, found, Net(dict(self._evidence), self._said), self._directory)
+        sentences = list(judge.sentences(implied, by_code=by_code))
         judged = {each.start: each for sentence in sentences for each in sentence.references}
-        typed = [*(check for each in sentences for check in each.checks), *net.bad_citations(text)]
+        typed = [*(check for each in sentences for check in each.checks), *judge.bad_citations()]
         typed = [replace(check, text=text[check.start : check.end]) for check in typed]
         return sentences, [judged.get(each.start, each) for each in found], typed
 

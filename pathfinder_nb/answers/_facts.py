@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping
 
 from ..core.text._citations import Citation
 from ._results import Fact
+from ._sentences import Judged
 from ._text import pattern
 from ._wording import fact_line, summary_line
-from .checking._net import Caught
 from .checking._rows import Rows
 
 _MOST_ROWS_OF_A_FRAME = 6
@@ -20,7 +20,7 @@ _JOINING = pattern(
 
 
 def facts_of(
-    sentences: Iterable[Caught], evidence: Mapping[str, Rows], *, by_code: bool
+    sentences: Iterable[Judged], evidence: Mapping[str, Rows], *, by_code: bool
 ) -> tuple[Fact, ...]:
     columns: dict[Citation, list[str]] = {}
     beside: set[Citation] = set()
@@ -44,29 +44,32 @@ def facts_of(
     return tuple(facts)
 
 
-def _rows_meant(citation: Citation, caught: Caught, evidence: Mapping[str, Rows]) -> list[Citation]:
+def _rows_meant(citation: Citation, judged: Judged, evidence: Mapping[str, Rows]) -> list[Citation]:
     """A frame that is cited whole stands for the rows that the sentence names, if they are few."""
     rows, id_ = evidence[citation.evidence_id], citation.evidence_id
-    if citation.row or any(each.citation == citation for each in caught.references):
+    is_counted = any(each.citation == citation for each in judged.references)
+    if citation.row or is_counted or judged.sentence is None:
         return [citation]
     named = rows.all()
     for topic in rows.table.subjects:
-        keys = frozenset().union(*(each.values for each in caught.sentence.of_topic(topic)))
+        keys = frozenset().union(*(each.values for each in judged.sentence.of_topic(topic)))
         narrowed = rows.names(named, topic, keys)
         named = narrowed if len(narrowed) else named
     numbers = [int(row) + 1 for row in named] if len(named) <= _MOST_ROWS_OF_A_FRAME else []
-    matched = [c.cell.row for c in caught.checks if c.cell and c.cell.evidence_id == id_]
+    matched = [c.cell.row for c in judged.checks if c.cell and c.cell.evidence_id == id_]
     if len(named) == len(rows.table) and matched:
         numbers = []
     return [Citation(id_, number) for number in dict.fromkeys([*numbers, *matched])] or [citation]
 
 
-def _is_made_of_references(caught: Caught) -> bool:
+def _is_made_of_references(judged: Judged) -> bool:
     """Apart from them it holds only names, and words that join them."""
-    sentence = caught.sentence
-    is_typed = any(figure.kind != "reference" for figure in sentence.figures)
-    if is_typed or caught.checks or any(each.fault for each in caught.references):
+    sentence = judged.sentence
+    if sentence is None or judged.checks or any(each.fault for each in judged.references):
         return False
-    if any(sentence.groups) and not sentence.figures and sentence.mentions:
+    if any(figure.kind != "reference" for figure in sentence.figures):
+        return False
+    # A name and a citation alone, as in a list of the best, say something that code did not.
+    if sentence.mentions and not sentence.figures and not judged.is_cell:
         return False
     return not re.search(r"\w", _JOINING.sub("", sentence.masked))

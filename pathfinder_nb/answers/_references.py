@@ -24,6 +24,7 @@ _REFERENCE = re.compile(
 )
 _JUST_OPENED = re.compile(r"[{｛]+ ?[eE]?\Z")
 _SCALE = re.compile(r"\s*(?:/|out of)\s*5(?:\.0)?(?!\.?\d)")
+NO_EVIDENCE = Phrase("There is no evidence {id}.", "没有证据 {id}。")
 _NO_VALUE = Phrase("(no such value)", "（没有这项数据）")
 
 
@@ -57,8 +58,7 @@ def find_references(
         name = match["rest"].replace("\\_", "_").strip().removeprefix(".")
         found = Reference(*match.span(), citation, _NO_VALUE.say())
         if table is None or (citation.row is not None and not 1 <= citation.row <= len(table)):
-            fault = say(f"There is no evidence {citation}.", f"没有证据 {citation}。")
-            yield replace(found, fault=fault)
+            yield replace(found, fault=NO_EVIDENCE.say(id=citation))
         else:
             yield _resolved(found, table, name, by_code)
 

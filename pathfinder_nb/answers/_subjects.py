@@ -10,16 +10,20 @@ import numpy as np
 from ..core.frames._columns import Kind
 from ..core.frames._origins import STUDENT
 from ..core.text._citations import Citation
-from ..core.text._language import say
+from ..core.text._language import Phrase, say
 from ._references import Reference
-from ._results import Cell
+from ._results import Cell, Check
 from ._text import clean, pattern
 from ._wording import cell_of, subject_words
+from .checking._attachment import Attachment
 from .checking._claims import Claim, Sentence
-from .checking._names import Directory, Mention, Topic
+from .checking._names import Directory, Mention, Topic, name_key
+from .checking._net import StudentsWords
 from .checking._rows import Rows, Wanted
 
 _MOST_TEXTS_READ = 200
+_THERE_ARE_SOME = Phrase("There are some.", "实际上是有的。")
+_STRANGER = Phrase("{name} is not in the cited rows.", "所引用的数据行中没有 {name}。")
 _NO_PREREQUISITES = pattern(
     r"(?:\bno|n['’]t (?:have|require|list)(?: any)?|\bnot (?:have|require|list)(?: any)?"
     r"|without(?: any)?) (?:(?:formal|official|listed|specific|stated) )?pre-?req(?:uisite)?s?\b"
@@ -29,10 +33,20 @@ _NO_PREREQUISITES = pattern(
 
 
 class Subjects:
-    def __init__(self, evidence: Mapping[str, Rows], directory: Directory) -> None:
-        self._evidence, self._directory = evidence, directory
+    def __init__(
+        self, evidence: Mapping[str, Rows], directory: Directory, said: StudentsWords
+    ) -> None:
+        self._evidence, self._directory, self._said = evidence, directory, said
 
-    def misplaced(self, reference: Reference, claim: Claim) -> str:
+    def checks(self, sentence: Sentence, cited: Sequence[Citation]) -> Iterator[Check]:
+        """The wrong claims that can be told without a figure."""
+        for start, end, cell in self._false_absences(sentence):
+            yield Check("", start, end, "unverified", cell, _THERE_ARE_SOME.say())
+        for each in self._strangers(sentence, cited):
+            reason = _STRANGER.say(name=sentence.text[each.start : each.end])
+            yield Check("", each.start, each.end, "unverified", None, reason)
+
+    def misplaced(self, reference: Reference, claim: Claim, cited: Sequence[Citation]) -> str:
         """Why the reference cannot stand in its sentence, if it cannot."""
         id_, number = reference.citation
         if reference.cell is None or number is None:
@@ -45,7 +59,7 @@ class Subjects:
             said = claim.about.get(topic)
             is_wrong = said is not None and not len(rows.about(row, {topic: said}))
             if is_wrong or (
-                topic != "course" and any(self._unfounded(claim.sentence, topic, claim.citations))
+                topic != "course" and any(self._unfounded(claim.sentence, topic, cited))
             ):
                 about = say(", ", "，").join(subject_words(rows.table, number - 1).values())
                 return say(
@@ -54,35 +68,34 @@ class Subjects:
                 )
         return ""
 
-    def strangers(self, sentence: Sentence, citations: Sequence[Citation]) -> Iterator[Mention]:
-        """The courses and professors that are in none of the cited rows."""
-        tables = [self._evidence[id_].table for id_, _ in citations]
+    def _strangers(self, sentence: Sentence, cited: Sequence[Citation]) -> Iterator[Mention]:
+        """The courses and professors that are neither in the cited rows nor the student's words."""
+        tables = [self._evidence[id_].table for id_, _ in cited]
         # What is missing from an empty result or from a student's record may well be named.
-        if tables and all(
-            len(t) and t.origin is not STUDENT and not t.measuring("result") for t in tables
-        ):
-            has_people = any("professor" in table.subjects for table in tables)
-            for topic in ("course", "professor"):
-                for mention in self._unfounded(sentence, topic, citations):
-                    typed = sentence.text[mention.start : mention.end]
-                    is_name = mention.values or has_people or re.match(r"Prof|Dr|.*[授师]$", typed)
-                    if is_name:
-                        yield mention
+        if not tables or any(not t or t.origin is STUDENT or t.measuring("result") for t in tables):
+            return
+        for course in self._unfounded(sentence, "course", cited):
+            if course.values.isdisjoint(self._said.courses):
+                yield course
+        has_people = any("professor" in table.subjects for table in tables)
+        for person in self._unfounded(sentence, "professor", cited):
+            typed = sentence.text[person.start : person.end]
+            is_a_person = person.values or has_people or re.match(r"Prof|Dr|.*[授师]$", typed)
+            surname = name_key(typed).split()[-1]
+            if is_a_person and not pattern(rf"\b{re.escape(surname)}s?\b").search(self._said.text):
+                yield person
 
     def _unfounded(
-        self, sentence: Sentence, topic: Topic, citations: Sequence[Citation]
+        self, sentence: Sentence, topic: Topic, cited: Sequence[Citation]
     ) -> Iterator[Mention]:
         mentions = sentence.of_topic(topic)
-        absent = [m for m in mentions if not any(self._holds(c, m, sentence) for c in citations)]
-        # In "unlike Bo, Ann has 4.2 [e1.1]", Bo needs no citation of his own.
-        is_compared = sentence.attachment(topic).is_compared if absent else None
+        typed = (each for each in mentions if each.start not in sentence.references)
+        absent = [m for m in typed if not any(self._holds(c, m, sentence) for c in set(cited))]
+        is_compared = Attachment(sentence.masked, {}, mentions).is_compared
         for mention in absent:
-            if not (
-                is_compared
-                and is_compared(mention)
-                and len(absent) < len(mentions)
-                and self._is_anywhere(mention)
-            ):
+            # In "unlike Bo, Ann has 4.2 [e1.1]", Bo needs no citation of his own.
+            is_a_foil = len(absent) < len(mentions) and is_compared(mention)
+            if not (is_a_foil and self._is_anywhere(mention)):
                 yield mention
 
     def _is_anywhere(self, mention: Mention) -> bool:
@@ -101,8 +114,6 @@ class Subjects:
         if len(rows.names(cited, mention.topic, mention.values)):
             return True
         typed = sentence.text[mention.start : mention.end]
-        if mention.start in sentence.references:
-            return False
         # A code's number, or a name's last word, is the same in every spelling.
         clue = re.findall(
             r"[1-9]\d*" if mention.topic == "course" else r"[A-Za-z\u00c0-\u024f]+", typed
@@ -129,7 +140,7 @@ class Subjects:
             found | {re.sub(r"(?<=\d)[A-Z]+$", "", key) for key in found}
         )
 
-    def false_absences(self, sentence: Sentence) -> Iterator[tuple[int, int, Cell]]:
+    def _false_absences(self, sentence: Sentence) -> Iterator[tuple[int, int, Cell]]:
         """Catches "it has no prerequisites" where some are listed. Weak models often say so."""
         for match in _NO_PREREQUISITES.finditer(sentence.masked):
             courses = sentence.of_topic("course")

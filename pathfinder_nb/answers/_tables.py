@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from ..core.frames._columns import Column, Kind, Schema, Subject
-from ..core.frames._origins import DERIVED, NOTEBOOK, Origin
+from ..core.frames._origins import DERIVED, NOTEBOOK, STUDENT, Origin
 from ..core.queries._meanings import columns_of, origins_of, schema_of
 from ..core.text._language import Phrase
 
@@ -40,7 +40,10 @@ class Table:
 
     @cached_property
     def origin(self) -> Origin:
-        return next(iter(origins_of(self.frame.head(1))), NOTEBOOK)
+        origin = next(iter(origins_of(self.frame.head(1))), NOTEBOOK)
+        # A plan is marked as the student's, since their record shaped it, but they did not say it.
+        schema = schema_of(self.frame) if origin is STUDENT else None
+        return schema.origin if schema else origin
 
     @property
     def is_users(self) -> bool:

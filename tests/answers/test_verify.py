@@ -87,3 +87,57 @@ def test_a_slice_of_the_benchmark_holds():
     results = [(kind, result.ok) for kind, _, result in trials(PHRASINGS / "built_on.txt", draws=1)]
     assert sum(ok for kind, ok in results if kind) <= 1
     assert sum(not ok for kind, ok in results if not kind) <= 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Term 1 (Winter 2027): take XYZ 10A with Reed, rated 4.2 out of 5 [e1.1].",
+        "Both have 15+ ratings, and only Reed is above 3 [e1].",
+        "Nobody is rated above 4.5 [e1].",
+        "1 of the 2 professors is worth it [e1]. Take 3 courses, and study 10 hours a week.",
+        "| Rank | Who | Rating |\n|-|-|-|\n| 1 | Reed | 4.2 [e1.1] |\n| 2 | Lin | 2.7 [e1.2] |",
+        "Reed is rated 4.2 [e1.1]. That is from 99 ratings.",
+        "第 1 学期（2027 年冬季）选 Reed 的课，评分 4.2（满分 5）[e1.1]，每周学 10 小时。",
+    ],
+)
+def test_advice_ranks_scales_and_thresholds_raise_no_alarm(text):
+    assert pf.verify(text, EVIDENCE).ok
+
+
+@pytest.mark.parametrize(
+    "text", ["Lin has over 50 ratings [e1.2].", "There are 3 professors [e1]."]
+)
+def test_a_false_bound_or_count_still_fails(text):
+    assert not pf.verify(text, EVIDENCE).ok
+
+
+@pytest.mark.parametrize(
+    ("text", "stranger"),
+    [
+        ("CODE 30 requires CODE 99 [e1.1].", "CODE 99"),
+        ("CODE 30 requires CALC 10C [e1.1].", "CALC 10C"),
+        ("CODE 30 的先修课是 CODE 99 [e1.1]。", "CODE 99"),
+        ("Professor Nobody teaches CODE 30 [e1.1].", "Professor Nobody"),
+    ],
+)
+def test_a_course_or_name_must_be_in_the_cited_rows_or_the_students_words(demo, text, stranger):
+    evidence = {"e1": demo.catalog(["CODE 30", "CALC 10C"])}
+    assert [figure.text for figure in pf.verify(text, evidence).figures] == [stranger]
+    assert pf.verify(text, evidence, given=f"What about {stranger.lower()}?").ok
+    assert pf.verify("CODE 30 requires CODE 15 and 20 [e1.1].", evidence).ok
+
+
+def test_a_quotation_is_found_among_many_texts_however_they_are_spelled():
+    comments = [f"Review number {n} says little." for n in range(1_200)]
+    comments[1_100] = "She&#39;s GREAT - the café chats helped."
+    evidence = {"e1": pd.DataFrame({"comment": comments})}
+    (found,) = pf.verify('One wrote "she’s great … cafe chats helped" [e1].', evidence).figures
+    assert (found.verdict, found.cell.row) == ("verified", 1_101)
+    assert not pf.verify('One wrote "great, the cafe chat helped" [e1].', evidence).ok
+
+
+def test_a_users_own_columns_are_known_by_their_headings():
+    evidence = {"e1": pd.DataFrame({"avg_rating": [4.2], "avg_difficulty": [3.1], "seats": [40]})}
+    assert pf.verify("Its difficulty is 3.1, with 40 seats [e1.1].", evidence).ok
+    assert not pf.verify("Its difficulty is 4.2 [e1.1].", evidence).ok

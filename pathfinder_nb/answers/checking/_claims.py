@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 import functools
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,18 +12,7 @@ from typing import NamedTuple, get_args
 from ...core.text._citations import CITATION_GROUP, Citation, citations_in
 from .._passages import Passage, Span
 from .._references import Reference
-from .._text import (
-    CLAUSE_BREAK,
-    FIGURE,
-    NAME,
-    QUOTATION,
-    clean,
-    first_clause,
-    last_clause,
-    mask,
-    mask_matches,
-    pattern,
-)
+from .._text import CLAUSE_BREAK, FIGURE, NAME, QUOTATION, clean, last_clause, mask, pattern
 from ._attachment import Attachment
 from ._figures import Figure, find_figures
 from ._measures import Measures, measures_of
@@ -67,12 +57,6 @@ class Sentence:
             found += [Mention("scope", m.start, m.end, frozenset({"course"})) for m in courses]
         return sorted(found, key=lambda each: each.start)
 
-    def attachment(self, topic: Topic) -> Attachment:
-        measures = measures_of(self.figures, self.masked)
-        return Attachment(
-            self.masked, dict(zip(self.figures, measures, strict=True)), self.of_topic(topic)
-        )
-
 
 def read(
     text: str,
@@ -88,9 +72,8 @@ def read(
     figures = [
         Figure("quotation", a, b, words=text[a:b].strip("\"'‘’“”「」『』")) for a, b in quoted
     ]
-    mentions, masked = directory.find(
-        mask(mask_matches(text, CITATION_GROUP), quoted, FIGURE), wary=wary
-    )
+    masked = mask(mask(text, (group[:2] for group in groups)), quoted, FIGURE)
+    mentions, masked = directory.find(masked, wary=wary)
     for start, reference in references.items():
         end = start + reference.end - reference.start
         masked = mask(masked, [(start, end)], NAME if reference.subject else FIGURE)
@@ -134,7 +117,7 @@ class Claim:
 
     @property
     def wording(self) -> str:
-        return f"{self.header} {self.before} {first_clause(self.after)[:30]}".lower()
+        return f"{self.header} {self.before} {CLAUSE_BREAK.split(self.after[:30])[0]}".lower()
 
 
 class Document:
@@ -148,10 +131,16 @@ class Document:
     def sentence(self, passage: Passage) -> Sentence:
         return self._read(passage.span, passage.is_cell, passage.is_quoted)
 
+    def references_in(self, span: Span) -> dict[int, Reference]:
+        first, last = (
+            bisect.bisect_left(self._references, at, key=lambda r: r.start) for at in span
+        )
+        return {each.start - span[0]: each for each in self._references[first:last]}
+
     def _read_span(self, span: Span, is_cell: bool = False, is_quoted: bool = False) -> Sentence:
         start, end = span
         text = self._text[start:end]
-        references = {r.start - start: r for r in self._references if start <= r.start < end}
+        references = self.references_in(span)
         quoted = [match.span() for match in QUOTATION.finditer(text)]
         if is_quoted and (words := _END_OF_QUOTATION.split(text)[0].rstrip()):
             quoted = [(0, len(words))]
@@ -175,7 +164,7 @@ class Document:
         spans = [passage.span, *passage.neighbours]
         return tuple(each for span in spans for each in self._read(span).citations)
 
-    def claims(self, passage: Passage) -> Iterator[Claim]:
+    def claims(self, passage: Passage, listed: tuple[Citation, ...]) -> Iterator[Claim]:
         sentence = self.sentence(passage)
         if not sentence.figures:
             return
@@ -200,7 +189,7 @@ class Document:
         courses = frozenset(key for s in around for m in s.of_topic("course") for key in m.values)
         header = labels[0].masked if labels and passage.is_cell else ""
         for figure, measure in measures.items():
-            cited = _citations(sentence, figure) or self.citations(passage)
+            cited = _citations(sentence, figure) or self.citations(passage) or listed
             yield Claim(figure, sentence, cited, measure, about[figure], header, courses)
 
     def _implied(self, passage: Passage, topic: Topic) -> Sequence[Mention]:

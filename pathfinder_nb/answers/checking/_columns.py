@@ -46,7 +46,7 @@ def value_columns(claim: Claim, table: Table) -> list[Column]:
     found = [c for measure in _wanted(claim) for c in numeric if c.measure == measure]
     found = in_scope(found, claim) + named
     if not found and (table.schema is None or not claim.measures):
-        found = [column for column in numeric if column in others]
+        found = others
     if claim.figure.is_whole and claim.figure.number >= 1000:
         found += [column for column in numeric if column.unit == "id"]
     return found
@@ -60,9 +60,8 @@ def _wanted(claim: Claim) -> list[str]:
     elif not claim.measures:
         wanted = ["rating", "estimate", "gpa"] if figure.decimals else ["count", "units", "rating"]
     if "count" in wanted:
-        if _IS_THE_WHOLE.search(f"{claim.header} {claim.before}") or re.match(
-            r"\s*条.{0,12}中", claim.after
-        ):
+        is_among = re.match(r"\s*条.{0,12}中", claim.after)
+        if is_among or _IS_THE_WHOLE.search(f"{claim.header} {claim.before}"):
             wanted.insert(0, "whole")
         if _COUNTS_A_PART.search(first_clause(claim.after)):
             wanted.append("part")

@@ -17,19 +17,21 @@ from ...core.frames._info import info
 from ...core.frames._origins import STUDENT
 from ...core.text._codes import has_chinese
 from ...core.text._language import Phrase, speaking
+from .._references import escaped
 from .._results import Cell
 from .._text import clean, pattern
-from .._wording import cell_of, fact_line, row_count, worded
+from .._wording import cell_of, fact_line, worded
 from ._claims import Claim, Sentence, read
 from ._columns import in_scope, value_columns
 from ._figures import Figure
 from ._measures import measures_of
-from ._names import Directory
 from ._prose import is_quoted_from
 from ._rows import Rows
 
 SECOND_PERSON = pattern(r"\byou(?:rs?)?\b|[你您]")
 
+_RULES = ("prerequisites", "rule")
+_VALUES = ("units", "grade", "first", "last")
 _MOST_ROWS_UNNAMED = 30
 _MOST_TEXTS_READ = 40
 _LONGEST_TEXT_READ = 5_000
@@ -55,18 +57,16 @@ _SELF_REPORTED = Phrase(
 class Finding:
     holds: bool
     cell: Cell | None
-    reason: Phrase | None = None
+    reason: Phrase = _NOWHERE
 
 
 class Matcher:
-    """One claim against one table. `cited` are its cited rows, or None if it is cited whole."""
+    """One claim against one table. With no `cited` rows, the table is cited whole."""
 
-    def __init__(
-        self, claim: Claim, rows: Rows, cited: Sequence[int] | None, directory: Directory
-    ) -> None:
-        self._claim, self._rows, self._table, self._directory = claim, rows, rows.table, directory
-        self._is_whole = cited is None
-        self._cited = rows.all() if cited is None else np.array(cited, int)
+    def __init__(self, claim: Claim, rows: Rows, cited: Sequence[int]) -> None:
+        self._claim, self._rows, self._table = claim, rows, rows.table
+        self._is_whole = not cited
+        self._cited = np.array(cited, int) if cited else rows.all()
 
     def find(self) -> Finding:
         claim, table = self._claim, self._table
@@ -88,59 +88,39 @@ class Matcher:
 
     def _rows_for(self, column: Column | None, among: np.ndarray | None = None) -> np.ndarray:
         claim, about = self._claim, dict(self._claim.about)
-        rows = self._cited if among is None else among
-        if column and (
-            column.scope == "all courses" or column.measure in ("prerequisites", "rule")
-        ):
+        rows = narrowed = self._cited if among is None else among
+        period = self._table.subjects.get("period")
+        if column and (column.scope == "all courses" or column.measure in _RULES):
+            # A rule names other courses, so the sentence's nearest course need not be the row's.
             about.pop("course", None)
-        if column and column.measure == "prerequisites":
-            # They name other courses, so the sentence's nearest course need not be the row's.
-            own = self._rows.names(rows, "course", claim.courses)
-            rows = own if len(own) else rows
+            narrowed = self._rows.names(rows, "course", claim.courses)
         if claim.figure.kind == "date":
             about.pop("period", None)
-        elif (
-            self._is_whole
-            and "period" not in about
-            and (period := self._table.subjects.get("period"))
-        ):
-            whole_time = frozenset(value for value, words in period.choices.items() if not words.en)
-            overall = self._rows.names(rows, "period", whole_time)
-            rows = overall if len(overall) else rows
-        return self._rows.about(rows, about)
+        elif self._is_whole and period and "period" not in about:
+            all_years = frozenset(value for value, words in period.choices.items() if not words.en)
+            narrowed = self._rows.names(rows, "period", all_years)
+        return self._rows.about(narrowed if len(narrowed) else rows, about)
 
     def _text_columns(self) -> list[Column]:
-        """The source's own sentences first, and a rule before any other."""
-        found = [
-            c
-            for c in self._table.columns.values()
-            if c.prose
-            or (
-                c.kind is Kind.TEXT
-                and (c.measure or c.subject == "period")
-                and c.measure not in ("inputs", "measured")
-            )
-        ]
-        return sorted(
-            found, key=lambda c: (c.measure not in ("prerequisites", "rule"), not c.prose)
-        )
+        """A rule first, then the source's other sentences, then values such as "4 units"."""
+        texts = [c for c in self._table.columns.values() if c.kind is Kind.TEXT]
+        found = [c for c in texts if c.prose or c.measure in _VALUES or c.subject == "period"]
+        return sorted(found, key=lambda column: (column.measure not in _RULES, not column.prose))
 
     def _in_text(self) -> Cell | None:
-        claim, table = self._claim, self._table
+        figure, table = self._claim.figure, self._table
+        # A number in one review among many is not tied to that review by its value alone.
+        most = 1 if self._is_whole and table.origin.standing == "opinion" else _MOST_TEXTS_READ
         for column in self._text_columns():
-            rows, texts = self._rows_for(column), table.frame[column.name]
-            if claim.figure.kind == "quotation":
-                if len(rows) > _MOST_TEXTS_READ:
-                    likely = self._rows.texts(column.name).rows_that_may_hold(claim.figure.words)
-                    rows = np.intersect1d(rows, np.fromiter(likely, int))
-            # A number in one review among many is not tied to that review by its value alone.
-            elif len(rows) > _MOST_TEXTS_READ or (
-                self._is_whole and len(rows) > 1 and table.origin.standing == "opinion"
-            ):
+            rows = self._rows_for(column)
+            if figure.kind == "quotation" and len(rows) > _MOST_TEXTS_READ:
+                likely = self._rows.texts(column.name).rows_that_may_hold(figure.words)
+                rows = np.intersect1d(rows, np.fromiter(likely, int), assume_unique=True)
+            elif figure.kind != "quotation" and len(rows) > most:
                 continue
             for row in rows.tolist():
                 checkpoint()
-                if isinstance(text := texts.iloc[row], str) and self._says(text, column):
+                if (text := table.value(row, column.name)) and self._says(str(text), column):
                     return cell_of(table, row, column.name)
         return None
 
@@ -150,17 +130,16 @@ class Matcher:
             return is_quoted_from(figure.words, text)
         if figure.kind == "number" and not claim.measures <= {"gpa", "units", "rows", "count"}:
             return False
-        cell = read(clean(text[:_LONGEST_TEXT_READ]), self._directory, is_cell=True)
+        cell = read(clean(text[:_LONGEST_TEXT_READ]), self._rows.directory, is_cell=True)
         if figure.kind == "grade":
             return _grade_agrees(claim, cell)
-        return any(
-            (other.kind, other.number, other.day[: len(figure.day)])
-            == (figure.kind, figure.number, figure.day)
-            and (not claim.measures or claim.measures & (measures or _unsaid(other, column)))
-            for other, measures in zip(
-                cell.figures, measures_of(cell.figures, cell.masked), strict=True
-            )
-        )
+        for other, said in zip(cell.figures, measures_of(cell.figures, cell.masked), strict=True):
+            is_same = (other.kind, other.number) == (figure.kind, figure.number)
+            measures = said or {column.measure, "gpa" if other.decimals else "rows"}
+            fits = not claim.measures or claim.measures & measures
+            if is_same and fits and other.day[: len(figure.day)] == figure.day:
+                return True
+        return False
 
     def _as_row_count(self, columns: Sequence[Column]) -> Cell | None:
         """For "12 reviews mention a curve": the figure counts rows."""
@@ -190,8 +169,9 @@ class Matcher:
         with speaking("zh" if has_chinese(claim.sentence.masked) else "en"):
             wordings = {name: worded(table, row, name) for name in table.columns}
             for name, words in [*wordings.items(), ("", fact_line(table, row))]:
-                at = claim.sentence.text.find(clean(words), max(0, end - len(words)))
-                if 0 <= at <= start and len(words) > end - start + 2:
+                copied = clean(escaped(words))
+                at = claim.sentence.text.find(copied, max(0, end - len(copied)))
+                if 0 <= at <= start and len(copied) > end - start + 2:
                     column = table.columns.get(name)
                     if column is None:
                         return Cell(table.id, row + 1, None, words)
@@ -201,50 +181,33 @@ class Matcher:
 
     def _contradiction(self, columns: Sequence[Column]) -> Finding:
         claim, table = self._claim, self._table
-        texts = self._text_columns()
-        in_prose = claim.figure.kind in ("quotation", "grade") or any(
-            c.measure == "rule" for c in texts
-        )
-        column = next(iter(columns or (texts if in_prose else ())), None)
-        rows = self._rows_for(column)
-        if column is None and "count" in claim.measures and self._is_whole:
-            return Finding(
-                False, Cell(table.id, None, None, str(len(table)), row_count(table)), _OTHERWISE
-            )
-        if column and (len(rows) == 1 or (len(rows) and not self._is_whole)):
+        in_prose = claim.figure.kind in ("quotation", "grade") or table.measuring("rule")
+        if not (columns := columns or (self._text_columns() if in_prose else ())):
+            return Finding(False, None)
+        column, rows = columns[0], self._rows_for(columns[0])
+        if len(rows) > 1 and self._is_whole:
+            return Finding(False, None)
+        if len(rows):
             return Finding(False, cell_of(table, int(rows[0]), column.name), _OTHERWISE)
-        if column is None or len(rows):
-            return Finding(False, None, _NOWHERE)
         elsewhere = self._rows_for(column, self._rows.all())
         cell = cell_of(table, int(elsewhere[0]), column.name) if len(elsewhere) == 1 else None
         return Finding(False, cell, _SOMEONE_ELSE)
 
 
-def _unsaid(figure: Figure, column: Column) -> set[str | None]:
-    """What a number in a source's text may measure, if the text does not say."""
-    return {column.measure, "gpa" if figure.decimals else "rows"}
-
-
 def _agreeing(figure: Figure, column: Column, values: pd.Series) -> np.ndarray:
     if pd.api.types.is_datetime64_any_dtype(values):
         times = values.dt.tz_convert(column.zone) if column.zone and values.dt.tz else values
-        parts = (times.dt.year, times.dt.month, times.dt.day)
-        return np.all(
-            [part == stated for part, stated in zip(parts, figure.day, strict=False)], axis=0
-        )
+        parts = zip((times.dt.year, times.dt.month, times.dt.day), figure.day, strict=False)
+        return np.array([part == stated for part, stated in parts]).all(axis=0)
     numbers = pd.to_numeric(values, errors="coerce").to_numpy(float, na_value=np.nan)
     if figure.kind == "date":
         return (numbers == figure.day[0]) & (len(figure.day) == 1)
     if figure.number >= 0 and column.measure in ("change", "result"):
         numbers = np.abs(numbers)  # "fell by 0.4"
-    as_share = _rounds_to(numbers * 100, figure) & (figure.kind == "percent")
-    if column.unit in ("share", "percent"):
-        return (
-            as_share
-            if column.unit == "share" and figure.kind == "percent"
-            else _rounds_to(numbers, figure)
-        )
-    return as_share | _rounds_to(numbers, figure)
+    if figure.kind != "percent" or column.unit == "percent":
+        return _rounds_to(numbers, figure)
+    as_share = _rounds_to(numbers * 100, figure)
+    return as_share if column.unit == "share" else as_share | _rounds_to(numbers, figure)
 
 
 def _rounds_to(numbers: np.ndarray, figure: Figure) -> np.ndarray:
@@ -261,9 +224,7 @@ def _rounds_to(numbers: np.ndarray, figure: Figure) -> np.ndarray:
 def _grade_agrees(claim: Claim, cell: Sentence) -> bool:
     """The grade is in the cell, and for each course that the claim gives it to."""
     grade, required = claim.figure.words, _graded_courses(cell)
-    claimed = {
-        course for course, figure in _graded_courses(claim.sentence) if figure == claim.figure
-    }
+    claimed = {course for course, each in _graded_courses(claim.sentence) if each == claim.figure}
     return any(other.words == grade for other in cell.figures) and all(
         grade in ({figure.words for each, figure in required if each == course} or {grade})
         for course in claimed
@@ -280,12 +241,8 @@ def _graded_courses(sentence: Sentence) -> list[tuple[str, Figure]]:
         after = next((g for g in grades if g.start >= mention.end), None)
         gap = sentence.masked[mention.end : after.start] if after else ""
         grade = before if before in leading else None
-        if (
-            after
-            and after not in leading
-            and not re.search("[;；.]", gap)
-            and (not grade or len(gap) < 12)
-        ):
+        is_close = not re.search("[;；.]", gap) and (not grade or len(gap) < 12)
+        if after and after not in leading and is_close:
             grade = after
         pairs += [(course, grade) for course in mention.values if grade]
     return pairs

@@ -68,59 +68,30 @@ _ANOTHER_NUMBER = re.compile(
     r"(?P<number>\d{1,3})(?:(?P<suffix>[A-Z]{1,3})(?![A-Za-z\d])"
     r"|(?=\s*(?:$|[,，、;；)。和或]|\.(?!\d)|(?i:and|or|with|before|first)\b|[A-D][+-]? or )))"
 )
-_PHRASES: list[tuple[Topic, str, re.Pattern[str]]] = [
-    (
-        "degree",
-        "AB",
-        re.compile(r"(?<![A-Za-z])(?:A\.?B|B\.?A)(?![A-Za-z\d])|(?i:bachelor of arts)|文学学?士"),
+_TWO_YEARS = r"(?:24[- ]?m|(?:two|2) years)"
+_PHRASES: dict[tuple[Topic, str], str] = {
+    ("degree", "AB"): r"(?-i:\b(?:A\.?B|B\.?A)\b)|bachelor of arts|文学学?士",
+    ("degree", "BS"): r"(?-i:\bB\.?Sc?\b)|bachelor of science|理学学?士",
+    ("period", "recent_24m"): rf"(?:last|past|recent) {_TWO_YEARS}|(?:近|过去)\s*(?:[两2]\s*年|24)",
+    ("period", "previous_24m"): (
+        rf"(?:previous|prior|earlier|preceding) {_TWO_YEARS}|(?:months|years) before"
+        r"|two to four years ago|两到四年前|[此之再]前的?\s*(?:[两2]\s*年|24)"
     ),
-    (
-        "degree",
-        "BS",
-        re.compile(r"(?<![A-Za-z])B\.?Sc?(?![A-Za-z\d])|(?i:bachelor of science)|理学学?士"),
+    ("scope", "all"): (
+        r"\b(?:all|every|each)[- ](?:of )?(?:(?:his|her|their|the) |\x01+['’]s )?"
+        r"(?:courses?|class(?:es)?|subjects|teaching)\b|cross-course|course-wide|\bsite-?wide"
+        r"|across (?:(?:his|her|their) )?(?:courses|classes|the board|everything)|\bprofile"
+        r"|\bcareer|\blifetime|(?:所有|全部|各门?|跨)(?:[所任教授的]{0,3})(?:课程?|科目)|个人主页"
     ),
-    (
-        "period",
-        "recent_24m",
-        pattern(
-            r"(?:last|past|recent|latest) (?:24[- ]?m|(?:two|2) years)"
-            r"|(?:近|过去)\s*(?:[两2]\s*年|24)"
-        ),
+    ("scope", "overall"): (
+        r"\b(?:overall|in general|in total|combined)\b(?!,)|[总整]体(?![来而上])|综合(?=评|得)"
+        r"|总评分?|总平均"
     ),
-    (
-        "period",
-        "previous_24m",
-        pattern(
-            r"(?:previous|prior|earlier|preceding) (?:24[- ]?m|(?:two|2) years)"
-            r"|(?:months|years) before|[此之再]前的?\s*(?:[两2]\s*年|24)"
-        ),
+    ("scope", "course"): (
+        r"\b(?:this|that|the) (?:one )?(?:course|class)\b"
+        r"|\bcourse(?:-specific)? (?:rating|mean|average|n)\b|[这该本此]门?课程?"
     ),
-    (
-        "scope",
-        "all",
-        pattern(
-            r"\b(?:all|every|each)[- ](?:of )?(?:(?:his|her|their|the) |\x01+['’]s )?"
-            r"(?:courses?|class(?:es)?|subjects|teaching)\b"
-            r"|across (?:(?:his|her|their) )?(?:courses|classes|the board|everything)|cross-course"
-            r"|course-wide"
-            r"|\bprofile|\bin general\b|\bin total\b|\bcombined\b|\bcareer|\blifetime|\bsite-?wide"
-            r"|(?:所有|全部|各门?|跨)(?:[所任教授的]{0,3})(?:课程?|科目)|个人主页"
-        ),
-    ),
-    (
-        "scope",
-        "overall",
-        pattern(r"\boverall\b(?!,)|总体(?![来而上])|整体(?![来而上])|综合(?=评|得)|总评分?|总平均"),
-    ),
-    (
-        "scope",
-        "course",
-        pattern(
-            r"\b(?:this|that|the) (?:one )?(?:course|class)\b"
-            r"|\bcourse(?:-specific)? (?:rating|mean|average|n)\b|[这该本此]门?课程?"
-        ),
-    ),
-]
+}
 _YEAR_AS_PERIOD = pattern(r"(?:\b(?:in|for|during)|[(在,，]|^|\band)\s*$")
 
 
@@ -165,14 +136,14 @@ class Directory:
 
         If `wary`, any two capitalised words in the place of a name are taken for one.
         """
-        courses = list(self._courses(text))
+        courses = list(self.courses(text))
         text = mask(text, ((each.start, each.end) for each in courses), COURSE)
         names = list(self._names(text))
         names += self._strangers(mask(text, ((each.start, each.end) for each in names), NAME), wary)
         text = mask(text, ((each.start, each.end) for each in names), NAME)
         return [*courses, *names, *_phrases(text)], text
 
-    def _courses(self, text: str) -> Iterator[Mention]:
+    def courses(self, text: str) -> Iterator[Mention]:
         position = 0
         while match := _CODE.search(text, position):
             typed, position = match["subject"], match.end()
@@ -230,8 +201,8 @@ def years_as_periods(figures: Sequence[Figure], text: str) -> Iterator[Mention]:
 
 
 def _phrases(text: str) -> Iterator[Mention]:
-    for topic, value, phrase in _PHRASES:
-        for match in phrase.finditer(text):
+    for (topic, value), phrase in _PHRASES.items():
+        for match in pattern(phrase).finditer(text):
             yield Mention(topic, *match.span(), frozenset({value}))
 
 

@@ -30,7 +30,7 @@ class Rows:
     """A table and its indexes. Each is kept only once it is whole, as a check may be stopped."""
 
     def __init__(self, table: Table, directory: Directory) -> None:
-        self.table, self._directory = table, directory
+        self.table, self.directory = table, directory
         self._codes: dict[str, tuple[np.ndarray, dict[str, list[int]]]] = {}
         self._texts: dict[str, TextIndex] = {}
 
@@ -44,7 +44,7 @@ class Rows:
                 continue
             fits, is_blank = self._having(column.name, KEY_OF[topic], keys, rows)
             if topic == "professor" and (ids := self.table.professor_ids):
-                known = self._directory
+                known = self.directory
                 own = {id_ for key in keys for id_ in known.ids_by_name.get(key, ())}
                 is_blank |= column.name == ids
                 fits |= is_blank & self._having(ids, str, own, rows)[0]

@@ -29,6 +29,8 @@ def origins_of(frame: pd.DataFrame) -> list[Origin]:
 def schema_of(frame: pd.DataFrame) -> Schema | None:
     """Of those with the frame's origin, or else of all, the one that has most of its columns."""
     names, origins, schemas = set(frame.columns), origins_of(frame), all_schemas()
+    if STUDENT in origins:  # what is worked out from a record is marked as the student's too
+        origins.append(DERIVED)
     candidates = [each for each in schemas if each.origin in origins] or schemas
     best = max(candidates, key=lambda each: (len(names & each.by_name.keys()), -len(each.columns)))
     return best if names & best.by_name.keys() else None
@@ -47,5 +49,8 @@ def private_columns(frame: pd.DataFrame) -> dict[str, Privacy]:
     schema = schema_of(frame)
     if schema is None:
         return {}
-    classes = {name: schema.privacy_of(name) for name in frame.columns if name[:5] != "prov_"}
+    names = [name for name in frame.columns if not name.startswith("prov_")]
+    if STUDENT in origins_of(frame):
+        return dict.fromkeys(names, "personal")
+    classes = {name: schema.privacy_of(name) for name in names}
     return {name: privacy for name, privacy in classes.items() if privacy != "public"}
