@@ -6,9 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pathfinder_nb.consultation.board._edits import add_item, edit_item, remove_item
 from pathfinder_nb.consultation.board._refusal import Refusal, read_request
+from pathfinder_nb.consultation.board._student import record_correction, record_reply
 from pathfinder_nb.consultation.board._updates import UpdateRequest, decide
-from pathfinder_nb.consultation.record._events import Asked, QueryEnded, QueryStarted
+from pathfinder_nb.consultation.record._events import Asked, Ended, QueryEnded, QueryStarted
 from pathfinder_nb.consultation.record._fold import apply
 from pathfinder_nb.consultation.record._log import Log
 from pathfinder_nb.consultation.record._state import State
@@ -119,3 +121,48 @@ def test_whatever_is_asked_the_board_stays_true_and_replays(requests):
         assert all("e1" in c.evidence_ids for c in board.conclusions if c.confidence == "supported")
         assert doubts_before <= {doubt.id for doubt in board.doubts}
     assert functools.reduce(apply, log.events, State()) == log.state
+
+
+def test_what_a_person_wrote_outlasts_the_next_plan_until_they_remove_it():
+    log = log_with_evidence()
+    update(log, plan=[{"title": "first"}], follow_ups=[{"question": "Old?"}])
+    edit_item(log, "s1", {"title": "reworded"})
+    own = [
+        add_item(log, "plan", {"title": "mine"}),
+        add_item(log, "follow_ups", {"question": "Mine?"}),
+        add_item(log, "doubts", {"claim": "x", "next_action": "y"}),
+    ]
+    log.add(Asked(question="Next?"))
+    update(log, plan=[{"id": "s1", "title": "next"}], follow_ups=[{"question": "New?"}])
+    assert [step.title for step in log.state.board.plan] == ["reworded", "mine", "next"]
+    assert [each.question for each in log.state.board.follow_ups] == ["Mine?", "New?"]
+    for id_ in own:
+        with pytest.raises(Refusal, match="user's own"):
+            update(log, remove=[id_])
+        remove_item(log, id_)
+    board = log.state.board
+    assert (len(board.plan), len(board.follow_ups), board.doubts) == (2, 1, ())
+
+
+def test_a_conclusion_is_written_in_references_and_keeps_its_tick_when_it_is_repeated():
+    log = log_with_evidence()
+    for _ in range(2):
+        update(log, conclusions=[{"text": "It has {e1.2.units}."}])
+    (conclusion,) = log.state.board.conclusions
+    update(log, conclusions=[{"id": "c1", "text": conclusion.text, "evidence_ids": ["e1"]}])
+    (conclusion,) = log.state.board.conclusions
+    assert conclusion.text == "It has units: 5 [e1.2]." and conclusion.figures[0].has_tick
+    assert [fact.text for fact in conclusion.facts] == ["Your own data: units: 5"]
+
+
+def test_a_correction_flags_the_advice_that_used_the_answer_and_no_later_turn():
+    log = Log()
+    log.add(Asked(question="What should I take?"))
+    log.add(Ended(status="needs_input", clarification={"question": "Major?", "reason": "x"}))
+    record_reply(log, "Art")
+    for answer in ["Take art.", "It has no prerequisites.", "As you said [e1], art."]:
+        log.add(Ended(status="answered", answer=answer))
+        log.add(Asked(question="And?"))
+    record_correction(log, "e1", "Music")
+    assert [turn.is_outdated for turn in log.state.turns] == [True, False, True, False]
+    assert [doubt.turn for doubt in log.state.board.doubts] == [1, 3]

@@ -42,6 +42,32 @@ def test_every_released_format_opens(sample):
     assert loaded.turns[0].answer == loaded.board.conclusions[0].text == ANSWER
     assert pf.verify(ANSWER, loaded.evidence).ok
     assert loaded.answers.answer.tolist() == ["Art"]
+    for (fact,) in (loaded.turns[0].facts, loaded.board.conclusions[0].facts):
+        assert fact.citation == "e2.1" and "CALC 010B C- or better or" in fact.text
+    assert [each.id for each in loaded.board.follow_ups] == ["f1"]
+
+
+def test_a_file_of_the_first_release_goes_on_and_is_saved_over_in_the_present_format(tmp_path):
+    path = tmp_path / "c.json"
+    path.write_bytes((SAMPLES / "version-1.json").read_bytes())
+    loaded = pf.Consultation.load(path)
+    loaded.add("plan", title="See an advisor")
+    loaded.save(path)
+    assert list(tmp_path.iterdir()) == [path]
+    assert json.loads(path.read_text("utf-8"))["version"] == 2
+    assert pf.Consultation.load(path).turns == loaded.turns
+
+
+def test_the_record_is_replaced_cleared_and_saved(demo, tmp_path):
+    consultation = pf.Consultation(coursescope=demo, record={"CALC 10A": "B"})
+    engine = consultation._engine
+    engine.set_record(pf.Record({"CALC 10A": "B"}))
+    assert list(consultation.evidence) == ["e1"]
+    engine.set_record(pf.Record({"CALC 10B": "A"}))
+    consultation.save(tmp_path / "c.json")
+    assert pf.Consultation.load(tmp_path / "c.json").record.completed == {"CALC10B": "A"}
+    engine.set_record(None)
+    assert consultation.record is None
 
 
 def test_a_fork_at_any_step_is_consistent_and_independent(rich):

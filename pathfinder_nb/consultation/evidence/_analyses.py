@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...analysis.statistics import _ranking, _shares, _summaries
+from ...analysis.statistics import _ranking, _shares, _summaries, _themes
 from ...core._errors import InvalidArgumentError
 from ...core.frames._info import info
 from ...core.text._citations import Citation
@@ -27,6 +27,7 @@ STATISTICS: dict[str, tuple[Callable[..., pd.DataFrame], Phrase]] = {
     "trend": (_summaries.trend, Phrase("Trend", "趋势")),
     "keywords": (_shares.keywords, Phrase("How often words come up", "关键词出现的比例")),
     "tags": (_shares.tags, Phrase("How often tags come up", "标签出现的比例")),
+    "themes": (_themes.themes, Phrase("Themes", "主题")),
     "grades": (_shares.grades, Phrase("Self-reported grades", "自报成绩")),
 }
 USERS_DATA = Phrase("It uses the user's own data.", "其中用到了用户自己的数据。")
