@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
 from ..core._errors import InvalidArgumentError
+from ..core._loop import in_thread
 from ..core.text._citations import Citation, citations_in
 from ..core.text._language import Language, say, speaking
 from ._facts import facts_of
@@ -70,6 +72,9 @@ class Checker:
             written, checks = write_out(text, references, typed)
             facts = facts_of(sentences, self._evidence, by_code=by_code)
         return CheckedAnswer(written, tuple(sorted(checks, key=lambda check: check.start)), facts)
+
+    async def answer_off_loop(self, text: str, language: Language, **options: Any) -> CheckedAnswer:
+        return await in_thread(self.answer, text, language, **options)
 
     def draft(self, text: str, language: Language, *, hidden: Collection[str] = ()) -> str:
         """A text that is still being written, with its references in words. Nothing is checked."""

@@ -34,6 +34,7 @@ class Passage:
     previous: Span | None = None
     """The sentence before, to which a pronoun may refer."""
     is_cell: bool = False
+    is_header: bool = False
     is_quoted: bool = False
 
 
@@ -111,7 +112,7 @@ def _cells(
 ) -> Iterator[Passage]:
     headers = _split_row(text, rows[0])
     for header in headers:
-        yield Passage(header, labels, sources=(rows[0], *rows[2:3], *sources))
+        yield Passage(header, labels, sources=(rows[0], *rows[2:3], *sources), is_header=True)
     for row in rows[2:]:
         columns = [
             (header, cell)

@@ -10,8 +10,9 @@ from typing import Any
 
 import pandas as pd
 
-from ..core.frames._columns import Column
+from ..core.frames._columns import Column, Kind
 from ..core.text._language import Phrase, current_language, say
+from ..core.text._terms import parse_term
 from ._results import Cell
 from ._tables import Table
 
@@ -48,6 +49,9 @@ def bare(table: Table, row: int, name: str, longest: int = _LONGEST_TEXT) -> str
     if isinstance(value, Real):
         return _number(float(value), column.unit if table.schema or column.subject else None)
     text = " ".join(html.unescape(shown(value, column)).split())
+    may_be_a_term = column.subject == "period" or column.measure in ("first", "last", "when")
+    if may_be_a_term and column.kind is Kind.TEXT and (term := parse_term(text)):
+        return term.say() if str(term) == text else text
     if column.unit == "units":
         return text.removesuffix(" units").removesuffix(" unit")
     if len(text) > longest:

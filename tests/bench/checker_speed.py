@@ -50,12 +50,11 @@ def quotations():
     ours = cpu_seconds(lambda: pf.verify(text, {"e1": frame}))
     scans = cpu_seconds(lambda: [frame.comment.str.contains(each, regex=False) for each in wrong])
     print(f"30 quotations, 20,000 reviews: {ours:.3f} s, {ours / scans:.2f} times 30 scans")
-    print(
-        f"10 times the reviews: {cpu_seconds(lambda: pf.verify(text, {'e1': large})) / ours:.1f} times"
-    )
-    print(
-        f"10 times the answer: {cpu_seconds(lambda: pf.verify(longer, {'e1': frame})) / ours:.1f} times"
-    )
+    for name, work in [
+        ("reviews", lambda: pf.verify(text, {"e1": large})),
+        ("quotations", lambda: pf.verify(longer, {"e1": frame})),
+    ]:
+        print(f"10 times the {name}: {cpu_seconds(work) / ours:.1f} times")
 
 
 def neighbours():
@@ -83,9 +82,8 @@ def neighbours():
     run(stop())
     after = [query() for _ in range(5)]
     for name, times in [("during", during), ("after", after)]:
-        print(
-            f"A query {name}: median {statistics.median(times) / idle:.1f}, worst {max(times) / idle:.1f} times its idle {idle * 1000:.0f} ms"
-        )
+        median, worst = statistics.median(times) / idle, max(times) / idle
+        print(f"A query {name}: median {median:.1f}, worst {worst:.1f} times {idle * 1000:.0f} ms")
 
 
 if __name__ == "__main__":

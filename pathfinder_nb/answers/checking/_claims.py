@@ -190,7 +190,8 @@ class Document:
         header = labels[0].masked if labels and passage.is_cell else ""
         for figure, measure in measures.items():
             cited = _citations(sentence, figure) or self.citations(passage) or listed
-            yield Claim(figure, sentence, cited, measure, about[figure], header, courses)
+            if not (passage.is_header and figure.kind == "grade"):  # it heads that grade's counts
+                yield Claim(figure, sentence, cited, measure, about[figure], header, courses)
 
     def _implied(self, passage: Passage, topic: Topic) -> Sequence[Mention]:
         """The one thing of this topic that the surroundings name."""

@@ -105,6 +105,8 @@ class Matcher:
         """A rule first, then the source's other sentences, then values such as "4 units"."""
         texts = [c for c in self._table.columns.values() if c.kind is Kind.TEXT]
         found = [c for c in texts if c.prose or c.measure in _VALUES or c.subject == "period"]
+        if self._claim.figure.kind == "grade":
+            found = [column for column in texts if not column.unit and not column.subject]
         return sorted(found, key=lambda column: (column.measure not in _RULES, not column.prose))
 
     def _in_text(self) -> Cell | None:

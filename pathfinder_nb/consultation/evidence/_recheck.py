@@ -125,7 +125,7 @@ class _Today:
             raise PathfinderError(_NO_SOURCE.say())
         frame = await self._sources.run(lookup)
         if evidence.campus and evidence.campus != campus_of(frame):
-            raise PathfinderError(NO_MIXING)
+            raise PathfinderError(NO_MIXING.say())
         return frame
 
 
