@@ -43,6 +43,7 @@ if _TYPE_CHECKING:
     from .api._glossary import Glossary
     from .api._widgets import echarts, explore
     from .core.frames._info import info
+    from .sharing._snapshots import snapshot
     from .sources.catalog._service import Catalog
     from .sources.grades._service import Grades
 
@@ -78,6 +79,7 @@ __all__ = [
     "load_ipython_extension",
     "planning",
     "prerequisites",
+    "snapshot",
     "stats",
     "verify",
 ]
@@ -92,6 +94,7 @@ _LAZY_OBJECTS = {
     "echarts": ".api._widgets",
     "explore": ".api._widgets",
     "info": ".core.frames._info",
+    "snapshot": ".sharing._snapshots",
     "verify": ".answers._checker",
 }
 _LAZY_MODULES = {

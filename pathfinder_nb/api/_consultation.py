@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import pandas as pd
 
@@ -20,6 +20,7 @@ from ..consultation.record._state import Turn
 from ..core._errors import InvalidArgumentError, PathfinderWarning
 from ..core._files import path_of
 from ..core._loop import run
+from ..core._privacy import Personal, Question
 from ..core.frames._columns import Kind
 from ..core.queries._registry import all_sources, service_class
 from ..core.queries._service import source_of
@@ -119,11 +120,11 @@ class Consultation:
         """One row a step, numbered as `replay` and `fork` take them."""
         return history_frame(list(self._engine.log.events))
 
-    def ask(self, question: str) -> Turn:
+    def ask(self, question: Annotated[str, Question]) -> Turn:
         """Research a question. The turn's `status` says whether its `text` is an answer."""
         return self._engine.runner.run(self._engine.asking(question))
 
-    def reply(self, text: str) -> Turn:
+    def reply(self, text: Annotated[str, Personal]) -> Turn:
         """Answer the turn's `clarification`, in any words or by an option's number, and go on."""
         return self._engine.runner.run(self._engine.replying(text))
 
@@ -133,11 +134,12 @@ class Consultation:
         professor: int | str | Iterable[int | str] | None = None,
         major: str | Iterable[str] | None = None,
         forum: str | None = None,
-        completed: Mapping[str, str] | Iterable[str] | None = None,
+        completed: Given = None,
         *,
         plan: str | Iterable[str] | None = None,
-        gpa: float | None = None,
+        gpa: Annotated[float | None, Personal] = None,
         language: str | None = None,
+        **narrowing: Any,
     ) -> Turn:
         """Fill the board from data alone, with no model.
 
@@ -149,6 +151,8 @@ class Consultation:
             plan: Courses to reach, or a major, for a term-by-term plan.
             gpa: The student's GPA, to show beside a major's rules.
             language: `en` or `zh`; by default the setting, else that of the arguments.
+            narrowing: `focus`, such as `"prerequisites"`, answers that one question. The `brief`
+                of a follow-up or of a reading's alternative may hold others.
         """
         request = BriefRequest.of(
             course=course,
@@ -158,6 +162,7 @@ class Consultation:
             forum=forum,
             completed=completed,
             gpa=gpa,
+            **narrowing,
         )
         return self._engine.runner.run(self._engine.briefing(request, language))
 
@@ -165,11 +170,11 @@ class Consultation:
         """From another thread, end the running turn as `cancelled`."""
         self._engine.stop()
 
-    def correct(self, evidence_id: str, text: str) -> str:
+    def correct(self, evidence_id: str, text: Annotated[str, Personal]) -> str:
         """Replace one of the `answers`. Returns the id of the new one."""
         return self._engine.correct(evidence_id, text)
 
-    def add(self, section: str, /, **fields: Any) -> str | None:
+    def add(self, section: str, /, **fields: Annotated[Any, Personal]) -> str | None:
         """Put an item of your own on the board, under the model's checks. Returns its id.
 
         A step takes `title`, a conclusion `text`, a doubt `claim` and `next_action`, and a
@@ -177,7 +182,7 @@ class Consultation:
         """
         return self._engine.add(section, fields)
 
-    def edit(self, item_id: str, /, **fields: Any) -> None:
+    def edit(self, item_id: str, /, **fields: Annotated[Any, Personal]) -> None:
         """Change some fields of a step, a conclusion or a doubt, which is then marked as yours."""
         self._engine.edit(item_id, fields)
 
@@ -189,10 +194,16 @@ class Consultation:
         """Take a step or a conclusion off the board."""
         self._engine.remove(item_id)
 
-    def attach(self, frame: pd.DataFrame | Chart, name: str = "A frame from the notebook") -> str:
-        """Add a copy of a frame, or of a chart's, as the user's own evidence. Returns its id."""
-        frame = getattr(frame, "__dict__", {}).get("_frame", frame)
-        evidence = self._engine.attach(frame, str(name))
+    def attach(
+        self,
+        frame: Annotated[pd.DataFrame | Chart, Personal],
+        name: Annotated[str, Question] = "A frame from the notebook",
+    ) -> str:
+        """Add a copy of a frame, or a chart and its frame, as your evidence. Returns its id."""
+        from ..views._chart import Chart, parts_of
+
+        rows, drawing = parts_of(frame) if isinstance(frame, Chart) else (frame, None)
+        evidence = self._engine.attach(rows, str(name), drawing)
         if evidence.forum and not self._engine.connections.sources().has_opt_in:
             note = say(
                 f"{evidence.id} holds forum text, which is not shared with a model.",
@@ -202,24 +213,46 @@ class Consultation:
         return evidence.id
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write everything but the model's settings to one JSON file, replacing it atomically."""
+        """Write everything but the model's settings to one JSON file.
+
+        An earlier state of this consultation is replaced. Any other file is kept beside it.
+        """
         _saved.save(self._engine.log, path_of(path), is_demo=self._engine.is_demo)
 
     def export(
-        self, path: str | os.PathLike[str], *, keep_forum: bool = False, keep_personal: bool = False
+        self,
+        path: str | os.PathLike[str],
+        *,
+        keep_forum: bool = False,
+        keep_personal: bool = False,
+        put_back: int | Iterable[int] = (),
     ) -> Omissions:
-        """Write a report (`.html`, `.md`) or the evidence (`.xlsx`). Returns what was left out.
+        """Write a report (`.html`, `.md`) or the evidence (`.xlsx`), by default fit to publish.
 
         Args:
             keep_forum: Keep the text of posts, which CC98 forbids publishing. Links always stay.
-            keep_personal: Keep what the student said about themselves.
+            keep_personal: Keep all that is about the student, in a report for this student.
+            put_back: The numbers of questions to keep whole, as `preview_export` lists them.
         """
-        from ..sharing._omissions import Omissions
         from ..sharing._reports import export
 
-        omissions = Omissions.choosing(path_of(path), keep_forum, keep_personal)
-        export(self._engine.log, omissions)
-        return omissions
+        log, file = self._engine.log, path_of(path)
+        return export(
+            log, file, keep_forum=keep_forum, keep_personal=keep_personal, put_back=put_back
+        )
+
+    def preview_export(
+        self,
+        *,
+        keep_forum: bool = False,
+        keep_personal: bool = False,
+        put_back: int | Iterable[int] = (),
+    ) -> pd.DataFrame:
+        """What `export` would leave out: a row each, with its question's number and the reason."""
+        from ..sharing._preview import preview
+
+        log = self._engine.log
+        return preview(log, keep_forum=keep_forum, keep_personal=keep_personal, put_back=put_back)
 
     def recheck(self) -> pd.DataFrame:
         """Run the queries again: one row a verified figure, with its value `then` and `now`.

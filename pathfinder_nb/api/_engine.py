@@ -126,9 +126,11 @@ class Engine:
     def remove(self, item_id: str) -> None:
         self.runner.edit(lambda: _edits.remove_item(self.log, item_id))
 
-    def attach(self, frame: object, name: str) -> Evidence:
+    def attach(
+        self, frame: object, name: str, drawing: Mapping[str, Any] | None = None
+    ) -> Evidence:
         with self.runner.changing():
-            return _attachments.attach(self.log, frame, name)
+            return _attachments.attach(self.log, frame, name, drawing)
 
     def log_until(self, step: int | None) -> Log:
         events = list(self.log.events)

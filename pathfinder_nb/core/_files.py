@@ -46,8 +46,8 @@ def read_file(path: Path, largest: int) -> bytes:
 
 def save_file(
     path: Path, data: bytes, *, suffix: str, may_replace: Callable[[Path], bool] | None = None
-) -> None:
-    """Write where a user asked. A file that is already there is kept, under a printed name.
+) -> Path | None:
+    """Write where a user asked. A file already there is kept; its name is printed and returned.
 
     Args:
         suffix: The usual one for this data. An existing file of plainly another kind is refused.
@@ -68,6 +68,7 @@ def save_file(
             kept = _keep_a_copy(target) if is_in_the_way else None
     if kept:
         print(say(f"The earlier {path} is kept as {kept}.", f"原来的 {path} 已另存为 {kept}。"))
+    return kept
 
 
 def write_file(path: Path, data: bytes) -> None:

@@ -59,6 +59,8 @@ class Reply:
     headers: Mapping[str, str] = field(repr=False)
     """Only those on caching, retrying and redirects, in lower case."""
     cached: bool = False
+    replayed: bool = False
+    """It came from a snapshot."""
 
     @property
     def max_age(self) -> int:

@@ -13,6 +13,7 @@ from importlib import metadata
 from pathlib import Path
 
 from ..core._errors import PathfinderError
+from ..core.text._language import say
 
 _NOTEBOOKS = Path("pathfinder-notebooks")
 
@@ -40,6 +41,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     share.add_argument("--out", type=Path, metavar="FOLDER", help="default: NOTEBOOK-binder")
     share.add_argument("--keep-forum", action="store_true", help="keep the text of posts")
     share.add_argument("--keep-personal", action="store_true", help="keep what the student said")
+    share.add_argument("--check", action="store_true", help="run the copy, as a reader would")
+    share.add_argument(
+        "--with-data", action="store_true", help="run the copy, and bundle CourseScope's replies"
+    )
     known, others = parser.parse_known_args(arguments)
     if known.command == "lab":
         _open_lab(others)
@@ -66,20 +71,35 @@ def _run(options: argparse.Namespace, others: list[str]) -> None:
 
 
 def _share(options: argparse.Namespace) -> None:
-    from ..sharing._binder import share
-    from ..sharing._omissions import Omissions
+    from ..sharing.notebooks._binder import Request, share
+    from ._personal_parameters import personal_surface
 
-    folder = options.out or options.notebook.parent / f"{options.notebook.stem}-binder"
-    omissions = Omissions.choosing(folder, options.keep_forum, options.keep_personal)
-    share(options.notebook, options.repo, options.ref, omissions)
-    print(omissions)
+    request = Request(
+        notebook=options.notebook,
+        folder=options.out or options.notebook.parent / f"{options.notebook.stem}-binder",
+        repository=options.repo,
+        ref=options.ref,
+        keep_forum=options.keep_forum,
+        keep_personal=options.keep_personal,
+        with_data=options.with_data,
+        check=options.check,
+    )
+    account = share(request, personal_surface())
+    print(account)
+    if not account.runs:
+        sys.exit(
+            say(
+                "The folder is written, but its notebook fails.",
+                "文件夹已写入，但其中的笔记本运行出错。",
+            )
+        )
 
 
 def _evaluate(model: str | None, every: int, show_answers: bool) -> None:
     from ..evaluation._scoring import questions, score, summary
 
     if every < 1:
-        sys.exit("--every must be 1 or more.")
+        sys.exit(say("--every must be 1 or more.", "--every 至少为 1。"))
     scores = []
     for question in questions()[::every]:
         scores.append(score(model, question))
@@ -99,7 +119,13 @@ def _open_lab(options: list[str]) -> None:
             if installed.suffix == ".ipynb" and not (_NOTEBOOKS / installed.name).exists():
                 shutil.copyfile(installed.locate(), _NOTEBOOKS / installed.name)
     except OSError as error:
-        sys.exit(f"Cannot copy the notebooks to {Path.cwd()}: {error.strerror}.")
+        here, cause = Path.cwd(), error.strerror
+        sys.exit(
+            say(
+                f"Cannot copy the notebooks to {here}: {cause}.",
+                f"无法把笔记本复制到 {here}：{cause}。",
+            )
+        )
     options = [f"--LabApp.default_url=/lab/tree/{_NOTEBOOKS}/tour.ipynb", *options]
     LabApp.launch_instance(options)  # type: ignore[no-untyped-call]
 
@@ -116,7 +142,12 @@ def _serve_demo(port: int) -> None:
             listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, sys.platform != "win32")
             listener.bind(("127.0.0.1", port))
         except (OSError, OverflowError) as error:
-            sys.exit(f"Cannot listen on port {port}: {error}. Choose another with --port.")
+            sys.exit(
+                say(
+                    f"Cannot listen on port {port}: {error}. Choose another with --port.",
+                    f"无法监听端口 {port}：{error}。请用 --port 另选一个。",
+                )
+            )
         listener.listen()
         origin = f"http://127.0.0.1:{listener.getsockname()[1]}"
         print(f"The demo campus is at {origin}. Ctrl+C stops it. To use it, set:")

@@ -43,15 +43,21 @@ class Secrets:
         found = [match.span(1) for shape in _SHAPES for match in shape.finditer(text)]
         for secret in (each for each in self._known if each in text):
             found += [match.span() for match in re.finditer(re.escape(secret), text)]
-        return [(start, end) for start, end in merged(found) if text[start:end] != REMOVED]
+        return [(start, end) for start, end in _merged(found) if text[start:end] != REMOVED]
 
     def scrubbed(self, text: str) -> str:
         for start, end in reversed(self.spans(text)):
             text, self.count = text[:start] + REMOVED + text[end:], self.count + 1
         return text
 
+    def masked(self, text: str) -> str:
+        """Of the same length, so that the places of its figures still hold."""
+        for start, end in self.spans(text):
+            text, self.count = text[:start] + "•" * (end - start) + text[end:], self.count + 1
+        return text
 
-def merged(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+
+def _merged(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
     apart: list[tuple[int, int]] = []
     for start, end in sorted(spans):
         if apart and start <= apart[-1][1]:

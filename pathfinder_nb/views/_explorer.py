@@ -13,7 +13,9 @@ from pydantic import BaseModel, Field, ValidationError
 from ..analysis.statistics._groups import Groups
 from ..analysis.statistics._inputs import Inputs
 from ..core._errors import InvalidArgumentError
+from ..core._privacy import output_metadata
 from ..core.frames._columns import as_text
+from ..core.queries._frame_privacy import privacy_of
 from ..core.text._codes import course_key
 from ..core.text._language import Language
 from ..core.text._messages import explain
@@ -104,6 +106,9 @@ class Explorer(BundledWidget):
             "previous": max(filters.start - _PAGE, 0) if filters.start else None,
             "next": filters.start + _PAGE if filters.start + _PAGE < len(rows) else None,
         }
+
+    def _output_metadata(self) -> dict[str, Any]:
+        return output_metadata(*privacy_of(self._frame))
 
     def _static_form(self) -> tuple[str, str]:
         return TEMPLATES.get_template("explorer.html").render(

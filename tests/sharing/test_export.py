@@ -57,10 +57,11 @@ def test_private_matter_is_left_out_unless_asked_for(private, tmp_path, suffix):
 
 
 def test_a_report_stands_alone_and_every_citation_leads_to_a_row(private, tmp_path):
-    private.export(path := tmp_path / "report.html")
-    html = path.read_text("utf-8")
-    targets = set(re.findall('href="#([^"]+)"', html))
-    assert "e2.1" in targets and targets <= set(re.findall(' id="([^"]+)"', html))
+    for keep_personal in (False, True):
+        private.export(path := tmp_path / "report.html", keep_personal=keep_personal)
+        html = path.read_text("utf-8")
+        targets = set(re.findall('href="#([^"]+)"', html))
+        assert "e2.1" in targets and targets <= set(re.findall(' id="([^"]+)"', html))
     assert '<a class="pf-figure" href="#e2.1">4</a>' in html
     assert '<a class="pf-unverified" href="#e2.1">9</a>' in html
     assert 'src="data:image/svg+xml' in html and "Apache License" in html
@@ -73,7 +74,7 @@ def test_hostile_text_stays_text_in_every_format(demo, tmp_path):
     consultation.attach(pd.DataFrame({"=A1": cells}), HOSTILE)
     consultation.ask(HOSTILE)
     for suffix in ("html", "md", "xlsx"):
-        consultation.export(tmp_path / f"a.{suffix}")
+        consultation.export(tmp_path / f"a.{suffix}", keep_personal=True)
     rendered = MarkdownIt().enable("table").render((tmp_path / "a.md").read_text("utf-8"))
     for html in (rendered, (tmp_path / "a.html").read_text("utf-8")):
         assert not re.search('<script|<img|href="http', html)

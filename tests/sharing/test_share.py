@@ -6,7 +6,9 @@ import pytest
 from nbclient import NotebookClient
 
 from pathfinder_nb.hosts._cli import main
-from pathfinder_nb.sharing._cell_source import without_personal_matter
+from pathfinder_nb.hosts._personal_parameters import personal_surface
+from pathfinder_nb.sharing._omissions import Omissions
+from pathfinder_nb.sharing.notebooks._copy import safe_copy
 
 CELLS = [
     "%load_ext pathfinder_nb\n%pathfinder demo\nimport os, pathfinder_nb as pf",
@@ -27,6 +29,16 @@ PRIVATE = ["hunter2", "opensesame", "个人陈述", "D+", "1.87", "failed chemis
 def private_matter_in(text):
     without_times = re.sub(r"\d\d:\d\d:\d\d\.\d+", "", text)  # 09:46:51.873964 is no GPA
     return [each for each in PRIVATE if each in without_times]
+
+
+def copy_of(folder, *sources):
+    cells = list(map(nbformat.v4.new_code_cell, sources))
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), path := folder / "a.ipynb")
+    return safe_copy(path, personal_surface(), Omissions(folder, 0, 0))
+
+
+def cleaned(folder, *sources):
+    return [cell["source"] for cell in copy_of(folder, *sources).notebook["cells"]]
 
 
 @pytest.fixture(scope="module")
@@ -76,18 +88,18 @@ def test_the_flags_keep_posts_and_personal_matter_but_never_secrets(notebook, tm
         ("%consult --with df What should I take?", None),
         (
             "c.reply('焦虑'); c.ask('My GPA is 2. Why?')",
-            "c.reply('[removed]'); c.ask('[removed] Why?')",
+            "pass; c.ask('[removed] Why?')",
         ),
         ("c.brief('数', completed={\n'A 1': 'B'}, gpa=3)", "c.brief('数', completed={}, gpa=None)"),
         (
-            "if x:\n    done = ['A 1']\n    %pathfinder demo",
+            "if x:\n    done = ['MAT 1']\n    %pathfinder demo",
             "if x:\n    done = {}\n    %pathfinder demo",
         ),
         ("done = False\nnot python", None),
     ],
 )
-def test_what_a_student_typed_about_themselves(source, shared):
-    assert without_personal_matter(source) == (shared or source)
+def test_what_a_student_typed_about_themselves(tmp_path, source, shared):
+    assert cleaned(tmp_path, source) == [shared or source]
 
 
 @pytest.mark.parametrize("text", ["", "[]", '{"nbformat": 4, "cells": [{}]}'])

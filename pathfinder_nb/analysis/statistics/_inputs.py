@@ -15,6 +15,7 @@ from ...core._errors import InvalidArgumentError, PathfinderWarning
 from ...core._privacy import caveat
 from ...core.frames._columns import Kind, as_text
 from ...core.frames._info import ResultInfo, attach_info, info
+from ...core.frames._public import declare_public
 from ...core.text._language import say
 
 _CUT_OFF = caveat(
@@ -118,7 +119,9 @@ class Inputs:
             details={"inputs": source.details.get("inputs") or self._urls(), **details},
         )
         result.attrs = {}
-        return attach_info(result, about)
+        # A keyword's label is the user's own text.
+        public = result if "term" in result else declare_public(result, self.frame)
+        return attach_info(public, about)
 
     def _urls(self) -> list[str]:
         if "prov_url" not in self.frame:

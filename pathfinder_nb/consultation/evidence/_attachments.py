@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import Any
+
 import pandas as pd
 
 from ...core._errors import InvalidArgumentError
 from ...core.frames._columns import Kind, as_text
 from ...core.frames._provenance import with_provenance
+from ...core.queries._frame_privacy import privacy_of
 from ...core.text._language import Phrase, say
 from ..record._events import EvidenceAdded
 from ..record._items import Evidence
@@ -29,11 +33,14 @@ _DTYPES = {
 }
 
 
-def attach(log: Log, given: object, title: str) -> Evidence:
+def attach(
+    log: Log, given: object, title: str, drawing: Mapping[str, Any] | None = None
+) -> Evidence:
     frame = _plain(given)
+    holds = privacy_of(given) if isinstance(given, pd.DataFrame) else ()
     campuses = _campuses(frame)
     if len(campuses | {log.state.campus} - {None}) > 1:
-        raise InvalidArgumentError(NO_MIXING)
+        raise InvalidArgumentError(NO_MIXING.say())
     campus = next(iter(campuses), None)
     sources = _values(frame, "prov_source") | ({"forum"} if "topic_id" in frame else set())
     complete = "false" not in _values(frame, "prov_complete")
@@ -56,6 +63,8 @@ def attach(log: Log, given: object, title: str) -> Evidence:
         notes=() if complete else (_INCOMPLETE.say(),),
         campus=campus,
         self_reported="student" in sources,
+        known_public=bool(holds) and "personal" not in holds,
+        drawing=drawing,
         forum="forum" in sources,
         **({"requested_at": fetched.to_pydatetime()} if pd.notna(fetched) else {}),
     )

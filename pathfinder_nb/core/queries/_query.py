@@ -16,7 +16,9 @@ from pydantic import BaseModel, ValidationError, create_model
 from pydantic.fields import FieldInfo
 
 from .._errors import InvalidArgumentError, PathfinderError
+from .._privacy import Personal as Personal
 from ..frames._columns import Schema
+from ..frames._public import declare_public
 from ..text._language import Phrase, say
 from ..text._messages import explain
 from ._arguments import Words
@@ -33,10 +35,6 @@ class Hint:
     """Marks a parameter with the few words that a model needs about it."""
 
     text: str
-
-
-class Personal:
-    """Marks a parameter whose value is about a student, such as their grades."""
 
 
 @dataclass(frozen=True)
@@ -159,10 +157,12 @@ class Query(Generic[ClientT, P]):
             raise InvalidArgumentError(explain(error)) from None
         function: Callable[..., Awaitable[pd.DataFrame]] = self._function
         try:
-            return call.finish(await function(call, **dict(arguments)))
+            frame = call.finish(await function(call, **dict(arguments)))
         except PathfinderError as error:
             error.partial = call.salvage(error)
             raise
+        about_a_student = (getattr(arguments, p.name) for p in self.parameters if p.is_personal)
+        return frame if any(each is not None for each in about_a_student) else declare_public(frame)
 
 
 def _last(marks: list[Any], kind: type[_Mark], otherwise: _Mark) -> _Mark:

@@ -28,6 +28,7 @@ from traitlets import Float, Int, Unicode
 from ...core._errors import PathfinderError
 from ...core.text._language import say
 from ._rewriting import rewrite_magics
+from ._stamping import stamp_frames
 
 if TYPE_CHECKING:
     from ...api._session import Session
@@ -158,3 +159,4 @@ def register(shell: InteractiveShell) -> None:
     if rewrite_magics not in shell.input_transformers_cleanup:
         shell.input_transformers_cleanup.append(rewrite_magics)
         shell.Completer.custom_matchers.append(_complete)
+        stamp_frames(shell)

@@ -15,6 +15,8 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from ...core._errors import InvalidArgumentError, PathfinderWarning
+from ...core._privacy import output_metadata
+from ...core.frames._origins import Privacy
 from ...core.text._language import say
 from ...core.text._messages import did_you_mean
 
@@ -25,12 +27,14 @@ _WIDEST_NAME = 26
 _NOTE_STYLE = "border-left: 3px solid orange; padding-left: 8px"
 
 
-def show_note(text: str) -> None:
+def show_note(text: str, *holds: Privacy) -> None:
+    """Without a privacy class, `share` drops it once anything private has run."""
     if get_ipython() is None:
         print(f"Note: {text}", file=sys.stderr)
         return
     html = f'<div class="tex2jax_ignore mathjax_ignore" style="{_NOTE_STYLE}">{escape(text)}</div>'
-    display({"text/html": html, "text/plain": f"Note: {text}"}, raw=True)
+    note = {"text/html": html, "text/plain": f"Note: {text}"}
+    display(note, raw=True, metadata=output_metadata(*holds))
 
 
 @contextlib.contextmanager

@@ -14,6 +14,7 @@ from cachetools import TLRUCache
 
 from ...core._errors import HTTPStatusError, InvalidReplyError, NotFoundError
 from ...core._http import Http, Reply
+from ...core._replay import replay_note, tapes
 from ...core.queries._call import Call
 from ...core.text._language import say
 from . import _wire
@@ -55,19 +56,20 @@ class Client:
         self._cache.clear()
 
     async def fetch(self, url: str, shape: type[T], log: list[Reply]) -> tuple[T, Reply]:
-        reply = self._cache.get(url)
+        tape = tapes[-1] if tapes else None
+        reply = (tape.find(url) if tape else None) or self._cache.get(url)
         if reply is None:
             async with _slots[self.http.base_url]:
                 reply = await self.http.get(url)
         if reply.status != 200:
-            log.append(reply)
+            log.append(tape.keep(reply) if tape else reply)
             raise self._error(reply)
         parsed = self.http.parse(reply, shape)
-        log.append(reply)
         # The service marks its errors cacheable too, but a retry must really retry.
         if not reply.cached:
             self._cache[url] = replace(reply, cached=True)
-        return parsed, reply
+        log.append(tape.keep(reply) if tape else reply)
+        return parsed, log[-1]
 
     def _error(self, reply: Reply) -> HTTPStatusError:
         try:
@@ -93,4 +95,7 @@ async def get(
 ) -> tuple[T, Reply]:
     """Parameters that are None are not sent: even a "neutral" value can change a result."""
     url = call.client.http.url(PREFIX + path, params)
-    return await call.client.fetch(url, shape, call.replies)
+    parsed, reply = await call.client.fetch(url, shape, call.replies)
+    if note := replay_note([reply]):
+        call.warn(note)
+    return parsed, reply

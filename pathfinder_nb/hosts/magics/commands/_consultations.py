@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import pandas as pd
 
 from ....api._keys import ask_for_key
 from ....core._errors import InvalidArgumentError
+from ....core._privacy import Personal
 from ....core.text._language import say
 from .._output import show_note
 from .._turns import show_turn
@@ -29,7 +30,7 @@ def _workbench(context: Context, name: Word | None = None, *, dock: bool = False
     return None
 
 
-def _reply(context: Context, text: str) -> None:
+def _reply(context: Context, text: Annotated[str, Personal]) -> None:
     """reply TEXT
     Answer the clarifying question, in your own words or by an option's number."""
 
@@ -43,7 +44,7 @@ def _answers(context: Context) -> pd.DataFrame:
     return context.session.consultation().answers
 
 
-def _correct(context: Context, evidence_id: str, text: str) -> None:
+def _correct(context: Context, evidence_id: str, text: Annotated[str, Personal]) -> None:
     """correct ID TEXT
     Replace one of your answers."""
     new_id = context.session.consultation().correct(evidence_id, text)
@@ -112,21 +113,6 @@ def _load(context: Context, first: Word, *rest: Word, name: list[Word] | None = 
     return context.session.load(path, phrase(name) if name else Path(path).stem)
 
 
-def _export(
-    context: Context,
-    first: Word,
-    *rest: Word,
-    keep_forum: bool = False,
-    keep_personal: bool = False,
-) -> None:
-    """export FILE [--keep-forum] [--keep-personal]
-    Write a report (.html, .md) or the evidence (.xlsx), safe to share unless a flag says not."""
-    omissions = context.session.consultation().export(
-        phrase([first, *rest]), keep_forum=keep_forum, keep_personal=keep_personal
-    )
-    show_note(repr(omissions))
-
-
 def _recheck(context: Context) -> pd.DataFrame:
     """recheck
     Run the consultation's queries again, and show which cited figures have changed."""
@@ -159,7 +145,6 @@ COMMANDS = (
     _fork,
     _save,
     _load,
-    _export,
     _recheck,
     _key,
 )

@@ -8,7 +8,7 @@ from ....core.text._language import Phrase, say
 from .._output import choose, show_help, show_note
 from ..parsing._command import Commands, Context
 from ..parsing._words import Word, phrase
-from . import _advising, _consultations, _planning, _record
+from . import _advising, _consultations, _planning, _record, _sharing
 from ._files import file_commands
 from ._forum import FORUM, share_forum
 from ._queries import COURSESCOPE, QueryMagic
@@ -46,7 +46,7 @@ def _demo(context: Context, switch: Word | None = None) -> None:
     if before and before != session.name_in_use:
         now = session.name_in_use or say("a new one", "一个新的咨询")
         note += _ANOTHER_CONSULTATION.say(before=before, now=now)
-    show_note(note)
+    show_note(note, "public")
 
 
 def _chart(context: Context, frame: Word, kind: Word | None = None) -> object:
@@ -93,6 +93,7 @@ COMMANDS = Commands(
         *_planning.COMMANDS,
         *_advising.COMMANDS,
         *_consultations.COMMANDS,
+        *_sharing.COMMANDS,
         share_forum,
         _glossary,
         status,

@@ -9,6 +9,7 @@ from ....api._coursescope import CourseScope
 from ....core._errors import PathfinderWarning
 from ....core.frames._info import info
 from ....core.queries._arguments import Words
+from ....core.queries._frame_privacy import privacy_of
 from ....core.queries._query import Parameter, Query
 from ....core.queries._service import Service, source_of
 from .._output import choose, show_help, show_note
@@ -47,7 +48,7 @@ class QueryMagic:
         with warnings.catch_warnings(action="ignore", category=PathfinderWarning):
             frame = getattr(context.session.service(self._service), query.name)(**arguments)
         for note in info(frame).notes:
-            show_note(note)
+            show_note(note, *privacy_of(frame))
         return frame
 
     def _show_commands(self) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ....core._files import path_of, write_file
+from ....core._files import path_of, save_file
 from ..parsing._command import Context
 from ..parsing._words import Word, phrase
 
@@ -15,4 +15,4 @@ def status(context: Context, *, check: bool = False, save: list[Word] | None = N
 
     print(text := status_report(context.session, check=check))
     if save:
-        write_file(path_of(phrase(save)), f"{text}\n".encode(errors="replace"))
+        save_file(path_of(phrase(save)), f"{text}\n".encode(errors="replace"), suffix=".txt")

@@ -1,0 +1,1 @@
+"""Internal: finds and empties the code that feeds a personal parameter."""
