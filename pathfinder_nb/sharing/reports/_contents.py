@@ -87,9 +87,9 @@ class Builder:
 
     def _exchange(self, number: int, turn: Turn, replies: list[str]) -> Exchange:
         admit, scrubbed = self._choices.admit, self.secrets.scrubbed
-        question = _NUMBERED.say(self.language, number=number)
-        if admit(self._found.questions[number], number, _QUESTION, turn.question):
-            question = scrubbed(turn.question)
+        question = scrubbed(turn.question)
+        if not admit(self._found.questions[number], number, _QUESTION, question):
+            question = _NUMBERED.say(self.language, number=number)
         replies = [scrubbed(each) for each in replies if admit(PERSONAL, number, _REPLY, each)]
         facts = self._facts(turn.facts)
         if not admit(self._found.prose(number), number, _ANSWER, turn.text):
