@@ -8,9 +8,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime, time
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..core.tables._opening import File
 from ._keys import code_of
 
 _HEADINGS = "CRN SUBJ CRSE TERM UNITS GRADE ILNAME IFNAME ENROLLED CNTOFGRADE"
@@ -23,6 +22,12 @@ _TERMS = {
 }
 _LETTERS = ["F", "F", "D-", "D", "D+", "C-", "C", "C+", "B-", "B", "B+", "A-", "A", "A+"]
 _FIRST_CRN = 20_001
+
+
+class File(NamedTuple):
+    name: str
+    data: bytes
+    saved_at: datetime | None = None
 
 
 def catalog_file() -> File:

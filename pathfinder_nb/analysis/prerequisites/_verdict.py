@@ -27,8 +27,10 @@ from ._requirements import (
 
 Status = Literal["unmet", "unknown", "conditional", "met"]
 
-NO_PROMISE = "This reads the catalog's words; it promises neither enrolment nor admission."
-READS_THE_WORDS = caveat(NO_PROMISE, "这只是对课程目录原文的解读，不保证能选上课，也不保证录取。")
+READS_THE_WORDS = caveat(
+    "This reads the catalog's words; it promises neither enrolment nor admission.",
+    "这只是对课程目录原文的解读，不保证能选上课，也不保证录取。",
+)
 STATUS_WORDS: dict[Status, Phrase] = {
     "met": Phrase("met", "已满足"),
     "conditional": Phrase("conditional", "有条件满足"),

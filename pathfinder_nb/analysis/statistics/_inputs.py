@@ -32,15 +32,30 @@ class Inputs:
 
     def __init__(self, frame: object, needs: Sequence[str], *, allow_incomplete: bool) -> None:
         if not isinstance(frame, pd.DataFrame):
-            raise InvalidArgumentError(f"Give a DataFrame, not {type(frame).__name__}.")
+            raise InvalidArgumentError(
+                say(
+                    f"Give a DataFrame, not {type(frame).__name__}.",
+                    f"请给出 DataFrame，而不是 {type(frame).__name__}。",
+                )
+            )
         self.frame = frame = frame.rename(columns=lambda name: str(name).strip().lower())
         if missing := [name for name in needs if list(frame.columns).count(name) != 1]:
-            raise InvalidArgumentError(f"The frame needs one column each of {', '.join(missing)}.")
+            raise InvalidArgumentError(
+                say(
+                    f"The frame needs one column each of {', '.join(missing)}.",
+                    f"表中需要这些列各一列：{', '.join(missing)}。",
+                )
+            )
         self.complete = not self._any("prov_complete", False)
         if not self.complete and not allow_incomplete:
             raise InvalidArgumentError(
-                "This frame is cut off (prov_complete is False), so its statistics could mislead. "
-                "Read every page with limit=None or --all, or pass allow_incomplete=True."
+                say(
+                    "This frame is cut off (prov_complete is False), so its statistics could "
+                    "mislead. Read every page with limit=None or --all, or pass "
+                    "allow_incomplete=True.",
+                    "这个表不完整（prov_complete 为 False），统计结果可能误导。"
+                    "请用 limit=None 或 --all 读取全部，或传入 allow_incomplete=True。",
+                )
             )
         self.notes = [] if self.complete else [_CUT_OFF.say()]
         if "matched_terms" in frame or "picked_by" in frame:
@@ -56,8 +71,12 @@ class Inputs:
         values = pd.to_numeric(given, errors="coerce").to_numpy(float, na_value=np.nan)
         if (bad := ~((values >= 1) & (values <= 5)) & given.notna().to_numpy()).any():
             raise InvalidArgumentError(
-                f"{name} takes numbers from 1 to 5, but row {given.index[bad][0]} has "
-                f"{str(given[bad].iloc[0])[:40]}."
+                say(
+                    f"{name} takes numbers from 1 to 5, but row {given.index[bad][0]} has "
+                    f"{str(given[bad].iloc[0])[:40]}.",
+                    f"{name} 须是 1 到 5 的数，但第 {given.index[bad][0]} 行是 "
+                    f"{str(given[bad].iloc[0])[:40]}。",
+                )
             )
         return values
 
@@ -79,8 +98,12 @@ class Inputs:
         days = pd.to_datetime(given, utc=True, errors="coerce", format="ISO8601").dt.floor("D")
         if (bad := days.isna() & given.notna() & (given != "")).any():
             raise InvalidArgumentError(
-                f"{name} has {str(given[bad].iloc[0])[:40]}, which may be read day or month first. "
-                "Convert the column with pd.to_datetime and its format."
+                say(
+                    f"{name} has {str(given[bad].iloc[0])[:40]}, which may be read day or month "
+                    "first. Convert the column with pd.to_datetime and its format.",
+                    f"{name} 中的 {str(given[bad].iloc[0])[:40]} 分不清日和月的先后。"
+                    "请用 pd.to_datetime 按它的格式转换这一列。",
+                )
             )
         return days
 

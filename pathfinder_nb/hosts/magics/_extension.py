@@ -131,6 +131,9 @@ def _one_line_errors() -> Iterator[None]:
     """The error is still raised, so that Run All stops, but IPython shows no traceback."""
     try:
         yield
+    except KeyboardInterrupt as interrupt:
+        vars(interrupt)["_render_traceback_"] = lambda: [say("Interrupted.", "已中断。")]
+        raise
     except PathfinderError as error:
         line = f"{type(error).__name__}: {error}"
         if error.partial is not None:

@@ -81,7 +81,7 @@ class CatalogClient(FileClient[Index]):
         if self.is_demo:
             from ...demo._registrar import catalog_file
 
-            file = catalog_file()
+            file = File(*catalog_file())
         else:
             file = await open_file(self.place, LAYOUT.largest)
         return await in_thread(Index, file, is_demo=self.is_demo)

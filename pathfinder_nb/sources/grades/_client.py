@@ -39,7 +39,7 @@ class GradesClient(FileClient[Book]):
         if self.is_demo:
             from ...demo._registrar import grade_files
 
-            places = [*await in_thread(grade_files)]
+            places = [File(*each) for each in await in_thread(grade_files)]
         else:
             places = await in_thread(_places, self.place)
         turn, rows_read = asyncio.Semaphore(_AT_ONCE), 0

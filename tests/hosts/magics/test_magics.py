@@ -93,3 +93,12 @@ def test_loading_the_extension_imports_nothing_heavy():
         "print({'pandas', 'pydantic', 'httpx', 'anywidget'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_an_interrupt_shows_one_line(shell, monkeypatch, capsys):
+    def interrupted(*_, **__):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(pf.CC98, "search", interrupted)
+    assert shell.run_cell("%cc98 search 宿舍").error_in_exec
+    assert capsys.readouterr().out.strip() == "Interrupted."
