@@ -122,19 +122,18 @@ def _joined(kept: tuple[Step, ...], rest: Draft, first: Draft) -> Draft:
 
 def _solved(setting: Setting, deadline: Deadline, before: Draft | None) -> Draft:
     problem = setting.problem(before.terms if before else {})
+    careful = problem.without_guesses()
+    if setting.request.what_if.cautious:
+        safer = search(careful, deadline)
+        if safer.schedule is not None:
+            return _explained(setting, careful, safer)
     solution = search(problem, deadline)
     if solution.schedule is None:
         raise no_plan(setting, problem, deadline, is_proven=solution.has_fewest_terms)
     bold = _explained(setting, problem, solution)
-    careful = problem.without_guesses()
-    if careful.allows(solution.schedule):
-        return bold
-    safer = search(careful, deadline)
-    if safer.schedule is None:
+    if careful.allows(solution.schedule) or (safer := search(careful, deadline)).schedule is None:
         return bold
     cautious = _explained(setting, careful, safer)
-    if setting.request.what_if.cautious:
-        return cautious
     if (len(cautious.calendar), cautious.units) <= (len(bold.calendar), bold.units):
         return replace(bold, steps=cautious.steps, goal=cautious.goal, calendar=cautious.calendar)
     return replace(bold, cautious=cautious)

@@ -9,6 +9,7 @@ from __future__ import annotations
 import asyncio
 import itertools
 import math
+import time
 from collections import Counter
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -26,6 +27,7 @@ _Sum = dict[int, float]
 
 _SETTLED = (highspy.HighsModelStatus.kOptimal, highspy.HighsModelStatus.kInfeasible)
 _TOLERANCE = 1e-6
+_MOST_SLOWDOWN = 4
 
 
 class Result(NamedTuple):
@@ -70,13 +72,16 @@ class Program:
     def minimise(
         self, total: _Sum, seconds: float, start: Schedule | None = None, **options: object
     ) -> Result:
-        highs = self._load(total)
-        settings = {"time_limit": max(seconds, 0.01), "mip_rel_gap": 0.0, "threads": 1} | options
-        for name, value in settings.items():
+        """`seconds` are of this thread's computing, so a busy machine gives the same plan."""
+        if seconds <= 0:
+            return Result(None, is_proven=False)
+        end, highs = time.thread_time() + seconds, self._load(total)
+        settings = {"time_limit": seconds * _MOST_SLOWDOWN, "mip_rel_gap": 0.0, "threads": 1}
+        for name, value in (settings | options).items():
             highs.setOptionValue(name, value)
         if start is not None:
             self._start_from(highs, start)
-        highs.cbMipInterrupt.subscribe(_stop_if_cancelled)
+        highs.cbMipInterrupt.subscribe(lambda event: _stop_if_due(event, end))
         highs.run()
         checkpoint()
         solution = highs.getSolution()
@@ -197,7 +202,9 @@ def _weighted(*parts: tuple[float, _Sum]) -> _Sum:
     return {at: weight for at, weight in total.items() if weight}
 
 
-def _stop_if_cancelled(event: Any) -> None:
+def _stop_if_due(event: Any, end: float) -> None:
+    if time.thread_time() > end:
+        event.data_in.user_interrupt = True
     # An exception cannot pass through the solver. It is raised again once the solver has stopped.
     try:
         checkpoint()

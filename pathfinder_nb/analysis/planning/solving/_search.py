@@ -13,7 +13,7 @@ from ._program import Program, Result
 TIME_LIMIT_SECONDS = 5.0
 
 # The last stage only chooses among equally short plans, so it need not be exact.
-_TIDYING_SECONDS = 1.0
+_TIDYING_SECONDS = 0.5
 _TIDYING_NODES = 50
 _COST_OF_MOVING = 30
 _COST_OF_DOUBT = 200
@@ -29,14 +29,14 @@ class Solution(NamedTuple):
 
 
 class Deadline:
-    """One for all the searches of a plan."""
+    """One for all the searches of a plan, which run in one thread."""
 
     def __init__(self) -> None:
-        self._end = time.monotonic() + TIME_LIMIT_SECONDS
+        self._end = time.thread_time() + TIME_LIMIT_SECONDS
 
     @property
     def seconds_left(self) -> float:
-        return self._end - time.monotonic()
+        return self._end - time.thread_time()
 
 
 def search(problem: Problem, deadline: Deadline) -> Solution:
