@@ -12,9 +12,9 @@ import pandas as pd
 
 from ..analysis.planning._catalogs import AnyCatalog
 from ..analysis.planning._planning import PlanSources, make_plan
-from ..analysis.planning._professors import with_professors
 from ..analysis.planning._request import PlanRequest, WhatIf
-from ..analysis.planning._summary import NO_SEASONS
+from ..analysis.planning.describing._professors import with_professors
+from ..analysis.planning.describing._summary import NO_SEASONS
 from ..core._errors import InvalidArgumentError, PathfinderWarning
 from ..core._files import path_of, write_file
 from ..core._loop import run

@@ -15,12 +15,19 @@ from ...sources.grades._client import GradesClient
 from ._blockers import NoPlanError
 from ._catalogs import AnyCatalog, Shelf
 from ._drafting import Draft, draft
-from ._professors import with_professors
 from ._request import PlanRequest, WhatIf
-from ._rows import rows_of
 from ._schemas import PLAN
 from ._setting import Seasons, Setting
-from ._summary import change_of, changes_from, guess_note, notes_on, stop_reason, summary_of
+from .describing._professors import with_professors
+from .describing._rows import rows_of
+from .describing._summary import (
+    change_of,
+    changes_from,
+    guess_note,
+    notes_on,
+    stop_reason,
+    summary_of,
+)
 from .solving._search import Deadline
 
 

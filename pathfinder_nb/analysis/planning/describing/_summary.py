@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ...core._privacy import caveat
-from ...core.text._language import Phrase, say
-from ..majors._schemas import NO_VERDICT
-from ..transcripts._grades import IN_PROGRESS
-from ._drafting import Draft, Step
-from ._setting import Setting
-from ._words import joined, seasons_in_words, terms_in_words, units_in_words
-from .solving._search import TIME_LIMIT_SECONDS
+from ....core._privacy import caveat
+from ....core.text._language import Phrase, say
+from ...majors._schemas import NO_VERDICT
+from ...transcripts._grades import IN_PROGRESS
+from .._drafting import Draft, Step
+from .._setting import Setting
+from .._words import joined, seasons_in_words, terms_in_words, units_in_words
+from ..solving._search import TIME_LIMIT_SECONDS
 
 _NOTHING_LEFT = Phrase("No course is left to plan.", "没有需要再安排的课程。")
 _LENGTH = Phrase("{terms} and {units}, until {last}.", "共 {terms}、{units}，{last}完成。")

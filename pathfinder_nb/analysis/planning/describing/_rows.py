@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from ...core.text._language import Phrase
-from ...core.text._terms import SEASONS
-from ..prerequisites._requirements import Course
-from ..transcripts._grades import IN_PROGRESS, LETTERS, grade_in_words
-from ._drafting import Draft, Step
-from ._setting import USUAL_UNITS, Setting
-from ._words import joined, seasons_in_words, sentences
-from .solving._needs import Given
+from ....core.text._language import Phrase
+from ....core.text._terms import SEASONS
+from ...prerequisites._requirements import Course
+from ...transcripts._grades import IN_PROGRESS, LETTERS, grade_in_words
+from .._drafting import Draft, Step
+from .._setting import USUAL_UNITS, Setting
+from .._words import joined, seasons_in_words, sentences
+from ..solving._needs import Given
 
 _TARGET = Phrase("You asked for it.", "这是你的目标课程。")
 _FOR_THE_MAJOR = Phrase("The major's rule asks for it.", "转专业规定要求修这门课。")

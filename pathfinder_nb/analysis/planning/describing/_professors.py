@@ -8,16 +8,16 @@ from typing import Any
 
 import pandas as pd
 
-from ...core._errors import NotFoundError, ServiceError
-from ...core._loop import together
-from ...core.frames._info import attach_info, info
-from ...core.queries._call import Call
-from ...core.text._language import Phrase
-from ...sources.coursescope import _wire
-from ...sources.coursescope._client import PAGE_SIZE, Client
-from ...sources.coursescope._professors import get_pairs
-from ..statistics._pooling import Prior
-from ._schemas import PLAN
+from ....core._errors import NotFoundError, ServiceError
+from ....core._loop import together
+from ....core.frames._info import attach_info, info
+from ....core.queries._call import Call
+from ....core.text._language import Phrase
+from ....sources.coursescope import _wire
+from ....sources.coursescope._client import PAGE_SIZE, Client
+from ....sources.coursescope._professors import get_pairs
+from ...statistics._pooling import Prior
+from .._schemas import PLAN
 
 RECENT_YEARS = 3
 

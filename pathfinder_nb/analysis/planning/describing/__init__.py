@@ -1,0 +1,1 @@
+"""Internal: what is said of a plan that has been solved."""
