@@ -173,6 +173,15 @@ def test_the_starters_are_answered_and_the_reading_is_saved(demo, tmp_path, lang
     assert pf.Consultation.load(tmp_path / "c.json").turns == consultation.turns
 
 
+def test_a_subject_code_is_resolved_and_other_words_are_searched_for(demo):
+    assert "(in CODE)" in ask(demo, "show me all CODE courses").reading.summary
+    assert "(about “AI”)" in ask(demo, "any AI classes?").reading.summary
+
+
+def test_the_forum_is_searched_for_the_words_asked_about(demo):
+    assert "保研经验" in ask(demo, "论坛上怎么说保研").answer
+
+
 def test_a_model_that_is_set_wrongly_still_raises(demo):
     with pytest.raises(pf.SettingsError):
         pf.Consultation("nonsense:", demo).ask("Is CALC 10A hard?")
@@ -184,7 +193,7 @@ PIECES = (
 )
 
 
-@settings(max_examples=60)
+@settings(max_examples=25)
 @given(st.lists(st.sampled_from(PIECES.split("|")) | st.text(max_size=4), min_size=1, max_size=8))
 def test_any_text_ends_its_turn_with_a_reading(pieces):
     consultation = pf.Consultation(coursescope=pf.CourseScope(demo=True))

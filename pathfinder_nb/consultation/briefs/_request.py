@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, PlainValidator, ValidationError, model_va
 
 from ...analysis.transcripts._record import read_record
 from ...core._errors import InvalidArgumentError
-from ...core.queries._arguments import NOT_A_FLAG, clean_text, list_of
+from ...core.queries._arguments import NOT_A_FLAG, clean_text, items_of, list_of
 from ...core.text._language import Language, Phrase, language_of, say
 from ...core.text._messages import explain
 from ...core.text._terms import Season
@@ -16,7 +16,7 @@ from ...sources.cc98._keywords import as_typed
 from ...sources.coursescope._parameters import AnyCourse, AnyProfessor
 
 MOST_SUBJECTS = 40
-MODEL_FIELDS = ("course", "professor", "major", "plan", "completed")
+MODEL_FIELDS = ("course", "professor", "major", "plan", "focus", "completed")
 """What a model may give. The others are for people, and for the reader of questions."""
 
 Focus = Literal[
@@ -102,6 +102,14 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
     @model_validator(mode="after")
     def _has_a_subject(self) -> Self:
         needs_none = self.focus == "next" or self.search
+        of_professors = self.focus in ("trend", "teaching") or (
+            self.focus == "grades" and self.professor
+        )
+        if self.focus and not needs_none and not (self.professor if of_professors else self.course):
+            what = say("a professor", "教授") if of_professors else say("a course", "课程")
+            raise ValueError(
+                say(f"focus={self.focus} needs {what}", f"focus={self.focus} 需要给出{what}")
+            )
         if len(self.subjects) > MOST_SUBJECTS or not (self.subjects or needs_none):
             raise ValueError(
                 say(
@@ -118,7 +126,7 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
 
     @property
     def professors(self) -> list[int | str]:
-        return list(self.professor or ())
+        return items_of(self.professor) if self.professor else []
 
     @property
     def subjects(self) -> list[Any]:

@@ -12,7 +12,7 @@ from ..board._bookkeeping import end_turn, stopped
 from ..board._refusal import Refusal
 from ..evidence._research import Research
 from ..evidence._sources import Sources
-from ..record._events import Ended
+from ..record._events import Ended, Ending
 from ..record._log import Log
 from ._request import MODEL_FIELDS, BriefRequest, Focus
 from ._writer import Writer
@@ -80,11 +80,16 @@ async def as_turn(log: Log, work: Awaitable[Ended]) -> None:
         end_turn(log, ending)
 
 
-async def brief_ending(log: Log, sources: Sources, request: BriefRequest) -> Ended:
+async def brief_ending(
+    log: Log, sources: Sources, request: BriefRequest, *, if_empty: Ending = "failed"
+) -> Ended:
+    """A brief on nothing has failed, but "there is nothing" does answer a question."""
     writer = Writer(log, Research(log, sources))
     await _follow_recipes(writer, request, is_whole_turn=True)
     if not writer.has_content:
-        return Ended(status="failed", notices=_why_no_answer(writer))
+        return Ended(
+            status="failed" if writer.failures else if_empty, notices=_why_no_answer(writer)
+        )
     written = await writer.written()
     return Ended(
         status="answered",
@@ -102,7 +107,7 @@ async def brief_for_model(log: Log, research: Research, arguments: Mapping[str, 
     writer = Writer(log, research)
     try:
         request = BriefRequest.of(**given)
-        research.spend(f"brief {request}", len(request.subjects))
+        research.spend(f"brief {request}", max(1, len(request.subjects)))
         await _follow_recipes(writer, request, is_whole_turn=False)
     except (InvalidArgumentError, AmbiguousNameError) as error:
         raise Refusal(str(error)) from None

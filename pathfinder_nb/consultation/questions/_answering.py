@@ -20,7 +20,7 @@ from ._finder import Finder
 from ._limits import LIMITS
 from ._reader import Decision, read, summary_of
 from ._starters import starters
-from ._topics import TOPICS, Need, topic_of
+from ._topics import LONGEST_SEARCH, TOPICS, Need, topic_of
 
 _CAN_SHOW = Phrase("We can show instead: {things}.", "我们可以提供的有：{things}。")
 _CAN_ANSWER = Phrase(
@@ -43,6 +43,11 @@ _UNKNOWN = Phrase(
     "我们的数据来源中没有名为 {names} 的课程、教授或专业，因此无法回答。请检查拼写；"
     "数据仅涵盖 UC Davis。",
 )
+_NO_RULE = Phrase(
+    "Our sources cannot say, as CourseScope has no change-of-major rule for {names}. Ask that "
+    "major's advisor.",
+    "CourseScope 没有 {names} 的转专业规定，我们的数据来源无法回答。请咨询该专业的顾问。",
+)
 _WHICH_NAMESAKE = Phrase("Which {name} do you mean?", "你指的是哪个 {name}？")
 _SEVERAL_FIT = Phrase("That name fits more than one.", "符合这个名字的不止一个。")
 _WHICH: dict[Need, Phrase] = {
@@ -58,12 +63,6 @@ _PASSED_OVER = Phrase("This answer takes no account of: {words}", "这个回答�
 _NAMES_FAILED = Phrase(
     "Could not look up the names in the question. {why}", "未能查询问题中的名称。{why}"
 )
-_NO_FORUM = Phrase(
-    "Our sources cannot say what the forum says, as this consultation has no forum. "
-    "%pathfinder brief --forum WORDS searches it once you have logged in.",
-    "这次咨询没有连接论坛，我们的数据来源无法回答。"
-    "登录后可用 %pathfinder brief --forum 关键词 搜索。",
-)
 
 
 async def answer_from_data(log: Log, sources: Sources, *, is_demo: bool) -> None:
@@ -78,7 +77,9 @@ async def _ending(log: Log, sources: Sources, *, is_demo: bool) -> Ended:
     last = next((each for each in readings if each.topic != "hello"), None)
     replies = [each.text for each in state.answers.values() if each.turn == state.turn]
     try:
-        if turn.reading and replies:
+        if not sources.offers("cs"):
+            decision = _for_the_forum(turn.question, language)
+        elif turn.reading and replies:
             decision = await _read_reply(replies[-1], turn.reading, Finder(sources), language)
         else:
             decision = await read(turn.question, Finder(sources), last, language)
@@ -89,9 +90,8 @@ async def _ending(log: Log, sources: Sources, *, is_demo: bool) -> Ended:
     log.add(Understood(reading=decision.reading))
     if decision.brief is None:
         return _without_a_brief(decision, language, is_demo=is_demo)
-    if "forum" in decision.brief and not sources.offers("forum"):
-        return _plain(_NO_FORUM.say(language), language)
-    ending = await brief_ending(log, sources, BriefRequest.of(**decision.brief))
+    request = BriefRequest.of(**decision.brief)
+    ending = await brief_ending(log, sources, request, if_empty="answered")
     if decision.words and ending.status == "answered":
         passed_over = _PASSED_OVER.say(language, words=_quoted(decision.words))
         ending = ending.model_copy(update={"notices": (passed_over, *ending.notices)})
@@ -107,6 +107,13 @@ async def _read_reply(reply: str, asked: Reading, finder: Finder, language: Lang
     # Spans are places in the turn's question, and the reply is another text.
     reading = decision.reading.model_copy(update={"spans": asked.spans})
     return replace(decision, reading=reading)
+
+
+def _for_the_forum(question: str, language: Language) -> Decision:
+    """Where the forum is the only source, every question is a search of it."""
+    brief = {"forum": question.strip("?？。 ")[:LONGEST_SEARCH] or question}
+    summary = summary_of(BriefRequest.of(**brief), language)
+    return Decision(Reading(kind="forum", topic="forum", summary=summary), brief)
 
 
 def _reading_of(brief: dict[str, Any], asked: Reading, language: Language) -> Reading:
@@ -144,6 +151,8 @@ def _without_a_brief(decision: Decision, language: Language, *, is_demo: bool) -
             opening = [_NOT_SURE.say(language)]
         case "unknown name":
             opening = [_UNKNOWN.say(language, names=plain(_quoted(decision.words)))]
+        case "no such major":
+            opening = [_NO_RULE.say(language, names=plain(", ".join(decision.words)))]
         case _:
             opening = [LIMITS[topic].say(language) for topic in decision.limits]
     return _plain("\n\n".join([*opening, instead]), language)

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from ...core.text._language import Language, Phrase
 from ..evidence._sources import Sources
+from ._course_codes import candidates_in
 from ._examples import examples
 from ._words import sentences_of, vocabulary, words_in
 
 LIMITS = {
     "timetable": Phrase(
-        "Our sources cannot say when or where a class meets. Look in Schedule Builder.",
-        "我们的数据来源无法回答上课的时间和地点。请查看 Schedule Builder。",
+        "Our sources cannot say when or where a class meets. Look in Schedule Builder, or on the "
+        "registrar's site.",
+        "我们的数据来源无法回答上课的时间和地点。"
+        "请查看 Schedule Builder 或教务处（Registrar）网站。",
     ),
     "seats": Phrase(
         "Our sources cannot say how many seats there are, or how a waiting list stands. Look in "
@@ -49,7 +52,7 @@ LIMITS = {
 }
 
 # A model is asked about other things too, and needs no telling that the sources lack those.
-_TOLD_BESIDE_A_MODEL = ("timetable", "seats", "future_teachers", "audit")
+_TOLD_BESIDE_A_MODEL = ("timetable", "seats", "future_teachers")
 _SURE = 0.7
 
 
@@ -57,13 +60,15 @@ def cannot_say(question: str, language: Language, sources: Sources) -> list[str]
     """The limits that a question plainly meets, to stand under a model's answer. No request."""
     if not sources.offers("cs"):
         return []
-    words = vocabulary().understood(words_in(question))
     met = []
-    for sentence in sentences_of(words):
+    for sentence in sentences_of(vocabulary().understood(words_in(question))):
         # Names are not resolved here, so any word that is not known may be one.
-        known = [word for word in sentence if examples().has(word)]
-        scores = examples().scores(examples().features_of(known) | {"COURSE"})
+        features = examples().features_of(filter(examples().has, sentence))
+        if candidates_in(question, sentence, None):
+            features |= {"COURSE"}
+        scores = examples().scores(features)
         best = max(scores, key=scores.__getitem__)
-        if best in _TOLD_BESIDE_A_MODEL and scores[best] >= _SURE:
+        is_told = best in _TOLD_BESIDE_A_MODEL or (best == "audit" and "graduate" in features)
+        if is_told and len(features) > 1 and scores[best] >= _SURE:
             met.append(LIMITS[best].say(language))
     return list(dict.fromkeys(met))

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from rapidfuzz.distance import OSA
 
 from ...core._loop import together
+from ...core.text._codes import parse_code
 from ._course_codes import candidates_in
 from ._examples import examples
 from ._finder import Finder, Row
@@ -22,6 +23,7 @@ MOST_SEARCHES = 6
 
 _SECOND_TRIES = 2
 _LONGEST_NAME = 6
+_LETTERS_IN_A_NAME = range(2, 31)
 # In a longer sentence only a capital or a title makes a word worth sending to the service.
 _SHORT_SENTENCE = 14
 _DETERMINERS = ("the", "a", "an", "my", "this", "that")
@@ -78,31 +80,36 @@ def _put_majors(names: Names, raw: Sequence[Word], majors: list[Row]) -> None:
     for run in reversed(_runs(free)):
         spelled = _letters(" ".join(word.text for word in run))
         title = titles.get(spelled) or codes.get(spelled)
-        inside_a_field = any(
-            word.meaning == "FIELD" and word.start <= run[0].start and word.end >= run[-1].end
-            for word in names.words
-        )
-        if title and not inside_a_field:
+        if title and not _is_inside_a_field(run, names.words):
             names.put(joined(run, "FIELD", title))
     for word in names.words:
         if word.meaning == "FIELD" and _letters(word.value) in titles:
             names.majors[word.value] = titles[_letters(word.value)]
 
 
+def _is_inside_a_field(run: Sequence[Word], words: Sequence[Word]) -> bool:
+    fields = (word for word in words if word.meaning == "FIELD")
+    return any(each.start <= run[0].start and run[-1].end <= each.end for each in fields)
+
+
 async def _put_people_and_titles(names: Names, text: str, finder: Finder) -> None:
-    possible = _possible_names(names.words, text)
+    possible = _possible_names(names.words, text)[:MOST_SEARCHES]
     titles = [
-        " ".join(word.text for word in run)
+        " ".join(word.text for word in run)[:100]
         for run in _unknown_stretches(names.words)
-        if len(run) > 1 and any(word in possible for word in run)
+        if 1 < len(run) <= _LONGEST_NAME and any(word in possible for word in run)
     ]
     hits = await _search(finder, [_searchable(word, text) for word in possible], titles)
-    for run in _runs(names.words):
-        is_free = all(word in names.words for word in run)
-        if is_free and any(word in possible for word in run):
+    for run in _runs(names.words) if hits else ():
+        if any(word in possible for word in run) and all(word in names.words for word in run):
             await _put_one(names, run, _fitting(run, hits), finder)
+    subjects = {
+        code.subject for row in hits if row["in_catalog"] and (code := parse_code(row["course"]))
+    }
     for word in possible:
-        if word in names.words and _has_title(word, names.words) and text[word.start].isupper():
+        if word in names.words and word.text.upper() in subjects:
+            names.put(joined([word], "FIELD", word.text.upper()))
+        elif word in names.words and _has_title(word, names.words) and text[word.start].isupper():
             names.unknown.append(joined([word], "PROF"))
             names.put(names.unknown[-1])
 
@@ -130,17 +137,20 @@ def _possible_names(words: Sequence[Word], text: str) -> list[Word]:
     ranked = []
     for sentence in sentences_of(words):
         is_short = sum(word.is_latin for word in sentence) <= _SHORT_SENTENCE
-        for before, word in itertools.pairwise([None, *sentence]):
-            if not word.is_latin or word.meaning.isupper() or len(word.text) < 2:
+        for before, word in zip([None, *sentence], sentence, strict=False):
+            if (
+                not word.is_latin
+                or word.meaning.isupper()
+                or len(word.text) not in _LETTERS_IN_A_NAME
+            ):
                 continue
             has_title = _has_title(word, sentence)
             has_capital = text[word.start].isupper() and not text[word.start : word.end].isupper()
             if examples().has(word):
                 is_possible = has_title and has_capital
-            elif vocabulary().is_everyday(word) or examples().corrected(word).meaning:
+            elif vocabulary().is_everyday(word):
                 stands_out = has_capital and before is not None and before.text not in _DETERMINERS
-                is_possible = has_title or stands_out or not vocabulary().is_everyday(word)
-                is_possible = is_possible and (has_title or has_capital or is_short)
+                is_possible = has_title or stands_out
             else:
                 is_possible = has_title or has_capital or is_short
             if is_possible:

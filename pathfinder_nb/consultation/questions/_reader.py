@@ -22,6 +22,7 @@ LONGEST_READ = 2_000
 
 _SURE_ENOUGH_TO_DECLINE = 0.4
 _MOST_ALTERNATIVES = 4
+_MOST_SENTENCES = 8
 
 _READ_AS = Phrase("I read this as: {what}.", "我的理解是：{what}。")
 _READ_AS_A_LIMIT = Phrase(
@@ -30,7 +31,9 @@ _READ_AS_A_LIMIT = Phrase(
 )
 _NAMESAKE = Phrase("{professor} ({department})", "{professor}（{department}）")
 
-Obstacle = Literal["not understood", "unknown name", "namesakes", "needs a name", "greeting"]
+Obstacle = Literal[
+    "not understood", "unknown name", "no such major", "namesakes", "needs a name", "greeting"
+]
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,7 @@ def _asking_sentences(words: list[Word]) -> list[list[Word]]:
         said = examples().features_of(asking[0])
         if len(said) <= 1 and said.isdisjoint(PLACES):
             return [sentences[place - 1] + asking[0]]
-    return asking
+    return asking[-_MOST_SENTENCES:]
 
 
 class _Reader:
@@ -115,9 +118,9 @@ class _Reader:
         if self._names.namesakes and TOPICS[best.topic].needs:
             return self._which_one(best, unclear)
         if not best.about.suits(best.topic):
-            fields = [word for word in best.words if word.meaning == "FIELD"]
+            fields = tuple(word.value for word in best.words if word.meaning == "FIELD")
             if fields and "major" in TOPICS[best.topic].needs:
-                return Decision(unclear, obstacle="unknown name", words=self._typed(fields))
+                return Decision(unclear, obstacle="no such major", words=fields[-1:])
             return Decision(unclear, obstacle="needs a name")
         return self._answer(best, rest)
 

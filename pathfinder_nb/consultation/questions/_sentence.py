@@ -95,7 +95,9 @@ def about_of(words: list[Word], names: Names) -> About:
         return list(dict.fromkeys(w.value for w in among if w.meaning == meaning and w.value))
 
     # In "I'm in econ and want to switch to CS", and "from econ to CS", only CS is asked about.
-    wanted = [b for a, b in itertools.pairwise([None, *words]) if a is None or a.text != "from"]
+    wanted = words[:1] + [
+        word for before, word in itertools.pairwise(words) if before.text != "from"
+    ]
     onward = list(itertools.dropwhile(lambda word: word.meaning != "switch", wanted))
     fields = values("FIELD", onward) or values("FIELD", wanted)
     return About(

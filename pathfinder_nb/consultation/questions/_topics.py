@@ -11,6 +11,8 @@ from ..briefs._request import Focus
 from ..record._reading import QuestionKind
 from ._words import Word
 
+LONGEST_SEARCH = 60
+
 Need = Literal["course", "professor", "major"]
 
 
@@ -74,7 +76,7 @@ def brief_for(topic: str, about: About, words: list[Word]) -> dict[str, Any]:
     if topic == "search":
         return {"search": _search(words)}
     if topic == "forum":
-        return {"forum": (_topic_words(words) or " ".join(about.courses))[:60]}
+        return {"forum": _topic_words(words) or " ".join(about.courses[:3])}
     if topic == "plan":
         return {"plan": list(about.courses or about.majors)}
     given: dict[str, Any] = {"focus": TOPICS[topic].focus}
@@ -122,7 +124,7 @@ def _subject(words: list[Word]) -> str | None:
 
 
 def _topic_words(words: list[Word]) -> str:
-    return _value_of(words, "TOPIC") or ""
+    return (_value_of(words, "TOPIC") or "")[:LONGEST_SEARCH]
 
 
 def _value_of(words: list[Word], meaning: str) -> str | None:

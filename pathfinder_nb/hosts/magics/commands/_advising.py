@@ -31,16 +31,18 @@ def _brief(
     done: _OwnFlag = None,
     completed: _OwnFlag = None,
     gpa: _OwnFlag = None,
+    focus: _Flag = None,
     language: _Flag = None,
 ) -> None:
     """brief [--course C] [--professor P] [--major M] [--plan TARGETS] [--forum WORDS]
     Fill the workbench from data alone. Commas make a shortlist or a comparison. It also takes
-    --done COURSE=GRADE, --gpa N and --language en|zh."""
+    --done COURSE=GRADE, --gpa N, --focus WORD and --language en|zh."""
     from ....consultation.briefs._request import BriefRequest
 
     lists = {"course": course or subject, "professor": professor, "major": major, "plan": plan}
     given: dict[str, Any] = {name: names_in(words) for name, words in lists.items() if words}
-    given |= {name: phrase(words) for name, words in {"forum": forum, "gpa": gpa}.items() if words}
+    texts = {"forum": forum, "gpa": gpa, "focus": focus}
+    given |= {name: phrase(words) for name, words in texts.items() if words}
     request = BriefRequest.of(completed=_record(done or completed), **given)
     engine = context.session.engine()
     show_turn(context, engine, engine.briefing(request, phrase(language or [])))
