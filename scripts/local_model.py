@@ -6,6 +6,9 @@
 It needs `ollama` on the PATH and `pip install huggingface_hub gguf safetensors ml_dtypes`. The
 first run downloads SmolLM3-3B (6 GB) and converts it; `--smollm2`, before the command, takes
 SmolLM2-1.7B (3.4 GB) instead. The model is kept in .cache/ollama, or in OLLAMA_MODELS.
+
+On a busy machine set LOCAL_MODEL_THREADS=1: the model's threads spin while they wait for each
+other, so several that share their cores are far slower than one.
 """
 
 import os
@@ -56,6 +59,16 @@ def create_model(model: str, name: str) -> None:
         subprocess.run(["ollama", "create", name, *options, "-f", modelfile], check=True)
 
 
+def with_threads(name: str, threads: int) -> str:
+    """The name of a copy of the model, which shares its weights."""
+    copy = f"{name}:threads-{threads}"
+    with tempfile.TemporaryDirectory() as folder:
+        modelfile = Path(folder, "Modelfile")
+        modelfile.write_text(f"FROM {name}\nPARAMETER num_thread {threads}\n", "utf-8")
+        subprocess.run(["ollama", "create", copy, "-f", modelfile], check=True, capture_output=True)
+    return copy
+
+
 def main(command: list[str]) -> int:
     model = "smollm3"
     if command[:1] == ["--smollm2"]:
@@ -71,8 +84,6 @@ def main(command: list[str]) -> int:
         OLLAMA_HOST=address,
         OLLAMA_NO_CLOUD="1",
         OLLAMA_BASE_URL=f"http://{address}/v1",
-        PATHFINDER_MODEL=f"ollama:{name}",
-        LOCAL_TEST_MODEL=f"ollama:{name}",
     )
     quiet = subprocess.DEVNULL
     with subprocess.Popen(["ollama", "serve"], stdout=quiet, stderr=quiet) as server:
@@ -80,6 +91,9 @@ def main(command: list[str]) -> int:
             wait_for_server()
             if not succeeds("show", name):
                 create_model(model, name)
+            if threads := os.environ.get("LOCAL_MODEL_THREADS"):
+                name = with_threads(name, int(threads))
+            os.environ.update(PATHFINDER_MODEL=f"ollama:{name}", LOCAL_TEST_MODEL=f"ollama:{name}")
             return subprocess.call(command)
         finally:
             server.terminate()
