@@ -1,0 +1,50 @@
+"""The student's record, a plan and a report, all from the workbench, in real JupyterLab."""
+
+from playwright.sync_api import expect
+
+from tests.browser.scenes import DEMO, serious_findings
+
+TRANSCRIPT = "Fall Quarter 2025\nCODE 010 PROGRAMMING B+ 4.00 13.20\nCALC 10A zzz??"
+
+
+def test_a_pasted_record_is_corrected_used_in_a_plan_and_left_out_of_a_report(lab):
+    lab.run(DEMO, "c = %pathfinder workbench\nc")
+    view = lab.output(1).locator(".pf-workbench")
+    record = view.locator(".pf-record")
+    record.get_by_text("My courses").click()
+    record.get_by_role("textbox").fill(TRANSCRIPT)
+    record.get_by_role("button", name="Save my courses").click()
+    expect(record.locator(".pf-unread")).to_contain_text("CALC 10A")
+    lab.screenshot("record", view)
+    typed = record.get_by_role("textbox").input_value()
+    record.get_by_role("textbox").fill(typed.rpartition("\n")[0] + "\nCALC 10A A-")
+    record.get_by_role("button", name="Save my courses").click()
+    expect(record.get_by_role("status")).to_contain_text("3.50")
+    expect(record.locator(".pf-unread")).to_have_count(0)
+
+    lab.run_new_cell("turn = c.brief(plan='CODE 120')\nprint(c.record.completed['CALC10A'])")
+    expect(lab.output(2)).to_have_text("A-")
+    expect(view.locator(".pf-term-plan")).to_contain_text("CODE120")
+    box = view.get_by_label("Ask about a course")
+    box.fill("I had mumps last term, is CODE 30 hard?")
+    box.press("Enter")
+    expect(view.locator(".pf-answer")).to_have_count(2)
+
+    export = view.locator(".pf-export")
+    export.get_by_text("Save a report").click()
+    expect(export.locator(".pf-scroll")).to_contain_text("mumps")
+    lab.screenshot("export", view)
+    assert serious_findings(lab.page) == []
+
+    def report(name):
+        export.get_by_label("File").fill(name)
+        export.get_by_role("button", name="Write the report").click()
+        expect(export.get_by_role("status")).to_contain_text(name)
+        return (lab.server.folder / name).read_text("utf-8")
+
+    assert "mumps" not in report("public.md")
+    export.get_by_label("Put question 2 back").check()
+    assert "mumps" in report("put-back.md")
+    export.get_by_label("For this student").check()
+    expect(export).to_contain_text("Nothing will be left out")
+    assert "mumps" in report("student.md")
