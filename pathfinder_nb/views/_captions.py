@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 import pandas as pd
 
+from ..core._errors import InvalidArgumentError
+from ..core._replay import replay_note
 from ..core.frames._days import day_in
+from ..core.frames._info import info
 from ..core.queries._meanings import origins_of
 from ..core.text._language import Language
 from ._labels import label
@@ -25,6 +29,9 @@ def provenance(frame: pd.DataFrame, language: Language = "en") -> str:
         sentences.append(label("incomplete", language))
     if _any_is(frame, "prov_demo", True):
         sentences.append(label("demo_rows", language))
+    with suppress(InvalidArgumentError):  # a frame that was combined or saved has no info
+        if note := replay_note(info(frame).requests, language):
+            sentences.append(note)
     return " ".join(sentences)
 
 

@@ -24,6 +24,7 @@ def test_one_dock_follows_the_consultation_in_use_and_cuts_nothing_off(lab):
     expect(dock.locator(".pf-chart svg text").first).to_be_visible()
     lab.use_dark_theme()
     lab.screenshot("dock-dark")
+    lab.screenshot("dock-chart", dock.locator(".pf-chart"))
     assert dock.evaluate(CUT_OFF) == []
     assert serious_findings(lab.page) == []
     expect(tab.locator(".lm-TabBar-tabCloseIcon")).to_have_css("filter", "invert(1)")

@@ -29,10 +29,11 @@ CELLS = [
 
 
 @pytest.fixture
-def page(browser):
+def page(browser, request):
     page = browser.new_page(viewport={"width": 1280, "height": 3200})
     page.set_default_timeout(PATIENCE_MS)
     yield page
+    screenshot(request.node.name, page)
     page.close()
 
 
@@ -61,7 +62,6 @@ def test_notebook_7(page, lab_server):
     assert page.evaluate("window.jupyterapp.name") == "Jupyter Notebook"
     notebook.command("notebook:run-all-cells")
     use_every_view(page)
-    notebook.screenshot("notebook-7")
     notebook.shut_down_kernels()
     assert notebook.requests_elsewhere == []
 
@@ -84,6 +84,5 @@ def test_marimo(page, tmp_path):
             assert wait_for(f"{origin}/health", process)
             page.goto(origin)
             use_every_view(page)
-            screenshot("marimo", page)
         finally:
             process.terminate()

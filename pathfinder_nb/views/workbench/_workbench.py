@@ -11,6 +11,7 @@ from typing import Any
 import traitlets
 from IPython.display import display, update_display
 
+from ...consultation.privacy._outputs import workbench_metadata
 from ...consultation.record._log import Log
 from ...consultation.record._screen import Screen
 from ...core._cells import Cell
@@ -95,7 +96,7 @@ class Workbench(BundledWidget):
         return self._responder(self, REQUESTS.validate_python(request))
 
     def _output_metadata(self) -> dict[str, Any]:
-        return {}
+        return workbench_metadata(self._log)
 
     def _shown(self) -> Collection[int]:
         return range(self._log.state.turn + 1) if self._turns is None else self._turns

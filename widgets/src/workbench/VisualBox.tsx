@@ -4,6 +4,7 @@ import type { Drawing } from "../charts/drawing";
 import type { show } from "../charts/figure";
 import { onThemeChange, pagePalette } from "../theme";
 import { useAction, useSay, ViewContext } from "./connection";
+import { NARROW_PX, narrowed } from "./narrow";
 import { Alert, Citations } from "./pieces";
 import { sandboxedPage } from "./sandbox";
 import type { Visual } from "./shapes";
@@ -16,13 +17,20 @@ interface Props {
 function Chart({ visual, report }: Props) {
   const { model } = useContext(ViewContext);
   const host = useRef<HTMLDivElement>(null);
+  const [isNarrow, setNarrow] = useState(false);
+  useEffect(() => {
+    const resizing = new ResizeObserver(([size]) => size?.contentRect.width && setNarrow(size.contentRect.width < NARROW_PX));
+    if (host.current) resizing.observe(host.current);
+    return () => resizing.disconnect();
+  }, []);
   useEffect(() => {
     const element = host.current;
-    if (!element) return;
+    if (!element || !visual.drawing) return;
+    const drawing = isNarrow && visual.checked ? narrowed(visual.drawing) : visual.drawing;
     const loading = loadBundle<Bundle & { show: typeof show }>(model, "charts", visual.bundle ?? "", element);
-    const shown = loading.then((charts) => charts.show(element, visual.drawing as unknown as Drawing, report));
+    const shown = loading.then((charts) => charts.show(element, drawing as unknown as Drawing, report));
     return () => void shown.then((remove) => remove());
-  }, [model, visual]);
+  }, [model, visual, isNarrow]);
   return <div ref={host} />;
 }
 
