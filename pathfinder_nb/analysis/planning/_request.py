@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import math
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -17,7 +16,8 @@ from ...core._errors import InvalidArgumentError
 from ...core.queries._arguments import items_of
 from ...core.text._language import say
 from ...core.text._terms import Term, parse_season, parse_term, term_of
-from ._student import Checklist, Student, course_named
+from ..transcripts._grades import plain
+from ._student import Checklist, Student, course_named, courses_in_text
 
 MOST_COURSES = 100
 LARGEST_CAP = 40
@@ -158,24 +158,23 @@ class PlanRequest:
 
 def courses_named(given: object) -> tuple[str, ...]:
     """One course, a list, or several in one text."""
-    keys = dict.fromkeys(course_named(each) for each in _entries(given))
+    keys = dict.fromkeys(key for each in _items(given) for key in courses_in_text(each))
+    _check_count(len(keys))
     return tuple(keys)
 
 
-def _entries(given: object) -> list[Any]:
+def _items(given: object) -> list[Any]:
     if given is None or given is False or (hasattr(given, "__len__") and len(given) == 0):
         return []
     try:
-        items = items_of(given)
+        return items_of(given)
     except ValueError as error:
         raise InvalidArgumentError(str(error)) from None
-    entries = []
-    for item in items:
-        if isinstance(item, str):
-            parts = _SEPARATORS.split(unicodedata.normalize("NFKC", item))
-            entries += [part.strip() for part in parts if part.strip()]
-        else:
-            entries.append(item)
+
+
+def _entries(given: object) -> list[str]:
+    texts = (plain(item) for item in _items(given))
+    entries = [part.strip() for text in texts for part in _SEPARATORS.split(text) if part.strip()]
     _check_count(len(entries))
     return entries
 
@@ -197,7 +196,7 @@ def _placements(given: object) -> Iterator[tuple[str, Term | None]]:
         _check_count(len(given))
         pairs = list(given.items())
     else:
-        pairs = [_COURSE_AND_TERM.split(str(each), maxsplit=1) for each in _entries(given)]
+        pairs = [_COURSE_AND_TERM.split(each, maxsplit=1) for each in _entries(given)]
     for course, *when in pairs:
         term = term_of(when[0]) if when and when[0] is not None else None
         # A plan has one term a season, so "Summer Session 1" is its summer.
@@ -212,8 +211,8 @@ def _summer_years(given: object) -> tuple[int, ...]:
             hint = "summer=True" if parse_season(each) else "2027"
             raise InvalidArgumentError(
                 say(
-                    f"{str(each)[:40]!r} names no summer. Write it as {hint}.",
-                    f"{str(each)[:40]!r} 不是某一年的夏季学期。请写成 {hint}。",
+                    f"{each[:40]!r} names no summer. Write it as {hint}.",
+                    f"{each[:40]!r} 不是某一年的夏季学期。请写成 {hint}。",
                 )
             )
         years.add(term.year)

@@ -27,8 +27,10 @@ from ..prerequisites._requirements import (
 from ..prerequisites._verdict import course_status
 from ..transcripts._grades import IN_PROGRESS, plain
 from ..transcripts._record import Record
-from ..transcripts._words import usual_key
+from ..transcripts._words import usual_key, words_of
 from .solving._needs import NOTHING, Given, Need, every, one_of
+
+_LONGEST_LIST = 5_000
 
 
 @dataclass(frozen=True)
@@ -132,6 +134,16 @@ class Checklist:
         is_open = frame["status"].isin(["unmet", "unknown"]) & frame["still_to_take"].isna()
         rows = frame[is_open | frame["grade_needed"].notna() | frame["status"].eq("unknown")]
         return list(zip(rows["clause"], rows["reason"], strict=True))
+
+
+def courses_in_text(given: object) -> list[str]:
+    """One course, or a list of them as in "MAT 21A, 21B and ECS 20"."""
+    text = plain(given).strip()
+    if parse_code(text) is None and len(text) <= _LONGEST_LIST:
+        words = list(words_of(text))
+        if words and all(word.kind in ("course", "comma", "and", "stop") for word in words):
+            return [key for word in words for key in word.courses]
+    return [course_named(given)]
 
 
 def course_named(given: object) -> str:

@@ -196,7 +196,13 @@ def test_bad_input_names_its_cause(plan, targets, options, cause):
 
 @pytest.mark.parametrize(
     "targets",
-    ["abc 002，ｘｙｚ１", "ABC2 and XYZ-1", pd.Series(["ABC2", "XYZ1"]), {"XYZ 1", "ABC 2"}],
+    [
+        "abc 002，ｘｙｚ１",
+        "ABC2 and XYZ-1",
+        "ABC 2 XYZ 1",
+        pd.Series(["ABC2", "XYZ1"]),
+        {"XYZ 1", "ABC 2"},
+    ],
 )
 def test_targets_are_read_as_people_write_them(plan, targets):
     assert placed(plan(targets, start="2026年秋季")) == placed(plan(["ABC2", "XYZ1"], start=202610))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC, datetime
 from typing import Any
 
 import pandas as pd
@@ -23,10 +24,10 @@ RECENT_YEARS = 3
 
 _COLUMNS = ("best_professor", "best_rating", "best_n")
 _WHO = Phrase(
-    "The professor shown is the best rated of those reviewed in that course in the last {years} "
-    "years, allowing for small samples. Reviewers choose themselves, and reviews do not say who "
+    "The professor shown is the best rated of those reviewed in that course since {year}, "
+    "allowing for small samples. Reviewers choose themselves, and reviews do not say who "
     "teaches next.",
-    "所列教授是近 {years} 年内在该课有评价的教授中评分最高的一位（已考虑样本大小）。"
+    "所列教授是 {year} 年以来在该课有评价的教授中评分最高的一位（已考虑样本大小）。"
     "评价是学生自愿提交的，也不能说明今后由谁授课。",
 )
 _FAILED = Phrase("The professors could not be looked up. {error}", "未能查到任课教授。{error}")
@@ -35,9 +36,10 @@ _FAILED = Phrase("The professors could not be looked up. {error}", "未能查到
 async def with_professors(plan: pd.DataFrame, reviews: Client) -> pd.DataFrame:
     """One request a course. The plan stands without them, so a failure is only a note."""
     call, keys = Call(reviews), list(dict.fromkeys(plan["course"]))
+    since = datetime.now(UTC).year - RECENT_YEARS
     try:
-        found = await together(_best(call, key) for key in keys)
-        note = _WHO.say(years=RECENT_YEARS)
+        found = await together(_best(call, key, since) for key in keys)
+        note = _WHO.say(year=since)
     except ServiceError as error:
         found, note = [{} for _ in keys], _FAILED.say(error=error)
     best = dict(zip(keys, found, strict=True))
@@ -46,16 +48,14 @@ async def with_professors(plan: pd.DataFrame, reviews: Client) -> pd.DataFrame:
         for name in _COLUMNS
     }
     about = info(plan)
-    requests = (*about.requests, *call.replies)
-    return attach_info(
-        plan.assign(**columns), replace(about, requests=requests, notes=(*about.notes, note))
-    )
+    requests, notes = (*about.requests, *call.replies), tuple(dict.fromkeys([*about.notes, note]))
+    return attach_info(plan.assign(**columns), replace(about, requests=requests, notes=notes))
 
 
-async def _best(call: Call[Client], key: str) -> dict[str, Any]:
+async def _best(call: Call[Client], key: str, since: int) -> dict[str, Any]:
     candidates: list[tuple[Any, Any, int]] = []
     with suppress(NotFoundError):
-        found, reply, _ = await get_pairs(
+        found, _, _ = await get_pairs(
             call,
             f"/courses/{key}/professors",
             _wire.CourseProfessors,
@@ -68,7 +68,7 @@ async def _best(call: Call[Client], key: str) -> dict[str, Any]:
             if stats is None or stats["overall"]["rating_mean"] is None:
                 continue
             last_year = max(map(int, stats["calendar_years"]), default=0)
-            if last_year >= reply.requested_at.year - RECENT_YEARS:
+            if last_year >= since:
                 overall = stats["overall"]
                 candidates.append((item["name"], overall["rating_mean"], overall["rating_n"]))
     if not candidates:
