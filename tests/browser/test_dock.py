@@ -21,10 +21,10 @@ def test_one_dock_follows_the_consultation_in_use_and_cuts_nothing_off(lab):
     expect(dock.locator(".pf-name")).to_have_text("Consultation: main")
     dock.locator(".pf-answer .pf-figure", has_text="4.75").first.click()
     expect(dock.locator(".pf-cited")).to_be_in_viewport()
-    expect(dock.locator(".pf-chart svg text").first).to_be_visible()
+    expect(dock.locator(".pf-chart:visible svg text").first).to_be_visible()
     lab.use_dark_theme()
     lab.screenshot("dock-dark")
-    lab.screenshot("dock-chart", dock.locator(".pf-chart"))
+    lab.screenshot("dock-chart", dock.locator(".pf-chart:visible"))
     assert dock.evaluate(CUT_OFF) == []
     assert serious_findings(lab.page) == []
     expect(tab.locator(".lm-TabBar-tabCloseIcon")).to_have_css("filter", "invert(1)")

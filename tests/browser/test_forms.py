@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.scenes import DEMO, serious_findings
 
-TRANSCRIPT = "Fall Quarter 2025\nCODE 010 PROGRAMMING B+ 4.00 13.20\nCALC 10A zzz??"
+TRANSCRIPT = "Fall Quarter 2025\nCODE 010 PROGRAMMING B+ 4.00 13.20\nCALC 10A Q+ 4.00"
 
 
 def test_a_pasted_record_is_corrected_used_in_a_plan_and_left_out_of_a_report(lab):

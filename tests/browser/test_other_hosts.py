@@ -44,7 +44,7 @@ def use_every_view(page):
     expect(explorer.locator("mark").first).to_have_text("exam", ignore_case=True)
     workbench = page.locator(".pf-workbench")
     expect(workbench).to_have_css("display", "grid")
-    expect(workbench.locator(".pf-chart svg text").first).to_be_visible()
+    expect(workbench.locator(".pf-chart:visible svg text").first).to_be_visible()
     workbench.locator(".pf-answer .pf-figure", has_text="4.75").first.click()
     expect(workbench.locator(".pf-cited")).to_have_text("4.75")
     box = workbench.get_by_role("textbox")

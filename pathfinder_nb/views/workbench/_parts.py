@@ -7,6 +7,7 @@ from functools import partial
 from html import escape
 
 from ...answers._results import Check
+from ...consultation.briefs._running import NO_MODEL
 from ...consultation.record._items import (
     SECTIONS,
     Conclusion,
@@ -66,9 +67,7 @@ def overview(state: State, screen: Screen) -> shapes.Overview:
 
 
 def _turn(number: int, turn: Turn, state: State) -> shapes.Turn:
-    label, notices = "", list(turn.notices)
-    if turn.is_brief and turn.status == "answered" and notices:
-        label = notices.pop(0)  # it only says that this is a brief
+    no_model = NO_MODEL.say(turn.language)  # small print, where other notices are warnings
     question: shapes.Question | None = None
     if asked := turn.clarification:
         options = list(asked.options)
@@ -82,8 +81,8 @@ def _turn(number: int, turn: Turn, state: State) -> shapes.Turn:
         "html": markdown_html(turn.answer, state, turn.figures, turn.terms, turn.facts),
         "citations": _citations(turn.answer, state),
         "is_outdated": turn.is_outdated,
-        "label": label,
-        "notices": notices,
+        "label": no_model if no_model in turn.notices else "",
+        "notices": [notice for notice in turn.notices if notice != no_model],
         "clarification": question,
         "reading": _reading(turn.reading),
         "figures": _figures(turn.figures),
