@@ -62,7 +62,8 @@ _UNREAD = Phrase(
     "成绩记录中有些行未能识别，没有计入。",
 )
 _OPEN_CLAUSE = Phrase(
-    "The plan does not settle “{clause}” {reason}", "本计划不能解决这一条：“{clause}”{reason}"
+    "Beyond taking courses, the rule says: “{clause}” {reason}",
+    "除修课外，规定还要求：“{clause}”{reason}",
 )
 NO_SEASONS = caveat(
     "This plan knows no seasons: it takes every course to run in every term. The registrar's "
