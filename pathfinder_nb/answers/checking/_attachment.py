@@ -34,6 +34,7 @@ _IS_COMPARED = pattern(rf"(?:{_COMPARED}){_TITLE}$")
 _IS_REQUIRED = pattern(rf"(?:{_REQUIRED})(?: either| both)?{_TITLE}$")
 _AND = pattern(rf"\s*(?:教授|老师)?\s*(?:[,、/&和与及或]|,? ?(?:and|or)){_TITLE}")
 _VERSUS = pattern(r"\b(?:and|to|vs|versus|against|compared)\b|[,/、和与及比对]")
+_IS_THE_OTHER = pattern(rf"{FIGURE}\s*(?:vs\.?|versus|对)\s*$")
 _IN_BRACKETS = re.compile(r"\([^()]*\)")
 
 
@@ -50,7 +51,10 @@ class Attachment:
         """It is about one of these. There are several in "Ann and Bo have 4.2"."""
         if in_order := self._by_order(figure):
             return (in_order,)
-        mention = self._pointed_at(figure) or self._nearest(figure)
+        mention = self._pointed_at(figure)
+        # In "Bo has more ratings (99 vs. 20)", the 20 is somebody else's.
+        if not mention and not _IS_THE_OTHER.search(self._text, 0, figure.start):
+            mention = self._nearest(figure)
         return self._joined_with(mention) if mention else ()
 
     def is_compared(self, mention: Mention) -> bool:

@@ -20,7 +20,9 @@ _TO = r"\s*(?:-|~|to|and|,|到|至)\s*"
 _IS_THE_WHOLE = pattern(
     r"(?:\bof|among|\bn\s*=?|total|sample|[在共/]|总数|样本量?)(?: the| all)?\W*$"
 )
-_COUNTS_A_PART = pattern(r"star|\bgave\b|\breport|\bgot\b|grade|link|difficult|[星打给]|成绩")
+_COUNTS_A_PART = pattern(
+    r"star|\bgave \S+ an? |\breport|\bgot\b|grade|link|difficult|[星打给]|成绩"
+)
 _PROVENANCE = [Column(name, Kind.TIME, "") for name in ("prov_as_of", "prov_requested_at")]
 
 

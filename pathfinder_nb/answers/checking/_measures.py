@@ -93,7 +93,7 @@ _LEADING, _OF_SHARES, _OF_DATES = _choices(_BEFORE), _choices(_SHARES), _choices
 _COUNTS = {"count", "rows", "part"}
 _SCORES = {"rating", "difficulty", "estimate", "raw", "average", "gpa", "sd"}
 _RATES = pattern(
-    r"(?P<rating>\brate[sd]?\b|\bg[ai]ves?\b|评为|打)|(?P<average>\baverag|\bavg|均分)"
+    r"(?P<rating>\brate[sd]?\b|\bg[ai]ves?\b|评为|打)|(?P<average>\baverag|\bavg|\bmean\b|均分)"
 )
 _HARD = pattern(r"\bhard|tough|\beas[yi]|challeng|demanding|workload|intens|manageable|[难易]|轻松")
 _AS_TOPIC = pattern(

@@ -19,7 +19,7 @@ _FEW = 12
 _TO = r"\s*(?:-|to|or|到|至|或)\s*"
 _A_NOUN = pattern(
     r"[\s-]*(?!(?:and|or|but|from|in|for|with|on|at|across|over|while|whereas|versus|vs|so|to|is"
-    r"|of|out|total|overall|respectively)\b|[分和与而及])(?-i:[a-z\u3400-\u9fff])"
+    r"|total|overall|respectively)\b|[分和与而及])[a-z\u3400-\u9fff]"
 )
 _TIME_OR_WORK = pattern(
     rf"(?:{_TO}{FIGURE}+)?[\s+-]*"
@@ -35,6 +35,7 @@ _DATES_A_RECORD = pattern(
     r"|through|评[价论分]|发[布表]|写|最[近新早后]|截至|教过"
 )
 _SPEECH = pattern(r"^\W*\x03|sa(?:id|ys)\b|wr[io]te|review|student|comment|note[sd]|[说写称评提]")
+_SUGGESTS_WORDS = pattern(r"(?:\b(?:ask|e-?mail|search for|ask \w+)|可以问|问问)\W*$")
 _NEEDED = pattern(r"(?:least|minimum|grade|with|need|至少|不低于|成绩)\W*(?:of )?(?:an? )?$")
 
 
@@ -53,7 +54,8 @@ def counts_something_else(claim: Claim) -> bool:
         return True
     fills_a_cell = claim.header.strip() and not claim.sentence.masked.strip(f" {FIGURE}")
     is_small = figure.is_whole and figure.number <= _FEW and not claim.measures
-    return bool(is_small and (fills_a_cell or _A_NOUN.match(claim.after)))
+    has_a_noun = _A_NOUN.match(claim.after) and not _SOME_OF.match(claim.after)
+    return bool(is_small and (fills_a_cell or has_a_noun))
 
 
 def is_meant_as_fact(claim: Claim, tables: Sequence[Table]) -> bool:
@@ -64,7 +66,8 @@ def is_meant_as_fact(claim: Claim, tables: Sequence[Table]) -> bool:
             # An "easy A" is a scare quote, unless it is cited to something that a person wrote.
             return any(t.origin.standing == "opinion" and t.measuring("when") for t in tables)
         case "quotation":
-            return bool(tables or _SPEECH.search(claim.sentence.masked))
+            is_suggested = _SUGGESTS_WORDS.search(claim.sentence.masked, 0, figure.start)
+            return not is_suggested and bool(tables or _SPEECH.search(claim.sentence.masked))
         case "grade":
             has_grades = any(table.measuring("prerequisites", "rule", "grade") for table in tables)
             return bool(has_grades or OR_BETTER.match(claim.after) or _NEEDED.search(claim.before))
@@ -75,16 +78,20 @@ def is_meant_as_fact(claim: Claim, tables: Sequence[Table]) -> bool:
             is_dating = len(figure.day) == 3 or has_periods or _DATES_A_RECORD.search(claim.wording)
             return bool(is_dating and (tables or "professor" in claim.about))
         case "percent":
-            return bool(claim.measures) or figure.number != 100
+            is_of_something = tables or "professor" in claim.about or "course" in claim.about
+            return bool(claim.measures or (is_of_something and figure.number != 100))
+        case "number" if "gpa" in claim.measures and figure.number == 4 and not tables:
+            return False  # the top of the scale, as in "you need no 4.0"
     return not figure.is_whole or _is_count_meant(claim, tables)
 
 
 def _is_count_meant(claim: Claim, tables: Sequence[Table]) -> bool:
     number = claim.figure.number
-    if "rows" in claim.measures:
+    is_whole_frame = any(citation.row is None for citation in claim.citations)
+    counts_rows = is_whole_frame and not any(table.measuring("count") for table in tables)
+    if "rows" in claim.measures or ("count" in claim.measures and counts_rows and number <= 5):
         # Some of the rows may be meant, so only more than all of them is surely wrong.
-        is_whole_frame = any(citation.row is None for citation in claim.citations)
-        return is_whole_frame and all(number > len(table) > 1 for table in tables)
+        return is_whole_frame and all(number > len(table) != 1 for table in tables)
     if _SOME_OF.match(claim.after):
         return any(table.measuring("whole") for table in tables)
     in_a_range = re.search(f"{FIGURE}{_TO}$", claim.before) or re.match(_TO + FIGURE, claim.after)
