@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any
 
 import pandas as pd
 
 from ..core._errors import InvalidArgumentError
 from ..core._loop import in_thread
+from ..core._privacy import Personal
 from ..core.text._citations import Citation, citations_in
 from ..core.text._language import Language, say, speaking
 from ._facts import facts_of
@@ -115,7 +116,9 @@ class Checker:
             self._unread_words.pop(text, None)
 
 
-def verify(text: str, evidence: Mapping[str, pd.DataFrame], *, given: str = "") -> Verification:
+def verify(
+    text: str, evidence: Mapping[str, pd.DataFrame], *, given: Annotated[str, Personal] = ""
+) -> Verification:
     """Tie each figure and quotation in `text` to one cell of the evidence that it cites.
 
     Args:

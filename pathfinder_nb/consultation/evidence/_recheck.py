@@ -27,6 +27,10 @@ _USERS_OWN = Phrase(
 _COUNTS_ROWS = Phrase(
     "It counts rows, and {then} are now {now}.", "它统计的是行数：原来 {then} 行，现在 {now} 行。"
 )
+_WORKED_OUT = Phrase(
+    "A brief worked it out. Ask again to see it afresh.",
+    "这是简报推算出的结果。请重新提问以获得最新结果。",
+)
 _CUT_BEFORE = Phrase("The list is cut before it.", "列表在这一行之前就被截断了。")
 _INPUT_CHANGED = Phrase("{citation} is not as it was.", "{citation} 已与原来不同。")
 _NO_SOURCE = Phrase(
@@ -69,6 +73,8 @@ class _Today:
         )
         try:
             if evidence.origin == "derived" and not evidence.lookup:
+                if "inputs" not in old:
+                    return [None, "not checked", _WORKED_OUT.say()]
                 return await self._calculation(old, cell)
             new = await self._frame(cell.evidence_id)
         except NotFoundError as error:

@@ -33,6 +33,8 @@ class Asked(Frozen):
     question: str
     language: Language = "en"
     is_brief: bool = False
+    is_personal: bool = False
+    """A brief that was given a student's courses or GPA."""
 
 
 class Understood(Frozen):
