@@ -86,7 +86,12 @@ class Engine:
 
     def briefing(self, request: BriefRequest, language: str | None = None) -> Job:
         spoken = load_settings(language=language).language or request.language
-        asked = Asked(question=request.title(spoken), language=spoken, is_brief=True)
+        asked = Asked(
+            question=request.title(spoken),
+            language=spoken,
+            is_brief=True,
+            is_personal=request.completed is not None or request.gpa is not None,
+        )
         sources = self.connections.sources(for_model=not request.forum)
 
         def open_turn() -> None:
