@@ -32,7 +32,7 @@ from ._parameters import (
     combinations,
 )
 from ._professor_names import resolve_professors
-from ._reviews import check_filters, each_review_once
+from ._reviews import check_filters, decoded, each_review_once
 
 _MAX_TERMS = 10
 _MAX_TERM_LENGTH = 80
@@ -147,14 +147,17 @@ async def search_reviews(
 
 
 def _hit_record(phrases: dict[str, str], course: str | None, hit: dict[str, Any]) -> dict[str, Any]:
-    comment, professor = _words(hit["comment"] or ""), hit["professor"]
+    comment, professor = decoded(hit["comment"]), hit["professor"]
+    indexed = _words(comment or "")
     return hit | {
+        "comment": comment,
+        "snippet": decoded(hit.get("snippet")),
         "course": course,
         "professor_id": professor["id"],
         "professor": professor["name"],
         "department": professor.get("department"),
         # Worked out again: the service's own list finds "exam" in "examples".
-        "matched_terms": "; ".join(term for term, words in phrases.items() if words in comment),
+        "matched_terms": "; ".join(term for term, words in phrases.items() if words in indexed),
     }
 
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import html.entities
 import json
+import re
 from functools import partial
 from typing import Annotated, Any
 
@@ -32,6 +34,8 @@ from ._professor_names import Who, resolve_professors
 from ._professors import get_pairs
 
 _ATTENDANCE = {"mandatory": True, "non mandatory": False, "not mandatory": False}
+# Only with its semicolon: `html.unescape` alone would turn "hw&notes" into "hw¬es".
+_ENTITY = re.compile(r"&(#\d{1,7};|#[xX][\da-fA-F]{1,6};|\w{2,32};)")
 _DOUBTFUL_LINKS = ["family", "unresolved"]
 
 IncludeRaw = Annotated[
@@ -188,8 +192,20 @@ def _review_record(who: Who, course: str | None, review: dict[str, Any]) -> dict
         [f"{link['course_key']}:{link['relationship']}:{link['confidence']}" for link in links]
     )
     review["professor_id"], review["professor"] = who
-    review["tags"] = "; ".join(review.get("rating_tags", ()))
+    review["comment"] = decoded(review.get("comment"))
+    review["tags"] = decoded("; ".join(review.get("rating_tags", ())))
     review["attendance"] = _ATTENDANCE.get((review.get("attendance_mandatory") or "").lower())
     if review.get("raw_record") is not None:
         review["raw_record"] = json.dumps(review["raw_record"], ensure_ascii=False)
     return review
+
+
+def decoded(text: str | None) -> str | None:
+    """Some reviews were stored with `&quot;` for a quotation mark. The result is still text."""
+    return _ENTITY.sub(_character, text) if text and "&" in text else text
+
+
+def _character(entity: re.Match[str]) -> str:
+    if entity[1].startswith("#"):
+        return html.unescape(entity[0])
+    return html.entities.html5.get(entity[1], entity[0])

@@ -250,8 +250,16 @@ def test_20_errors_are_not_cached_and_need_not_be_json():
 def test_21_comments_stay_whole_and_render_as_text():
     comment = "<img src=x onerror=alert(1)> &amp; " + "long " * 4000
     reviews = scope_of(review(comment=comment)).reviews(1)
-    assert reviews.comment[0] == comment
+    assert reviews.comment[0] == comment.replace("&amp;", "&")
     assert "<img" not in reviews[["comment"]]._repr_html_()
+
+
+def test_an_entity_in_a_comment_is_decoded_once_and_kept_in_the_raw_reply():
+    stored = "&quot;Easy&quot;, isn&#39;t it? &lt;b&gt; &amp;amp; hw&notes &notes;"
+    scope = scope_of(review(comment=stored))
+    for frame in (scope.reviews(1), scope.reviews(1), scope.search_reviews("easy")):
+        assert frame.comment[0] == '"Easy", isn\'t it? <b> &amp; hw&notes &notes;'
+        assert pf.info(frame).raw[-1]["items"][0]["comment"] == stored
 
 
 def test_22_requirements_that_were_not_displayed_are_unknown_not_none():
