@@ -1,5 +1,6 @@
 import contextlib
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,7 +15,8 @@ QUERIES = queries_of(pf.CourseScope)
 
 
 def parse(method, line):
-    return bind(QUERIES[method], split_words(line, {"ids": [1, 2], "who": "Ty Feng"}))
+    row = pd.Series({"course": "ECS20", "full name": "Ty Feng"})
+    return bind(QUERIES[method], split_words(line, {"ids": [1, 2], "who": "Ty Feng", "row": row}))
 
 
 @pytest.mark.parametrize(
@@ -41,6 +43,9 @@ def parse(method, line):
         ("reviews", "--course AB1 --course AB2", {"course": ["AB1", "AB2"]}),
         ("reviews", "7 --include-raw", {"professor": "7", "include_raw": True}),
         ("search_reviews", 'curve, "no slides"', {"terms": ["curve", "no slides"]}),
+        ("search", "{row.course}", {"q": "ECS20"}),
+        ("search", '"{row.course}"', {"q": "{row.course}"}),
+        ("professor", "{row['full name']} $ids[-1]", {"professor": ["Ty Feng", 2]}),
         ("majors", "", {}),
     ],
 )
@@ -53,6 +58,10 @@ def test_lines_as_people_type_them(method, line, expected):
     [
         ("professor", '"Ty Feng', "not closed"),
         ("professor", "$nobody", "no variable nobody"),
+        ("search", "{row.title}", "row has no .title"),
+        ("search", "{row.count}", "is a method"),
+        ("search", "{who.lower()}", "in a variable first"),
+        ("search", "ECS{ids[0] + 1}", "in a variable first"),
         ("course_stats", "ECS 20", "Give PROFESSOR"),
         ("reviews", "7 --sinse 2024", "Did you mean --since"),
         ("reviews", "7 --since", "needs a value"),
