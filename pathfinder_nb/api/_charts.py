@@ -6,7 +6,7 @@ from collections.abc import Callable as _Callable
 
 import pandas as _pd
 
-from ..core._settings import load_settings as _load_settings
+from ..core.text._language import current_language as _current_language
 from ..views._chart import Chart as _Chart
 from ..views.charts._choice import BUILDERS as _BUILDERS
 
@@ -29,7 +29,7 @@ __all__ = [
 
 def _public(name: str) -> _Callable[[_pd.DataFrame], _Chart]:
     def chart(frame: _pd.DataFrame) -> _Chart:
-        return _Chart(_BUILDERS[name](frame, _load_settings().language or "en"), frame)
+        return _Chart(_BUILDERS[name](frame, _current_language()), frame)
 
     chart.__name__, chart.__qualname__, chart.__doc__ = name, name, _BUILDERS[name].__doc__
     return chart

@@ -22,6 +22,7 @@ _SERIES = (
     "bar boxplot candlestick chord effectScatter funnel gauge graph heatmap line lines map parallel"
     " pictorialBar pie radar sankey scatter sunburst themeRiver tree treemap"
 )
+_EXTENSIONS = "WordCloud, Liquid, 3D, GL"
 _PICTURE = re.compile(r"\s*image://(?!data:image/)", re.IGNORECASE)
 _STYLE_KEY = re.compile("color|fill|stroke|cursor|font|css", re.IGNORECASE)
 _LOADING_STYLE = re.compile(r"(?:url|src|image|image-set)\s*\(|[\\<>;{}]", re.IGNORECASE)
@@ -47,8 +48,10 @@ def checked_option(given: object, map_names: Collection[str] = ()) -> Option:
         if each.get("type", "bar") not in _SERIES.split():
             raise InvalidArgumentError(
                 say(
-                    f"A series of type {str(each['type'])[:30]} cannot be drawn.",
-                    f"无法绘制 {str(each['type'])[:30]} 类型的 series。",
+                    f"A series of type {str(each['type'])[:30]} cannot be drawn. Only ECharts' own "
+                    f"types are, not those that need an extension: {_EXTENSIONS}.",
+                    f"无法绘制 {str(each['type'])[:30]} 类型的 series。只支持 ECharts 自带的类型，"
+                    f"不支持需要扩展的图表：{_EXTENSIONS}。",
                 )
             )
         if each.get("layout") == "force":

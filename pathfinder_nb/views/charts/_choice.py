@@ -8,10 +8,11 @@ import pandas as pd
 from pyecharts.charts import Bar, Line, Scatter
 
 from ...core._errors import InvalidArgumentError
-from ...core.text._language import Language
+from ...core.text._language import Language, say
 from .._captions import cell_text
 from ._counts import forum_hits, grades, shares
 from ._drawing import (
+    MOST_BARS,
     MOST_POINTS,
     Drawing,
     add_points,
@@ -19,11 +20,13 @@ from ._drawing import (
     checked_frame,
     drawing,
     first_rows,
+    headings_of,
     set_axes,
 )
 from ._graph import prerequisites
 from ._official import gpa_over_time, grade_distribution, rating_vs_gpa, terms_offered
-from ._ratings import comparison, rating_distribution, rating_vs_difficulty, trend
+from ._ratings import comparison, rating_distribution, rating_vs_difficulty
+from ._trends import trend
 
 Builder = Callable[[pd.DataFrame, Language], Drawing]
 
@@ -34,28 +37,46 @@ _TELLTALES: list[tuple[str, Builder]] = [
     ("gpa share_a", grade_distribution),
     ("term instructors students", terms_offered),
     ("topic_id created_at", forum_hits),
+    ("term share", shares),
+    ("tag share", shares),
+    ("phrase share", shares),
     ("self_reported_grade share", grades),
     ("share", shares),
     ("estimate n", comparison),
     ("year course_rating", trend),
     ("year rating n", trend),
+    ("window course_rating", trend),
+    ("window rating n", trend),
+    ("recent_rating previous_rating", trend),
     ("professor_id course course_rating", comparison),
     ("course_rating course_difficulty", rating_vs_difficulty),
     ("all_courses_rating", rating_vs_difficulty),
     ("rating n difficulty", rating_vs_difficulty),
+    ("course_rating course_n", comparison),
+    ("rating n", comparison),
     ("rating", rating_distribution),
 ]
+_OPTIONAL = ("course_difficulty", "difficulty", "year")
+_LONGEST_NAME = 200
+_LONGEST_LEVEL_NAMES = 80
 
 
 def auto(frame: pd.DataFrame, language: Language) -> Drawing:
     """The chart that fits the frame's columns."""
-    columns = set(checked_frame(frame))
+    named = checked_frame(frame)
+    columns = set(named)
+    # With no difficulty, or no dated row, a summary still has its ratings to compare.
+    columns -= {name for name in _OPTIONAL if name in columns and named[name].isna().all()}
     for needs, builder in _TELLTALES:
         if set(needs.split()) <= columns:
             return builder(frame, language)
     raise InvalidArgumentError(
-        "No chart fits this frame. There are charts of reviews, professors, statistics, "
-        "prerequisites and forum hits; pf.echarts draws any other."
+        say(
+            "No chart fits this frame. There are charts of reviews, professors, statistics, "
+            "grades, prerequisites and forum hits; pf.echarts draws any other.",
+            "没有适合这张表的图表。可以画评价、教授、统计结果、成绩、先修课程和论坛搜索结果；"
+            "其他图表请用 pf.echarts。",
+        )
     )
 
 
@@ -64,17 +85,22 @@ BUILDERS: dict[str, Builder] = {b.__name__: b for b in (auto, *(b for _, b in _T
 
 def plain(kind: str, frame: pd.DataFrame, columns: Sequence[str], language: Language) -> Drawing:
     x, *ys = dict.fromkeys(columns)
-    for name in [*ys, x][: len(ys) + (kind == "scatter")]:
-        if not pd.api.types.is_numeric_dtype(frame[name]):
-            raise InvalidArgumentError(f"{name} holds no numbers.")
-    rows, cut = first_rows(frame[[x, *ys]], MOST_POINTS, language)
     is_scatter = kind == "scatter"
+    for name in [*ys, x] if is_scatter else ys:
+        if not pd.api.types.is_numeric_dtype(frame[name]):
+            raise InvalidArgumentError(say(f"{name} holds no numbers.", f"{name} 列不是数字。"))
+    rows, cut = first_rows(frame[[x, *ys]], MOST_POINTS, language)
+    headings = headings_of(frame, language)
     chart = {"bar": Bar, "line": Line, "scatter": Scatter}[kind]()
-    chart.add_xaxis([] if is_scatter else [cell_text(value)[:60] for value in rows[x]])
+    names = [] if is_scatter else [cell_text(value)[:_LONGEST_NAME] for value in rows[x]]
+    chart.add_xaxis(names)
     for y in ys:
-        add_points(chart, y, rows[[x, y]].to_numpy().tolist() if is_scatter else rows[y].tolist())
-    y_axis = axis(ys[0] if len(ys) == 1 else None, type_="value")
-    set_axes(
-        chart, axis(x, type_="value" if is_scatter else "category"), y_axis, legend=len(ys) > 1
-    )
+        points = rows[[x, y]].to_numpy().tolist() if is_scatter else rows[y].tolist()
+        add_points(chart, headings[y], points)
+    x_axis = axis(headings[x], type_="value" if is_scatter else "category")
+    y_axis = axis(headings[ys[0]] if len(ys) == 1 else None, type_="value")
+    set_axes(chart, x_axis, y_axis, legend=len(ys) > 1)
+    if len(names) <= MOST_BARS and sum(map(len, names)) > _LONGEST_LEVEL_NAMES:
+        slanted = {"interval": 0, "rotate": 40, "width": 160, "overflow": "break"}
+        chart.options["xAxis"][0]["axisLabel"] = slanted
     return drawing(chart, rows, frame, language, title="", notes=[cut])

@@ -6,12 +6,13 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from pyecharts.charts import Bar
+from pyecharts.charts import Bar, Page, Tab
 from pyecharts.charts.base import Base
+from pyecharts.components import Image, Table
 
 from ...core._chart_options import checked_map, checked_option
 from ...core._errors import InvalidArgumentError
-from ...core.text._language import Language
+from ...core.text._language import Language, say
 from ._drawing import Drawing
 
 LARGEST = 20_000_000
@@ -26,6 +27,7 @@ def custom(
     caption: str,
     height: int,
 ) -> Drawing:
+    _refuse_what_is_no_chart(chart)
     if isinstance(chart, Base):
         if getattr(chart, "_geo_json", None):
             maps = {chart._geo_json_name: chart._geo_json, **maps}
@@ -36,7 +38,9 @@ def custom(
         try:
             chart = json.loads(chart)
         except (ValueError, RecursionError) as error:
-            raise InvalidArgumentError(f"The option is not JSON: {error}.") from None
+            raise InvalidArgumentError(
+                say(f"The option is not JSON: {error}.", f"option 不是 JSON：{error}。")
+            ) from None
     found = Drawing(
         title=title,
         caption=caption,
@@ -47,5 +51,27 @@ def custom(
         language=language,
     )
     if len(json.dumps(found)) > LARGEST:
-        raise InvalidArgumentError(f"A chart has at most {LARGEST // 10**6} MB of JSON.")
+        most = LARGEST // 10**6
+        raise InvalidArgumentError(
+            say(f"A chart has at most {most} MB of JSON.", f"图表的 JSON 最多 {most} MB。")
+        )
     return found
+
+
+def _refuse_what_is_no_chart(given: object) -> None:
+    kind = type(given).__name__
+    if isinstance(given, Page | Tab):
+        each = f"for chart in {kind.lower()}: display(pf.echarts(chart))"
+        raise InvalidArgumentError(
+            say(
+                f"A {kind} is not drawn, as it is a web page of charts. Draw each one: {each}",
+                f"{kind} 是由多张图表组成的网页，无法整体绘制。请逐张绘制：{each}",
+            )
+        )
+    if isinstance(given, Table | Image):
+        raise InvalidArgumentError(
+            say(
+                f"A pyecharts {kind} is not drawn, as it is HTML and no ECharts chart.",
+                f"pyecharts 的 {kind} 是 HTML 而不是 ECharts 图表，无法绘制。",
+            )
+        )

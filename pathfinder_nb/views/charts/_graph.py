@@ -8,12 +8,13 @@ import pandas as pd
 from pyecharts import options
 from pyecharts.charts import Graph
 
-from ...core.text._language import Language
+from ...core.text._language import Language, Phrase
 from .._labels import label
 from ._drawing import MOST_POINTS, Drawing, checked_frame, drawing, first_rows
 
 _COLUMNS = ["course", "required_by", "role", "depth"]
 _ROW_HEIGHT = 46
+_TITLE = Phrase("Prerequisites: {courses}", "先修课程：{courses}")
 
 
 def prerequisites(frame: pd.DataFrame, language: Language) -> Drawing:
@@ -64,10 +65,10 @@ def prerequisites(frame: pd.DataFrame, language: Language) -> Drawing:
     graph.options["yAxis"] = {"show": False, "min": -0.4, "max": tallest - 0.4, "inverse": True}
     return drawing(
         graph,
-        rows[[*_COLUMNS, *(["prerequisites"] * ("prerequisites" in rows))]],
+        rows.filter([*_COLUMNS, "prerequisites"]),
         frame,
         language,
-        title=f"{label('chain_title', language)}: {', '.join(columns[0][:5])}",
+        title=_TITLE.say(language, courses=", ".join(columns[0][:5])),
         notes=[cut, label("chain_note", language)],
         height=min(60 + _ROW_HEIGHT * tallest, 1_200),
     )

@@ -4,33 +4,41 @@ from __future__ import annotations
 
 import pandas as pd
 from pyecharts import options
-from pyecharts.charts import Bar, Line, Scatter
+from pyecharts.charts import Bar, Scatter
 
 from ...analysis.statistics._groups import Groups
 from ...analysis.statistics._inputs import Inputs
 from ...analysis.statistics._ranking import estimate
 from ...analysis.statistics._summaries import summarize
-from ...core._errors import InvalidArgumentError
-from ...core.text._language import Language
+from ...core.text._language import Language, Phrase
 from .._captions import date_span, sentence
 from .._labels import label
 from ._drawing import (
+    FIVE_POINTS,
     MOST_BARS,
     MOST_POINTS,
     Drawing,
     add_points,
     axis,
     checked_frame,
+    dot_plot,
+    dot_plot_height,
     drawing,
+    filled_rows,
     first_rows,
-    interval_plot,
-    row_names,
+    named_table,
+    nothing_to_draw,
     set_axes,
-    titled,
 )
+from ._groups import Grouped, reviews_title
 
-_MOST_LINES = 7
-_FIVE_POINTS = {"type_": "value", "min_": 1, "max_": 5, "min_interval": 1}
+_FEWEST_TO_JUDGE = 5
+_MOST_NAMED_DOTS = 20
+_PAIR = {"professor_id", "course"}
+_MEANS = Phrase("Mean ratings", "平均评分")
+_RAW_MEANS = Phrase(
+    "Raw means: one with few ratings may be far off.", "原始平均分：评分条数少的可能偏差很大。"
+)
 
 
 def rating_distribution(frame: pd.DataFrame, language: Language) -> Drawing:
@@ -39,16 +47,19 @@ def rating_distribution(frame: pd.DataFrame, language: Language) -> Drawing:
     scores = Inputs(frame, [], allow_incomplete=True).scores("rating")
     reviews = frame.assign(rating=scores)[Groups(frame, ()).counted].dropna(subset="rating")
     if reviews.empty:
-        raise InvalidArgumentError("There is no rating to draw.")
-    counts = rating_counts(reviews["rating"])
+        raise nothing_to_draw()
+    counts, counted = rating_counts(reviews["rating"]), label("reviews", language)
     bar = Bar().add_xaxis(list(counts))
-    on_top = options.LabelOpts(position="top")
-    bar.add_yaxis(label("reviews", language), list(counts.values()), label_opts=on_top)
-    y = axis(label("reviews", language), type_="value", min_interval=1)
-    set_axes(bar, axis(label("rating", language)), y)
-    data = pd.DataFrame({"rating": counts.keys(), "reviews": counts.values()})
-    title, note = titled("ratings", reviews, language), rating_summary(reviews, language)
-    return drawing(bar, data, frame, language, title=title, notes=[note])
+    bar.add_yaxis(counted, list(counts.values()), label_opts=options.LabelOpts(position="top"))
+    set_axes(bar, axis(label("rating", language)), axis(counted, type_="value", min_interval=1))
+    return drawing(
+        bar,
+        pd.DataFrame({"rating": counts.keys(), counted: counts.values()}),
+        frame,
+        language,
+        title=reviews_title(label("ratings", language), reviews, language),
+        notes=[rating_summary(reviews, language)],
+    )
 
 
 def rating_counts(ratings: pd.Series) -> dict[str, int]:
@@ -65,66 +76,118 @@ def rating_summary(reviews: pd.DataFrame, language: Language) -> str:
         parts.append(label("sd", language, sd=f"{ratings.std():.2f}"))
     if days := date_span(reviews, "date"):
         parts.append(label("posted", language, days=days))
-    return sentence(parts, language) + f" {label('anecdote', language)}" * (len(ratings) < 5)
+    if len(ratings) < _FEWEST_TO_JUDGE:
+        return f"{sentence(parts, language)} {label('anecdote', language)}"
+    return sentence(parts, language)
+
+
+def summary_prefix(frame: pd.DataFrame) -> str | None:
+    """What a summary's `rating`, `difficulty` and `n` begin with; None for reviews."""
+    prefixes = ("course_", "", "all_courses_")
+    return next((p for p in prefixes if f"{p}rating" in frame and f"{p}n" in frame), None)
+
+
+def whole_periods(summary: pd.DataFrame) -> pd.DataFrame:
+    """The periods of `course_stats` overlap, and the overall one holds them all."""
+    if "period" in summary and (is_overall := summary["period"] == "overall").any():
+        return summary[is_overall].drop(columns=["period", "year"], errors="ignore")
+    return summary
 
 
 def comparison(frame: pd.DataFrame, language: Language) -> Drawing:
-    """Professors or courses by pooled estimate, with its interval, the raw mean and n."""
+    """Professors or courses by pooled estimate, with its interval, the raw mean and n.
+
+    The groups of any other summary are compared by their raw means.
+    """
     rows = frame = checked_frame(frame)
-    if not {"estimate", "low", "high", "mean", "n"} <= set(frame):
+    figures = ["n", "mean", "estimate", "low", "high"]
+    if (prefix := summary_prefix(frame)) is not None:
+        summary = Grouped.of(whole_periods(frame), [f"{prefix}rating", f"{prefix}n"], language)
+        if prefix != "course_" or set(summary.keys) - {"professor"} != _PAIR:
+            return _raw_means(summary, prefix, frame)
+    if not set(figures) <= set(frame):
         rows = estimate(frame, allow_incomplete=True)
-    rows, cut = first_rows(rows.sort_values("estimate", ascending=False), MOST_BARS, language)
-    names = [f"{name} (n = {n})" for name, n in zip(row_names(rows), rows["n"], strict=True)]
+    groups = Grouped.of(rows, figures, language)
+    best_first = groups.rows.sort_values("estimate", ascending=False, kind="stable")
+    rows, cut = first_rows(best_first, MOST_BARS, language)
+    names = _with_sizes(groups.only(rows), "n")
     marks = {"estimate": label("estimate", language), "mean": label("raw_mean", language)}
-    x = axis(label("rating", language), **_FIVE_POINTS)
+    x = axis(label("rating", language), **FIVE_POINTS)
+    band = label("interval", language), "low", "high"
     return drawing(
-        interval_plot(names, rows, marks, x, label("interval", language)),
-        rows[["estimate", "low", "high", "mean"]].set_axis(pd.Index(names, name="")).reset_index(),
+        dot_plot(names, rows, marks, x, band),
+        named_table(names, rows[["estimate", "low", "high", "mean"]]),
         frame,
         language,
-        title=titled("comparison_title", rows, language),
+        title=groups.only(rows).title(label("comparison_title", language)),
         notes=[cut, label("comparison_note", language)],
-        height=110 + 28 * len(rows),
+        height=dot_plot_height(names),
+    )
+
+
+def _raw_means(groups: Grouped, prefix: str, frame: pd.DataFrame) -> Drawing:
+    rating, n, language = f"{prefix}rating", f"{prefix}n", groups.language
+    rows, left_out = filled_rows(groups.rows, [rating, n], language)
+    rows, cut = first_rows(rows.sort_values(n, ascending=False, kind="stable"), MOST_BARS, language)
+    names = _with_sizes(groups.only(rows), n)
+    x = axis(label("rating", language), **FIVE_POINTS)
+    return drawing(
+        dot_plot(names, rows, {rating: label("raw_mean", language)}, x),
+        named_table(names, rows[[rating, n]]),
+        frame,
+        language,
+        title=groups.only(rows).title(_MEANS.say(language)),
+        notes=[cut, left_out, _RAW_MEANS.say(language), _scope_note(prefix, language)],
+        height=dot_plot_height(names),
     )
 
 
 def rating_vs_difficulty(frame: pd.DataFrame, language: Language) -> Drawing:
-    """A dot for each professor or course, sized by its number of ratings."""
+    """A dot for each professor, course or other group, sized by its number of ratings."""
     rows = frame = checked_frame(frame)
-    if "rating" in frame and "n" not in frame:
+    if summary_prefix(frame) is None:
         by = [name for name in ("professor_id", "course") if name in frame]
-        rows = summarize(frame, by, allow_incomplete=True)
-    prefix = next((p for p in ("course_", "", "all_courses_") if f"{p}rating" in rows), "course_")
-    columns = [prefix + name for name in ("difficulty", "rating", "n")]
-    rows = checked_frame(rows, *columns).dropna(subset=columns)
-    rows = rows[rows["period"] == "overall"] if "period" in rows else rows
-    rows, cut = first_rows(rows.sort_values(columns[2], ascending=False), MOST_POINTS, language)
-    names, most = row_names(rows), rows[columns[2]].max()
-    places = rows[columns[:2]].to_numpy(float).tolist()
+        rows = summarize(checked_frame(frame, "rating"), by, allow_incomplete=True)
+    prefix = summary_prefix(rows) or ""
+    difficulty, rating, n = figures = [prefix + name for name in ("difficulty", "rating", "n")]
+    groups = Grouped.of(whole_periods(checked_frame(rows, *figures)), figures, language)
+    rows, left_out = filled_rows(groups.rows, figures, language)
+    rows, cut = first_rows(rows.sort_values(n, ascending=False), MOST_POINTS, language)
+    names, most = _with_sizes(groups.only(rows), n), max(rows[n].max(), 1)
+    places = rows[[difficulty, rating]].to_numpy(float).tolist()
     points = [
         {
-            "name": f"{name} (n = {n:g})",
+            "name": name,
             "value": [x, y],
-            "symbolSize": 7 + 17 * (n / most) ** 0.5,
+            "symbolSize": 7 + 17 * (size / most) ** 0.5,
             "label": {"position": _free_side(x, y, places)},
         }
-        for name, (x, y, n) in zip(names, rows[columns].to_numpy(float), strict=True)
+        for name, (x, y, size) in zip(names, rows[figures].to_numpy(float), strict=True)
     ]
     chart = Scatter().add_xaxis([])
-    named = options.LabelOpts(is_show=len(points) <= 20, formatter="{b}")
+    named = options.LabelOpts(is_show=len(points) <= _MOST_NAMED_DOTS, formatter="{b}")
     add_points(chart, label("rating", language), points, label_opts=named)
     chart.options["series"][0]["labelLayout"] = {"hideOverlap": True}
-    set_axes(chart, *(axis(label(n, language), **_FIVE_POINTS) for n in ("difficulty", "rating")))
-    scope = label("all_courses_note", language) * (prefix == "all_courses_")
+    x, y = (axis(label(name, language), **FIVE_POINTS) for name in ("difficulty", "rating"))
+    set_axes(chart, x, y)
     return drawing(
         chart,
-        rows[columns].set_axis(pd.Index(names, name="")).reset_index(),
+        named_table(names, rows[figures]),
         frame,
         language,
-        title=titled("scatter_title", rows, language),
-        notes=[cut, label("scatter_note", language), scope],
+        title=groups.only(rows).title(label("scatter_title", language)),
+        notes=[cut, left_out, label("scatter_note", language), _scope_note(prefix, language)],
         height=360,
     )
+
+
+def _with_sizes(groups: Grouped, size: str) -> list[str]:
+    sizes = groups.rows[size]
+    return [f"{name} (n = {n:.0f})" for name, n in zip(groups.names(), sizes, strict=True)]
+
+
+def _scope_note(prefix: str, language: Language) -> str:
+    return label("all_courses_note", language) if prefix == "all_courses_" else ""
 
 
 def _free_side(x: float, y: float, places: list[list[float]]) -> str:
@@ -133,35 +196,3 @@ def _free_side(x: float, y: float, places: list[list[float]]) -> str:
     right = x < 3.8 and not any(0 < gap < 1.2 for gap in level)
     left = x > 2.2 and not any(0 < -gap < 1.2 for gap in level)
     return "right" if right else "left" if left else "top"
-
-
-def trend(frame: pd.DataFrame, language: Language) -> Drawing:
-    """The mean rating in each year, from reviews or from `course_stats`."""
-    rows = frame = checked_frame(frame)
-    if "n" not in frame and "course_n" not in frame:
-        rows = summarize(frame, "year", allow_incomplete=True)
-    rows = rows.rename(columns={"course_rating": "rating", "course_n": "n"})
-    rows = checked_frame(rows, "year", "rating").dropna(subset=["year", "rating"])
-    rows = first_rows(rows, len(rows), language)[0].astype({"year": int, "n": int})
-    has_lines = {"professor_id", "course"} & set(rows)
-    data = rows[["year", "rating", "n"]].assign(line=row_names(rows) if has_lines else "")
-    largest = data.groupby("line")["n"].sum().sort_values(ascending=False).reset_index()
-    lines, cut = first_rows(largest, _MOST_LINES, language)
-    years = range(max(data["year"].min(), data["year"].max() - 200), data["year"].max() + 1)
-    chart = Line().add_xaxis([str(year) for year in years])
-    for name in lines["line"]:
-        own = {row["year"]: row for row in data[data["line"] == name].to_dict("records")}
-        points = [
-            {"value": own[year]["rating"], "label": {"formatter": f"n={own[year]['n']}"}}
-            if year in own
-            else None
-            for year in years
-        ]
-        add_points(chart, name, points, symbol_size=7, label_opts=options.LabelOpts(position="top"))
-        chart.options["series"][-1]["labelLayout"] = {"hideOverlap": True}
-    y = axis(label("rating", language), **_FIVE_POINTS)
-    set_axes(chart, axis(label("year", language)), y, legend=len(lines) > 1)
-    title, notes = titled("trend_title", frame, language), [cut, label("trend_note", language)]
-    return drawing(
-        chart, data[data["line"].isin(lines["line"])], frame, language, title=title, notes=notes
-    )

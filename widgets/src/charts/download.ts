@@ -1,26 +1,13 @@
 // A downloaded picture carries its title, source and date.
 
-import { PAPER } from "../theme";
-import { type Drawing, start, toSvg } from "./drawing";
+import type { Drawing } from "./drawing";
+import { paragraph, picture, stacked } from "./picture";
 
 const WIDTH = 760;
-const MARGIN = 12;
-const LINE = 17;
 
 function captioned(drawing: Drawing): string {
-  const plot = toSvg(drawing, WIDTH);
-  const words = { width: WIDTH - 2 * MARGIN, overflow: "break", lineHeight: LINE, fill: PAPER.text };
-  const top = drawing.title ? 2 * LINE : 0;
-  const height = top + drawing.height + LINE * (2 + Math.ceil(new Blob([drawing.caption]).size / 110));
-  const graphic = [
-    { type: "text", x: MARGIN, y: MARGIN, style: { ...words, text: drawing.title, fontSize: 14, fontWeight: "bold" } },
-    { type: "text", x: MARGIN, y: top + drawing.height + MARGIN, style: { ...words, text: drawing.caption } },
-  ];
-  const settings = { renderer: "svg", ssr: true, width: WIDTH, height } as const;
-  const sheet = start(null, { ...drawing, option: { graphic } as Drawing["option"] }, PAPER, settings);
-  const svg = sheet.renderToSVGString();
-  sheet.dispose();
-  return svg.replace(/<\/svg>\s*$/, () => `<g transform="translate(0 ${top})">${plot}</g></svg>`);
+  const title = paragraph(drawing, drawing.title, WIDTH, { fontSize: 14, fontWeight: "bold" });
+  return stacked([title, picture(drawing, WIDTH), paragraph(drawing, drawing.caption, WIDTH)]).svg;
 }
 
 async function asPng(svg: string): Promise<string> {

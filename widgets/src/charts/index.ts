@@ -3,7 +3,7 @@ import common from "../common.css";
 import own from "./chart.css";
 import { show } from "./figure";
 
-export { toSvg } from "./drawing";
+export { toSvg } from "./picture";
 export { show };
 export const styles = common + own;
 
