@@ -8,17 +8,19 @@ from typing import Any
 import pandas as pd
 
 from ..core._errors import InvalidArgumentError
-from ..core._settings import load_settings
+from ..core.text._language import current_language, say
 from ..views._chart import Chart
-from ..views._explorer import Explorer
 from ..views._labels import label
 from ..views.charts._custom import custom
+from ..views.explorer._explorer import Explorer
 
 
 def echarts(
     chart: object, *, maps: Mapping[str, Any] | None = None, title: str = "", height: int = 360
 ) -> Chart:
-    """Any pyecharts chart or ECharts option, as a widget that loads nothing from outside.
+    """A pyecharts chart or an ECharts option, as a widget that loads nothing from outside.
+
+    WordCloud, Liquid, the 3D and GL charts, Page, Tab, Table and Image are not drawn.
 
     Args:
         chart: A pyecharts chart, or an option as a dict or as JSON. Callbacks are left out.
@@ -26,16 +28,30 @@ def echarts(
         height: In pixels, from 120 to 2,000.
     """
     if not (pd.api.types.is_integer(height) and 120 <= height <= 2_000):
-        raise InvalidArgumentError("height is a whole number of pixels, from 120 to 2,000.")
+        raise InvalidArgumentError(
+            say(
+                "height is a whole number of pixels, from 120 to 2,000.",
+                "height 须是 120 到 2,000 之间的整数像素值。",
+            )
+        )
     if not isinstance(maps, Mapping | None):
-        raise InvalidArgumentError("Give maps by name, as in {'campus': geo_json}.")
-    language = load_settings().language or "en"
+        raise InvalidArgumentError(
+            say(
+                "Give maps by name, as in {'campus': geo_json}.",
+                "请按名称给出地图，例如 {'campus': geo_json}。",
+            )
+        )
+    language = current_language()
     caption = label("source", language, names=label("source_own", language))
     return Chart(
         custom(chart, maps or {}, language, title=str(title), caption=caption, height=int(height))
     )
 
 
-def explore(frame: pd.DataFrame) -> Explorer:
-    """Filter and read reviews or forum hits. The widget's `selection` is the rows that match."""
-    return Explorer(frame, load_settings().language or "en")
+def explore(frame: pd.DataFrame, themes: pd.DataFrame | pd.Series | None = None) -> Explorer:
+    """Filter and read reviews or forum hits. The widget's `selection` is the rows that match.
+
+    Args:
+        themes: The result of `pf.stats.themes`, to choose among; or one row, to open its reviews.
+    """
+    return Explorer(frame, current_language(), themes)

@@ -51,8 +51,11 @@ def test_the_comparison_draws_the_estimates_and_intervals_of_the_statistics(fram
 
 @pytest.mark.parametrize("name", pf.charts.__all__)
 def test_any_chart_of_any_frame_is_drawn_or_refused_with_a_reason(name, frames):
-    drawn = 0
-    for frame in [*frames.values(), *(each.head(0) for each in frames.values()), pd.DataFrame()]:
+    grades, drawn = pf.Grades(demo=True), 0
+    with caveats_allowed():
+        official = [grades.distribution("CALC 10A", by="term"), grades.offerings("CALC 10A")]
+    every = [*frames.values(), *official, frames["Estimated"].assign(gpa=3.0)]
+    for frame in [*every, *(each.head(0) for each in every), pd.DataFrame()]:
         try:
             drawn += bool(getattr(pf.charts, name)(frame)._drawing["option"]["series"])
         except pf.InvalidArgumentError as error:
@@ -98,12 +101,3 @@ def test_numpy_numbers_survive_and_callbacks_do_not():
 def test_an_option_that_cannot_be_drawn_safely_says_why(option, cause):
     with pytest.raises(pf.InvalidArgumentError, match=cause):
         pf.echarts(option)
-
-
-def test_the_explorer_gives_the_filtered_rows_with_their_provenance(frames):
-    reviews = frames["Ratings:"]
-    explorer = pf.explore(reviews)
-    explorer._respond({"keyword": "CURVE", "year_from": 2020, "group": "calc 010a", "rating_to": 4})
-    wanted = reviews.comment.str.contains("curve", case=False) & (reviews.date.dt.year >= 2020)
-    pd.testing.assert_frame_equal(explorer.selection, reviews[wanted & (reviews.rating <= 4)])
-    assert sum(count for _, count in explorer._page["bars"]) == len(explorer.selection) > 0

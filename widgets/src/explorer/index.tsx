@@ -3,37 +3,16 @@ import { render } from "preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
 import common from "../common.css";
 import { request, useChanges } from "../kernel";
-import { type Language, sayIn } from "../labels";
+import { sayIn } from "../labels";
 import own from "./explorer.css";
+import type { About, Filters, Page } from "./shapes";
 
 export const styles = common + own;
 
 const TYPING_PAUSE_MS = 200;
 const RATINGS = [1, 2, 3, 4, 5];
 
-// See views/_explorer.py.
 type Range = "year_from" | "year_to" | "rating_from" | "rating_to";
-type Filters = Record<Range, number | null> & { group: string; keyword: string; start: number };
-
-interface About {
-  language: Language;
-  caption: string;
-  total: string;
-  group: "course" | "board";
-  groups: string[];
-  years: number[];
-  rated: boolean;
-}
-
-interface Page {
-  filters: Filters;
-  count: string;
-  summary: string;
-  bars: [string, number][];
-  rows: { about: string; pieces: string[]; url: string | null }[];
-  previous: number | null;
-  next: number | null;
-}
 
 function Bars({ bars }: Page) {
   const most = Math.max(1, ...bars.map(([, count]) => count));
@@ -70,7 +49,8 @@ function Explorer({ model }: { model: AnyModel }) {
   const say = sayIn(about.language);
   const [typed, setTyped] = useState<Filters | null>(null);
   const [error, setError] = useState("");
-  const filters = typed ?? page.filters;
+  const filters: Filters = typed ?? model.get("_filters");
+  const [code, setCode] = useState<"closed" | "shown" | "copied">("closed");
   const latest = useRef(typed);
   latest.current = typed;
   const groups = useId();
@@ -87,7 +67,14 @@ function Explorer({ model }: { model: AnyModel }) {
     return () => clearTimeout(timer);
   }, [model, typed]);
 
-  const change = (changes: Partial<Filters>) => setTyped({ ...filters, start: 0, ...changes });
+  function change(changes: Filters): void {
+    setTyped({ ...filters, start: 0, ...changes });
+    if (code === "copied") setCode("shown");
+  }
+  function copy(): void {
+    setCode("shown"); // the clipboard is not there on plain HTTP
+    navigator.clipboard?.writeText(page.code).then(() => setCode("copied"), () => {});
+  }
   const choice = (name: Range, values: number[]) => (
     <label>
       {say(name)}
@@ -104,7 +91,7 @@ function Explorer({ model }: { model: AnyModel }) {
       <div class="pf-row pf-muted">
         <label>
           {say("keyword")}
-          <input type="search" maxLength={200} value={filters.keyword} onInput={(event) => change({ keyword: event.currentTarget.value })} />
+          <input type="search" maxLength={200} size={24} placeholder={about.words.keyword_hint} value={filters.keyword} onInput={(event) => change({ keyword: event.currentTarget.value })} />
         </label>
         <label>
           {say(about.group)}
@@ -115,6 +102,17 @@ function Explorer({ model }: { model: AnyModel }) {
             <option value={name} />
           ))}
         </datalist>
+        {about.themes.length > 0 && (
+          <label>
+            {about.words.theme}
+            <select value={filters.theme ?? ""} onChange={({ currentTarget: { value } }) => change({ theme: value ? +value : null })}>
+              <option value="">{say("any")}</option>
+              {about.themes.map((name, at) => (
+                <option value={at}>{name}</option>
+              ))}
+            </select>
+          </label>
+        )}
         {about.years.length > 0 && [choice("year_from", about.years), choice("year_to", about.years)]}
         {about.rated && [choice("rating_from", RATINGS), choice("rating_to", RATINGS)]}
       </div>
@@ -128,8 +126,10 @@ function Explorer({ model }: { model: AnyModel }) {
       <div class="pf-row">
         <button disabled={page.previous === null} onClick={() => change({ start: page.previous ?? 0 })}>{say("earlier_rows")}</button>
         <button disabled={page.next === null} onClick={() => change({ start: page.next ?? 0 })}>{say("later_rows")}</button>
+        <button disabled={!!typed} onClick={copy}>{code === "copied" ? say("copied") : about.words.as_pandas}</button>
         <span class="pf-muted">{say("selection_hint")}</span>
       </div>
+      {code !== "closed" && <pre>{page.code}</pre>}
       <p class="pf-muted">{about.caption}</p>
     </section>
   );

@@ -1,0 +1,1 @@
+"""The explorer: filter and read reviews or forum hits."""
