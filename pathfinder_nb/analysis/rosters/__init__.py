@@ -1,0 +1,1 @@
+"""Many students against one goal, from one spreadsheet."""

@@ -1,0 +1,1 @@
+"""A roster as a page for each student."""
