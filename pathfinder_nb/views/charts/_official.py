@@ -195,7 +195,7 @@ def _terms_on_file(frame: pd.DataFrame) -> list[Term]:
 def _words(rows: pd.DataFrame, name: str, language: Language) -> list[str]:
     if name == "term":
         return [term_of(each).say(language) for each in rows[name]]
-    return [_NOBODY.say(language) if pd.isna(each) else str(each)[:40] for each in rows[name]]
+    return [_NOBODY.say(language) if pd.isna(each) else str(each) for each in rows[name]]
 
 
 def _names(rows: pd.DataFrame, language: Language, *columns: str) -> list[str]:
