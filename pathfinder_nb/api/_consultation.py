@@ -137,6 +137,7 @@ class Consultation:
         completed: Given = None,
         *,
         plan: str | Iterable[str] | None = None,
+        subject: str | None = None,
         gpa: Annotated[float | None, Personal] = None,
         language: str | None = None,
         **narrowing: Any,
@@ -151,6 +152,7 @@ class Consultation:
             plan: Courses to reach, or a major, for a term-by-term plan.
             gpa: The student's GPA, to show beside a major's rules.
             language: `en` or `zh`; by default the setting, else that of the arguments.
+            subject: A subject code such as ECS, for an advisor's memo on it.
             narrowing: `focus`, such as `"prerequisites"`, answers that one question. The `brief`
                 of a follow-up or of a reading's alternative may hold others.
         """
@@ -159,6 +161,7 @@ class Consultation:
             professor=professor,
             major=major,
             plan=plan,
+            **({"subject": subject} if subject else {}),
             forum=forum,
             completed=completed,
             gpa=gpa,

@@ -141,3 +141,11 @@ def test_the_checker_tells_a_count_from_its_total_and_one_year_from_another(revi
     assert pf.verify(true, evidence).ok
     assert not pf.verify(f"In {row.year}, {row.n} reviews mention exams [e1].", evidence).ok
     assert not pf.verify(true.replace(str(row.year), "2016"), evidence).ok
+
+
+@pytest.mark.parametrize("statistic", [pf.stats.grades, pf.stats.tags])
+def test_a_review_counts_once_with_the_copy_that_has_its_answer(demo, reviews, statistic):
+    hits = demo.search_reviews("the", course="CALC 10A", limit=None)
+    both = statistic(pd.concat([hits, reviews, reviews.head(20)]))
+    assert both["count"].tolist() == statistic(reviews)["count"].tolist()
+    assert statistic(reviews.assign(tags="", self_reported_grade=None)).empty

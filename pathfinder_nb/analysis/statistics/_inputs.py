@@ -21,7 +21,7 @@ from ...core.text._language import say
 _CUT_OFF = caveat(
     "It covers only the rows that were read; more may exist.", "只涵盖已读取的行，可能还有更多。"
 )
-_PICKED = caveat(
+PICKED = caveat(
     "These reviews were picked by keyword, so they are no fair sample.",
     "这些评价是按关键词挑出来的，不能代表全部评价。",
 )
@@ -59,7 +59,7 @@ class Inputs:
             )
         self.notes = [] if self.complete else [_CUT_OFF.say()]
         if "matched_terms" in frame or "picked_by" in frame:
-            self.notes.append(_PICKED.say())
+            self.notes.append(PICKED.say())
 
     def scores(self, name: str) -> np.ndarray:
         """A column on the five-point scale, with NaN where it is empty."""
@@ -85,6 +85,10 @@ class Inputs:
         if name not in self.frame:
             raise _lacks(name)
         return as_text(self.frame[name]).fillna("").str.strip().reset_index(drop=True)
+
+    def keep(self, rows: pd.Series) -> None:
+        """Only these, by position. Of a review's two copies, one may lack what is counted."""
+        self.frame = self.frame[rows.to_numpy(bool)]
 
     def numbers(self, name: str) -> np.ndarray:
         if name not in self.frame:

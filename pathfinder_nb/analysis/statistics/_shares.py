@@ -49,6 +49,7 @@ def keywords(
 def tags(reviews: pd.DataFrame, by: By = None, *, allow_incomplete: bool = False) -> pd.DataFrame:
     """The share of tagged reviews that carry each tag."""
     inputs = Inputs(reviews, ["tags"], allow_incomplete=allow_incomplete)
+    inputs.keep(inputs.texts("tags") != "")
     each = _tags(inputs)
     hits = {
         str(tag): np.bincount(each.index[each == tag], minlength=len(inputs.frame)) > 0
@@ -61,6 +62,7 @@ def tags(reviews: pd.DataFrame, by: By = None, *, allow_incomplete: bool = False
 def grades(reviews: pd.DataFrame, by: By = None, *, allow_incomplete: bool = False) -> pd.DataFrame:
     """The letter grades that reviewers say they got. It is not the course's distribution."""
     inputs = Inputs(reviews, ["self_reported_grade"], allow_incomplete=allow_incomplete)
+    inputs.keep(inputs.texts("self_reported_grade") != "")
     given = inputs.texts("self_reported_grade").str.upper().str.replace("−", "-")
     hits = {letter: (given == letter).to_numpy() for letter in LETTERS}
     groups, lettered = grouped(inputs, by), given.isin(LETTERS).to_numpy()

@@ -67,7 +67,9 @@ def summarize(
     # A mean over several courses must not pass for one course's.
     one_course = "course" in groups.keys or inputs.frame.get("course", pd.Series()).nunique() == 1
     prefix = "course_" if one_course else ""
-    result = groups.keys.assign(**{prefix + name: values for name, values in figures.items()})
+    figures = {prefix + name: values for name, values in figures.items()}
+    keys = groups.keys.rename(columns={name: f"by_{name}" for name in figures})
+    result = keys.assign(**figures)
     return inputs.derive(in_order(result, groups))
 
 

@@ -12,7 +12,7 @@ from pyecharts import options
 from pyecharts.charts import Line, Scatter
 from pyecharts.charts.base import Base
 
-from ...analysis.statistics._inputs import _PICKED as PICKED
+from ...analysis.statistics._inputs import PICKED
 from ...core._chart_options import Option, make_calm, plain_json
 from ...core._errors import InvalidArgumentError
 from ...core.frames._info import info

@@ -12,7 +12,7 @@ import pandas as pd
 import traitlets
 from IPython.display import display, update_display
 
-from ...analysis.statistics._inputs import _PICKED as PICKED
+from ...analysis.statistics._inputs import PICKED
 from ...analysis.statistics._shares import phrase_pattern
 from ...core._errors import InvalidArgumentError
 from ...core._privacy import output_metadata

@@ -8,7 +8,7 @@ from ....core.text._language import Phrase, say
 from .._output import choose, show_help, show_note
 from ..parsing._command import Commands, Context
 from ..parsing._words import Word, phrase
-from . import _advising, _consultations, _planning, _record, _sharing
+from . import _advising, _consultations, _planning, _record, _roster, _sharing
 from ._files import file_commands
 from ._forum import FORUM, share_forum
 from ._queries import COURSESCOPE, QueryMagic
@@ -58,12 +58,13 @@ def _chart(context: Context, frame: Word, kind: Word | None = None) -> object:
     return choose("chart", kind.text if kind else "auto", charts)(context.value_of(frame))
 
 
-def _explore(context: Context, frame: Word) -> object:
-    """explore FRAME
-    Filter and read the reviews or forum hits in the variable FRAME."""
+def _explore(context: Context, frame: Word, *, themes: list[Word] | None = None) -> object:
+    """explore FRAME [--themes THEMES]
+    Filter and read the reviews or forum hits in the variable FRAME. With the result of
+    pf.stats.themes, each theme opens its reviews."""
     from ....api._widgets import explore
 
-    return explore(context.value_of(frame))
+    return explore(context.value_of(frame), context.value_of(themes[0]) if themes else None)
 
 
 def _glossary(
@@ -91,6 +92,7 @@ COMMANDS = Commands(
         _explore,
         *_record.COMMANDS,
         *_planning.COMMANDS,
+        *_roster.COMMANDS,
         *_advising.COMMANDS,
         *_consultations.COMMANDS,
         *_sharing.COMMANDS,
