@@ -15,7 +15,7 @@ def bars(chart):
 def test_half_steps_keep_their_own_bars_and_missing_ratings_are_not_counted():
     chart = pf.charts.rating_distribution(pd.DataFrame({"rating": [2.5, 2.5, 5, None]}))
     assert {step: n for step, n in bars(chart).items() if n} == {"2.5": 2, "5": 1}
-    assert "n = 3, mean 3.33, SD 1.44. Too few" in repr(chart)
+    assert "n = 3, mean 3.33, typical spread 1.44. Too few" in repr(chart)
     assert "your own data" in repr(chart)
 
 

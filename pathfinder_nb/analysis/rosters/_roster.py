@@ -21,7 +21,7 @@ from ..planning._planning import PlanSources
 from ..planning._planning import _enter_grades as enter_grades
 from ..planning._request import PlanRequest
 from ..planning._setting import Seasons, Setting
-from ..planning._summary import NO_SEASONS
+from ..planning.describing._summary import NO_SEASONS
 from ..transcripts._record import Record
 from ._reading import Advisee, BadRow, read_roster
 from ._schemas import ROSTER, STATUSES

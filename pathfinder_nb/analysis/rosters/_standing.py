@@ -12,9 +12,9 @@ from ...core.text._language import Phrase
 from ..majors._checklist import checklist
 from ..planning._blockers import NoPlanError
 from ..planning._drafting import Draft, draft
-from ..planning._rows import assumption, rows_of
 from ..planning._setting import Setting
-from ..planning._summary import guess_note, stop_reason
+from ..planning.describing._rows import assumption, rows_of
+from ..planning.describing._summary import guess_note, stop_reason
 from ..planning.solving._search import Deadline
 from ..transcripts._grades import IN_PROGRESS, POINTS, grade_in_words
 from ..transcripts._record import Record
