@@ -50,13 +50,13 @@ def tags(reviews: pd.DataFrame, by: By = None, *, allow_incomplete: bool = False
     """The share of tagged reviews that carry each tag."""
     inputs = Inputs(reviews, ["tags"], allow_incomplete=allow_incomplete)
     inputs.keep(inputs.texts("tags") != "")
-    each = _tags(inputs)
+    each, groups = _tags(inputs), grouped(inputs, by)
     hits = {
         str(tag): np.bincount(each.index[each == tag], minlength=len(inputs.frame)) > 0
-        for tag in each.value_counts().index[:MOST_LABELS]
+        for tag in each[groups.counted[each.index]].value_counts().index[:MOST_LABELS]
     }
     tagged = np.bincount(each.index, minlength=len(inputs.frame)) > 0
-    return _shares(inputs, grouped(inputs, by), "tag", hits, tagged)
+    return _shares(inputs, groups, "tag", hits, tagged)
 
 
 def grades(reviews: pd.DataFrame, by: By = None, *, allow_incomplete: bool = False) -> pd.DataFrame:

@@ -31,6 +31,8 @@ _FILLERS = (
 )
 _PASSAGE_LEAD, _PASSAGE_LENGTH = 65, 220
 _PLENTY = 10
+_LONGEST_WORD = 4
+"""More Chinese characters than this between two spaces or commas are a clause."""
 _WORD_FREQUENCY = 2_000
 
 
@@ -88,10 +90,13 @@ def words_of(text: str) -> list[str]:
 
 def terms_of(phrase: str, given: Sequence[str] | None) -> list[str]:
     """In their own case, which is how they are searched for, and in simplified characters."""
-    phrase = simplified(phrase)
-    if given or " " in phrase:
-        return _distinct(map(simplified, given or phrase.split()))
-    return _distinct(w for w in words_of(phrase) if w not in _FILLERS.split()) or [phrase]
+    if given:
+        return _distinct(map(simplified, given))
+    parts, terms = simplified(phrase).split(), []
+    for part in parts:
+        is_a_word = len(parts) > 1 and sum(map(len, _han_runs(part))) <= _LONGEST_WORD
+        terms += [part] if is_a_word else [w for w in words_of(part) if w not in _FILLERS.split()]
+    return _distinct(terms) or [phrase]
 
 
 def variants_of(phrase: str, terms: Sequence[str]) -> list[str]:
