@@ -93,3 +93,18 @@ def test_any_text_gives_a_record_that_its_frame_gives_back(text):
     record = Record.parse(text)
     assert Record(record.frame) == record
     assert 0 <= (record.gpa() or 0) <= 4
+
+
+@pytest.mark.parametrize("row", ["CALC 10A CALCULUS E 4.00 0.00", "CALC 10A: excellent"])
+def test_an_odd_grade_beside_good_ones_is_listed_and_not_taken_as_in_progress(row):
+    record = pf.Record.parse(f"Fall Quarter 2025\nCODE 010 PROGRAMMING B+ 4.00 13.20\n{row}")
+    assert (record.completed, record.unread) == ({"CODE10": "B+"}, [row])
+
+
+def test_the_magics_set_check_and_clear_the_record(shell):
+    shell.run_cell("%%pathfinder record\nFall 2025\nCALC 010A CALCULUS B+ 4.00 13.20").raise_error()
+    assert shell.run_line_magic("pathfinder", "record").completed == {"CALC10A": "B+"}
+    checked = shell.run_line_magic("pathfinder", "checklist Mathematics --degree BS")
+    assert "CALC10B" in checked.remaining.sum() and "CALC10A" not in checked.remaining.sum()
+    shell.run_line_magic("pathfinder", "record clear")
+    assert shell.run_line_magic("pathfinder", "workbench").record is None

@@ -4,24 +4,24 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ...core.text._terms import Term, parse_term
 from ._attempts import MOST_UNITS, Credit, Mark
-from ._grades import DONE, POINTS, grade_of, may_be_repeated
+from ._grades import DONE, grade_of, may_be_repeated
+from ._letters import (
+    JOINS,
+    NotUnderstoodError,
+    is_flag,
+    is_unknown,
+    lead_grades,
+    numbers_in,
+    proven_units,
+    tail_grades,
+)
 from ._words import Word
 
 _MOST_WORDS = 80
-_JOINS = ("comma", "slash", "and")
-_PUNCTUATION = ("gap", "stop", "arrow", *_JOINS)
-_FILLER = re.compile(
-    r"i|i'm|i've|im|am|have|had|has|got|get|took|take|earned|received|an?|the|my|in|with|for|was"
-    r"|is|are|were|it|of|also|then|but|now|currently|already|right|this|last|quarter|term|grades?"
-    r"|courses?|class(es)?|credits?|units?|ug|both|all|each|respectively|retook|retaken|retake"
-    r"|repeated|again|first|so|far|as|[我已经了得拿到是的都均为成绩分修上过课程门重后现]",
-    re.IGNORECASE,
-)
 # Beside one of these, a grade is a hope or a demand, and a course may not have been taken.
 _DOUBT = re.compile(
     r"\b(?-i:[Hh]op(e|es|ing|efully)(?= for| to|$| an?\b)|[Ee]xpect(ing|ed)?|[Nn]eeds?|[Ww]ant"
@@ -29,18 +29,6 @@ _DOUBT = re.compile(
     r"|no|next|or|except|without|aiming|predicted|[Ww]aitlist(ed)?|[Aa]udit(ed)?)\b|n't\b"
     r"|[没未不想要或]|打算|计划|希望|预计|可能|准备|下学期",
 )
-# Titles end in a letter after these, as "Programming in C" and "Design Project B" do.
-_BEFORE_A_LETTER = re.compile(
-    r"in|with|of|and|to|using|for|the|&|[a-z]|part|plan|type|group|level|series|section|track|unit"
-    r"|module|phase|vitamins?|hepatitis|project|practice|practicum|seminar|studio|lab|laboratory"
-    r"|workshop|topics|clinical|immersion|experiences|skills|methods|reasoning|writing|physics"
-    r"|microbiology|humanity|pocus|objective|advanced|ansi|programming|language",
-    re.IGNORECASE,
-)
-
-
-class NotUnderstoodError(Exception):
-    """The words could mean more than one thing, or nothing that we know."""
 
 
 @dataclass
@@ -81,7 +69,7 @@ def entries_of(words: list[Word]) -> list[Entry]:
             between.append(word)
         elif entries and _is_in_a_title(word, between):
             between.append(Word("word", word.text, word.start, word.end))
-        elif entries and all(each.kind in _JOINS for each in between):
+        elif entries and all(each.kind in JOINS for each in between):
             entries[-1].courses.append(word)
             entries[-1].joins += between
             between = []
@@ -104,10 +92,10 @@ def read_entry(entry: Entry, *, trust_last_letter: bool) -> Reading:
     credit = credit_in(others)
     if _is_in_doubt(entry):
         raise NotUnderstoodError
-    before = _lead_grades(entry.lead)
-    after, rest = _tail_grades(entry.tail, trust_last_letter)
+    before = lead_grades(entry.lead)
+    after, rest = tail_grades(entry.tail, trust_last_letter)
     grades = _without_done(before + after)
-    if any(map(_is_unknown, entry.lead)) and not (after or credit):
+    if any(map(is_unknown, entry.lead)) and not (after or credit):
         raise NotUnderstoodError
     if before and after and len(grades) > 1 and not may_be_repeated(grades[0]):
         grades = _letter_of_a_pass(grades)
@@ -117,7 +105,7 @@ def read_entry(entry: Entry, *, trust_last_letter: bool) -> Reading:
         next((parse_term(word.text) for word in others if word.kind == "term"), None),
         credit,
         mark_in(others) or _flagged(entry.tail),
-        has_more=any(_is_unknown(word) or word.kind == "number" for word in rest),
+        has_more=any(is_unknown(word) or word.kind == "number" for word in rest),
     )
 
 
@@ -138,21 +126,21 @@ def has_points(entry: Entry) -> bool:
     """Whether a grade is borne out by the units and grade points beside it."""
     tail = entry.tail[:_MOST_WORDS]
     grades = (grade_of(word.text) for word in tail if word.kind == "grade")
-    return any(_proven_units(tail, grade) for grade in grades)
+    return any(proven_units(tail, grade) for grade in grades)
 
 
 def runs_on(entry: Entry) -> bool:
     """Whether its title leads straight into a code, as "Public Law 83" does."""
     ends_in_title = [word for word in entry.tail if word.text != "-"][-1:]
     has_grade = any(word.kind in ("grade", "status", "exam", "transfer") for word in entry.tail)
-    return any(map(_is_unknown, ends_in_title)) and not has_grade
+    return any(map(is_unknown, ends_in_title)) and not has_grade
 
 
 def _is_in_doubt(entry: Entry) -> bool:
     """In a transcript's row, "or" and "Needs" are only a title's words."""
     words = [*entry.lead, *entry.tail]
     pairs = itertools.pairwise(entry.words)
-    if any(second.text == "?" and not _is_unknown(first) for first, second in pairs):
+    if any(second.text == "?" and not is_unknown(first) for first, second in pairs):
         return True
     is_a_row = has_points(entry) or sum(word.text == "\t" for word in entry.tail) > 1
     said = entry.lead if is_a_row else words
@@ -164,11 +152,7 @@ def _is_title_word(word: Word, words: list[Word]) -> bool:
     if word.text not in ("Transfer", "TRANSFER", "transfer"):
         return False
     beside = (w for w in words if w.end + 1 == word.start or w.start == word.end + 1)
-    return any(_is_unknown(each) and each.text.lower() != "from" for each in beside)
-
-
-def _is_unknown(word: Word) -> bool:
-    return word.kind == "word" and not _FILLER.fullmatch(word.text)
+    return any(is_unknown(each) and each.text.lower() != "from" for each in beside)
 
 
 def _is_in_a_title(word: Word, between: list[Word]) -> bool:
@@ -179,7 +163,7 @@ def _is_in_a_title(word: Word, between: list[Word]) -> bool:
         for each in between
     )
     looks_like_a_code = re.search(r"\d[a-z]|\d{3}|^[a-z]{3} ?\d\d", word.text, re.IGNORECASE)
-    return after_title and any(map(_is_unknown, between)) and not (has_grade or looks_like_a_code)
+    return after_title and any(map(is_unknown, between)) and not (has_grade or looks_like_a_code)
 
 
 def _start_of_lead(between: list[Word]) -> int:
@@ -192,90 +176,6 @@ def _start_of_lead(between: list[Word]) -> int:
     if texts[-1:] == ["in"] or (texts[-1:] == [":"] and len(texts) > 2):
         return max(0, len(between) - 2)
     return len(between)
-
-
-def _lead_grades(lead: list[Word]) -> list[str]:
-    """As in "got an A- in", "taking" and "B+:". "I" and "a" are words here."""
-    grades = []
-    for word, following in itertools.zip_longest(lead, lead[1:]):
-        is_grade = word.kind == "grade" and word.text not in ("I", "i")
-        if is_grade and following and following.kind not in _PUNCTUATION:
-            is_grade = following.text.lower() in ("in", "for")
-        if is_grade or word.kind == "status":
-            grades.append(_grade(word))
-    if grades and any(map(_is_unknown, lead)):
-        return [grade for grade in grades if grade not in POINTS]
-    return grades
-
-
-def _tail_grades(tail: list[Word], trust_last_letter: bool) -> tuple[list[str], list[Word]]:
-    """The grades, and the other words. A letter with more of a title after it is no grade."""
-    found: list[Word] = []
-    for at, word in enumerate(tail):
-        if word.kind not in ("grade", "status"):
-            continue
-        previous = tail[at - 1] if at else None
-        following = tail[at + 1] if at + 1 < len(tail) else None
-        if (following and _is_unknown(following)) or _is_inside_a_title(tail, at):
-            continue
-        if following and word.text in ("a", "I", "i") and following.kind in ("grade", "word"):
-            continue
-        if found and previous and previous.kind == "number" and word.text == "I":
-            continue
-        in_title = previous and (_is_unknown(previous) or _ends_a_title(tail[:at]))
-        if in_title and not _is_grade_after_title(tail, at, trust_last_letter):
-            continue
-        found.append(word)
-    return [_grade(word) for word in found], [word for word in tail if word not in found]
-
-
-def _is_inside_a_title(tail: list[Word], at: int) -> bool:
-    """As the letters are in "Chemistry: D & F Block Elements" and "Grant Writing, I"."""
-
-    def has_title(words: Iterable[Word]) -> bool:
-        cell = itertools.takewhile(lambda word: not word.text.isspace(), words)
-        return any(map(_is_unknown, cell))
-
-    word, after = tail[at], tail[at + 1 :]
-    if len(word.text) > 1:
-        return False
-    if word.text == "c" and after and after[0].text == ".":
-        return True
-    if has_title(reversed(tail[:at])):
-        return has_title(after) or (word.text == "I" and _numbers(after)[1:2] != [0])
-    return bool(after) and after[0].kind == "word" and word.text.isupper() and has_title(after)
-
-
-def _ends_a_title(words: list[Word]) -> bool:
-    """Whether nothing but a space parts these words' title from what follows."""
-    is_open = words[-1].kind in ("word", "and", "slash") or len(words[-1].text) == 1
-    parted = ("gap", "stop", "comma", "arrow", "number", "units", "term")
-    run = itertools.takewhile(lambda word: word.kind not in parted, reversed(words))
-    return is_open and any(map(_is_unknown, run))
-
-
-def _is_grade_after_title(tail: list[Word], at: int, trust_last_letter: bool) -> bool:
-    word, grade = tail[at], _grade(tail[at])
-    if any(later.kind == "grade" and not _is_flag(later, tail) for later in tail[at + 1 :]):
-        return False
-    if word.kind == "status":
-        return word.text.lower() not in ("current", "complete", "true", "registered", "fail")
-    if len(word.text) > 1 or _proven_units(tail, grade):
-        return True
-    if grade in ("P", "W") or (grade == "F" and _numbers(tail[at:])[1:2] == [0]):
-        return True
-    if grade not in POINTS:
-        return grade == "I" and _numbers(tail[at:])[1:2] == [0]
-    if _numbers(tail[at:])[1:2] == [0]:
-        return True
-    return trust_last_letter and not _BEFORE_A_LETTER.fullmatch(tail[at - 1].text)
-
-
-def _grade(word: Word) -> str:
-    grade = grade_of(word.text.removesuffix("'s"))
-    if grade is None:
-        raise NotUnderstoodError
-    return grade
 
 
 def _without_done(grades: list[str]) -> list[str]:
@@ -312,44 +212,27 @@ def _shared_out(entry: Entry, grades: list[str], *, to_all: bool) -> list[tuple[
     ]
 
 
-def _numbers(words: list[Word]) -> list[float]:
-    return [float(word.text) for word in words if word.kind == "number"]
-
-
-def _proven_units(tail: list[Word], grade: str | None) -> float | None:
-    points = POINTS.get(grade or "")
-    for units, total in itertools.combinations(_numbers(tail), 2):
-        if points and 0 < units <= MOST_UNITS and abs(units * points - total) < 0.051:
-            return units
-    return None
-
-
 def _units(tail: list[Word], grades: list[str]) -> float | None:
     named = [word.text for word in tail if word.kind == "units"]
     if named:
         return float(re.split(r"[^\d.]", named[0])[0])
-    if proven := _proven_units(tail, grades[-1] if grades else None):
+    if proven := proven_units(tail, grades[-1] if grades else None):
         return proven
     numbers = [
         word
         for word, following in itertools.zip_longest(tail, tail[1:])
-        if word.kind == "number" and not (following and _is_unknown(following))
+        if word.kind == "number" and not (following and is_unknown(following))
     ]
     # A whole number beside a decimal one is a title's or a section's; an exam's is its score.
     decimals = [word for word in numbers if "." in word.text]
     if not decimals and credit_in(tail) == "exam":
         return None
     plain = [word for word in numbers if not word.text.startswith("00")]
-    return next((units for units in _numbers(decimals or plain) if units <= MOST_UNITS), None)
-
-
-def _is_flag(word: Word, tail: list[Word]) -> bool:
-    """The last column of a SISWeb row has E or I for a repeat: excluded or included."""
-    return word.text in ("E", "I") and len(_numbers(tail[: tail.index(word)])) > 1
+    return next((units for units in numbers_in(decimals or plain) if units <= MOST_UNITS), None)
 
 
 def _flagged(tail: list[Word]) -> Mark | None:
     if any(word.kind == "grade" and word.text.endswith("^") for word in tail):
         return "no units"
     flags: dict[str, Mark] = {"E": "excluded", "I": "included"}
-    return next((flags[word.text] for word in tail if _is_flag(word, tail)), None)
+    return next((flags[word.text] for word in tail if is_flag(word, tail)), None)

@@ -14,7 +14,6 @@ from ._attempts import MOST_UNITS, Attempt, Credit, check_count
 from ._columns import without_columns
 from ._entries import (
     Entry,
-    NotUnderstoodError,
     Reading,
     credit_in,
     entries_of,
@@ -25,6 +24,7 @@ from ._entries import (
 )
 from ._grades import DONE, IN_PROGRESS, TRANSFER, UNFINISHED, may_be_repeated, plain
 from ._identity import identifies, names_in, without_identity, without_ids
+from ._letters import NotUnderstoodError
 from ._words import Word, words_of
 
 _Section = Literal["graded", "in progress", "planned", "transfer", "exam"]
@@ -116,7 +116,14 @@ class _Reader:
         for attempt, text, has_more in self._ungraded:
             term = attempt.term or now
             is_latest = term >= max(graded, default=now)
-            if is_latest and term <= now.next(summer=True) and (graded or term == now):
+            # Beside graded rows, its odd words are more likely a grade that was not understood.
+            is_doubtful = has_more and term in graded
+            if (
+                is_latest
+                and not is_doubtful
+                and term <= now.next(summer=True)
+                and (graded or term == now)
+            ):
                 self._add(replace(attempt, grade=IN_PROGRESS), text)
             elif has_more or term >= now:
                 self._result.unread.append(text)
