@@ -92,6 +92,16 @@ def test_calls_with_one_index_and_one_id_are_told_apart(demo):
     assert [message["tool_call_id"] for message in messages if message["role"] == "tool"] == ids
 
 
+def test_calls_at_one_index_may_name_their_tool_only_once(demo):
+    joined = CATALOG | {"arguments": CATALOG["arguments"] + '{"course": "CALC 5"}'}
+    assert len(run(demo, ChatServer([joined], [REFERRING]))[0].evidence) == 2
+
+
+def test_half_an_emoji_costs_no_answer(demo):
+    turn = run(demo, ChatServer([CATALOG], answering(f"{REFERRING} \ud83d")))[1]
+    assert turn.answer == f"{ANSWER} ?"
+
+
 def test_a_list_sent_as_json_text_is_read(demo):
     both = call("catalog", course='["CALC 10C", "CALC 5"]')
     ending = answering(REFERRING, follow_ups='["Who teaches it?"]')

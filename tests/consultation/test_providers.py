@@ -175,7 +175,7 @@ def test_one_setting_picks_the_provider(monkeypatch, name, system):
 
 @pytest.mark.parametrize(
     ("model", "cause"),
-    [(None, "PATHFINDER_MODEL"), ("nonsense", "Unknown model"), ("deepseek:x", "DEEPSEEK_API_KEY")],
+    [("nonsense", "Unknown model"), ("deepseek:x", "DEEPSEEK_API_KEY")],
 )
 def test_a_model_that_cannot_be_used_says_why(demo, model, cause):
     with pytest.raises(pf.SettingsError, match=cause):

@@ -183,6 +183,7 @@ def test_the_finishing_tool_takes_follow_ups_and_a_refused_one_costs_no_answer(d
             [ANSWER],
         ],
         [[CATALOG], ["It has 5 units [e1.1]."], ["Let me fix that [e1.1].", SYNC], [ANSWER]],
+        [[CATALOG], finish("Let me write that up.", conclusions=[{"text": ANSWER}]), [ANSWER]],
         [[CATALOG, *answering("I guess so.")], [ANSWER]],
     ],
 )

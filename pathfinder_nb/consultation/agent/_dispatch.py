@@ -20,7 +20,7 @@ from ..evidence._calculator import CalculationRequest, calculate
 from ..evidence._lookups import lookup_tools, usual_columns
 from ..evidence._research import Research
 from ..record._items import Clarification
-from ._board import update_board
+from ._board import names_evidence, update_board
 from ._context import Context
 from ._intent import is_plain_lookup
 from ._review import conclusion_faults
@@ -45,13 +45,15 @@ class Result(NamedTuple):
 
 @dataclass
 class Outcome:
+    text: str
+    """What the response says besides its calls."""
     results: dict[int, Result] = field(default_factory=dict)
     """By the call's position in the response."""
     clarification: Clarification | None = None
     answer: str = ""
     """What the finishing tool was given."""
-    text_is_answer: bool = False
-    """An update said `final=true`, which is how the first release had a model finish."""
+    is_final: bool = False
+    """An update said `final=true`, so `text` is the answer, as in the first release."""
 
     @property
     def all_refused(self) -> bool:
@@ -77,11 +79,11 @@ class Dispatcher:
         self._research = Research(context.log, context.sources)
         self._lookups = lookup_tools()
         self.tools = tools_for(context.sources)
-        self._refused_to_ask = False
+        self._refused_to_ask = self._doubted_text = False
 
-    async def run(self, calls: Sequence[ToolCallPart]) -> Outcome:
+    async def run(self, calls: Sequence[ToolCallPart], text: str) -> Outcome:
         """Updates go first, wherever they stand: the model wrote them without the new results."""
-        outcome = Outcome()
+        outcome = Outcome(text)
         numbered = list(enumerate(calls[:MOST_CALLS_AT_ONCE]))
         for number, call in numbered:
             if call.tool_name in (*BOARD_TOOLS, Tool.ASK):
@@ -143,10 +145,20 @@ class Dispatcher:
                 outcome.clarification = self._admit(read_request(Clarification, arguments))
                 return "Asked."
             case Tool.UPDATE if "answer" not in arguments:
-                outcome.text_is_answer |= arguments.get("final") in (True, "true")
+                if arguments.get("final") in (True, "true"):
+                    outcome.is_final = True
+                    if self._doubts_text(outcome.text, arguments):
+                        outcome.text = ""
                 return await self._update(arguments)
             case Tool.UPDATE | Tool.FINISH:
                 return await self._finish(dict(arguments), outcome)
+
+    def _doubts_text(self, text: str, update: Mapping[str, Any]) -> bool:
+        """Text that cites nothing, beside conclusions that do, is taken once for a preamble."""
+        if self._doubted_text or names_evidence(text):
+            return False
+        self._doubted_text = names_evidence(str(update.get("conclusions")))
+        return self._doubted_text
 
     async def _brief(self, arguments: Mapping[str, Any]) -> str:
         """A brief is in words, so the model is also told which columns it may refer to."""

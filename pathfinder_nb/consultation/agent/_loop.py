@@ -98,7 +98,7 @@ class _Run:
         chat.tell(wording.delta(), question)
         for _ in range(MOST_MODEL_CALLS - 1):
             reply = await chat.respond()
-            outcome = await self._dispatcher.run(reply.calls)
+            outcome = await self._dispatcher.run(reply.calls, reply.text)
             if outcome.clarification:
                 notices = tuple(self._context.limits_met(log.state.language))
                 return Ended(
@@ -133,9 +133,8 @@ class _Run:
         chat.tell(self._wording.delta(), question)
         reply = await chat.respond()
         # It may call the finishing tool from habit.
-        finished = await self._dispatcher.run(
-            [c for c in reply.calls if c.tool_name == Tool.FINISH]
-        )
+        calls = [call for call in reply.calls if call.tool_name == Tool.FINISH]
+        finished = await self._dispatcher.run(calls, reply.text)
         if review := await self._answer_in(reply, finished) or self._latest:
             return await self._answered(review)
         if reply.calls:
@@ -189,8 +188,8 @@ def _answer_text(reply: Reply, outcome: Outcome) -> str:
     if outcome.awaits_results:
         return ""
     text = outcome.answer
-    if not text and (outcome.text_is_answer or not reply.calls):
-        text = reply.text
+    if not text and (outcome.is_final or not reply.calls):
+        text = outcome.text
     if reply.flaw in (Flaw.CUT_OFF, Flaw.FILTERED):
         text = without_open_reference(text or unfinished_answer(reply.response))
     return text.encode(errors="replace").decode().strip()
@@ -202,6 +201,6 @@ def _nudge(reply: Reply, outcome: Outcome) -> str:
         return f"{_CHECK} Your tool call could not be read. Make it again, or answer in words."
     if outcome.answer:
         return f"{_CHECK} Your answer was not sent. Read these results, then call {Tool.FINISH}."
-    if outcome.text_is_answer or not reply.calls:
+    if outcome.is_final or not reply.calls:
         return f"{_CHECK} Write the answer, with {Tool.FINISH}."
     return ""

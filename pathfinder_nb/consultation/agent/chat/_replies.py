@@ -75,22 +75,27 @@ def is_attempted_call(text: str, tools: Collection[str]) -> bool:
 
 
 def arguments_of(call: ToolCallPart) -> dict[str, Any]:
-    try:
-        arguments = call.args_as_dict(raise_if_invalid=True)
-    except (ValueError, AssertionError):
-        raise Refusal("The arguments are not a JSON object.") from None
-    return {name: _with_lists(value, _DEEPEST_LIST) for name, value in arguments.items()}
+    arguments = call.args or {}
+    if isinstance(arguments, str):
+        # Not strict, since small models write real line breaks inside a string.
+        with contextlib.suppress(ValueError, RecursionError):
+            arguments = json.loads(arguments, strict=False)
+    if not isinstance(arguments, dict):
+        raise Refusal("The arguments are not a JSON object.")
+    return {name: _cleaned(value, _DEEPEST_LIST) for name, value in arguments.items()}
 
 
-def _with_lists(value: Any, depth: int) -> Any:
-    """Reads a list that was sent as JSON text."""
+def _cleaned(value: Any, depth: int) -> Any:
+    """Reads a list that was sent as JSON text, and replaces half an emoji's escape."""
+    if isinstance(value, str):
+        value = value.encode(errors="replace").decode()
     if isinstance(value, str) and value.lstrip().startswith("["):
         with contextlib.suppress(ValueError, RecursionError):
             value = json.loads(value)
     if depth and isinstance(value, list):
-        return [_with_lists(each, depth - 1) for each in value]
+        return [_cleaned(each, depth - 1) for each in value]
     if depth and isinstance(value, dict):
-        return {name: _with_lists(each, depth - 1) for name, each in value.items()}
+        return {name: _cleaned(each, depth - 1) for name, each in value.items()}
     return value
 
 
@@ -119,14 +124,23 @@ def _separated(call: ToolCallPart, tools: Collection[str]) -> list[ToolCallPart]
     names = re.findall(
         "|".join(sorted(map(re.escape, tools), key=len, reverse=True)), call.tool_name
     )
-    if len(names) < 2 or "".join(names) != call.tool_name:
+    objects = list(_leading_objects(call.args))
+    if "".join(names) != call.tool_name or (len(names) < 2 and len(objects) < 2):
         return [call]
-    objects = list(_json_objects(call.args))
     if len(set(names)) == 1:
         names = names[:1] * len(objects)
     if not objects or len(names) != len(objects):
         return [call]
     return [ToolCallPart(name, arguments) for name, arguments in zip(names, objects, strict=True)]
+
+
+def _leading_objects(text: str) -> Iterator[dict[str, Any]]:
+    """JSON objects that follow each other from the start of the text."""
+    with contextlib.suppress(ValueError, RecursionError):
+        while (text := text.lstrip()).startswith("{"):
+            found, end = json.JSONDecoder().raw_decode(text)
+            yield found
+            text = text[end:]
 
 
 def _json_objects(text: str) -> Iterator[dict[str, Any]]:
