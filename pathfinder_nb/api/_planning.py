@@ -23,8 +23,9 @@ from ..sources.grades._service import Grades
 from . import _plans
 from ._coursescope import CourseScope
 from ._plans import Plan
+from ._roster import roster
 
-__all__ = ["NoPlanError", "Plan", "checklist", "next_courses", "plan", "unlocks"]
+__all__ = ["NoPlanError", "Plan", "checklist", "next_courses", "plan", "roster", "unlocks"]
 
 
 def plan(

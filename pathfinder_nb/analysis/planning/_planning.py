@@ -67,7 +67,7 @@ def _setting(request: PlanRequest, shelf: Shelf, book: Book | None) -> Setting:
 
 def _plan_frame(request: PlanRequest, shelf: Shelf, book: Book | None) -> pd.DataFrame:
     if book is not None:
-        _enter_grades(book, shelf)
+        enter_grades(book, shelf)
     setting, before = _setting(request, shelf, book), None
     if request.what_if != WhatIf():
         before = _without_what_ifs(_setting(replace(request, what_if=WhatIf()), shelf, book))
@@ -110,7 +110,7 @@ def _plan_frame(request: PlanRequest, shelf: Shelf, book: Book | None) -> pd.Dat
     return shelf.frame(PLAN, rows, is_personal=request.is_personal, is_complete=is_complete)
 
 
-def _enter_grades(book: Book, shelf: Shelf) -> None:
+def enter_grades(book: Book, shelf: Shelf) -> None:
     if shelf.call.replies and book.receipt.is_demo != shelf.is_demo:
         raise InvalidArgumentError(
             say(
@@ -128,3 +128,6 @@ def _without_what_ifs(setting: Setting) -> Draft | None:
         return draft(setting, Deadline())
     except NoPlanError:
         return None
+
+
+_enter_grades = enter_grades

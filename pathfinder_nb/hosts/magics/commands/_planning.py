@@ -57,7 +57,7 @@ def _plan(
     given |= {
         k: phrase(words) for k, words in {"start": start, "max_units": max_units}.items() if words
     }
-    catalog, grades = _catalog(context), default_service(Grades, demo=session.demo)
+    catalog, grades = catalog_in_use(context), default_service(Grades, demo=session.demo)
     # The board shows every note itself.
     with warnings.catch_warnings(action="ignore", category=PathfinderWarning):
         reviews = session.service(CourseScope)
@@ -75,7 +75,7 @@ def _next(
     from ....api._planning import next_courses
 
     subjects: Any = names_in(subject) if subject else None
-    return next_courses(_record(context, record or done), _catalog(context), subjects)
+    return next_courses(_record(context, record or done), catalog_in_use(context), subjects)
 
 
 def _unlocks(
@@ -85,7 +85,9 @@ def _unlocks(
     The courses that ask for this one, and whether with your record it would be enough."""
     from ....api._planning import unlocks
 
-    return unlocks(phrase([first, *rest]), _catalog(context), _record(context, record or done))
+    return unlocks(
+        phrase([first, *rest]), catalog_in_use(context), _record(context, record or done)
+    )
 
 
 def _record(context: Context, words: _Flag) -> Any:
@@ -97,7 +99,7 @@ def _record(context: Context, words: _Flag) -> Any:
     return names_in(words)
 
 
-def _catalog(context: Context) -> Catalog | CourseScope:
+def catalog_in_use(context: Context) -> Catalog | CourseScope:
     from ....sources.catalog._service import Catalog
 
     session = context.session
@@ -120,3 +122,4 @@ def one_rule(context: Context, major: str, degree: Any) -> pd.DataFrame:
 
 
 COMMANDS = (_plan, _next, _unlocks)
+_catalog = catalog_in_use
