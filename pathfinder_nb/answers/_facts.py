@@ -25,7 +25,8 @@ def facts_of(
     columns: dict[Citation, list[str]] = {}
     beside: set[Citation] = set()
     for each in sentences:
-        cells = [x.cell for x in (*each.checks, *each.references) if x.cell and x.cell.row]
+        cells = [check.cell for check in each.checks if check.cell]
+        cells += [reference.cell for reference in each.references if reference.cell]
         rows = [row for citation in each.citations for row in _rows_meant(citation, each, evidence)]
         for row in rows:
             used = (cell.column for cell in cells if (cell.evidence_id, cell.row) == row)

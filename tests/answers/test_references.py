@@ -66,6 +66,7 @@ def checker(evidence):
             "Brumevallon is too close to the highest to tell them apart [e3.2].",
         ),
         ("{e1.2.course_trend}", "zh", "近两年的评分比此前两年低 [e1.2]"),
+        ("{e1.1.course_n:value}", "en", "14 ratings [e1.1]"),
         ("{e4.rows}", "en", "37 reviews [e4]"),
         ("{e9.rating}", "en", "rating: 8 [e9.1]"),
         ("{e9.who}", "en", "who: “a\\|b \\*c\\* (e1.1] (e1.1.course\\_n}” [e9.1]"),
@@ -94,7 +95,7 @@ def test_a_years_figure_says_its_year(checker):
         "### Brumevallon\n- {e1.1.course_rating}",
         "| Who | Rating |\n|-|-|\n| Élodie Brumevallon | {e1.1.course_rating} |",
         "The Mathematics AB has the {e8.2.requirements_text}",
-        "{e1.9.course_rating} {e77.1.x} {e1.course_n} {e1.1.course_n:value} {e1.1.cour",
+        "{e1.9.course_rating} {e77.1.x} {e1.course_n} {e1.1.cour",
     ],
 )
 def test_a_misplaced_or_faulty_reference_gets_no_tick(checker, text):

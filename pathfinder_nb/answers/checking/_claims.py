@@ -181,9 +181,10 @@ class Document:
                 if owners := attachment.owners(figure) or implied:
                     about[figure][topic] = frozenset().union(*(each.values for each in owners))
         # Set against one course's rating, "overall" means all courses.
-        in_course = {measures[f] for f in measures if about[f].get("scope") == {"course"}}
+        scopes = {figure: about[figure].get("scope", ()) for figure in measures}
+        in_course = {measures[figure] for figure in measures if {*scopes[figure]} == {"course"}}
         for figure, measure in measures.items():
-            if about[figure].get("scope") == {"overall"} and in_course & {measure, frozenset()}:
+            if "overall" in scopes[figure] and in_course & {measure, frozenset()}:
                 about[figure]["scope"] = frozenset({"all"})
         around = [sentence, *labels, *map(self._read, passage.neighbours)]
         courses = frozenset(key for s in around for m in s.of_topic("course") for key in m.values)

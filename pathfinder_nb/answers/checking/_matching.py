@@ -200,10 +200,10 @@ def _agreeing(figure: Figure, column: Column, values: pd.Series) -> np.ndarray:
     if pd.api.types.is_datetime64_any_dtype(values):
         times = values.dt.tz_convert(column.zone) if column.zone and values.dt.tz else values
         parts = zip((times.dt.year, times.dt.month, times.dt.day), figure.day, strict=False)
-        return np.array([part == stated for part, stated in parts]).all(axis=0)
+        return np.asarray(np.all([part == stated for part, stated in parts], axis=0))
     numbers = pd.to_numeric(values, errors="coerce").to_numpy(float, na_value=np.nan)
     if figure.kind == "date":
-        return (numbers == figure.day[0]) & (len(figure.day) == 1)
+        return np.isin(numbers, figure.day if len(figure.day) == 1 else ())
     if figure.number >= 0 and column.measure in ("change", "result"):
         numbers = np.abs(numbers)  # "fell by 0.4"
     if figure.kind != "percent" or column.unit == "percent":
