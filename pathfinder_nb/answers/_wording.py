@@ -123,6 +123,10 @@ def fact_line(table: Table, row: int, also: Iterable[str] = ()) -> str:
     """What the row says. `also` are columns that a sentence used, which it must not leave out."""
     declared = table.schema.fact or table.schema.shown if table.schema else ()
     parts = list(declared or [n for n, c in table.columns.items() if not c.subject][:_MOST_PARTS])
+    if table.schema and not table.schema.fact and table.origin.privacy == "public":
+        # The fact line of a public row is published, so it volunteers nothing that is private.
+        private = {c.name for c in table.schema.columns if c.privacy in ("personal", "forum")}
+        parts = [part for part in parts if part not in private]
     covered = {name for part in parts if isinstance(part, Phrase) for name in _places(part)}
     parts += [name for name in dict.fromkeys(also) if name not in covered and name not in parts]
     said = say("; ", "；").join(filter(None, (_part(table, row, part) for part in parts)))

@@ -19,7 +19,7 @@ _FEW = 12
 _TO = r"\s*(?:-|to|or|到|至|或)\s*"
 _A_NOUN = pattern(
     r"[\s-]*(?!(?:and|or|but|from|in|for|with|on|at|across|over|while|whereas|versus|vs|so|to|is"
-    r"|total|overall|respectively)\b|[分和与而及])[a-z\u3400-\u9fff]"
+    r"|total|overall|respectively)\b|of them[),.]|[分和与而及])[a-z\u3400-\u9fff]"
 )
 _TIME_OR_WORK = pattern(
     rf"(?:{_TO}{FIGURE}+)?[\s+-]*"
