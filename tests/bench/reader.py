@@ -7,6 +7,7 @@ from pathlib import Path
 import pathfinder_nb as pf
 
 FOLDER = Path(__file__).parent / "questions"
+SETS = ["built_on", "held_out", "held_out_later"]
 DECLINED = ("unanswerable", "unclear")
 
 
@@ -40,6 +41,6 @@ def score(name, show=False):
 
 
 if __name__ == "__main__":
-    for name in [each for each in sys.argv[1:] if each != "--show"] or ["built_on", "held_out"]:
+    for name in [each for each in sys.argv[1:] if each != "--show"] or SETS:
         counts = score(name, "--show" in sys.argv)
         print(name, counts.total(), dict(counts))

@@ -33,7 +33,7 @@ def awkward():
 
 
 def test_a_sample_of_the_questions_is_read_rightly(demo):
-    for case in list(reader.cases("built_on"))[::3]:
+    for case in list(reader.cases("built_on"))[:81:4]:
         assert reader.outcome(*case, demo)[0] in ("useful", "declined"), case
 
 

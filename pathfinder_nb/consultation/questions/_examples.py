@@ -75,9 +75,13 @@ class Examples:
                 self._mass(features & each) / math.sqrt(whole * self._mass(each))
                 for each in examples
             )
-            covered = self._mass(features & self.features[topic]) / whole
+            covered = self.covered(features, topic)
             scores[topic] = _SHARE_OF_NEAREST * nearest + (1 - _SHARE_OF_NEAREST) * covered
         return scores
+
+    def covered(self, features: frozenset[str], topic: str) -> float:
+        """The share of what is said that some example of the topic says too."""
+        return self._mass(features & self.features[topic]) / (self._mass(features) or 1)
 
     def _mass(self, features: Iterable[str]) -> float:
         return sum(self._weight(feature) ** 2 for feature in features)

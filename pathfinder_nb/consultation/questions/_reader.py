@@ -8,21 +8,19 @@ from typing import Any, Literal
 from ...core.text._language import Language, Phrase
 from ..briefs._request import BriefRequest
 from ..record._reading import Alternative, QuestionKind, Reading, Span
-from ._examples import PLACES, examples
+from ._examples import examples
 from ._finder import Finder, Row
-from ._limits import LIMITS
 from ._names import Names, names_in
-from ._sentence import Sentence, about_of, is_a_question, read_sentence
+from ._sentence import SURE_ENOUGH, Sentence, about_of, is_a_question, read_sentence
 from ._topics import TOPICS, About, brief_for
 from ._words import Word, sentences_of
 
-SURE_ENOUGH = 0.62
-"""Below this likeness to the examples, the reader asks rather than answers."""
 LONGEST_READ = 2_000
 
-_SURE_ENOUGH_TO_DECLINE = 0.4
 _MOST_ALTERNATIVES = 4
 _MOST_SENTENCES = 8
+_SAYS_LITTLE = frozenset(["need", "classes", "can", "eligible", "tips", "recommend"])
+_ONESELF = ("i", "im", "ive", "我")
 
 _READ_AS = Phrase("I read this as: {what}.", "我的理解是：{what}。")
 _READ_AS_A_LIMIT = Phrase(
@@ -58,6 +56,7 @@ async def read(
     last = last or Reading(kind="unclear")
     text = question[:LONGEST_READ]
     names = await names_in(text, finder, next(reversed(last.courses), None))
+    names.words = _with_the_scene_apart(names.words)
     reader = _Reader(text, names, last, language)
     sentences = [
         read_sentence(text, words, names, reader.earlier, last.topic, is_reply=is_reply)
@@ -70,6 +69,17 @@ def summary_of(request: BriefRequest, language: Language) -> str:
     return _READ_AS.say(language, what=request.described(language))
 
 
+def _with_the_scene_apart(words: list[Word]) -> list[Word]:
+    """The comma of "I'm taking it next term, is it hard?" ends a sentence."""
+    result = []
+    for sentence in sentences_of(words):
+        commas = [place for place, word in enumerate(sentence[:-1]) if word.text == ","]
+        if commas and sentence[0].text in _ONESELF and is_a_question(sentence[commas[-1] + 1 :]):
+            sentence[commas[-1]] = replace(sentence[commas[-1]], text=".")
+        result += sentence
+    return result
+
+
 def _asking_sentences(words: list[Word]) -> list[list[Word]]:
     """The rest of a long message only sets the scene."""
     sentences = sentences_of(words)
@@ -78,7 +88,7 @@ def _asking_sentences(words: list[Word]) -> list[list[Word]]:
     if len(asking) == 1 and (place := sentences.index(asking[0])) > 0:
         # "I want to switch to CS. What do I need?" is one question.
         said = examples().features_of(asking[0])
-        if len(said) <= 1 and said.isdisjoint(PLACES):
+        if said <= _SAYS_LITTLE:
             return [sentences[place - 1] + asking[0]]
     return asking[-_MOST_SENTENCES:]
 
@@ -96,7 +106,7 @@ class _Reader:
         self.earlier = self._named if sets_the_scene else before
 
     def decide(self, sentences: list[Sentence], *, is_cut: bool) -> Decision:
-        limits = [s for s in sentences if s.topic in LIMITS and s.score >= _SURE_ENOUGH_TO_DECLINE]
+        limits = [each for each in sentences if each.meets_a_limit]
         rest = sorted((s for s in sentences if s not in limits), key=lambda each: -each.score)
         if limits:
             reading = self._reading("unanswerable", limits[0], [*rest, *limits])

@@ -11,10 +11,17 @@ from ._names import Names
 from ._topics import TOPICS, About
 from ._words import FILLER, Word, joined, vocabulary
 
+SURE_ENOUGH = 0.62
+"""Below this likeness to the examples, the reader asks rather than answers."""
+
+_SURE_ENOUGH_TO_DECLINE = 0.4
 _OPEN_TOPICS = ("search", "forum", "description")
 _LEADS_TO_A_TOPIC = ("about", "on", "in", "for", "abt")
 _NOT_OF_A_TAKEN_COURSE = ("prerequisites", "plan", "major")
+_A_CLASS = ("class", "course", "learn", "课", "课 程", "水 课")
 _LONGEST_TOPIC = 4
+_LEAST_COVERED = 0.72
+_PARTLY_COVERED = 0.75
 # Declining costs a student a moment, and a wrong answer may cost a term.
 _BENEFIT_OF_THE_DOUBT = 0.04
 
@@ -33,6 +40,15 @@ class Sentence:
     @property
     def score(self) -> float:
         return self.scores[self.topic]
+
+    @property
+    def meets_a_limit(self) -> bool:
+        """A faint likeness will do, if it rests on a word that a brief would not account for."""
+        if self.topic not in LIMITS or self.score < _SURE_ENOUGH_TO_DECLINE:
+            return False
+        rival = next((topic for topic in self.scores if topic in TOPICS), "overview")
+        its_own = examples().features[self.topic] - examples().features[rival]
+        return self.score >= SURE_ENOUGH or bool(its_own & examples().features_of(self.words))
 
     @property
     def unknown_words(self) -> list[Word]:
@@ -82,6 +98,8 @@ def read_sentence(
         best = max(_OPEN_TOPICS, key=lambda topic: others.get(topic, 0))
         if others.get(best, 0) >= max(scores.values()):
             words, scores = with_topic, scores | {best: others[best] + 0.001}
+    if not any(word.meaning in ("classes", "ge") or word.text in _A_CLASS for word in words):
+        scores = {topic: score for topic, score in scores.items() if topic != "search"}
     ranked = sorted(scores.items(), key=lambda item: -item[1])
     return Sentence(words, about, dict(ranked))
 
@@ -110,12 +128,15 @@ def about_of(words: list[Word], names: Names) -> About:
 def _scores(features: frozenset[str]) -> dict[str, float]:
     """A topic that has no place for a course or a professor cannot be about one."""
     named = features & {"COURSE", "PROF"}
+    is_of_a_field = "FIELD" in features or not named
     scores = {}
     for topic, score in examples().scores(features).items():
         if topic in LIMITS:
             scores[topic] = score + _BENEFIT_OF_THE_DOUBT
-        elif named <= examples().features[topic]:
-            scores[topic] = score
+        elif named <= examples().features[topic] and (topic != "major" or is_of_a_field):
+            # Being much like an example is not enough if the question also asks something else.
+            is_covered = examples().covered(features, topic) >= _LEAST_COVERED
+            scores[topic] = score if is_covered else score * _PARTLY_COVERED
     return scores
 
 
@@ -158,7 +179,8 @@ def _with_a_topic(text: str, words: list[Word]) -> list[Word]:
         is_title = word.meaning == "COURSE" and not any(map(str.isdigit, word.text))
         if is_forum:
             return says_something(word) and word.meaning not in ("forum", "review", "find", "cover")
-        return is_title or (says_something(word) and not examples().has(word))
+        is_free = vocabulary().is_everyday(word) or not examples().has(word)
+        return is_title or (says_something(word) and is_free and not word.meaning)
 
     place = 0
     for is_topic, group in itertools.groupby(words, may_be_searched):
