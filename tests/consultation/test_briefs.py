@@ -36,6 +36,7 @@ QUESTIONS = [
     "Has Inkwhistle improved?",
     "What does Tidewander teach?",
     "What is the average grade in CALC 10A?",
+    "How many people fail CALC 10A?",
     "What grades does Quillfeather give?",
     "Is CODE 120 offered in winter?",
     "Easy writing GE",
@@ -147,6 +148,15 @@ def test_official_grades_stand_beside_ratings_and_say_which_is_which(demo):
     assert f"registrar's average GPA in CALC10A is {gpa:.2f}" in turn.answer
     assert f"last taught in {last.term} by {last.instructors}" in turn.answer
     assert "| Official GPA |" in turn.answer and "not good teaching" in turn.answer
+
+
+def test_a_search_counts_and_orders_every_match(demo):
+    catalog, grades = pf.Catalog(demo=True), pf.Grades(demo=True)
+    matches = catalog.search().dropna(subset="general_education").course
+    taken = grades.distribution().query("graded >= 100 and course in @matches")
+    opening = asked("easy GE", demo, files=True)[1].answer.splitlines()[0]
+    assert len(matches) > 20 and f"finds {len(matches)} courses" in opening
+    assert f"highest official GPA is {taken.course[taken.gpa.idxmax()]}," in opening
 
 
 def test_each_degree_gets_its_rule_or_a_checklist(demo):

@@ -32,6 +32,7 @@ Focus = Literal[
     "trend",
     "teaching",
     "grades",
+    "failing",
     "offerings",
     "next",
 ]
@@ -49,13 +50,14 @@ _FOCUS_WORDS: dict[Focus, Phrase] = {
     "trend": Phrase("ratings over time for {about}", "{about} 的评分变化"),
     "teaching": Phrase("the courses taught by {about}", "{about} 教过的课程"),
     "grades": Phrase("grades for {about}", "{about} 的成绩分布"),
+    "failing": Phrase("how many fail {about}", "{about} 的不及格比例"),
     "offerings": Phrase("when {about} has been offered", "{about} 以往的开课学期"),
     "next": Phrase("what you can take next{about}", "你接下来可以选什么课{about}"),
 }
 _COURSE = Phrase("an overview of {about}", "{about} 的概况")
 _PROFESSOR = Phrase("student ratings of {about}", "学生对 {about} 的评价")
 _MAJOR = Phrase("changing major to {about}", "转入 {about} 专业的要求")
-_PLAN = Phrase("a plan to reach {about}", "修到 {about} 的计划")
+_PLAN = Phrase("a course plan for {about}", "{about} 的选课计划")
 _SEARCH = Phrase("a search for courses ({about})", "搜索课程（{about}）")
 _FORUM = Phrase("what the forum says of {about}", "论坛上关于 {about} 的讨论")
 _TITLE = Phrase("Brief: {about}", "简报：{about}")

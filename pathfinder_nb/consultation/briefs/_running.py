@@ -43,6 +43,7 @@ _BY_FOCUS: dict[Focus, Recipe] = {
     "trend": _professors.trend,
     "teaching": _professors.teaching,
     "grades": _grades.grades,
+    "failing": _grades.grades,
     "offerings": _offerings.offerings,
     "unlocks": _plans.unlocks,
     "next": _plans.what_next,

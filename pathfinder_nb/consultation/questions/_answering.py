@@ -34,8 +34,9 @@ _NOT_SURE = Phrase(
 )
 _WHICH_OF_THESE = Phrase("Did you mean one of these?", "你想问的是其中之一吗？")
 _PICK_OR_REPHRASE = Phrase(
-    "Pick one, or ask again in fewer words. Our sources cannot say more than such things.",
-    "请选一项，或用更简短的话再问一次。除了这类内容，我们的数据来源无法回答。",
+    "Pick one, or ask again in fewer words. If it is none of these, our sources probably cannot "
+    "say.",
+    "请选一项，或用更简短的话再问一次。如果都不是，我们的数据来源很可能无法回答。",
 )
 _UNKNOWN = Phrase(
     "Our sources have no course, professor or major called {names}, so they cannot say. Check the "

@@ -45,8 +45,9 @@ LIMITS = {
     ),
     "life": Phrase(
         "Our sources cannot say. They hold courses, ratings and change-of-major rules, and nothing "
-        "on careers, money, campus life or what suits you. Your college's advisors can help.",
-        "我们的数据来源无法回答这个问题。它们只有课程、评分和转专业规定，不涉及就业、费用、校园生活或个人选择。"
+        "on careers, money, campus life, how hard a major is or what suits you. Your college's "
+        "advisors can help.",
+        "我们的数据来源无法回答这个问题。它们只有课程、评分和转专业规定，不涉及就业、费用、校园生活、专业的难易或个人选择。"
         "可以向学院顾问求助。",
     ),
 }

@@ -130,7 +130,9 @@ class _Reader:
         if not best.about.suits(best.topic):
             fields = tuple(word.value for word in best.words if word.meaning == "FIELD")
             if fields and "major" in TOPICS[best.topic].needs:
-                return Decision(unclear, obstacle="no such major", words=fields[-1:])
+                as_named = {"kind": TOPICS[best.topic].kind, "majors": fields[-1:]}
+                reading = unclear.model_copy(update=as_named | {"alternatives": ()})
+                return Decision(reading, obstacle="no such major", words=fields[-1:])
             return Decision(unclear, obstacle="needs a name")
         return self._answer(best, rest)
 

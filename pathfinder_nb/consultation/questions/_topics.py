@@ -35,6 +35,7 @@ TOPICS = {
     "difficulty": Topic("course", _OF_A_COURSE, "difficulty"),
     "offerings": Topic("offerings", _OF_A_COURSE, "offerings"),
     "teachers": Topic("professors", _OF_A_COURSE, "teachers"),
+    "failing": Topic("grades", _OF_A_COURSE, "failing"),
     "easiest": Topic("professors", _OF_A_COURSE, "easiest"),
     "units": Topic("course", _OF_A_COURSE, "units"),
     "general_education": Topic("course", _OF_A_COURSE, "general_education"),

@@ -110,6 +110,7 @@ async def difficulty(writer: Writer, request: BriefRequest) -> None:
         writer.answer(writer.say(_DIFFICULTY, row, course=row["course"]), sure=is_sure)
         if not is_sure:
             writer.paragraph(writer.say(_ratings.TOO_FEW))
+    await say_official_grades(writer, courses)
     _teachers.say_which_are_unrated(writer, courses, [row["course"] for row in rows])
     if isinstance(professors, Found) and rows:
         writer.paragraph(writer.say(_DEPENDS))
@@ -119,7 +120,6 @@ async def difficulty(writer: Writer, request: BriefRequest) -> None:
             by_recency = _ratings.latest_first(_ratings.rated_rows(professors))
             who = _ratings.professor_of(writer)
             _ratings.ratings_table(writer, by_recency, who, _ratings.PROFESSOR)
-    await say_official_grades(writer, courses)
     for course in courses:
         writer.follow_up(course=course, focus="easiest")
         writer.follow_up(course=course, focus="grades")

@@ -9,7 +9,7 @@ from ....core.text._language import Phrase
 from .._outcomes import Failed, Row, rows_of
 from .._writer import Writer
 
-_UNITS = Phrase("{course} carries {units_words}.", "{course} 的学分是 {units_words}。")
+_UNITS = Phrase("{course} carries {units_words}.", "{course} 这门课有 {units_words}。")
 _NO_UNITS = Phrase(
     "The catalog gives no units for {course} {cite}.", "课程目录未列出 {course} 的学分 {cite}。"
 )

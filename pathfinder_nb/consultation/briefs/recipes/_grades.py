@@ -26,6 +26,10 @@ _NO_GRADES = Phrase(
     "Our sources cannot say how students really do, as no grade files are loaded.",
     "没有加载成绩文件，我们的数据来源无法回答真实的成绩分布。",
 )
+_FAILING = Phrase(
+    "In {course}, {share_f} failed and {share_d} got Ds, of the registrar's {graded_words}.",
+    "教务处统计 {course} 共有 {graded_words}：{share_f_words}，{share_d_words}。",
+)
 _THEIR_GRADES = Phrase(
     "In {course}, the classes of {who} have an official average GPA of {gpa}, from {graded_words}.",
     "{who} 所教的 {course} 官方平均绩点为 {gpa}，来自 {graded_words}。",
@@ -61,10 +65,10 @@ async def grades(writer: Writer, request: BriefRequest) -> None:
         await _of_professors(writer, request)
     else:
         for course in request.courses:
-            await _of_a_course(writer, course)
+            await _of_a_course(writer, course, failing=request.focus == "failing")
 
 
-async def _of_a_course(writer: Writer, course: str) -> None:
+async def _of_a_course(writer: Writer, course: str, *, failing: bool) -> None:
     whole, classes = await together(
         writer.look_up("grades_distribution", course=course, by=by)
         for by in ("course", "instructor")
@@ -72,6 +76,8 @@ async def _of_a_course(writer: Writer, course: str) -> None:
     if isinstance(whole, Empty):
         writer.answer(writer.say(NOT_ON_FILE, courses=course))
     for row in rows_of(whole):
+        if failing and row["graded"]:
+            writer.answer(writer.say(_FAILING, row, course=row["course"]))
         writer.answer(official_grades(writer, row))
     rows = sorted(
         rows_of(classes), key=lambda row: (not taught_recently(row, classes), -(row["gpa"] or 0))

@@ -26,8 +26,9 @@ _SEASONS = Phrase(
     "在有记录的学期中，{course} 曾在{seasons}开课 [{id}]。",
 )
 _IN_SEASON = Phrase(
-    "{course} {ran_words}, which for {term} gives {probability_words}.",
-    "{course}：{ran_words}；对于 {term}，{probability_words}。",
+    "For {term}, {course} has {probability_words}: it ran in that season in {ran} of "
+    "{years_words} {cite}.",
+    "{course} 在 {term} {probability_words}：这个季节{years_words}，其中 {ran} 年开过课 {cite}。",
 )
 _NO_SUCH_SEASON = Phrase(
     "The grade files cannot say whether {course} runs in {season} {cite}.",

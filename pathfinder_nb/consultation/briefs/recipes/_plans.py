@@ -72,9 +72,12 @@ _NOTHING_BUILDS = Phrase(
     "We find no course that your courses newly open.", "没有找到因你所修课程而可以选的新课。"
 )
 _NEEDS_A_RECORD = Phrase(
-    "Our sources cannot say until you tell me which courses you have taken. Name them in your "
-    "question, or paste your transcript as your record.",
-    "请先告诉我你修过哪些课，否则我们的数据来源无法回答。可以在问题里写出课程，或把成绩单粘贴为你的成绩记录。",
+    "That depends on what you have taken, which our sources cannot say. Name your courses in the "
+    "question, or give your transcript to %pathfinder record, and I can list what they open. Name "
+    "a course or a major to aim for, and I can plan the way there.",
+    "这取决于你修过哪些课，而我们的数据来源无法回答这一点。在问题里写出你修过的课，或用 "
+    "%pathfinder record 提供成绩单，我就能列出接下来可选的课；说出目标课程或专业，"
+    "我可以为你做计划。",
 )
 _NOT_ADVICE = caveat(
     "This goes by prerequisites alone. It does not know your degree's needs, or what is offered.",

@@ -11,14 +11,13 @@ from ....core.frames._info import attach_info, info
 from ....core.text._codes import parse_code
 from ....core.text._language import Phrase
 from ....sources.grades._schemas import NOT_A_SCHEDULE
-from ...evidence._lookups import lookup_tools
 from ...evidence._sources import Sources
 from ...record._items import Lookup
 from .._outcomes import Empty, Found, Row, rows_of
 from .._request import BriefRequest, Search
 from .._writer import Writer, plain
 from ._courses import TITLE, courses_table, totals_by_course
-from ._official import say_what_files_would_add
+from ._official import has_grade_files, say_what_files_would_add
 from ._ratings import COURSE, MOST_ROWS, doubt_the_sample
 
 _MOST_SHOWN = 8
@@ -30,9 +29,13 @@ _LEVELS = {"lower": range(100), "upper": range(100, 200), "graduate": range(200,
 
 _TITLE = Phrase("Catalog search", "课程目录搜索")
 _MATCHES = Phrase(
-    "The search finds {count}, starting with {course}, {title}.",
-    "搜索到 {count}，排在最前的是 {course}（{title}）。",
+    "The search finds {count}; {order} is {course}, {title}.",
+    "搜索到{count}，{order}是 {course}（{title}）。",
 )
+_CLOSEST = Phrase("the closest match", "最相关的")
+_HIGHEST_GPA = Phrase("the one with the highest official GPA", "官方平均绩点最高的")
+_MOST_TAKEN = Phrase("the one that most students take", "修读人数最多的")
+_FIRST = Phrase("the first in the catalog's order", "按目录顺序排在最前的")
 _NO_MATCH = Phrase(
     "No course in the catalog file meets all of those conditions.",
     "课程目录文件中没有同时符合这些条件的课程。",
@@ -111,12 +114,13 @@ async def _in_the_catalog(writer: Writer, wanted: Search) -> None:
         if isinstance(professors, Found):
             doubt_the_sample(writer, professors)
     first = next(iter(shown.values()))
-    writer.answer(writer.say(_MATCHES, first, count=found.count, course=first["course"]))
+    order = _order(wanted, has_grades=has_grade_files(writer))
+    about = {"count": found.count, "course": first["course"], "order": writer.say(order)}
+    writer.answer(writer.say(_MATCHES, first, **about))
     grades = {key: row for key, row in shown.items() if row.get("gpa")}
     courses_table(writer, list(shown), shown, ratings, grades)
     if wanted.first:
-        is_by_gpa = wanted.first == "easiest" and grades
-        writer.paragraph(writer.say(_BY_GPA if is_by_gpa else _NOT_BY_RATING))
+        writer.paragraph(writer.say(_BY_GPA if order is _HIGHEST_GPA else _NOT_BY_RATING))
     if len(found.rows) > len(shown):
         writer.paragraph(writer.say(_THE_REST, id=found.id))
     if wanted.offered:
@@ -132,7 +136,7 @@ async def _matches(sources: Sources, wanted: Search) -> pd.DataFrame:
         del conditions["ge"]
     if wanted.first and not wanted.level:
         conditions["level"] = "undergraduate"
-    rows = await sources.run(lookup_tools()["catalog_search"].lookup(conditions))
+    rows = await sources.run(Lookup(source="catalog", method="search", arguments=conditions))
     about = info(rows)
     if wanted.ge == "any":
         rows = rows[rows["general_education"].notna()]
@@ -142,20 +146,26 @@ async def _matches(sources: Sources, wanted: Search) -> pd.DataFrame:
             rows = rows[[wanted.offered in seasons.get(key, ()) for key in rows["course"]]]
         if len(rows):
             rows = shortlist(rows, await sources.run(_EVERY_GPA), None)
-            rows = _in_order(rows, wanted)
+            rows = _in_order(rows, _order(wanted, has_grades=True))
     is_cut = len(rows) > _MOST_KEPT
     rows = rows.head(_MOST_KEPT).assign(prov_complete=not is_cut).reset_index(drop=True)
     return attach_info(rows, about)
 
 
-def _in_order(rows: pd.DataFrame, wanted: Search) -> pd.DataFrame:
-    graded = rows["graded"].fillna(0)
-    if wanted.first == "easiest":
-        weight = rows["gpa"].where(graded >= _ENOUGH_GRADES)
-    elif wanted.text or wanted.subject:
+def _order(wanted: Search, *, has_grades: bool) -> Phrase:
+    if has_grades and wanted.first == "easiest":
+        return _HIGHEST_GPA
+    if wanted.text:
+        return _CLOSEST
+    return _MOST_TAKEN if has_grades else _FIRST
+
+
+def _in_order(rows: pd.DataFrame, order: Phrase) -> pd.DataFrame:
+    if order is _CLOSEST:
         return rows
-    else:
-        weight = graded  # with no words to match, the most taken are the likeliest to be meant
+    weight = rows["graded"].fillna(0)
+    if order is _HIGHEST_GPA:
+        weight = rows["gpa"].where(weight >= _ENOUGH_GRADES)
     return rows.loc[weight.sort_values(ascending=False, kind="stable").index]
 
 
