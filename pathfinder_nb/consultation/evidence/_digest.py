@@ -44,7 +44,7 @@ def digest(log: Log, evidence_id: str, columns: Sequence[str] = (), start: int =
             lines.append(f"Other columns: {_json(others)}")
     page = frame.loc[start : start + _MOST_ROWS - 1, columns]
     rows = [
-        {name: _plain(value, name, whole=not position) for name, value in record.items()}
+        {name: plain_cell(value, name, whole=not position) for name, value in record.items()}
         for position, record in enumerate(page.to_dict("records"))
     ]
     if len(rows) == 1:
@@ -77,7 +77,7 @@ def _dated(frame: pd.DataFrame) -> str:
     return f", as of {as_of:%Y-%m-%d}" if isinstance(as_of, pd.Timestamp) else ""
 
 
-def _plain(value: Any, column: object, *, whole: bool) -> Any:
+def plain_cell(value: Any, column: object, *, whole: bool) -> Any:
     if pd.api.types.is_scalar(value) and pd.isna(value):
         return None
     if isinstance(value, pd.Timestamp):
