@@ -49,13 +49,16 @@ class Log:
     def new_evidence(self, frame: pd.DataFrame | None, **fields: Any) -> Evidence:
         """Number a frame, or a failure, and keep the rows. The caller then adds its event."""
         checkpoint()
-        id_ = f"e{len(self.state.evidence) + 1}"
+        id_ = f"e{self._next_number()}"
         found: dict[str, Any] = {"status": "error"}
         if frame is not None:
             self.frames[id_] = frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
             found = {"status": "success" if len(frame) else "empty", "rows": len(frame)}
         usual: dict[str, Any] = {"turn": self.state.turn, "requested_at": datetime.now(UTC)}
         return Evidence(id=id_, **(usual | found | fields))
+
+    def _next_number(self) -> int:
+        return len(self.state.evidence) + 1
 
     def is_users(self, evidence_id: str) -> bool:
         """Whether its rows were attached from the notebook, or worked out from such rows."""
