@@ -38,6 +38,9 @@ TUTORS = Schema(
 )
 
 
+BOOKINGS = {"CALC10C": {"hours": 17}, "CALC5": {"hours": 3, "booked_by": "Quillfeather"}}
+
+
 @Query.of(TUTORS, Phrase("Tutoring hours", "辅导时间"))
 async def hours(call, course: Annotated[str, Field(description="A course's key")]):
     """How much tutoring a course has."""
@@ -52,7 +55,7 @@ def tutoring():
     source = Source("tutoring", "The tutoring centre.", (hours,), instructions="Tutoring is free.")
 
     class Tutoring(Service, source=source):
-        _client = {"CALC10C": {"hours": 17, "booked_by": "Quillfeather"}}  # noqa: RUF012
+        _client = BOOKINGS
 
         @classmethod
         def _from_settings(cls, *, demo):
@@ -65,7 +68,7 @@ def tutoring():
 @pytest.fixture
 def consulted(tutoring, demo):
     answer = "CALC 10C has 17 hours [e1.1], or 19 hours [e1.1]."
-    script = [call("tutoring_hours", course="CALC10C")], *[finish(answer)] * 3
+    script = [call("tutoring_hours", course=key) for key in BOOKINGS], *[finish(answer)] * 3
     return consult(demo, *script, question="CALC 10C?")
 
 
@@ -91,7 +94,7 @@ def test_it_is_a_tool_whose_rows_are_cited_and_checked(consulted):
     assert "Hours change in exam week." in turn.notices
 
 
-def test_a_report_names_it_and_leaves_out_its_personal_column(consulted, tmp_path):
+def test_a_report_names_it_and_leaves_out_its_personal_rows(consulted, tmp_path):
     consultation, path = consulted[0], tmp_path / "report.md"
     consultation.export(path)
     assert "the tutoring centre" in path.read_text() and "Quillfeather" not in path.read_text()
