@@ -1,0 +1,31 @@
+"""A sample of the property test that `tests.bench.sharing` runs in full."""
+
+import base64
+import random
+
+import pytest
+
+from tests.sharing.markers import Markers, everything_in
+from tests.sharing.planted_consultations import demo_sources, try_consultation
+from tests.sharing.planted_notebooks import PERSONAL, try_notebook
+
+
+def test_the_search_finds_a_marker_in_an_image_and_in_an_address():
+    markers = Markers(random.Random(0))
+    image = base64.b64encode(markers.word().upper().encode())
+    address = "".join(f"%{byte:02X}" for byte in markers.word("zh").encode()).encode()
+    assert markers.found_in(everything_in(b"base64," + image + b" " + address)) == sorted(
+        markers.planted
+    )
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_marker_reaches_a_report_and_every_public_line_does(seed, tmp_path):
+    counts, faults = try_consultation(seed, demo_sources(), tmp_path)
+    assert (faults, counts["markers_held"] > 0) == ([], True)
+
+
+@pytest.mark.parametrize("part", range(2))
+def test_no_marker_reaches_a_shared_folder_and_its_notebook_runs(part, tmp_path):
+    counts, faults = try_notebook(part, tmp_path, PERSONAL[part::2])
+    assert (faults, counts["markers_held"] > 0) == ([], True)
