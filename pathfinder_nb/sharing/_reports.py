@@ -73,7 +73,7 @@ def _count(choices: Choices, kind: str) -> int:
 def _is_our_report(path: Path) -> bool:
     """By words that every report has had near its start, in every release."""
     if path.suffix.lower() == ".xlsx":
-        return any(mark in _first_sheet(path) for mark in _made_with())
+        return any(map(_first_sheet(path).count, _made_with()))
     with path.open("rb") as file:
         opening = file.read(_OPENING_BYTES).decode(errors="replace")
     if path.suffix.lower() == ".md":

@@ -30,8 +30,9 @@ class Markers:
     def course(self):
         """One that only this student's record has."""
         subject = "Q" + "".join(self._random.choices("JKQXZ", k=3))
-        self.planted.add(subject.lower())
-        return f"{subject} {self._random.randrange(1, 199)}"
+        course = f"{subject} {self._random.randrange(100, 199)}"
+        self.planted |= {course.lower(), course.lower().replace(" ", "")}
+        return course
 
     def reworded(self, told):
         """What a model that was told this might say. It shares no letters with the original."""

@@ -73,7 +73,7 @@ class Gossip(FunctionModel):
             ("update_board", {"plan": [{"title": f"Consider {self.gossip}"}]}),
             ("catalog", {"course": course}),
             ("course_professors", {"course": course}),
-            ("reviews", {"course": course, "all": True}),
+            ("reviews", {"course": "MOLE 2B", "all": True}),
             pick.choice(searches),
         ]
         entry, teachers, reviews = map(self._case.latest, ("units", "course_n", "review_id"))

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import random
+import sys
 import warnings
 from collections import Counter
 
@@ -49,7 +50,7 @@ PERSONAL = (
     "own = pd.DataFrame({'WORD': ['WORD2']})\n---\nown\n---\n%consult --with own Is CODE 30 hard?",
     "noted = cs.catalog('CODE 30').assign(note='WORD')\n---\nc.attach(noted, 'WORD2')\n---\nnoted",
     "c.add('plan', title='WORD')\n---\nc",
-    "%pathfinder record OWN B+, CALC 10A in progress\n---\n%pathfinder checklist Mathematics",
+    "%pathfinder record OWN B+, CALC 10A in progress\n---\n%pathfinder checklist Mathematics --degree AB",
     "kept = %pathfinder record OWN B+\n---\nprint(kept.completed)",
     "%%pathfinder record\nOWN B+\nCALC 10A A",
     "so = pf.Record({'OWN': 'B'})\n---\n%pathfinder plan CODE 30 --record $so",
@@ -84,6 +85,7 @@ def run(cells, folder):
     try:
         for count, cell in enumerate(cells, 1):
             with contextlib.chdir(folder), capture_output() as shown:
+                shell.display_trap.hook = sys.displayhook  # so that a result is captured too
                 with warnings.catch_warnings(action="ignore"):
                     result = shell.run_cell(cell["source"])
             if not result.success:
@@ -93,7 +95,8 @@ def run(cells, folder):
             outputs = [
                 ("display_data", {"data": o.data, "metadata": o.metadata}) for o in shown.outputs
             ]
-            outputs.append(("stream", {"name": "stdout", "text": shown.stdout + shown.stderr}))
+            if printed := shown.stdout + shown.stderr:
+                outputs.append(("stream", {"name": "stdout", "text": printed}))
             cell["outputs"] = [{"output_type": kind, **fields} for kind, fields in outputs]
             cell["execution_count"] = count
     finally:

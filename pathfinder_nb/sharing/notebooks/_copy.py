@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import difflib
 import json
 import re
@@ -21,25 +20,20 @@ from ...demo._campus import invented_campus
 from .._omissions import Omissions
 from .._secrets import Secrets
 from ._needs import Needs, needs_of
-from ._outputs import Json, declared_in, filter_outputs, records_in, strings
+from ._outputs import Json, drop_private_outputs, records_in, strings
 from ._review import Line, code_lines, prose_lines
 from .code._cell import Cell
 from .code._cleaning import Cleaning
 from .code._surface import Surface
 
-MAY_FAIL = "raises-exception"
+_MAY_FAIL = "raises-exception"
 """The tag with which Jupyter goes on past a cell's error."""
 
 _LARGEST_FILE = 200 * 2**20
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _KNOWN_TAG = re.compile(
-    rf"{MAY_FAIL}|skip-execution|parameters|(?:hide|remove)-(?:cell|input|output)"
+    rf"{_MAY_FAIL}|skip-execution|parameters|(?:hide|remove)-(?:cell|input|output)"
 )
-# Ways into the forum and into a saved consultation that no parameter marks.
-_OPENS = {
-    "forum": re.compile(r"cc98|--forum|\bforum\s*=|%pathfinder\s+forum", re.IGNORECASE),
-    "personal": re.compile(r"%pathfinder\s+load\b|Consultation\.load\b"),
-}
 
 
 @dataclass
@@ -64,30 +58,24 @@ def safe_copy(path: Path, surface: Surface, omissions: Omissions) -> Copy:
     if omissions.personal is not None:
         cleaning.run()
     dependent = cleaning.dependent_cells()
-    held = {number: _held_in(cells[number], cell) for number, cell in code.items()}
-    feared = {kind for kinds in held.values() for kind in kinds}
-    opening = _plain_opening(cells, code, held, dependent, cleaning.files)
-    chosen = {"forum": omissions.forum, "personal": omissions.personal}
-    kept = {"public", *(kind for kind, count in chosen.items() if count is None)}
-    left_out = []
+    kept = {"public"}
+    kept |= {"forum"} if omissions.forum is None else set()
+    kept |= {"personal"} if omissions.personal is None else set()
+    left_out = drop_private_outputs(cells, code, kept, set(dependent), cleaning.files)
+    may_fail = []
     for number, cell in code.items():
-        known = {"personal"} if number in dependent else set()
-        left_out += filter_outputs(
-            cells[number], kept, set() if number in opening else feared, known
-        )
-        left_out += ["personal"] * len(cell.final_edits())
-        cells[number]["source"] = cell.edited()
-        if number in dependent and MAY_FAIL not in cells[number]["metadata"].get("tags", ()):
-            cells[number]["metadata"].setdefault("tags", []).append(MAY_FAIL)
-    for cell_json in cells.values():
-        if feared - kept and cell_json.pop("attachments", None):  # as a pasted screenshot is
-            left_out += feared - kept
-    before = {number: cell.source for number, cell in code.items()}
+        left_out["personal"] += len(cell.final_edits())
+        cells[number]["source"] = source = cell.edited()
+        if dependent.get(number, set()).intersection(re.findall(r"\w+", source)):
+            may_fail.append(number)
+            metadata = cells[number]["metadata"]
+            metadata["tags"] = sorted({*metadata.get("tags", ()), _MAY_FAIL})
     cells = {number: _mapped(cell, secrets.scrubbed) for number, cell in cells.items()}
-    omissions.secrets += secrets.count
-    for kind in chosen.keys() - kept:
-        setattr(omissions, kind, left_out.count(kind))
-    return _accounted(cells, before, path.parent, names, sorted(dependent))
+    omissions.secrets = secrets.count
+    omissions.forum = None if "forum" in kept else left_out["forum"]
+    omissions.personal = None if "personal" in kept else left_out["personal"]
+    before = {number: cell.source for number, cell in code.items()}
+    return _accounted(cells, before, path.parent, names, may_fail)
 
 
 def _accounted(
@@ -113,36 +101,6 @@ def _changed_lines(number: int, before: str, after: str) -> list[Line]:
     spans = ((first, max(last, first + 1)) for kind, *_, first, last in changes if kind != "equal")
     places = (min(at, len(new) - 1) for first, last in spans for at in range(first, last))
     return [Line(number, at + 1, new[at]) for at in dict.fromkeys(places)]
-
-
-def _held_in(saved: Json, cell: Cell) -> set[str]:
-    """The private classes that running the cell is known to have brought in."""
-    opened = {kind for kind, sign in _OPENS.items() if sign.search(cell.source)}
-    return (declared_in(saved) | opened | ({"personal"} if cell.edits else set())) - {"public"}
-
-
-def _plain_opening(
-    cells: dict[int, Json],
-    code: dict[int, Cell],
-    held: dict[int, set[str]],
-    dependent: set[int],
-    files: set[str],
-) -> set[int]:
-    """The cells that provably ran before anything private: in order, from a fresh kernel."""
-    opening: set[int] = set()
-    for number, cell in code.items():
-        is_next = cells[number]["execution_count"] == len(opening) + 1
-        reads = any(not magic.name for magic in cell.magics.values()) or cell.header
-        reads = reads or any(name in cell.source for name in files) or _reads_a_file(cell)
-        if not is_next or reads or held[number] or number in dependent:
-            break
-        opening.add(number)
-    return opening
-
-
-def _reads_a_file(cell: Cell) -> bool:
-    calls = (ast.unparse(node.func) for node in ast.walk(cell.tree) if isinstance(node, ast.Call))
-    return any(re.search("open|read|load|input", name) for name in calls)
 
 
 def _resolved_names(cells: Sequence[Json]) -> Names:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from ...core._privacy import OutputRecord, output_record
 from ...core.text._language import say
+from .code._cell import Cell
 
 Json = dict[str, Any]
 
@@ -15,26 +18,67 @@ _WIDGET = "application/vnd.jupyter.widget-view+json"
 _TOPIC_LINK = re.compile(r"https://www\.cc98\.org/topic/\d+(?:/\d+#\d+)?")
 # How the first release marked a workbench.
 _FIRST_MARK = re.compile(r'<span class="pf-holds-(personal|forum)">')
+# Ways into the forum and into a saved consultation, which no parameter marks.
+_OPENS = {
+    "forum": re.compile(r"cc98|--forum|\bforum\s*=|%pathfinder\s+forum", re.IGNORECASE),
+    "personal": re.compile(r"%pathfinder\s+load\b|Consultation\.load\b"),
+}
+_READING = re.compile("open|read|load|input")
 
 
 def records_in(cell: Json) -> list[OutputRecord]:
     return list(filter(None, map(_record_of, cell["outputs"])))
 
 
-def declared_in(cell: Json) -> set[str]:
-    """All that the cell's outputs say that they hold."""
-    marked = (kind for text in strings(cell["outputs"]) for kind in _FIRST_MARK.findall(text))
-    return {*marked, *(kind for record in records_in(cell) for kind in record.holds)}
-
-
-def filter_outputs(cell: Json, kept: set[str], feared: set[str], known: set[str]) -> set[str]:
-    """Returns the classes for which something was left out.
+def drop_private_outputs(
+    cells: Mapping[int, Json],
+    code: Mapping[int, Cell],
+    kept: set[str],
+    dependent: set[int],
+    transcripts: set[str],
+) -> Counter[str]:
+    """Returns how many cells lost something, by its class.
 
     Args:
         kept: The classes that may be published.
-        feared: What an output with no record may hold.
-        known: What every output of this cell may hold, whatever its record says.
+        dependent: The cells that use something personal, whatever their outputs record.
+        transcripts: The names of the files that held something personal.
     """
+    held = {number: _brought_in(cells[number], cell) for number, cell in code.items()}
+    feared = {kind for kinds in held.values() for kind in kinds}
+    left_out: Counter[str] = Counter()
+    is_before = True
+    for count, (number, cell) in enumerate(code.items(), 1):
+        # Only the cells that ran first, in order and in a fresh kernel, provably ran before it.
+        is_touched = bool(held[number]) or number in dependent or _may_read(cell, transcripts)
+        is_before = is_before and cells[number]["execution_count"] == count and not is_touched
+        known = {"personal"} if number in dependent else set()
+        left_out.update(_filter(cells[number], kept, set() if is_before else feared, known))
+    for saved in cells.values():
+        if feared - kept and saved.pop("attachments", None):  # such as a pasted screenshot
+            left_out.update(feared - kept)
+    return left_out
+
+
+def _brought_in(saved: Json, cell: Cell) -> set[str]:
+    """The private classes that running the cell is known to have brought into the kernel."""
+    held = {kind for record in records_in(saved) for kind in record.holds}
+    held.update(kind for text in strings(saved["outputs"]) for kind in _FIRST_MARK.findall(text))
+    held.update(kind for kind, sign in _OPENS.items() if sign.search(cell.source))
+    return (held | {"personal"} if cell.edits else held) - {"public"}
+
+
+def _may_read(cell: Cell, transcripts: set[str]) -> bool:
+    """Whether it could have shown a file, which need not have reached a parameter of ours yet."""
+    calls = (ast.unparse(node.func) for node in ast.walk(cell.tree) if isinstance(node, ast.Call))
+    magics = {magic.name for magic in cell.magics.values() if not magic.is_ours}
+    is_named = any(name in cell.source for name in transcripts)
+    is_opaque = bool(cell.header or magics - {"load_ext", "config", "matplotlib", "env"})
+    return is_named or is_opaque or any(map(_READING.search, calls))
+
+
+def _filter(cell: Json, kept: set[str], feared: set[str], known: set[str]) -> set[str]:
+    """Any output may hold what is `known`, and one with no record what is `feared` too."""
     shown, dropped, reasons = [], [], set()
     for output in cell["outputs"]:
         if _WIDGET in output.get("data", {}):  # it is empty without the widget state

@@ -103,9 +103,19 @@ class Builder:
         return Exchange(question, replies, answer, [], [scrubbed(n) for n in notices if n], remark)
 
     def _checked(self, figures: Iterable[Check]) -> str:
-        checked = [figure.ok for figure in figures if figure.verdict != "given"]
-        name = "figures_checked" if checked else "nothing_checked"
-        return self._say(name, verified=sum(checked), total=len(checked))
+        counts = Counter(
+            "figures_ticked"
+            if each.has_tick
+            else "figures_matched"
+            if each.ok
+            else "figures_failed"
+            for each in figures
+            if each.verdict != "given"
+        )
+        said = [
+            self._say(name, count=count) for name, count in sorted(counts.items(), reverse=True)
+        ]
+        return " ".join([*(said or [self._say("no_figures")]), self._say("opinions")])
 
     def _entries(self, section: Section) -> list[Entry]:
         """What stands in for the items that were left out is said once."""

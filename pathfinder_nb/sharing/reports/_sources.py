@@ -91,7 +91,8 @@ class Lister:
         about = provenance(frame, self.language)
         notes += [each.say(self.language) for o in origins_of(frame) for each in o.caveats]
         frame = frame if is_whole else frame[frame.index.isin(uses.rows)]
-        frame = self._scrubbed(frame[self._columns(evidence, frame, has_wording=has_wording)])
+        frame = frame[self._columns(evidence, frame, has_wording=has_wording)]
+        frame = self._scrubbed(evidence, frame)
         link_columns = _link_columns(evidence, frame)
         return replace(
             source,
@@ -127,8 +128,11 @@ class Lister:
 
         return list(filter(is_shown, frame.columns))
 
-    def _scrubbed(self, frame: pd.DataFrame) -> pd.DataFrame:
-        texts = (name for name in frame.columns if is_text(frame[name]))
+    def _scrubbed(self, evidence: Evidence, frame: pd.DataFrame) -> pd.DataFrame:
+        """Of a public source's rows, only the address can hold a key of the user's."""
+        is_published = evidence.origin == "lookup" and not evidence.forum
+        names = frame.columns.intersection(["prov_url"]) if is_published else frame.columns
+        texts = (name for name in names if is_text(frame[name]))
         cleaned = {
             name: frame[name].map(self.secrets.scrubbed, na_action="ignore")
             for name in texts

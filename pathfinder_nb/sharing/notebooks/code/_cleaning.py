@@ -28,7 +28,9 @@ class Cleaning:
         self._cells, self._surface, self._names = cells, surface, names
         self.variables = Variables(cells)
         self._calls = [node for node in self.variables.cell_of if isinstance(node, ast.Call)]
-        self._feeding = Feeding(self.variables, names, set(self._used_publicly()))
+        self._feeding = Feeding(
+            self.variables, names, set(filter(self._holds_names, self._used_publicly()))
+        )
         self.files: set[str] = set()
         """The names of files that the removed code read, such as a transcript."""
 
@@ -45,8 +47,8 @@ class Cleaning:
         for cell in self._cells:
             self._clean_the_rest(cell)
 
-    def dependent_cells(self) -> set[int]:
-        """Those that read a variable which held, or was computed from, something removed."""
+    def dependent_cells(self) -> dict[int, set[str]]:
+        """Each with the variables that it reads which held, or came from, something removed."""
         statements = [(cell, each) for cell in self._cells for each in cell.tree.body]
         reads = {each: set(self._read_by(cell, each)) for cell, each in statements}
         filled: dict[ast.AST, set[Variable]] = {each: set() for each in reads}
@@ -59,7 +61,11 @@ class Cleaning:
             new = filled[waiting.pop()] - reached
             reached |= new
             waiting += [each for each, read in reads.items() if read & new] if new else []
-        return {cell.number for cell, each in statements if reads[each] & reached}
+        dependent: dict[int, set[str]] = {}
+        for cell, each in statements:
+            for variable in reads[each] & reached:
+                dependent.setdefault(cell.number, set()).add(variable.name)
+        return dependent
 
     def _clean_call(self, call: ast.Call) -> None:
         slots = personal_slots(call, self.variables, self._surface)
@@ -158,6 +164,12 @@ class Cleaning:
                 left = clean_magic(magic.name, typed, self._surface, self._names).text
                 for name in expanded_in_magic(left) if magic.name != "consult" else ():
                     yield from self._named(name)
+
+    def _holds_names(self, variable: Variable) -> bool:
+        """A mapping or a table that is also charted is no less the student's."""
+        values = map(self.variables.value_of, self.variables.bindings.get(variable, []))
+        nodes = (node for value in filter(None, values) for node in ast.walk(value))
+        return not any(isinstance(node, ast.Dict | ast.DictComp | ast.Call) for node in nodes)
 
     def _read_by(self, cell: Cell, statement: ast.stmt) -> Iterator[Variable]:
         yield from (each for each in self.variables.read_in(statement) if each.scope is None)
