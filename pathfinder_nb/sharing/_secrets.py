@@ -11,7 +11,9 @@ from ..core._secrets import entered_secrets
 REMOVED = "[removed]"
 
 _SHORTEST = 6
-_NAME = r"(?:api_?key|[_.-]key|secret|token|passw(?:or)?d|pwd|密码)(?![a-z])"
+_TELLING = r"(?:api|access|auth|private)[_-]?key|secret(?:_key)?|token|passw(?:or)?d|pwd|密码"
+_NAME = rf"(?:{_TELLING}|[_.-]key)(?![a-z])"
+_IS_SET_TO = r"[\"']?\]?\s*[=:：]\s*[\"']"
 # In each, the last group that matches is the secret.
 _SHAPES = [
     re.compile(shape, re.IGNORECASE | re.MULTILINE | re.ASCII)
@@ -23,7 +25,10 @@ _SHAPES = [
         rf"[?&](?:key|sig|signature|[\w-]{{0,30}}?{_NAME})=([^\s&\"'<>]+)",
         rf"^[ \t]*+(?:%env|%set_env|env:|!?export)\s+\w{{0,80}}?{_NAME}"
         r"\s*[= ]\s*[\"']?([^\s\"'$]+)",
-        rf"(?<!course)(?<!sort){_NAME}[\"']?\]?\s*[=:：]\s*[\"']([^\"'\n]{{6,}})[\"']",
+        rf"(?:{_TELLING}){_IS_SET_TO}([^\"'\n]{{6,}})[\"']",
+        # Any other key may be a column to group by, so it must look like a secret too.
+        rf"[_.-]key{_IS_SET_TO}((?=[^\"'\s]*\d)[^\"'\s]{{12,}})[\"']",
+        rf"environ\[[\"']\w{{0,80}}?_key{_IS_SET_TO}([^\"'\n]{{6,}})[\"']",
         r"%(?:pathfinder\s+key|cc98\s+login[ \t]+\S+)[ \t]+([^\s#].*)",
     )
 ]

@@ -1,4 +1,4 @@
-"""Sharing's targets: `python -m tests.bench.sharing consultations|notebooks|growth [FIRST LAST]`."""
+"""Run as `python -m tests.bench.sharing consultations|notebooks|growth [FIRST LAST]`."""
 
 import sys
 import tempfile

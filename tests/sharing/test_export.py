@@ -100,3 +100,67 @@ def test_a_script_that_has_drawn_a_chart_exits_cleanly(tmp_path):
         "c.brief('CODE 30'); c.export('a.html')"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path, timeout=120).returncode == 0
+
+
+def test_a_personal_turn_keeps_the_published_rule_and_its_caveat(demo, tmp_path):
+    consultation = pf.Consultation(coursescope=demo)
+    consultation.brief(major="Mathematics", completed={"CALC 10A": "D+"}, gpa=2.61)
+    consultation.export(path := tmp_path / "a.md")
+    text = text_of(path)
+    assert "Complete CALC 010A AND CALC 010B" in text and "whether you are eligible" in text
+    assert "D+" not in text and "2.61" not in text
+
+
+def test_the_preview_lists_what_goes_and_a_turn_can_be_put_back(demo, tmp_path):
+    consultation = pf.Consultation(coursescope=demo)
+    questions = ["Is CODE 30 hard?", "Is CODE 30 hard for a sophomore?", "Got a C- in MOLE 2A."]
+    for question in questions:
+        consultation.ask(question)
+    going = consultation.preview_export()
+    assert going.loc[going["what"] == "the question", "text"].tolist() == questions[1:]
+    assert set(consultation.preview_export(put_back=2)["turn"]) == {3}
+    assert consultation.preview_export(keep_personal=True).empty
+    consultation.export(path := tmp_path / "a.html", put_back=[2])
+    assert [each in text_of(path) for each in questions] == [True, True, False]
+    with pytest.raises(pf.InvalidArgumentError, match="There are 3"):
+        consultation.export(path, put_back=[9])
+
+
+def test_a_model_is_public_until_it_has_seen_something_personal(demo, tmp_path):
+    script = [call("catalog", course="CODE 30")], finish("Early words [e1.1].")
+    model = ScriptedModel(*script, finish("Later words [e1.1]."))
+    consultation = pf.Consultation(model, demo)
+    consultation.ask("Is CODE 30 hard?")
+    consultation.attach(demo.prerequisites("CALC 10C", {"CALC 10A": "D+"}))
+    consultation.ask("Is CODE 30 easy?")
+    consultation.export(path := tmp_path / "a.md")
+    found = [each in text_of(path) for each in ("Early words", "CODE 30 easy", "Later words", "D+")]
+    assert found == [True, True, False, False]
+
+
+def test_a_search_word_does_not_set_the_language(private, tmp_path):
+    private.export(path := tmp_path / "a.md")
+    assert text_of(path).startswith("# Consultation report")
+
+
+@pytest.mark.parametrize("suffix", [".html", ".md"])
+def test_an_attached_chart_is_included_if_its_rows_may_be(demo, tmp_path, suffix):
+    consultation = pf.Consultation(coursescope=demo)
+    consultation.attach(pf.charts.rating_distribution(demo.reviews(course="CODE 30", limit=None)))
+    consultation.attach(pf.charts.prerequisites(demo.prerequisites("CODE 30", {"CODE 15": "D"})))
+    consultation.save(saved := tmp_path / "a.json")
+    for keep_personal, charts in {False: 1, True: 2}.items():
+        path = tmp_path / f"a{suffix}"
+        pf.Consultation.load(saved).export(path, keep_personal=keep_personal)
+        assert path.read_text("utf-8").count("data:image/svg+xml") == charts
+
+
+def test_a_bare_address_stays_text(demo, tmp_path):
+    addresses = ["http://127.0.0.1/a", "see www.example.com/b_c", "`x \\me@example.org"]
+    consultation = pf.Consultation(ScriptedModel([" ".join(addresses)]), demo)
+    consultation.attach(pd.DataFrame({"comment": addresses}))
+    consultation.ask("Why?")
+    consultation.export(path := tmp_path / "a.md", keep_personal=True)
+    html = MarkdownIt().enable("table").render(path.read_text("utf-8"))
+    outside_code = re.sub("<code>.*?</code>", "", html)
+    assert "127.0.0.1/a</code>" in html and not re.search(r"127\.0|example", outside_code)

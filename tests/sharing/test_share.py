@@ -1,3 +1,4 @@
+import inspect
 import re
 import zipfile
 
@@ -5,10 +6,14 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+import pathfinder_nb as pf
+from pathfinder_nb.demo._apps import coursescope_app
 from pathfinder_nb.hosts._cli import main
 from pathfinder_nb.hosts._personal_parameters import personal_surface
+from pathfinder_nb.hosts.magics.commands._pathfinder import COMMANDS
 from pathfinder_nb.sharing._omissions import Omissions
 from pathfinder_nb.sharing.notebooks._copy import safe_copy
+from tests.support.servers import serving
 
 CELLS = [
     "%load_ext pathfinder_nb\n%pathfinder demo\nimport os, pathfinder_nb as pf",
@@ -108,3 +113,87 @@ def test_a_damaged_notebook_is_named_and_leaves_no_folder(tmp_path, text):
     with pytest.raises(SystemExit, match=r"a\.ipynb is damaged"):
         main(["share", str(path)])
     assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'grades = ["A+", "A"]\ngroup_key = "professor"\ngpa = 3.1',
+        "import json\njson.load(open('a.json'))\nseen = set()\nseen.add('a')",
+        "class Quiz:\n    pass\nQuiz().ask('What is 2 + 2?')",
+        "import pathfinder_nb as pf\npf.Grades.load('grades')\npf.prerequisites.parse('MAT 21A')",
+        "%coursescope search-reviews 'got an A --gpa' --course CODE 30",
+        "x = 7 \\\n    % 2\nprint(x\n      != 1)",
+    ],
+)
+def test_code_that_feeds_nothing_personal_is_left_alone(tmp_path, source):
+    assert cleaned(tmp_path, source, "%pathfinder brief CODE 30 --gpa 2.6")[0] == source
+
+
+def test_code_that_cannot_be_read_goes_whole_if_it_names_a_parameter(tmp_path):
+    sources = ["%pathfinder prereqs CODE 30 --done CODE 15=D,\n  MOLE 2A=F", "c.brief(gpa=2.6"]
+    assert cleaned(tmp_path, *sources) == ["# [removed]"] * 2
+
+
+def test_a_course_that_is_also_looked_up_stays(tmp_path):
+    source = "course = 'CODE 15'\nmine = {course: 'D'}\n%pathfinder prereqs $course --done $mine"
+    assert cleaned(tmp_path, source) == [
+        "course = 'CODE 15'\nmine = {}\n%pathfinder prereqs $course"
+    ]
+
+
+@pytest.mark.parametrize(("counts", "is_kept"), [((1, 2), True), ((3, 2), False), ((2, 5), False)])
+def test_an_output_with_no_record_stays_only_if_it_ran_first(tmp_path, counts, is_kept):
+    cells = list(map(nbformat.v4.new_code_cell, ["print(x)", "%pathfinder record MAT 21A D"]))
+    cells[0].outputs = [nbformat.v4.new_output("stream", text="hello")]
+    cells[0].execution_count, cells[1].execution_count = counts
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), path := tmp_path / "a.ipynb")
+    copy = safe_copy(path, personal_surface(), Omissions(tmp_path, 0, 0))
+    assert ("hello" in str(copy.notebook)) is is_kept
+
+
+def test_every_parameter_that_is_named_like_a_personal_one_is_marked():
+    surface, names = personal_surface(), {"completed", "done", "gpa", "record", "roster"}
+    flags = {flag.removeprefix("--") for each in COMMANDS.flags.values() for flag in each}
+    assert flags & names <= surface.flags
+    modules = [name for name in pf.__all__ if inspect.ismodule(getattr(pf, name))]
+    for module in modules:
+        for name in getattr(pf, module).__all__:
+            if inspect.isfunction(function := getattr(getattr(pf, module), name)):
+                marked = {slot.name for slot in surface.functions.get(f"{module}.{name}", ())}
+                assert names.intersection(inspect.signature(function).parameters) <= marked
+
+
+def test_it_lists_edits_lines_to_read_and_needs_and_check_runs_the_copy(tmp_path, capsys):
+    cells = [
+        nbformat.v4.new_markdown_cell("# Notes on Jane"),
+        nbformat.v4.new_code_cell("import pathfinder_nb as pf, pytest\npf.Record.load('jane.csv')"),
+        nbformat.v4.new_code_cell("pf.Catalog.load('catalog.csv')"),
+    ]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), path := tmp_path / "a.ipynb")
+    (tmp_path / "jane.csv").write_text("course,grade\nMAT 21A,D\n")
+    with pytest.raises(SystemExit, match="its notebook fails"):
+        main(["share", str(path), "--check"])
+    said = capsys.readouterr().out
+    listed = ["cell 2, line 2: pf.Record()", "cell 1, line 1: # Notes on Jane", "\n  catalog.csv"]
+    assert all(each in said for each in [*listed, "\n  pytest==", "cell 3: FileError"])
+    assert "jane" not in str(list((tmp_path / "a-binder").rglob("*")))
+    assert "pytest==" in (tmp_path / "a-binder/binder/requirements.txt").read_text()
+
+
+def test_with_data_bundles_the_authors_replies_to_the_cleaned_code(tmp_path, monkeypatch, capsys):
+    source = (
+        "import pathfinder_nb as pf\ncs = pf.CourseScope()\nwith pf.snapshot('data.json'):\n"
+        "    print(cs.catalog('CODE 30').prov_requested_at[0])"
+    )
+    with serving(coursescope_app()) as origin, pf.snapshot(tmp_path / "data.json"):
+        recorded = pf.CourseScope(origin).catalog(["CODE 30", "MOLE 2A"])
+    monkeypatch.setenv("PATHFINDER_COURSESCOPE_URL", origin)  # which is now off
+    made = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
+    nbformat.write(made, path := tmp_path / "a.ipynb")
+    main(["share", str(path), "--with-data", "--out", str(folder := tmp_path / "out")])
+    assert "courses/CODE30" in capsys.readouterr().out
+    assert "MOLE2A" not in (folder / "data.json").read_text("utf-8")
+    copy = nbformat.read(folder / "a.ipynb", 4)
+    NotebookClient(copy, resources={"metadata": {"path": folder}}).execute()
+    assert str(recorded["prov_requested_at"][0]) in str(copy.cells[0].outputs)

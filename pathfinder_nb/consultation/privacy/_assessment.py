@@ -100,7 +100,9 @@ class Assessment:
             match event:
                 case events.Asked():
                     number += 1
-                    brought = self.questions.get(number, PERSONAL)
+                    brought = (
+                        PERSONAL if event.is_personal else self.questions.get(number, PERSONAL)
+                    )
                     self._known[number] = PERSONAL if has_record else NOTHING
                 case events.RecordSet():
                     has_record, brought = event.evidence is not None, PERSONAL

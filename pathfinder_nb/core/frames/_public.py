@@ -25,6 +25,8 @@ class _Original(str):
 
 def declare_public(frame: pd.DataFrame, *inputs: pd.DataFrame) -> pd.DataFrame:
     """Say that `frame` holds nothing that a person typed, provided that no input does."""
+    if not all(_ATTRS_KEY in each.attrs for each in inputs):
+        return frame
     original = _Original(uuid.uuid4().hex)
     original.frame = frame.copy()  # text is in Arrow, which a copy shares
     original.frame.attrs = {}

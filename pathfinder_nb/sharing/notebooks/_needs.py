@@ -34,7 +34,7 @@ def needs_of(cells: Sequence[Cell], folder: Path) -> Needs:
     texts = [each for cell in cells for each in _texts(cell)]
     written = {text for text, is_written in texts if is_written}
     files = [text for text, _ in texts if text not in written and _is_file(text, folder)]
-    modules = []
+    modules: list[str] = []
     for name in dict.fromkeys(each for cell in cells for each in _imported(cell)):
         local = [each for each in (f"{name}.py", name) if (folder / each).exists()]
         if name != PACKAGE and name not in sys.stdlib_module_names and f"{name}.py" not in written:

@@ -30,7 +30,8 @@ def code_lines(cell: Cell, names: Names) -> list[Line]:
     if not cell.is_python:
         return prose_lines(cell.number, cell.source, names)
     known = {*_OUR_WORDS, *(name for schema in all_schemas() for name in schema.by_name)}
-    lines, doubted = cell.source.split("\n"), set()
+    lines = cell.source.split("\n")
+    doubted: set[int] = set()
     for start, end, text in _typed(cell):
         words = (word.strip("-") for word in text.replace(REMOVED, " ").split())
         if not is_public(" ".join(w for w in words if w not in known and w[:1] != "$"), names):

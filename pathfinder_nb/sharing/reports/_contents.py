@@ -119,7 +119,8 @@ class Builder:
 
     def _entries(self, section: Section) -> list[Entry]:
         """What stands in for the items that were left out is said once."""
-        entries, stand_ins, is_short = [], {}, False
+        entries, is_short = [], False
+        stand_ins: dict[str, None] = {}
         for item in getattr(self._state.board, section):
             facts = self._facts(item.facts) if isinstance(item, Conclusion) else []
             texts = _texts(item)
@@ -136,7 +137,8 @@ class Builder:
         return entries + [Entry([Passage(text)]) for text in stand_ins]
 
     def _entry(self, item: Step | Conclusion | FollowUp | Doubt, facts: list[Fact]) -> Entry:
-        texts, tags = _texts(item), []
+        texts = _texts(item)
+        tags: list[str] = []
         if isinstance(item, Doubt):
             texts[-1] = f"{self._say('to_check')} {texts[-1]}"
         if isinstance(item, Conclusion):

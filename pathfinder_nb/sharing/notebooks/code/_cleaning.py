@@ -52,7 +52,9 @@ class Cleaning:
         statements = [(cell, each) for cell in self._cells for each in cell.tree.body]
         reads = {each: set(self._read_by(cell, each)) for cell, each in statements}
         filled: dict[ast.AST, set[Variable]] = {each: set() for each in reads}
-        for variable, nodes in [*self.variables.bindings.items(), *self.variables.changes.items()]:
+        for variable in {*self.variables.bindings, *self.variables.changes}:
+            nodes = self.variables.bindings.get(variable, []).copy()
+            nodes += self.variables.changes.get(variable, [])
             for node in (each for each in nodes if not isinstance(each, ast.alias)):
                 filled[self._outermost(node)].add(variable)
         waiting = [each for cell, each in statements if _is_edited(cell, each)]

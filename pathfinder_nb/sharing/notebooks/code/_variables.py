@@ -101,7 +101,7 @@ class Variables:
             if isinstance(binding, ast.ClassDef):
                 packages.add("builtins")
             else:
-                packages.add(value and self.package_of(value, seen | {variable}))
+                packages.add(self.package_of(value, seen | {variable}) if value else None)
         if PACKAGE in packages:
             return PACKAGE
         return packages.pop() if len(packages) == 1 else None
