@@ -150,11 +150,7 @@ class CC98(Service[Client], source=FORUM):
 
     def status(self, check: bool = False) -> dict[str, Any]:
         """Whether a login is kept, and whose. With `check`, ask the forum whether it is good."""
-        login, user = self._client.login, None
-        if check and login:
-            me = run(self._client.me())
-            user = {"id": me["id"], "name": me["name"]}
-        return Status.of(login, user)
+        return run(Status.of(self._client, check=check))
 
     boards = blocking(_boards.boards)
     search = blocking(_search.search, _readable)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import pandas as pd
 from pydantic import Field
 
-from ...core._errors import AmbiguousNameError, NotFoundError
+from ...core._errors import AmbiguousNameError, NotFoundError, ServiceError
 from ...core._http import Reply
 from ...core.queries._arguments import NOT_A_FLAG, Words, optional_text
 from ...core.queries._call import Call
@@ -17,6 +17,7 @@ from ...core.text._language import Phrase, say
 from ...core.text._messages import listed
 from ._client import Client
 from ._schemas import BOARDS
+from ._wire import Topic
 
 
 @Query.of(BOARDS, Phrase("Forum boards", "论坛版面"), tool=None)
@@ -30,8 +31,7 @@ async def boards(
     limit: Annotated[int, Field(ge=1, description="The most boards"), NOT_A_FLAG] = 1000,
 ) -> pd.DataFrame:
     """The forum's boards. It needs no login."""
-    known, reply = await all_boards(call)
-    found = [b for b in known if folded(q or "") in folded(f"{b['board']} {b['group']}")]
+    found, reply = await matching_boards(call, q or "")
     rows = call.new_rows(BOARDS)
     rows.add(found[offset : offset + limit], reply)
     if rows.count < len(found):
@@ -55,6 +55,19 @@ async def all_boards(call: Call[Client]) -> tuple[list[dict[str, Any]], Reply]:
         for group in groups
         for board in group["boards"]
     ], reply
+
+
+async def matching_boards(call: Call[Client], words: str) -> tuple[list[dict[str, Any]], Reply]:
+    known, reply = await all_boards(call)
+    return [b for b in known if folded(words) in folded(f"{b['board']} {b['group']}")], reply
+
+
+async def board_name(call: Call[Client], topic: Topic) -> str | None:
+    try:
+        known, _ = await all_boards(call)
+    except ServiceError:
+        return None  # the posts matter more than their board's name
+    return next((b["board"] for b in known if b["board_id"] == topic.get("boardId")), None)
 
 
 async def board_id_of(call: Call[Client], given: str) -> int:

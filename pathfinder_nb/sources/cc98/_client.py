@@ -16,7 +16,9 @@ from ...core._errors import HTTPStatusError, LoginError, NotFoundError
 from ...core._http import Bearer, Http, Reply
 from ...core._settings import is_loopback
 from ...core.text._language import Phrase, say
-from ._login import LOG_IN, Login, SessionChanged, require_encryption
+from ._errors import NotLoggedIn, SessionChanged, Throttled
+from ._links import floor_url
+from ._login import LOG_IN, Login, require_encryption
 from ._pacing import BACK_OFF, Clock, Pacer, retry_after
 from ._session import Session
 from ._wire import BoardGroup, Me
@@ -64,6 +66,11 @@ class Client:
         """An invented topic's number would lead to some real topic on the real site."""
         return self.http.base_url if reply.demo else _SITE
 
+    def topic_url(self, topic_id: int, reply: Reply) -> str:
+        opening = floor_url(self.site(reply), topic_id, 1)
+        # On a stand-in, the address without a page is the API's.
+        return opening if reply.demo else opening.removesuffix("/1#1")
+
     async def boards(self, log: list[Reply]) -> tuple[list[BoardGroup], Reply]:
         if kept := self._boards.get(None):
             log.append(replace(kept[1], cached=True))
@@ -99,7 +106,7 @@ class Client:
         # `demo serve` needs no login, and says that it is the demo in every reply.
         if is_loopback(self.http.base_url) and (await self.boards([]))[1].demo:
             return None
-        raise LoginError(say("CC98 is for members only. ", "CC98 仅对会员开放。") + LOG_IN.say())
+        raise NotLoggedIn(say("CC98 is for members only. ", "CC98 仅对会员开放。") + LOG_IN.say())
 
     async def _authorised(self, url: str, deadline: float) -> Reply:
         session = await self.require_login()
@@ -117,7 +124,8 @@ class Client:
             if reply.status != 401 or is_topic or _code(reply) == _NO_ENTRY:
                 return reply
             await self.login.rejected(session)
-        raise LoginError(say("CC98 wants a login. ", "CC98 要求登录。") + LOG_IN.say())
+        message = say("CC98 wants a login. ", "CC98 要求登录。") + LOG_IN.say()
+        raise LoginError(message) if session else NotLoggedIn(message)
 
     async def _answered(self, url: str, session: Session | None, deadline: float) -> Reply:
         """The first reply that is not the rate limit."""
@@ -165,21 +173,18 @@ class Client:
                 code="NOT_FOUND",
                 **where,
             )
-        if reply.status in (401, 403):
-            is_word = "/topic/search" in reply.url and _code(reply) != _NO_ENTRY
-            raise HTTPStatusError(
-                say(
-                    "CC98 refuses to search for this, though it was asked slowly. Try other words.",
-                    "即使放慢速度，CC98 仍拒绝搜索这些词。请换个说法。",
-                )
-                if is_word
-                else say(
-                    "CC98 does not let this account see that topic or board.",
-                    "这个账号无权查看该帖子或版面。",
-                ),
-                code="FORBIDDEN",
-                **where,
+        if reply.status == 403 and "/topic/search" in reply.url and _code(reply) != _NO_ENTRY:
+            message = say(
+                "CC98 refuses to search for this, though it was asked slowly. Try other words.",
+                "即使放慢速度，CC98 仍拒绝搜索这些词。请换个说法。",
             )
+            raise Throttled(message, code="FORBIDDEN", wait=BACK_OFF[-1], **where)
+        if reply.status in (401, 403):
+            message = say(
+                "CC98 does not let this account see that topic or board.",
+                "这个账号无权查看该帖子或版面。",
+            )
+            raise HTTPStatusError(message, code="FORBIDDEN", **where)
         advice = ""
         if reply.status < 400:
             advice = say(

@@ -16,6 +16,7 @@ from ...core._errors import FileError, InvalidReplyError, LoginError, SettingsEr
 from ...core._http import Http, Reply
 from ...core._settings import can_carry_secrets
 from ...core.text._language import Phrase, say
+from ._errors import SessionChanged
 from ._pacing import BACK_OFF, Pacer, retry_after
 from ._session import ClientPair, Session, Store
 from ._session_import import clean_token
@@ -37,16 +38,6 @@ class _Grant(TypedDict):
     access_token: str
     expires_in: Annotated[float, Field(gt=0, le=366 * 86_400)]
     refresh_token: NotRequired[str | None]
-
-
-class SessionChanged(LoginError):
-    def __init__(self) -> None:
-        super().__init__(
-            say(
-                "The CC98 login changed meanwhile. Start again.",
-                "CC98 登录状态已变化，请重新开始。",
-            )
-        )
 
 
 class WrongClient(LoginError):

@@ -10,8 +10,8 @@ from collections.abc import AsyncIterator
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
-from ...core._errors import HTTPStatusError
 from ...core.text._language import say
+from ._errors import Throttled
 
 SEARCH_GAP = 1.1
 READ_GAP = 0.4
@@ -90,13 +90,13 @@ class Pacer:
     def slow_searches(self, gap: float) -> None:
         self._slow_gap, self._slow_until = min(gap, BACK_OFF[-1]), self.clock.now() + _SLOW_FOR
 
-    def limited(self, url: str = "", status: int = 403) -> HTTPStatusError:
+    def limited(self, url: str = "", status: int = 403) -> Throttled:
         wait = math.ceil(max(self._paused_until - self.clock.now(), BACK_OFF[-1]))
         message = say(
             f"CC98 is limiting requests from this account. Wait {wait:,} seconds.",
             f"CC98 正在限制这个账号的请求。请等待 {wait:,} 秒。",
         )
-        return HTTPStatusError(message, url=url, status=status, code="RATE_LIMITED")
+        return Throttled(message, url=url, status=status, code="RATE_LIMITED", wait=wait)
 
 
 def retry_after(header: str | None) -> float:

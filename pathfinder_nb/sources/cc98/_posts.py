@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
+from typing import Literal
 
 from ...core._errors import InvalidReplyError
 from ...core._http import Reply
@@ -10,8 +12,10 @@ from ...core.queries._call import Call
 from ...core.text._language import say
 from ._client import Client
 from ._markdown import markdown_body
-from ._post_text import Body, ubb_body
+from ._post_text import Body, Span, ubb_body
 from ._wire import Post
+
+Format = Literal["text", "raw"]
 
 
 async def fetch_posts(
@@ -43,3 +47,9 @@ def body_of(post: Post, parent: Post | None = None) -> Body:
     if is_markdown(post):
         return markdown_body(source, (parent and parent.get("content")) or "")
     return ubb_body(source)
+
+
+def spans_of(post: Post, body: Body, format: Format) -> Sequence[Span]:
+    if post.get("isDeleted"):
+        return [Span("（已删除）")]
+    return body.readable if format == "text" else body.raw

@@ -5,26 +5,25 @@ from __future__ import annotations
 import contextlib
 import re
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import pandas as pd
 from pydantic import Field, PlainValidator
 
-from ...core._errors import InvalidArgumentError, ServiceError
+from ...core._errors import ServiceError
 from ...core.queries._arguments import ANY_CASE, NOT_A_FLAG, Words, optional_text
 from ...core.queries._call import Call
 from ...core.queries._query import Hint, Query, Tool
 from ...core.text._language import Phrase, say
 from ._client import Client
+from ._errors import InvalidOffset
 from ._keywords import as_typed, comparable, passage
 from ._links import HIGHEST_FLOOR, place_of
 from ._markdown import plain_text, struck_out
 from ._post_text import QUOTE_HEADER, STRUCK_LABELS, STRUCK_OUT, Span, cut
-from ._posts import is_markdown
+from ._posts import Format, is_markdown, spans_of
 from ._schemas import FLOORS
 from ._thread import Thread
-
-_DELETED = [Span("（已删除）")]
 
 
 @Query.of(
@@ -59,9 +58,7 @@ async def read(
     budget: Annotated[
         int, Field(ge=1, le=30, description="The most pages of ten floors to fetch"), NOT_A_FLAG
     ] = 10,
-    format: Annotated[
-        Literal["text", "raw"], ANY_CASE, Field(description="text, or raw for the markup")
-    ] = "text",
+    format: Annotated[Format, ANY_CASE, Field(description="text, or raw for the markup")] = "text",
     content_offset: Annotated[
         int, Field(ge=0, description="Characters to skip in the first floor"), NOT_A_FLAG
     ] = 0,
@@ -94,8 +91,7 @@ async def read(
     )
     async with contextlib.aclosing(thread.posts()) as posts:
         async for post, body, reply in posts:
-            spans = _DELETED if post.get("isDeleted") else body.raw
-            spans = body.readable if format == "text" and spans is body.raw else spans
+            spans = spans_of(post, body, format)
             length = sum(len(span.text) for span in spans)
             if offset and (post["floor"] != first or offset > length):
                 break
@@ -123,7 +119,7 @@ async def read(
             if rows.count == limit or not room:
                 break
     if content_offset and not rows.count and offset:
-        raise InvalidArgumentError(
+        raise InvalidOffset(
             say(
                 f"Floor {first} has no character {content_offset} as {format}.",
                 f"{first} 楼的 {format} 内容没有第 {content_offset} 个字符。",

@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, NamedTuple, cast
 
-from ...core._errors import HTTPStatusError, RequestTimeoutError, ServiceError
+from ...core._errors import HTTPStatusError, ServiceError
 from ...core.frames._days import BEIJING
 from ...core.queries._call import Call
 from ...core.text._language import say
 from ._client import OFF_CAMPUS, Client
+from ._errors import SearchOutOfTime
 from ._keywords import feedback, last_resorts, simplified, variants_of
 from ._pacing import READ_GAP, OutOfTime
 from ._posts import body_of, fetch_posts
@@ -74,10 +75,10 @@ class Search:
         if self._call.steps:
             self._call.steps = self._calls, self._calls
 
-    def _out_of_time(self) -> RequestTimeoutError:
+    def _out_of_time(self) -> SearchOutOfTime:
         seconds, depth = self._depth.seconds, self.request.depth
         limited = say("CC98 may be limiting requests.", "CC98 可能正在限流。")
-        return RequestTimeoutError(
+        return SearchOutOfTime(
             say(
                 f"The {seconds} seconds of a {depth} search ran out. ",
                 f"{depth} 搜索的 {seconds} 秒已用完。",

@@ -15,6 +15,7 @@ from pydantic import BaseModel, Field, ValidationError
 from ...core._errors import FileError
 from ...core._files import read_file, write_file
 from ...core.text._language import say
+from ._errors import DamagedLogin
 
 LARGEST_FILE = 64 * 2**10
 
@@ -63,7 +64,7 @@ class Store:
         try:
             return Stored.model_validate_json(read_file(self.path, LARGEST_FILE))
         except ValidationError:
-            raise FileError(
+            raise DamagedLogin(
                 say(
                     f"The stored login {self.path} is damaged, or from a newer pathfinder-nb. Log "
                     "out to remove it.",

@@ -6,15 +6,20 @@ from datetime import UTC, datetime
 from typing import Any
 
 from ...core.text._language import say
-from ._login import LOG_IN, Login
+from ._client import Client
+from ._login import LOG_IN
 
 
 class Status(dict[str, Any]):
     """A dict for code, which shows itself to a person as a sentence."""
 
     @classmethod
-    def of(cls, login: Login | None, user: dict[str, Any] | None) -> Status:
-        """With no `login` it is the demo forum. `user` is what the forum has just confirmed."""
+    async def of(cls, client: Client, *, check: bool) -> Status:
+        """With `check`, the forum is asked whose the login is. The demo forum has none."""
+        login, user = client.login, None
+        if check and login:
+            me = await client.me()
+            user = {"id": me["id"], "name": me["name"]}
         session = login.session if login else None
         can_refresh = bool(login and session and login.can_renew(session))
         is_expired = bool(session and session.expires_within(0) and not can_refresh)

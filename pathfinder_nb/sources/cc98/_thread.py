@@ -10,7 +10,7 @@ from ...core._errors import ServiceError
 from ...core._http import Reply
 from ...core.queries._call import Call
 from ...core.text._language import say
-from ._boards import all_boards
+from ._boards import board_name
 from ._client import Client
 from ._links import FLOORS_A_PAGE, HIGHEST_FLOOR, floor_url
 from ._markdown import quoted_floor
@@ -39,10 +39,7 @@ class Thread:
     @classmethod
     async def open(cls, call: Call[Client], topic_id: int, first: int, budget: int) -> Thread:
         topic, _ = await call.client.get(f"/topic/{topic_id}", {}, Topic, call.replies)
-        names = {}
-        with contextlib.suppress(ServiceError):  # the posts matter more than their board's name
-            names = {each["board_id"]: each["board"] for each in (await all_boards(call))[0]}
-        return cls(call, topic, names.get(topic.get("boardId")), first, budget)
+        return cls(call, topic, await board_name(call, topic), first, budget)
 
     @property
     def has_more(self) -> bool:

@@ -5,16 +5,27 @@ from __future__ import annotations
 from datetime import datetime
 from typing import Annotated, Required
 
-from pydantic import Field
+from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 from typing_extensions import TypedDict
 
 from ...core.frames._days import BEIJING
+from ...core.text._language import say
+from ._errors import InvalidId
 
 _Integer = Annotated[int, Field(ge=-(2**63), lt=2**63)]
 
 
+def _topic_id(value: object, validate: ValidatorFunctionWrapHandler) -> object:
+    try:
+        return validate(value)
+    except ValidationError:
+        raise InvalidId(
+            say("CC98 sent a topic with an unusable id.", "CC98 返回的帖子 id 无法使用。")
+        ) from None
+
+
 class Topic(TypedDict, total=False):
-    id: Required[Annotated[int, Field(gt=0, lt=2**63)]]
+    id: Required[Annotated[int, Field(gt=0, lt=2**63), WrapValidator(_topic_id)]]
     title: Required[str]
     boardId: _Integer | None
     boardName: str | None
@@ -43,6 +54,8 @@ class Post(TypedDict, total=False):
     isAnonymous: bool | None
     isDeleted: bool | None
     isLZ: bool | None
+    length: _Integer | None
+    """The floors in its topic. The forum is not known to send it."""
 
 
 class Board(TypedDict, total=False):
