@@ -34,6 +34,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     evaluate.add_argument("--every", type=int, default=1, metavar="N", help="ask each Nth question")
     evaluate.add_argument("--answers", action="store_true", help="print the answers too")
     commands.add_parser("cc98", help="log in to the forum, search and read it", add_help=False)
+    mcp = commands.add_parser("mcp", help="serve the tools to an assistant, over standard input")
+    mcp.add_argument("--demo", action="store_true", help="use the invented campus, offline")
+    mcp.add_argument("--forum", action="store_true", help="let the assistant read CC98 posts")
     share = commands.add_parser("share", help="write a Binder-ready folder that is safe to publish")
     share.add_argument("notebook", type=Path)
     share.add_argument("--repo", metavar="OWNER/NAME", help="where it will be, for the badge")
@@ -64,6 +67,10 @@ def _run(options: argparse.Namespace, others: list[str]) -> None:
         from .magics._terminal import run_cc98
 
         run_cc98(others)
+    elif options.command == "mcp":
+        from .mcp._server import serve
+
+        serve(demo=options.demo, forum=options.forum)
     elif options.command == "share":
         _share(options)
     else:

@@ -1,0 +1,1 @@
+"""Tools for an assistant that runs elsewhere. They know nothing of any protocol."""

@@ -1,0 +1,1 @@
+"""The five forum tools, as CC98-SearchPro defines them."""

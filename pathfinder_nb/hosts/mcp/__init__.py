@@ -1,0 +1,1 @@
+"""An MCP server, for people who already have an assistant."""

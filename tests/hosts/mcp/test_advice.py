@@ -1,0 +1,115 @@
+import json
+from typing import get_args
+
+import pytest
+
+from pathfinder_nb.api.tools import _evidence_log
+from pathfinder_nb.consultation.briefs._request import Focus
+
+
+@pytest.fixture
+def tools(caller):
+    return caller(demo=True, forum=False)
+
+
+def test_a_long_result_is_paged_with_no_row_lost(tools):
+    page = tools.data("reviews", professor="Quillfeather", all=True)
+    citations, id_ = [], page["evidence_id"]
+    while True:
+        assert len(json.dumps(page, ensure_ascii=False)) < 16_000
+        citations += [row["citation"] for row in page["rows"]]
+        if page["next_start"] is None:
+            break
+        page = tools.data("read_evidence", evidence_id=id_, start=page["next_start"])
+    assert len(page["rows"]) < len(citations)
+    assert citations == [f"{id_}.{n}" for n in range(1, page["total_rows"] + 1)]
+    one = tools.data("read_evidence", evidence_id=f"[{id_}]", columns=["rating", "prov_url"])
+    assert list(one["rows"][0]["cells"]) == ["rating", "prov_url"]
+
+
+def test_statistics_and_sums_are_evidence_that_verify_knows(tools):
+    ratings = tools.data("course_professors", course="CALC 10A")["evidence_id"]
+    assert tools.data("analyse", statistic="compare", evidence_id=ratings)["rows"]
+    entries = tools.data("catalog", course=["CALC 10A", "CALC 10B"])["evidence_id"]
+    total = tools.data("calculate", operation="sum", inputs=[f"{entries}.units"])
+    assert total["provenance"]["standing"] == "derived" and total["provenance"]["demo"]
+    assert tools.data("verify", text=f"That is 8 units [{total['evidence_id']}].")["passed"]
+    assert not tools.data("verify", text=f"That is 9 units [{total['evidence_id']}].")["passed"]
+
+
+def test_a_brief_passes_its_own_check_and_the_students_courses_are_not_remembered(tools):
+    asked = {"course": "CALC 10B", "focus": "prerequisites"}
+    before = tools.data("brief", **asked)["text"]
+    assert "B+" in tools.data("brief", **asked, completed="CALC 10A: B+")["text"]
+    after = tools.data("brief", **asked)
+    assert "B+" not in after["text"] and len(after["text"]) == len(before)
+    row = after["facts"][0]["citation"]
+    assert tools.data("verify", text=f"{{{row}}}")["passed"]
+
+
+def test_the_language_of_a_draft_or_a_brief_is_followed(tools):
+    assert "学分" in tools.data("brief", course="CALC 10C", focus="units", language="zh")["text"]
+    assert "4 学分" in tools.data("verify", text="这门课有 {e1.1.units}。")["text"].replace(
+        "个", ""
+    )
+
+
+@pytest.mark.parametrize("focus", get_args(Focus))
+def test_a_focus_with_the_wrong_kind_of_subject_is_no_fault_of_ours(tools, focus):
+    for subject in ({"major": "Mathematics"}, {"professor": "Quillfeather"}):
+        answer = tools.answer("brief", focus=focus, **subject)
+        assert answer["ok"] or answer["error"]["code"] == "INVALID_ARGUMENT", answer
+
+
+def test_nothing_found_is_not_a_failure_and_a_failure_is_not_nothing(tools, caller, monkeypatch):
+    nothing = tools.data("catalog", course="CALC 99Z")
+    assert nothing["total_rows"] == 0 and nothing["caveats"]
+    monkeypatch.setenv("PATHFINDER_COURSESCOPE_URL", "http://127.0.0.1:9")
+    offline = caller(demo=False, forum=False)
+    for tool in ("catalog", "brief"):
+        assert offline.error(tool, course="CALC 10A")["code"] == "LOOKUP_FAILED"
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "code"),
+    [
+        ("cc98_status", {}, "UNKNOWN_TOOL"),
+        ("brief", {"forum": "保研"}, "INVALID_ARGUMENT"),
+        ("brief", {}, "INVALID_ARGUMENT"),
+        ("brief", {"course": "CALC 10A", "completed": {"path": "x"}}, "INVALID_ARGUMENT"),
+        ("catalog", {}, "INVALID_ARGUMENT"),
+        ("catalog", {"course": "CALC 10A", "url": "x"}, "INVALID_ARGUMENT"),
+        ("reviews", {"professor": "Wren Mossgable"}, "AMBIGUOUS_NAME"),
+        ("read_evidence", {"evidence_id": "e9"}, "NO_SUCH_EVIDENCE"),
+        ("calculate", {"operation": "sum", "inputs": ["e9.1.units"]}, "INVALID_ARGUMENT"),
+        ("verify", {"text": "x" * 20_001}, "INVALID_ARGUMENT"),
+    ],
+)
+def test_a_bad_call_gets_a_code(tools, tool, arguments, code):
+    assert tools.error(tool, **arguments)["code"] == code
+
+
+def test_a_file_name_given_as_courses_is_not_opened(tools, tmp_path):
+    (path := tmp_path / "mine.csv").write_text("course,grade\nCALC 10A,B+\n")
+    assert (
+        tools.error("brief", course="CALC 10B", completed=str(path))["code"] == "INVALID_ARGUMENT"
+    )
+
+
+def test_an_answer_that_would_be_huge_is_refused(tools):
+    tools.data("catalog", course="CALC 10C")
+    assert tools.error("verify", text="{e1.1}\n\n" * 600)["code"] == "RESPONSE_TOO_LARGE"
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MOST_RESULTS", 3), ("MOST_BYTES", 12_000)])
+def test_old_evidence_is_let_go_and_its_number_never_reused(tools, monkeypatch, limit, value):
+    monkeypatch.setattr(_evidence_log, limit, value)
+    ids = [tools.data("course_professors", course="CALC 10A")["evidence_id"]]
+    ids.append(tools.data("analyse", statistic="compare", evidence_id="e1")["evidence_id"])
+    while tools.answer("read_evidence", evidence_id="e1")["ok"] and len(ids) < 50:
+        ids.append(tools.data("catalog", course="CALC 10C")["evidence_id"])
+    assert ids == [f"e{n}" for n in range(1, len(ids) + 1)]
+    for gone in ("e1", "e2"):
+        assert tools.error("read_evidence", evidence_id=gone)["code"] == "NO_SUCH_EVIDENCE"
+    checked = tools.data("verify", text=f"{{e1.1}}\n\n{{{ids[-1]}.1.units}}")
+    assert [each["mark"] for each in checked["marks"]] == ["warning", "tick"]
