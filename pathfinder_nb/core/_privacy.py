@@ -33,17 +33,26 @@ class OutputRecord(NamedTuple):
     holds: frozenset[str]
     names: tuple[str, ...]
     """The courses, professors and majors that were resolved for the cell's question."""
+    beside: frozenset[str]
+    """What the kernel held meanwhile, such as a record that was typed into a widget."""
 
 
-def output_metadata(*holds: Privacy, names: Iterable[str] = ()) -> dict[str, Any]:
+def output_metadata(
+    *holds: Privacy, names: Iterable[str] = (), beside: Iterable[Privacy] = ()
+) -> dict[str, Any]:
     """What `display` takes as `metadata`. With no class there is no record, and `share` is wary."""
     if not holds:
         return {}
-    return {_KEY: {"version": _VERSION, "holds": sorted(set(holds)), "names": list(names)}}
+    lists = {"holds": sorted(set(holds)), "names": list(names), "beside": sorted(beside)}
+    return {_KEY: {"version": _VERSION, **lists}}
 
 
 def output_record(metadata: Mapping[str, Any]) -> OutputRecord | None:
+    """None too for one that a later version wrote."""
     match metadata.get(_KEY):
-        case {"version": version, "holds": [*holds], "names": [*names]} if version == _VERSION:
-            return OutputRecord(frozenset(map(str, holds)), tuple(map(str, names)))
+        case {"version": version, "holds": [*holds], "names": [*names], "beside": [*beside]}:
+            record = OutputRecord(
+                frozenset(map(str, holds)), (*map(str, names),), frozenset(map(str, beside))
+            )
+            return record if version == _VERSION else None
     return None

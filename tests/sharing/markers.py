@@ -1,6 +1,7 @@
 """Unique markers, and a search for them in whatever was written, however it is encoded."""
 
 import base64
+import functools
 import html
 import io
 import re
@@ -47,6 +48,7 @@ class Markers:
         return sorted(each for each in self.planted if each in text)
 
 
+@functools.lru_cache(maxsize=1_000)  # every shared folder has the same wheel
 def everything_in(data):
     """The text of a file, with its zipped parts, images and addresses opened."""
     if zipfile.is_zipfile(io.BytesIO(data)):

@@ -7,6 +7,9 @@ import pytest
 from nbclient import NotebookClient
 
 import pathfinder_nb as pf
+from pathfinder_nb.api._consultation import engine_of
+from pathfinder_nb.consultation.privacy._outputs import workbench_metadata
+from pathfinder_nb.core._privacy import output_record
 from pathfinder_nb.demo._apps import coursescope_app
 from pathfinder_nb.hosts._cli import main
 from pathfinder_nb.hosts._personal_parameters import personal_surface
@@ -197,3 +200,13 @@ def test_with_data_bundles_the_authors_replies_to_the_cleaned_code(tmp_path, mon
     copy = nbformat.read(folder / "a.ipynb", 4)
     NotebookClient(copy, resources={"metadata": {"path": folder}}).execute()
     assert str(recorded["prov_requested_at"][0]) in str(copy.cells[0].outputs)
+
+
+def test_a_public_turn_is_recorded_as_public_beside_a_personal_one(demo):
+    consultation = pf.Consultation(coursescope=demo)
+    consultation.ask("Got a C- in CALC 10A, can I take CALC 10C?")
+    consultation.brief("CODE 30", focus="units")
+    log = engine_of(consultation).log
+    records = [output_record(workbench_metadata(log, turns)) for turns in ([1], [2], None)]
+    assert ["personal" in each.holds for each in records] == [True, False, True]
+    assert records[1].beside == {"personal"} and "code30" in records[1].names

@@ -62,7 +62,7 @@ def drop_private_outputs(
 
 def _brought_in(saved: Json, cell: Cell) -> set[str]:
     """The private classes that running the cell is known to have brought into the kernel."""
-    held = {kind for record in records_in(saved) for kind in record.holds}
+    held = {kind for record in records_in(saved) for kind in record.holds | record.beside}
     held.update(kind for text in strings(saved["outputs"]) for kind in _FIRST_MARK.findall(text))
     held.update(kind for kind, sign in _OPENS.items() if sign.search(cell.source))
     return (held | {"personal"} if cell.edits else held) - {"public"}
