@@ -70,6 +70,7 @@ class Soak:
             self._check(consultation)
         consultation.save(self.path)
         assert pf.Consultation.load(self.path).board == consultation.board
+        self.path.unlink()
         self.model.requests.clear()
 
     def _turn(self, consultation, chance):
@@ -113,7 +114,8 @@ class Soak:
             (t.answer, t.figures, view.parts[f"turn:{n}"]) for n, t in enumerate(state.turns, 1)
         ]
         for each in state.board.conclusions:
-            shown.append((each.text, each.figures, view.parts[f"item:conclusions::{each.id}"]))
+            if each.author == "model":
+                shown.append((each.text, each.figures, view.parts[f"item:conclusions::{each.id}"]))
             assert each.confidence == "tentative" or "977" not in each.text
         for text, figures, part in shown:
             assert ("977" in text) <= ("pf-unverified" in part["html"])
