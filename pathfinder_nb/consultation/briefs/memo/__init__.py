@@ -1,0 +1,1 @@
+"""An advisor's memo on one subject."""

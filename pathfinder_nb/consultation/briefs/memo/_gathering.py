@@ -1,0 +1,183 @@
+"""A memo's look-ups. Each is a step of the plan, so the workbench shows how far it has come."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+
+import pandas as pd
+
+from ....core._errors import InvalidArgumentError, NotFoundError, ServiceError
+from ....core._loop import together
+from ....core.frames._info import attach_info, info
+from ....core.text._codes import parse_code
+from ....core.text._language import Phrase
+from ....sources.coursescope._source import COURSESCOPE
+from ...record._items import Lookup
+from .._outcomes import Empty, Found, Outcome, rows_of
+from .._writer import Writer
+from ._budget import Budget, BudgetSpentError
+from ._figures import bottlenecks, low_grades
+
+MOST_COURSES = 30
+
+_LISTING_REQUESTS = 11
+_TWO_PERIODS = timedelta(days=2 * 730)
+_EVERY_COURSE = Lookup(source="grades", method="distribution", arguments={})
+
+_LISTED = Phrase("Reviewed courses of {subject}", "{subject} 有评价的课程")
+_GRADES = Phrase("Official grades in {subject}", "{subject} 的官方成绩")
+_BOTTLENECKS = Phrase("Bottleneck prerequisites in {subject}", "{subject} 的瓶颈先修课")
+_RATINGS = Phrase("Ratings in {subject}", "{subject} 的评分")
+_REVIEWS = Phrase("Recent reviews in {subject}", "{subject} 的近年评价")
+_LACKS_REVIEWS = Phrase(
+    "The reviews of {course} are left out: {why}", "未包含 {course} 的评价：{why}"
+)
+
+
+@dataclass
+class Gathered:
+    """An outcome is None if its source is not loaded, or there was nothing to ask it."""
+
+    subject: str
+    budget: Budget
+    listed: Outcome | None = None
+    grades: Outcome | None = None
+    bottlenecks: Outcome | None = None
+    ratings: Outcome | None = None
+    totals: Found | None = None
+    overall: Found | None = None
+    changes: Found | None = None
+    themes: Found | None = None
+    courses: list[str] = field(default_factory=list)
+    """Those with reviews, in the order in which they are read."""
+    read: list[str] = field(default_factory=list)
+    """Those whose recent reviews were all read."""
+
+
+async def gather(writer: Writer, subject: str) -> Gathered:
+    found = Gathered(subject, Budget(writer.sources.client(COURSESCOPE.key)))
+    run = found.budget.run
+
+    def title(phrase: Phrase) -> str:
+        return writer.say(phrase, subject=subject)
+
+    found.listed = await writer.work_out(
+        title(_LISTED), lambda: run("subject_courses", subject=subject, budget=_LISTING_REQUESTS)
+    )
+    if writer.can("grades_distribution"):
+        found.grades = await writer.work_out(title(_GRADES), lambda: _grades(writer, subject))
+    found.courses = _largest_first(found)
+    chosen = found.courses[:MOST_COURSES]
+    if chosen or writer.can("catalog_search"):
+        found.bottlenecks = await writer.work_out(
+            title(_BOTTLENECKS), lambda: _bottlenecks(writer, found, chosen)
+        )
+    if chosen:
+        found.ratings = await writer.work_out(
+            title(_RATINGS), lambda: run("course_professors", course=chosen)
+        )
+    if isinstance(ratings := found.ratings, Found):
+        found.totals = writer.analyse("combine", ratings)
+        found.overall = writer.analyse("combine", ratings, by=None)
+        reviews = await writer.work_out(title(_REVIEWS), lambda: _reviews(found, ratings.frame))
+        if isinstance(reviews, Found):
+            as_of = f"{_last_day(ratings.frame):%Y-%m-%d}"
+            found.changes = writer.analyse("trend", reviews, by="course", as_of=as_of)
+            if reviews.frame["course"].nunique() > 1:
+                found.themes = writer.analyse("themes", reviews, by="course")
+    return found
+
+
+def _largest_first(found: Gathered) -> list[str]:
+    """By their official grades, and without those in the catalog's order."""
+    rows = rows_of(found.listed)
+    # The others are labels that students typed, such as ECS999.
+    official = [row for row in rows if row["in_catalog"]] or rows
+    sizes = {row["course"]: row["graded"] for row in rows_of(found.grades)}
+    return sorted((row["course"] for row in official), key=lambda key: -sizes.get(key, 0))
+
+
+async def _grades(writer: Writer, subject: str) -> pd.DataFrame:
+    rows = await writer.sources.run(_EVERY_COURSE)
+    codes = map(parse_code, rows["course"])
+    return low_grades(rows.loc[[code is not None and code.subject == subject for code in codes]])
+
+
+async def _bottlenecks(writer: Writer, found: Gathered, chosen: list[str]) -> pd.DataFrame:
+    if not writer.can("catalog_search"):
+        return bottlenecks(await found.budget.run("catalog", course=chosen))
+    search = Lookup(source="catalog", method="search", arguments={"subject": found.subject})
+    try:
+        return bottlenecks(await writer.sources.run(search))
+    except InvalidArgumentError as error:  # the catalog has no such subject
+        raise NotFoundError(str(error)) from None
+
+
+async def _reviews(found: Gathered, ratings: pd.DataFrame) -> pd.DataFrame:
+    """A course counts only if all its recent professors are read, or one of them could sway it.
+
+    One request gives a professor's reviews in every course, so each is asked for once.
+    """
+    since = (_last_day(ratings) - _TWO_PERIODS).date()
+    recent = ratings[ratings["course_last_year"].ge(since.year).fillna(True)]
+    frames: dict[int, pd.DataFrame] = {}
+    failures = []
+
+    async def read(who: int) -> ServiceError | None:
+        try:
+            arguments = {"professor": who, "since": f"{since}", "limit": None}
+            frames[who] = await found.budget.run("reviews", **arguments)
+        except ServiceError as error:
+            return error
+        return None
+
+    sizes = recent.groupby("course", sort=False)["course_n"].sum()
+    quiet = set(ratings["course"]) - set(sizes.index)
+    found.read += quiet
+    for course in sizes.sort_values(ascending=False, kind="stable").index:
+        staff = recent[recent["course"] == course]
+        ids = [int(who) for who in staff["professor_id"]]
+        unread = [who for who in ids if who not in frames]
+        if len(unread) > found.budget.left or not staff["prov_complete"].all():
+            continue
+        errors = [error for error in await together(map(read, unread)) if error]
+        if not errors and all(info(frames[who]).complete for who in ids):
+            found.read.append(course)
+        elif errors and not isinstance(errors[0], BudgetSpentError):
+            failures.append(_LACKS_REVIEWS.say(course=course, why=errors[0]))
+    return _joined([frames[who] for who in sorted(frames)], ratings, found.read, failures)
+
+
+def _joined(
+    frames: list[pd.DataFrame], ratings: pd.DataFrame, courses: list[str], failures: list[str]
+) -> pd.DataFrame:
+    rows = ratings.head(0)
+    if frames:
+        rows = pd.concat(frames, ignore_index=True)
+        rows = rows[rows["course"].isin(courses)].reset_index(drop=True)
+        # Themes leave out the professors' names, which a request by id does not give.
+        names = ratings.drop_duplicates("professor_id").set_index("professor_id")["professor"]
+        rows["professor"] = rows["professor_id"].map(names).astype(names.dtype)
+    requests = tuple(reply for frame in frames for reply in info(frame).requests)
+    about = replace(
+        info(ratings),
+        requests=requests or info(ratings).requests,
+        total=len(rows),
+        stop_reason=None,
+        notes=tuple(failures),
+        details={"failures": failures},
+    )
+    return attach_info(rows.copy(), about)
+
+
+def _last_day(ratings: pd.DataFrame) -> pd.Timestamp:
+    """That of the service's own statistics."""
+    day: pd.Timestamp = ratings["prov_as_of"].fillna(ratings["prov_requested_at"]).min()
+    return day
+
+
+def has_nothing(found: Gathered) -> bool:
+    """Every source answered, and none knows the subject."""
+    outcomes = (found.listed, found.grades, found.bottlenecks)
+    return all(each is None or isinstance(each, Empty) for each in outcomes)
