@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 import pathfinder_nb as pf
-from pathfinder_nb.api._roster import roster
+
+roster = pf.planning.roster
 
 RULE = "Complete CALC 10A and CALC 10B with a C- or better. Meet with an advisor."
 FILE = """Advisees of Fall

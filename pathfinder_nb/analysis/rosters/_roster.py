@@ -17,8 +17,7 @@ from ...core.text._language import Phrase, say
 from ..majors._checklist import Rule, checklist
 from ..majors._schemas import NO_VERDICT
 from ..planning._catalogs import Shelf
-from ..planning._planning import PlanSources
-from ..planning._planning import _enter_grades as enter_grades
+from ..planning._planning import PlanSources, enter_grades
 from ..planning._request import PlanRequest
 from ..planning._setting import Seasons, Setting
 from ..planning.describing._summary import NO_SEASONS

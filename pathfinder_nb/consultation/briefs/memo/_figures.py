@@ -44,7 +44,10 @@ def bottlenecks(entries: pd.DataFrame) -> pd.DataFrame:
         for key in dict.fromkeys(keys):
             required_for[key].append(course)
     rows = pd.DataFrame(
-        [(key, _held_up(key, required_for), ", ".join(later)) for key, later in required_for.items()],
+        [
+            (key, _held_up(key, required_for), ", ".join(later))
+            for key, later in required_for.items()
+        ],
         columns=list(BOTTLENECKS.by_name),
     )
     rows = rows[rows["holds_up"] >= _FEWEST_HELD_UP]

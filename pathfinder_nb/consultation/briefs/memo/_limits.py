@@ -28,7 +28,9 @@ _COVERED = Phrase(
     "上限为 {request_budget} 次。",
 )
 _NOT_RATED = Phrase("Not covered by ratings: {courses}.", "未读取评分的课程：{courses}。")
-_NOT_READ = Phrase("Not covered by changes or themes: {courses}.", "未分析变化和主题的课程：{courses}。")
+_NOT_READ = Phrase(
+    "Not covered by changes or themes: {courses}.", "未分析变化和主题的课程：{courses}。"
+)
 _ALL_IN = Phrase("and others [{id}]", "等 [{id}]")
 _LIST_IS_CUT = Phrase(
     "The subject may have more reviewed courses than were listed.",
@@ -42,7 +44,9 @@ _TERMS = Phrase(
     "The grades run from {first} to {last}, and leave out very small classes.",
     "成绩的范围是 {first} 至 {last}，不含人数很少的班级。",
 )
-_NO_GRADES = Phrase("The grade files have no class of this subject.", "成绩文件中没有这个学科的班级。")
+_NO_GRADES = Phrase(
+    "The grade files have no class of this subject.", "成绩文件中没有这个学科的班级。"
+)
 _NO_FILES = caveat(
     "No grade files are loaded, so there are no official grades or D/F rates. Set "
     "PATHFINDER_GRADES, or give grades= to the consultation.",

@@ -28,7 +28,8 @@ _UNKNOWN = Phrase(
     "Our sources have no course of the subject {subject}.", "数据来源中没有 {subject} 学科的课程。"
 )
 _FIRST = Phrase(
-    "In {subject}, look first at {courses} {cite}.", "在 {subject} 中，最需要关注的是 {courses} {cite}。"
+    "In {subject}, look first at {courses} {cite}.",
+    "在 {subject} 中，最需要关注的是 {courses} {cite}。",
 )
 _NONE_FIRST = Phrase(
     "No course of {subject} stands out from the others in what was read {cite}.",
@@ -152,7 +153,9 @@ def _say_changes(writer: Writer, found: Gathered) -> None:
 
 
 def _moved(writer: Writer, row: Row) -> str:
-    return writer.say(_MOVED, row, way=writer.say(_FELL if row["course_trend_delta"] < 0 else _ROSE))
+    return writer.say(
+        _MOVED, row, way=writer.say(_FELL if row["course_trend_delta"] < 0 else _ROSE)
+    )
 
 
 def _say_figures(writer: Writer, found: Gathered) -> None:

@@ -11,8 +11,7 @@ from ....core.queries._service import default_service
 from ..parsing._binding import names_in
 from ..parsing._command import Context
 from ..parsing._words import Word, phrase
-from ._planning import _catalog as catalog_in_use
-from ._planning import one_rule
+from ._planning import catalog_in_use, one_rule
 
 _Flag = list[Word] | None
 
