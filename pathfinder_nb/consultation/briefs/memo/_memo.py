@@ -49,7 +49,8 @@ _RATED_LOW = Phrase(
 _MOVED = Phrase(
     "Its rating {way} from {previous_rating} to {recent_rating} (ratings: {previous_n}, then "
     "{recent_n}).",
-    "评分从 {previous_rating} {way}到 {recent_rating}（前后分别有 {previous_n} 条和 {recent_n} 条评分）。",
+    "评分从 {previous_rating} {way}到 {recent_rating}"
+    "（前后分别有 {previous_n} 条和 {recent_n} 条评分）。",
 )
 _ROSE, _FELL = Phrase("rose", "上升"), Phrase("fell", "下降")
 _HOLDS_UP = Phrase("It is {holds_up_words}.", "它{holds_up_words}。")
