@@ -74,7 +74,7 @@ def _respond(engine: Engine, view: Workbench, request: requests.AnyRequest) -> o
         case requests.SaveRecord():
             return _save_record(engine, request.text)
         case requests.PreviewReport():
-            return _left_out(engine, request.audience)
+            return _left_out(engine, request)
         case requests.SaveReport():
             return _save_report(engine, request)
         case _:
@@ -116,18 +116,20 @@ def _save_record(engine: Engine, text: str) -> RecordPage:
     return _record_page(engine.record or Record()) | {"unread": record.unread}
 
 
-def _left_out(engine: Engine, audience: requests.Audience) -> list[LeftOut]:
+def _left_out(engine: Engine, request: requests.PreviewReport) -> list[LeftOut]:
+    """A turn that was put back stays in the list, so that it can be taken out again."""
     from ..sharing._preview import preview
 
-    rows = preview(engine.log, keep_personal=audience == "student")
-    turns: dict[int, LeftOut] = {}
+    is_for_student = request.audience == "student"
+    rows = preview(engine.log, keep_personal=is_for_student, put_back=request.put_back)
+    by_turn: dict[int, list[Omission]] = {turn: [] for turn in request.put_back}
     for row in rows.to_dict("records"):
-        turn = int(row["turn"])
-        can_put_back = audience == "public" and turn > 0
-        turns.setdefault(turn, {"turn": turn, "omissions": [], "can_put_back": can_put_back})
         omission: Omission = {"what": row["what"], "why": row["why"], "text": row["text"]}
-        turns[turn]["omissions"].append(omission)
-    return list(turns.values())
+        by_turn.setdefault(int(row["turn"]), []).append(omission)
+    return [
+        {"turn": turn, "omissions": omissions, "can_put_back": turn > 0 and not is_for_student}
+        for turn, omissions in sorted(by_turn.items())
+    ]
 
 
 def _save_report(engine: Engine, request: requests.SaveReport) -> str:

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.scenes import DEMO, serious_findings
 
-TRANSCRIPT = "Fall Quarter 2025\nCODE 010 PROGRAMMING B+ 4.00 13.20\nCALC 10A Q+ 4.00"
+TRANSCRIPT = "Fall Quarter 2025\nCODE 010 PROGRAMMING B+ 4.00 13.20\ncalculus went ok, B I think"
 
 
 def test_a_pasted_record_is_corrected_used_in_a_plan_and_left_out_of_a_report(lab):
@@ -14,7 +14,7 @@ def test_a_pasted_record_is_corrected_used_in_a_plan_and_left_out_of_a_report(la
     record.get_by_text("My courses").click()
     record.get_by_role("textbox").fill(TRANSCRIPT)
     record.get_by_role("button", name="Save my courses").click()
-    expect(record.locator(".pf-unread")).to_contain_text("CALC 10A")
+    expect(record.locator(".pf-unread")).to_contain_text("calculus went ok")
     lab.screenshot("record", view)
     typed = record.get_by_role("textbox").input_value()
     record.get_by_role("textbox").fill(typed.rpartition("\n")[0] + "\nCALC 10A A-")
@@ -44,6 +44,7 @@ def test_a_pasted_record_is_corrected_used_in_a_plan_and_left_out_of_a_report(la
 
     assert "mumps" not in report("public.md")
     export.get_by_label("Put question 2 back").check()
+    expect(export.locator(".pf-scroll")).not_to_contain_text("mumps")
     assert "mumps" in report("put-back.md")
     export.get_by_label("For this student").check()
     expect(export).to_contain_text("Nothing will be left out")

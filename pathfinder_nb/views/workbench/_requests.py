@@ -103,6 +103,7 @@ class SaveRecord(Request[RecordPage]):
 class PreviewReport(Request[list[LeftOut]]):
     action: Literal["preview_report"]
     audience: Audience
+    put_back: list[int]
 
 
 class SaveReport(Request[str]):

@@ -38,15 +38,18 @@ export function ExportForm({ latest }: { latest: Turn }) {
   const [path, setPath] = useState("report.html");
   const [outcome, setOutcome] = useState("");
   useEffect(() => {
-    setLeftOut(null);
-    setPutBack([]);
-    act("preview_report", { audience }).then((found) => found && setLeftOut(found));
-  }, [audience, language, latest.turn, latest.status, evidence.length]);
+    act("preview_report", { audience, put_back: putBack }).then((found) => found && setLeftOut(found));
+  }, [audience, putBack, language, latest.turn, latest.status, evidence.length]);
 
   async function save(event: Event): Promise<void> {
     event.preventDefault();
     setOutcome("");
     setOutcome((await act("save_report", { audience, path, put_back: putBack })) ?? "");
+  }
+  function choose(next: SaveReport["audience"]): void {
+    setAudience(next);
+    setPutBack([]);
+    setLeftOut(null);
   }
   const toggle = (turn: number) => setPutBack(putBack.includes(turn) ? putBack.filter((each) => each !== turn) : [...putBack, turn]);
   return (
@@ -54,14 +57,14 @@ export function ExportForm({ latest }: { latest: Turn }) {
       <fieldset aria-label={say("audience")}>
         {AUDIENCES.map((each) => (
           <label>
-            <input type="radio" name={group} checked={each === audience} onChange={() => setAudience(each)} /> {say(`audience_${each}`)}
+            <input type="radio" name={group} checked={each === audience} onChange={() => choose(each)} /> {say(`audience_${each}`)}
           </label>
         ))}
       </fieldset>
       {leftOut && <p class="pf-heading">{say(leftOut.length ? "will_be_left_out" : "nothing_left_out")}</p>}
       {leftOut && leftOut.length > 0 && (
         <div class="pf-scroll" tabIndex={0}>
-          {leftOut.map((each) => <TurnLeftOut leftOut={each} isPutBack={putBack.includes(each.turn)} toggle={() => toggle(each.turn)} />)}
+          {leftOut.map((each) => <TurnLeftOut key={each.turn} leftOut={each} isPutBack={putBack.includes(each.turn)} toggle={() => toggle(each.turn)} />)}
         </div>
       )}
       <div class="pf-row">

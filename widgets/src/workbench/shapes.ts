@@ -267,6 +267,7 @@ export interface SaveRecord {
 export interface PreviewReport {
   action: "preview_report";
   audience: "student" | "public";
+  put_back: Array<number>;
 }
 
 export interface SaveReport {
