@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial
 from html import escape
+from typing import Any
 
 from ...answers._results import Check
 from ...consultation.briefs._running import NO_MODEL
@@ -32,7 +33,7 @@ from ._visuals import visual_part
 REPLACED_BY_A_QUESTION = ("plan", "follow_ups")
 
 
-def recipes(log: Log, state: State) -> Iterator[tuple[str, partial[shapes.Part]]]:
+def recipes(log: Log, state: State) -> Iterator[tuple[str, partial[Any]]]:
     """Each part's key, and the function of the state that makes it.
 
     A part is made again only when the arguments that its function holds have changed.

@@ -67,7 +67,7 @@ class Store(anywidget.AnyWidget):
         for key, make in recipes(self._log, state):
             self._made_from[key] = make.args
             if earlier.pop(key, None) != make.args or was_corrected:
-                part = make(state)
+                part: Part = make(state)
                 if part["part"] == "visual" and part["drawing"]:
                     part["bundle"] = bundle_id("charts")
                 if part["part"] == "visual" and part["error"]:
