@@ -75,22 +75,31 @@ class Workbench(BundledWidget):
         # Where someone watches, each later question gets an output of its own, so that none is
         # sent twice. A headless run can add nothing to a cell that has ended.
         self._outputs[output] = turns = self._shown() if self._cell else None
-        data = self._static_output(*self._static_form(turns))
-        display(data, raw=True, display_id=output, metadata=self._output_metadata())
+        data, metadata = self._output_of(turns, is_first=True)
+        display(data, raw=True, display_id=output, metadata=metadata)
 
     def rewrite_static_form(self, changed_turns: set[int]) -> None:
         changed = {turn for turn in changed_turns if turn in self._shown()}
-        unwritten, metadata = set(changed), self._output_metadata()
+        unwritten = set(changed)
         for position, (output, turns) in enumerate(self._outputs.items()):
             if own := {turn for turn in changed if turns is None or turn in turns}:
                 unwritten -= own
-                data = self._static_output(*self._static_form(turns), is_first=position == 0)
+                data, metadata = self._output_of(turns, is_first=position == 0)
                 update_display(data, raw=True, display_id=output, metadata=metadata)
         if self._cell:
             for turn in sorted(unwritten):
                 self._outputs[output := uuid.uuid4().hex] = [turn]
-                data = self._static_output(*self._static_form([turn]), is_first=False)
+                data, metadata = self._output_of([turn], is_first=False)
                 self._cell.show(data, metadata, output)
+
+    def _output_of(
+        self, turns: Collection[int] | None, *, is_first: bool
+    ) -> tuple[dict[str, str], dict[str, Any]]:
+        """A static output's data, and its record of the private matter in those turns."""
+        if turns is None:
+            turns = self._shown()
+        data = self._static_output(*self._static_form(turns), is_first=is_first)
+        return data, workbench_metadata(self._log, turns)
 
     def _respond(self, request: dict[str, Any]) -> object:
         return self._responder(self, REQUESTS.validate_python(request))
