@@ -124,10 +124,8 @@ class Subjects:
             likely = cited
             if len(cited) > _MOST_TEXTS_READ:
                 likely = np.fromiter(rows.texts(column.name).rows_that_may_hold(clue[0]), int)
-            for text in table.frame[column.name].iloc[likely[:_MOST_TEXTS_READ]].dropna().unique():
-                if clue[0].lower() in str(text).lower() and self._names(
-                    str(text), mention, column.subject
-                ):
+            for text in set(map(str, table.frame[column.name].iloc[likely[:_MOST_TEXTS_READ]])):
+                if clue[0].lower() in text.lower() and self._names(text, mention, column.subject):
                     return True
         return False
 

@@ -127,9 +127,9 @@ class Directory:
         # Titles and departments are written like names.
         for column in table.columns.values():
             if column.kind is Kind.TEXT and not column.subject and column.unit is None:
-                for text in table.frame[column.name].head(_ROWS_READ_FOR_TITLES).dropna().unique():
-                    if len(str(text)) <= _LONGEST_TITLE and " " in str(text):
-                        self._not_people.update(name_key(str(text)).split())
+                for text in set(map(str, table.frame[column.name].head(_ROWS_READ_FOR_TITLES))):
+                    if len(text) <= _LONGEST_TITLE and " " in text:
+                        self._not_people.update(name_key(text).split())
 
     def find(self, text: str, *, wary: bool = False) -> tuple[list[Mention], str]:
         """The things that `text` names, and the text with its courses and names masked.
