@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import pandas as pd
 
@@ -10,7 +10,7 @@ from ....core._errors import ServiceError
 from ....core._http import Reply
 from ....core.text._language import say
 from ....sources.coursescope._client import Client
-from ....sources.coursescope._source import COURSESCOPE
+from ...evidence._lookups import lookup_tools
 from ...evidence._sources import Sources
 from ...record._items import Lookup
 
@@ -42,6 +42,8 @@ class Budget(Client):
         self.spent += 1
         return await self._client.fetch(url, shape, log)
 
-    async def run(self, method: str, **arguments: Any) -> pd.DataFrame:
-        lookup = Lookup(source=COURSESCOPE.key, method=method, arguments=arguments)
-        return await Sources({COURSESCOPE: self}).run(lookup)
+    async def for_each(self, method: str, courses: list[str]) -> pd.DataFrame:
+        """A course that fails becomes a note on the others."""
+        source = lookup_tools()[method].source
+        lookup = Lookup(source=source.key, method=method, arguments={"course": courses})
+        return await Sources({source: self}).run(lookup)

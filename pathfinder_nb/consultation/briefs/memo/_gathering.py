@@ -10,8 +10,11 @@ import pandas as pd
 from ....core._errors import InvalidArgumentError, NotFoundError, ServiceError
 from ....core._loop import together
 from ....core.frames._info import attach_info, info
+from ....core.queries._call import Call
 from ....core.text._codes import parse_code
 from ....core.text._language import Phrase
+from ....sources.coursescope._courses import subject_courses
+from ....sources.coursescope._reviews import reviews
 from ....sources.coursescope._source import COURSESCOPE
 from ...record._items import Lookup
 from .._outcomes import Empty, Found, Outcome, rows_of
@@ -57,13 +60,13 @@ class Gathered:
 
 async def gather(writer: Writer, subject: str) -> Gathered:
     found = Gathered(subject, Budget(writer.sources.client(COURSESCOPE.key)))
-    run = found.budget.run
+    budget = found.budget
 
     def title(phrase: Phrase) -> str:
         return writer.say(phrase, subject=subject)
 
     found.listed = await writer.work_out(
-        title(_LISTED), lambda: run("subject_courses", subject=subject, budget=_LISTING_REQUESTS)
+        title(_LISTED), lambda: subject_courses(Call(budget), subject, budget=_LISTING_REQUESTS)
     )
     if writer.can("grades_distribution"):
         found.grades = await writer.work_out(title(_GRADES), lambda: _grades(writer, subject))
@@ -75,17 +78,17 @@ async def gather(writer: Writer, subject: str) -> Gathered:
         )
     if chosen:
         found.ratings = await writer.work_out(
-            title(_RATINGS), lambda: run("course_professors", course=chosen)
+            title(_RATINGS), lambda: budget.for_each("course_professors", chosen)
         )
     if isinstance(ratings := found.ratings, Found):
         found.totals = writer.analyse("combine", ratings)
         found.overall = writer.analyse("combine", ratings, by=None)
-        reviews = await writer.work_out(title(_REVIEWS), lambda: _reviews(found, ratings.frame))
-        if isinstance(reviews, Found):
+        recent = await writer.work_out(title(_REVIEWS), lambda: _reviews(found, ratings.frame))
+        if isinstance(recent, Found):
             as_of = f"{_last_day(ratings.frame):%Y-%m-%d}"
-            found.changes = writer.analyse("trend", reviews, by="course", as_of=as_of)
-            if reviews.frame["course"].nunique() > 1:
-                found.themes = writer.analyse("themes", reviews, by="course")
+            found.changes = writer.analyse("trend", recent, by="course", as_of=as_of)
+            if recent.frame["course"].nunique() > 1:
+                found.themes = writer.analyse("themes", recent, by="course")
     return found
 
 
@@ -106,7 +109,7 @@ async def _grades(writer: Writer, subject: str) -> pd.DataFrame:
 
 async def _bottlenecks(writer: Writer, found: Gathered, chosen: list[str]) -> pd.DataFrame:
     if not writer.can("catalog_search"):
-        return bottlenecks(await found.budget.run("catalog", course=chosen))
+        return bottlenecks(await found.budget.for_each("catalog", chosen))
     search = Lookup(source="catalog", method="search", arguments={"subject": found.subject})
     try:
         return bottlenecks(await writer.sources.run(search))
@@ -126,8 +129,7 @@ async def _reviews(found: Gathered, ratings: pd.DataFrame) -> pd.DataFrame:
 
     async def read(who: int) -> ServiceError | None:
         try:
-            arguments = {"professor": who, "since": f"{since}", "limit": None}
-            frames[who] = await found.budget.run("reviews", **arguments)
+            frames[who] = await reviews(Call(found.budget), who, since=since, limit=None)
         except ServiceError as error:
             return error
         return None
