@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
 from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
 from ....analysis.planning._catalogs import read_prerequisites
-from ....analysis.prerequisites._requirements import Course, leaves
+from ....analysis.prerequisites._requirements import (
+    AllOf,
+    AnyOf,
+    Course,
+    Requirement,
+    Unclear,
+    leaves,
+)
 from ....analysis.statistics._inputs import Inputs
 from ....analysis.statistics._pooling import Z_95, Prior
 from ....analysis.statistics._summaries import wilson
+from ....core._loop import checkpoint
 from ....core.frames._columns import Schema
 from .._outcomes import Row
 from ._schemas import BOTTLENECKS, LOW_GRADES
@@ -37,29 +44,42 @@ def low_grades(distribution: pd.DataFrame) -> pd.DataFrame:
 
 def bottlenecks(entries: pd.DataFrame) -> pd.DataFrame:
     """The courses that two or more of the entries cannot be reached without, the widest first."""
-    required_for: defaultdict[str, list[str]] = defaultdict(list)
-    for course, text in zip(entries["course"], entries["prerequisites"], strict=True):
-        named = leaves(read_prerequisites(text if pd.notna(text) else None).tree)
-        keys = (leaf.key for leaf, role in named if isinstance(leaf, Course) and role == "required")
-        for key in dict.fromkeys(keys):
-            required_for[key].append(course)
-    rows = pd.DataFrame(
-        [
-            (key, _held_up(key, required_for), ", ".join(later))
-            for key, later in required_for.items()
-        ],
-        columns=list(BOTTLENECKS.by_name),
-    )
+    needs = {
+        course: read_prerequisites(text if pd.notna(text) else None).tree
+        for course, text in zip(entries["course"], entries["prerequisites"], strict=True)
+    }
+    named = (leaf for need in needs.values() for leaf, _ in leaves(need))
+    found = []
+    for key in dict.fromkeys(leaf.key for leaf in named if isinstance(leaf, Course)):
+        checkpoint()
+        first = newly = _closed_by({key}, needs)
+        closed = {key}
+        while newly:
+            closed.update(newly)
+            newly = _closed_by(closed, needs)
+        found.append((key, len(closed) - 1, ", ".join(first)))
+    rows = pd.DataFrame(found, columns=list(BOTTLENECKS.by_name))
     rows = rows[rows["holds_up"] >= _FEWEST_HELD_UP]
     widest_first = rows.sort_values("holds_up", ascending=False, kind="stable")
     return _derived(widest_first, BOTTLENECKS, entries)
 
 
-def _held_up(key: str, required_for: Mapping[str, list[str]]) -> int:
-    reached = [key]
-    for course in reached:
-        reached += [later for later in required_for.get(course, ()) if later not in reached]
-    return len(reached) - 1
+def _closed_by(closed: set[str], needs: Mapping[str, Requirement]) -> list[str]:
+    """The other courses that are out of reach if these are."""
+
+    def is_open(need: Requirement) -> bool:
+        match need:
+            case Course():
+                return need.key not in closed
+            case AllOf():
+                return all(map(is_open, need.parts))
+            case AnyOf():
+                return any(map(is_open, need.parts))
+            case Unclear():
+                return any(map(is_open, need.readings))
+        return True  # advice, or a condition such as a placement exam
+
+    return [course for course, need in needs.items() if course not in closed and not is_open(need)]
 
 
 def has_many_low_grades(row: Row) -> bool:

@@ -8,7 +8,7 @@ from datetime import timedelta
 import pandas as pd
 
 from ....core._errors import InvalidArgumentError, NotFoundError, ServiceError
-from ....core._loop import together
+from ....core._loop import in_thread, together
 from ....core.frames._info import attach_info, info
 from ....core.queries._call import Call
 from ....core.text._codes import parse_code
@@ -109,10 +109,10 @@ async def _grades(writer: Writer, subject: str) -> pd.DataFrame:
 
 async def _bottlenecks(writer: Writer, found: Gathered, chosen: list[str]) -> pd.DataFrame:
     if not writer.can("catalog_search"):
-        return bottlenecks(await found.budget.for_each("catalog", chosen))
+        return await in_thread(bottlenecks, await found.budget.for_each("catalog", chosen))
     search = Lookup(source="catalog", method="search", arguments={"subject": found.subject})
     try:
-        return bottlenecks(await writer.sources.run(search))
+        return await in_thread(bottlenecks, await writer.sources.run(search))
     except InvalidArgumentError as error:  # the catalog has no such subject
         raise NotFoundError(str(error)) from None
 

@@ -21,10 +21,10 @@ _HEADING = Phrase("### What this does not show", "### 这份备忘录不能说�
 _COVERED_TITLE = Phrase("What the memo on {subject} covers", "{subject} 备忘录的覆盖范围")
 _COVERED = Phrase(
     "Of {courses_reviewed_words}, ratings were read for {courses_rated}, recent reviews for "
-    "{courses_read}, and {courses_tested} could be tested for a change. That took "
-    "{requests_made_words} to CourseScope, of a budget of {request_budget}.",
+    "{courses_read}, and {courses_tested} could be tested for a change {cite}. "
+    "That took {requests_made_words} to CourseScope, of a budget of {request_budget}.",
     "在 {courses_reviewed_words}中，读取了 {courses_rated} 门的评分、{courses_read} 门的近年评价，"
-    "其中 {courses_tested} 门能够检验变化。共向 CourseScope 发出 {requests_made_words}，"
+    "其中 {courses_tested} 门能够检验变化 {cite}。共向 CourseScope 发出 {requests_made_words}，"
     "上限为 {request_budget} 次。",
 )
 _NOT_RATED = Phrase("Not covered by ratings: {courses}.", "未读取评分的课程：{courses}。")
