@@ -124,7 +124,7 @@ class AdviceTools:
         return await in_thread(page_of, kept, asked.start, asked.columns)
 
     async def verify(self, asked: VerifyArguments) -> Verified:
-        """Call it on every answer before you give it. It writes out each reference such as
+        """Call it on whatever you write before you show it. It writes out each reference such as
         {e1.2.units}, checks typed figures and quotations against the rows cited as [e1.2], and
         returns the text to show, a fact line for each cited row, and a mark for each figure.
         Fix what has a warning. It does not check claims with no figure, or forum posts."""

@@ -54,8 +54,8 @@ class BriefArguments(Arguments):
     focus: Annotated[
         Focus | None,
         Field(
-            description="One question about course, in place of the whole brief. teaching needs "
-            "professor, and next (what they can take) needs completed"
+            description="One question about course, in place of the whole brief. trend and "
+            "teaching need professor, and next (what they can take) needs completed"
         ),
     ] = None
     season: Annotated[Season | None, Field(description="For the focus offerings")] = None

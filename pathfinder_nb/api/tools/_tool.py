@@ -33,7 +33,7 @@ class Answer(TypedDict, Generic[DataT]):
     error: NotRequired[Failure]
 
 
-class Arguments(BaseModel, extra="forbid", frozen=True):
+class Arguments(BaseModel, extra="forbid"):
     """The base of what a tool takes."""
 
 

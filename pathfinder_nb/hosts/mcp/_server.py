@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import json
+import signal
 import sys
 from importlib import metadata
 from typing import Any
@@ -20,9 +21,9 @@ from ...core._loop import run
 
 def serve(*, demo: bool, forum: bool) -> None:
     """Until the assistant closes its end. The server shares the loop that owns the clients."""
-    server = server_for(Toolbox(demo=demo, forum=forum))
-    with contextlib.suppress(KeyboardInterrupt):
-        run(_over_stdio(server))
+    # There is nothing to save, and the SDK's wait for the next line cannot be cancelled.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    run(_over_stdio(_server_for(Toolbox(demo=demo, forum=forum))))
 
 
 async def _over_stdio(server: Server[Any]) -> None:
@@ -31,7 +32,7 @@ async def _over_stdio(server: Server[Any]) -> None:
             await server.run(incoming, outgoing, server.create_initialization_options())
 
 
-def server_for(toolbox: Toolbox) -> Server[Any]:
+def _server_for(toolbox: Toolbox) -> Server[Any]:
     only_reads = types.ToolAnnotations(
         read_only_hint=True, destructive_hint=False, open_world_hint=not toolbox.is_demo
     )

@@ -1,10 +1,8 @@
 import json
-from typing import get_args
 
 import pytest
 
 from pathfinder_nb.api.tools import _evidence_log
-from pathfinder_nb.consultation.briefs._request import Focus
 
 
 @pytest.fixture
@@ -54,13 +52,6 @@ def test_the_language_of_a_draft_or_a_brief_is_followed(tools):
     )
 
 
-@pytest.mark.parametrize("focus", get_args(Focus))
-def test_a_focus_with_the_wrong_kind_of_subject_is_no_fault_of_ours(tools, focus):
-    for subject in ({"major": "Mathematics"}, {"professor": "Quillfeather"}):
-        answer = tools.answer("brief", focus=focus, **subject)
-        assert answer["ok"] or answer["error"]["code"] == "INVALID_ARGUMENT", answer
-
-
 def test_nothing_found_is_not_a_failure_and_a_failure_is_not_nothing(tools, caller, monkeypatch):
     nothing = tools.data("catalog", course="CALC 99Z")
     assert nothing["total_rows"] == 0 and nothing["caveats"]
@@ -75,6 +66,7 @@ def test_nothing_found_is_not_a_failure_and_a_failure_is_not_nothing(tools, call
     [
         ("cc98_status", {}, "UNKNOWN_TOOL"),
         ("brief", {"forum": "保研"}, "INVALID_ARGUMENT"),
+        ("brief", {"focus": "units", "major": "Mathematics"}, "INVALID_ARGUMENT"),
         ("brief", {}, "INVALID_ARGUMENT"),
         ("brief", {"course": "CALC 10A", "completed": {"path": "x"}}, "INVALID_ARGUMENT"),
         ("catalog", {}, "INVALID_ARGUMENT"),
