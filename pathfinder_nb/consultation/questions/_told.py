@@ -44,6 +44,7 @@ def told_in(text: str, words: Sequence[Word], candidates: Sequence[Candidate]) -
     ]
     cues += [(word.start, word.end, _ASKED) for word in words if word.text in SENTENCE_ENDS]
     cues.sort()
+    shared = None
     for candidate in candidates:
         word = candidate.word
         earlier = [each for each in cues if each[1] <= word.start]
@@ -61,10 +62,13 @@ def told_in(text: str, words: Sequence[Word], candidates: Sequence[Candidate]) -
         elif after:
             standing, end = after["grade"].upper(), after.end()
             start = word.start if cue == _ASKED else start
+        elif shared and plain[told.stretches[-1][1] : word.start].strip() in ("and", "&"):
+            standing, start, end = shared, word.start, word.end
         elif cue != _ASKED:
             standing, end = cue, word.end
         else:
             continue
+        shared = standing if before else None  # "a B in CALC 10A and CALC 10B"
         told.courses[candidate.keys[0]] = standing
         told.stretches.append((start, end))
     if (gpa := _GPA.search(plain)) and (value := float(gpa[1] or gpa[2])) <= 4:

@@ -82,8 +82,11 @@ class Phrases(Generic[T]):
         """The key of the entry that starts there, and its length in words."""
         ahead = tuple(word.text for word in words[place : place + self._longest])
         for length in range(len(ahead), 0, -1):
-            if ahead[:length] in self._keys:
-                return self._keys[ahead[:length]], length
+            *first, last = ahead[:length]
+            # The last word of a longer entry may be a plural: "pre reqs".
+            for ending in (last, last.removesuffix("s")) if first else (last,):
+                if (*first, ending) in self._keys:
+                    return self._keys[*first, ending], length
         return None
 
     def find(self, words: Sequence[Word]) -> Iterator[tuple[T, int, int]]:

@@ -42,6 +42,7 @@ _RECENT_FIRST = Phrase(
     "By instructor, with recent ones first and then the highest GPA:",
     "按任课教师列出，近年任教的在前，其次按绩点从高到低：",
 )
+_CHART = Phrase("Official grades by instructor", "各任课教师的官方成绩分布")
 _NOBODY_NAMED = Phrase("(not named)", "（未注明）")
 _COLUMNS = ("gpa", "graded", "share_a", "share_f", "last_term")
 _HEADINGS = (
@@ -87,6 +88,7 @@ async def _of_a_course(writer: Writer, course: str, *, failing: bool) -> None:
             [_instructor(writer, row), *map(row.in_table, _COLUMNS)] for row in rows[:MOST_ROWS]
         ]
         writer.paragraph(writer.say(_RECENT_FIRST))
+        writer.chart("grade_distribution", _CHART, classes)
         writer.paragraph(writer.table([INSTRUCTOR, *_HEADINGS], lines))
         writer.paragraph(writer.say(NOT_TEACHING))
     writer.follow_up(course=course, focus="professors")

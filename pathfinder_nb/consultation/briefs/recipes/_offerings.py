@@ -34,6 +34,7 @@ _NO_SUCH_SEASON = Phrase(
     "The grade files cannot say whether {course} runs in {season} {cite}.",
     "成绩文件无法判断 {course} 是否在{season}开课 {cite}。",
 )
+_CHART = Phrase("Terms in which it ran", "以往的开课学期")
 _HEADINGS = (
     Phrase("Term", "学期"),
     Phrase("Taught by", "任课教师"),
@@ -70,6 +71,7 @@ async def _of_a_course(writer: Writer, course: str, season: Season | None) -> No
     latest = past.rows[::-1][:MOST_ROWS]
     lines = [[*map(row.in_table, ("term", "instructors", "students"))] for row in latest]
     writer.paragraph(writer.table(_HEADINGS, lines))
+    writer.chart("terms_offered", _CHART, past)
     writer.notice_once(NOT_A_SCHEDULE)
 
 
