@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, PlainValidator, ValidationError, model_validator
@@ -9,6 +10,7 @@ from pydantic import BaseModel, Field, PlainValidator, ValidationError, model_va
 from ...analysis.transcripts._record import read_record
 from ...core._errors import InvalidArgumentError
 from ...core.queries._arguments import NOT_A_FLAG, clean_text, items_of, list_of
+from ...core.text._codes import CHINESE_SUBJECTS
 from ...core.text._language import Language, Phrase, language_of, say
 from ...core.text._messages import explain
 from ...core.text._terms import Season
@@ -58,11 +60,24 @@ _COURSE = Phrase("an overview of {about}", "{about} 的概况")
 _PROFESSOR = Phrase("student ratings of {about}", "学生对 {about} 的评价")
 _MAJOR = Phrase("changing major to {about}", "转入 {about} 专业的要求")
 _PLAN = Phrase("a course plan for {about}", "{about} 的选课计划")
+_MEMO = Phrase("an advisor's memo on {about}", "{about} 的学科备忘录")
 _SEARCH = Phrase("a search for courses ({about})", "搜索课程（{about}）")
 _FORUM = Phrase("what the forum says of {about}", "论坛上关于 {about} 的讨论")
 _TITLE = Phrase("Brief: {about}", "简报：{about}")
 
 _Names = Annotated[Any, list_of(lambda value: [clean_text(value)], optional=True)]
+
+
+def _subject_code(value: object) -> str | None:
+    if value is None:
+        return None
+    text = clean_text(value)
+    codes = CHINESE_SUBJECTS.get(text, (text.upper(),))
+    if len(codes) > 1 or not re.fullmatch("[A-Z]{2,4}", codes[0]):
+        raise ValueError(
+            say("give one subject's code, such as ECS", "请给出一个学科代码，例如 ECS")
+        )
+    return codes[0]
 
 
 class Search(BaseModel, extra="forbid", frozen=True):
@@ -84,6 +99,7 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
     professor: AnyProfessor = None
     major: _Names = None
     plan: Annotated[_Names, Field(description="Target courses, or a major")] = None
+    subject: Annotated[str | None, PlainValidator(_subject_code)] = None
     forum: Annotated[str | None, PlainValidator(lambda v: v if v is None else as_typed(v))] = None
     completed: Annotated[Any, PlainValidator(lambda v: v if v is None else read_record(v))] = None
     gpa: Annotated[float | None, Field(ge=0, le=4), NOT_A_FLAG] = None
@@ -115,9 +131,9 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
         if len(self.subjects) > MOST_SUBJECTS or not (self.subjects or needs_none):
             raise ValueError(
                 say(
-                    "Name a course, a professor, a major, a plan's targets or a forum question; "
-                    f"at most {MOST_SUBJECTS}",
-                    f"请给出课程、教授、专业、计划的目标或论坛问题，最多 {MOST_SUBJECTS} 个",
+                    "Name a course, a professor, a major, a subject, a plan's targets or a forum "
+                    f"question; at most {MOST_SUBJECTS}",
+                    f"请给出课程、教授、专业、学科、计划的目标或论坛问题，最多 {MOST_SUBJECTS} 个",
                 )
             )
         return self
@@ -135,7 +151,11 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
         people = [
             self.names.get(who, who) if isinstance(who, int) else who for who in self.professors
         ]
-        others = [*(self.major or ()), *(self.plan or ()), *filter(None, [self.forum])]
+        others = [
+            *(self.major or ()),
+            *(self.plan or ()),
+            *filter(None, [self.subject, self.forum]),
+        ]
         return [*people, *self.courses, *others]
 
     @property
@@ -153,7 +173,7 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
         if self.search:
             return _SEARCH.say(language, about=_conditions(self.search, language))
         kinds = [(self.plan, _PLAN), (self.major, _MAJOR), (self.professor, _PROFESSOR)]
-        kinds += [(self.course, _COURSE), (self.forum, _FORUM)]
+        kinds += [(self.course, _COURSE), (self.subject, _MEMO), (self.forum, _FORUM)]
         return next(phrase for given, phrase in kinds if given).say(language, about=self.about)
 
     def title(self, language: Language) -> str:

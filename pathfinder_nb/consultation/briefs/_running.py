@@ -16,6 +16,7 @@ from ..record._events import Ended, Ending
 from ..record._log import Log
 from ._request import MODEL_FIELDS, BriefRequest, Focus
 from ._writer import Writer
+from .memo._memo import memo
 from .recipes import (
     _courses,
     _forum,
@@ -55,6 +56,7 @@ _BY_ARGUMENT: dict[str, Recipe] = {
     "major": _majors.change_of_major,
     "professor": _professors.ratings,
     "course": _courses.overview,
+    "subject": memo,
     "forum": _forum.forum_brief,
 }
 

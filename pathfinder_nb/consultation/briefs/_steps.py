@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
@@ -11,6 +13,7 @@ from ...core.text._language import Phrase
 from ..evidence._analyses import analyse
 from ..evidence._lookups import lookup_tools
 from ..evidence._research import Research, Work, failures_in
+from ..evidence._sources import Sources
 from ..record._events import EvidenceAdded
 from ..record._items import Evidence
 from ..record._log import Log
@@ -37,6 +40,16 @@ class Steps:
         """Whether the consultation has the source of this look-up."""
         tool = lookup_tools().get(method)
         return tool is not None and self.sources.offers(tool.source.key)
+
+    @contextlib.contextmanager
+    def using(self, key: str, client: object) -> Iterator[None]:
+        """Look-ups in one source go through this client for a while, as to count them."""
+        clients = {s: client if s.key == key else own for s, own in self.sources.clients.items()}
+        self._research.sources = Sources(clients)
+        try:
+            yield
+        finally:
+            self._research.sources = self.sources
 
     def record(self, request: BriefRequest) -> Record | None:
         """The consultation's record, with whatever the request adds to it."""

@@ -22,11 +22,12 @@ _OwnFlag = Annotated[_Flag, Personal]
 
 def _brief(
     context: Context,
-    *subject: Word,
+    *courses: Word,
     course: _Flag = None,
     professor: _Flag = None,
     major: _Flag = None,
     plan: _Flag = None,
+    subject: _Flag = None,
     forum: _Flag = None,
     done: _OwnFlag = None,
     completed: _OwnFlag = None,
@@ -35,13 +36,14 @@ def _brief(
     language: _Flag = None,
 ) -> None:
     """brief [--course C] [--professor P] [--major M] [--plan TARGETS] [--forum WORDS]
-    Fill the workbench from data alone. Commas make a shortlist or a comparison. It also takes
+    Fill the workbench from data alone. Commas make a shortlist or a comparison.
+    --subject CODE writes an advisor's memo. It also takes
     --done COURSE=GRADE, --gpa N, --focus WORD and --language en|zh."""
     from ....consultation.briefs._request import BriefRequest
 
-    lists = {"course": course or subject, "professor": professor, "major": major, "plan": plan}
+    lists = {"course": course or courses, "professor": professor, "major": major, "plan": plan}
     given: dict[str, Any] = {name: names_in(words) for name, words in lists.items() if words}
-    texts = {"forum": forum, "gpa": gpa, "focus": focus}
+    texts = {"subject": subject, "forum": forum, "gpa": gpa, "focus": focus}
     given |= {name: phrase(words) for name, words in texts.items() if words}
     request = BriefRequest.of(completed=_record(done or completed), **given)
     engine = context.session.engine()
