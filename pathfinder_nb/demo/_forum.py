@@ -95,7 +95,7 @@ class Forum:
     def _thread(self, topic_id: str) -> Thread:
         if int(topic_id) in self.switches.restricted_topics:
             played = self.switches.restricted_as
-            raise _Refused(int(played[-3:]), "cannot_entry_board" * (played == "401"))
+            raise _Refused(int(played[-3:]), "cannot_entry_board" if played == "401" else "")
         for thread in self.records.threads:
             if thread.id == int(topic_id):
                 return thread

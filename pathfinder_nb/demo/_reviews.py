@@ -173,7 +173,7 @@ def _snippet(comment: str, terms: Sequence[str]) -> str:
     places = [comment.casefold().find(term.casefold()) for term in terms]
     place = min((place for place in places if place >= 0), default=0)
     start, end = max(0, place - 90), place + 210
-    return "…" * (start > 0) + comment[start:end] + "…" * (end < len(comment))
+    return ("…" if start else "") + comment[start:end] + ("…" if end < len(comment) else "")
 
 
 def _professor_matches(index: Index, reviews: Sequence[StoredReview]) -> list[Json]:
