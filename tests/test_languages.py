@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import pathfinder_nb as pf
+from pathfinder_nb.core.text._language import language_of
 
 PACKAGE = Path(pf.__file__).parent
 # The stand-ins play other people's servers, and say what those would.
@@ -99,3 +100,18 @@ def test_the_setting_makes_errors_chinese(demo, monkeypatch, arguments):
     with pytest.raises(pf.PathfinderError) as raised:
         demo.course_professors(**arguments)
     assert CHINESE.search(str(raised.value)) and not TWO_WORDS.search(str(raised.value))
+
+
+@pytest.mark.parametrize(
+    ("question", "language"),
+    [
+        ("CHE 2B 的 workload 大吗, is the final hard?", "zh"),
+        ("calc 10b给分", "zh"),
+        ("ARE 100A 难度", "zh"),
+        ("How do I change to 计算机科学?", "en"),
+        ('What does "你的学分" mean?', "en"),
+        ("ECS 20", "en"),
+    ],
+)
+def test_a_question_may_borrow_words_of_the_other_language(question, language):
+    assert language_of(question) == language

@@ -13,6 +13,10 @@ from .._shell import configured
 Language = Literal["en", "zh"]
 
 _CHINESE_GRAMMAR = frozenset("的了吗呢吧么啥谁哪怎几我你是不没有很还这那请想要")
+_ENGLISH_GRAMMAR = re.compile(
+    r"\b(?:the|is|what|which|who|how|do|does|can|should|for|of|in|to|about|mean|my|me)\b",
+    re.IGNORECASE | re.ASCII,
+)
 
 _spoken: ContextVar[Language | None] = ContextVar("language", default=None)
 
@@ -57,6 +61,7 @@ def language_of(text: str) -> Language:
     """Each language borrows the other's nouns, but not its particles and question words."""
     unquoted = re.sub(r'"[^"]*"|“[^”]*”', "", text).strip() or text
     chinese = len(re.findall("[\u3400-\u9fff]", unquoted))
-    english = len(re.findall(r"\b[a-z]{2,}\b", unquoted, re.ASCII))
-    has_chinese_grammar = not _CHINESE_GRAMMAR.isdisjoint(unquoted)
-    return "zh" if has_chinese_grammar or chinese > 2 * english else "en"
+    if not _CHINESE_GRAMMAR.isdisjoint(unquoted):
+        return "zh"
+    english = len(_ENGLISH_GRAMMAR.findall(unquoted))
+    return "zh" if chinese and (not english or chinese > 8 * english) else "en"
