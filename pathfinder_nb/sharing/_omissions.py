@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..core.text._language import Language, Phrase
+from ..core.text._language import Language, Phrase, current_language
 
 _FORUM = Phrase("forum text", "论坛内容")
 _PERSONAL = Phrase("what may be about a student", "可能涉及学生个人的内容")
@@ -46,9 +46,9 @@ class Omissions:
             parts.append(_PUT_BACK.say(language, numbers=", ".join(map(str, self.put_back))))
         return " ".join([*parts, _LIMITS.say(language)])
 
-    def text(self, language: Language | None = None) -> str:
+    def text(self, language: Language = "en") -> str:
         earlier = _EARLIER.say(language, kept=self.kept) if self.kept else ""
         return earlier + self.summary(language)
 
     def __repr__(self) -> str:
-        return _WROTE.say(path=self.path) + self.text()
+        return _WROTE.say(path=self.path) + self.text(current_language())

@@ -210,3 +210,13 @@ def test_a_public_turn_is_recorded_as_public_beside_a_personal_one(demo):
     records = [output_record(workbench_metadata(log, turns)) for turns in ([1], [2], None)]
     assert ["personal" in each.holds for each in records] == [True, False, True]
     assert records[1].beside == {"personal"} and "code30" in records[1].names
+
+
+def test_the_first_releases_workbench_counts_as_personal(tmp_path):
+    cell = nbformat.v4.new_code_cell("%pathfinder workbench")
+    html = {"text/html": '<p class="pf-title"><strong>Got a C- in MOLE 2A</strong></p>'}
+    cell.outputs = [nbformat.v4.new_output("display_data", html)]
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), path := tmp_path / "a.ipynb")
+    assert "MOLE" not in str(
+        safe_copy(path, personal_surface(), Omissions(tmp_path, 0, 0)).notebook
+    )

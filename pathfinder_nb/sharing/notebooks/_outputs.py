@@ -16,12 +16,12 @@ Json = dict[str, Any]
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _TOPIC_LINK = re.compile(r"https://www\.cc98\.org/topic/\d+(?:/\d+#\d+)?")
-# How the first release marked a workbench.
-_FIRST_MARK = re.compile(r'<span class="pf-holds-(personal|forum)">')
-# Ways into the forum and into a saved consultation, which no parameter marks.
+# The first release's workbench has no record, and anything may have been typed into it.
+_OLD_MARKS = {"personal": '<p class="pf-title">', "forum": '<span class="pf-holds-forum">'}
+# Ways in that no parameter marks: the forum, a saved consultation, and typing into the dock.
 _OPENS = {
     "forum": re.compile(r"cc98|--forum|\bforum\s*=|%pathfinder\s+forum", re.IGNORECASE),
-    "personal": re.compile(r"%pathfinder\s+load\b|Consultation\.load\b"),
+    "personal": re.compile(r"%pathfinder\s+load\b|Consultation\.load\b|--dock\b"),
 }
 _READING = re.compile("open|read|load|input")
 
@@ -63,7 +63,8 @@ def drop_private_outputs(
 def _brought_in(saved: Json, cell: Cell) -> set[str]:
     """The private classes that running the cell is known to have brought into the kernel."""
     held = {kind for record in records_in(saved) for kind in record.holds | record.beside}
-    held.update(kind for text in strings(saved["outputs"]) for kind in _FIRST_MARK.findall(text))
+    unrecorded = " ".join(strings([each for each in saved["outputs"] if not _record_of(each)]))
+    held.update(kind for kind, mark in _OLD_MARKS.items() if mark in unrecorded)
     held.update(kind for kind, sign in _OPENS.items() if sign.search(cell.source))
     return (held | {"personal"} if cell.edits else held) - {"public"}
 

@@ -11,7 +11,10 @@ from ...core.queries._meanings import all_schemas
 from .._secrets import REMOVED
 from .code._cell import Cell
 
-_OUR_WORDS = ("pathfinder_nb", "demo", "off", "workbench", "new", "all", "student", "pandas", "io")
+_OUR_WORDS = (
+    *("pathfinder_nb", "demo", "off", "workbench", "dock", "new", "all", "export", "preview"),
+    *("snapshot", "status", "checklist", "explore", "student", "pandas", "io"),
+)
 
 
 class Line(NamedTuple):

@@ -58,7 +58,8 @@ def record(copy: Copy, folder: Path) -> tuple[dict[str, bytes], list[Line]]:
             if not _tape_at(folder / each):
                 _lend(folder / each, (scratch / each).resolve(), scratch)
         errors = _run(copy.notebook, cells, scratch)
-        made = (path for path in sorted(scratch.rglob("*")) if _tape_at(path))
+        tapes = {path: _tape_at(path) for path in sorted(scratch.rglob("*"))}
+        made = (path for path, tape in tapes.items() if tape and tape.replies)
         files = {path.relative_to(scratch).as_posix(): path.read_bytes() for path in made}
     if SNAPSHOT in files and not any(SNAPSHOT in c["source"] for c in copy.notebook["cells"]):
         copy.notebook["cells"].insert(0, opening)

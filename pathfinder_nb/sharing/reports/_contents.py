@@ -155,8 +155,8 @@ class Builder:
         cited = {each.evidence_id for each in citations_in(" ".join(texts))}
         listed = () if isinstance(item, FollowUp) else item.evidence_ids
         ids = [id_ for id_ in listed if id_ not in cited and id_ in self._state.evidence]
-        passages += [self._plain(f"[{id_}]") for id_ in ids]
-        return Entry(passages, [self._say(tag) for tag in tags])
+        remarks = [*(f"[{id_}]" for id_ in ids), *map(self._say, tags)]
+        return Entry(passages, self._plain(" ".join(remarks)).text)
 
     def _picture(self, visual: Visual) -> Picture | None:
         """One that the kernel fills in can do without the model's words. Any other is prose."""

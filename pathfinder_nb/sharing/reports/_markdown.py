@@ -51,7 +51,8 @@ def _exchange(exchange: Exchange, language: Language) -> Iterator[str]:
 
 def _entry(entry: Entry, language: Language) -> str:
     words = [_passage(each, language) for each in entry.passages]
-    words += [f"*{tag}*" for tag in entry.tags]
+    if entry.remarks:
+        words.append(f"*{entry.remarks}*")
     return "- " + " ".join(" ".join(words).split())
 
 

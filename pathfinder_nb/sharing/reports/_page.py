@@ -35,7 +35,8 @@ def page(report: Report, small_print: Sequence[str]) -> bytes:
         if not passage.is_markdown:
             return CITATION_GROUP.sub(link, escape(passage.text, quote=False))
         marks = (passage.figures, passage.terms, passage.facts)
-        return with_anchors(markdown_html(passage.text, report.citable, *marks))
+        written = with_anchors(markdown_html(passage.text, report.citable, *marks))
+        return written.replace("<details>", "<details open>")  # paper cannot be clicked
 
     def headings(source: Source) -> list[str]:
         labels = {name: column.label for name, column in columns_of(source.frame).items()}

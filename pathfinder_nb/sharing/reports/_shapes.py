@@ -38,7 +38,8 @@ class Entry:
     """An item of the board."""
 
     passages: list[Passage]
-    tags: list[str] = field(default_factory=list)
+    remarks: str = ""
+    """Its evidence, its status and who wrote it."""
 
 
 @dataclass(frozen=True)
