@@ -18,7 +18,7 @@ from ...sources.cc98._keywords import as_typed
 from ...sources.coursescope._parameters import AnyCourse, AnyProfessor
 
 MOST_SUBJECTS = 40
-MODEL_FIELDS = ("course", "professor", "major", "plan", "focus", "completed")
+MODEL_FIELDS = ("course", "professor", "major", "plan", "subject", "focus", "completed")
 """What a model may give. The others are for people, and for the reader of questions."""
 
 Focus = Literal[

@@ -73,6 +73,8 @@ def told_in(text: str, words: Sequence[Word], candidates: Sequence[Candidate]) -
         told.stretches.append((start, end))
     if (gpa := _GPA.search(plain)) and (value := float(gpa[1] or gpa[2])) <= 4:
         told.gpa = value
+        if not any(start <= gpa.start() < end for start, end in told.stretches):
+            told.stretches.append(gpa.span())
     return told
 
 
