@@ -49,6 +49,7 @@ PERSONAL = (
     "reason = 'WORD'\n---\nc.ask(f'Is CODE 30 hard with {reason}?');",
     "own = pd.DataFrame({'WORD': ['WORD2']})\n---\nown\n---\n%consult --with own Is CODE 30 hard?",
     "noted = cs.catalog('CODE 30').assign(note='WORD')\n---\nc.attach(noted, 'WORD2')\n---\nnoted",
+    "ask = c.ask\nmake = pf.Record\n---\nask('WORD'), make({'OWN': 'B'}), *map(c.ask, ['WORD2'])",
     "c.add('plan', title='WORD')\n---\nc",
     "%pathfinder record OWN B+, CALC 10A A\n---\n%pathfinder checklist Mathematics --degree AB",
     "kept = %pathfinder record OWN B+\n---\nprint(kept.completed)",

@@ -10,8 +10,23 @@ from ._variables import PACKAGE, Variables
 
 
 def personal_slots(call: ast.Call, variables: Variables, surface: Surface) -> list[Slot]:
+    match call:
+        case ast.Call(func=ast.Name(id="map"), args=[function, _]):
+            first = (each for each in _slots_of(function, variables, surface) if each.position == 0)
+            return [each._replace(position=1) for each in first]
+        case ast.Call(func=ast.Name() as name) if not variables.imported_as(name):
+            # As after `ask = c.ask`.
+            values = map(variables.value_of, variables.bindings.get(variables.of(name), []))
+            return [
+                slot
+                for each in filter(None, values)
+                for slot in _slots_of(each, variables, surface)
+            ]
+    return _slots_of(call.func, variables, surface)
+
+
+def _slots_of(function: ast.expr, variables: Variables, surface: Surface) -> list[Slot]:
     """A method of an object that we cannot trace is taken for ours."""
-    function = call.func
     if imported := variables.imported_as(function):
         return surface.functions.get(imported.removeprefix(f"{PACKAGE}."), [])
     if not isinstance(function, ast.Attribute) or not may_be_ours(function.value, variables):
