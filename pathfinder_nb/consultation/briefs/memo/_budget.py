@@ -4,15 +4,11 @@ from __future__ import annotations
 
 from typing import TypeVar
 
-import pandas as pd
 
 from ....core._errors import ServiceError
 from ....core._http import Reply
 from ....core.text._language import say
 from ....sources.coursescope._client import Client
-from ...evidence._lookups import lookup_tools
-from ...evidence._sources import Sources
-from ...record._items import Lookup
 
 T = TypeVar("T")
 
@@ -41,9 +37,3 @@ class Budget(Client):
             )
         self.spent += 1
         return await self._client.fetch(url, shape, log)
-
-    async def for_each(self, method: str, courses: list[str]) -> pd.DataFrame:
-        """A course that fails becomes a note on the others."""
-        source = lookup_tools()[method].source
-        lookup = Lookup(source=source.key, method=method, arguments={"course": courses})
-        return await Sources({source: self}).run(lookup)

@@ -31,7 +31,7 @@ _EVERY_COURSE = Lookup(source="grades", method="distribution", arguments={})
 _LISTED = Phrase("Reviewed courses of {subject}", "{subject} 有评价的课程")
 _GRADES = Phrase("Official grades in {subject}", "{subject} 的官方成绩")
 _BOTTLENECKS = Phrase("Bottleneck prerequisites in {subject}", "{subject} 的瓶颈先修课")
-_RATINGS = Phrase("Ratings in {subject}", "{subject} 的评分")
+_ENTRIES = Phrase("Catalog entries of {subject}", "{subject} 的课程目录")
 _REVIEWS = Phrase("Recent reviews in {subject}", "{subject} 的近年评价")
 _LACKS_REVIEWS = Phrase(
     "The reviews of {course} are left out: {why}", "未包含 {course} 的评价：{why}"
@@ -46,6 +46,7 @@ class Gathered:
     budget: Budget
     listed: Outcome | None = None
     grades: Outcome | None = None
+    entries: Outcome | None = None
     bottlenecks: Outcome | None = None
     ratings: Outcome | None = None
     totals: Found | None = None
@@ -72,13 +73,18 @@ async def gather(writer: Writer, subject: str) -> Gathered:
         found.grades = await writer.work_out(title(_GRADES), lambda: _grades(writer, subject))
     found.courses = _largest_first(found)
     chosen = found.courses[:MOST_COURSES]
-    if chosen or writer.can("catalog_search"):
+    entries: Outcome | None = None
+    with writer.using(COURSESCOPE.key, budget):
+        if chosen:
+            found.ratings = await writer.look_up("course_professors", course=chosen)
+        if writer.can("catalog_search"):
+            entries = await writer.work_out(title(_ENTRIES), lambda: _entries(writer, subject))
+        elif chosen:
+            entries = await writer.look_up("catalog", course=chosen)
+    found.entries = entries
+    if isinstance(entries, Found):
         found.bottlenecks = await writer.work_out(
-            title(_BOTTLENECKS), lambda: _bottlenecks(writer, found, chosen)
-        )
-    if chosen:
-        found.ratings = await writer.work_out(
-            title(_RATINGS), lambda: budget.for_each("course_professors", chosen)
+            title(_BOTTLENECKS), lambda: in_thread(bottlenecks, entries.frame)
         )
     if isinstance(ratings := found.ratings, Found):
         found.totals = writer.analyse("combine", ratings)
@@ -107,12 +113,10 @@ async def _grades(writer: Writer, subject: str) -> pd.DataFrame:
     return low_grades(rows.loc[[code is not None and code.subject == subject for code in codes]])
 
 
-async def _bottlenecks(writer: Writer, found: Gathered, chosen: list[str]) -> pd.DataFrame:
-    if not writer.can("catalog_search"):
-        return await in_thread(bottlenecks, await found.budget.for_each("catalog", chosen))
-    search = Lookup(source="catalog", method="search", arguments={"subject": found.subject})
+async def _entries(writer: Writer, subject: str) -> pd.DataFrame:
+    search = Lookup(source="catalog", method="search", arguments={"subject": subject})
     try:
-        return await in_thread(bottlenecks, await writer.sources.run(search))
+        return await writer.sources.run(search)
     except InvalidArgumentError as error:  # the catalog has no such subject
         raise NotFoundError(str(error)) from None
 
@@ -181,5 +185,5 @@ def _last_day(ratings: pd.DataFrame) -> pd.Timestamp:
 
 def has_nothing(found: Gathered) -> bool:
     """Every source answered, and none knows the subject."""
-    outcomes = (found.listed, found.grades, found.bottlenecks)
+    outcomes = (found.listed, found.grades, found.entries)
     return all(each is None or isinstance(each, Empty) for each in outcomes)

@@ -93,7 +93,7 @@ async def memo(writer: Writer, request: BriefRequest) -> None:
     if has_nothing(found):
         writer.answer(writer.say(_UNKNOWN, subject=found.subject))
         return
-    if not (rows_of(found.totals) or rows_of(found.grades) or rows_of(found.bottlenecks)):
+    if not (rows_of(found.totals) or rows_of(found.grades) or rows_of(found.entries)):
         return  # the writer says what failed
     _say_attention(writer, found)
     _say_changes(writer, found)
