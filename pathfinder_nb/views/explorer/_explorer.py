@@ -33,7 +33,7 @@ from ._shapes import About, Comment, Filters, Page, Words
 
 _PAGE = 10
 _MOST_CHOICES = 300
-_KEYWORD_HINT = Phrase('curve, exam*, "no slides"', 'curve、exam*、"no slides"')
+_KEYWORD_HINT = Phrase('curve, exam*, "no slides"', '如 curve、exam*、"no slides"')
 _AS_PANDAS = Phrase("Copy as pandas", "复制为 pandas 代码")
 
 

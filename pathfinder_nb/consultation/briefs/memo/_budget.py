@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TypeVar
 
-
 from ....core._errors import ServiceError
 from ....core._http import Reply
 from ....core.text._language import say
