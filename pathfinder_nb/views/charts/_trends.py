@@ -143,7 +143,9 @@ def _lines(points: pd.DataFrame, lines: list[str], steps: dict[object, str]) -> 
             name,
             [own.get(step) for step in steps],
             symbol_size=7,
-            label_opts=options.LabelOpts(position="top"),
+            label_opts=options.LabelOpts(
+                position="top", color="inherit" if len(lines) > 1 else None
+            ),
             linestyle_opts=options.LineStyleOpts(type_=_DASHES[number // _COLOURS], width=1.5),
         )
         chart.options["series"][-1]["labelLayout"] = {"hideOverlap": True}

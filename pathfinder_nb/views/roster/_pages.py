@@ -57,7 +57,8 @@ def write_pages(roster: Roster, folder: Path) -> None:
 
 
 def page(standing: Standing, goal: str, notes: list[str]) -> str:
-    language, cells = current_language(), standing.cells
+    language, gpa = current_language(), standing.cells["record_gpa"]
+    cells = standing.cells | {"record_gpa": None if gpa is None else f"{gpa:.2f}"}
     headings, values = _table(ROSTER, _SUMMARY, [cells])
     summary = [
         (heading, value.splitlines())

@@ -22,7 +22,8 @@ function extent(chart: ECharts) {
     const { x, y, width, height } = shape.getPaintRect();
     if (!Number.isFinite(x + y + width + height)) continue;
     const spare = width * WIDER_FONT;
-    box.left = Math.min(box.left, x - spare);
+    const growsLeft = ["right", "center"].includes(shape.style.textAlign);
+    box.left = Math.min(box.left, growsLeft ? x - spare : x);
     box.top = Math.min(box.top, y);
     box.right = Math.max(box.right, x + width + spare);
     box.bottom = Math.max(box.bottom, y + height + MARGIN / 2);
