@@ -10,7 +10,7 @@ FILE = """Advisees of Fall
 
 Student ID;Name;Course;Grade;Term;Notes
 1;Ann Lee;CALC 10A;A;Fall 2025;may transfer
-1;"Lee, Ann";calc 010b;B+;Winter 2026;
+1.0;"Lee, Ann";calc 010b;B+;Winter 2026;
 2;Ann Lee;CALC 10A;F;Fall 2025;
 3;<b>Bo</b> ../Wu;CALC 10A;B;Fall 2025;
 3;<b>Bo</b> ../Wu;CALC 10A;B;Fall 2025;
@@ -35,7 +35,7 @@ def made(tmp_path):
 
 @pytest.mark.parametrize("goal", [{"targets": "CALC 10B"}, {"major": RULE}])
 def test_each_student_gets_what_is_left_what_is_at_risk_and_a_finish(made, goal):
-    rows = made(**goal)
+    rows = made(FILE + "Total;;;;;\n", **goal)
     assert rows.status.to_dict() == {
         **{"2": "at risk", "5": "at risk", "4": "unknown"},
         **{"3": "on track", "6": "on track", "1": "no course left"},

@@ -22,6 +22,7 @@ MOST_STUDENTS = 5_000
 LARGEST_FILE = 50 * 2**20
 
 _LONGEST_CELL = 200
+_FOOTER = re.compile(r"\W*(?:(?:grand |sub)?totals?|合计|总计)?\W*", re.IGNORECASE)
 # A column of notes is never read: an advisor's "may transfer" is no transfer credit.
 _LAYOUT = Layout(
     {
@@ -98,7 +99,8 @@ class _Row:
 
     @property
     def id(self) -> str:
-        return self.cells.get("student_id") or self.cells.get("email", "")
+        given = self.cells.get("student_id") or self.cells.get("email", "")
+        return given.removesuffix(".0")  # as a spreadsheet may write a whole number
 
     @property
     def name(self) -> str:
@@ -185,7 +187,9 @@ def _rows_of(file: File) -> Iterator[_Row]:
     for table in read_tables(file, _LAYOUT):
         for number, cells in zip(table.row_numbers, table.cells.to_pylist(), strict=True):
             filled = {name: _tidy(cell) for name, cell in cells.items() if cell}
-            yield _Row(table.place(number), filled)
+            row = _Row(table.place(number), filled)
+            if "course" in filled or "grade" in filled or not _FOOTER.fullmatch(row.name or row.id):
+                yield row
 
 
 def _tidy(cell: str) -> str:
