@@ -1,21 +1,38 @@
-"""False changes in memos, on real reviews with shuffled dates: `python -m tests.bench.memo`."""
+"""False changes in memos, on real reviews with shuffled dates: `python -m tests.bench.memo`.
+
+Few real course labels have enough recent reviews to test. So the reviews of each of the most
+reviewed professors stand for one course, and thirty of those for a subject.
+"""
 
 import warnings
 from collections import Counter
+from dataclasses import replace
 
 import httpx
 import numpy as np
 
 import pathfinder_nb as pf
 from pathfinder_nb.consultation.briefs._outcomes import Found
+from pathfinder_nb.consultation.briefs.memo._gathering import MOST_COURSES
 from pathfinder_nb.consultation.briefs.memo._memo import real_changes
-from pathfinder_nb.core.text._codes import parse_code
 from pathfinder_nb.demo._apps import coursescope_app
 from tests.support.campuses import client_for
 from tests.support.real_campus import real_campus
 
-SUBJECTS = 8
-SHUFFLES = 100
+SUBJECTS = ["QAA", "QBB", "QCC", "QDD"]
+SHUFFLES = 250
+
+
+def relabelled(campus):
+    recent = Counter(each.professor_id for each in campus.reviews if each.posted >= "2013")
+    most = recent.most_common(len(SUBJECTS) * MOST_COURSES)
+    labels = {
+        who: f"{SUBJECTS[at % len(SUBJECTS)]}{at // len(SUBJECTS) + 1}"
+        for at, (who, _) in enumerate(most)
+    }
+    kept = (each for each in campus.reviews if each.professor_id in labels)
+    reviews = [replace(each, label=labels[each.professor_id]) for each in kept]
+    return replace(campus, reviews=reviews, catalog=[])
 
 
 def memo_on(subject, service):
@@ -30,12 +47,10 @@ def memo_on(subject, service):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", pf.PathfinderWarning)
-    campus, chance = real_campus(), np.random.default_rng(0)
+    campus, chance = relabelled(real_campus()), np.random.default_rng(0)
     service = httpx.ASGITransport(coursescope_app(campus))
-    codes = (parse_code(review.label) for review in campus.reviews)
-    largest = Counter(code.subject for code in codes if code and 2 <= len(code.subject) <= 4)
     alarms = memos = 0
-    for subject, _ in largest.most_common(SUBJECTS):
+    for subject in SUBJECTS:
         reviews, changes, sent = memo_on(subject, service)
         tested = 0 if changes is None else changes["course_trend_delta"].notna().sum()
         print(f"{subject}: {len(sent)} requests, {len(reviews)} reviews, {tested} courses tested")

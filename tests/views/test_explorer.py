@@ -62,3 +62,8 @@ def test_a_theme_opens_its_reviews():
     explorer = filtered(frame, themes, theme=0)
     assert explorer._about["themes"][0].startswith("ECS20, pop quizzes")
     assert eval(explorer._page["code"]).equals(frame.head(15))
+
+
+def test_an_output_with_typed_words_is_not_recorded_as_public(reviews):
+    assert filtered(reviews, year_from=2020)._output_metadata()
+    assert not filtered(reviews, keyword="my grade")._output_metadata()

@@ -136,7 +136,10 @@ class Explorer(BundledWidget):
         return template.render(page=self._page, text=repr(self)), repr(self)
 
     def _output_metadata(self) -> dict[str, Any]:
-        return output_metadata(*privacy_of(self._rows.frame))
+        holds = privacy_of(self._rows.frame)
+        # Typed words are not known to be public, so an output that shows them gets no record.
+        has_typed_words = self._filters["keyword"] or self._filters["group"] or self._themes
+        return {} if has_typed_words and holds == ("public",) else output_metadata(*holds)
 
     def _ipython_display_(self) -> None:
         # The static form has an id, so that a saved notebook shows the filters last set.
