@@ -161,7 +161,7 @@ class Consultation:
             professor=professor,
             major=major,
             plan=plan,
-            **({"subject": subject} if subject else {}),
+            subject=subject,
             forum=forum,
             completed=completed,
             gpa=gpa,

@@ -12,6 +12,7 @@ import pandas as pd
 
 from .._errors import PathfinderWarning
 from .._loop import run
+from .._shell import running_shell
 from ..frames._info import info
 from ..text._language import say
 from ._call import Call, ClientT
@@ -72,7 +73,7 @@ class _Progress:
 
             # Text, not a widget, so that it still reads in a saved notebook. There, stderr
             # would be red like an error; in a script, stdout may be the user's data.
-            stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+            stream = sys.stdout if hasattr(running_shell(), "kernel") else sys.stderr
             counted = say("requests", "个请求") if call.steps else say("rows", "行")
             layout = "{l_bar}{bar:20}| {n:,} " + say("of", "/") + " {total:,} " + counted
             self._bar = tqdm(total=planned, bar_format=layout, file=stream)

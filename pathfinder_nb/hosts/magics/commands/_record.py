@@ -11,7 +11,6 @@ import pandas as pd
 from ....analysis.majors._checklist import checklist
 from ....analysis.majors._schemas import NO_VERDICT
 from ....analysis.transcripts._record import Record
-from ....api._coursescope import CourseScope
 from ....core._errors import InvalidArgumentError
 from ....core._privacy import Personal
 from ....core.text._language import say
@@ -19,6 +18,7 @@ from .._output import show_note
 from ..parsing._binding import names_in
 from ..parsing._command import Context
 from ..parsing._words import Word, phrase, variable
+from ._planning import one_rule
 
 _FILE = re.compile(r".*\.(?:csv|tsv|txt|xlsx?|pdf)", re.IGNORECASE)
 _VARIABLE = re.compile(r"\$(\w+)|\{(\w+)\}")
@@ -71,19 +71,10 @@ def _checklist(
 ) -> pd.DataFrame:
     """checklist MAJOR [--degree AB|BS] [--done C=GRADE]
     Check a change-of-major rule, clause by clause, against your record."""
-    major: Any = phrase([first, *rest])
-    chosen: Any = phrase(degree) if degree else None
-    rules = context.session.service(CourseScope).major_requirements(major, degree=chosen)
-    if rules["requirements_text"].nunique() > 1:
-        raise InvalidArgumentError(
-            say(
-                "Its degrees have different rules. Add --degree AB or --degree BS.",
-                "该专业不同学位的规定不同。请加上 --degree AB 或 --degree BS。",
-            )
-        )
+    rule = one_rule(context, phrase([first, *rest]), phrase(degree or []))
     typed: Any = names_in(done) if done else None
     record = Record(context.session.consultation().record).updated(typed)
-    checked = checklist(rules.head(1), record)
+    checked = checklist(rule, record)
     show_note(NO_VERDICT.say())
     return checked
 
