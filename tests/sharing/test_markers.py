@@ -19,7 +19,7 @@ def test_the_search_finds_a_marker_in_an_image_and_in_an_address():
     )
 
 
-@pytest.mark.parametrize("seed", (0, 3))
+@pytest.mark.parametrize("seed", (0, 3, 154))
 def test_no_marker_reaches_a_report_and_every_public_line_does(seed, tmp_path):
     counts, faults = try_consultation(seed, demo_sources(), tmp_path)
     assert (faults, counts["markers_held"] > 0) == ([], True)

@@ -165,8 +165,8 @@ class Assessment:
             return own
         source = self.state.evidence[lookup.of]
         of, forum = self.exposure(source), FORUM if source.forum else NOTHING
-        rows = own.rows | of.selection | forum
-        return Exposure(rows, own.selection | rows, own.wording | of.wording | rows)
+        rows = own.rows | of.rows | forum
+        return Exposure(rows, own.selection | of.selection | rows, own.wording | of.wording | rows)
 
     def _of_question(self, turn: Turn) -> Holds:
         text = turn.question
