@@ -33,12 +33,12 @@ _TIMES_THE_SUBJECTS = 1.25
 
 
 def low_grades(distribution: pd.DataFrame) -> pd.DataFrame:
-    """A row a course, those with the most D and F grades first."""
+    """A row a course, first those with the most D and F grades beyond the subject's rate."""
     rows = distribution[distribution["graded"] > 0]
     share, graded = rows["share_d"] + rows["share_f"], rows["graded"].astype(float)
-    counts = share * graded
-    rows = rows.assign(share_df=share, subject_share_df=counts.sum() / max(graded.sum(), 1))
-    order = np.argsort(-counts.to_numpy(float), kind="stable")
+    usual = (share * graded).sum() / max(graded.sum(), 1)
+    rows = rows.assign(share_df=share, subject_share_df=usual)
+    order = np.argsort(((usual - share) * graded).to_numpy(float), kind="stable")
     return _derived(rows.iloc[order], LOW_GRADES, distribution)
 
 

@@ -110,7 +110,7 @@ def real_changes(changes: Found | None) -> list[Row]:
 
 
 def _say_attention(writer: Writer, found: Gathered) -> None:
-    """The most reasons first, and among equals the most students with a D or F."""
+    """The most reasons first, and among equals the most D and F grades beyond the usual."""
     reasons: defaultdict[str, list[tuple[Row, str]]] = defaultdict(list)
     for row in filter(has_many_low_grades, rows_of(found.grades)):
         reasons[row["course"]].append((row, writer.say(_MANY_LOW, row)))
