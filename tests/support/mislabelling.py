@@ -62,10 +62,10 @@ class Mislabeller:
         if not (named <= {row.get("professor")} and codes <= {row.get("course")}):
             return False
         number = re.search(r"\d+(?:\.\d+)?", figure.text)
+        if cell.column not in _MEANINGS:
+            return True  # a fault dropped part of a reference, which now names a whole row
         if row.isna()[cell.column]:
             return number is None
-        if cell.column not in _MEANINGS:
-            return True
         value = float(str(row[cell.column]).split()[0])
         has_meaning = re.search(_MEANINGS[cell.column], figure.text, re.IGNORECASE)
         return bool(number and has_meaning) and abs(float(number[0]) - value) < 0.051

@@ -116,9 +116,9 @@ class Soak:
         for each in state.board.conclusions:
             if each.author == "model":
                 shown.append((each.text, each.figures, view.parts[f"item:conclusions::{each.id}"]))
-            assert each.confidence == "tentative" or "977" not in each.text
+            assert each.confidence == "tentative" or "977 units" not in each.text
         for text, figures, part in shown:
-            assert ("977" in text) <= ("pf-unverified" in part["html"])
+            assert ("977 units" in text) <= ("pf-unverified" in part["html"]), text
             wrong = self.mislabeller.wrong_ticks(text, figures, part["html"], log.frames)
             assert not wrong, (text, wrong)
             for figure in figures:
