@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 from functools import partial
 
 from ...consultation.record._items import SECTIONS
+from ...consultation.record._state import State
 from .._labels import label
 from .._markdown import without_buttons
 from .._templates import TEMPLATES
@@ -14,7 +15,8 @@ from ._shapes import Part
 from ._visuals import still_picture
 
 
-def static_board(parts: Iterable[Part], turns: Collection[int], latest: int) -> str:
+def static_board(parts: Iterable[Part], turns: Collection[int], state: State) -> str:
+    latest = state.turn
     shown: dict[str, list[Part]] = defaultdict(list)
     titles: dict[str, str] = {}
     for part in parts:
@@ -30,6 +32,7 @@ def static_board(parts: Iterable[Part], turns: Collection[int], latest: int) -> 
         sections=SECTIONS,
         turns=shown["turn"],
         term_plans=shown["term_plan"],
+        said_above={state.turns[number - 1].answer for number in turns if number},
         answers=shown["answer"],
         items=shown["item"],
         visuals=shown["visual"],

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterable
 from typing import Any
 
@@ -16,6 +17,9 @@ from ._parts import REPLACED_BY_A_QUESTION, overview, recipes
 from ._shapes import Item, Part, Visual
 from ._visuals import report_error
 
+# A draft is sent whole each time, and nobody reads faster than this.
+_SECONDS_BETWEEN_DRAFTS = 0.15
+
 
 class Store(anywidget.AnyWidget):
     """Each part is an attribute of its own, so a change costs the same however long the log.
@@ -29,6 +33,7 @@ class Store(anywidget.AnyWidget):
         self.parts: dict[str, Part] = {}
         self._log, self._screen = log, screen
         self._state, self._draft, self._name = State(), "", ""
+        self._next_draft_at = 0.0
         self._made_from: dict[str, tuple[object, ...]] = {}
         self._attribute_of: dict[str, str] = {}
         self._attributes: dict[str, Part | None] = {}
@@ -43,9 +48,10 @@ class Store(anywidget.AnyWidget):
             self._name = screen.name
             self._put("overview", overview(state, screen))
             self._remake(state)
-        if screen.draft != self._draft:
-            self._draft = screen.draft
-            self._put("draft", {"part": "draft", "html": markdown_html(self._draft, state)})
+        draft, now = screen.draft, time.monotonic()
+        if draft != self._draft and (not draft or now >= self._next_draft_at):
+            self._draft, self._next_draft_at = draft, now + _SECONDS_BETWEEN_DRAFTS
+            self._put("draft", {"part": "draft", "html": markdown_html(draft, state)})
         unsent, self._unsent = self._unsent, []
         if unsent:
             self.send_state(unsent)

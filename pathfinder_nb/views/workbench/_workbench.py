@@ -114,7 +114,7 @@ class Workbench(BundledWidget):
         state = self._log.state
         if turns is None:
             turns = self._shown()
-        html = static_board(self._parts.parts.values(), turns, state.turn)
+        html = static_board(self._parts.parts.values(), turns, state)
         texts = (state.turns[number - 1].text for number in turns if number)
         return html, "\n\n".join(texts).strip()
 
