@@ -128,6 +128,3 @@ def _without_what_ifs(setting: Setting) -> Draft | None:
         return draft(setting, Deadline())
     except NoPlanError:
         return None
-
-
-_enter_grades = enter_grades

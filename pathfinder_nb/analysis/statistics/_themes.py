@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 
 from ...core._errors import InvalidArgumentError
-from ...core._privacy import caveat
 from ...core.frames._columns import Kind
 from ...core.text._codes import has_chinese
 from ...core.text._language import say
@@ -31,10 +30,6 @@ _FEWEST_REVIEWS = 3
 _CANDIDATES = 4 * MOST_THEMES
 _SAME_THEME = 0.7
 _LONGEST_QUOTATION = 200
-_NOT_A_VERDICT = caveat(
-    "A theme is what these reviewers say more often than others. It may be praise or blame.",
-    "主题是这些评价者比其他人更常提到的说法，可能是称赞，也可能是批评。",
-)
 
 
 @dataclass(frozen=True)
@@ -54,7 +49,8 @@ class _Theme:
 def themes(reviews: pd.DataFrame, by: By = None, *, allow_incomplete: bool = False) -> pd.DataFrame:
     """The phrases that a group's comments use far more than the others', the surest first.
 
-    `reviews[reviews.review_id.isin(row.review_ids.split())]` reads those behind a row.
+    A phrase may be praise or blame. `reviews[reviews.review_id.isin(row.review_ids.split())]`
+    reads the reviews behind a row.
 
     Args:
         by: Any columns, or `year` or `window`. By default the course, or where there is only one,
@@ -88,7 +84,6 @@ def themes(reviews: pd.DataFrame, by: By = None, *, allow_incomplete: bool = Fal
                     "review_ids": " ".join(map(str, all_ids[behind])),
                 }
             )
-    inputs.notes.append(_NOT_A_VERDICT.say())
     keys = groups.keys.take(of_group).reset_index(drop=True)
     return inputs.derive(in_order(pd.concat([keys, _frame(rows)], axis="columns"), groups))
 

@@ -52,3 +52,11 @@ def test_a_plan_shows_itself_as_a_board(shell, capsys):
     shell.run_cell("%pathfinder plan CODE 30 --start Fall 2026").raise_error()
     shown = capsys.readouterr().out
     assert "Fall 2026 · " in shown and "Demo campus" in shown and "Note:" not in shown
+
+
+def test_a_checklist_uses_the_record_and_what_is_typed_beside_it(shell):
+    run(shell, "record CALC 10A B+")
+    rule = pf.CourseScope(demo=True).major_requirements("Computer Science").head(1)
+    expected = pf.planning.checklist(rule, {"CALC 10A": "B+", "CODE 10": "A"})
+    checked = run(shell, "checklist Computer Science --done CODE 10=A")
+    assert checked[["clause", "status"]].equals(expected[["clause", "status"]])

@@ -28,7 +28,7 @@ _NO_GRADES = Phrase(
 )
 _FAILING = Phrase(
     "In {course}, {share_f} failed and {share_d} got Ds, of the registrar's {graded_words}.",
-    "教务处统计 {course} 共有 {graded_words}：{share_f_words}，{share_d_words}。",
+    "教务处统计 {course} 共有 {graded_words}，其中 {share_f} 不及格，{share_d} 为 D 档。",
 )
 _THEIR_GRADES = Phrase(
     "In {course}, the classes of {who} have an official average GPA of {gpa}, from {graded_words}.",

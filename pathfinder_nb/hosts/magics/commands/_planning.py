@@ -122,4 +122,3 @@ def one_rule(context: Context, major: str, degree: Any) -> pd.DataFrame:
 
 
 COMMANDS = (_plan, _next, _unlocks)
-_catalog = catalog_in_use
