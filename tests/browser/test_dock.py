@@ -29,6 +29,12 @@ def test_one_dock_follows_the_consultation_in_use_and_cuts_nothing_off(lab):
     assert serious_findings(lab.page) == []
     expect(tab.locator(".lm-TabBar-tabCloseIcon")).to_have_css("filter", "invert(1)")
 
+    dock.get_by_role("textbox").fill("CODE 30 的先修课是什么？")
+    dock.get_by_role("textbox").press("Enter")
+    expect(dock.locator(".pf-chart:visible svg")).to_contain_text("CODE15")
+    expect(dock.get_by_role("tab", name="结论")).to_be_visible()
+    lab.screenshot("dock-graph", dock.locator(".pf-chart:visible"))
+
     lab.run_new_cell("%pathfinder new spring")
     expect(dock.locator(".pf-name")).to_have_text("Consultation: spring")
     expect(dock).to_contain_text("Demo campus")
