@@ -23,6 +23,7 @@ PERSONAL: Holds = frozenset(["personal"])
 FORUM: Holds = frozenset(["forum"])
 
 _NAMING_PARAMETERS = ("course", "courses", "professor", "instructor", "major")
+_LARGEST_LIMIT = 10_000
 _SHORTEST_ID = 4  # a shorter number could be part of a GPA
 _OTHER_NAMES = ("major_code", "department")
 
@@ -122,7 +123,7 @@ def _is_public_argument(value: Any, parameter: Parameter | None, names: Names) -
         return True
     if isinstance(value, int):  # a limit, or an id that must then be a known one
         is_name = parameter is not None and parameter.name in _NAMING_PARAMETERS
-        return is_public(str(value), names) if is_name else value <= 10_000
+        return is_public(str(value), names) or (not is_name and value <= _LARGEST_LIMIT)
     if isinstance(value, str) and parameter and value in _choices(parameter.type):
         return True
     return all(is_public(text, names) for text in _texts(value))
