@@ -29,15 +29,6 @@ if TYPE_CHECKING:
     from pydantic_ai.models import Model
 
 LONGEST_QUESTION = 20_000
-HOW_TO_SET_A_MODEL = Phrase(
-    "No model is set. Name one, as in %config Pathfinder.model = 'deepseek:deepseek-flash' or in "
-    "PATHFINDER_MODEL, and give its key with %pathfinder key or the provider's environment "
-    "variable. For a local one, use 'ollama:NAME'. Queries and charts need no model.",
-    "尚未设置模型。请用 %config Pathfinder.model = 'deepseek:deepseek-flash' 或 PATHFINDER_MODEL "
-    "指定一个，并通过 %pathfinder key 或服务商的环境变量提供密钥。本地模型请写 'ollama:NAME'。"
-    "查询和图表不需要模型。",
-)
-
 _SKIPPED = Phrase("You skipped the question.", "你跳过了这个问题。")
 _QUESTION, _ANSWER = Phrase("question", "问题"), Phrase("answer", "回答")
 

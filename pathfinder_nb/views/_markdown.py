@@ -14,6 +14,7 @@ from markdown_it.token import Token
 from ..answers._results import Check, Fact
 from ..consultation.record._items import TermUse
 from ..consultation.record._state import State
+from ..core.queries._meanings import verdict_columns
 from ..core.text._citations import CITATION_GROUP, Citation, citations_in
 from ._labels import label
 
@@ -38,6 +39,7 @@ class _Inline:
     ) -> None:
         self._state, self._figures, self._numbers = state, figures, numbers
         self._open: _Marked | None = None
+        self._verdicts = verdict_columns()
 
     def render(self, content: str) -> str:
         pieces = _EDGE.split(content)
@@ -45,11 +47,17 @@ class _Inline:
         for number, text in zip(pieces[1::2], pieces[2::2], strict=True):
             if warning := _warning(self._open):
                 html += f'<sup class="pf-warning">⚠ {self._say(warning)}</sup>'
-            elif isinstance(self._open, Check) and self._open.has_tick:
+            elif self._shows_a_tick(self._open):
                 html += '<sup class="pf-tick">✓</sup>'
             self._open = self._figures[int(number)] if number else None
             html += self._run(text)
         return html
+
+    def _shows_a_tick(self, figure: _Marked | None) -> bool:
+        """Not after a verdict: “not met ✓” would read as met."""
+        if not (isinstance(figure, Check) and figure.has_tick):
+            return False
+        return not (figure.cell and figure.cell.column in self._verdicts)
 
     def _run(self, text: str) -> str:
         html, figure = escape(text, quote=False), self._open

@@ -84,6 +84,8 @@ def _asking_sentences(words: list[Word]) -> list[list[Word]]:
     """The rest of a long message only sets the scene."""
     sentences = sentences_of(words)
     marked = [each for each in sentences if each[-1].text == "?"]
+    if marked and sentences[-1] not in marked and is_a_question(sentences[-1]):
+        marked.append(sentences[-1])  # people leave out the last question mark
     asking = marked or [each for each in sentences if is_a_question(each)] or sentences[-1:]
     if len(asking) == 1 and (place := sentences.index(asking[0])) > 0:
         # "I want to switch to CS. What do I need?" is one question.

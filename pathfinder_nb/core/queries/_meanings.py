@@ -14,6 +14,11 @@ def all_schemas() -> list[Schema]:
     return list(dict.fromkeys([*queried, *derived_schemas().values()]))
 
 
+def verdict_columns() -> set[str]:
+    """The names of those whose values are choices, such as met and not met."""
+    return {column.name for each in all_schemas() for column in each.columns if column.choices}
+
+
 def origin_named(name: object) -> Origin:
     """A `prov_source` that nothing declares is the user's own."""
     origins = [CATALOG, DERIVED, STUDENT, *(schema.origin for schema in all_schemas())]

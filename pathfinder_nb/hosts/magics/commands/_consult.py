@@ -6,10 +6,9 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from ....api._engine import HOW_TO_SET_A_MODEL
 from ....core._errors import InvalidArgumentError
 from ....core._settings import load_settings
-from ....core.text._language import language_of, say
+from ....core.text._language import Phrase, language_of, say
 from .._output import notes_for_warnings, show_help, show_note
 from .._turns import show_turn
 from ..parsing._command import Context
@@ -17,6 +16,12 @@ from ..parsing._words import variable
 
 _FLAG = re.compile(r"\s*(?:--|—|–|－－)(?P<name>[A-Za-z]+)(?:=|\s+|$)")
 _VALUE = re.compile(r"""["“'‘](?P<quoted>[^"”'’]+)["”'’]|\S+?(?:\s*[,，]\s*\S+?)*(?=\s|$)""")
+_NO_MODEL = Phrase(
+    "No model is set, so answers come from the data alone. To add one, use "
+    "%config Pathfinder.model = 'deepseek:deepseek-flash' and %pathfinder key.",
+    "尚未设置模型，回答只依据数据。如需添加模型，请用 "
+    "%config Pathfinder.model = 'deepseek:deepseek-flash' 和 %pathfinder key。",
+)
 
 
 @dataclass
@@ -48,7 +53,7 @@ def consult(context: Context, line: str, cell: str) -> None:
         context.session.start_if_new(parsed.name)
     engine = context.session.engine(parsed.name)
     if not engine.has_model and not any(turn.reading for turn in engine.log.state.turns):
-        show_note(HOW_TO_SET_A_MODEL.say(load_settings().language or language_of(question)))
+        show_note(_NO_MODEL.say(load_settings().language or language_of(question)))
     with notes_for_warnings():
         for name, frame in frames.items():
             context.session.consultation(parsed.name).attach(frame, name)

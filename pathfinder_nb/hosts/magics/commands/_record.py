@@ -13,6 +13,7 @@ from ....analysis.majors._schemas import NO_VERDICT
 from ....analysis.transcripts._record import Record
 from ....core._errors import InvalidArgumentError
 from ....core._privacy import Personal
+from ....core.queries._meanings import columns_of
 from ....core.text._language import say
 from .._output import show_note
 from ..parsing._binding import names_in
@@ -75,6 +76,11 @@ def _checklist(
     typed: Any = names_in(done) if done else None
     record = Record(context.session.consultation().record).updated(typed)
     checked = checklist(rule, record)
+    # A frame cuts long text short, and these words are the answer.
+    words = columns_of(checked)["status"].choices
+    for item in checked.to_dict("records"):
+        status = words[item["status"]].say()
+        show_note(f"“{item['clause']}” → {status}. {item['reason']}", "personal")
     show_note(NO_VERDICT.say())
     return checked
 
