@@ -25,6 +25,7 @@ def test_no_marker_reaches_a_report_and_every_public_line_does(seed, tmp_path):
     assert (faults, counts["markers_held"] > 0) == ([], True)
 
 
+@pytest.mark.kernel
 @pytest.mark.parametrize("part", range(2))
 def test_no_marker_reaches_a_shared_folder_and_its_notebook_runs(part, tmp_path):
     counts, faults = try_notebook(part, tmp_path, PERSONAL[part::2])

@@ -93,7 +93,7 @@ class Record:
         """The units earned, with transfer and exam credit. Four a course where none were given."""
         return float(sum(row.attempt.weight for row in self.counted if row.earns_units))
 
-    def gpa(self, courses: str | Iterable[str] | None = None) -> float | None:
+    def gpa(self, courses: Annotated[str | Iterable[str] | None, Personal] = None) -> float | None:
         """The UC GPA, of all courses or of those named. None if none has a letter grade."""
         graded = [row.attempt for row in self.counted if row.in_gpa]
         if courses is None:
@@ -124,7 +124,7 @@ class Record:
             )
         return notes
 
-    def with_units(self, units: Mapping[str, float]) -> Record:
+    def with_units(self, units: Annotated[Mapping[str, float], Personal]) -> Record:
         """A copy in which courses that have no units take them from `units`, by course key."""
         attempts = [row.attempt for row in self.counted]
         copy = Record(self)
