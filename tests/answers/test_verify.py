@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 import pathfinder_nb as pf
 from tests.bench.checker import PHRASINGS, trials
+from tests.bench.checker_alarms import demo_evidence
 
 EVIDENCE = {
     "e1": pd.DataFrame(
@@ -141,3 +142,35 @@ def test_a_users_own_columns_are_known_by_their_headings():
     evidence = {"e1": pd.DataFrame({"avg_rating": [4.2], "avg_difficulty": [3.1], "seats": [40]})}
     assert pf.verify("Its difficulty is 3.1, with 40 seats [e1.1].", evidence).ok
     assert not pf.verify("Its difficulty is 4.2 [e1.1].", evidence).ok
+
+
+@pytest.fixture(scope="module")
+def campus_frames():
+    return demo_evidence()
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        ("CODE 30 and CALC 10C come to {} units [e1.1][e1.2].", "8", "9"),
+        ("The two have {} ratings between them [e2.1][e2.2].", "47", "49"),
+        ("Mossgable is rated {} points higher than Copperbloom [e2.1][e2.2].", "1.2", "1.9"),
+        ("Copperbloom 比 Mossgable 低 {} 分 [e2.1][e2.2]。", "1.2", "1.9"),
+        ("With Quillfeather, {}% get an A or a B [e8.1].", "79", "88"),
+    ],
+)
+def test_plain_arithmetic_gets_no_verdict_unless_it_is_wrong(campus_frames, text, right, wrong):
+    assert right not in [each.text for each in pf.verify(text.format(right), campus_frames).figures]
+    assert pf.verify(text.format(right), campus_frames).ok
+    assert not pf.verify(text.format(wrong), campus_frames).ok
+
+
+def test_a_figure_that_is_advised_raises_no_alarm_but_one_that_is_reported_does(campus_frames):
+    assert pf.verify("Aim for a 3.3 GPA [e6.1].", campus_frames).ok
+    assert not pf.verify("You need a 3.3 GPA [e6.1].", campus_frames).ok
+    assert not pf.verify("Apply before 150 units [e6.1].", campus_frames).ok
+
+
+def test_a_checklist_with_its_lists_of_courses_can_be_cited(campus_frames):
+    assert pf.verify("You still need CODE 15 [e11.1].", campus_frames).ok
+    assert not pf.verify("You still need CODE 99 [e11.1].", campus_frames).ok

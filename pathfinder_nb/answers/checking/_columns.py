@@ -39,6 +39,8 @@ def value_columns(claim: Claim, table: Table) -> list[Column]:
     if results := table.measuring("result"):
         return results if _suits_calculation(claim, table) else []
     numeric = [column for column in columns if column.kind is Kind.NUMBER]
+    if figure.is_whole and figure.number > 1:
+        numeric = [column for column in numeric if column.unit != "share"]
     others = [c for c in numeric if c.measure not in KNOWN and c.unit != "id"]
     named = [column for column in others if _is_named(column, claim)]
     if counts_something_else(claim) or (named and not claim.measures):

@@ -26,6 +26,7 @@ class Figure:
     """The year, then the month and the day as far as they are given."""
     words: str = ""
     """A grade, a quotation, or a reference's column."""
+    is_signed: bool = False
 
     @property
     def is_whole(self) -> bool:
@@ -59,7 +60,7 @@ _DATES = [
 ]
 # Numbers that name a scale, a place in an order or a span of time, and report nothing.
 _NOT_FIGURES = pattern(
-    r"\b\d\d?:\d\d\b"
+    r"\b\d\d?:\d\d\b|(?<![\d.])(?:\d in \d\d?|[1-3]/[2-4])(?![\d/]|\.\d)"
     r"|(?:/\s*|\bout of (?:a possible )?|(?<=\d )of )(?:5(?:\.0+)?|five)"
     r"(?![\d/%]|\.\d| (?:ratings|reviews|students|prof|instr|courses|classes|units))"
     r"|(?<![\d.])[01]\s*(?:-|to|到|至)\s*5(?!\d|\.\d|[- ]*(?:units|学分|ratings|reviews))"
@@ -104,7 +105,7 @@ _BEFORE_GRADE = pattern(
 OR_BETTER = pattern(r"\s*(?:or (?:better|higher|above)|grade|minimum|[及或]?以上|或更[高好])")
 _HEDGE_WORDS: dict[Hedge, tuple[str, str]] = {
     "over": (
-        r"at least(?: an?)?|no (?:less|fewer) than|[≥>]=?|至少有?|不[低少]于|高于|逾"
+        r"at least|no (?:less|fewer) than|[≥>]=?|至少有?|不[低少]于|高于|逾"
         r"|(?<!no )(?:more|higher|greater) than|\babove|\bnorth of|\bexceed\w*|(?<!不)超过了?"
         r"|(?:\b(?:well|just|has|have|is|are|with|from|on|of|rated|anything|bit|little)|^) ?over",
         r"\+|or (?:more|higher|above|better)|and (?:up|above)|[条分个]?[及或]?以上|[多余]",
@@ -121,7 +122,7 @@ _HEDGE_WORDS: dict[Hedge, tuple[str, str]] = {
     ),
 }
 _HEDGES = {
-    hedge: (pattern(rf"(?:{before})\s*$"), pattern(rf"\s*(?:{after})"))
+    hedge: (pattern(rf"(?:{before})(?: an?| the)?\s*$"), pattern(rf"\s*(?:{after})"))
     for hedge, (before, after) in _HEDGE_WORDS.items()
 }
 
@@ -129,7 +130,9 @@ _HEDGES = {
 def find_figures(text: str, *, bare_grades: bool = False) -> tuple[list[Figure], str]:
     """The figures in order, and the text with each of them masked."""
     found: list[Figure] = []
-    text = mask_matches(text, pattern(r"https?://[!-~]+"))
+    text = mask_matches(
+        text, pattern(r"https?://[!-~]+|20\d\d-[1-3]\d(?= ?(?:academic|school|学年))")
+    )
     for layout in _DATES:
         dates = [Figure("date", *m.span(), day=_day(m.groupdict())) for m in layout.finditer(text)]
         found += dates
@@ -157,6 +160,7 @@ def _numbers(text: str) -> Iterator[Figure]:
             number=float((match["sign"] or "") + digits),
             decimals=len(digits.partition(".")[2]),
             hedge=_hedge(text, *match.span()),
+            is_signed=bool(match["sign"]),
         )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -21,10 +21,12 @@ from .._references import escaped
 from .._results import Cell
 from .._text import clean, pattern
 from .._wording import cell_of, fact_line, worded
+from ._arithmetic import worked_out
 from ._claims import Claim, Sentence, read
 from ._columns import in_scope, value_columns
 from ._figures import Figure
 from ._measures import measures_of
+from ._names import Topic
 from ._prose import is_quoted_from
 from ._rows import Rows
 
@@ -32,6 +34,7 @@ SECOND_PERSON = pattern(r"\byou(?:rs?)?\b|[你您]")
 
 _RULES = ("prerequisites", "rule")
 _VALUES = ("units", "grade", "first", "last")
+_GUESSED: tuple[Topic, ...] = ("course", "period")
 _MOST_ROWS_UNNAMED = 30
 _MOST_TEXTS_READ = 40
 _LONGEST_TEXT_READ = 5_000
@@ -58,6 +61,8 @@ class Finding:
     holds: bool
     cell: Cell | None
     reason: Phrase = _NOWHERE
+    is_plausible: bool = False
+    """No one cell bears it out, but the cited rows may well."""
 
 
 class Matcher:
@@ -84,6 +89,8 @@ class Matcher:
                 return Finding(True, cell_of(table, int(rows[agreeing.argmax()]), column.name))
         if cell := self._in_text() or self._as_row_count(columns) or self._in_our_own_words():
             return Finding(True, cell)
+        if self._is_plausible(columns):
+            return Finding(False, None, is_plausible=True)
         return self._contradiction(columns)
 
     def _rows_for(self, column: Column | None, among: np.ndarray | None = None) -> np.ndarray:
@@ -180,6 +187,28 @@ class Matcher:
                     if in_scope([column], claim) and len(self._rows_for(column)):
                         return cell_of(table, row, name)
         return None
+
+    def _is_plausible(self, columns: Sequence[Column]) -> bool:
+        claim, table, figure = self._claim, self._table, self._claim.figure
+        if figure.kind not in ("number", "percent"):
+            return len(figure.day) == 1 and self._names_a_term_of(figure.day[0])
+        # Which of several courses or periods a figure goes with is a guess. Its person is not.
+        cites_several = not self._is_whole and len(self._cited) > 1
+        unsure = [t for t in _GUESSED if cites_several or len(claim.sentence.of_topic(t)) > 1]
+        sure = {topic: keys for topic, keys in claim.about.items() if topic not in unsure}
+        rows = self._rows.about(self._cited, sure)
+        if "period" in unsure and "period" in table.subjects and not self._is_whole:
+            for column in columns:
+                if _agreeing(figure, column, table.series[column.name].iloc[rows]).any():
+                    return True
+        size = replace(figure, number=abs(figure.number))
+        return bool(_rounds_to(worked_out(claim, table, rows, columns), size).any())
+
+    def _names_a_term_of(self, year: int) -> bool:
+        term = pattern(rf"(?:fall|winter|spring|summer)[\w ]{{0,12}} {year}")
+        rows = self._table.frame.iloc[self._rows_for(None)[:_MOST_TEXTS_READ]]
+        texts = (c for c in self._table.columns.values() if c.kind is Kind.TEXT and not c.prose)
+        return any(term.search(str(cell)) for column in texts for cell in rows[column.name])
 
     def _contradiction(self, columns: Sequence[Column]) -> Finding:
         claim, table = self._claim, self._table

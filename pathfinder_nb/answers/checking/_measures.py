@@ -29,6 +29,11 @@ _AFTER = {
         r"(?:ratings|reviews?|reviewers?|responses?|students?|people|votes?|raters?)\b"
         r"|[多余]?\s*(?:[条份名人则篇位](?!回)|个(?=评|同学|学生|人|样本|打分))"
     ),
+    "change": (
+        r"(?:of a )?(?:percentage |grade )?(?:points? |stars? )?(?:higher|lower|above|below|better"
+        r"|worse|harder|easier|ahead|behind|apart|more than|less than|gap|difference|drop)\b"
+        r"|percentage points|个百分点|分?的?差距"
+    ),
     "difficulty": _LINK + r"(?:difficulty|难度)",
     "gpa": (
         r"(?:or (?:higher|better|above) )?"
@@ -55,7 +60,7 @@ _BEFORE = {
     "change": (
         r"(?:\b(?:rose|fell|risen|fallen|up|down|dropped|slipped|improved|increased|decreased"
         r"|declined|gained|by)|(?:change|rise|drop|delta|difference|gap)(?: of| is)?"
-        r"|(?:上升|下降|提高|降低|上涨|相差|差距|[高低]出)了?)(?=\s*(?:about|only|just|约)?\s*$)"
+        r"|(?:上升|下降|提高|降低|上涨|相差|差距|[高低]出|(?<![最很较偏])[高低差])了?)(?=\s*(?:about|only|just|约)?\s*$)"
     ),
     "estimate": r"(?:estimat|pooled|adjusted|shrunk)\w*(?: mean| average| rating)?|估计|校正评?分?",
     "raw": r"\braw\b(?: (?:mean|average|rating))?|原始评?分?",
@@ -88,10 +93,11 @@ def _choices(cues: dict[str, str], lead: str = "") -> re.Pattern[str]:
     return pattern(lead + "(?:" + "|".join(f"(?P<{k}>{cue})" for k, cue in cues.items()) + ")")
 
 
-_FOLLOWING = _choices(_AFTER, r"[\s+-]*")
+FOLLOWING = _choices(_AFTER, r"[\s+-]*")
 _LEADING, _OF_SHARES, _OF_DATES = _choices(_BEFORE), _choices(_SHARES), _choices(_DATES)
 _COUNTS = {"count", "rows", "part"}
 _SCORES = {"rating", "difficulty", "estimate", "raw", "average", "gpa", "sd"}
+_PASSING = {"change", "sd", "interval"}  # said of one figure, and not of those after it
 _RATES = pattern(
     r"(?P<rating>\brate[sd]?\b|\bg[ai]ves?\b|评为|打)|(?P<average>\baverag|\bavg|\bmean\b|均分)"
 )
@@ -130,6 +136,9 @@ def _stated(figure: Figure, before: str, after: str) -> tuple[str, int]:
     clause, trailing = last_clause(before), first_clause(after)
     if figure.kind == "date":
         return _last(_named(_OF_DATES, clause)), 0
+    is_more_or_less = (suffix := FOLLOWING.match(after)) and suffix.lastgroup == "change"
+    if figure.kind in ("number", "percent") and (is_more_or_less or figure.is_signed):
+        return "change", 0
     if figure.kind == "percent":
         named = _named(_OF_SHARES, trailing)
         if named and not trailing.endswith(FIGURE):
@@ -138,7 +147,7 @@ def _stated(figure: Figure, before: str, after: str) -> tuple[str, int]:
     if figure.kind != "number":
         return "", 0
     named = _possible(_named(_LEADING, clause), figure)
-    if (suffix := _FOLLOWING.match(after)) and _possible([name := suffix.lastgroup or ""], figure):
+    if suffix and _possible([name := suffix.lastgroup or ""], figure):
         if name == "rating" and figure.number == 1 and suffix[0].strip() == "rating":
             return "count", suffix.end()
         is_vaguer = name == "rating" and {"difficulty", "estimate"}.intersection(named)
@@ -147,7 +156,7 @@ def _stated(figure: Figure, before: str, after: str) -> tuple[str, int]:
     if not named and not trailing.endswith(FIGURE):
         named = [n for n in _named(_LEADING, trailing) if n in ("difficulty", "rating")][:1]
     if not named and not (_RATES.search(clause) and not _AS_TOPIC.search(before)):
-        named = _named(_LEADING, before)[-1:]
+        named = [name for name in _named(_LEADING, before)[-1:] if name not in _PASSING]
     if _last(named) == "rating" and figure.is_whole and re.search(r"(?i)ratings\W*$", clause):
         return "count", 0
     # In "the difficulty has a rating of 3.1" the nearer word is the vaguer one.
@@ -166,7 +175,7 @@ def _implied(
     verb = _RATES.search(near) if is_score else None
     rated = {verb.lastgroup or ""} if verb else set()
     alike = [n for n in range(number) if shape(figures[n]) == shape(figure)]
-    if earlier := {name for n in alike for name in _possible(list(found[n]), figure)}:
+    if earlier := {name for n in alike for name in _possible(list(found[n] - _PASSING), figure)}:
         return rated if rated and NAME not in lead else earlier | rated
     cues = {"date": _OF_DATES, "percent": _OF_SHARES}.get(figure.kind, _LEADING)
     for label in labels:
@@ -208,6 +217,8 @@ def _share_along_lists(figures: Sequence[Figure], text: str, stated: list[str]) 
             named = _named(_LEADING, lead)[-(last - first + 1) :]
             if len(set(named)) == last - first + 1 and re.search(r"\band\b|[/和与及、]", lead):
                 stated[first : last + 1] = named
+            elif stated[first] == "interval":
+                stated[last] = "interval"
             elif not stated[first] and _possible([stated[last]], figures[first]):
                 stated[first:last] = [stated[last]] * (last - first)
         first = last + 1

@@ -84,7 +84,7 @@ _PHRASES: dict[tuple[Topic, str], str] = {
         r"|\bcareer|\blifetime|(?:所有|全部|各门?|跨)(?:[所任教授的]{0,3})(?:课程?|科目)|个人主页"
     ),
     ("scope", "overall"): (
-        r"\b(?:overall|in general|in total|combined)\b(?!,)|[总整]体(?![来而上])|综合(?=评|得)"
+        r"\b(?:overall|in general|in total|combined)\b|[总整]体(?![来而上])|综合(?=评|得)"
         r"|总评分?|总平均"
     ),
     ("scope", "course"): (

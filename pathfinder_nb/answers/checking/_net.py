@@ -14,7 +14,7 @@ from ._claims import Claim, read
 from ._columns import value_columns
 from ._matching import SECOND_PERSON, Finding, Matcher
 from ._names import Directory
-from ._relevance import counts_something_else, is_meant_as_fact, is_threshold
+from ._relevance import counts_something_else, is_offered_as_value, is_threshold
 from ._rows import Rows
 
 _GIVEN = Phrase("The student said so.", "这是学生自己说的。")
@@ -81,7 +81,8 @@ class Net:
             finding = Matcher(claim, self.evidence[id_], rows).find()
             if finding.holds:
                 return finding
-            best = best if best and best.cell else finding
+            if not best or finding.is_plausible or not (best.cell or best.is_plausible):
+                best = finding
         return best or Finding(False, None, _NO_SUCH_EVIDENCE)
 
     def _judged(self, claim: Claim, finding: Finding) -> Check | None:
@@ -90,11 +91,13 @@ class Net:
             return Check("", *span, "verified", finding.cell)
         if self.said.include(claim):
             return Check("", *span, "given", reason=_GIVEN.say())
+        if finding.is_plausible:
+            return None
         tables = [self.evidence[c.evidence_id].table for c in claim.citations if self.exists(c)]
         if counts_something_else(claim):
             if not any(value_columns(claim, table) for table in tables):
                 return None
-        elif not is_meant_as_fact(claim, tables):
+        elif not is_offered_as_value(claim, tables):
             return None
         if not claim.citations:
             return Check("", *span, "uncited", reason=_UNCITED.say())
