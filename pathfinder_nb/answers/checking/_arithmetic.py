@@ -9,6 +9,7 @@ import numpy as np
 from ...core.frames._columns import Column, Kind
 from .._tables import Table
 from ._claims import Claim
+from ._measures import KNOWN
 
 _MOST_ROWS = 30
 # What a decimal with no word of its own may be, besides a rating.
@@ -31,7 +32,7 @@ def worked_out(claim: Claim, table: Table, rows: np.ndarray, own: Sequence[Colum
         if figure.kind == "percent":
             found += [abs(pool[:, None] / pool[pool > 0] - 1).ravel() for pool in pools]
     elif figure.kind == "percent":
-        shares = [c for c in numeric if c.unit == "share" and c.measure not in _BESIDE_A_SCORE]
+        shares = [c for c in numeric if c.unit == "share" and c.measure not in KNOWN]
         if not claim.measures or not own:
             found += [_runs(row) for row in _numbers(table, rows, shares)]
             found.append(1 - np.concatenate(found))

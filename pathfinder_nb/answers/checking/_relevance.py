@@ -31,6 +31,8 @@ _HAS = pattern(
     r"(?:\b(?:has|have|is|from|for|rate[sd]?|g[ai]ves?)\b|[(有给打为是])[^\d\x03]{0,14}$"
 )
 _LABEL = pattern(r"(?:^|of|at|was|rating|difficulty|[:=\u3400-\u9fff])\s*$")
+_OUT_OF_FIVE = pattern(r"\s*(?:/\s*5\b|分的评)")
+_IS_THE_TOTAL = pattern(rf"{FIGURE} of (?:the )?$")
 _SOME_OR_EACH = pattern(
     r"\b(?:who|that|each|per|a year|gave|got|earned|received|more|fewer)\b|[是给拿每]"
 )
@@ -127,6 +129,10 @@ def _is_count_offered(claim: Claim, tables: Sequence[Table]) -> bool:
         return True
     if _is_in_a_range(claim):
         return False
+    if _OUT_OF_FIVE.match(claim.sentence.text, claim.figure.end):
+        return True
+    if _IS_THE_TOTAL.search(before) and any(table.measuring("count") for table in tables):
+        return not re.search(r"\b(?:who|that)\b", first_clause(after))
     if not (noun := FOLLOWING.match(after)):
         is_alone = not _A_NOUN.match(after) and not claim.figure.hedge
         is_offered = (
