@@ -99,6 +99,7 @@ def test_a_slice_of_the_benchmark_holds():
         "1 of the 2 professors is worth it [e1]. Take 3 courses, and study 10 hours a week.",
         "| Rank | Who | Rating |\n|-|-|-|\n| 1 | Reed | 4.2 [e1.1] |\n| 2 | Lin | 2.7 [e1.2] |",
         "Reed is rated 4.2 [e1.1]. That is from 99 ratings.",
+        "- XYZ 10A (4) [e1.1]",
         "第 1 学期（2027 年冬季）选 Reed 的课，评分 4.2（满分 5）[e1.1]，每周学 10 小时。",
     ],
 )

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pathfinder_nb as pf
+from pathfinder_nb.answers._checker import Checker
 from tests.support.campuses import caveats_allowed
 
 TRUE_ANSWERS = Path(__file__).with_name("true_answers")
@@ -42,9 +43,11 @@ def answers_in(path):
 
 
 def main(arguments):
-    evidence = demo_evidence()
+    checker = Checker()
+    for evidence_id, frame in demo_evidence().items():
+        checker.add_evidence(evidence_id, frame)
     for path in sorted(TRUE_ANSWERS.iterdir()):
-        results = [pf.verify(answer, evidence) for answer in answers_in(path)]
+        results = [checker.check(answer) for answer in answers_in(path)]
         flagged = [result for result in results if not result.ok]
         print(f"{path.name}: {len(flagged)} false alarms in {len(results)}")
         for result in flagged if "--show" in arguments else ():

@@ -64,6 +64,7 @@ _CODE = re.compile(
 )
 # "MAT 21A, 21B (or 67)": a bare number continues the list only if no noun follows it.
 _ANOTHER_NUMBER = re.compile(
+    r"(?!\s*\(\d\d?\))"  # the units in "MAT 21A (4)"
     r"(?:\s*(?:[,，、/&()和或与及]|(?i:and|or|through)\b)){1,3}\s*"
     r"(?P<number>\d{1,3})(?:(?P<suffix>[A-Z]{1,3})(?![A-Za-z\d])"
     r"|(?=\s*(?:$|[,，、;；)。和或]|\.(?!\d)|(?i:and|or|with|before|first)\b|[A-D][+-]? or )))"
