@@ -99,7 +99,6 @@ def test_a_slice_of_the_benchmark_holds():
         "1 of the 2 professors is worth it [e1]. Take 3 courses, and study 10 hours a week.",
         "| Rank | Who | Rating |\n|-|-|-|\n| 1 | Reed | 4.2 [e1.1] |\n| 2 | Lin | 2.7 [e1.2] |",
         "Reed is rated 4.2 [e1.1]. That is from 99 ratings.",
-        "- XYZ 10A (4) [e1.1]",
         "第 1 学期（2027 年冬季）选 Reed 的课，评分 4.2（满分 5）[e1.1]，每周学 10 小时。",
     ],
 )
@@ -175,3 +174,8 @@ def test_a_figure_that_is_advised_raises_no_alarm_but_one_that_is_reported_does(
 def test_a_checklist_with_its_lists_of_courses_can_be_cited(campus_frames):
     assert pf.verify("You still need CODE 15 [e11.1].", campus_frames).ok
     assert not pf.verify("You still need CODE 99 [e11.1].", campus_frames).ok
+
+
+def test_units_in_brackets_after_a_course_are_no_second_course(campus_frames):
+    assert pf.verify("- CODE 30 (4) [e12.4]", campus_frames).ok
+    assert not pf.verify("- CODE 30 (5) [e12.4]", campus_frames).ok

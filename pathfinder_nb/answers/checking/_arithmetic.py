@@ -20,7 +20,7 @@ def worked_out(claim: Claim, table: Table, rows: np.ndarray, own: Sequence[Colum
     """`rows` are the cited ones that it may be about, and `own` the columns that could hold it."""
     figure = claim.figure
     numeric = [c for c in table.columns.values() if c.kind is Kind.NUMBER and c.unit != "id"]
-    found = [np.empty(0)]
+    found: list[np.ndarray] = [np.empty(0)]
     if "change" in claim.measures:
         values = _numbers(table, np.arange(len(table)), numeric)
         # One column in two rows, or two scores in one row.
@@ -49,7 +49,7 @@ def worked_out(claim: Claim, table: Table, rows: np.ndarray, own: Sequence[Colum
     numbers = np.concatenate(found)
     if figure.kind == "percent":
         return numbers * 100
-    in_percentage_points = numbers * 100 if "change" in claim.measures else []
+    in_percentage_points = numbers * 100 if "change" in claim.measures else np.empty(0)
     return np.append(numbers, in_percentage_points)
 
 
