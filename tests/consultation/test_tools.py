@@ -18,6 +18,12 @@ def test_the_schemas_hold_nothing_that_some_provider_refuses(demo):
     assert not any(word in sent for word in ("$ref", "anyOf", "null", '"default"'))
 
 
+def test_a_model_at_the_wrong_tool_is_pointed_on_and_then_told_not_to_guess(demo):
+    _, model, _ = consult(demo, [call("search", course="CALC 10C")])
+    assert "take those arguments: catalog" in model.results(1)[0]
+    assert "Guess no fact" in model.remarks()[-1]
+
+
 @pytest.fixture
 def with_record(demo):
     def asked(*calls):

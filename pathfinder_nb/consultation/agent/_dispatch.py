@@ -125,7 +125,24 @@ class Dispatcher:
                 return Result(name, await self._research.look_up(name, arguments_of(call)))
             return Result(name, await self._use(Tool(name), arguments_of(call), outcome))
         except Refusal as refusal:
-            return Result.refusal(name, str(refusal))
+            return Result.refusal(name, f"{refusal}{self._better_tools(call)}")
+
+    def _better_tools(self, call: ToolCallPart) -> str:
+        """A weak model gives the right arguments to the wrong look-up, and needs pointing on."""
+        try:
+            given = arguments_of(call).keys()
+        except Refusal:
+            return ""
+        fitting = [
+            tool.name
+            for tool in self.tools
+            if tool.name in self._lookups
+            and set(tool.parameters_json_schema.get("required", ())) <= given
+            and given <= tool.parameters_json_schema["properties"].keys()
+        ]
+        if not (given and fitting) or call.tool_name in fitting:
+            return ""
+        return f" These tools take those arguments: {', '.join(fitting)}."
 
     async def _use(self, tool: Tool, arguments: Mapping[str, Any], outcome: Outcome) -> str:
         log = self._log

@@ -84,9 +84,11 @@ def last_chance(context: Context, budget: int, language: str | None) -> str:
             if len(results) + len(text) <= budget * 2 // 3:
                 results += text
     question = opening(context, budget // 3, language)
-    return (
-        f"{results}{question}\n\nNo tools are left. Write the answer now, from the results above."
-    )
+    # A model that is told to answer from results that are not there makes the answer up.
+    task = "Guess no fact: say what you could not look up."
+    if results:
+        task = "Write the answer now, from the results above."
+    return f"{results}{question}\n\nNo tools are left. {task}"
 
 
 def _briefing(context: Context, room: int) -> str:
