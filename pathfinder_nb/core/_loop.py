@@ -64,7 +64,7 @@ async def in_thread(work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) 
     given_up = threading.Event()
     context = _context_with(given_up)
     try:
-        return await asyncio.to_thread(context.run, work, *args, **kwargs)
+        return await asyncio.to_thread(lambda: context.run(work, *args, **kwargs))
     except asyncio.CancelledError:
         given_up.set()
         raise

@@ -30,7 +30,9 @@ class Tape:
 
     def find(self, url: str) -> Reply | None:
         """None if the service is to be asked."""
-        reply = self._recorded(url) or (self.earlier and self.earlier._recorded(url))
+        reply = self._recorded(url)
+        if reply is None and self.earlier is not None:
+            reply = self.earlier._recorded(url)
         if reply is not None:
             is_old = datetime.now(UTC) - reply.requested_at > _STILL_FRESH
             return replace(reply, cached=True, replayed=is_old or not self.is_recording)

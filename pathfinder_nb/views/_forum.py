@@ -43,7 +43,9 @@ class ForumFrame(pd.DataFrame):
 
 
 def _row(record: dict[Any, Any]) -> dict[str, Any]:
-    row = {name: None if pd.isna(value) else value for name, value in record.items()}
+    row: dict[str, Any] = {
+        name: None if pd.isna(value) else value for name, value in record.items()
+    }
     posted = row["created_at"]
     is_markdown = (row.get("content_type"), row.get("format")) == ("markdown", "text")
     row["html"] = _MARKDOWN.render(row["content"]) if is_markdown and not row["quoted"] else None

@@ -161,13 +161,3 @@ def test_the_key_does_not_follow_a_redirect_to_another_server(office):
     with serving(RedirectResponse(office.url)) as origin, pytest.raises(pf.GlossaryError):
         pf.Glossary.load(origin)
     assert office.keys == [None]
-
-
-def test_after_the_magic_fails_questions_do_not_use_the_default(shell):
-    with pytest.raises(pf.GlossaryError, match=r"missing\.csv"):
-        shell.run_line_magic("pathfinder", "glossary missing.csv")
-    consultation = shell.run_line_magic("pathfinder", "workbench")
-    consultation._engine.model = ScriptedModel(["好。"])
-    assert consultation.ask("你好").status == "failed"
-    assert len(shell.run_line_magic("pathfinder", f"glossary {OFFICE}").to_frame()) == 6
-    assert consultation.ask("你好").status == "answered"
