@@ -9,7 +9,7 @@ TIP = "term => getComputedStyle(term, '::after').content"
 def test_a_term_shows_its_wording_on_hover_and_focus_and_a_breach_is_marked(lab):
     answer = finish("CALC 10C 有 4 学分 [e1.1]，有问题可以在办公时间去问。")
     with with_model(LOOK_UP, answer) as (set_up, _):
-        lab.run(set_up, "%consult CALC 10C 有几个学分？")
+        lab.run(set_up, "%consult CALC 10C 有几个学分？有 office hours 吗？")
     unit, breach = lab.output(1).locator(".pf-answer .pf-term").all()
     assert unit.evaluate(TIP) == "none"
     unit.hover()

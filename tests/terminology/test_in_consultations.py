@@ -63,12 +63,15 @@ def test_the_cursors_survive_save_and_fork_and_a_term_returns_once_it_has_left(s
     ("question", "answers", "calls", "is_marked"),
     [
         ("你好", ["按学分算。"], 1, False),
-        ("你好", ["按单元算。", "按学分算，可选 P/NP。"], 2, False),
-        ("你好", ["按单元算。", "还是按单位算。"], 2, True),
+        ("几学分", ["按单元算。", "按学分算，可选 P/NP。"], 2, False),
+        ("units?", ["按单元算。", "还是按单位算。"], 2, True),
+        ("你好", ["按单元算。"], 1, False),
+        ("单元是什么", ["单元就是一章。"], 1, False),
+        ("units?", ["第一个单元讲极限。"], 1, False),
         ("你好", ["可选 P/NP。", "可选通过/不通过（P/NP）。"], 2, False),
         ("P/NP", ["可选 P/NP。"], 1, False),
-        ("他说按单元算", ["他说“按单元算”。"], 1, False),
-        ("你好", ["所谓“单元”。", "所谓“单元”。"], 2, True),
+        ("units? 他说按单元算", ["他说“按单元算”。"], 1, False),
+        ("units?", ["所谓“单元”。", "所谓“单元”。"], 2, True),
         ("a quarter", ["一个学期。", "一个学期。"], 2, True),
         ("a semester", ["一个学期。"], 1, False),
         ("a gap term", ["空档。"], 1, False),
@@ -85,9 +88,19 @@ def test_an_answer_is_steered_once_and_never_edited(start, question, answers, ca
     )
 
 
+def test_a_conclusion_is_steered_and_marked_like_an_answer(start):
+    ending = finish("见结论。", conclusions=[{"id": "c1", "text": "这门课按单元算 [e1.1]。"}])
+    consultation, model = start(LOOK_UP, ending)
+    turn = consultation.ask("CALC 10C 有几个学分？")
+    assert "Forbidden" in model.delta()
+    assert "单元 应为 学分" in turn.text
+    (conclusion,) = consultation._engine.log.state.board.conclusions
+    assert [conclusion.text[use.start : use.end] for use in conclusion.breaches] == ["单元"]
+
+
 def test_the_next_turn_is_audited_again(start):
     consultation, _ = start(["单元"])
-    assert [consultation.ask("你好").usage.calls for _ in range(2)] == [2, 2]
+    assert [consultation.ask("units?").usage.calls for _ in range(2)] == [2, 2]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ up to the last model call, and `Delivered` events say what the model has been gi
 from __future__ import annotations
 
 import json
+import re
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -20,8 +21,8 @@ from ...core.text._messages import listed
 from ...terminology._audit import Audit
 from ...terminology._matcher import Hit, Matcher
 from ...terminology._term import Term
-from ..record._events import Asked, Delivered, Ended, EvidenceAdded, ModelCalled, Replied
-from ..record._items import TermUse
+from ..record._events import Asked, Delivered, Ended, EvidenceAdded, ModelCalled, Replied, Updated
+from ..record._items import Conclusion, TermUse
 from ..record._log import Log
 from ._context import Context
 from ._prompt import TURNS_RECALLED, instruction_page
@@ -29,6 +30,8 @@ from ._prompt import TURNS_RECALLED, instruction_page
 _LONGEST_DELTA = 12_000
 # Shared until it leaks, so that a provider can cache the instructions across consultations.
 _FIRST_MARKER = secrets.token_hex(6)
+# 第一个单元 names a chapter. It gives no amount, so it translates nothing.
+_ORDINAL = re.compile(r"第\s*[\d一二三四五六七八九十两几]+\s*个?$")
 _BREACH = Phrase("Not the approved wording: {pairs}.", "以下用词不符合术语表：{pairs}。")
 _SHOULD_BE = Phrase("{used} should be {en} / {zh}", "{used} 应为 {zh}（{en}）")
 
@@ -43,6 +46,8 @@ class Wording:
         self._unaudited = [log.state.turns[-1].question, *_since_the_last_call(context)]
         self._heard = [*self._unaudited, *log.state.students_words]
         self._met: dict[tuple[str, str], None] = {}
+        self._in_play: set[Term] = set()
+        """The terms that came up by a name of their own, and not only by a forbidden word."""
         self._earlier = _recalled_deliveries(log)
         self._in_context: set[str] = set()
         self._has_steered = False
@@ -74,8 +79,7 @@ class Wording:
 
     def delta(self) -> str:
         """What the model should know by now and does not have before it."""
-        self._meet(hit for text in self._unaudited for hit in self._matcher.hits(text))
-        self._unaudited = []
+        self._audit_what_was_heard()
         # The prompt is rebuilt for each question, so what recent ones were given is carried over.
         names = dict.fromkeys([*self._met, *(name for e in self._earlier for name in e.terms)])
         carried = {line for event in self._earlier for line in event.lines}
@@ -96,31 +100,57 @@ class Wording:
         """A delta that asks for the answer again; at most one, and none for a sound answer."""
         if self._has_steered:
             return ""
+        self._audit_what_was_heard()
         hits = self._own_hits(answer, figures)
-        breaches = [use for use in self._uses(hits) if use.is_breach]
+        used = [answer[use.start : use.end] for use in self._uses(answer, hits) if use.is_breach]
+        used += [
+            each.text[use.start : use.end]
+            for each in self._conclusions_in_breach()
+            for use in each.breaches
+        ]
         terms = (term for hit in hits for term in hit.meaning.approved)
-        if not breaches and all(line in self._in_context for t in terms for line in _lines(t)[1:]):
+        if not used and all(line in self._in_context for t in terms for line in _lines(t)[1:]):
             return ""
         self._has_steered = True
         # Not what is in doubt, or 学期 would count as meant from now on.
         self._meet(hit for hit in hits if not (hit.meaning.approved and hit.meaning.forbidden))
-        wrong = [f"Forbidden in your answer: {_json(answer[b.start : b.end])}" for b in breaches]
+        wrong = [f"Forbidden in your answer: {_json(word)}" for word in used]
         again = "Write the whole answer again, and correct any conclusion likewise."
         return "\n".join([self.delta() or self._marker, *list(dict.fromkeys(wrong))[:20], again])
 
     def marked(self, ending: Ended) -> Ended:
         """With its terms, and a notice of any breach. The answer itself is never changed."""
-        uses = list(self._uses(self._own_hits(ending.answer, ending.figures)))
+        uses = list(self._uses(ending.answer, self._own_hits(ending.answer, ending.figures)))
+        if conclusions := self._conclusions_in_breach():
+            self._log.add(Updated(conclusions=tuple(conclusions)))
+        everywhere = [(ending.answer, use) for use in uses]
+        everywhere += [(each.text, use) for each in conclusions for use in each.breaches]
         first = {(use.en, use.zh): use for use in reversed(uses) if not use.is_breach}
         language = self._log.state.language
         pairs = dict.fromkeys(
-            _SHOULD_BE.say(language, used=ending.answer[use.start : use.end], en=use.en, zh=use.zh)
-            for use in uses
+            _SHOULD_BE.say(language, used=text[use.start : use.end], en=use.en, zh=use.zh)
+            for text, use in everywhere
             if use.is_breach
         )
         notices = (_BREACH.say(language, pairs=listed(list(pairs))),) if pairs else ()
         terms = tuple(use for use in uses if use.is_breach or first[use.en, use.zh] is use)
         return ending.model_copy(update={"terms": terms, "notices": ending.notices + notices})
+
+    def _audit_what_was_heard(self) -> None:
+        hits = [hit for text in self._unaudited for hit in self._matcher.hits(text)]
+        self._unaudited = []
+        self._meet(hits)
+        self._in_play.update(term for hit in hits for term in hit.meaning.approved)
+
+    def _conclusions_in_breach(self) -> list[Conclusion]:
+        """This turn's, each with its breaches."""
+        state, found = self._log.state, []
+        for each in state.board.conclusions:
+            if each.turn == state.turn and each.author == "model":
+                uses = self._uses(each.text, self._own_hits(each.text, each.figures))
+                if breaches := tuple(use for use in uses if use.is_breach):
+                    found.append(each.model_copy(update={"breaches": breaches}))
+        return found
 
     def _meet(self, hits: Iterable[Hit]) -> None:
         for hit in hits:
@@ -137,15 +167,18 @@ class Wording:
         exempt = {position for start, end in quoted for position in range(start, end)}
         return [hit for hit in hits if not {hit.start, hit.end - 1} <= exempt]
 
-    def _uses(self, hits: Sequence[Hit]) -> Iterator[TermUse]:
+    def _uses(self, text: str, hits: Sequence[Hit]) -> Iterator[TermUse]:
         named = {term for hit in hits for term in hit.meaning.approved}
         for start, end, meaning in hits:
-            wrong = meaning.forbidden
+            wrong = [term for term in meaning.forbidden if term in self._in_play]
+            if _ORDINAL.search(text[max(0, start - 8) : start]):
+                wrong = []
             if meaning.approved:
                 # 学期 is right for semester, and wrong only where the subject is a quarter.
                 is_meant = any((term.en, term.zh) in self._met for term in meaning.approved)
-                meant = (t for t in wrong if (t.en, t.zh) in self._met and t not in named)
-                wrong = [] if is_meant else list(meant)
+                wrong = [] if is_meant else [term for term in wrong if term not in named]
+            elif not wrong:
+                continue
             term = (wrong or meaning.approved)[0]
             about = {name: getattr(term, name) for name in ("en", "zh", "status", "conditions")}
             yield TermUse(start=start, end=end, is_breach=bool(wrong), **about)

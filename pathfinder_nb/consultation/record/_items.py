@@ -43,12 +43,27 @@ class Step(CitingItem):
     note: _Remark = ""
 
 
+class TermUse(Frozen):
+    """A glossary's term at `start:end` of a text, as the glossary then had it."""
+
+    start: int
+    end: int
+    en: str
+    zh: str
+    status: str = ""
+    conditions: str = ""
+    is_breach: bool = False
+    """The text has a forbidden translation there."""
+
+
 class Conclusion(CitingItem):
     text: Annotated[str, Field(min_length=1)]
     """With its references written out, which can make it longer than a paragraph."""
     confidence: Literal["supported", "tentative"] = "tentative"
     figures: tuple[Check, ...] = ()
     facts: tuple[Fact, ...] = ()
+    breaches: tuple[TermUse, ...] = ()
+    """The forbidden translations in its text."""
 
     @property
     def unverified(self) -> tuple[Check, ...]:
@@ -118,19 +133,6 @@ class Clarification(Frozen):
     def __str__(self) -> str:
         options = "".join(f"\n{n}. {option}" for n, option in enumerate(self.options, 1))
         return f"{self.question}\n{self.reason}{options}"
-
-
-class TermUse(Frozen):
-    """A glossary's term at `start:end` of an answer, as the glossary then had it."""
-
-    start: int
-    end: int
-    en: str
-    zh: str
-    status: str = ""
-    conditions: str = ""
-    is_breach: bool = False
-    """The answer has a forbidden translation there."""
 
 
 class Lookup(Frozen):

@@ -146,7 +146,7 @@ def _item(
         return escape(words) if item.author == "code" else markdown_html(words, state)
 
     if isinstance(item, Conclusion):
-        html = markdown_html(text, state, item.figures, facts=item.facts)
+        html = markdown_html(text, state, item.figures, item.breaches, item.facts)
     else:
         html = to_html(text)
     cited = [] if isinstance(item, FollowUp) else list(item.evidence_ids)
