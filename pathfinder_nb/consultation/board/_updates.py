@@ -140,6 +140,7 @@ class _Writer:
             "id": id_,
             "text": answer.text,
             "figures": answer.figures,
+            "breaches": (),
             "facts": answer.facts,
         }
 
