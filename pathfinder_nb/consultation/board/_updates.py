@@ -118,7 +118,8 @@ class _Writer:
         return self.patched(Conclusion, "c", self._state.board.conclusions, checked)
 
     def _checked(self, patch: _Patch) -> _Patch:
-        patch = {k: v for k, v in patch.items() if v is not None and k not in ("figures", "facts")}
+        set_by_code = ("figures", "facts", "breaches")
+        patch = {k: v for k, v in patch.items() if v is not None and k not in set_by_code}
         standing = self._state.board.conclusions
         old = next((each for each in standing if each.id == patch.get("id")), None)
         text = patch.get("text", old.text if old else None)
