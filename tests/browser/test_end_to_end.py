@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -97,9 +99,10 @@ def test_a_saved_notebook_reads_without_its_kernel(lab, set_up):
     lab.shut_down_kernels()
     lab.open()
     expect(lab.output(2).get_by_text("Who has taught MAT 21C?")).to_be_visible()
-    expect(lab.page.get_by_text("model not found")).to_have_count(2)
-    for error in lab.page.get_by_text("model not found").all():
-        expect(error).to_be_hidden()
+    # JupyterLab may settle on either message, and neither may show.
+    messages = lab.page.get_by_text(re.compile("model not found|Loading widget"))
+    expect(messages).to_have_count(2)
+    expect(messages.filter(visible=True)).to_have_count(0)
 
     lab.shut_down_kernels()
     # An edit voids the notebook's signature, so it opens untrusted, as a stranger's would.
