@@ -151,7 +151,7 @@ def _segmented(comments: pd.Series) -> pd.Series:
         )
 
     segmented = comments.copy()
-    segmented[is_chinese] = [spaced(text) for text in comments[is_chinese]]
+    segmented.iloc[np.flatnonzero(is_chinese)] = [spaced(text) for text in comments[is_chinese]]
     return segmented
 
 

@@ -46,9 +46,9 @@ def worked_out(claim: Claim, table: Table, rows: np.ndarray, own: Sequence[Colum
             found.append(np.array([column.mean(), *([column.sum()] if figure.is_whole else [])]))
         units = [c for c in own if c in numeric and c.measure == "units"]
         found += [_runs(column, 2) for column in _numbers(table, np.arange(len(table)), units).T]
-    numbers: np.ndarray = np.concatenate(found)
+    numbers = np.concatenate(found)
     if figure.kind == "percent":
-        return numbers * 100
+        return np.asarray(numbers * 100)
     in_percentage_points = numbers * 100 if "change" in claim.measures else np.empty(0)
     return np.append(numbers, in_percentage_points)
 
