@@ -66,9 +66,10 @@ def _sheets(file: File) -> tuple[list[GradeRows], list[str]]:
     for table in read_tables(file, LAYOUT):
         checkpoint()
         data, places = without_remarks(table)
-        sheets.append(grade_rows(data))
+        if len(data.frame):
+            sheets.append(grade_rows(data))
         remarks += places
-    if not any(sheet.term.values for sheet in sheets):
+    if not sheets:
         raise FileError(
             say(f"{file.name} has headings but no grades.", f"{file.name} 只有表头，没有成绩。")
         )
