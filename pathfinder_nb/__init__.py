@@ -7,7 +7,7 @@ first use, which keeps `%load_ext pathfinder_nb` from importing pandas or a mode
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from .core._errors import (
+from .core.errors import (
     AmbiguousNameError,
     FileError,
     GlossaryError,
@@ -24,28 +24,22 @@ from .core._errors import (
     ServiceError,
     SettingsError,
 )
-from .core.queries._registry import SERVICES as _SERVICES
 
 if _TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
-    from . import cc98
-    from .analysis.transcripts._record import Record
-    from .answers._checker import verify
-    from .api import _charts as charts
-    from .api import _join as join
-    from .api import _planning as planning
-    from .api import _prerequisites as prerequisites
-    from .api import _stats as stats
-    from .api._cc98 import CC98
-    from .api._consultation import Consultation
-    from .api._coursescope import CourseScope
-    from .api._glossary import Glossary
-    from .api._widgets import echarts, explore
-    from .core.frames._info import info
-    from .sharing._snapshots import snapshot
-    from .sources.catalog._service import Catalog
-    from .sources.grades._service import Grades
+    from . import cc98, charts, join, planning, prerequisites, stats
+    from .consultation.consultation import Consultation
+    from .core.frames import info
+    from .evidence.verifying import verify
+    from .glossary.glossaries import Glossary
+    from .sharing.snapshots import snapshot
+    from .sources.catalog.service import Catalog
+    from .sources.cc98.service import CC98
+    from .sources.coursescope.service import CourseScope
+    from .sources.grades.service import Grades
+    from .student.record import Record
+    from .views.notebook_api import echarts, explore
 
 __all__ = [
     "CC98",
@@ -84,32 +78,26 @@ __all__ = [
     "verify",
 ]
 
-__all__ += [name for name in _SERVICES if name not in __all__]
-
 _LAZY_OBJECTS = {
-    **_SERVICES,
-    "Consultation": ".api._consultation",
-    "Glossary": ".api._glossary",
-    "Record": ".analysis.transcripts._record",
-    "echarts": ".api._widgets",
-    "explore": ".api._widgets",
-    "info": ".core.frames._info",
-    "snapshot": ".sharing._snapshots",
-    "verify": ".answers._checker",
+    "CC98": ".sources.cc98.service",
+    "Catalog": ".sources.catalog.service",
+    "CourseScope": ".sources.coursescope.service",
+    "Grades": ".sources.grades.service",
+    "Consultation": ".consultation.consultation",
+    "Glossary": ".glossary.glossaries",
+    "Record": ".student.record",
+    "echarts": ".views.notebook_api",
+    "explore": ".views.notebook_api",
+    "info": ".core.frames",
+    "snapshot": ".sharing.snapshots",
+    "verify": ".evidence.verifying",
 }
-_LAZY_MODULES = {
-    "cc98": ".cc98",
-    "charts": ".api._charts",
-    "join": ".api._join",
-    "planning": ".api._planning",
-    "prerequisites": ".api._prerequisites",
-    "stats": ".api._stats",
-}
+_LAZY_MODULES = ("cc98", "charts", "join", "planning", "prerequisites", "stats")
 
 
 def __getattr__(name: str) -> object:
     if name in _LAZY_MODULES:
-        return _import_module(_LAZY_MODULES[name], __name__)
+        return _import_module(f".{name}", __name__)
     if name in _LAZY_OBJECTS:
         return getattr(_import_module(_LAZY_OBJECTS[name], __name__), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
@@ -121,6 +109,6 @@ def __dir__() -> list[str]:
 
 def load_ipython_extension(shell: "InteractiveShell") -> None:
     """Register the magics; `%load_ext pathfinder_nb` calls this."""
-    from .hosts.magics._extension import register
+    from .magics.extension import register
 
     register(shell)

@@ -1,7 +1,7 @@
 """Prints docs/columns.md from the schemas: `python scripts/column_docs.py > docs/columns.md`."""
 
-from pathfinder_nb.core.frames._columns import Schema
-from pathfinder_nb.core.queries._registry import all_sources, derived_schemas, service_class
+from pathfinder_nb.core.columns import Schema
+from pathfinder_nb.core.services import all_sources, derived_schemas, service_class
 
 functions: dict[Schema, list[str]] = {}
 for source in all_sources():

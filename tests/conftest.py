@@ -13,7 +13,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 import pathfinder_nb as pf
-from pathfinder_nb.demo._apps import coursescope_app
+from pathfinder_nb.demo.apps import coursescope_app
 from tests.support.real_campus import real_campus
 from tests.support.servers import serving
 
@@ -22,6 +22,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+_ROOT = Path(__file__).parents[1]
 _REFUSED = pytest.StashKey[Path]()
 _KERNEL_LIBRARIES = ("nbclient", "jupyter_client")
 
@@ -47,7 +48,7 @@ def pytest_configure(config):
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.environ.update(
         REFUSED_CONNECTIONS=str(refused),
-        PYTHONPATH=str(Path(__file__).parent / "support" / "network_guard"),
+        PYTHONPATH=os.pathsep.join(map(str, [_ROOT / "tests/support/network_guard", _ROOT])),
         PATHFINDER_DATA_DIR=str(Path(folder.name, "data")),
         IPYTHONDIR=str(Path(folder.name, "ipython")),
     )

@@ -7,14 +7,11 @@ import pytest
 from pydantic import Field
 
 import pathfinder_nb as pf
-from pathfinder_nb.core._http import Reply
-from pathfinder_nb.core.frames._columns import Column, Kind, Schema
-from pathfinder_nb.core.frames._origins import Origin
-from pathfinder_nb.core.queries._query import Query
-from pathfinder_nb.core.queries._registry import unregister
-from pathfinder_nb.core.queries._service import Service
-from pathfinder_nb.core.queries._source import Source
-from pathfinder_nb.core.text._language import Phrase
+from pathfinder_nb.core.columns import Column, Kind, Origin, Schema
+from pathfinder_nb.core.http import Reply
+from pathfinder_nb.core.language import Phrase
+from pathfinder_nb.core.queries import Query
+from pathfinder_nb.core.services import Service, Source, unregister
 from tests.support.scripted_model import call, consult, finish
 
 TUTORS = Schema(

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import pathfinder_nb as pf
-from pathfinder_nb.core.text._language import language_of
+from pathfinder_nb.core.language import language_of
 
 PACKAGE = Path(pf.__file__).parent
 # The stand-ins play other people's servers, and say what those would.

@@ -1,1 +1,1 @@
-"""Internal: a consultation's event log, its board, and the model loop that writes the log."""
+"""A consultation: its log of events, its board, and its saved file."""

@@ -1,1 +1,1 @@
-"""Internal: errors, settings, the background loop, HTTP, and frames with provenance."""
+"""What every other folder uses: errors, settings, HTTP, files, codes, terms, frames and queries."""

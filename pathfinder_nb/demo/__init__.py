@@ -1,1 +1,1 @@
-"""Internal: the fictional campus, and the stand-ins for both services that serve it."""
+"""The invented campus. It shares no code with the clients, so that tests can catch either."""

@@ -1,1 +1,1 @@
-"""Reports and notebooks that are safe to publish."""
+"""Reports, snapshots and notebooks that are fit to publish."""

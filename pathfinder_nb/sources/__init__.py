@@ -1,1 +1,1 @@
-"""Internal: one folder a source. None knows another."""
+"""Where rows come from. No source knows another."""

@@ -1,1 +1,1 @@
-"""Internal: widgets, chart options and their static forms."""
+"""Widgets, charts and their static forms."""

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pathfinder_nb as pf
-from pathfinder_nb.analysis.majors._checklist import checklist, requirement_of
-from pathfinder_nb.core.text._language import speaking
+from pathfinder_nb.core.language import speaking
+from pathfinder_nb.requirements.checklists import checklist, requirement_of
 from tests.bench.checklist import cases, outcome
 from tests.support.real_campus import records
 

@@ -18,7 +18,7 @@ def test_each_review_counts_once_as_pandas_would_count_it(first, second):
     reviews = pd.concat(parts).iloc[1:]
     once = reviews[reviews.review_id.isna() | ~reviews.duplicated(["review_id", "professor_id"])]
     expected = once.groupby("professor_id").rating.agg(["count", "median"])
-    with mock.patch("pathfinder_nb.analysis.statistics._groups._BLOCK", 3):
+    with mock.patch("pathfinder_nb.stats.inputs._BLOCK", 3):
         found = pf.stats.summarize(reviews, "professor_id").sort_values("professor_id")
     assert found.n.tolist() == expected["count"].tolist()
     medians = pytest.approx(expected["median"].tolist(), abs=1e-5, nan_ok=True)

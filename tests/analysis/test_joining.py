@@ -2,9 +2,8 @@ import pandas as pd
 import pytest
 
 import pathfinder_nb as pf
-from pathfinder_nb.analysis.joining._differences import differences
-from pathfinder_nb.analysis.joining._instructors import beside_ratings
-from pathfinder_nb.views.charts._choice import auto
+from pathfinder_nb.stats.joins import beside_ratings, differences
+from pathfinder_nb.views.chart import auto
 
 pytestmark = pytest.mark.filterwarnings("ignore::pathfinder_nb.PathfinderWarning")
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pathfinder_nb as pf
-from pathfinder_nb.analysis.transcripts._record import Record
+from pathfinder_nb.student.record import Record
 from tests.bench.record import titles_misread, ways
 
 REPEATS = """Name: Zephyrine Quillon

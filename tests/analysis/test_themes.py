@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pathfinder_nb as pf
-from pathfinder_nb.analysis.statistics._phrases import Corpus
-from pathfinder_nb.core.frames._columns import as_text
+from pathfinder_nb.core.columns import as_text
+from pathfinder_nb.stats.phrases import Corpus
 from tests.bench import themes as bench
 
 pytestmark = pytest.mark.filterwarnings("ignore::pathfinder_nb.PathfinderWarning")

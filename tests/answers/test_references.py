@@ -4,9 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pathfinder_nb as pf
-from pathfinder_nb.answers._answer import for_model, for_student
-from pathfinder_nb.answers._checker import Checker
-from pathfinder_nb.core.queries._meanings import all_schemas
+from pathfinder_nb.core.meanings import all_schemas
+from pathfinder_nb.evidence.verifying import Checker, for_model, for_student
 from tests.support.campuses import caveats_allowed
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from pathfinder_nb.views._markdown import markdown_html, with_anchors, without_buttons
+from pathfinder_nb.views.markdown import markdown_html, with_anchors, without_buttons
 from tests.support.scripted_model import call, consult, finish
 
 

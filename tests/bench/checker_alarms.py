@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pathfinder_nb as pf
-from pathfinder_nb.answers._checker import Checker
+from pathfinder_nb.evidence.verifying import Checker
 from tests.support.campuses import caveats_allowed
 
 TRUE_ANSWERS = Path(__file__).with_name("true_answers")

@@ -8,8 +8,8 @@ import time
 import pandas as pd
 
 import pathfinder_nb as pf
-from pathfinder_nb.answers._checker import Checker
-from pathfinder_nb.core._loop import in_thread, run, run_later
+from pathfinder_nb.core.loop import in_thread, run, run_later
+from pathfinder_nb.evidence.verifying import Checker
 from tests.support.real_campus import real_campus
 
 

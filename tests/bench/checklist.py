@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pathfinder_nb.analysis.majors._checklist import checklist
+from pathfinder_nb.requirements.checklists import checklist
 
 RULES = Path(__file__).parents[1] / "analysis" / "major_rules.txt"
 

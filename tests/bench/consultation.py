@@ -7,7 +7,7 @@ import time
 import httpx
 
 import pathfinder_nb as pf
-from pathfinder_nb.demo._apps import coursescope_app
+from pathfinder_nb.demo.apps import coursescope_app
 from tests.support.campuses import caveats_allowed, client_for
 from tests.support.internals import views_of
 from tests.support.real_campus import real_campus

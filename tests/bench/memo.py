@@ -12,10 +12,10 @@ import httpx
 import numpy as np
 
 import pathfinder_nb as pf
-from pathfinder_nb.consultation.briefs._outcomes import Found
-from pathfinder_nb.consultation.briefs.memo._gathering import MOST_COURSES
-from pathfinder_nb.consultation.briefs.memo._memo import real_changes
-from pathfinder_nb.demo._apps import coursescope_app
+from pathfinder_nb.advice.memo import real_changes
+from pathfinder_nb.advice.memo_research import MOST_COURSES
+from pathfinder_nb.advice.writer import Found
+from pathfinder_nb.demo.apps import coursescope_app
 from tests.support.campuses import client_for
 from tests.support.real_campus import real_campus
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pathfinder_nb as pf
-from pathfinder_nb.analysis.prerequisites._requirements import Condition, leaves
+from pathfinder_nb.requirements.tree import Condition, leaves
 from tests.support.real_campus import records
 
 CASES = Path(__file__).parents[1] / "analysis" / "prerequisite_cases.txt"

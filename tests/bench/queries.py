@@ -17,7 +17,7 @@ import httpx
 from starlette.responses import Response
 
 import pathfinder_nb
-from pathfinder_nb.demo._apps import coursescope_app
+from pathfinder_nb.demo.apps import coursescope_app
 from tests.support.campuses import campus
 from tests.support.real_campus import real_campus
 from tests.support.servers import serving

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from pathfinder_nb.analysis.transcripts._record import Record
+from pathfinder_nb.student.record import Record
 from tests.support.real_campus import records
 
 WAYS = Path(__file__).parents[1] / "analysis" / "record_ways.txt"

@@ -17,10 +17,10 @@ import numpy as np
 import pandas as pd
 
 import pathfinder_nb as pf
-from pathfinder_nb.core._loop import run
-from pathfinder_nb.core.queries._service import client_of
-from pathfinder_nb.core.text._terms import term_of
-from pathfinder_nb.sources.grades.forecasts import _running
+from pathfinder_nb.core.loop import run
+from pathfinder_nb.core.services import client_of
+from pathfinder_nb.core.terms import term_of
+from pathfinder_nb.sources.grades import forecasts as forecasting
 from tests.support.real_campus import SHARED_DATA
 
 FILES = sorted((SHARED_DATA / "grades").glob("20*"))
@@ -48,7 +48,7 @@ def example(students, code, known):
     """The signs of the courses seen in the `known` terms, nearest first, and which of them ran."""
     term = term_of(code)
     seen = (students[known] > 0).any(axis=1)
-    return _running.signs(students.loc[seen, known], term), (
+    return forecasting.signs(students.loc[seen, known], term), (
         students.loc[seen, term] > 0
     ).to_numpy()
 
@@ -101,7 +101,7 @@ def fit():
         name: fitted(students, codes_of(students, summer=name == "summer")).round(3).to_dict()
         for name in ("year", "summer")
     }
-    path = Path(_running.__file__).with_name("weights.json")
+    path = Path(forecasting.__file__).with_name("weights.json")
     path.write_text(json.dumps(weights, indent=1) + "\n")
 
 

@@ -10,7 +10,7 @@ import threading
 import time
 
 import pathfinder_nb as pf
-from pathfinder_nb.demo._apps import coursescope_app
+from pathfinder_nb.demo.apps import coursescope_app
 from tests.support.campuses import caveats_allowed
 from tests.support.scripted_model import ScriptedModel
 from tests.support.servers import serving

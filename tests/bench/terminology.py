@@ -6,8 +6,7 @@ import re
 import statistics
 import time
 
-from pathfinder_nb.terminology._matcher import Matcher
-from pathfinder_nb.terminology._term import Term
+from pathfinder_nb.glossary.matching import Matcher, Term
 from tests.support.real_campus import SHARED_DATA
 from tests.terminology.flat_regex import flat_regex
 

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from pathfinder_nb.demo._apps import forum_app
+from pathfinder_nb.demo.apps import forum_app
 from tests.support.real_campus import records
 from tests.support.scripted_model import ChatServer, call
 from tests.support.servers import serving

@@ -1,9 +1,7 @@
 from playwright.sync_api import expect
 
-from pathfinder_nb.demo._apps import forum_app
-from pathfinder_nb.demo._forum import Forum
-from pathfinder_nb.demo._forum_oauth import CLIENT_ID, CLIENT_SECRET, PASSWORD, USERNAME
-from pathfinder_nb.demo._forum_switches import Switches
+from pathfinder_nb.demo.apps import forum_app
+from pathfinder_nb.demo.forum import CLIENT_ID, CLIENT_SECRET, PASSWORD, USERNAME, Forum, Switches
 from tests.browser.scenes import with_model
 from tests.support.forums import ADVICE_THREAD, LONG_THREAD
 from tests.support.scripted_model import call, finish

@@ -6,14 +6,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pathfinder_nb.consultation.board._edits import add_item, edit_item, remove_item
-from pathfinder_nb.consultation.board._refusal import Refusal, read_request
-from pathfinder_nb.consultation.board._student import record_correction, record_reply
-from pathfinder_nb.consultation.board._updates import UpdateRequest, decide
-from pathfinder_nb.consultation.record._events import Asked, Ended, QueryEnded, QueryStarted
-from pathfinder_nb.consultation.record._fold import apply
-from pathfinder_nb.consultation.record._log import Log
-from pathfinder_nb.consultation.record._state import State
+from pathfinder_nb.consultation.board import (
+    Refusal,
+    UpdateRequest,
+    add_item,
+    decide,
+    edit_item,
+    read_request,
+    remove_item,
+)
+from pathfinder_nb.consultation.bookkeeping import record_correction, record_reply
+from pathfinder_nb.consultation.events import Asked, Ended, QueryEnded, QueryStarted
+from pathfinder_nb.consultation.log import Log, State, apply
 
 
 def log_with_evidence():

@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 import pathfinder_nb as pf
-from pathfinder_nb.demo._apps import coursescope_app
+from pathfinder_nb.demo.apps import coursescope_app
 from tests.support.campuses import client_for, review, scope_of
 from tests.support.real_campus import records
 from tests.support.scripted_model import call, consult, finish

@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 
 import pathfinder_nb as pf
-from pathfinder_nb.consultation.record._screen import Screen
+from pathfinder_nb.consultation.log import Screen
 from tests.support.scripted_model import ChatServer, answering, call
 from tests.support.servers import serving
 

@@ -2,9 +2,9 @@ import httpx
 import pytest
 
 import pathfinder_nb as pf
-from pathfinder_nb.consultation.briefs.memo._budget import MOST_REQUESTS
-from pathfinder_nb.demo._apps import coursescope_app
-from pathfinder_nb.demo._records import CatalogCourse
+from pathfinder_nb.advice.memo_research import MOST_REQUESTS
+from pathfinder_nb.demo.apps import coursescope_app
+from pathfinder_nb.demo.campus import CatalogCourse
 from tests.support.campuses import campus, client_for, review, scope_of
 
 BEFORE, SINCE = "2023-03-01", "2026-03-01"

@@ -6,7 +6,7 @@ import pytest
 from starlette.responses import JSONResponse, StreamingResponse
 
 import pathfinder_nb as pf
-from pathfinder_nb.consultation.agent._models import resolve_model
+from pathfinder_nb.assistant.models import resolve_model
 from tests.support.providers import anthropic_stream, gemini_stream, responses_stream
 from tests.support.scripted_model import ChatServer, answering, call, finish
 from tests.support.servers import serving

@@ -4,12 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pathfinder_nb as pf
-from pathfinder_nb.consultation.questions._limits import LIMITS
-from pathfinder_nb.consultation.questions._starters import starters
-from pathfinder_nb.consultation.questions._topics import TOPICS
-from pathfinder_nb.consultation.questions._words import read_data
-from pathfinder_nb.demo._apps import coursescope_app
-from pathfinder_nb.demo._records import CatalogCourse
+from pathfinder_nb.advice.question_words import read_data
+from pathfinder_nb.advice.questions import LIMITS, TOPICS, starters
+from pathfinder_nb.demo.apps import coursescope_app
+from pathfinder_nb.demo.campus import CatalogCourse
 from tests.bench import reader
 from tests.support.campuses import client_for, professor, review, scope_of
 

@@ -1,7 +1,7 @@
 import pytest
 
 import pathfinder_nb as pf
-from pathfinder_nb.demo._apps import coursescope_app
+from pathfinder_nb.demo.apps import coursescope_app
 from tests.support.faults import editing
 from tests.support.scripted_model import call, consult, finish
 from tests.support.servers import serving

@@ -9,8 +9,8 @@ from pydantic_ai.messages import ModelResponse, TextPart
 from pydantic_ai.models.function import FunctionModel
 
 import pathfinder_nb as pf
-from pathfinder_nb.answers._checker import Checker
-from pathfinder_nb.core import _loop
+from pathfinder_nb.core import loop
+from pathfinder_nb.evidence.verifying import Checker
 from tests.support.scripted_model import ScriptedModel, call
 
 CATALOG = call("catalog", course="CALC 10C")
@@ -23,7 +23,7 @@ def test_a_slow_check_holds_no_other_query_and_ends_with_stop(demo, monkeypatch)
         started.set()
         try:
             while not ended.wait(0.005):
-                _loop.checkpoint()
+                loop.checkpoint()
         finally:
             ended.set()
 
@@ -39,7 +39,7 @@ def test_a_slow_check_holds_no_other_query_and_ends_with_stop(demo, monkeypatch)
 
 
 def test_an_abandoned_turn_logs_nothing_into_the_next(demo, monkeypatch):
-    monkeypatch.setattr(_loop, "_CLEAN_UP_SECONDS", 0.05)
+    monkeypatch.setattr(loop, "_CLEAN_UP_SECONDS", 0.05)
     next_began, abandoned = asyncio.Event(), []
 
     async def respond(messages, info):

@@ -7,7 +7,7 @@ import pytest
 from pydantic_ai.models.function import FunctionModel
 
 import pathfinder_nb as pf
-from pathfinder_nb.demo._apps import coursescope_app
+from pathfinder_nb.demo.apps import coursescope_app
 from tests.support.campuses import client_for, review, scope_of
 from tests.support.scripted_model import ScriptedModel, answering, call, consult, finish
 

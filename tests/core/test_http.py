@@ -10,7 +10,7 @@ import pytest
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, StreamingResponse
 
 import pathfinder_nb as pf
-from pathfinder_nb.demo._apps import coursescope_app
+from pathfinder_nb.demo.apps import coursescope_app
 from tests.support.campuses import campus, client_for, review
 from tests.support.servers import serving
 

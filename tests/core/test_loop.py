@@ -3,9 +3,9 @@ import threading
 
 import pytest
 
-from pathfinder_nb.core import _loop
-from pathfinder_nb.core._loop import checkpoint, in_thread, run
-from pathfinder_nb.core.text._language import current_language, speaking
+from pathfinder_nb.core import loop
+from pathfinder_nb.core.language import current_language, speaking
+from pathfinder_nb.core.loop import checkpoint, in_thread, run
 
 
 def interrupt():
@@ -38,7 +38,7 @@ def test_an_interrupt_ends_work_in_a_thread_at_its_next_checkpoint():
 
 
 def test_work_may_clean_up_until_its_caller_gives_up(monkeypatch):
-    monkeypatch.setattr(_loop, "_CLEAN_UP_SECONDS", 0.5)
+    monkeypatch.setattr(loop, "_CLEAN_UP_SECONDS", 0.5)
     passed, caller_left, ended = [], threading.Event(), threading.Event()
 
     async def slow_to_clean_up():

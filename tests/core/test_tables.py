@@ -6,8 +6,8 @@ import openpyxl
 import pytest
 
 import pathfinder_nb as pf
-from pathfinder_nb.core.tables._opening import File
-from pathfinder_nb.core.tables._reading import Layout, read_tables
+from pathfinder_nb.core.files import File
+from pathfinder_nb.core.tables import Layout, read_tables
 
 LAYOUT = Layout(
     {"course": ("Course code",), "units": ("credits",), "note": ()}, ("course", "units")

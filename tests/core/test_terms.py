@@ -1,7 +1,7 @@
 import pytest
 
 import pathfinder_nb as pf
-from pathfinder_nb.core.text._terms import Term, parse_season, parse_term, term_of, terms_meant
+from pathfinder_nb.core.terms import Term, parse_season, parse_term, term_of, terms_meant
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,8 @@ import httpx
 import pytest
 
 import pathfinder_nb as pf
-from pathfinder_nb.demo._apps import coursescope_app
-from pathfinder_nb.demo._campus import invented_campus
-from pathfinder_nb.demo._keys import key_of, subject_of
+from pathfinder_nb.demo.apps import coursescope_app
+from pathfinder_nb.demo.campus import invented_campus, key_of, subject_of
 from tests.support.campuses import campus, professor, review
 from tests.support.real_campus import real_campus
 from tests.support.servers import serving

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from pathfinder_nb.evaluation._scoring import questions, score, summary
-from pathfinder_nb.hosts._cli import main
+from pathfinder_nb.assistant.evaluation import questions, score, summary
+from pathfinder_nb.magics.command_line import main
 from tests.support.campuses import caveats_allowed
 from tests.support.scripted_model import ChatServer, ScriptedModel, call, finish
 from tests.support.servers import serving

@@ -11,8 +11,8 @@ from pydantic_ai.messages import ModelResponse, ToolCallPart
 from pydantic_ai.models.function import FunctionModel
 
 import pathfinder_nb as pf
-from pathfinder_nb.api._consultation import engine_of
-from pathfinder_nb.core._privacy import CAVEATS
+from pathfinder_nb.consultation.consultation import engine_of
+from pathfinder_nb.core.privacy import CAVEATS
 from tests.sharing.markers import Markers, everything_in
 
 COURSES = ("CALC 10A", "CALC 10C", "CODE 30", "MOLE 2A")

@@ -12,7 +12,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from traitlets.config import Config
 
-from pathfinder_nb.hosts._cli import main
+from pathfinder_nb.magics.command_line import main
 from tests.sharing.markers import Markers, everything_in
 
 OPENING = """%load_ext pathfinder_nb

@@ -2,8 +2,8 @@ from typing import get_args
 
 import pytest
 
-from pathfinder_nb.consultation.briefs._request import BriefRequest, Focus
-from pathfinder_nb.consultation.privacy._questions import Names, is_public
+from pathfinder_nb.advice.request import BriefRequest, Focus
+from pathfinder_nb.consultation.privacy import Names, is_public
 
 
 @pytest.fixture

@@ -7,15 +7,15 @@ import pytest
 from nbclient import NotebookClient
 
 import pathfinder_nb as pf
-from pathfinder_nb.api._consultation import engine_of
-from pathfinder_nb.consultation.privacy._outputs import workbench_metadata
-from pathfinder_nb.core._privacy import output_record
-from pathfinder_nb.demo._apps import coursescope_app
-from pathfinder_nb.hosts._cli import main
-from pathfinder_nb.hosts._personal_parameters import personal_surface
-from pathfinder_nb.hosts.magics.commands._pathfinder import COMMANDS
-from pathfinder_nb.sharing._omissions import Omissions
-from pathfinder_nb.sharing.notebooks._copy import safe_copy
+from pathfinder_nb.consultation.consultation import engine_of
+from pathfinder_nb.consultation.privacy import workbench_metadata
+from pathfinder_nb.core.privacy import output_record
+from pathfinder_nb.demo.apps import coursescope_app
+from pathfinder_nb.magics.command_line import main
+from pathfinder_nb.magics.commands import COMMANDS
+from pathfinder_nb.magics.personal_parameters import personal_surface
+from pathfinder_nb.sharing.notebooks.cleaning import safe_copy
+from pathfinder_nb.sharing.omissions import Omissions
 from tests.support.servers import serving
 
 CELLS = [

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import pathfinder_nb as pf
-from pathfinder_nb.demo._apps import coursescope_app
+from pathfinder_nb.demo.apps import coursescope_app
 from tests.support.servers import serving
 
 pytestmark = pytest.mark.filterwarnings("ignore::pathfinder_nb.PathfinderWarning")

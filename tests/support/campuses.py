@@ -8,9 +8,9 @@ from datetime import date
 import httpx
 
 import pathfinder_nb as pf
-from pathfinder_nb.demo._apps import coursescope_app
-from pathfinder_nb.demo._records import Campus, CatalogCourse, Professor, Review
-from pathfinder_nb.sources.coursescope._client import Client
+from pathfinder_nb.demo.apps import coursescope_app
+from pathfinder_nb.demo.campus import Campus, CatalogCourse, Professor, Review
+from pathfinder_nb.sources.coursescope.client import Client
 
 AS_OF = date(2026, 9, 22)
 

@@ -5,12 +5,10 @@ from datetime import datetime, timedelta
 from unittest import mock
 
 import pathfinder_nb as pf
-from pathfinder_nb.demo import _forum_oauth as oauth
-from pathfinder_nb.demo._apps import forum_app
-from pathfinder_nb.demo._forum import Forum
-from pathfinder_nb.demo._forum_records import Thread
-from pathfinder_nb.demo._forum_switches import Switches
-from pathfinder_nb.sources.cc98._pacing import SkippingClock
+from pathfinder_nb.demo import forum as oauth
+from pathfinder_nb.demo.apps import forum_app
+from pathfinder_nb.demo.forum import Forum, Switches, Thread
+from pathfinder_nb.sources.cc98.wire import SkippingClock
 from tests.support.servers import serving
 
 NOON = datetime.fromisoformat("2026-01-01T12:00:00+08:00")

@@ -1,8 +1,8 @@
 """The few insides of the package that tests look at."""
 
-from pathfinder_nb.api import _actions
-from pathfinder_nb.api._consultation import engine_of
-from pathfinder_nb.core.queries._service import source_of
+from pathfinder_nb.consultation.consultation import engine_of
+from pathfinder_nb.core.services import source_of
+from pathfinder_nb.views import workbench_actions
 
 
 def queries_of(service):
@@ -10,4 +10,4 @@ def queries_of(service):
 
 
 def views_of(consultation):
-    return _actions.views_of(engine_of(consultation))
+    return workbench_actions.views_of(engine_of(consultation))

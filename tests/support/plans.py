@@ -8,7 +8,7 @@ import functools
 import itertools
 
 import pathfinder_nb as pf
-from pathfinder_nb.analysis.prerequisites._requirements import AllOf, AnyOf, Course, Unclear, leaves
+from pathfinder_nb.requirements.tree import AllOf, AnyOf, Course, Unclear, leaves
 
 START = "Fall 2026"
 SEASONS = ("fall", "winter", "spring")

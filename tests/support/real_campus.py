@@ -10,8 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from pathfinder_nb.demo._keys import key_of
-from pathfinder_nb.demo._records import Campus, CatalogCourse, Major, Professor, Review
+from pathfinder_nb.demo.campus import Campus, CatalogCourse, Major, Professor, Review, key_of
 
 SHARED_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 

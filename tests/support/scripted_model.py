@@ -19,7 +19,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response, StreamingResponse
 
 import pathfinder_nb as pf
-from pathfinder_nb.consultation.agent.chat._chat import prompt_size
+from pathfinder_nb.assistant.chat import prompt_size
 
 
 def call(name, /, **arguments):

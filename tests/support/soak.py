@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from unittest import mock
 
 import pathfinder_nb as pf
-from pathfinder_nb.consultation.record._events import (
+from pathfinder_nb.consultation.events import (
     Asked,
     Ended,
     QueryEnded,
@@ -17,12 +17,11 @@ from pathfinder_nb.consultation.record._events import (
     Replied,
     Updated,
 )
-from pathfinder_nb.consultation.record._log import Log
-from pathfinder_nb.consultation.record._screen import Screen
-from pathfinder_nb.demo._apps import coursescope_app, forum_app
-from pathfinder_nb.demo._forum import Forum
-from pathfinder_nb.sources.cc98._pacing import SkippingClock
-from pathfinder_nb.views.workbench._store import Store
+from pathfinder_nb.consultation.log import Log, Screen
+from pathfinder_nb.demo.apps import coursescope_app, forum_app
+from pathfinder_nb.demo.forum import Forum
+from pathfinder_nb.sources.cc98.wire import SkippingClock
+from pathfinder_nb.views.workbench import Store
 from tests.support.faults import Faulty
 from tests.support.forums import LONG_THREAD
 from tests.support.mislabelling import Mislabeller

@@ -2,7 +2,7 @@
 
 import re
 
-from pathfinder_nb.core.text._folding import folded
+from pathfinder_nb.core.text import folded
 
 
 def flat_regex(spellings):

@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pathfinder_nb as pf
-from pathfinder_nb.terminology._matcher import Matcher
-from pathfinder_nb.terminology._term import Term
+from pathfinder_nb.glossary.matching import Matcher, Term
 from tests.terminology.flat_regex import flat_regex
 
 OFFICE = Path(__file__).with_name("office.csv")

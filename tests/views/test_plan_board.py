@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import pathfinder_nb as pf
-from pathfinder_nb.views.plan._layout import arrows_of, columns_of, is_plan
-from pathfinder_nb.views.plan._static import plan_html
+from pathfinder_nb.views.plan_board import plan_html
+from pathfinder_nb.views.plan_layout import arrows_of, columns_of, is_plan
 from tests.support import plans
 
 HOSTILE = "=1+1 <script>alert(1)</script>"

@@ -1,1 +1,1 @@
-"""Internal: a notebook made fit to publish, in a folder that Binder can launch."""
+"""Notebooks made safe to publish."""

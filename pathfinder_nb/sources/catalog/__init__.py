@@ -1,1 +1,1 @@
-"""A whole course catalog, from a file."""
+"""A catalog file."""

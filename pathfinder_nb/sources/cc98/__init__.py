@@ -1,1 +1,1 @@
-"""Internal: the CC98 forum's endpoints as asynchronous queries that return frames."""
+"""The CC98 forum."""

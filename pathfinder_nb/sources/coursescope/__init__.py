@@ -1,1 +1,1 @@
-"""Internal: CourseScope's endpoints as asynchronous queries that return frames."""
+"""CourseScope: reviews, catalog entries and change-of-major rules."""

@@ -1,1 +1,1 @@
-"""The registrar's counts of grades, from files."""
+"""The registrar's grade files."""

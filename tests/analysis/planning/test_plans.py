@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import pathfinder_nb as pf
-from pathfinder_nb.demo._apps import coursescope_app
+from pathfinder_nb.demo.apps import coursescope_app
 from tests.support import plans
 from tests.support.real_campus import records
 from tests.support.servers import serving

@@ -9,11 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pathfinder_nb as pf
-from pathfinder_nb.analysis.planning._planning import PlanSources, make_plan
-from pathfinder_nb.analysis.planning._request import PlanRequest
-from pathfinder_nb.analysis.planning.solving import _program, _search
-from pathfinder_nb.core._loop import run
-from pathfinder_nb.core.queries._service import client_of
+from pathfinder_nb.core.loop import run
+from pathfinder_nb.core.services import client_of
+from pathfinder_nb.planning import solver
+from pathfinder_nb.planning.planner import PlanSources, make_plan
+from pathfinder_nb.planning.request import PlanRequest
+from pathfinder_nb.planning.solver import Program
 from tests.bench.planning import FAULTS, Campus
 from tests.support import plans
 
@@ -93,8 +94,8 @@ def hard(tmp_path):
 
 def test_a_hard_case_stops_at_the_limit_with_its_best_plan(hard, monkeypatch):
     targets, courses, catalog = hard
-    monkeypatch.setattr(_search, "TIME_LIMIT_SECONDS", 0)
-    monkeypatch.setattr(_search, "_TIDYING_SECONDS", 0)
+    monkeypatch.setattr(solver, "TIME_LIMIT_SECONDS", 0)
+    monkeypatch.setattr(solver, "_TIDYING_SECONDS", 0)
     with pytest.warns(pf.PathfinderWarning, match="limit of 5 seconds.*may not be the shortest"):
         plan = pf.planning.plan(targets, None, catalog, start=plans.START, max_units=11)
     assert plans.faults_of(plan, targets, courses, {}, 11) == []
@@ -103,8 +104,8 @@ def test_a_hard_case_stops_at_the_limit_with_its_best_plan(hard, monkeypatch):
 
 def test_cancelling_stops_the_solver(hard, monkeypatch):
     targets, _, catalog = hard
-    monkeypatch.setattr(_search, "TIME_LIMIT_SECONDS", 600)
-    started, ended, minimise = threading.Event(), threading.Event(), _program.Program.minimise
+    monkeypatch.setattr(solver, "TIME_LIMIT_SECONDS", 600)
+    started, ended, minimise = threading.Event(), threading.Event(), Program.minimise
 
     def watched(*args, **options):
         started.set()
@@ -114,7 +115,7 @@ def test_cancelling_stops_the_solver(hard, monkeypatch):
             ended.set()
             raise
 
-    monkeypatch.setattr(_program.Program, "minimise", watched)
+    monkeypatch.setattr(Program, "minimise", watched)
 
     async def cancelled():
         request = PlanRequest.of(targets, max_units=11)

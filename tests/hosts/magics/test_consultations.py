@@ -1,6 +1,6 @@
 import pytest
 
-from pathfinder_nb.api._engine import Engine
+from pathfinder_nb.consultation.engine import Engine
 from tests.support.scripted_model import ChatServer, ScriptedModel, call
 from tests.support.servers import serving
 

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import pathfinder_nb as pf
-from pathfinder_nb.demo._apps import coursescope_app
+from pathfinder_nb.demo.apps import coursescope_app
 from tests.support.campuses import campus, review
 from tests.support.internals import queries_of
 from tests.support.scripted_model import ScriptedModel

@@ -6,9 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pathfinder_nb as pf
-from pathfinder_nb.hosts.magics._rewriting import rewrite_magics
-from pathfinder_nb.hosts.magics.parsing._binding import bind
-from pathfinder_nb.hosts.magics.parsing._words import split_words
+from pathfinder_nb.magics.binder import bind, split_words
+from pathfinder_nb.magics.extension import rewrite_magics
 from tests.support.internals import queries_of
 
 QUERIES = queries_of(pf.CourseScope)

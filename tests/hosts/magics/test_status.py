@@ -1,7 +1,7 @@
 import pytest
 from IPython.core.completer import provisionalcompleter
 
-from pathfinder_nb.demo._apps import coursescope_app
+from pathfinder_nb.demo.apps import coursescope_app
 from tests.support.faults import editing
 from tests.support.servers import serving
 

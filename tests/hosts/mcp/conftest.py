@@ -1,7 +1,7 @@
 import pytest
 
-from pathfinder_nb.api.tools._toolbox import Toolbox
-from pathfinder_nb.core._loop import run
+from pathfinder_nb.assistant.mcp_server import Toolbox
+from pathfinder_nb.core.loop import run
 
 
 class Caller:

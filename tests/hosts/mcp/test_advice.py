@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from pathfinder_nb.api.tools import _evidence_log
+from pathfinder_nb.assistant import mcp_tools
 
 
 @pytest.fixture
@@ -95,7 +95,7 @@ def test_an_answer_that_would_be_huge_is_refused(tools):
 
 @pytest.mark.parametrize(("limit", "value"), [("MOST_RESULTS", 3), ("MOST_BYTES", 12_000)])
 def test_old_evidence_is_let_go_and_its_number_never_reused(tools, monkeypatch, limit, value):
-    monkeypatch.setattr(_evidence_log, limit, value)
+    monkeypatch.setattr(mcp_tools, limit, value)
     ids = [tools.data("course_professors", course="CALC 10A")["evidence_id"]]
     ids.append(tools.data("analyse", statistic="compare", evidence_id="e1")["evidence_id"])
     while tools.answer("read_evidence", evidence_id="e1")["ok"] and len(ids) < 50:

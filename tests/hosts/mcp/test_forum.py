@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from starlette.responses import JSONResponse, Response
 
 import pathfinder_nb as pf
-from pathfinder_nb.api.tools.forum._utf16 import length_of, piece_of
+from pathfinder_nb.assistant.forum_tools import length_of, piece_of
 from tests.support.forums import stand_in
 
 

@@ -9,12 +9,12 @@ from contextlib import asynccontextmanager
 
 from mcp import Client, StdioServerParameters, stdio_client
 
-from pathfinder_nb.demo._apps import coursescope_app
+from pathfinder_nb.demo.apps import coursescope_app
 from tests.support.campuses import campus, review
 from tests.support.forums import ADVICE_THREAD
 from tests.support.servers import serving
 
-COMMAND = "from pathfinder_nb.hosts._cli import main; main()"
+COMMAND = "from pathfinder_nb.magics.command_line import main; main()"
 FORUM_TOOLS = {"status", "find_boards", "search", "search_results", "read_topic"}
 
 

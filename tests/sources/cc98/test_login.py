@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import pathfinder_nb as pf
-from pathfinder_nb.demo._forum_oauth import CLIENT_ID, CLIENT_SECRET, PASSWORD, USERNAME
-from pathfinder_nb.hosts._cli import main
+from pathfinder_nb.demo.forum import CLIENT_ID, CLIENT_SECRET, PASSWORD, USERNAME
+from pathfinder_nb.magics.command_line import main
 from tests.support.forums import ADVICE_THREAD, typing
 
 

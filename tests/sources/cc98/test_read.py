@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import pathfinder_nb as pf
-from pathfinder_nb.sources.cc98._links import floor_url, place_of
+from pathfinder_nb.sources.cc98.wire import floor_url, place_of
 from tests.support.forums import ADVICE_THREAD, LONG_THREAD
 
 
@@ -43,7 +43,7 @@ def test_floor_ten_is_on_page_one():
 
 
 def test_a_reply_that_is_not_the_demos_links_to_the_real_site(played, forum, monkeypatch):
-    monkeypatch.setattr("pathfinder_nb.core._http._DEMO_HEADER", "X-Never-Sent")
+    monkeypatch.setattr("pathfinder_nb.core.http._DEMO_HEADER", "X-Never-Sent")
     post = forum.read(LONG_THREAD, floor=27).iloc[0]
     assert (post.url, post.prov_demo) == (f"https://www.cc98.org/topic/{LONG_THREAD}/3#7", False)
 

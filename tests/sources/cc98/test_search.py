@@ -9,8 +9,8 @@ import pytest
 from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse
 
 import pathfinder_nb as pf
-from pathfinder_nb.core._loop import run
-from pathfinder_nb.sources.cc98._pacing import Clock
+from pathfinder_nb.core.loop import run
+from pathfinder_nb.sources.cc98.wire import Clock
 from tests.support.forums import NOON
 from tests.support.real_campus import SHARED_DATA
 

@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pathfinder_nb as pf
-from pathfinder_nb.sources.cc98._markdown import markdown_body
-from pathfinder_nb.sources.cc98._post_text import ubb_body
+from pathfinder_nb.sources.cc98.post_text import markdown_body, ubb_body
 
 LITERAL = ["[[b]x[/b]", "[b ]x[/b]", "[B]x[/B]", "[求助]x", "[]x", "[foo]x[/foo]", "x[/b]"]
 LITERAL += ["a[i] < b", "[1]", "[em1]rest", "[ac55]", "[list]x[/list]", "<b>x</b>"]

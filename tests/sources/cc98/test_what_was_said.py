@@ -4,7 +4,7 @@ import pytest
 from starlette.responses import JSONResponse
 
 import pathfinder_nb as pf
-from pathfinder_nb.demo._forum_oauth import PASSWORD, USERNAME
+from pathfinder_nb.demo.forum import PASSWORD, USERNAME
 from tests.support.forums import typing
 
 HEADER = "> **以下是引用{}楼：用户甲在2026-01-01 12:00:00的发言：**\n"

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pathfinder_nb as pf
-from pathfinder_nb.core.queries._arguments import first_day, last_day
-from pathfinder_nb.core.text._codes import course_key
-from pathfinder_nb.demo._keys import key_of
+from pathfinder_nb.core.arguments import first_day, last_day
+from pathfinder_nb.core.codes import course_key
+from pathfinder_nb.demo.campus import key_of
 from tests.support.campuses import professor, review, scope_of
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import pathfinder_nb as pf
-from pathfinder_nb.core.frames._columns import Kind
+from pathfinder_nb.core.columns import Kind
 from tests.support.campuses import caveats_allowed, client_for, review, scope_of
 from tests.support.internals import queries_of
 from tests.support.real_campus import records

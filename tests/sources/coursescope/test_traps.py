@@ -8,8 +8,8 @@ import pytest
 from starlette.responses import PlainTextResponse
 
 import pathfinder_nb as pf
-from pathfinder_nb.demo._apps import coursescope_app
-from pathfinder_nb.demo._records import CatalogCourse, Link, Major
+from pathfinder_nb.demo.apps import coursescope_app
+from pathfinder_nb.demo.campus import CatalogCourse, Link, Major
 from tests.support.campuses import campus, client_for, professor, review, scope_of
 
 

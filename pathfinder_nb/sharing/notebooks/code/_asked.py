@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from ....consultation.privacy._questions import Names, is_public
-from ..._secrets import REMOVED
+from ....consultation.privacy import Names, is_public
+from ...omissions import REMOVED
 
 _SENTENCE = re.compile(r".+?(?:[.!?](?=\s|$)|[。！？\n]|$)", re.DOTALL)
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from ....consultation.privacy._questions import Names, courses_in
-from ..._secrets import REMOVED
+from ....consultation.privacy import Names, courses_in
+from ...omissions import REMOVED
 from ._calls import arguments_for, may_be_ours, personal_slots
 from ._cell import OUR_MAGICS, Cell, Magic
 from ._feeding import Feeding

@@ -7,7 +7,7 @@ from collections import defaultdict
 
 import pandas as pd
 
-from ....consultation.privacy._questions import Names, is_public
+from ....consultation.privacy import Names, is_public
 from ._asked import public_part
 from ._calls import arguments_for
 from ._stand_ins import has_typed_values, is_blank, stand_in

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ....consultation.privacy._questions import Names
-from ..._secrets import REMOVED
+from ....consultation.privacy import Names
+from ...omissions import REMOVED
 from ._asked import public_part
 from ._surface import Surface, Takes
 

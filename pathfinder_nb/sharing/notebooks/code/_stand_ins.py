@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from ..._secrets import REMOVED
+from ...omissions import REMOVED
 from ._surface import Takes
 from ._variables import Variables, root_of
 

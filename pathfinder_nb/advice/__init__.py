@@ -1,0 +1,1 @@
+"""Answers with no model: the question reader, briefs and the memo."""

@@ -1,0 +1,423 @@
+"""A memo's look-ups, and the figures that it works out from them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+
+from ..consultation.events import Lookup
+from ..core.codes import parse_code
+from ..core.columns import COURSE, DERIVED, Column, Kind, Schema
+from ..core.errors import InvalidArgumentError, NotFoundError, ServiceError
+from ..core.frames import attach_info, info
+from ..core.http import Reply
+from ..core.language import Phrase, say
+from ..core.loop import checkpoint, in_thread, together
+from ..core.queries import Call
+from ..core.services import declare
+from ..planning.drafting import read_prerequisites
+from ..requirements.tree import AllOf, AnyOf, Course, Requirement, Unclear, leaves
+from ..sources.coursescope.client import Client
+from ..sources.coursescope.courses import subject_courses
+from ..sources.coursescope.reviews import reviews
+from ..sources.coursescope.service import COURSESCOPE
+from ..sources.grades.columns import FIRST_TERM, GPA, GRADED, LAST_TERM, SPAN
+from ..stats.inputs import Inputs
+from ..stats.ranking import Z_95, Prior
+from ..stats.summaries import wilson
+from .writer import Empty, Found, Outcome, Row, Writer, rows_of
+
+# CourseScope for one memo, which may ask it only so much.
+
+T = TypeVar("T")
+
+MOST_REQUESTS = 200
+
+
+class BudgetSpentError(ServiceError):
+    """The request was not sent."""
+
+
+class Budget(Client):
+    """A reply from the cache counts too, so that a memo covers the same when it is run again."""
+
+    def __init__(self, client: Client) -> None:
+        self._client, self.http = client, client.http
+        self.spent = 0
+
+    @property
+    def left(self) -> int:
+        return MOST_REQUESTS - self.spent
+
+    async def fetch(self, url: str, shape: type[T], log: list[Reply]) -> tuple[T, Reply]:
+        if not self.left:
+            raise BudgetSpentError(
+                say("The memo has used all its requests.", "这份备忘录的请求次数已用完。"), url=url
+            )
+        self.spent += 1
+        return await self._client.fetch(url, shape, log)
+
+
+# The rows that a memo works out for itself.
+
+
+def _count(name: str, meaning: str, label: Phrase, wording: Phrase) -> Column:
+    return Column(
+        name, Kind.INTEGER, meaning, label=label, wording=wording, measure="count", unit="count"
+    )
+
+
+def _share(name: str, meaning: str, label: Phrase, wording: Phrase) -> Column:
+    return Column(
+        name, Kind.NUMBER, meaning, label=label, wording=wording, measure="D or F", unit="share"
+    )
+
+
+LOW_GRADES = declare(
+    "A memo's grades",
+    Schema(
+        DERIVED,
+        (
+            COURSE,
+            GPA,
+            GRADED,
+            _share(
+                "share_df",
+                "Of the letter grades, those that are any D or an F",
+                Phrase("D or F", "D 或 F 的比例"),
+                Phrase("a D or F in {value} of letter grades", "字母成绩中 {value} 为 D 或 F"),
+            ),
+            _share(
+                "subject_share_df",
+                "The same in all the subject's courses together",
+                Phrase("D or F in the subject", "本学科 D 或 F 的比例"),
+                Phrase("a D or F in {value} across the subject", "本学科总体为 {value}"),
+            ),
+            FIRST_TERM,
+            LAST_TERM,
+        ),
+        fact=("gpa", "graded", "share_df", SPAN),
+    ),
+)
+
+BOTTLENECKS = declare(
+    "A memo's bottlenecks",
+    Schema(
+        DERIVED,
+        (
+            COURSE,
+            _count(
+                "holds_up",
+                "The subject's courses that cannot be reached without it, at any remove",
+                Phrase("Courses that wait on it", "受其制约的课程数"),
+                Phrase("needed on the way to {value} course{s}", "是通往 {value} 门课的必经课程"),
+            ),
+            Column(
+                "required_for",
+                Kind.TEXT,
+                "Those that require it themselves, with no alternative",
+                label=Phrase("Required for", "直接要求它的课程"),
+            ),
+        ),
+    ),
+)
+
+COVERED = declare(
+    "A memo's coverage",
+    Schema(
+        DERIVED,
+        (
+            _count(
+                "courses_reviewed",
+                "The subject's courses that CourseScope lists",
+                Phrase("Courses with reviews", "有评价的课程数"),
+                Phrase("{value} course{s} with reviews", "{value} 门有评价的课程"),
+            ),
+            _count(
+                "courses_rated",
+                "Those whose ratings were read",
+                Phrase("Ratings read", "已读取评分的课程数"),
+                Phrase("ratings read for {value}", "读取了 {value} 门的评分"),
+            ),
+            _count(
+                "courses_read",
+                "Those whose reviews of the last four years were all read",
+                Phrase("Recent reviews read", "已读取近年评价的课程数"),
+                Phrase("recent reviews read for {value}", "读取了 {value} 门的近年评价"),
+            ),
+            _count(
+                "courses_tested",
+                "Those with enough ratings in both periods to test for a change",
+                Phrase("Tested for a change", "检验了变化的课程数"),
+                Phrase("{value} tested for a change", "检验了 {value} 门的变化"),
+            ),
+            _count(
+                "requests_made",
+                "To CourseScope",
+                Phrase("Requests", "请求次数"),
+                Phrase("{value} request{s}", "{value} 次请求"),
+            ),
+            _count(
+                "request_budget",
+                "The most that a memo makes",
+                Phrase("Request budget", "请求次数上限"),
+                Phrase("at most {value} requests", "最多 {value} 次请求"),
+            ),
+        ),
+    ),
+)
+
+
+# A memo's own arithmetic: D and F grades, bottlenecks, and which courses stand out.
+
+_FEWEST_GRADES = 30
+_FEWEST_RATINGS = 5
+_FEWEST_HELD_UP = 2
+# With thousands of grades, any difference is beyond chance. It must also be large.
+_TIMES_THE_SUBJECTS = 1.25
+
+
+def low_grades(distribution: pd.DataFrame) -> pd.DataFrame:
+    """A row a course, first those with the most D and F grades beyond the subject's rate."""
+    rows = distribution[distribution["graded"] > 0]
+    share, graded = rows["share_d"] + rows["share_f"], rows["graded"].astype(float)
+    usual = (share * graded).sum() / max(graded.sum(), 1)
+    rows = rows.assign(share_df=share, subject_share_df=usual)
+    order = np.argsort(((usual - share) * graded).to_numpy(float), kind="stable")
+    return _derived(rows.iloc[order], LOW_GRADES, distribution)
+
+
+def bottlenecks(entries: pd.DataFrame) -> pd.DataFrame:
+    """The courses that two or more of the entries cannot be reached without, the widest first."""
+    needs = {
+        course: read_prerequisites(text if pd.notna(text) else None).tree
+        for course, text in zip(entries["course"], entries["prerequisites"], strict=True)
+    }
+    named = (leaf for need in needs.values() for leaf, _ in leaves(need))
+    found = []
+    for key in dict.fromkeys(leaf.key for leaf in named if isinstance(leaf, Course)):
+        checkpoint()
+        first = newly = _closed_by({key}, needs)
+        closed = {key}
+        while newly:
+            closed.update(newly)
+            newly = _closed_by(closed, needs)
+        found.append((key, len(closed) - 1, ", ".join(first)))
+    rows = pd.DataFrame(found, columns=list(BOTTLENECKS.by_name))
+    rows = rows[rows["holds_up"] >= _FEWEST_HELD_UP]
+    widest_first = rows.sort_values("holds_up", ascending=False, kind="stable")
+    return _derived(widest_first, BOTTLENECKS, entries)
+
+
+def _closed_by(closed: set[str], needs: Mapping[str, Requirement]) -> list[str]:
+    """The other courses that are out of reach if these are."""
+
+    def is_open(need: Requirement) -> bool:
+        match need:
+            case Course():
+                return need.key not in closed
+            case AllOf():
+                return all(map(is_open, need.parts))
+            case AnyOf():
+                return any(map(is_open, need.parts))
+            case Unclear():
+                return any(map(is_open, need.readings))
+        return True  # advice, or a condition such as a placement exam
+
+    return [course for course, need in needs.items() if course not in closed and not is_open(need)]
+
+
+def has_many_low_grades(row: Row) -> bool:
+    if row["graded"] < _FEWEST_GRADES:
+        return False
+    graded, usual = np.array([float(row["graded"])]), row["subject_share_df"]
+    _, low, _ = wilson(graded * row["share_df"], graded)
+    return bool(low[0] > usual > 0 and row["share_df"] >= _TIMES_THE_SUBJECTS * usual)
+
+
+def is_rated_low(row: Row, subjects_rating: float) -> bool:
+    """The whole 95% interval of its mean is under the subject's."""
+    if (row["course_n"] or 0) < _FEWEST_RATINGS:
+        return False
+    spread = max(row["course_rating_sd"] or 0, Prior.review_sd)
+    return bool(row["course_rating"] + Z_95 * spread / math.sqrt(row["course_n"]) < subjects_rating)
+
+
+def _derived(rows: pd.DataFrame, schema: Schema, source: pd.DataFrame) -> pd.DataFrame:
+    dtypes = {column.name: column.kind.dtype for column in schema.columns}
+    return Inputs(source, [], allow_incomplete=True).derive(rows[list(dtypes)].astype(dtypes))
+
+
+# A memo's look-ups. Each is a step of the plan, so the workbench shows how far it has come.
+
+MOST_COURSES = 30
+
+_LISTING_REQUESTS = 11
+_TWO_PERIODS = timedelta(days=2 * 730)
+_EVERY_COURSE = Lookup(source="grades", method="distribution", arguments={})
+
+_LISTED = Phrase("Reviewed courses of {subject}", "{subject} 有评价的课程")
+_GRADES = Phrase("Official grades in {subject}", "{subject} 的官方成绩")
+_BOTTLENECKS = Phrase("Bottleneck prerequisites in {subject}", "{subject} 的瓶颈先修课")
+_ENTRIES = Phrase("Catalog entries of {subject}", "{subject} 的课程目录")
+_REVIEWS = Phrase("Recent reviews in {subject}", "{subject} 的近年评价")
+_LACKS_REVIEWS = Phrase(
+    "The reviews of {course} are left out: {why}", "未包含 {course} 的评价：{why}"
+)
+
+
+@dataclass
+class Gathered:
+    """An outcome is None if its source is not loaded, or there was nothing to ask it."""
+
+    subject: str
+    budget: Budget
+    listed: Outcome | None = None
+    grades: Outcome | None = None
+    entries: Outcome | None = None
+    bottlenecks: Outcome | None = None
+    ratings: Outcome | None = None
+    totals: Found | None = None
+    overall: Found | None = None
+    changes: Found | None = None
+    themes: Found | None = None
+    courses: list[str] = field(default_factory=list)
+    """Those with reviews, in the order in which they are read."""
+    read: list[str] = field(default_factory=list)
+    """Those whose recent reviews were all read."""
+
+
+async def gather(writer: Writer, subject: str) -> Gathered:
+    found = Gathered(subject, Budget(writer.sources.client(COURSESCOPE.key)))
+    budget = found.budget
+
+    def title(phrase: Phrase) -> str:
+        return writer.say(phrase, subject=subject)
+
+    found.listed = await writer.work_out(
+        title(_LISTED), lambda: subject_courses(Call(budget), subject, budget=_LISTING_REQUESTS)
+    )
+    if writer.can("grades_distribution"):
+        found.grades = await writer.work_out(title(_GRADES), lambda: _grades(writer, subject))
+    found.courses = _largest_first(found)
+    chosen = found.courses[:MOST_COURSES]
+    entries: Outcome | None = None
+    with writer.using(COURSESCOPE.key, budget):
+        if chosen:
+            found.ratings = await writer.look_up("course_professors", course=chosen)
+        if writer.can("catalog_search"):
+            entries = await writer.work_out(title(_ENTRIES), lambda: _entries(writer, subject))
+        elif chosen:
+            entries = await writer.look_up("catalog", course=chosen)
+    found.entries = entries
+    if isinstance(entries, Found):
+        found.bottlenecks = await writer.work_out(
+            title(_BOTTLENECKS), lambda: in_thread(bottlenecks, entries.frame)
+        )
+    if isinstance(ratings := found.ratings, Found):
+        found.totals = writer.analyse("combine", ratings)
+        found.overall = writer.analyse("combine", ratings, by=None)
+        recent = await writer.work_out(title(_REVIEWS), lambda: _reviews(found, ratings.frame))
+        if isinstance(recent, Found):
+            as_of = f"{_last_day(ratings.frame):%Y-%m-%d}"
+            found.changes = writer.analyse("trend", recent, by="course", as_of=as_of)
+            if recent.frame["course"].nunique() > 1:
+                found.themes = writer.analyse("themes", recent, by="course")
+    return found
+
+
+def _largest_first(found: Gathered) -> list[str]:
+    """By their official grades, and without those in the catalog's order."""
+    rows = rows_of(found.listed)
+    # The others are labels that students typed, such as ECS999.
+    official = [row for row in rows if row["in_catalog"]] or rows
+    sizes = {row["course"]: row["graded"] for row in rows_of(found.grades)}
+    return sorted((row["course"] for row in official), key=lambda key: -sizes.get(key, 0))
+
+
+async def _grades(writer: Writer, subject: str) -> pd.DataFrame:
+    rows = await writer.sources.run(_EVERY_COURSE)
+    codes = map(parse_code, rows["course"])
+    return low_grades(rows.loc[[code is not None and code.subject == subject for code in codes]])
+
+
+async def _entries(writer: Writer, subject: str) -> pd.DataFrame:
+    search = Lookup(source="catalog", method="search", arguments={"subject": subject})
+    try:
+        return await writer.sources.run(search)
+    except InvalidArgumentError as error:  # the catalog has no such subject
+        raise NotFoundError(str(error)) from None
+
+
+async def _reviews(found: Gathered, ratings: pd.DataFrame) -> pd.DataFrame:
+    """A course counts only if all its recent professors are read, or one of them could sway it.
+
+    One request gives a professor's reviews in every course, so each is asked for once.
+    """
+    since = (_last_day(ratings) - _TWO_PERIODS).date()
+    recent = ratings[ratings["course_last_year"].ge(since.year).fillna(True)]
+    frames: dict[int, pd.DataFrame] = {}
+    failures = []
+
+    async def read(who: int) -> ServiceError | None:
+        try:
+            frames[who] = await reviews(Call(found.budget), who, since=since, limit=None)
+        except ServiceError as error:
+            return error
+        return None
+
+    sizes = recent.groupby("course", sort=False)["course_n"].sum()
+    quiet = set(ratings["course"]) - set(sizes.index)
+    found.read += quiet
+    for course in sizes.sort_values(ascending=False, kind="stable").index:
+        staff = recent[recent["course"] == course]
+        ids = [int(who) for who in staff["professor_id"]]
+        unread = [who for who in ids if who not in frames]
+        if len(unread) > found.budget.left or not staff["prov_complete"].all():
+            continue
+        errors = [error for error in await together(map(read, unread)) if error]
+        if not errors and all(info(frames[who]).complete for who in ids):
+            found.read.append(course)
+        elif errors and not isinstance(errors[0], BudgetSpentError):
+            failures.append(_LACKS_REVIEWS.say(course=course, why=errors[0]))
+    return _joined([frames[who] for who in sorted(frames)], ratings, found.read, failures)
+
+
+def _joined(
+    frames: list[pd.DataFrame], ratings: pd.DataFrame, courses: list[str], failures: list[str]
+) -> pd.DataFrame:
+    rows = ratings.head(0)
+    if frames:
+        rows = pd.concat(frames, ignore_index=True)
+        rows = rows[rows["course"].isin(courses)].reset_index(drop=True)
+        # Themes leave out the professors' names, which a request by id does not give.
+        names = ratings.drop_duplicates("professor_id").set_index("professor_id")["professor"]
+        rows["professor"] = rows["professor_id"].map(names).astype(names.dtype)
+    requests = tuple(reply for frame in frames for reply in info(frame).requests)
+    about = replace(
+        info(ratings),
+        requests=requests or info(ratings).requests,
+        total=len(rows),
+        stop_reason=None,
+        notes=tuple(failures),
+        details={"failures": failures},
+    )
+    return attach_info(rows.copy(), about)
+
+
+def _last_day(ratings: pd.DataFrame) -> pd.Timestamp:
+    """That of the service's own statistics."""
+    day: pd.Timestamp = ratings["prov_as_of"].fillna(ratings["prov_requested_at"]).min()
+    return day
+
+
+def has_nothing(found: Gathered) -> bool:
+    """Every source answered, and none knows the subject."""
+    outcomes = (found.listed, found.grades, found.entries)
+    return all(each is None or isinstance(each, Empty) for each in outcomes)

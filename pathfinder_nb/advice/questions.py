@@ -1,0 +1,647 @@
+"""Decides what a question asks: a brief to run, a limit to state, or something to ask back."""
+
+from __future__ import annotations
+
+import itertools
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from ..consultation.events import Alternative, QuestionKind, Reading, Span
+from ..core.language import Language, Phrase
+from ..evidence.lookups import Sources
+from .question_names import Finder, Names, Row, names_in
+from .question_words import (
+    FILLER,
+    Word,
+    candidates_in,
+    examples,
+    joined,
+    says_something,
+    sentences_of,
+    vocabulary,
+    words_in,
+)
+from .request import BriefRequest, Focus, fields
+
+# What no source of ours can say, and where to look for it.
+
+LIMITS = {
+    "timetable": Phrase(
+        "Our sources cannot say when or where a class meets. Look in Schedule Builder, or on the "
+        "registrar's site.",
+        "我们的数据来源无法回答上课的时间和地点。"
+        "请查看 Schedule Builder 或教务处（Registrar）网站。",
+    ),
+    "seats": Phrase(
+        "Our sources cannot say how many seats there are, or how a waiting list stands. Look in "
+        "Schedule Builder.",
+        "我们的数据来源无法回答名额或候补的情况。请查看 Schedule Builder。",
+    ),
+    "future_teachers": Phrase(
+        "Our sources cannot say who teaches a course now or in a coming term, only who has taught "
+        "it. Look in Schedule Builder, or ask the department.",
+        "我们的数据来源无法回答现在或今后由谁授课，只有以往的任课情况。请查看 Schedule Builder，"
+        "或询问院系。",
+    ),
+    "syllabus": Phrase(
+        "Our sources cannot say what is in a syllabus: exams, homework, books, attendance or "
+        "office "
+        "hours. Look in Canvas, or ask the instructor.",
+        "我们的数据来源无法回答教学大纲里的内容，如考试、作业、教材、考勤和答疑时间。"
+        "请查看 Canvas，或询问任课教师。",
+    ),
+    "audit": Phrase(
+        "Our sources cannot say what counts towards a degree, or what you still need to graduate. "
+        "Use MyDegree, and see your major's advisor.",
+        "我们的数据来源无法回答哪些课计入学位、毕业还差什么。请使用 MyDegree，并咨询你的专业顾问。",
+    ),
+    "rules": Phrase(
+        "Our sources cannot say what the university's rules, dates and procedures are. Look on the "
+        "registrar's site, or ask your college's advisors.",
+        "我们的数据来源无法回答学校的规定、日期和手续。请查看教务处（Registrar）网站，或咨询学院顾问。",
+    ),
+    "life": Phrase(
+        "Our sources cannot say. They hold courses, ratings and change-of-major rules, and nothing "
+        "on careers, money, campus life, how hard a major is or what suits you. Your college's "
+        "advisors can help.",
+        "我们的数据来源无法回答这个问题。它们只有课程、评分和转专业规定，不涉及就业、费用、校园生活、专业的难易或个人选择。"
+        "可以向学院顾问求助。",
+    ),
+}
+
+# A model is asked about other things too, and needs no telling that the sources lack those.
+_TOLD_BESIDE_A_MODEL = ("timetable", "seats", "future_teachers")
+_SURE = 0.7
+
+
+def cannot_say(question: str, language: Language, sources: Sources) -> list[str]:
+    """The limits that a question plainly meets, to stand under a model's answer. No request."""
+    if not sources.offers("cs"):
+        return []
+    met = []
+    for sentence in sentences_of(vocabulary().understood(words_in(question))):
+        # Names are not resolved here, so any word that is not known may be one.
+        features = examples().features_of(filter(examples().has, sentence))
+        if candidates_in(question, sentence, None):
+            features |= {"COURSE"}
+        scores = examples().scores(features)
+        best = max(scores, key=scores.__getitem__)
+        is_told = best in _TOLD_BESIDE_A_MODEL or (best == "audit" and "graduate" in features)
+        if is_told and len(features) > 1 and scores[best] >= _SURE:
+            met.append(LIMITS[best].say(language))
+    return list(dict.fromkeys(met))
+
+
+# The topics of `data/examples.toml` that a brief can answer, and the request that each makes.
+
+LONGEST_SEARCH = 60
+
+Need = Literal["course", "professor", "major"]
+
+
+@dataclass(frozen=True)
+class Topic:
+    kind: QuestionKind
+    needs: tuple[Need, ...]
+    """Any one of these must be named."""
+    focus: Focus | None = None
+
+
+_OF_A_COURSE: tuple[Need, ...] = ("course",)
+_OF_A_PROFESSOR: tuple[Need, ...] = ("professor",)
+
+TOPICS = {
+    "overview": Topic("course", _OF_A_COURSE),
+    "professors": Topic("professors", _OF_A_COURSE, "professors"),
+    "prerequisites": Topic("prerequisites", _OF_A_COURSE, "prerequisites"),
+    "grades": Topic("grades", ("course", "professor"), "grades"),
+    "difficulty": Topic("course", _OF_A_COURSE, "difficulty"),
+    "offerings": Topic("offerings", _OF_A_COURSE, "offerings"),
+    "teachers": Topic("professors", _OF_A_COURSE, "teachers"),
+    "failing": Topic("grades", _OF_A_COURSE, "failing"),
+    "easiest": Topic("professors", _OF_A_COURSE, "easiest"),
+    "units": Topic("course", _OF_A_COURSE, "units"),
+    "general_education": Topic("course", _OF_A_COURSE, "general_education"),
+    "description": Topic("course", _OF_A_COURSE, "description"),
+    "unlocks": Topic("plan", _OF_A_COURSE, "unlocks"),
+    "professor": Topic("professor", _OF_A_PROFESSOR),
+    "trend": Topic("professor", _OF_A_PROFESSOR, "trend"),
+    "teaching": Topic("professor", _OF_A_PROFESSOR, "teaching"),
+    "major": Topic("major", ("major",)),
+    "plan": Topic("plan", ("course", "major")),
+    "next": Topic("plan", (), "next"),
+    "search": Topic("search", ()),
+    "forum": Topic("forum", ()),
+}
+"""Where nothing else decides, the earlier are offered first."""
+
+
+@dataclass(frozen=True)
+class About:
+    """What a question names, or refers back to."""
+
+    courses: tuple[str, ...] = ()
+    professors: dict[int, str] = field(default_factory=dict)
+    majors: tuple[str, ...] = ()
+
+    def has(self, need: Need) -> bool:
+        return bool(
+            {"course": self.courses, "professor": self.professors, "major": self.majors}[need]
+        )
+
+    def suits(self, topic: str) -> bool:
+        needs = TOPICS[topic].needs
+        return not needs or any(map(self.has, needs))
+
+
+def brief_for(topic: str, about: About, words: list[Word]) -> dict[str, Any]:
+    """The arguments of the brief, as plain values that a saved file and a page can hold."""
+    needs = TOPICS[topic].needs
+    if topic == "search":
+        return {"search": _search(words)}
+    if topic == "forum":
+        return {"forum": _topic_words(words) or " ".join(about.courses[:3])}
+    if topic == "plan":
+        return {"plan": list(about.courses or about.majors)}
+    given: dict[str, Any] = {"focus": TOPICS[topic].focus}
+    if "course" in needs or "professor" in needs:
+        given["course"] = list(about.courses)
+    if "professor" in needs:
+        given["professor"] = list(about.professors)
+        given["names"] = {str(id_): name for id_, name in about.professors.items()}
+    if "major" in needs:
+        given["major"] = list(about.majors)
+    if topic == "offerings":
+        given["season"] = _value_of(words, "season")
+    if topic == "next" and (subject := _subject(words)):
+        given["search"] = {"subject": subject}
+    return {name: value for name, value in given.items() if value}
+
+
+def topic_of(brief: dict[str, Any]) -> str:
+    """The topic that `brief_for` made these arguments for."""
+    named = (name for name in ("plan", "major", "professor", "search", "forum") if name in brief)
+    return brief.get("focus") or next(named, "overview")
+
+
+def _search(words: list[Word]) -> dict[str, Any]:
+    meanings = {word.meaning for word in words}
+    area = next((word for word in words if word.meaning == "area"), None)
+    units = [a.text for a, b in itertools.pairwise(words) if b.meaning == "unit"]
+    first = "best" if meanings & {"good", "best", "recommend"} else None
+    conditions = {
+        "text": _topic_words(words),
+        "subject": _subject(words),
+        "ge": area.value if area else "any" if "ge" in meanings else None,
+        "level": _value_of(words, "level"),
+        "units": int(units[0]) if units and units[0].isdigit() else None,
+        "no_prerequisites": "without_prerequisites" in meanings,
+        "offered": _value_of(words, "season"),
+        "first": "easiest" if "easy" in meanings else first,
+    }
+    return {name: value for name, value in conditions.items() if value}
+
+
+def _subject(words: list[Word]) -> str | None:
+    named = _value_of(words, "FIELD")
+    return fields()[named].subject if named in fields() else named
+
+
+def _topic_words(words: list[Word]) -> str:
+    return (_value_of(words, "TOPIC") or "")[:LONGEST_SEARCH]
+
+
+def _value_of(words: list[Word], meaning: str) -> str | None:
+    return next((word.value for word in words if word.meaning == meaning), None)
+
+
+# Reads one sentence: what it is about, and which topics it is like.
+
+SURE_ENOUGH = 0.62
+"""Below this likeness to the examples, the reader asks rather than answers."""
+
+_SURE_ENOUGH_TO_DECLINE = 0.4
+_OPEN_TOPICS = ("search", "forum", "description")
+_LEADS_TO_A_TOPIC = ("about", "on", "in", "for", "abt")
+_NOT_OF_A_TAKEN_COURSE = ("prerequisites", "plan", "major")
+_A_CLASS = ("class", "course", "learn", "课", "课 程", "水 课")
+_LONGEST_TOPIC = 4
+_LEAST_COVERED = 0.72
+_PARTLY_COVERED = 0.75
+# Declining costs a student a moment, and a wrong answer may cost a term.
+_BENEFIT_OF_THE_DOUBT = 0.04
+
+
+@dataclass(frozen=True)
+class Sentence:
+    words: list[Word]
+    about: About
+    scores: dict[str, float]
+    """The best first."""
+
+    @property
+    def topic(self) -> str:
+        return next(iter(self.scores))
+
+    @property
+    def score(self) -> float:
+        return self.scores[self.topic]
+
+    @property
+    def meets_a_limit(self) -> bool:
+        """A faint likeness will do, if it rests on a word that a brief would not account for."""
+        if self.topic not in LIMITS or self.score < _SURE_ENOUGH_TO_DECLINE:
+            return False
+        rival = next((topic for topic in self.scores if topic in TOPICS), "overview")
+        its_own = examples().features[self.topic] - examples().features[rival]
+        return self.score >= SURE_ENOUGH or bool(its_own & examples().features_of(self.words))
+
+    @property
+    def unknown_words(self) -> list[Word]:
+        return [w for w in self.words if says_something(w) and not examples().has(w)]
+
+
+def read_sentence(
+    text: str,
+    words: list[Word],
+    names: Names,
+    earlier: About,
+    earlier_topic: str,
+    *,
+    is_reply: bool,
+) -> Sentence:
+    """`earlier` is what the rest of the question names, or else the question before."""
+    named = about_of(words, names)
+    features = examples().features_of(words)
+    places = features & {"COURSE", "PROF", "FIELD"}
+    is_instead = is_reply or "instead" in features or words[0].text in ("and", "那")
+    if is_instead and places and features <= {*places, "instead"}:
+        return _like_the_last(words, named, earlier, earlier_topic)
+
+    pronouns = {kind for kind, _, _ in vocabulary().pronouns.find(words)}
+    about = _with_what_is_meant(named, earlier, pronouns, is_short=len(features) <= 3)
+    features -= {"instead"}
+    if about.courses and "course" in pronouns:
+        features |= {"COURSE"}
+    if about.professors and not named.professors:
+        features |= {"PROF"}
+    if "DONE" not in features and names.told.courses and "COURSE" not in features:
+        features |= {"DONE"}
+    scores = _scores(features)
+
+    # "How many units?" and "I'm in CODE 30, is it hard?" may be about a course said before.
+    meant = about.courses or (tuple(names.told.courses)[-1:] if is_a_question(words) else ())
+    if meant and "COURSE" not in features:
+        of_it = _scores(features - {"DONE"} | {"COURSE"})
+        if not about.courses:
+            of_it = {topic: of_it[topic] for topic in of_it if topic not in _NOT_OF_A_TAKEN_COURSE}
+        if max(of_it.values()) > max(scores.values()):
+            scores, about = of_it, replace(about, courses=meant)
+
+    with_topic = _with_a_topic(text, words)
+    if with_topic != words:
+        others = _scores(examples().features_of(with_topic))
+        best = max(_OPEN_TOPICS, key=lambda topic: others.get(topic, 0))
+        if others.get(best, 0) >= max(scores.values()):
+            words, scores = with_topic, scores | {best: others[best] + 0.001}
+    if not any(word.meaning in ("classes", "ge") or word.text in _A_CLASS for word in words):
+        scores = {topic: score for topic, score in scores.items() if topic != "search"}
+    ranked = sorted(scores.items(), key=lambda item: -item[1])
+    return Sentence(words, about, dict(ranked))
+
+
+def is_a_question(words: list[Word]) -> bool:
+    return words[-1].text == "?" or any(map(vocabulary().asks, words))
+
+
+def about_of(words: list[Word], names: Names) -> About:
+    def values(meaning: str, among: list[Word] = words) -> list[str]:
+        return list(dict.fromkeys(w.value for w in among if w.meaning == meaning and w.value))
+
+    # In "I'm in econ and want to switch to CS", and "from econ to CS", only CS is asked about.
+    wanted = words[:1] + [
+        word for before, word in itertools.pairwise(words) if before.text != "from"
+    ]
+    onward = list(itertools.dropwhile(lambda word: word.meaning != "switch", wanted))
+    fields = values("FIELD", onward) or values("FIELD", wanted)
+    return About(
+        courses=tuple(values("COURSE")),
+        professors={int(id_): names.professors[int(id_)] for id_ in values("PROF")},
+        majors=tuple(names.majors[each] for each in fields if each in names.majors),
+    )
+
+
+def _scores(features: frozenset[str]) -> dict[str, float]:
+    """A topic that has no place for a course or a professor cannot be about one."""
+    named = features & {"COURSE", "PROF"}
+    is_of_a_field = "FIELD" in features or not named
+    scores = {}
+    for topic, score in examples().scores(features).items():
+        if topic in LIMITS:
+            scores[topic] = score + _BENEFIT_OF_THE_DOUBT
+        elif named <= examples().features[topic] and (topic != "major" or is_of_a_field):
+            # Being much like an example is not enough if the question also asks something else.
+            is_covered = examples().covered(features, topic) >= _LEAST_COVERED
+            scores[topic] = score if is_covered else score * _PARTLY_COVERED
+    return scores
+
+
+def _with_what_is_meant(
+    named: About, earlier: About, pronouns: set[str], *, is_short: bool
+) -> About:
+    """A pronoun points back, and so does a few words' question that names nothing."""
+    names_nothing = named == About()
+    points_back = names_nothing and (is_short or bool(pronouns))
+    # After "is Quillfeather good for CALC 10A", "is it hard" is about the course alone.
+    means_person = "professor" in pronouns or (points_back and not earlier.courses)
+    return About(
+        courses=named.courses or (earlier.courses if points_back or "course" in pronouns else ()),
+        professors=named.professors or (earlier.professors if means_person else {}),
+        majors=named.majors or (earlier.majors if points_back else ()),
+    )
+
+
+def _like_the_last(words: list[Word], named: About, earlier: About, topic: str) -> Sentence:
+    """ "What about CODE 20?" asks the last question again, of something else."""
+    about = About(
+        courses=named.courses or (earlier.courses if named.professors else ()),
+        professors=named.professors or (earlier.professors if named.courses else {}),
+        majors=named.majors,
+    )
+    usual = "professor" if about.professors else "overview" if about.courses else "major"
+    if topic in TOPICS:
+        takes_them = not about.professors or "professor" in TOPICS[topic].needs
+        fits = takes_them and bool(TOPICS[topic].needs) and about.suits(topic)
+    else:
+        fits = topic in LIMITS
+    return Sentence(words, about, {topic if fits else usual: 1.0})
+
+
+def _with_a_topic(text: str, words: list[Word]) -> list[Word]:
+    """With the words to search for, as in "classes about bees" or "bee classes", as TOPIC."""
+    is_forum = any(word.meaning == "forum" for word in words)
+
+    def may_be_searched(word: Word) -> bool:
+        is_title = word.meaning == "COURSE" and not any(map(str.isdigit, word.text))
+        if is_forum:
+            return says_something(word) and word.meaning not in ("forum", "review", "find", "cover")
+        is_free = vocabulary().is_everyday(word) or not examples().has(word)
+        return is_title or (says_something(word) and is_free and not word.meaning)
+
+    place = 0
+    for is_topic, group in itertools.groupby(words, may_be_searched):
+        run = list(group)
+        before, after = words[:place], words[place + len(run) :]
+        place += len(run)
+        is_led = bool(before) and (
+            before[-1].text in _LEADS_TO_A_TOPIC or before[-1].meaning in ("cover", "teach")
+        )
+        ends = all(
+            word.meaning in (FILLER, "classes") or not says_something(word) for word in after
+        )
+        is_named = bool(after) and (
+            after[0].meaning == "classes" or after[0].text in ("class", "course")
+        )
+        is_short = sum(word.is_latin for word in run) <= _LONGEST_TOPIC
+        if is_topic and is_short and (is_forum or is_named or (is_led and ends)):
+            return [*before, joined(run, "TOPIC", text[run[0].start : run[-1].end]), *after]
+    return words
+
+
+# Decides what a question asks: a brief to run, a limit to state, or something to ask back.
+
+LONGEST_READ = 2_000
+
+_MOST_ALTERNATIVES = 4
+_MOST_SENTENCES = 8
+_SAYS_LITTLE = frozenset(["need", "classes", "can", "eligible", "tips", "recommend"])
+_ONESELF = ("i", "im", "ive", "我")
+
+_READ_AS = Phrase("I read this as: {what}.", "我的理解是：{what}。")
+_READ_AS_A_LIMIT = Phrase(
+    "I read this as something that our sources do not hold.",
+    "我的理解是：这个问题不在我们的数据范围内。",
+)
+_NAMESAKE = Phrase("{professor} ({department})", "{professor}（{department}）")
+
+Obstacle = Literal[
+    "not understood", "unknown name", "no such major", "namesakes", "needs a name", "greeting"
+]
+
+
+@dataclass(frozen=True)
+class Decision:
+    reading: Reading
+    brief: dict[str, Any] | None = None
+    limits: tuple[str, ...] = ()
+    obstacle: Obstacle | None = None
+    words: tuple[str, ...] = ()
+    """Those that the obstacle is about or, beside a brief, those that were passed over."""
+
+
+async def read(
+    question: str,
+    finder: Finder,
+    last: Reading | None,
+    language: Language,
+    *,
+    is_reply: bool = False,
+) -> Decision:
+    """`last` is the reading of the question before, which a follow-up leans on."""
+    last = last or Reading(kind="unclear")
+    text = question[:LONGEST_READ]
+    names = await names_in(text, finder, next(reversed(last.courses), None))
+    names.words = _with_the_scene_apart(names.words)
+    reader = _Reader(text, names, last, language)
+    sentences = [
+        read_sentence(text, words, names, reader.earlier, last.topic, is_reply=is_reply)
+        for words in _asking_sentences(names.words)
+    ]
+    return reader.decide(sentences, is_cut=len(question) > LONGEST_READ)
+
+
+def summary_of(request: BriefRequest, language: Language) -> str:
+    return _READ_AS.say(language, what=request.described(language))
+
+
+def _with_the_scene_apart(words: list[Word]) -> list[Word]:
+    """The comma of "I'm taking it next term, is it hard?" ends a sentence."""
+    result = []
+    for sentence in sentences_of(words):
+        commas = [place for place, word in enumerate(sentence[:-1]) if word.text == ","]
+        if commas and sentence[0].text in _ONESELF and is_a_question(sentence[commas[-1] + 1 :]):
+            sentence[commas[-1]] = replace(sentence[commas[-1]], text=".")
+        result += sentence
+    return result
+
+
+def _asking_sentences(words: list[Word]) -> list[list[Word]]:
+    """The rest of a long message only sets the scene."""
+    sentences = sentences_of(words)
+    marked = [each for each in sentences if each[-1].text == "?"]
+    if marked and sentences[-1] not in marked and is_a_question(sentences[-1]):
+        marked.append(sentences[-1])  # people leave out the last question mark
+    asking = marked or [each for each in sentences if is_a_question(each)] or sentences[-1:]
+    if len(asking) == 1 and (place := sentences.index(asking[0])) > 0:
+        # "I want to switch to CS. What do I need?" is one question.
+        said = examples().features_of(asking[0])
+        if said <= _SAYS_LITTLE:
+            return [sentences[place - 1] + asking[0]]
+    return asking[-_MOST_SENTENCES:]
+
+
+class _Reader:
+    def __init__(self, text: str, names: Names, last: Reading, language: Language) -> None:
+        self._text, self._names, self._language = text, names, language
+        self._completed = last.completed | names.told.courses
+        self._named = about_of(names.words, names)
+        before = About(
+            last.courses, dict(zip(last.professor_ids, last.professors, strict=True)), last.majors
+        )
+        has_names = any(word.meaning in ("COURSE", "PROF", "FIELD") for word in names.words)
+        sets_the_scene = has_names and len(sentences_of(names.words)) > 1
+        self.earlier = self._named if sets_the_scene else before
+
+    def decide(self, sentences: list[Sentence], *, is_cut: bool) -> Decision:
+        limits = [each for each in sentences if each.meets_a_limit]
+        rest = sorted((s for s in sentences if s not in limits), key=lambda each: -each.score)
+        if limits:
+            reading = self._reading("unanswerable", limits[0], [*rest, *limits])
+            summary = _READ_AS_A_LIMIT.say(self._language)
+            topics = tuple(dict.fromkeys(each.topic for each in limits))
+            return Decision(reading.model_copy(update={"summary": summary}), limits=topics)
+        if not rest:
+            return Decision(Reading(kind="unclear"), obstacle="not understood")
+        best = next((each for each in rest if each.topic != "hello"), rest[0])
+        unclear = self._reading("unclear", best, rest)
+        if self._names.unknown:
+            return Decision(
+                unclear, obstacle="unknown name", words=self._typed(self._names.unknown)
+            )
+        if is_cut or best.score < SURE_ENOUGH:
+            return Decision(unclear.model_copy(update={"topic": ""}), obstacle="not understood")
+        if best.topic == "hello":
+            return Decision(unclear, obstacle="greeting")
+        if self._names.namesakes and TOPICS[best.topic].needs:
+            return self._which_one(best, unclear)
+        if not best.about.suits(best.topic):
+            fields = tuple(word.value for word in best.words if word.meaning == "FIELD")
+            if fields and "major" in TOPICS[best.topic].needs:
+                as_named = {"kind": TOPICS[best.topic].kind, "majors": fields[-1:]}
+                reading = unclear.model_copy(update=as_named | {"alternatives": ()})
+                return Decision(reading, obstacle="no such major", words=fields[-1:])
+            return Decision(unclear, obstacle="needs a name")
+        return self._answer(best, rest)
+
+    def _answer(self, best: Sentence, sentences: list[Sentence]) -> Decision:
+        brief = self._brief(best.topic, best)
+        if brief.get("search") == {} or brief.get("forum") == "":
+            return Decision(self._reading("unclear", best, sentences), obstacle="not understood")
+        reading = self._reading(TOPICS[best.topic].kind, best, sentences, besides=brief)
+        summary = summary_of(BriefRequest.of(**brief), self._language)
+        reading = reading.model_copy(update={"summary": summary})
+        passed_over = self._typed([word for word in best.unknown_words if word.is_latin])
+        others = [each.words for each in sentences if each is not best and each.topic != "hello"]
+        passed_over += tuple(self._text[each[0].start : each[-1].end] for each in others)
+        return Decision(reading, brief, words=passed_over)
+
+    def _which_one(self, sentence: Sentence, unclear: Reading) -> Decision:
+        word, rows = next(iter(self._names.namesakes.items()))
+        choices = tuple(self._choice(sentence, row) for row in rows[:6])
+        reading = unclear.model_copy(update={"alternatives": choices})
+        return Decision(reading, obstacle="namesakes", words=self._typed([word]))
+
+    def _choice(self, sentence: Sentence, row: Row) -> Alternative:
+        about = sentence.about
+        if row["kind"] == "professor":
+            about = replace(
+                about, professors=about.professors | {row["professor_id"]: row["professor"]}
+            )
+            department = row["department"] or row["professor_id"]
+            label = _NAMESAKE.say(self._language, professor=row["professor"], department=department)
+        else:
+            about = replace(about, courses=(*about.courses, row["course"]))
+            label = f"{row['course']} {row['title']}"
+        return Alternative(
+            label=label, brief=self._brief(sentence.topic, replace(sentence, about=about))
+        )
+
+    def _reading(
+        self,
+        kind: QuestionKind,
+        sentence: Sentence,
+        sentences: list[Sentence],
+        besides: dict[str, Any] | None = None,
+    ) -> Reading:
+        is_about_nothing = sentence.topic in TOPICS and not TOPICS[sentence.topic].needs
+        about = About() if is_about_nothing and kind != "unclear" else sentence.about
+        if kind in ("unclear", "unanswerable") and self._named != About():
+            about = self._named
+        return Reading(
+            kind=kind,
+            topic=sentence.topic,
+            courses=about.courses,
+            professors=tuple(about.professors.values()),
+            professor_ids=tuple(about.professors),
+            majors=about.majors,
+            alternatives=self._alternatives(sentences, about, besides),
+            spans=self._spans(),
+            completed=self._completed,
+        )
+
+    def _alternatives(
+        self, sentences: list[Sentence], about: About, besides: dict[str, Any] | None
+    ) -> tuple[Alternative, ...]:
+        """What each sentence is most like, and then the usual questions about what is named."""
+        likely = [
+            (topic, sentence)
+            for sentence in sentences
+            for topic, score in sentence.scores.items()
+            if score >= SURE_ENOUGH and topic in TOPICS and TOPICS[topic].needs
+        ]
+        usual = sorted(TOPICS, key=lambda topic: "professor" not in TOPICS[topic].needs[:1])
+        likely += [(t, replace(sentences[0], about=about)) for t in usual if TOPICS[t].needs]
+        found = {}
+        for topic, sentence in likely:
+            if sentence.about.suits(topic) and (brief := self._brief(topic, sentence)) != besides:
+                words = BriefRequest.of(**brief).described(self._language)
+                found[words] = Alternative(label=(words[0].upper() + words[1:])[:200], brief=brief)
+        return tuple(found.values())[:_MOST_ALTERNATIVES]
+
+    def _brief(self, topic: str, sentence: Sentence) -> dict[str, Any]:
+        told = {"completed": self._completed, "gpa": self._names.told.gpa}
+        brief = brief_for(topic, sentence.about, sentence.words)
+        return brief | {name: value for name, value in told.items() if value}
+
+    def _spans(self) -> tuple[Span, ...]:
+        spans = []
+        for word in self._names.words:
+            place = {"start": word.start, "end": word.end}
+            if word.meaning == "COURSE" and word.value:
+                spans.append(Span(**place, kind="course", name=word.value))
+            elif word.meaning == "PROF" and word.value:
+                name = self._names.professors[int(word.value)]
+                spans.append(Span(**place, kind="professor", name=name))
+            elif word.meaning == "FIELD" and word.value in self._names.majors:
+                spans.append(Span(**place, kind="major", name=self._names.majors[word.value]))
+            elif word.meaning == "FIELD":
+                spans.append(Span(**place, kind="subject", name=word.value))
+        return tuple(spans)
+
+    def _typed(self, words: list[Word]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self._text[word.start : word.end] for word in words))
+
+
+# Questions that show a newcomer what can be asked with no model.
+
+_QUESTIONS = (
+    Phrase("Who is the best professor for {easy}?", "{easy} 哪位教授评价最好？"),
+    Phrase("What are the prerequisites of {later}?", "{later} 的先修要求是什么？"),
+    Phrase("What is the fastest way to get to {later}?", "最快多久能上 {later}？"),
+    Phrase("How do I switch to Computer Science?", "怎么转计算机专业？"),
+)
+
+
+def starters(language: Language, *, demo: bool) -> list[str]:
+    easy, later = ("CALC 10A", "CODE 120") if demo else ("MAT 21A", "ECS 122A")
+    return [question.say(language, easy=easy, later=later) for question in _QUESTIONS]

@@ -1,0 +1,241 @@
+"""What a brief is asked to cover."""
+
+from __future__ import annotations
+
+import functools
+import re
+import tomllib
+from importlib.resources import files
+from typing import Annotated, Any, Literal, NamedTuple, Self
+
+from pydantic import BaseModel, Field, PlainValidator, ValidationError, model_validator
+
+from ..core.arguments import NOT_A_FLAG, clean_text, items_of, list_of
+from ..core.codes import CHINESE_SUBJECTS
+from ..core.errors import InvalidArgumentError
+from ..core.language import Language, Phrase, language_of, say
+from ..core.messages import explain
+from ..core.terms import Season
+from ..sources.cc98.ranking import as_typed
+from ..sources.coursescope.arguments import AnyCourse, AnyProfessor
+from ..student.record import read_record
+
+# What students call a field of study, such as "CS" or "计算机".
+
+
+class FieldOfStudy(NamedTuple):
+    subject: str
+    """The code of its courses."""
+    names: tuple[str, ...]
+
+
+@functools.cache
+def fields() -> dict[str, FieldOfStudy]:
+    """By the major's official title."""
+    listed = tomllib.loads((files(__package__) / "data/fields.toml").read_text("utf-8"))
+    return {
+        title: FieldOfStudy(subject, tuple(names.split(", ")))
+        for title, (subject, names) in listed.items()
+    }
+
+
+def official_title(name: str) -> str:
+    """The name itself, unless it is a known way to call a major."""
+    called = name.casefold().removesuffix("专业").removesuffix("系").removesuffix(" major")
+    return next((title for title, field in fields().items() if called in field.names), name)
+
+
+# What a brief is asked to cover.
+
+MOST_SUBJECTS = 40
+MODEL_FIELDS = ("course", "professor", "major", "plan", "subject", "focus", "completed")
+"""What a model may give. The others are for people, and for the reader of questions."""
+
+Focus = Literal[
+    "units",
+    "general_education",
+    "description",
+    "difficulty",
+    "prerequisites",
+    "unlocks",
+    "professors",
+    "easiest",
+    "teachers",
+    "trend",
+    "teaching",
+    "grades",
+    "failing",
+    "offerings",
+    "next",
+]
+
+_FOCUS_WORDS: dict[Focus, Phrase] = {
+    "units": Phrase("the units of {about}", "{about} 的学分"),
+    "general_education": Phrase("general education credit for {about}", "{about} 的通识类别"),
+    "description": Phrase("what {about} covers", "{about} 的课程内容"),
+    "difficulty": Phrase("the difficulty of {about}", "{about} 的难度"),
+    "prerequisites": Phrase("the prerequisites of {about}", "{about} 的先修要求"),
+    "unlocks": Phrase("what {about} leads to", "{about} 的后续课程"),
+    "professors": Phrase("who is rated best in {about}", "{about} 哪位教授评价最好"),
+    "easiest": Phrase("who is rated easiest in {about}", "{about} 哪位教授的难度最低"),
+    "teachers": Phrase("who has taught {about}", "谁教过 {about}"),
+    "trend": Phrase("ratings over time for {about}", "{about} 的评分变化"),
+    "teaching": Phrase("the courses taught by {about}", "{about} 教过的课程"),
+    "grades": Phrase("grades for {about}", "{about} 的成绩分布"),
+    "failing": Phrase("how many fail {about}", "{about} 的不及格比例"),
+    "offerings": Phrase("when {about} has been offered", "{about} 以往的开课学期"),
+    "next": Phrase("what you can take next{about}", "你接下来可以选什么课{about}"),
+}
+_COURSE = Phrase("an overview of {about}", "{about} 的概况")
+_PROFESSOR = Phrase("student ratings of {about}", "学生对 {about} 的评价")
+_MAJOR = Phrase("changing major to {about}", "转入 {about} 专业的要求")
+_PLAN = Phrase("a course plan for {about}", "{about} 的选课计划")
+_MEMO = Phrase("an advisor's memo on {about}", "{about} 的学科备忘录")
+_SEARCH = Phrase("a search for courses ({about})", "搜索课程（{about}）")
+_FORUM = Phrase("what the forum says of {about}", "论坛上关于 {about} 的讨论")
+_TITLE = Phrase("Brief: {about}", "简报：{about}")
+
+_Names = Annotated[Any, list_of(lambda value: [clean_text(value)], optional=True)]
+
+
+def _subject_code(value: object) -> str | None:
+    if value is None:
+        return None
+    text = clean_text(value)
+    codes = CHINESE_SUBJECTS.get(text, (text.upper(),))
+    if len(codes) > 1 or not re.fullmatch("[A-Z]{2,4}", codes[0]):
+        raise ValueError(
+            say("give one subject's code, such as ECS", "请给出一个学科代码，例如 ECS")
+        )
+    return codes[0]
+
+
+class Search(BaseModel, extra="forbid", frozen=True):
+    """The conditions of a catalog search, and what to put first."""
+
+    text: str | None = None
+    subject: str | None = None
+    ge: str | None = None
+    """An area's code, or `any`."""
+    level: Literal["lower", "upper", "graduate"] | None = None
+    units: int | None = None
+    no_prerequisites: bool = False
+    offered: Season | None = None
+    first: Literal["easiest", "best"] | None = None
+
+
+class BriefRequest(BaseModel, extra="forbid", frozen=True):
+    course: AnyCourse = None
+    professor: AnyProfessor = None
+    major: _Names = None
+    plan: Annotated[_Names, Field(description="Target courses, or a major")] = None
+    subject: Annotated[str | None, PlainValidator(_subject_code)] = None
+    forum: Annotated[str | None, PlainValidator(lambda v: v if v is None else as_typed(v))] = None
+    completed: Annotated[Any, PlainValidator(lambda v: v if v is None else read_record(v))] = None
+    gpa: Annotated[float | None, Field(ge=0, le=4), NOT_A_FLAG] = None
+    focus: Focus | None = None
+    """The one question to answer, in place of the whole brief on a course or a professor."""
+    season: Season | None = None
+    search: Search | None = None
+    names: dict[int, str] = {}
+    """What to call the professors who are given by id."""
+
+    @classmethod
+    def of(cls, **given: Any) -> Self:
+        try:
+            return cls(**given)
+        except ValidationError as error:
+            raise InvalidArgumentError(explain(error)) from None
+
+    @model_validator(mode="after")
+    def _has_a_subject(self) -> Self:
+        needs_none = self.focus == "next" or self.search
+        of_professors = self.focus in ("trend", "teaching") or (
+            self.focus == "grades" and self.professor
+        )
+        if self.focus and not needs_none and not (self.professor if of_professors else self.course):
+            what = say("a professor", "教授") if of_professors else say("a course", "课程")
+            raise ValueError(
+                say(f"focus={self.focus} needs {what}", f"focus={self.focus} 需要给出{what}")
+            )
+        if len(self.subjects) > MOST_SUBJECTS or not (self.subjects or needs_none):
+            raise ValueError(
+                say(
+                    "Name a course, a professor, a major, a subject, a plan's targets or a forum "
+                    f"question; at most {MOST_SUBJECTS}",
+                    f"请给出课程、教授、专业、学科、计划的目标或论坛问题，最多 {MOST_SUBJECTS} 个",
+                )
+            )
+        return self
+
+    @property
+    def courses(self) -> list[str]:
+        return list(self.course or ())
+
+    @property
+    def professors(self) -> list[int | str]:
+        return items_of(self.professor) if self.professor else []
+
+    @property
+    def subjects(self) -> list[Any]:
+        people = [
+            self.names.get(who, who) if isinstance(who, int) else who for who in self.professors
+        ]
+        others = [
+            *(self.major or ()),
+            *(self.plan or ()),
+            *filter(None, [self.subject, self.forum]),
+        ]
+        return [*people, *self.courses, *others]
+
+    @property
+    def language(self) -> Language:
+        return language_of(" ".join(map(str, self.subjects)))
+
+    @property
+    def about(self) -> str:
+        return ", ".join(map(str, self.subjects))[:340]
+
+    def described(self, language: Language) -> str:
+        """Such as "the prerequisites of CODE30"."""
+        if self.focus:
+            return _FOCUS_WORDS[self.focus].say(language, about=self.about)
+        if self.search:
+            return _SEARCH.say(language, about=_conditions(self.search, language))
+        kinds = [(self.plan, _PLAN), (self.major, _MAJOR), (self.professor, _PROFESSOR)]
+        kinds += [(self.course, _COURSE), (self.subject, _MEMO), (self.forum, _FORUM)]
+        return next(phrase for given, phrase in kinds if given).say(language, about=self.about)
+
+    def title(self, language: Language) -> str:
+        is_narrow = self.focus or self.search or self.plan
+        return _TITLE.say(language, about=self.described(language) if is_narrow else self.about)
+
+
+_CONDITIONS = {
+    "text": Phrase("about “{value}”", "关于“{value}”"),
+    "subject": Phrase("in {value}", "学科为 {value}"),
+    "ge": Phrase("general education {value}", "通识类别 {value}"),
+    "units": Phrase("{value} units", "{value} 学分"),
+}
+_SETTINGS: dict[object, Phrase] = {
+    "any": Phrase("any general education", "任何通识类别"),
+    "lower": Phrase("lower division", "低年级课程"),
+    "upper": Phrase("upper division", "高年级课程"),
+    "graduate": Phrase("graduate level", "研究生课程"),
+    "fall": Phrase("has run in fall", "秋季开过"),
+    "winter": Phrase("has run in winter", "冬季开过"),
+    "spring": Phrase("has run in spring", "春季开过"),
+    "summer": Phrase("has run in summer", "夏季开过"),
+    "easiest": Phrase("easiest first", "难度低的在前"),
+    "best": Phrase("best rated first", "评分高的在前"),
+    True: Phrase("no prerequisites", "无先修要求"),
+}
+
+
+def _conditions(search: Search, language: Language) -> str:
+    said = []
+    for name, value in search.model_dump(exclude_defaults=True).items():
+        is_setting = name not in _CONDITIONS or (name, value) == ("ge", "any")
+        phrase = _SETTINGS.get(value, Phrase("{value}", "{value}")) if is_setting else None
+        said.append((phrase or _CONDITIONS[name]).say(language, value=value))
+    return Phrase(", ", "，").say(language).join(said)

@@ -1,0 +1,456 @@
+"""What every brief works with: its look-ups, and the answer that it is writing."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+from pydantic_core import to_jsonable_python
+
+from ..consultation.events import (
+    SECTIONS,
+    Conclusion,
+    Doubt,
+    Evidence,
+    EvidenceAdded,
+    FollowUp,
+    Section,
+    Updated,
+    Visual,
+)
+from ..consultation.log import Log
+from ..core.columns import DERIVED, Column, Kind, Schema
+from ..core.frames import with_provenance
+from ..core.language import Phrase
+from ..core.privacy import caveat
+from ..core.services import declare
+from ..evidence.calculations import analyse
+from ..evidence.lookups import Sources, lookup_tools
+from ..evidence.references import escaped
+from ..evidence.store import Research, Work, failures_in
+from ..evidence.wording import CheckedAnswer, citations_in
+from ..student.record import Record
+from .request import BriefRequest
+
+# The three ways in which a brief's step can end, and the rows that it may find.
+
+
+@dataclass(frozen=True)
+class Row:
+    citation: str
+    """Such as `e2.1`."""
+    cells: dict[Any, Any]
+    """With None for what is missing."""
+
+    def __getitem__(self, column: str) -> Any:
+        return self.cells[column]
+
+    def get(self, column: str) -> Any:
+        return self.cells.get(column)
+
+    def value(self, column: str) -> str:
+        """A reference to a cell's bare value, for words or a heading that say what it is."""
+        return f"{{{self.citation}.{column}:value}}"
+
+    def worded(self, column: str) -> str:
+        """A reference to a cell's value with its meaning, as in "20 ratings"."""
+        return f"{{{self.citation}.{column}}}"
+
+    def in_table(self, column: str) -> str | None:
+        """Under a heading. Units keep their word, as they may be a range or other text."""
+        if self.get(column) in (None, ""):
+            return None
+        return self.worded(column) if column == "units" else self.value(column)
+
+    @property
+    def places(self) -> dict[str, str]:
+        """For a Phrase: `{units}` is the bare value, and `{units_words}` the worded one.
+
+        The citation follows the last value, unless `{cite}` puts it later in the sentence.
+        """
+        bare = {name: self.value(name) for name in self.cells}
+        worded = {f"{name}_words": self.worded(name) for name in self.cells}
+        return bare | worded | {"cite": f"[{self.citation}]"}
+
+
+@dataclass(frozen=True)
+class Found:
+    id: str
+    frame: pd.DataFrame
+
+    @functools.cached_property
+    def rows(self) -> list[Row]:
+        return [
+            Row(f"{self.id}.{number}", {name: _or_none(value) for name, value in cells.items()})
+            for number, cells in enumerate(self.frame.to_dict("records"), 1)
+        ]
+
+    @property
+    def count(self) -> str:
+        """A reference to the number of rows, as in "12 courses"."""
+        return f"{{{self.id}.rows}}"
+
+
+@dataclass(frozen=True)
+class Empty:
+    """The source answered, and has nothing. Only then may a brief say that there is nothing."""
+
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Failed:
+    """The source did not answer. The writer says so in the answer, whatever the recipe does."""
+
+
+Outcome = Found | Empty | Failed
+
+
+def rows_of(outcome: Outcome | None) -> list[Row]:
+    return outcome.rows if isinstance(outcome, Found) else []
+
+
+def _or_none(value: Any) -> Any:
+    return None if pd.api.types.is_scalar(value) and pd.isna(value) else value
+
+
+# What CourseScope's reviews cover, as a row that an answer can cite.
+
+COVERAGE_YEARS = {"reviews_year": 2013, "professors_year": 2020}
+"""From the script that builds CourseScope's database. Its replies do not say."""
+
+COVERAGE = declare(
+    "CourseScope's coverage",
+    Schema(
+        DERIVED,
+        (
+            Column(
+                "reviews_year",
+                Kind.INTEGER,
+                "CourseScope keeps no review from before this year",
+                label=Phrase("Reviews since", "评价的起始年份"),
+                wording=Phrase("reviews from {value} on", "收录 {value} 年以来的评价"),
+                unit="year",
+            ),
+            Column(
+                "professors_year",
+                Kind.INTEGER,
+                "It keeps no professor who has had no review since this year",
+                label=Phrase("Professors reviewed since", "教授的起始年份"),
+                wording=Phrase(
+                    "only professors reviewed since {value}", "只收录 {value} 年以来有评价的教授"
+                ),
+                unit="year",
+            ),
+        ),
+    ),
+)
+
+
+# A brief's steps: look-ups and statistics, each recorded as evidence.
+
+_FAILURE = Phrase("Could not look up “{title}”. {why}", "未能查询“{title}”。{why}")
+_PART_FAILED = Phrase("“{title}” is incomplete. {why}", "“{title}”不完整。{why}")
+_UNNAMED = Phrase("professor no. {id}", "编号为 {id} 的教授")
+
+
+class Steps:
+    def __init__(self, log: Log, research: Research) -> None:
+        self._log, self._research = log, research
+        self.sources = research.sources
+        self.language = log.state.language
+        self.failures: list[str] = []
+        """What could not be looked up, and why."""
+        self.absences: list[str] = []
+        """What the sources said where they had nothing."""
+        self._names: dict[int, str] = {}
+
+    def can(self, method: str) -> bool:
+        """Whether the consultation has the source of this look-up."""
+        tool = lookup_tools().get(method)
+        return tool is not None and self.sources.offers(tool.source.key)
+
+    @contextlib.contextmanager
+    def using(self, key: str, client: object) -> Iterator[None]:
+        """Look-ups in one source go through this client for a while, as to count them."""
+        clients = {s: client if s.key == key else own for s, own in self.sources.clients.items()}
+        self._research.sources = Sources(clients)
+        try:
+            yield
+        finally:
+            self._research.sources = self.sources
+
+    def record(self, request: BriefRequest) -> Record | None:
+        """The consultation's record, with whatever the request adds to it."""
+        record_id = self._log.state.record_id
+        if record_id is None:
+            return None if request.completed is None else Record(request.completed)
+        return Record(self._log.frames[record_id]).updated(request.completed)
+
+    @property
+    def record_id(self) -> str | None:
+        return self._log.state.record_id
+
+    async def look_up(self, method: str, **arguments: Any) -> Outcome:
+        given = {name: _single(value) for name, value in arguments.items() if value is not None}
+        return self._outcome(await self._research.fetch(method, given))
+
+    async def work_out(self, title: str, work: Work, *, is_personal: bool = False) -> Outcome:
+        return self._outcome(await self._research.work_out(title, work, is_personal=is_personal))
+
+    def _outcome(self, evidence: Evidence) -> Outcome:
+        notes = " ".join(evidence.notes)
+        if evidence.status == "error":
+            self.failures.append(_FAILURE.say(self.language, title=evidence.title, why=notes))
+            return Failed()
+        frame = self._log.frames[evidence.id]
+        if why := " ".join(failures_in(frame)):
+            self.failures.append(_PART_FAILED.say(self.language, title=evidence.title, why=why))
+        if frame.empty:
+            self.absences += evidence.notes
+            return Failed() if why else Empty(notes)
+        if {"professor_id", "professor"} <= set(frame):
+            self._names |= dict(frame[["professor_id", "professor"]].dropna().to_numpy())
+        return Found(evidence.id, frame)
+
+    def analyse(self, statistic: str, of: Found, **arguments: Any) -> Found:
+        if not of.frame["prov_complete"].all():
+            arguments["allow_incomplete"] = True  # the look-up has left a doubt that says so
+        id_ = analyse(self._log, statistic, of.id, arguments).id
+        return Found(id_, self._log.frames[id_])
+
+    def add_evidence(self, frame: pd.DataFrame, title: str, **fields: Any) -> Found:
+        """Rows that no look-up gave, such as the student's own."""
+        evidence = self._log.new_evidence(frame, title=title[:400], **fields)
+        self._log.add(EvidenceAdded(evidence=evidence))
+        return Found(evidence.id, self._log.frames[evidence.id])
+
+    def name(self, row: Row) -> str:
+        id_ = row["professor_id"]
+        return self._names.get(id_) or _UNNAMED.say(self.language, id=id_)
+
+
+def _single(value: Any) -> Any:
+    return value[0] if isinstance(value, list) and len(value) == 1 else value
+
+
+# What every recipe works with: its look-ups, and the answer and board that it is writing.
+
+_MOST_FOLLOW_UPS = 6
+
+_METHOD = Phrase("How this was worked out", "计算方法与误差范围")
+_COVERAGE_TITLE = Phrase("What CourseScope covers", "CourseScope 的收录范围")
+_COVERAGE = Phrase(
+    "CourseScope holds no reviews from before {reviews_year}, and no professor who has had no "
+    "review since {professors_year} {cite}.",
+    "CourseScope 不含 {reviews_year} 年以前的评价，也不含 {professors_year} 年以来"
+    "没有任何评价的教授 {cite}。",
+)
+_GAPS = caveat(
+    "**Part of this could not be looked up, so the answer may be incomplete.**",
+    "**有部分内容查询失败，因此回答可能不完整。**",
+)
+
+
+class Writer(Steps):
+    """Text is written in references, which `publish` has the checker write out."""
+
+    def __init__(self, log: Log, research: Research) -> None:
+        super().__init__(log, research)
+        self.notices: list[str] = []
+        self.uses_reviews = False
+        self.has_shown_courses = False
+        self._headline = ""
+        self._paragraphs: list[str] = []
+        self._method: list[str] = []
+        self._claims: dict[str, bool] = {}
+        self._doubts: list[dict[str, Any]] = []
+        self._follow_ups: dict[str, FollowUp] = {}
+        self._visuals: dict[Section, Visual] = {}
+        self._stamp: dict[str, Any] = {"author": "code", "turn": log.state.turn}
+
+    def say(self, phrase: Phrase, row: Row | None = None, /, **values: object) -> str:
+        """The phrase's places are the row's columns, and `values`."""
+        return phrase.say(self.language, **(row.places if row else {}) | values)
+
+    def joined(self, items: Iterable[str]) -> str:
+        return self.say(Phrase(", ", "、")).join(items)
+
+    def sentences(self, items: Iterable[str]) -> str:
+        return self.say(Phrase(" ", "")).join(filter(None, items))
+
+    def answer(self, text: str, *, sure: bool = True) -> None:
+        """The one sentence that answers the question. Any later one is an ordinary finding."""
+        if not self._headline:
+            self._headline = text
+            self.conclude(text, sure=sure)
+        elif text != self._headline:
+            self.finding(text, sure=sure)
+
+    def finding(self, text: str, *, sure: bool = True) -> None:
+        """A paragraph of the answer that is a conclusion too."""
+        self.paragraph(text)
+        self.conclude(text, sure=sure)
+
+    def paragraph(self, text: str) -> None:
+        if text and text not in self._paragraphs:
+            self._paragraphs.append(text)
+
+    def method(self, text: str) -> None:
+        """For the part of the answer that opens on a click."""
+        if text not in self._method:
+            self._method.append(text)
+
+    def conclude(self, text: str, *, sure: bool = True) -> None:
+        """On the board only. A sentence that rests on no row is no conclusion."""
+        self._claims[text] = sure
+
+    def notice_once(self, phrase: Phrase) -> None:
+        """Under the answer, unless an earlier turn has said it."""
+        said = {*self.notices, *(each for turn in self._log.state.turns for each in turn.notices)}
+        if said.isdisjoint(phrase):
+            self.notices.append(self.say(phrase))
+
+    def say_coverage(self) -> None:
+        """Which reviews CourseScope lacks. It is said once in a consultation."""
+        titles = (each.title for each in self._log.state.evidence.values())
+        if self.uses_reviews and self.has_content and set(_COVERAGE_TITLE).isdisjoint(titles):
+            frame = with_provenance(pd.DataFrame([COVERAGE_YEARS], dtype="Int64"), "derived")
+            years = self.add_evidence(frame, self.say(_COVERAGE_TITLE), origin="derived")
+            self.paragraph(self.say(_COVERAGE, years.rows[0]))
+
+    def doubt(self, claim: Phrase, check: Phrase, about: Found | None, reason: str = "") -> None:
+        doubt = {"claim": self.say(claim), "reason": reason[:1_800], "next_action": self.say(check)}
+        if not any(doubt.items() <= each.items() for each in self._doubts):
+            self._doubts.append(doubt | {"evidence_ids": (about.id,) if about else ()})
+
+    def follow_up(self, **brief: Any) -> None:
+        """Offer another brief, by its arguments."""
+        words = BriefRequest.of(**brief).described(self.language)
+        question = words[0].upper() + words[1:400]
+        as_saved = to_jsonable_python(brief)
+        self._follow_ups[question] = FollowUp(question=question, brief=as_saved, **self._stamp)
+
+    def chart(self, name: str, title: Phrase, of: Found, section: Section = "conclusions") -> None:
+        visual = Visual(
+            section=section,
+            title=self.say(title),
+            origin="evidence",
+            chart=name,
+            evidence_ids=(of.id,),
+            **self._stamp,
+        )
+        self._visuals.setdefault(section, visual)
+
+    def table(self, headings: Sequence[Phrase], rows: Iterable[Sequence[str | None]]) -> str:
+        """In Markdown, without the columns that have no value."""
+        lines = [[self.say(heading) for heading in headings], ["---"] * len(headings), *rows]
+        kept = [place for place in range(len(headings)) if any(line[place] for line in lines[2:])]
+        return "\n".join(f"| {' | '.join(line[i] or '–' for i in kept)} |" for line in lines)
+
+    @property
+    def has_content(self) -> bool:
+        return bool(self._headline or self._paragraphs)
+
+    async def written(self) -> CheckedAnswer:
+        """The answer first, then what could not be looked up, the reasons and the method."""
+        failures = "\n".join(f"- {plain(each)}" for each in dict.fromkeys(self.failures))
+        parts = [self._headline]
+        if failures:
+            parts += [self.say(_GAPS), failures]
+        parts += self._paragraphs
+        if self._method:
+            parts += [f"::: details {self.say(_METHOD)}", *self._method, ":::"]
+        text = "\n\n".join(filter(None, parts))
+        written = await self._log.checker.answer_off_loop(text, self.language, by_code=True)
+        # A status code or a timeout in an error's message is no claim about a course.
+        start = written.text.find(failures)
+        figures = (each for each in written.figures if not 0 <= each.start - start < len(failures))
+        return replace(written, figures=tuple(figures))
+
+    async def publish(self, *, is_whole_turn: bool) -> None:
+        """Put the conclusions, doubts, follow-ups and charts on the board."""
+        prefix = f"b{len(self._log.events)}-"
+        made = [
+            await self._conclusion(f"{prefix}c{number}", text, sure)
+            for number, (text, sure) in enumerate(self._claims.items(), 1)
+        ]
+        self._log.add(
+            Updated(
+                conclusions=tuple(each for each in made if each.evidence_ids),
+                doubts=tuple(
+                    Doubt(id=f"{prefix}d{number}", **doubt, **self._stamp)
+                    for number, doubt in enumerate(self._doubts, 1)
+                ),
+                follow_ups=tuple(self._follow_ups.values())[:_MOST_FOLLOW_UPS],
+                visuals=tuple(self._visuals.values()),
+                # A model may have made other look-ups, which only it can account for.
+                synced=SECTIONS if is_whole_turn else (),
+            )
+        )
+
+    async def _conclusion(self, id_: str, text: str, sure: bool) -> Conclusion:
+        written = await self._log.checker.answer_off_loop(text, self.language, by_code=True)
+        ids = dict.fromkeys(each.evidence_id for each in citations_in(written.text))
+        cited = [self._log.state.evidence[each] for each in ids if each in self._log.frames]
+        sure = sure and all(figure.ok for figure in written.figures)
+        sure = sure and not any(each.self_reported or each.forum for each in cited)
+        return Conclusion(
+            id=id_,
+            text=written.text,
+            confidence="supported" if sure else "tentative",
+            evidence_ids=tuple(each.id for each in cited)[:40],
+            figures=written.figures,
+            facts=written.facts,
+            **self._stamp,
+        )
+
+
+def plain(text: object) -> str:
+    """A name on one line, such that Markdown reads nothing into it."""
+    return escaped(" ".join(str(text).split()))
+
+
+# Says which of the student's courses a brief has used, so that a misreading can be seen.
+
+_MOST_LISTED = 12
+
+_FROM_THE_RECORD = Phrase(
+    "This uses the record that you gave earlier [{id}].", "这里使用了你之前提供的成绩记录 [{id}]。"
+)
+_TITLE = Phrase("The courses that you gave", "你提供的课程")
+_YOU_GAVE = Phrase("You gave {courses}.", "你提供的课程：{courses}。")
+_MANY = Phrase("This uses the courses that you gave [{id}].", "这里使用了你提供的课程 [{id}]。")
+_NO_GRADE = {
+    "done": Phrase("{courses} with no grade", "{courses}（未提供成绩）"),
+    "in progress": Phrase("{courses} as in progress", "{courses}（在修）"),
+    "not passed": Phrase("{courses} as not passed", "{courses}（未通过）"),
+    "transfer": Phrase("{courses} as transfer credit", "{courses}（转学分）"),
+}
+
+
+def say_which_record(writer: Writer, request: BriefRequest) -> None:
+    if writer.record_id:
+        writer.paragraph(writer.say(_FROM_THE_RECORD, id=writer.record_id))
+    if not request.completed or writer.has_shown_courses:
+        return
+    writer.has_shown_courses = True
+    frame, title = Record(request.completed).frame, writer.say(_TITLE)
+    given = writer.add_evidence(frame, title, origin="student", self_reported=True)
+    if len(given.rows) > _MOST_LISTED:
+        writer.paragraph(writer.say(_MANY, id=given.id))
+    else:
+        writer.paragraph(writer.say(_YOU_GAVE, courses=_listed(writer, given)))
+
+
+def _listed(writer: Writer, given: Found) -> str:
+    graded = (row for row in given.rows if row["grade"] not in _NO_GRADE)
+    parts = [f"{row['course']}: {row.value('grade')}" for row in graded]
+    for standing, phrase in _NO_GRADE.items():
+        if courses := [row["course"] for row in given.rows if row["grade"] == standing]:
+            parts.append(f"{writer.say(phrase, courses=writer.joined(courses))} [{given.id}]")
+    return writer.say(Phrase("; ", "；")).join(parts)

@@ -1,1 +1,0 @@
-"""Internal: statistics and prerequisites. Frames go in, and frames or values come out."""

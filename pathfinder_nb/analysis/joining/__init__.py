@@ -1,1 +1,0 @@
-"""Rows of two sources side by side: grades, ratings and catalog entries."""

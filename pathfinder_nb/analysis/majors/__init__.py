@@ -1,1 +1,0 @@
-"""Internal: a change-of-major rule as a checklist, judged against a student's record."""

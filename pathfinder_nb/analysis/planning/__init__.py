@@ -1,1 +1,0 @@
-"""Internal: from a record and targets to a plan, term by term."""

@@ -1,1 +1,0 @@
-"""Internal: what is said of a plan that has been solved."""

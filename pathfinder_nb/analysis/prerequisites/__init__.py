@@ -1,1 +1,0 @@
-"""Internal: reads a prerequisite's wording, and judges it against a student's courses."""

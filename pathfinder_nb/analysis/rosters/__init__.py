@@ -1,1 +1,0 @@
-"""Many students against one goal, from one spreadsheet."""

@@ -1,1 +1,0 @@
-"""Internal: statistics on frames of reviews."""

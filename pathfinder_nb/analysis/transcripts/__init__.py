@@ -1,1 +1,0 @@
-"""Internal: a student's record, read from a transcript, a table or a few typed words."""

@@ -1,1 +1,0 @@
-"""Internal: ties each figure and quotation in a text to one cell of its evidence."""

@@ -1,1 +1,0 @@
-"""Internal: a modest net under what a model types. It finds slips, and proves nothing."""

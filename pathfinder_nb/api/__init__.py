@@ -1,1 +1,0 @@
-"""Internal: the synchronous objects that `pathfinder_nb` exports."""

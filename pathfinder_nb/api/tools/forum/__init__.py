@@ -1,1 +1,0 @@
-"""The five forum tools, as CC98-SearchPro defines them."""

@@ -1,0 +1,1 @@
+"""What a model needs: its tools, the loop that runs it, MCP and evaluation."""

@@ -1,0 +1,74 @@
+"""Asks each question in a new consultation, and scores what comes back."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from ..consultation.consultation import Consultation
+from ..consultation.log import Turn
+from ..evidence.wording import CITATION_GROUP
+from ..sources.coursescope.service import CourseScope
+
+if TYPE_CHECKING:
+    from pydantic_ai.models import Model
+
+
+@dataclass(frozen=True)
+class Question:
+    kind: str
+    text: str
+    expects: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Score:
+    question: Question
+    turn: Turn
+
+    @property
+    def right(self) -> bool:
+        """By the model's own words: the notices that code adds may hold the right figure."""
+        said = CITATION_GROUP.sub("", self.turn.answer)
+        found = all(re.search(each, said, re.IGNORECASE) for each in self.question.expects)
+        return self.turn.status == "answered" and found
+
+    @property
+    def asked(self) -> bool:
+        return self.turn.status == "needs_input"
+
+    def __str__(self) -> str:
+        passed = self.asked if self.question.kind == "advice" else self.right
+        outcome = f"{'pass' if passed else 'FAIL'}  {self.turn.status:<11}"
+        return f"{outcome} calls {self.turn.usage.calls:<2}  {self.question.text}"
+
+
+def questions() -> list[Question]:
+    text = files(__package__).joinpath("evaluation.toml").read_text("utf-8")
+    return [Question(**each) for each in tomllib.loads(text)["questions"]]
+
+
+def score(model: Model | str | None, question: Question) -> Score:
+    return Score(question, Consultation(model, CourseScope(demo=True)).ask(question.text))
+
+
+def summary(scores: Sequence[Score]) -> dict[str, str]:
+    def share(outcomes: Sequence[bool]) -> str:
+        return f"{sum(outcomes)} of {len(outcomes)}"
+
+    advice = [each for each in scores if each.question.kind == "advice"]
+    others = [each for each in scores if each.question.kind != "advice"]
+    figures = [f for each in scores for f in each.turn.figures if f.verdict != "given"]
+    return {
+        "Right facts": share([each.right for each in others if each.question.expects]),
+        "Verified figures": share([figure.ok for figure in figures]),
+        "Figures that code wrote": share([f.basis == "reference" and f.ok for f in figures]),
+        "Clarified when needed": share([each.asked for each in advice]),
+        "Did not clarify otherwise": share([not each.asked for each in others]),
+        "Failed turns": share([each.turn.status == "failed" for each in scores]),
+        "Model calls a question": f"{sum(s.turn.usage.calls for s in scores) / len(scores):.1f}",
+    }

@@ -1,0 +1,227 @@
+"""Judges a finished answer: what the model must repair, and what the student must be told."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from ..consultation.board import Refusal, UpdateRequest, decide
+from ..consultation.events import SECTIONS, Conclusion, Ended, Evidence, Updated
+from ..consultation.log import State
+from ..core.language import Phrase
+from ..core.loop import in_thread
+from ..core.meanings import origins_of
+from ..core.messages import listed
+from ..core.privacy import caveat
+from ..evidence.verifying import for_model, for_student
+from ..evidence.wording import CheckedAnswer, citations_in
+from .chat import Flaw
+from .prompt import Context
+
+# Two rules of thumb about a student's message. Neither can take a decision from the model.
+#
+# One sends an eager clarifying question back once. The other adds a warning to an answer.
+
+
+def _words(*choices: str) -> re.Pattern[str]:
+    return re.compile("|".join(choices), re.IGNORECASE | re.ASCII)
+
+
+_CODE = re.compile(
+    r"(?<![A-Za-z])(?:[A-Z]{2,4}[ -]?\d{1,3}[A-Za-z]{0,2}|[A-Za-z]{3,4} ?\d{1,3}[A-Da-d]"
+    r"|[a-z]{3,4}\d{1,3})(?![A-Za-z\d])"
+)
+_COURSES = r"(?:(?<!of )courses?|class(?:es)?|electives?|GEs?)\b"
+_TEACHERS = r"(?:prof(?:essor)?s?|instructors?|teachers?|lecturers?|sections?)\b"
+_ABOUT_A_FACT = _words(
+    r"\b(?:units?|credits?|prereq\w*|ratings?|rated|how many|who (?:teaches|taught))\b|学分|先修"
+    r"|评分|谁教"
+)
+_FIRST_PERSON = _words(r"\b(?:I|my)\b|\bfor me\b|我")
+_CAMPUS = _words(
+    rf"\b(?:{_COURSES}|{_TEACHERS}|(?:majors?|minors?|units?|credits?|prereq\w*|gpa|grad(?:es?|ing)"
+    r"|exams?|midterms?|teach\w*|taught|rat(?:ed|ings?)|reviews?|quarter|semester|enroll?\w*|campus"
+    r"|davis|tuition|degree|department|deadline|advis[eo]r|homework|easy|hard)\b)",
+    r"课|教授|老师|专业|学分|先修|绩点|考试|评分|评价|学期|学费|校|给分|难",
+)
+_A_NAME = re.compile(r"(?:[a-z] |[\u3400-\u9fff] ?)[A-Z][a-z]+|[A-Z][a-z]+ ?[\u3400-\u9fff]")
+_COURTESY = _words(r"\b(?:thanks?|thx|hi|hello|hey|bye|goodbye)\b|谢|你好|您好|再见")
+
+
+def is_plain_lookup(question: str) -> bool:
+    about_a_fact = _CODE.search(question) and _ABOUT_A_FACT.search(question)
+    return bool(about_a_fact) and not _FIRST_PERSON.search(question)
+
+
+def is_about_campus(question: str, answer: str) -> bool:
+    if _CODE.search(answer):
+        return True
+    if _COURTESY.search(question) and not re.search("[?？吗]", question):
+        return False
+    asked = any(cue.search(question) for cue in (_CODE, _CAMPUS, _A_NAME))
+    return asked or (bool(_CAMPUS.search(answer)) and not _COURTESY.search(question))
+
+
+# A model's changes to the board, and those that code makes for it once it has answered.
+
+_EVIDENCE_ID = re.compile(r"[\[【{]\s*e\d", re.IGNORECASE)
+_MOST_CONCLUSIONS = 6
+_LONGEST_PASSAGE = 1_200
+
+
+async def update_board(context: Context, request: UpdateRequest) -> Updated:
+    log = context.log
+
+    def decided() -> tuple[int, Updated]:
+        state = log.state
+        return state.revision, decide(state, request, log.checker, hidden=context.hidden)
+
+    while True:
+        revision, event = await in_thread(decided)
+        # Otherwise a person edited the board meanwhile, and may have taken one of these ids.
+        if revision == log.state.revision:
+            log.add(event)
+            return event
+
+
+async def complete_board(context: Context, answer: str) -> None:
+    """The answer has taken in the results, so what it cites becomes the conclusions.
+
+    They stay tentative: only the model or a person can call one supported.
+    """
+    log = context.log
+    if not log.state.current_lookups:
+        return
+    if lacks_conclusion(log.state):
+        for passage in _cited_passages(answer)[:_MOST_CONCLUSIONS]:
+            with contextlib.suppress(Refusal):
+                await update_board(context, UpdateRequest(conclusions=[{"text": passage}]))
+    if log.state.board.stale:
+        log.add(Updated(synced=SECTIONS))
+
+
+def lacks_conclusion(state: State) -> bool:
+    """Whether this question found rows, and no conclusion of its own cites any."""
+    found_rows = any(each.status == "success" for each in state.current_lookups)
+    written = any(c.turn == state.turn and c.evidence_ids for c in state.board.conclusions)
+    return found_rows and not written
+
+
+def names_evidence(text: str) -> bool:
+    """Whether a model's text has a reference or a citation."""
+    return _EVIDENCE_ID.search(text) is not None
+
+
+def _cited_passages(answer: str) -> list[str]:
+    """Paragraphs, so that a table keeps its header; or the lines of one that is too long."""
+    passages = []
+    for paragraph in answer.split("\n\n"):
+        passages += [paragraph] if len(paragraph) <= _LONGEST_PASSAGE else paragraph.splitlines()
+    return [each for each in passages if names_evidence(each)]
+
+
+# Judges a finished answer: what the model must repair, and what the student must be told.
+
+_NO_EVIDENCE = caveat(
+    "This answer rests on no evidence: it is only the model's word.",
+    "此回答没有任何证据支持，只是模型自己的说法。",
+)
+_NOTHING_CITED = caveat(
+    "This answer cites none of what was looked up, so compare it with the evidence yourself.",
+    "此回答没有引用任何查到的内容，请自行对照证据。",
+)
+_OLD = Phrase("“{title}” was fetched {days} days ago", "“{title}”获取于 {days} 天前")
+_MAY_HAVE_CHANGED = Phrase("{ages}, and may have changed.", "{ages}，可能已有变化。")
+_USERS_OWN = Phrase(
+    "This uses data from the notebook ({titles}), which is not official.",
+    "此回答使用了笔记本中的数据（{titles}），并非官方数据。",
+)
+_INCOMPLETE = {
+    Flaw.CUT_OFF: caveat(
+        "The model's reply was cut off, so this answer is incomplete.",
+        "模型的回答被截断了，因此并不完整。",
+    ),
+    Flaw.FILTERED: caveat(
+        "The provider's content filter cut off the reply, so this answer is incomplete.",
+        "模型服务商的内容过滤截断了回复，因此回答并不完整。",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Review:
+    context: Context
+    written: str
+    """As the model wrote it, with its references."""
+    answer: CheckedAnswer
+    notices: tuple[str, ...]
+    is_complete: bool
+
+    def faults(self) -> list[str]:
+        state, found = self.context.log.state, []
+        if failed := for_model(self.answer.text, self.answer.figures, self.context.hidden):
+            found.append(f"In the answer: {failed} Write it again.")
+        own = (each for each in state.board.conclusions if each.turn == state.turn)
+        return found + conclusion_faults(self.context, own)
+
+    def ending(self, *more_notices: str) -> Ended:
+        return Ended(
+            status="answered",
+            answer=self.answer.text,
+            figures=self.answer.figures,
+            facts=self.answer.facts,
+            notices=(*self.notices, *more_notices),
+            stale=("conclusions",) if lacks_conclusion(self.context.log.state) else (),
+        )
+
+
+async def review_of(context: Context, written: str, flaw: Flaw | None) -> Review:
+    def reviewed() -> Review:
+        language = context.log.state.language
+        answer = context.log.checker.answer(written, language, hidden=context.hidden)
+        notices = list(_notices(context, answer))
+        if flaw in _INCOMPLETE:
+            notices.insert(0, _INCOMPLETE[flaw].say(language))
+        return Review(context, written, answer, tuple(notices), flaw not in _INCOMPLETE)
+
+    return await in_thread(reviewed)
+
+
+def conclusion_faults(context: Context, conclusions: Iterable[Conclusion]) -> list[str]:
+    return [
+        f"In {each.id}: {for_model(each.text, each.figures, context.hidden)} "
+        "Correct it by its id, or remove it."
+        for each in conclusions
+        if each.unverified and each.author == "model"
+    ]
+
+
+def _notices(context: Context, answer: CheckedAnswer) -> Iterator[str]:
+    state = context.log.state
+    language = state.language
+    if failed := for_student(answer.text, answer.figures, language):
+        yield failed
+    ids = dict.fromkeys(c.evidence_id for c in citations_in(answer.text) if state.can_cite(c))
+    if cited := [state.evidence[id_] for id_ in ids if state.evidence[id_].origin != "student"]:
+        yield from _about_evidence(context, cited)
+    elif any(each.status == "success" for each in state.current_lookups):
+        yield _NOTHING_CITED.say(language)
+    elif all(each.status == "error" for each in state.current_lookups) and is_about_campus(
+        state.turns[-1].question, answer.text
+    ):
+        yield _NO_EVIDENCE.say(language)
+    yield from context.limits_met(language)
+
+
+def _about_evidence(context: Context, cited: list[Evidence]) -> Iterator[str]:
+    language = context.log.state.language
+    if own := [each.title for each in cited if each.origin == "notebook"]:
+        yield _USERS_OWN.say(language, titles=listed(own))
+    origins = (origin for each in cited for origin in origins_of(context.log.frames[each.id]))
+    for warning in dict.fromkeys(each for origin in origins for each in origin.caveats):
+        yield warning.say(language)
+    old = [(each.title, days) for each in cited if (days := each.age_in_days()) > 1]
+    if ages := [_OLD.say(language, title=title, days=days) for title, days in old]:
+        yield _MAY_HAVE_CHANGED.say(language, ages=listed(ages))

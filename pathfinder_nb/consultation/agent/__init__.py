@@ -1,1 +1,0 @@
-"""Internal: the model's loop, its tools and its providers."""

@@ -1,1 +1,0 @@
-"""Internal: the messages to and from a model, whatever its provider."""

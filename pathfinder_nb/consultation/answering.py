@@ -1,0 +1,177 @@
+"""A turn with no model: read the question, then answer, decline or ask back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from ..advice.briefs import NO_ANSWER, NO_MODEL, as_turn, brief_ending
+from ..advice.question_names import Finder
+from ..advice.questions import (
+    LIMITS,
+    LONGEST_SEARCH,
+    TOPICS,
+    Decision,
+    Need,
+    read,
+    starters,
+    summary_of,
+    topic_of,
+)
+from ..advice.request import BriefRequest
+from ..advice.writer import plain
+from ..core.errors import ServiceError
+from ..core.language import Language, Phrase
+from ..evidence.lookups import Sources
+from .events import Clarification, Ended, Reading, Understood
+from .log import Log
+
+_CAN_SHOW = Phrase("We can show instead: {things}.", "我们可以提供的有：{things}。")
+_CAN_ANSWER = Phrase(
+    "With no model, I can answer from the data about a course, its prerequisites, professors and "
+    "grades, about changing major, and about what to take next. For example: {examples}",
+    "没有模型时，我可以根据数据回答有关课程、先修要求、教授、成绩、转专业和选课计划的问题。例如：{examples}",
+)
+_NOT_SURE = Phrase(
+    "I am not sure what you are asking, and would rather not guess.",
+    "我不确定你想问什么，不想乱猜。",
+)
+_WHICH_OF_THESE = Phrase("Did you mean one of these?", "你想问的是其中之一吗？")
+_PICK_OR_REPHRASE = Phrase(
+    "Pick one, or ask again in fewer words. If it is none of these, our sources probably cannot "
+    "say.",
+    "请选一项，或用更简短的话再问一次。如果都不是，我们的数据来源很可能无法回答。",
+)
+_UNKNOWN = Phrase(
+    "Our sources have no course, professor or major called {names}, so they cannot say. Check the "
+    "spelling; they cover UC Davis only.",
+    "我们的数据来源中没有名为 {names} 的课程、教授或专业，因此无法回答。请检查拼写；"
+    "数据仅涵盖 UC Davis。",
+)
+_NO_RULE = Phrase(
+    "Our sources cannot say, as CourseScope has no change-of-major rule for {names}. Ask that "
+    "major's advisor.",
+    "CourseScope 没有 {names} 的转专业规定，我们的数据来源无法回答。请咨询该专业的顾问。",
+)
+_WHICH_NAMESAKE = Phrase("Which {name} do you mean?", "你指的是哪个 {name}？")
+_SEVERAL_FIT = Phrase("That name fits more than one.", "符合这个名字的不止一个。")
+_WHICH: dict[Need, Phrase] = {
+    "course": Phrase("Which course do you mean?", "你问的是哪门课？"),
+    "professor": Phrase("Which professor do you mean?", "你问的是哪位教授？"),
+    "major": Phrase("Which major do you mean?", "你问的是哪个专业？"),
+}
+_NONE_FOUND = Phrase(
+    "Our sources know none that the question names, so they cannot say yet.",
+    "问题中没有我们的数据来源认识的名称，所以暂时无法回答。",
+)
+_PASSED_OVER = Phrase("This answer takes no account of: {words}", "这个回答没有考虑：{words}")
+_NAMES_FAILED = Phrase(
+    "Could not look up the names in the question. {why}", "未能查询问题中的名称。{why}"
+)
+
+
+async def answer_from_data(log: Log, sources: Sources, *, is_demo: bool) -> None:
+    """Answer the open turn's question, or go on with it after the student's reply."""
+    await as_turn(log, _ending(log, sources, is_demo=is_demo))
+
+
+async def _ending(log: Log, sources: Sources, *, is_demo: bool) -> Ended:
+    state, language = log.state, log.state.language
+    turn = state.turns[-1]
+    readings = (each.reading for each in reversed(state.turns) if each.reading)
+    last = next((each for each in readings if each.topic != "hello"), None)
+    replies = [each.text for each in state.answers.values() if each.turn == state.turn]
+    try:
+        if not sources.offers("cs"):
+            decision = _for_the_forum(turn.question, language)
+        elif turn.reading and replies:
+            decision = await _read_reply(replies[-1], turn.reading, Finder(sources), language)
+        else:
+            decision = await read(turn.question, Finder(sources), last, language)
+    except ServiceError as error:
+        log.add(Understood(reading=Reading(kind="unclear")))
+        why = _NAMES_FAILED.say(language, why=error)
+        return Ended(status="failed", notices=(NO_ANSWER.say(language), why))
+    log.add(Understood(reading=decision.reading))
+    if decision.brief is None:
+        return _without_a_brief(decision, language, is_demo=is_demo)
+    request = BriefRequest.of(**decision.brief)
+    ending = await brief_ending(log, sources, request, if_empty="answered")
+    if decision.words and ending.status == "answered":
+        passed_over = _PASSED_OVER.say(language, words=_quoted(decision.words))
+        ending = ending.model_copy(update={"notices": (passed_over, *ending.notices)})
+    return ending
+
+
+async def _read_reply(reply: str, asked: Reading, finder: Finder, language: Language) -> Decision:
+    """A reply picks an alternative, supplies the missing name, or is a question of its own."""
+    for alternative in asked.alternatives:
+        if alternative.label.casefold() == reply.casefold():
+            return Decision(_reading_of(alternative.brief, asked, language), alternative.brief)
+    decision = await read(reply, finder, asked, language, is_reply=True)
+    # Spans are places in the turn's question, and the reply is another text.
+    reading = decision.reading.model_copy(update={"spans": asked.spans})
+    return replace(decision, reading=reading)
+
+
+def _for_the_forum(question: str, language: Language) -> Decision:
+    """Where the forum is the only source, every question is a search of it."""
+    brief = {"forum": question.strip("?？。 ")[:LONGEST_SEARCH] or question}
+    summary = summary_of(BriefRequest.of(**brief), language)
+    return Decision(Reading(kind="forum", topic="forum", summary=summary), brief)
+
+
+def _reading_of(brief: dict[str, Any], asked: Reading, language: Language) -> Reading:
+    request, topic = BriefRequest.of(**brief), topic_of(brief)
+    changes = {
+        "kind": TOPICS[topic].kind,
+        "topic": topic,
+        "courses": tuple(request.courses) or asked.courses,
+        "professors": tuple(request.names.values()),
+        "professor_ids": tuple(request.names),
+        "summary": summary_of(request, language),
+        "alternatives": tuple(each for each in asked.alternatives if each.brief != brief),
+    }
+    return asked.model_copy(update=changes)
+
+
+def _without_a_brief(decision: Decision, language: Language, *, is_demo: bool) -> Ended:
+    labels = tuple(each.label for each in decision.reading.alternatives)
+    examples = " ".join(f"“{each}”" for each in starters(language, demo=is_demo)[:2])
+    instead = _CAN_ANSWER.say(language, examples=examples)
+    if labels:
+        instead = _CAN_SHOW.say(language, things=Phrase("; ", "；").say(language).join(labels))
+
+    match decision.obstacle:
+        case "namesakes":
+            question = _WHICH_NAMESAKE.say(language, name=decision.words[0][:200])
+            return _asking(question, _SEVERAL_FIT.say(language), labels)
+        case "needs a name":
+            question = _WHICH[TOPICS[decision.reading.topic].needs[0]].say(language)
+            return _asking(question, _NONE_FOUND.say(language), ())
+        case "not understood" if labels:
+            question = f"{_NOT_SURE.say(language)} {_WHICH_OF_THESE.say(language)}"
+            return _asking(question, _PICK_OR_REPHRASE.say(language), labels)
+        case "not understood":
+            opening = [_NOT_SURE.say(language)]
+        case "unknown name":
+            opening = [_UNKNOWN.say(language, names=plain(_quoted(decision.words)))]
+        case "no such major":
+            opening = [_NO_RULE.say(language, names=plain(", ".join(decision.words)))]
+        case _:
+            opening = [LIMITS[topic].say(language) for topic in decision.limits]
+    return _plain("\n\n".join([*opening, instead]), language)
+
+
+def _asking(question: str, reason: str, options: tuple[str, ...]) -> Ended:
+    asked = Clarification(question=question, reason=reason, options=options)
+    return Ended(status="needs_input", clarification=asked)
+
+
+def _plain(answer: str, language: Language) -> Ended:
+    return Ended(status="answered", answer=answer, notices=(NO_MODEL.say(language),))
+
+
+def _quoted(words: Sequence[str]) -> str:
+    return ", ".join(f"“{each[:200]}”" for each in words[:8])

@@ -1,1 +1,0 @@
-"""Internal: who may change the board, and how."""

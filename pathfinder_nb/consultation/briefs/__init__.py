@@ -1,1 +1,0 @@
-"""Internal: fixed research recipes that fill the board from data alone."""

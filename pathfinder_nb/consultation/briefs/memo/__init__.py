@@ -1,1 +1,0 @@
-"""An advisor's memo on one subject."""

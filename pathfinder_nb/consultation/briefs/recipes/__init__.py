@@ -1,1 +1,0 @@
-"""Internal: one file for each kind of brief. `_running.py` has the table of them."""

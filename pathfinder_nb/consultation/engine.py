@@ -1,0 +1,275 @@
+"""Runs a consultation's turns one at a time, and keeps its views in step."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import threading
+from collections.abc import Callable, Coroutine, Iterator, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+import pandas as pd
+
+from ..advice.briefs import run_brief
+from ..advice.request import BriefRequest
+from ..core.errors import InvalidArgumentError, PathfinderError
+from ..core.language import Phrase, language_of, say, speaking
+from ..core.loop import run
+from ..core.settings import load_settings
+from ..evidence import store
+from ..evidence.lookups import Connections
+from ..glossary.glossaries import Audit
+from ..student.record import Given, Record
+from . import bookkeeping
+from .board import add_item, edit_item, remove_item
+from .bookkeeping import stop_if_running
+from .events import Asked, Ended, Evidence
+from .log import Log, Screen, Turn
+
+if TYPE_CHECKING:
+    from pydantic_ai.models import Model
+
+    from ..views.workbench import Views
+
+
+# Runs a consultation's turns one at a time, and keeps its views in step.
+
+T = TypeVar("T")
+
+
+class Job(NamedTuple):
+    open_turn: Callable[[], None]
+    work: Callable[[], Coroutine[Any, Any, None]]
+
+
+class Runner:
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        self._writing = threading.Lock()
+        self.stopping = threading.Event()
+        self.views: Views | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return self._writing.locked()
+
+    def run(self, job: Job, on_open: Callable[[], object] = lambda: None) -> Turn:
+        with self._opened(job, on_open):
+            self._work(job)
+        return self._log.state.turns[-1]
+
+    def start(self, job: Job, on_open: Callable[[], object]) -> None:
+        """Open the turn now and work in a thread, so that the kernel can hear a widget."""
+
+        def finish(turn: contextlib.ExitStack) -> None:
+            # An error is already in the log, as the end of the turn.
+            with turn, contextlib.suppress(PathfinderError):
+                self._work(job)
+
+        turn = contextlib.ExitStack()
+        turn.enter_context(self._opened(job, on_open))
+        threading.Thread(target=finish, args=[turn], daemon=True).start()
+
+    def edit(self, change: Callable[[], T]) -> T:
+        """During a turn it goes to the loop, so that it falls between two of the turn's steps."""
+        if not self.is_busy:
+            with self.changing():
+                return change()
+
+        async def on_the_loop() -> T:
+            return change()
+
+        result = run(on_the_loop())
+        if self.views:
+            if self.is_busy:
+                self.views.refresh()
+            else:
+                self.views.settle()
+        return result
+
+    @contextlib.contextmanager
+    def changing(self) -> Iterator[None]:
+        if not self._writing.acquire(blocking=False):
+            raise PathfinderError(
+                say(
+                    "This consultation is still answering another question.",
+                    "这次咨询仍在回答另一个问题。",
+                )
+            )
+        try:
+            yield
+        finally:
+            self._writing.release()
+            if self.views:
+                self.views.settle()
+
+    @contextlib.contextmanager
+    def _opened(self, job: Job, on_open: Callable[[], object]) -> Iterator[None]:
+        with self.changing():
+            self.stopping.clear()
+            try:
+                job.open_turn()
+                on_open()
+                yield
+            finally:
+                stop_if_running(self._log)
+
+    def _work(self, job: Job) -> None:
+        with contextlib.suppress(asyncio.CancelledError), speaking(self._log.state.language):
+            run(job.work(), on_tick=self._tick)
+
+    def _tick(self) -> None:
+        if self.stopping.is_set():
+            raise asyncio.CancelledError
+        if self.views:
+            self.views.refresh()
+
+
+# A consultation from the inside: what `pf.Consultation`, the magics and the workbench all call.
+
+LONGEST_QUESTION = 20_000
+_SKIPPED = Phrase("You skipped the question.", "你跳过了这个问题。")
+_QUESTION, _ANSWER = Phrase("question", "问题"), Phrase("answer", "回答")
+
+
+class Engine:
+    def __init__(
+        self, log: Log, connections: Connections, model: Model | str | None, audit: Audit
+    ) -> None:
+        stop_if_running(log)
+        self.log, self.connections, self.model, self.audit = log, connections, model, audit
+        self.screen = Screen(is_demo=self.is_demo)
+        self.runner = Runner(log)
+        self._briefs: dict[int, BriefRequest] = {}
+        """By turn, since a brief's title cannot be asked again as a question."""
+
+    @property
+    def is_demo(self) -> bool:
+        return self.log.state.campus == "demo" or self.connections.is_demo
+
+    @property
+    def has_model(self) -> bool:
+        return bool(self.model_setting())
+
+    def model_setting(self) -> Model | str | None:
+        return self.model or load_settings().model
+
+    @property
+    def record(self) -> Record | None:
+        record_id = self.log.state.record_id
+        return Record(self.log.frames[record_id]) if record_id else None
+
+    def set_record(self, record: Given) -> None:
+        frame = None if record is None else Record(record).frame
+        with self.runner.changing():
+            bookkeeping.set_record(self.log, frame)
+
+    def asking(self, question: str) -> Job:
+        question = _checked(question, _QUESTION, LONGEST_QUESTION)
+        asked = Asked(question=question, language=load_settings().language or language_of(question))
+        return Job(lambda: self.log.add(asked), self._answering())
+
+    def replying(self, text: str) -> Job:
+        text = _checked(text, _ANSWER, bookkeeping.LONGEST_ANSWER)
+        bookkeeping.open_question(self.log)
+        return Job(lambda: bookkeeping.record_reply(self.log, text), self._answering())
+
+    def briefing(self, request: BriefRequest, language: str | None = None) -> Job:
+        spoken = load_settings(language=language).language or request.language
+        asked = Asked(
+            question=request.title(spoken),
+            language=spoken,
+            is_brief=True,
+            is_personal=request.completed is not None or request.gpa is not None,
+        )
+        sources = self.connections.sources(for_model=not request.forum)
+
+        def open_turn() -> None:
+            self.log.add(asked)
+            self._briefs[self.log.state.turn] = request
+
+        return Job(open_turn, lambda: run_brief(self.log, sources, request))
+
+    def retrying(self) -> Job:
+        """The latest question or brief, once more."""
+        turn = self.log.state.turns[-1]
+        if request := self._briefs.get(self.log.state.turn):
+            return self.briefing(request, turn.language)
+        return self.asking(turn.question)
+
+    def skip(self) -> None:
+        """Pass over the clarifying question, and end its turn."""
+        bookkeeping.open_question(self.log)
+        notice = _SKIPPED.say(self.log.state.language)
+        with self.runner.changing():
+            self.log.add(Ended(status="cancelled", notices=(notice,)))
+
+    def stop(self) -> None:
+        self.runner.stopping.set()
+
+    def correct(self, evidence_id: str, text: str) -> str:
+        text = _checked(text, _ANSWER, bookkeeping.LONGEST_ANSWER)
+        with self.runner.changing():
+            return bookkeeping.record_correction(
+                self.log, str(evidence_id).lower().strip("[]"), text
+            )
+
+    def add(self, section: str, fields: Mapping[str, Any]) -> str | None:
+        return self.runner.edit(lambda: add_item(self.log, section, fields))
+
+    def edit(self, item_id: str, fields: Mapping[str, Any]) -> None:
+        self.runner.edit(lambda: edit_item(self.log, item_id, fields))
+
+    def remove(self, item_id: str) -> None:
+        self.runner.edit(lambda: remove_item(self.log, item_id))
+
+    def attach(
+        self, frame: object, name: str, drawing: Mapping[str, Any] | None = None
+    ) -> Evidence:
+        with self.runner.changing():
+            return store.attach(self.log, frame, name, drawing)
+
+    def log_until(self, step: int | None) -> Log:
+        events = list(self.log.events)
+        if step is not None and not (pd.api.types.is_integer(step) and 0 <= step <= len(events)):
+            raise InvalidArgumentError(
+                say(
+                    f"A step is a whole number from 0 to {len(events)}.",
+                    f"步骤须是 0 到 {len(events)} 之间的整数。",
+                )
+            )
+        return Log.of(events[:step], self.log.frames)
+
+    def fork(self, step: int | None) -> Engine:
+        return Engine(self.log_until(step), self.connections, self.model, replace(self.audit))
+
+    def _answering(self) -> Callable[[], Coroutine[Any, Any, None]]:
+        if not (named := self.model_setting()):
+            from .answering import answer_from_data
+
+            sources = self.connections.sources(for_model=False)
+            return lambda: answer_from_data(self.log, sources, is_demo=self.is_demo)
+        # Imported late: pydantic-ai takes longer to load than everything else together.
+        from ..assistant.model_loop import run_turn
+        from ..assistant.models import resolve_model
+        from ..assistant.prompt import Context
+
+        model, settings = resolve_model(named), load_settings()
+        context = Context(self.log, self.connections.sources(), self.screen)
+        return lambda: run_turn(context, model, settings, self.audit)
+
+
+def _checked(text: object, what: Phrase, longest: int) -> str:
+    if not isinstance(text, str) or not text.strip():
+        raise InvalidArgumentError(
+            say(f"The {what.en} must be text, and not empty.", f"{what.zh}必须是文字，且不能为空。")
+        )
+    if len(text) > longest:
+        raise InvalidArgumentError(
+            say(
+                f"The {what.en} may have at most {longest:,} characters.",
+                f"{what.zh}最多只能有 {longest:,} 个字符。",
+            )
+        )
+    return text.strip().encode(errors="replace").decode()

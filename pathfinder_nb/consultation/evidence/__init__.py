@@ -1,1 +1,0 @@
-"""Internal: look-ups, calculations and attachments, recorded as numbered evidence."""

@@ -1,1 +1,0 @@
-"""Internal: which parts of a consultation may be published."""

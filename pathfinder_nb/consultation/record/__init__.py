@@ -1,1 +1,0 @@
-"""Internal: the log of events, the state that it folds to, and the saved file."""

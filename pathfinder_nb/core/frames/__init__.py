@@ -1,1 +1,0 @@
-"""Internal: what columns mean, and frames with provenance."""

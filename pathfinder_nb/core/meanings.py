@@ -1,0 +1,80 @@
+"""Finds what a frame in hand means and holds, however it was made, filtered or saved."""
+
+from __future__ import annotations
+
+import pandas as pd
+
+from .columns import CATALOG, DERIVED, NOTEBOOK, STUDENT, Column, Origin, Privacy, Schema
+from .frames import is_known_public
+from .services import all_sources, derived_schemas
+
+# Finds the declarations for a frame in hand, however it was made, filtered or saved.
+
+
+def all_schemas() -> list[Schema]:
+    queried = (query.schema for source in all_sources() for query in source.queries)
+    return list(dict.fromkeys([*queried, *derived_schemas().values()]))
+
+
+def verdict_columns() -> set[str]:
+    """The names of those whose values are choices, such as met and not met."""
+    return {column.name for each in all_schemas() for column in each.columns if column.choices}
+
+
+def origin_named(name: object) -> Origin:
+    """A `prov_source` that nothing declares is the user's own."""
+    origins = [CATALOG, DERIVED, STUDENT, *(schema.origin for schema in all_schemas())]
+    return next((origin for origin in origins if origin.name == str(name)), NOTEBOOK)
+
+
+def origins_of(frame: pd.DataFrame) -> list[Origin]:
+    if "prov_source" not in frame:
+        return [NOTEBOOK]
+    return list(dict.fromkeys(map(origin_named, frame["prov_source"].unique())))
+
+
+def schema_of(frame: pd.DataFrame) -> Schema | None:
+    """Of those with the frame's origin, or else of all, the one that has most of its columns."""
+    names, origins, schemas = set(frame.columns), origins_of(frame), all_schemas()
+    if STUDENT in origins:  # what is worked out from a record is marked as the student's too
+        origins.append(DERIVED)
+    candidates = [each for each in schemas if each.origin in origins] or schemas
+    best = max(candidates, key=lambda each: (len(names & each.by_name.keys()), -len(each.columns)))
+    return best if names & best.by_name.keys() else None
+
+
+def columns_of(frame: pd.DataFrame) -> dict[str, Column]:
+    """The declared columns that the frame has. Those joined from another frame count too."""
+    declared: dict[str, Column] = {}
+    for schema in filter(None, [*reversed(all_schemas()), schema_of(frame)]):
+        declared |= schema.by_name
+    return {name: declared[name] for name in frame.columns if name in declared}
+
+
+def private_columns(frame: pd.DataFrame) -> dict[str, Privacy]:
+    """The columns of a source's frame that are not declared public, and the class of each."""
+    schema = schema_of(frame)
+    if schema is None:
+        return {}
+    names = [name for name in frame.columns if not name.startswith("prov_")]
+    if STUDENT in origins_of(frame):
+        return dict.fromkeys(names, "personal")
+    classes = {name: schema.privacy_of(name) for name in names}
+    return {name: privacy for name, privacy in classes.items() if privacy != "public"}
+
+
+# What a frame in hand is known to hold.
+
+
+def privacy_of(frame: pd.DataFrame) -> tuple[Privacy, ...]:
+    """Empty if that cannot be told, as for a frame that the user made or edited."""
+    if "prov_source" not in frame or not frame.columns.is_unique:
+        return ("public",) if is_known_public(frame) else ()
+    named = frame.rename(columns=str)
+    holds = {origin.privacy for origin in origins_of(named)} - {"public"}
+    holds |= {kind for name, kind in private_columns(named).items() if named[name].notna().any()}
+    if "personal" in holds:
+        return tuple(sorted(holds))
+    if not is_known_public(frame):
+        return ()
+    return ("forum",) if holds else ("public",)

@@ -1,1 +1,0 @@
-"""Internal: the two languages, course codes, citations and pieces of messages."""

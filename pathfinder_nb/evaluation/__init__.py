@@ -1,1 +1,0 @@
-"""Internal: scores a model on questions about the demo campus."""

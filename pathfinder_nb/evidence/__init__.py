@@ -1,0 +1,1 @@
+"""The evidence store, references to it, and the check of typed figures."""

@@ -1,0 +1,314 @@
+"""Each source's queries as look-ups, and the services that they run against."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from types import UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+import pandas as pd
+from pydantic import BaseModel
+
+from ..consultation.events import Evidence, Lookup
+from ..core.arguments import Words
+from ..core.errors import InvalidArgumentError, NotFoundError, ServiceError
+from ..core.frames import attach_info, info
+from ..core.language import Language, say
+from ..core.loop import together
+from ..core.meanings import all_schemas
+from ..core.queries import Call, Hint, Parameter, Query, Tool
+from ..core.services import (
+    Service,
+    Source,
+    all_sources,
+    client_of,
+    default_service,
+    is_demo,
+    service_class,
+    source_of,
+)
+
+# The JSON schemas of a model's tools, generated from types.
+#
+# Every request carries them all, so they say only what a model needs: one plain type for each
+# argument, with no titles, defaults, bounds or nulls. The tool itself validates what it is given.
+
+# In this order, since whatever takes text also takes a number written as text.
+_JSON_TYPES = {str: "string", bool: "boolean", float: "number", int: "integer"}
+
+
+def object_schema(types: Mapping[str, Any], required: Collection[str] = ()) -> dict[str, Any]:
+    properties = {name: _value_schema(type_) for name, type_ in types.items()}
+    schema: dict[str, Any] = {"type": "object", "properties": properties}
+    if needed := [name for name in properties if name in required]:
+        schema["required"] = needed
+    return schema
+
+
+def request_schema(
+    request: type[BaseModel], *, without: Collection[str] = (), **retyped: Any
+) -> dict[str, Any]:
+    """`retyped` gives the type to offer for a field that accepts more, or that needs a `Hint`."""
+    fields = {name: each for name, each in request.model_fields.items() if name not in without}
+    types = {name: retyped.get(name, each.rebuild_annotation()) for name, each in fields.items()}
+    return object_schema(types, [name for name, each in fields.items() if each.is_required()])
+
+
+def one_of(choices: Collection[str]) -> Any:
+    return Literal[tuple(choices)]
+
+
+def _value_schema(type_: Any) -> dict[str, Any]:
+    if isinstance(type_, dict):
+        return type_
+    if get_origin(type_) is Annotated:
+        inner, *marks = get_args(type_)
+        hints = [mark.text for mark in marks if isinstance(mark, Hint) and mark.text]
+        return _value_schema(inner) | ({"description": hints[-1]} if hints else {})
+    types = get_args(type_) if get_origin(type_) in (Union, UnionType) else (type_,)
+    if choices := [v for each in types if get_origin(each) is Literal for v in get_args(each)]:
+        return {"type": "string", "enum": choices}
+    if simple := [name for kind, name in _JSON_TYPES.items() if kind in types]:
+        return {"type": simple[0]}
+    if lists := [each for each in types if get_origin(each) in (list, tuple)]:
+        return list_schema(get_args(lists[0])[0])
+    return {"type": "string"}
+
+
+def list_schema(item: Any) -> dict[str, Any]:
+    """`item` is a type, or a schema."""
+    return {"type": "array", "items": _value_schema(item)}
+
+
+# Each source's queries as look-ups: their names, and the tools that a model gets for them.
+
+_EVERY_PAGE = "all"
+_ROWS_OF_EVERY_PAGE = 2_000
+_MOST_LISTED = 12
+_MOST_COLUMNS = 20
+
+
+@dataclass(frozen=True)
+class LookupTool:
+    source: Source
+    query: Query[Any, ...]
+
+    @property
+    def name(self) -> str:
+        return self.source.tool_name(self.query)
+
+    @property
+    def declared(self) -> Tool:
+        return self.query.tool or Tool()
+
+    @property
+    def description(self) -> str:
+        return self.declared.description or self.query.summary
+
+    @property
+    def schema(self) -> dict[str, Any]:
+        optional, parameters = self.declared.optional, self.query.parameters
+        types = {
+            each.name: _offered_type(each)
+            for each in parameters
+            if each.required or optional is None or each.name in optional
+        }
+        if _EVERY_PAGE in (optional or ()):
+            types[_EVERY_PAGE] = Annotated[bool, Hint("Read every page, for analyse")]
+        return object_schema(types, [each.name for each in parameters if each.required])
+
+    def lookup(self, arguments: Mapping[str, Any]) -> Lookup:
+        given = {**self.declared.fixed, **arguments}
+        if given.pop(_EVERY_PAGE, False):
+            given["limit"] = _ROWS_OF_EVERY_PAGE
+        return Lookup(
+            source=self.source.key, method=self.query.name, arguments=dict(sorted(given.items()))
+        )
+
+    def problem_with(self, arguments: Mapping[str, Any]) -> str | None:
+        """What the query's own validation would let through, but a model may not ask."""
+        allowed = self.schema["properties"]
+        if unknown := arguments.keys() - allowed:
+            return f"Unknown {', '.join(sorted(unknown))}; the arguments are {', '.join(allowed)}."
+        if any(_count(value) > _MOST_LISTED for value in self._subjects(arguments)):
+            return f"Ask about at most {_MOST_LISTED} things at a time."
+        return None
+
+    def is_personal(self, arguments: Mapping[str, Any]) -> bool:
+        return self.query.schema.origin.privacy == "personal" or any(
+            each.is_personal and each.name in arguments for each in self.query.parameters
+        )
+
+    def title_for(self, arguments: Mapping[str, Any], language: Language) -> str:
+        values = ", ".join(str(v) for value in self._subjects(arguments) for v in _items(value))
+        return f"{self.query.title.say(language)}: {values}".removesuffix(": ")[:400]
+
+    def _subjects(self, arguments: Mapping[str, Any]) -> list[Any]:
+        """What a look-up is about. Grades stay out of titles, which a shared report keeps."""
+        unsaid = {_EVERY_PAGE, *(each.name for each in self.query.parameters if each.is_personal)}
+        return [value for name, value in arguments.items() if name not in unsaid]
+
+
+def lookup_tools() -> dict[str, LookupTool]:
+    """By name. Briefs may use them all, and a model those whose query declares a `tool`."""
+    tools = (LookupTool(source, query) for source in all_sources() for query in source.queries)
+    return {tool.name: tool for tool in tools}
+
+
+def tool_of(lookup: Lookup) -> LookupTool | None:
+    """None for a statistic, or for a source that is not installed here."""
+    for tool in lookup_tools().values():
+        if (tool.source.key, tool.query.name) == (lookup.source, lookup.method):
+            return tool
+    return None
+
+
+def usual_columns(evidence: Evidence, frame: pd.DataFrame) -> list[str]:
+    """The columns that are shown first, to a model and to a reader."""
+    tool = tool_of(evidence.lookup) if evidence.lookup else None
+    if tool and tool.query.schema.shown:
+        return [name for name in tool.query.schema.shown if name in frame]
+    own = [name for name in frame.columns if not name.startswith("prov_")]
+    known = {name for schema in all_schemas() for name in schema.shown}
+    # What the user added to a wide result comes last, and is why they attached it.
+    room = max(0, _MOST_COLUMNS - len(known.intersection(own)))
+    others = [name for name in own if name not in known][::-1][:room]
+    return [name for name in own if name in known or name in others]
+
+
+def _offered_type(parameter: Parameter) -> Any:
+    type_ = list[str] if parameter.words is Words.EACH else parameter.type
+    return Annotated[type_, Hint(parameter.hint)]
+
+
+def _items(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _count(value: Any) -> int:
+    return sum(1 + str(item).count(",") + str(item).count(";") for item in _items(value))
+
+
+# Runs a look-up against the services that a consultation may use.
+
+
+@dataclass(frozen=True)
+class Sources:
+    clients: Mapping[Source, Any]
+
+    def offers(self, key: str) -> bool:
+        return any(source.key == key for source in self.clients)
+
+    def client(self, key: str) -> Any:
+        """None if the consultation lacks that source."""
+        return next((each for source, each in self.clients.items() if source.key == key), None)
+
+    @property
+    def has_opt_in(self) -> bool:
+        """Whether a source that needs one, as the forum does, is among them."""
+        return any(source.needs_opt_in for source in self.clients)
+
+    def require(self, tool: LookupTool | None) -> LookupTool:
+        if tool and tool.source in self.clients:
+            return tool
+        keys = ", ".join(source.key for source in self.clients)
+        raise InvalidArgumentError(
+            say(
+                f"This consultation has only the {keys} source, and cannot look that up.",
+                f"这次咨询只有 {keys} 这些数据来源，无法进行该查询。",
+            )
+        )
+
+    async def run(self, lookup: Lookup) -> pd.DataFrame:
+        """In a list of courses or majors, one that fails becomes a note on the others."""
+        tool = self.require(tool_of(lookup))
+
+        async def query(**changes: object) -> pd.DataFrame:
+            return await tool.query(Call(self.clients[tool.source]), **lookup.arguments | changes)
+
+        name = _listed_subject(tool, lookup.arguments)
+        if name is None:
+            return await query()
+
+        async def one(value: object) -> pd.DataFrame | ServiceError:
+            try:
+                return await query(**{name: value})
+            except ServiceError as error:
+                return error
+
+        values = lookup.arguments[name]
+        return _joined(dict(zip(map(str, values), await together(map(one, values)), strict=True)))
+
+
+def _listed_subject(tool: LookupTool, arguments: Mapping[str, Any]) -> str | None:
+    """The parameter that names several courses or people, if they are to be asked for apart."""
+    for each in tool.query.parameters if tool.declared.one_by_one else ():
+        value = arguments.get(each.name)
+        is_subject = each.words in (Words.COURSES, Words.NAMES) and not each.is_personal
+        if is_subject and isinstance(value, list) and len(value) > 1:
+            return each.name
+    return None
+
+
+def _joined(results: dict[str, pd.DataFrame | ServiceError]) -> pd.DataFrame:
+    frames = [each for each in results.values() if isinstance(each, pd.DataFrame)]
+    errors = {name: each for name, each in results.items() if isinstance(each, ServiceError)}
+    failed = [name for name, error in errors.items() if not isinstance(error, NotFoundError)]
+    if not frames:
+        # "Not found" may stand for the whole list only if no request failed.
+        raise errors[next(iter(failed or errors))]
+    left_out = {
+        name: say(f"{name} is left out: {error}", f"未包含 {name}：{error}")
+        for name, error in errors.items()
+    }
+    parts = [info(frame) for frame in frames]
+    notes = [note for part in parts for note in part.notes]
+    notes += left_out.values()
+    failures = [note for part in parts for note in part.failures]
+    failures += [left_out[name] for name in failed]
+    joined = pd.concat(frames, ignore_index=True)
+    stop_reason = next((part.stop_reason for part in parts if part.stop_reason), None)
+    about = replace(
+        parts[0],
+        requests=tuple(reply for part in parts for reply in part.requests),
+        total=None if stop_reason else len(joined),
+        stop_reason=stop_reason,
+        notes=tuple(dict.fromkeys(notes)),
+        details=parts[0].details | {"failures": failures},
+    )
+    return attach_info(joined, about)
+
+
+# Which service stands for each source in a consultation.
+
+
+@dataclass(frozen=True)
+class Connections:
+    """What was not chosen follows the settings, and so changes when they do."""
+
+    chosen: tuple[Service[Any], ...] = ()
+    only_chosen: bool = False
+    whole_demo: bool = False
+    """Every source is the demo's, the optional ones too."""
+
+    @property
+    def is_demo(self) -> bool:
+        return self.whole_demo or any(map(is_demo, self.chosen))
+
+    def services(self, *, for_model: bool = True) -> list[Service[Any]]:
+        """Code may read a source without the opt-in, which is about models."""
+        chosen = {source_of(service): service for service in self.chosen}
+        found = (chosen.get(each) or self._default(each, for_model) for each in all_sources())
+        return [service for service in found if service is not None]
+
+    def sources(self, *, for_model: bool = True) -> Sources:
+        services = self.services(for_model=for_model)
+        return Sources({source_of(service): client_of(service) for service in services})
+
+    def _default(self, source: Source, for_model: bool) -> Service[Any] | None:
+        if self.only_chosen or (for_model and source.needs_opt_in):
+            return None
+        if source.is_optional and self.is_demo and not self.whole_demo:
+            return None
+        return default_service(service_class(source), demo=self.is_demo)

@@ -1,0 +1,1 @@
+"""Approved Chinese and English wording."""

@@ -1,1 +1,0 @@
-"""Internal: the magics, the command line and the MCP server. They parse, call and display."""

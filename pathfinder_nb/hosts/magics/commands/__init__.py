@@ -1,1 +1,0 @@
-"""Internal: the magics' commands. Each calls the api and displays the result."""

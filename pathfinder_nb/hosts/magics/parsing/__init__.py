@@ -1,1 +1,0 @@
-"""Internal: from a magic's line to the arguments of a function."""

@@ -1,1 +1,0 @@
-"""An MCP server, for people who already have an assistant."""

@@ -1,0 +1,1 @@
+"""The magics and the command line: they parse, call and display."""

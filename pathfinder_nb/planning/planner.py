@@ -1,0 +1,365 @@
+"""From a request and its sources to a `Plan`."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import pandas as pd
+
+from ..core.errors import InvalidArgumentError, NotFoundError, PathfinderWarning, ServiceError
+from ..core.files import path_of, write_file
+from ..core.frames import attach_info, info
+from ..core.language import Language, Phrase, current_language, say, speaking
+from ..core.loop import in_thread, run, together
+from ..core.privacy import Personal
+from ..core.queries import Call
+from ..core.services import Service, client_of, default_service, is_demo
+from ..sources.catalog.service import Catalog
+from ..sources.coursescope import wire
+from ..sources.coursescope.client import PAGE_SIZE, Client
+from ..sources.coursescope.professors import get_pairs
+from ..sources.coursescope.service import CourseScope
+from ..sources.grades.book import Book, GradesClient
+from ..sources.grades.service import Grades
+from ..stats.ranking import Prior
+from .describing import (
+    NO_SEASONS,
+    PLAN,
+    change_of,
+    changes_from,
+    guess_note,
+    notes_on,
+    rows_of,
+    stop_reason,
+    summary_of,
+)
+from .drafting import AnyCatalog, Draft, NoPlanError, Seasons, Setting, Shelf, draft
+from .request import PlanRequest, WhatIf
+from .solver import Deadline
+
+if TYPE_CHECKING:
+    from ..views.plan_board import PlanBoard
+
+
+# The best-rated recent professor of each course in a plan.
+
+RECENT_YEARS = 3
+
+_COLUMNS = ("best_professor", "best_rating", "best_n")
+_WHO = Phrase(
+    "The professor shown is the best rated of those reviewed in that course since {year}, "
+    "allowing for small samples. Reviewers choose themselves, and reviews do not say who "
+    "teaches next.",
+    "所列教授是 {year} 年以来在该课有评价的教授中评分最高的一位（已考虑样本大小）。"
+    "评价是学生自愿提交的，也不能说明今后由谁授课。",
+)
+_FAILED = Phrase("The professors could not be looked up. {error}", "未能查到任课教授。{error}")
+
+
+async def with_professors(plan: pd.DataFrame, reviews: Client) -> pd.DataFrame:
+    """One request a course. The plan stands without them, so a failure is only a note."""
+    call, keys = Call(reviews), list(dict.fromkeys(plan["course"]))
+    since = datetime.now(UTC).year - RECENT_YEARS
+    try:
+        found = await together(_best(call, key, since) for key in keys)
+        note = _WHO.say(year=since)
+    except ServiceError as error:
+        found, note = [{} for _ in keys], _FAILED.say(error=error)
+    best = dict(zip(keys, found, strict=True))
+    columns = {
+        name: pd.array([best[k].get(name) for k in plan["course"]], PLAN.by_name[name].kind.dtype)
+        for name in _COLUMNS
+    }
+    about = info(plan)
+    requests, notes = (*about.requests, *call.replies), tuple(dict.fromkeys([*about.notes, note]))
+    return attach_info(plan.assign(**columns), replace(about, requests=requests, notes=notes))
+
+
+async def _best(call: Call[Client], key: str, since: int) -> dict[str, Any]:
+    candidates: list[tuple[Any, Any, int]] = []
+    with suppress(NotFoundError):
+        found, _, _ = await get_pairs(
+            call,
+            f"/courses/{key}/professors",
+            wire.CourseProfessors,
+            None,
+            sort_by="reviews_desc",
+            limit=PAGE_SIZE,
+        )
+        for item in found["items"]:
+            stats = item["course_stats"]
+            if stats is None or stats["overall"]["rating_mean"] is None:
+                continue
+            last_year = max(map(int, stats["calendar_years"]), default=0)
+            if last_year >= since:
+                overall = stats["overall"]
+                candidates.append((item["name"], overall["rating_mean"], overall["rating_n"]))
+    if not candidates:
+        return {}
+    return dict(zip(_COLUMNS, max(candidates, key=lambda c: _pooled(*c[1:])), strict=True))
+
+
+def _pooled(mean: float, n: int) -> float:
+    """What `pf.stats.estimate` gives for one course, so that one lucky review does not win."""
+    prior = Prior()
+    between = prior.professor_sd**2 + prior.course_sd**2
+    trust = between / (between + prior.review_sd**2 / n)
+    return trust * mean + (1 - trust) * prior.mean
+
+
+# From a request and its sources to a plan's frame.
+
+
+@dataclass(frozen=True)
+class PlanSources:
+    catalog: AnyCatalog
+    grades: GradesClient | None = None
+    reviews: Client | None = None
+    """For each course's best-rated professor."""
+
+
+async def make_plan(request: PlanRequest, sources: PlanSources) -> pd.DataFrame:
+    """With a what-if, the plan without it is made too, to show what changes."""
+    shelf = await Shelf.open(sources.catalog)
+    book = await sources.grades.book() if sources.grades else None
+    plain = replace(request, what_if=WhatIf())
+    for each in (plain, request):
+        while lacking := await _lacking(each, shelf):
+            await shelf.fetch(lacking)
+    frame = await in_thread(_plan_frame, request, shelf, book)
+    return await with_professors(frame, sources.reviews) if sources.reviews else frame
+
+
+async def _lacking(request: PlanRequest, shelf: Shelf) -> list[str]:
+    """The next links of the chain that CourseScope has yet to be asked for."""
+    if shelf.is_whole:
+        return []
+    setting = _setting(request, shelf, None)
+    keys = await in_thread(lambda: [key for key, _ in setting.chain()])
+    return shelf.lacks(key for key in keys if key not in request.what_if.bans)
+
+
+def _setting(request: PlanRequest, shelf: Shelf, book: Book | None) -> Setting:
+    seasons = Seasons(book.seasons, book.seasons_covered) if book else Seasons()
+    return Setting(request, shelf.entries, seasons, request.student.failing(request.what_if.fails))
+
+
+def _plan_frame(request: PlanRequest, shelf: Shelf, book: Book | None) -> pd.DataFrame:
+    if book is not None:
+        enter_grades(book, shelf)
+    setting, before = _setting(request, shelf, book), None
+    if request.what_if != WhatIf():
+        before = _without_what_ifs(_setting(replace(request, what_if=WhatIf()), shelf, book))
+    try:
+        plan = draft(setting, Deadline(), before)
+    except NoPlanError as error:
+        if cut := shelf.cut_note:
+            raise NoPlanError(cut, blockers=[cut]) from error
+        raise
+    rows = rows_of(plan, setting)
+    for row, step in zip(rows, plan.steps, strict=True):
+        if before is not None:
+            row |= change_of(step, before, setting)
+        if book is not None:
+            row["gpa"] = book.gpa_by_course.get(step.course)
+            row["graded"] = book.graded_by_course.get(step.course)
+
+    call = shelf.call
+    if reason := stop_reason(plan):
+        call.cut_short(reason)
+    warnings = list(filter(None, [shelf.cut_note, reason, guess_note(plan)]))
+    for note in [*warnings, *notes_on(setting)]:
+        call.warn(note)
+    changes = changes_from(before, plan, setting) if before else []
+    call.details.update(
+        summary=[*summary_of(plan, setting), *changes],
+        changes=changes,
+        warnings=warnings,
+        calendar=[str(term) for term in plan.calendar],
+        terms=plan.length,
+        units=plan.units,
+        max_units=request.max_units,
+        chain=[step.course for step in plan.chain()],
+        is_personal=request.is_personal,
+        has_only_coursescope=book is None and not shelf.is_whole,
+        proven=reason is None,
+        has_cautious_plan=plan.cautious is not None,
+    )
+    is_complete = reason is None and request.is_complete
+    return shelf.frame(PLAN, rows, is_personal=request.is_personal, is_complete=is_complete)
+
+
+def enter_grades(book: Book, shelf: Shelf) -> None:
+    if shelf.call.replies and book.receipt.is_demo != shelf.is_demo:
+        raise InvalidArgumentError(
+            say(
+                "The demo campus and real data never share a plan. Use demo=True for both the "
+                "catalog and the grades, or for neither.",
+                "演示校园的数据不能与真实数据混用。课程目录和成绩要么都用 demo=True，要么都不用。",
+            )
+        )
+    book.receipt.enter_in(shelf.call)
+
+
+def _without_what_ifs(setting: Setting) -> Draft | None:
+    """There may be none: a summer or a pin can be what makes a plan possible."""
+    try:
+        return draft(setting, Deadline())
+    except NoPlanError:
+        return None
+
+
+# A plan in a user's hands: a DataFrame that shows itself as a board, and can be changed.
+
+_ServiceT = TypeVar("_ServiceT", bound=Service[Any])
+
+
+@dataclass(frozen=True)
+class Planner:
+    sources: PlanSources
+    reviews_when_shown: Client | None
+    """Professors cost a request a course, so unless asked for they wait for a board or a page."""
+    language: Language
+
+    def plan(self, request: PlanRequest) -> Plan:
+        with speaking(self.language):
+            return self._wrapped(run(make_plan(request, self.sources)), request)
+
+    def plan_to_show(self, request: PlanRequest) -> Plan:
+        return self.completed(self.plan(request), request)
+
+    def completed(self, plan: Plan, request: PlanRequest) -> Plan:
+        if self.reviews_when_shown is None or plan.empty:
+            return plan
+        with speaking(self.language):
+            return self._wrapped(run(with_professors(plan, self.reviews_when_shown)), request)
+
+    def _wrapped(self, frame: pd.DataFrame, request: PlanRequest) -> Plan:
+        plan = Plan(frame.copy())
+        plan.attrs = frame.attrs
+        vars(plan)["_making"] = _Making(self, request, frame)
+        return plan
+
+
+@dataclass
+class _Making:
+    planner: Planner
+    request: PlanRequest
+    rows: pd.DataFrame
+    """As they were made, to tell whether the plan has been edited since."""
+    board: PlanBoard | None = None
+
+
+class Plan(pd.DataFrame):
+    """A row a course, in term order. A filtered, sorted or copied one is a plain DataFrame."""
+
+    @property
+    def board(self) -> PlanBoard:
+        """The widget. After changes on it, `board.plan` is the plan that it shows."""
+        from ..views.plan_board import PlanBoard
+
+        making = self._made()
+        if making.board is None:
+            planner, request = making.planner, making.request
+            shown = planner.completed(self, request)
+            making.board = PlanBoard(shown, request, planner.plan_to_show, planner.language)
+        return making.board
+
+    def what_if(self, **changes: Annotated[object, Personal]) -> Plan:
+        """This plan with a further `pin`, `ban`, `move`, `summer`, `fail` or `cautious`."""
+        making = self._made()
+        changed = making.planner.plan(making.request.changed_by(WhatIf.of(**changes)))
+        warn_of_limits(changed)
+        return changed
+
+    def export(self, path: str | os.PathLike[str]) -> Path:
+        """Write one page to print (.html), or a workbook (.xlsx)."""
+        from ..views.plan_board import FORMATS
+
+        target, making = path_of(path), self._made()
+        write = FORMATS.get(target.suffix.lower().removeprefix("."))
+        if write is None:
+            raise InvalidArgumentError(
+                say(
+                    "A plan is exported as .html, which is one page to print, or as .xlsx.",
+                    "计划可以导出为 .html（可打印的单页）或 .xlsx。",
+                )
+            )
+        shown = making.planner.completed(self, making.request)
+        write_file(target, write(shown, making.planner.language))
+        return target
+
+    def _is_as_made(self) -> bool:
+        making = vars(self).get("_making")
+        return making is not None and bool(making.rows.equals(self))
+
+    def _made(self) -> _Making:
+        if not self._is_as_made():
+            raise InvalidArgumentError(
+                say(
+                    "This plan was edited or read from a file, so its reasons may no longer hold. "
+                    "Make it again, with pin, ban or move for your changes.",
+                    "这份计划被修改过或是从文件读取的，其中的理由可能已不成立。"
+                    "请重新生成，并用 pin、ban 或 move 表达你的调整。",
+                )
+            )
+        making: _Making = vars(self)["_making"]
+        return making
+
+    def _display_(self) -> object:
+        """marimo's way to show an object."""
+        return self.board if self._is_as_made() else pd.DataFrame(self)
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        display(self._display_())
+
+
+def planner(catalog: object, grades: object, reviews: object) -> Planner:
+    """The professors are by default the catalog's own, if it is CourseScope or the demo's."""
+    clients = PlanSources(
+        catalog_client(catalog),
+        None if grades is None else client_of(_checked("grades", grades, Grades)),
+    )
+    if reviews is not None:
+        given = _checked("reviews", reviews, CourseScope)
+        return Planner(replace(clients, reviews=client_of(given)), None, current_language())
+    own = catalog if isinstance(catalog, CourseScope) else None
+    if isinstance(catalog, Catalog) and is_demo(catalog):
+        own = default_service(CourseScope, demo=True)
+    return Planner(clients, client_of(own) if own else None, current_language())
+
+
+def catalog_client(catalog: object) -> AnyCatalog:
+    if isinstance(catalog, CourseScope):
+        return client_of(catalog)
+    return client_of(_checked("catalog", catalog, Catalog))
+
+
+def _checked(name: str, given: object, kind: type[_ServiceT]) -> _ServiceT:
+    if not isinstance(given, kind):
+        wanted = "pf.Catalog / pf.CourseScope" if kind is Catalog else f"pf.{kind.__name__}"
+        raise InvalidArgumentError(
+            say(
+                f"{name} takes a {wanted}, not a {type(given).__name__}.",
+                f"{name} 须是 {wanted}，而不是 {type(given).__name__}。",
+            )
+        )
+    return given
+
+
+def warn_of_limits(plan: Plan) -> None:
+    """Only what is out of the ordinary. The board and `pf.info` have every note."""
+    about = info(plan)
+    notes = [about.stop_reason] if about.stop_reason else []
+    if about.details["has_only_coursescope"] and not plan.empty:
+        notes.append(NO_SEASONS.say())
+    for note in notes:
+        warnings.warn(note, PathfinderWarning, stacklevel=3)

@@ -1,0 +1,424 @@
+"""What a student asks of a plan, read as people type it."""
+
+from __future__ import annotations
+
+import functools
+import math
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import Any
+
+import pandas as pd
+
+from ..core.arguments import items_of
+from ..core.codes import course_key, parse_code
+from ..core.errors import InvalidArgumentError
+from ..core.language import say
+from ..core.terms import SEASONS, Season, Term, parse_season, parse_term, term_of
+from ..requirements.checklists import checklist, requirement_of
+from ..requirements.evaluator import course_status
+from ..requirements.tree import (
+    AllOf,
+    AnyOf,
+    Condition,
+    Course,
+    Recommended,
+    Requirement,
+    Unclear,
+    leaves,
+)
+from ..student.attempts import IN_PROGRESS, plain
+from ..student.record import Record
+from ..student.transcript_lines import usual_key, words_of
+from .solver import NOTHING, Given, Need, every, one_of
+
+# Small pieces of a plan's sentences, in the current language.
+
+
+def joined(names: Iterable[str]) -> str:
+    *rest, last = [*names] or [""]
+    if not rest:
+        return last
+    return say(f"{', '.join(rest)} and {last}", "、".join([*rest, last]))
+
+
+def sentences(parts: Iterable[str]) -> str:
+    return say(" ", "").join(dict.fromkeys(parts))
+
+
+def seasons_in_words(seasons: Collection[Season]) -> str:
+    return joined(name.say() for season, name in SEASONS.items() if season in seasons)
+
+
+def terms_in_words(count: int) -> str:
+    return say("1 term" if count == 1 else f"{count} terms", f"{count} 个学期")
+
+
+def units_in_words(count: float) -> str:
+    return say("1 unit" if count == 1 else f"{count:g} units", f"{count:g} 学分")
+
+
+# A student's record, and what it leaves of a requirement.
+
+_LONGEST_LIST = 5_000
+
+
+@dataclass(frozen=True)
+class Student:
+    completed: Mapping[str, str]
+    last_term: Term | None = None
+    is_whole: bool = True
+    """False if lines of the record were not understood."""
+    failed: frozenset[str] = frozenset()
+    """The courses of the record that a what-if has turned into an F."""
+    planned: frozenset[str] = frozenset()
+    """Those passed in the terms of a plan that are settled."""
+
+    @classmethod
+    def of(cls, given: Any) -> Student:
+        record = given if isinstance(given, Record) else Record(given)
+        terms = (row.attempt.term for row in record.counted)
+        return cls(record.completed, max(filter(None, terms), default=None), record.complete)
+
+    def has_passed(self, key: str) -> bool:
+        """Or is taking it."""
+        return course_status(Course(key), self.completed.get(key))[0] != "unmet"
+
+    def failing(self, courses: Iterable[str]) -> Student:
+        failed = frozenset(filter(self.has_passed, courses))
+        return replace(
+            self, completed={**self.completed, **dict.fromkeys(failed, "F")}, failed=failed
+        )
+
+    def need(self, requirement: Requirement) -> Need:
+        """What `pf.prerequisites.check` calls `unknown` is relied on, and nothing `unmet`."""
+
+        @functools.cache
+        def left_of(node: Requirement) -> Need:
+            match node:
+                case Course():
+                    return self._left_of(node)
+                case Condition():
+                    return Given("condition", node.text)
+                case Recommended():
+                    return NOTHING
+                case AllOf():
+                    return every(map(left_of, node.parts))
+                case AnyOf():
+                    return one_of(map(left_of, node.parts))
+                case Unclear():
+                    readings = [left_of(reading) for reading in node.readings]
+                    return one_of([every(readings), every([one_of(readings), Given("reading")])])
+
+        return left_of(requirement)
+
+    def _left_of(self, course: Course) -> Need:
+        if course.key in self.planned:
+            return Given("planned", course=course)
+        standing = self.completed.get(usual_key(course.key))
+        status, why = course_status(course, standing)
+        if status == "unmet":
+            return course
+        if standing == IN_PROGRESS:
+            return Given("in progress", course=course)
+        return NOTHING if status == "met" else Given("standing", why, course)
+
+
+@dataclass(frozen=True, eq=False)
+class Checklist:
+    """A major's rule as the target of a plan."""
+
+    frame: pd.DataFrame
+
+    @classmethod
+    def of(cls, targets: object) -> Checklist | None:
+        if isinstance(targets, pd.DataFrame) and "still_to_take" in targets:
+            return cls(targets)
+        return None
+
+    @property
+    def is_complete(self) -> bool:
+        return all(self.frame.get("prov_complete", ()))
+
+    def need(self, student: Student) -> Need:
+        frame = self.frame
+        if student.failed:
+            # The checklist counted those courses as passed, so its clauses are judged again.
+            frame = checklist("\n".join(frame["clause"]), student.completed)
+        # It has judged the record already, by its own stricter rules, such as letter grades only.
+        return Student({}, planned=student.planned).need(requirement_of(frame))
+
+    @functools.cached_property
+    def clauses(self) -> dict[str, str]:
+        """For each course that is still to take, the first clause that asks for it."""
+        found: dict[str, str] = {}
+        for at, clause in enumerate(self.frame["clause"]):
+            for leaf, _ in leaves(requirement_of(self.frame.iloc[[at]])):
+                if isinstance(leaf, Course):
+                    found.setdefault(leaf.key, clause)
+        return found
+
+    def open_clauses(self) -> list[tuple[str, str]]:
+        """With their reasons, those that taking the courses does not settle."""
+        frame = self.frame
+        is_open = frame["status"].isin(["unmet", "unknown"]) & frame["still_to_take"].isna()
+        rows = frame[is_open | frame["grade_needed"].notna() | frame["status"].eq("unknown")]
+        return list(zip(rows["clause"], rows["reason"], strict=True))
+
+
+def courses_in_text(given: object) -> list[str]:
+    """One course, or a list of them as in "MAT 21A, 21B and ECS 20"."""
+    text = plain(given).strip()
+    if parse_code(text) is None and len(text) <= _LONGEST_LIST:
+        words = list(words_of(text))
+        if words and all(word.kind in ("course", "comma", "and", "stop") for word in words):
+            return [key for word in words for key in word.courses]
+    return [course_named(given)]
+
+
+def course_named(given: object) -> str:
+    """The key of a course in any ordinary spelling."""
+    text = plain(given).strip()
+    code = parse_code(text)
+    # A few courses have a letter for a number, such as MAT B.
+    is_lettered = isinstance(given, str) and len(course_key(text)) == 4 and text.isascii()
+    if (code and code.subject) or (code is None and is_lettered):
+        return usual_key(course_key(text))
+    shown = repr(text[:40])
+    raise InvalidArgumentError(
+        say(
+            f"{shown} is not a course code, such as ECS 20. Put commas between courses.",
+            f"{shown} 不是课程代码（例如 ECS 20）。多门课请用逗号隔开。",
+        )
+    )
+
+
+# What a student asks of a plan, read as people type it.
+
+MOST_COURSES = 100
+LARGEST_CAP = 40
+
+_SEPARATORS = re.compile(r"[,;、\n]|\band\b|和|&")
+_COURSE_AND_TERM = re.compile(r"\s*(?:=|:|@|->|→|\bto\b|\bin\b)\s*")
+
+
+@dataclass(frozen=True)
+class WhatIf:
+    """The student's changes to a plan."""
+
+    pins: Mapping[str, Term | None] = field(default_factory=dict)
+    """None keeps the course in the plan, in whichever term is best."""
+    moves: Mapping[str, Term] = field(default_factory=dict)
+    bans: tuple[str, ...] = ()
+    summers: tuple[int, ...] = ()
+    """Years."""
+    every_summer: bool = False
+    fails: tuple[str, ...] = ()
+    cautious: bool = False
+
+    @classmethod
+    def of(
+        cls,
+        pin: object = None,
+        ban: object = None,
+        move: object = None,
+        summer: object = None,
+        fail: object = None,
+        cautious: object = False,
+    ) -> WhatIf:
+        moves = {}
+        for course, term in _placements(move):
+            if term is None:
+                raise InvalidArgumentError(
+                    say(
+                        f"Say where {course} moves to, as in {course}=Winter 2027.",
+                        f"请说明 {course} 要移到哪个学期，例如 {course}=2027年冬季。",
+                    )
+                )
+            moves[course] = term
+        every_summer = summer is True or str(summer).lower() in ("all", "every", "true", "yes")
+        return cls(
+            pins=dict(_placements(pin)),
+            moves=moves,
+            bans=courses_named(ban),
+            summers=() if every_summer else _summer_years(summer),
+            every_summer=every_summer,
+            fails=courses_named(fail),
+            cautious=bool(cautious),
+        )
+
+    @property
+    def placed(self) -> dict[str, Term | None]:
+        return {**self.pins, **self.moves}
+
+    def without_course(self, course: str) -> WhatIf:
+        """Less any pin, move or ban of it."""
+        return replace(
+            self,
+            pins={key: term for key, term in self.pins.items() if key != course},
+            moves={key: term for key, term in self.moves.items() if key != course},
+            bans=tuple(key for key in self.bans if key != course),
+        )
+
+    def then(self, later: WhatIf) -> WhatIf:
+        """Where both say what to do with one course, the later holds."""
+        kept = functools.reduce(WhatIf.without_course, [*later.placed, *later.bans], self)
+        return WhatIf(
+            pins={**kept.pins, **later.pins},
+            moves={**kept.moves, **later.moves},
+            bans=kept.bans + later.bans,
+            summers=tuple(sorted({*self.summers, *later.summers})),
+            every_summer=self.every_summer or later.every_summer,
+            fails=tuple(dict.fromkeys(self.fails + later.fails)),
+            cautious=self.cautious or later.cautious,
+        )
+
+
+@dataclass(frozen=True)
+class PlanRequest:
+    targets: tuple[str, ...]
+    checklist: Checklist | None
+    student: Student
+    start: Term
+    max_units: float
+    what_if: WhatIf
+
+    @classmethod
+    def of(
+        cls,
+        targets: object,
+        record: object = None,
+        start: object = None,
+        max_units: object = 16,
+        **what_if: object,
+    ) -> PlanRequest:
+        """`what_if` takes `pin`, `ban`, `move`, `summer`, `fail` and `cautious`."""
+        checklist = Checklist.of(targets)
+        if isinstance(targets, pd.DataFrame) and "course" in targets and checklist is None:
+            targets = targets["course"]
+        courses = courses_named(targets) if checklist is None else ()
+        if checklist is None and not courses:
+            raise InvalidArgumentError(
+                say(
+                    "Name the courses to plan for, or give a major's checklist.",
+                    "请给出要规划的目标课程，或某个专业的核对清单。",
+                )
+            )
+        student = Student.of(record)
+        first = _default_start(student) if start is None else term_of(start)
+        first = Term.of(first.year, first.season)
+        return cls(courses, checklist, student, first, unit_cap(max_units), WhatIf.of(**what_if))
+
+    @property
+    def is_personal(self) -> bool:
+        """A checklist shows what a record lacks, even where the record itself is not given."""
+        return bool(self.student.completed or self.what_if.fails or self.checklist)
+
+    @property
+    def is_complete(self) -> bool:
+        return self.student.is_whole and (self.checklist is None or self.checklist.is_complete)
+
+    def changed_by(self, what_if: WhatIf) -> PlanRequest:
+        return replace(self, what_if=self.what_if.then(what_if))
+
+    def calendar(self, length: int) -> list[Term]:
+        what_if = self.what_if
+        placed = (term for term in what_if.placed.values() if term and term.season == "summer")
+        summers = {*what_if.summers, *(term.year for term in placed)}
+        terms = [self.start]
+        while len(terms) < length:
+            last = terms[-1]
+            terms.append(last.next(summer=what_if.every_summer or last.year in summers))
+        return terms
+
+
+def courses_named(given: object) -> tuple[str, ...]:
+    """One course, a list, or several in one text."""
+    keys = dict.fromkeys(key for each in _items(given) for key in courses_in_text(each))
+    _check_count(len(keys))
+    return tuple(keys)
+
+
+def _items(given: object) -> list[Any]:
+    if given is None or given is False or (hasattr(given, "__len__") and len(given) == 0):
+        return []
+    try:
+        return items_of(given)
+    except ValueError as error:
+        raise InvalidArgumentError(str(error)) from None
+
+
+def _entries(given: object) -> list[str]:
+    texts = (plain(item) for item in _items(given))
+    entries = [part.strip() for text in texts for part in _SEPARATORS.split(text) if part.strip()]
+    _check_count(len(entries))
+    return entries
+
+
+def _check_count(count: int) -> None:
+    if count > MOST_COURSES:
+        raise InvalidArgumentError(
+            say(
+                f"A plan takes at most {MOST_COURSES} courses in one list.",
+                f"规划时每个列表最多 {MOST_COURSES} 门课。",
+            )
+        )
+
+
+def _placements(given: object) -> Iterator[tuple[str, Term | None]]:
+    """From {"ECS 20": "Winter 2027"}, "ECS 20=Winter 2027", or courses alone."""
+    pairs: list[Any]
+    if isinstance(given, Mapping):
+        _check_count(len(given))
+        pairs = list(given.items())
+    else:
+        pairs = [_COURSE_AND_TERM.split(each, maxsplit=1) for each in _entries(given)]
+    for course, *when in pairs:
+        term = term_of(when[0]) if when and when[0] is not None else None
+        # A plan has one term a season, so "Summer Session 1" is its summer.
+        yield course_named(course), term and Term.of(term.year, term.season)
+
+
+def _summer_years(given: object) -> tuple[int, ...]:
+    years = set()
+    for each in _entries(given):
+        term = parse_term(each) or parse_term(f"Summer {each}")
+        if term is None or term.season != "summer":
+            hint = "summer=True" if parse_season(each) else "2027"
+            raise InvalidArgumentError(
+                say(
+                    f"{each[:40]!r} names no summer. Write it as {hint}.",
+                    f"{each[:40]!r} 不是某一年的夏季学期。请写成 {hint}。",
+                )
+            )
+        years.add(term.year)
+    return tuple(sorted(years))
+
+
+def unit_cap(given: Any) -> float:
+    try:
+        cap = math.nan if isinstance(given, bool) else float(given)
+    except (TypeError, ValueError):
+        cap = math.nan
+    if not 1 <= cap <= LARGEST_CAP:
+        raise InvalidArgumentError(
+            say(
+                f"The most units in a term is a number from 1 to {LARGEST_CAP}.",
+                f"每学期的学分上限须是 1 到 {LARGEST_CAP} 之间的数字。",
+            )
+        )
+    return cap
+
+
+def _default_start(student: Student) -> Term:
+    """The next quarter that has not begun, and that the record does not reach into."""
+    today = datetime.now(UTC).date()
+    if today.month <= 3:
+        current = Term.of(today.year, "winter")
+    elif (today.month, today.day) < (9, 20):
+        current = Term.of(today.year, "spring")
+    else:
+        current = Term.of(today.year, "fall")
+    return max(current, student.last_term or current).next()

@@ -1,0 +1,650 @@
+"""The fewest terms, then the fewest units, then the schedule that a student would pick."""
+
+from __future__ import annotations
+
+import asyncio
+import functools
+import itertools
+import math
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple
+
+import highspy
+import numpy as np
+
+from ..core.loop import checkpoint
+from ..requirements.tree import Course
+
+# What is left of a prerequisite once a student's record is taken into account.
+
+
+@dataclass(frozen=True)
+class Given:
+    """A part that no planned course has to meet, but that the plan relies on."""
+
+    kind: Literal["condition", "reading", "in progress", "standing", "planned"]
+    """A `condition` cannot be judged, and a `reading` is the easiest of unclear words. The rest
+    are about a course: `standing` is on the record but may not count, and `planned` is in a term
+    that is settled already."""
+    words: str = ""
+    course: Course | None = None
+
+    @property
+    def is_guess(self) -> bool:
+        return self.kind in ("condition", "reading")
+
+
+# Compared by identity, as in the parser's tree. Parts are shared, so every walk has a cache.
+@dataclass(frozen=True, eq=False)
+class Every:
+    parts: tuple[Need, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class OneOf:
+    parts: tuple[Need, ...]
+
+
+Need = Course | Given | Every | OneOf
+"""A `Course` here is one that would still have to be taken."""
+
+NOTHING = Every(())
+
+
+class Way(NamedTuple):
+    """One way to meet a need."""
+
+    courses: tuple[Course, ...] = ()
+    given: tuple[Given, ...] = ()
+
+
+def every(parts: Iterable[Need]) -> Need:
+    kept = tuple(dict.fromkeys(part for part in parts if part is not NOTHING))
+    return Every(kept) if len(kept) > 1 else next(iter(kept), NOTHING)
+
+
+def one_of(parts: Iterable[Need]) -> Need:
+    kept = tuple(dict.fromkeys(parts))
+    if NOTHING in kept:
+        return NOTHING
+    return kept[0] if len(kept) == 1 else OneOf(kept)
+
+
+def courses_in(need: Need) -> list[Course]:
+    return [node for node in parts_of(need) if isinstance(node, Course)]
+
+
+def parts_of(need: Need) -> list[Need]:
+    """At every depth, in the order in which they are named."""
+    seen: dict[Need, None] = {}
+
+    def visit(node: Need) -> None:
+        if node not in seen:
+            seen[node] = None
+            for part in node.parts if isinstance(node, Every | OneOf) else ():
+                visit(part)
+
+    visit(need)
+    return list(seen)
+
+
+def holds(need: Need, has: Callable[[Course], bool], *, guessing: bool = True) -> bool:
+    known: dict[Need, bool] = {}
+
+    def visit(node: Need) -> bool:
+        if isinstance(node, Course):
+            return has(node)
+        if isinstance(node, Given):
+            return guessing or not node.is_guess
+        if node not in known:
+            known[node] = (all if isinstance(node, Every) else any)(map(visit, node.parts))
+        return known[node]
+
+    return visit(need)
+
+
+def best_way(need: Need, has: Callable[[Course], bool], cost: Callable[[Way], float]) -> Way | None:
+    """Of the alternatives that hold, the cheapest, and of equals the first named."""
+
+    @functools.cache
+    def visit(node: Need) -> Way | None:
+        if isinstance(node, Course):
+            return Way(courses=(node,)) if has(node) else None
+        if isinstance(node, Given):
+            return Way(given=(node,))
+        ways = [way for way in map(visit, node.parts) if way is not None]
+        if isinstance(node, OneOf):
+            return min(ways, key=cost, default=None)
+        if len(ways) < len(node.parts):
+            return None
+        return Way(
+            tuple(dict.fromkeys(course for way in ways for course in way.courses)),
+            tuple(dict.fromkeys(given for way in ways for given in way.given)),
+        )
+
+    return visit(need)
+
+
+def without_guesses(need: Need, is_sure: Callable[[Course], bool]) -> Need:
+    """Wherever there is a choice, only the alternatives that rest on no guess, if there are any."""
+
+    @functools.cache
+    def visit(node: Need) -> tuple[Need, bool]:
+        if isinstance(node, Course):
+            return node, is_sure(node)
+        if isinstance(node, Given):
+            return node, not node.is_guess
+        parts = [visit(part) for part in node.parts]
+        sure = [part for part, is_safe in parts if is_safe]
+        if isinstance(node, Every):
+            return every(part for part, _ in parts), len(sure) == len(parts)
+        return one_of(sure or [part for part, _ in parts]), bool(sure)
+
+    return visit(need)[0]
+
+
+# A planning problem in bare terms: terms are numbers from 0, and courses are keys.
+
+MOST_TERMS = 60
+
+Schedule = dict[str, int]
+"""The term of each course."""
+
+
+@dataclass(frozen=True)
+class Option:
+    """A course that could be planned."""
+
+    units: float
+    need: Need
+    terms: frozenset[int]
+    """Those in which it may be taken."""
+    is_doubtful: bool = False
+    """It may not run, or may not be open to this student, so an alternative is better."""
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    goal: Need
+    options: Mapping[str, Option]
+    max_units: float
+    before: Mapping[str, int] = field(default_factory=dict)
+    """An earlier schedule. Other things being equal, its courses stay where they were."""
+
+    @functools.cached_property
+    def earliest(self) -> Schedule:
+        """The first term for each course, with no cap on a term. The impossible are left out."""
+        earliest: Schedule = {}
+        waiting = {key for key, each in self.options.items() if each.units <= self.max_units}
+        for term in range(MOST_TERMS):
+            checkpoint()
+            ready = {key for key in waiting if term in self.options[key].terms}
+            # Courses that ask for each other in one term stand or fall together.
+            while unready := {key for key in ready if not self._can_start(key, earliest, ready)}:
+                ready -= unready
+            earliest |= dict.fromkeys(sorted(ready), term)
+            waiting -= ready
+        return earliest
+
+    def _can_start(self, key: str, done: Schedule, alongside: set[str]) -> bool:
+        def has(course: Course) -> bool:
+            return course.key in done or (bool(course.concurrent) and course.key in alongside)
+
+        return holds(self.options[key].need, has)
+
+    @functools.cached_property
+    def fewest_terms(self) -> int | None:
+        """A bound that the cap can only raise. None if the goal is out of reach."""
+        lengths = range(MOST_TERMS + 1)
+        return next((n for n in lengths if holds(self.goal, taken_for(self.earliest, n))), None)
+
+    def units_of(self, schedule: Schedule) -> float:
+        return sum(self.options[key].units for key in schedule)
+
+    def allows(self, schedule: Schedule) -> bool:
+        loads: dict[int, float] = {}
+        for key, term in schedule.items():
+            option = self.options[key]
+            loads[term] = loads.get(term, 0) + option.units
+            if term not in option.terms or not holds(option.need, taken_for(schedule, term)):
+                return False
+        within_cap = all(load <= self.max_units for load in loads.values())
+        return within_cap and holds(self.goal, taken_for(schedule, MOST_TERMS))
+
+    def way_to(self, need: Need, schedule: Schedule, term: int = MOST_TERMS) -> Way:
+        """How a schedule meets a need, with as few guesses as it can."""
+        way = best_way(need, taken_for(schedule, term), _guesses_then_size)
+        if way is None:
+            raise RuntimeError("The schedule does not meet its own problem.")
+        return way
+
+    def without_guesses(self) -> Problem:
+        def is_sure(course: Course) -> bool:
+            return course.key in self.earliest and not self.options[course.key].is_doubtful
+
+        options = {
+            key: replace(option, need=without_guesses(option.need, is_sure))
+            for key, option in self.options.items()
+        }
+        return replace(self, goal=without_guesses(self.goal, is_sure), options=options)
+
+    @functools.cached_property
+    def useful(self) -> list[str]:
+        """The courses that could bring the goal nearer, in the order in which they are named."""
+        found: dict[str, None] = {}
+        needs = [self.goal]
+        for need in needs:
+            for course in courses_in(need):
+                if course.key in self.earliest and course.key not in found:
+                    found[course.key] = None
+                    needs.append(self.options[course.key].need)
+        return list(found)
+
+
+def taken_for(schedule: Schedule, term: int) -> Callable[[Course], bool]:
+    """Whether a prerequisite is scheduled in time for a course in `term`."""
+
+    def is_in_time(course: Course) -> bool:
+        when = schedule.get(course.key)
+        if when is None:
+            return False
+        if course.concurrent == "required":
+            return when == term
+        return when <= term if course.concurrent else when < term
+
+    return is_in_time
+
+
+def length_of(schedule: Schedule) -> int:
+    return max(schedule.values(), default=-1) + 1
+
+
+def _guesses_then_size(way: Way) -> float:
+    return sum(given.is_guess for given in way.given) + len(way.given + way.courses) / 1_000
+
+
+# A good schedule at once, so that the solver has one to beat and one to fall back on.
+
+_Links = dict[str, tuple[Course, ...]]
+"""The chosen courses, each with the prerequisites chosen for it."""
+
+
+def first_schedule(problem: Problem) -> Schedule | None:
+    """Fills each term in turn. None does not prove that there is no schedule."""
+    links = _choose(problem)
+    height = _heights(links)
+    schedules = [
+        _fill(problem, links, sorted(links, key=urgency))
+        for urgency in (
+            lambda key: (len(problem.options[key].terms) > 1, -height[key]),
+            lambda key: (len(problem.options[key].terms), -problem.options[key].units),
+        )
+    ]
+    valid = [each for each in schedules if problem.allows(each)]
+    return min(valid, key=lambda each: max(each.values(), default=0), default=None)
+
+
+def _choose(problem: Problem) -> _Links:
+    """Of alternatives, those that can be had soonest."""
+    earliest = problem.earliest
+    links: _Links = {}
+
+    def cost(way: Way) -> float:
+        return sum(problem.options[c.key].units for c in way.courses if c.key not in links)
+
+    def choose(need: Need, term: int) -> tuple[Course, ...]:
+        def has(course: Course) -> bool:
+            when = earliest.get(course.key, MOST_TERMS + 1)
+            return when <= term if course.concurrent else when < term
+
+        return (best_way(need, has, cost) or Way()).courses
+
+    wanted = list(choose(problem.goal, problem.fewest_terms or 0))
+    for course in wanted:
+        if course.key not in links:
+            links[course.key] = choose(problem.options[course.key].need, earliest[course.key])
+            wanted += links[course.key]
+    return links
+
+
+def _heights(links: _Links) -> dict[str, int]:
+    """How many terms must follow each course."""
+    height = dict.fromkeys(links, 0)
+    for _ in range(MOST_TERMS):
+        before = dict(height)
+        for key, needed in links.items():
+            for course in needed:
+                above = height[key] if course.concurrent else height[key] + 1
+                height[course.key] = max(height[course.key], above)
+        if height == before:
+            break
+    return height
+
+
+def _fill(problem: Problem, links: _Links, order: list[str]) -> Schedule:
+    partners: dict[str, set[str]] = {key: set() for key in links}
+    for key, needed in links.items():
+        for course in needed:
+            if course.concurrent:
+                partners[key].add(course.key)
+            if course.concurrent == "required":
+                partners[course.key].add(key)
+
+    schedule: Schedule = {}
+
+    def is_ready(key: str, term: int) -> bool:
+        before = (course.key for course in links[key] if not course.concurrent)
+        return term in problem.options[key].terms and all(
+            schedule.get(each, term) < term for each in before
+        )
+
+    for term in range(MOST_TERMS):
+        checkpoint()
+        room = problem.max_units
+        for key in [each for each in order if each not in schedule]:
+            group = [] if key in schedule else [key]
+            for member in group:
+                group += sorted(partners[member].difference(schedule, group))
+            units = sum(problem.options[member].units for member in group)
+            if units <= room and all(is_ready(member, term) for member in group):
+                schedule |= dict.fromkeys(group, term)
+                room -= units
+    return schedule
+
+
+# A planning problem as an integer program for HiGHS.
+#
+# Each course has a yes-or-no variable for "taken by term t". A prerequisite is then one inequality
+# a term, which gives the solver much tighter bounds than variables for "taken in term t" would.
+
+_Sum = dict[int, float]
+"""The coefficient of each variable."""
+
+_SETTLED = (highspy.HighsModelStatus.kOptimal, highspy.HighsModelStatus.kInfeasible)
+_TOLERANCE = 1e-6
+_MOST_SLOWDOWN = 4
+
+
+class Result(NamedTuple):
+    schedule: Schedule | None
+    is_proven: bool
+    """No schedule is better, or else there is none at all."""
+
+
+class Program:
+    """The schedules of at most `length` terms."""
+
+    def __init__(self, problem: Problem, length: int) -> None:
+        self._problem, self._length = problem, length
+        self._is_whole: list[bool] = []
+        self._rows: list[tuple[_Sum, float]] = []
+        self._levels: dict[tuple[Need, int], _Sum] = {}
+        self._one = self._variable(whole=True)
+        self._rows.append((_weighted((-1, self._one)), -1))
+        self._by_term = {key: self._course_variables(key) for key in problem.useful}
+        for key in problem.useful:
+            checkpoint()
+            self._require_prerequisites(key)
+        self._at_most(self._one, self._level(problem.goal, length))
+        self._in_use = [self._term_in_use(term) for term in range(length)]
+        for earlier, later in itertools.pairwise(self._in_use):
+            self._at_most(later, earlier)
+
+    def terms(self) -> _Sum:
+        return _weighted(*((1, each) for each in self._in_use))
+
+    def units(self) -> _Sum:
+        return self.costs(lambda key, _: self._problem.options[key].units)
+
+    def costs(self, cost: Callable[[str, int], float]) -> _Sum:
+        """From the cost of taking each course in each term."""
+        places = itertools.product(self._by_term, range(self._length))
+        return _weighted(*((cost(key, term), self._taken_in(key, term)) for key, term in places))
+
+    def limit(self, total: _Sum, most: float) -> None:
+        self._rows.append((total, most + _TOLERANCE))
+
+    def minimise(
+        self, total: _Sum, seconds: float, start: Schedule | None = None, **options: object
+    ) -> Result:
+        """`seconds` are of this thread's computing, so a busy machine gives the same plan."""
+        if seconds <= 0:
+            return Result(None, is_proven=False)
+        end, highs = time.thread_time() + seconds, self._load(total)
+        settings = {"time_limit": seconds * _MOST_SLOWDOWN, "mip_rel_gap": 0.0, "threads": 1}
+        for name, value in (settings | options).items():
+            highs.setOptionValue(name, value)
+        if start is not None:
+            self._start_from(highs, start)
+        highs.cbMipInterrupt.subscribe(lambda event: _stop_if_due(event, end))
+        highs.run()
+        checkpoint()
+        solution = highs.getSolution()
+        schedule = self._schedule(solution.col_value) if solution.value_valid else None
+        if schedule is not None and not self._problem.allows(schedule):
+            return Result(None, is_proven=False)
+        return Result(schedule, highs.getModelStatus() in _SETTLED)
+
+    def _variable(self, *, whole: bool) -> _Sum:
+        """From 0 to 1."""
+        self._is_whole.append(whole)
+        return {len(self._is_whole) - 1: 1.0}
+
+    def _at_most(self, smaller: _Sum, larger: _Sum) -> None:
+        if smaller:
+            self._rows.append((_weighted((1, smaller), (-1, larger)), 0))
+
+    def _course_variables(self, key: str) -> list[_Sum]:
+        """In a term that is closed to the course, the variable of the term before serves again."""
+        option, first = self._problem.options[key], self._problem.earliest[key]
+        taken: _Sum = {}
+        by_term = []
+        for term in range(self._length):
+            if term >= first and term in option.terms:
+                before, taken = taken, self._variable(whole=True)
+                self._at_most(before, taken)
+            by_term.append(taken)
+        return by_term
+
+    def _taken_by(self, key: str, term: int) -> _Sum:
+        return self._by_term[key][term] if key in self._by_term and term >= 0 else {}
+
+    def _taken_in(self, key: str, term: int) -> _Sum:
+        return _weighted((1, self._taken_by(key, term)), (-1, self._taken_by(key, term - 1)))
+
+    def _require_prerequisites(self, key: str) -> None:
+        need = self._problem.options[key].need
+        # Only a course that is asked for "at the same time" stops counting in later terms.
+        stays_met = all(course.concurrent != "required" for course in courses_in(need))
+        for term in range(self._length):
+            if taken := self._taken_in(key, term):
+                trigger = self._taken_by(key, term) if stays_met else taken
+                self._at_most(trigger, self._level(need, term))
+
+    def _level(self, need: Need, term: int) -> _Sum:
+        """A sum that can be above 0 only if the need is met for a course in that term."""
+        if isinstance(need, Given):
+            return self._one
+        if isinstance(need, Course):
+            if need.concurrent == "required":
+                return self._taken_in(need.key, term)
+            return self._taken_by(need.key, term if need.concurrent else term - 1)
+        if (need, term) not in self._levels:
+            level = self._levels[need, term] = self._variable(whole=False)
+            parts = [self._level(part, term) for part in need.parts]
+            for bound in (
+                parts if isinstance(need, Every) else [_weighted(*((1, p) for p in parts))]
+            ):
+                self._at_most(level, bound)
+        return self._levels[need, term]
+
+    def _term_in_use(self, term: int) -> _Sum:
+        """Whether the plan lasts until this term. It sets the cap on units too."""
+        problem = self._problem
+        in_use = self._one
+        if term >= (problem.fewest_terms or 0):
+            in_use = self._variable(whole=True)
+            for key, by_term in self._by_term.items():
+                later = _weighted((1, by_term[-1]), (-1, self._taken_by(key, term - 1)))
+                self._at_most(later, in_use)
+        units = ((problem.options[key].units, self._taken_in(key, term)) for key in self._by_term)
+        self._at_most(_weighted(*units), _weighted((problem.max_units, in_use)))
+        return in_use
+
+    def _load(self, total: _Sum) -> Any:
+        model = highspy.HighsLp()
+        model.num_col_, model.num_row_ = len(self._is_whole), len(self._rows)
+        model.col_cost_ = np.array([total.get(at, 0.0) for at in range(len(self._is_whole))])
+        model.col_lower_ = [0.0] * len(self._is_whole)
+        model.col_upper_ = [1.0] * len(self._is_whole)
+        kinds = highspy.HighsVarType
+        model.integrality_ = [kinds.kInteger if w else kinds.kContinuous for w in self._is_whole]
+        model.row_lower_ = [-math.inf] * len(self._rows)
+        model.row_upper_ = [most for _, most in self._rows]
+        matrix = model.a_matrix_
+        matrix.format_ = highspy.MatrixFormat.kRowwise
+        matrix.start_ = [0, *itertools.accumulate(len(row) for row, _ in self._rows)]
+        matrix.index_ = [at for row, _ in self._rows for at in row]
+        matrix.value_ = [weight for row, _ in self._rows for weight in row.values()]
+        highs = highspy.Highs()  # type: ignore[no-untyped-call]
+        highs.silent()
+        highs.passModel(model)
+        return highs
+
+    def _start_from(self, highs: Any, schedule: Schedule) -> None:
+        values = {
+            at: float(schedule.get(key, self._length) <= term)
+            for key, by_term in self._by_term.items()
+            for term, taken in enumerate(by_term)
+            for at in taken
+        }
+        places = np.array(list(values), dtype=np.int32)
+        highs.setSolution(len(values), places, np.array(list(values.values())))
+
+    def _schedule(self, values: list[float]) -> Schedule:
+        schedule: Schedule = {}
+        for key, by_term in self._by_term.items():
+            for term, taken in enumerate(by_term):
+                if any(values[at] > 0.5 for at in taken):
+                    schedule.setdefault(key, term)
+        return schedule
+
+
+def _weighted(*parts: tuple[float, _Sum]) -> _Sum:
+    total: Counter[int] = Counter()
+    for weight, part in parts:
+        total.update({at: weight * each for at, each in part.items()})
+    return {at: weight for at, weight in total.items() if weight}
+
+
+def _stop_if_due(event: Any, end: float) -> None:
+    if time.thread_time() > end:
+        event.data_in.user_interrupt = True
+    # An exception cannot pass through the solver. It is raised again once the solver has stopped.
+    try:
+        checkpoint()
+    except asyncio.CancelledError:
+        event.data_in.user_interrupt = True
+
+
+# The fewest terms, then the fewest units, then the schedule that a student would pick.
+
+TIME_LIMIT_SECONDS = 5.0
+
+# The last stage only chooses among equally short plans, so it need not be exact.
+_TIDYING_SECONDS = 0.5
+_TIDYING_NODES = 50
+_COST_OF_MOVING = 30
+_COST_OF_DOUBT = 200
+_COST_OF_CONDITION = 100
+_COST_OF_COURSE = 10
+
+
+class Solution(NamedTuple):
+    schedule: Schedule | None
+    has_fewest_terms: bool
+    """Proven. With no schedule, it is proven that there is none."""
+    has_fewest_units: bool = False
+
+
+class Deadline:
+    """One for all the searches of a plan, which run in one thread."""
+
+    def __init__(self) -> None:
+        self._end = time.thread_time() + TIME_LIMIT_SECONDS
+
+    @property
+    def seconds_left(self) -> float:
+        return self._end - time.thread_time()
+
+
+def search(problem: Problem, deadline: Deadline) -> Solution:
+    if problem.fewest_terms is None:
+        return Solution(None, has_fewest_terms=True)
+    schedule, has_fewest_terms = _shortest(problem, problem.fewest_terms, deadline)
+    if schedule is None:
+        return Solution(None, has_fewest_terms)
+    if not schedule or _is_plainly_best(problem, schedule):
+        return Solution(schedule, has_fewest_terms, has_fewest_units=True)
+    program = Program(problem, length_of(schedule))
+    lightest, has_fewest_units = schedule, _has_no_choice(problem)
+    if not has_fewest_units:
+        found = program.minimise(program.units(), deadline.seconds_left, schedule)
+        lightest = min(schedule, found.schedule or schedule, key=problem.units_of)
+        has_fewest_units = found.is_proven
+    program.limit(program.units(), problem.units_of(lightest))
+    tidiest = _tidiest(problem, program, lightest)
+    return Solution(tidiest, has_fewest_terms, has_fewest_units)
+
+
+def _shortest(problem: Problem, bound: int, deadline: Deadline) -> Result:
+    first = first_schedule(problem)
+    if first is not None and length_of(first) == bound:
+        return Result(first, is_proven=True)
+    if first is not None:
+        lengths = [length_of(first) - 1]
+    else:
+        # A short horizon is quick to search, and nearly always enough.
+        lengths = sorted({min(bound + 6, MOST_TERMS), MOST_TERMS})
+    for length in lengths:
+        program = Program(problem, length)
+        # Time is kept back for the units.
+        found = program.minimise(program.terms(), deadline.seconds_left * 0.8)
+        if found.schedule is not None:
+            return found
+    return Result(first, found.is_proven)
+
+
+def _has_no_choice(problem: Problem) -> bool:
+    """Whether every course that could help is needed, so that all schedules have the same units."""
+    needs = [problem.goal, *(problem.options[key].need for key in problem.useful)]
+    return not any(isinstance(part, OneOf) for need in needs for part in parts_of(need))
+
+
+def _is_plainly_best(problem: Problem, schedule: Schedule) -> bool:
+    is_early = all(term == problem.earliest[key] for key, term in schedule.items())
+    return is_early and not problem.before and _has_no_choice(problem)
+
+
+def _tidiest(problem: Problem, program: Program, schedule: Schedule) -> Schedule:
+    """Few changes, sure courses, early terms, and the alternatives that are named first."""
+    fixed_costs: dict[str, float] = {}
+    for place, key in enumerate(problem.useful):
+        option = problem.options[key]
+        fixed_costs[key] = _COST_OF_COURSE + place / len(problem.useful)
+        if option.is_doubtful:
+            fixed_costs[key] += _COST_OF_DOUBT
+        if not holds(option.need, lambda _: True, guessing=False):
+            fixed_costs[key] += _COST_OF_CONDITION
+
+    def cost(key: str, term: int) -> float:
+        has_moved = problem.before and problem.before.get(key) != term
+        return fixed_costs[key] + term + (_COST_OF_MOVING if has_moved else 0)
+
+    found = program.minimise(
+        program.costs(cost), _TIDYING_SECONDS, schedule, mip_max_nodes=_TIDYING_NODES
+    )
+    return found.schedule or schedule

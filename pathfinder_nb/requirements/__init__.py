@@ -1,0 +1,1 @@
+"""The requirement tree, its readers and its evaluator."""

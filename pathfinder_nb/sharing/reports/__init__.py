@@ -1,1 +1,0 @@
-"""Internal: a consultation as a page, Markdown or a workbook, built from what may be shown."""

@@ -1,1 +1,0 @@
-"""Internal: what each column of CourseScope means, and how it reads in each language."""

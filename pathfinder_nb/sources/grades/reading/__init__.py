@@ -1,1 +1,0 @@
-"""From a grade file's rows to sections."""

@@ -1,0 +1,427 @@
+"""The columns of the frames that `pf.stats` gives. Each also has those that it is grouped by."""
+
+from dataclasses import replace
+
+from ..core.columns import COURSE, DERIVED, Column, Kind, Schema
+from ..core.language import Phrase
+from ..core.services import declare
+from ..sources.coursescope.columns import (
+    GRADE,
+    PERIODS,
+    PROFESSOR,
+    PROFESSOR_ID,
+    RATING,
+    RATING_DETAILS,
+    REVIEWED,
+    SPREAD,
+    TREND,
+    YEARS,
+    count,
+)
+
+
+def _score(name: str, meaning: str, measure: str, label: Phrase, wording: Phrase) -> Column:
+    return Column(
+        name, Kind.NUMBER, meaning, label=label, wording=wording, measure=measure, unit="of five"
+    )
+
+
+def _for_any_courses(column: Column) -> Column:
+    """A figure over several courses has no `course_` in its name."""
+    return replace(
+        column,
+        name=column.name.removeprefix("course_"),
+        meaning=f"As `{column.name}`, over several courses",
+        scope=None,
+    )
+
+
+_PAIR = (PROFESSOR_ID, PROFESSOR, COURSE)
+_GROUPS = (
+    *_PAIR,
+    Column(
+        "year",
+        Kind.INTEGER,
+        'With `by="year"`',
+        label=Phrase("Year", "年份"),
+        measure="when",
+        unit="year",
+        subject="period",
+    ),
+    Column(
+        "window",
+        Kind.TEXT,
+        'With `by="window"`: `recent_24m`, `previous_24m`, `earlier`, `upcoming` or `undated`',
+        label=Phrase("Period", "时段"),
+        choices=PERIODS
+        | {
+            "earlier": Phrase("over four years ago", "四年以前"),
+            "upcoming": Phrase("after the chosen day", "所选日期之后"),
+            "undated": Phrase("undated", "无日期"),
+        },
+        subject="period",
+    ),
+)
+
+_FIGURES = (*RATING, *(c for c in SPREAD if c.measure), *RATING_DETAILS)
+_SUMMARY = (*_FIGURES, *map(_for_any_courses, _FIGURES))
+_SUMMARY_FACT = ("course_rating", "rating", "course_n", "n", "course_difficulty", "difficulty")
+declare("pf.stats.summarize", Schema(DERIVED, (*_GROUPS, *_SUMMARY), fact=_SUMMARY_FACT))
+
+_ADDED_UP = (
+    "course_rating",
+    "course_n",
+    "course_rating_sd",
+    "course_difficulty",
+    "course_difficulty_n",
+)
+_TOTALS = (*(column for column in _FIGURES if column.name in _ADDED_UP), *YEARS)
+declare(
+    "pf.stats.combine",
+    Schema(
+        DERIVED,
+        (
+            *_PAIR,
+            count(
+                "professors",
+                "How many are added up",
+                "",
+                Phrase("Professors", "教授人数"),
+                Phrase("{value} professor{s}", "{value} 位教授"),
+                "rows",
+            ),
+            *_TOTALS,
+            *map(_for_any_courses, _TOTALS),
+        ),
+        fact=("professors", *_SUMMARY_FACT, REVIEWED),
+    ),
+)
+
+_ESTIMATE = (
+    *_PAIR,
+    count(
+        "n",
+        "Ratings behind the estimate",
+        "",
+        Phrase("Ratings", "评分条数"),
+        Phrase("{value} rating{s}", "{value} 条评分"),
+    ),
+    _score(
+        "mean",
+        "Their plain mean",
+        "rating",
+        Phrase("Rating", "评分"),
+        Phrase("rated {value} of 5", "评分 {value}（满分 5）"),
+    ),
+    _score(
+        "estimate",
+        "The mean, drawn towards what is usual as far as its ratings are few",
+        "estimate",
+        Phrase("Adjusted rating", "校正评分"),
+        Phrase(
+            "{value} of 5 after allowing for the number of ratings",
+            "按评分条数校正后为 {value}（满分 5）",
+        ),
+    ),
+    _score(
+        "low",
+        "Its 95% interval",
+        "low",
+        Phrase("Probably at least", "很可能不低于"),
+        Phrase("a true rating of probably at least {value}", "真实评分很可能不低于 {value}"),
+    ),
+    _score(
+        "high",
+        "Its 95% interval",
+        "high",
+        Phrase("Probably at most", "很可能不高于"),
+        Phrase("a true rating of probably at most {value}", "真实评分很可能不高于 {value}"),
+    ),
+)
+_ESTIMATE_FACT = (
+    "mean",
+    "n",
+    "estimate",
+    Phrase("probably between {low} and {high}", "很可能在 {low} 到 {high} 之间"),
+)
+declare("pf.stats.estimate", Schema(DERIVED, _ESTIMATE, fact=_ESTIMATE_FACT))
+declare(
+    "pf.stats.compare",
+    Schema(
+        DERIVED,
+        (
+            *_ESTIMATE,
+            _score(
+                "gap",
+                "The highest estimate minus this one",
+                "change",
+                Phrase("Behind the highest", "与最高者的差距"),
+                Phrase("{value} behind the highest adjusted rating", "校正评分比最高者低 {value}"),
+            ),
+            _score(
+                "gap_low",
+                "Its 95% interval",
+                "low",
+                Phrase("Behind by at least", "差距下限"),
+                Phrase(
+                    "probably at least {value} behind the highest",
+                    "与最高者的差距很可能不小于 {value}",
+                ),
+            ),
+            _score(
+                "gap_high",
+                "Its 95% interval",
+                "high",
+                Phrase("Behind by at most", "差距上限"),
+                Phrase(
+                    "probably at most {value} behind the highest",
+                    "与最高者的差距很可能不大于 {value}",
+                ),
+            ),
+            Column(
+                "verdict",
+                Kind.TEXT,
+                "`highest estimate`, `clearly lower` or `cannot be told apart from the highest`",
+                label=Phrase("Comparison", "比较结果"),
+                choices={
+                    "highest estimate": Phrase(
+                        "rated highest of those compared, after allowing for the number of ratings",
+                        "按评分条数校正后，在参与比较者中评分最高",
+                    ),
+                    "clearly lower": Phrase(
+                        "rated clearly lower than the highest", "评分明显低于最高者"
+                    ),
+                    "cannot be told apart from the highest": Phrase(
+                        "too close to the highest to tell them apart",
+                        "与最高者差距太小，分不出高低",
+                    ),
+                },
+            ),
+        ),
+        fact=("verdict", *_ESTIMATE_FACT),
+    ),
+)
+
+declare(
+    "pf.stats.trend",
+    Schema(
+        DERIVED,
+        (
+            *_PAIR,
+            _score(
+                "recent_rating",
+                "The mean of the last 730 days",
+                "rating",
+                Phrase("Recent rating", "近两年评分"),
+                Phrase("rated {value} of 5 in the last two years", "近两年评分 {value}（满分 5）"),
+            ),
+            count(
+                "recent_n",
+                "Ratings behind it",
+                "",
+                Phrase("Recent ratings", "近两年评分条数"),
+                Phrase("{value} rating{s} in the last two years", "近两年 {value} 条评分"),
+            ),
+            _score(
+                "previous_rating",
+                "The mean of the 730 days before",
+                "rating",
+                Phrase("Earlier rating", "此前两年评分"),
+                Phrase(
+                    "rated {value} of 5 two to four years ago", "两到四年前评分 {value}（满分 5）"
+                ),
+            ),
+            count(
+                "previous_n",
+                "Ratings behind it",
+                "",
+                Phrase("Earlier ratings", "此前两年评分条数"),
+                Phrase("{value} rating{s} two to four years ago", "两到四年前 {value} 条评分"),
+            ),
+            *TREND,
+            _score(
+                "change_low",
+                "The change's 95% interval",
+                "interval",
+                Phrase("Change, probably at least", "变化下限"),
+                Phrase(
+                    "a true change of probably at least {value}", "真实变化很可能不低于 {value}"
+                ),
+            ),
+            _score(
+                "change_high",
+                "The change's 95% interval",
+                "interval",
+                Phrase("Change, probably at most", "变化上限"),
+                Phrase("a true change of probably at most {value}", "真实变化很可能不高于 {value}"),
+            ),
+            Column(
+                "beyond_chance",
+                Kind.FLAG,
+                "The change holds although all the rows were tested at once",
+                label=Phrase("More than chance", "超出偶然波动"),
+                choices={
+                    True: Phrase("a change too large to be chance", "变化之大，不像是偶然"),
+                    False: Phrase("no change beyond what chance gives", "没有超出偶然波动的变化"),
+                },
+            ),
+            Column(
+                "windows_end",
+                Kind.TIME,
+                "The last day that counts",
+                label=Phrase("Counted up to", "统计截至"),
+                measure="when",
+            ),
+        ),
+        fact=(
+            "course_trend",
+            "recent_rating",
+            "recent_n",
+            "previous_rating",
+            "previous_n",
+            "beyond_chance",
+        ),
+    ),
+)
+
+
+def _shares(what: Column, asked: Phrase, found: Phrase, *more: Column) -> Schema:
+    """`asked` names the reviews that could have `what`, and `found` says that some do."""
+
+    def share(name: str, meaning: str, measure: str, label: Phrase, lead: Phrase) -> Column:
+        wording = Phrase(
+            f"{lead.en} of {asked.en} {found.en}", f"{asked.zh}中，{lead.zh} {found.zh}"
+        )
+        return Column(
+            name, Kind.NUMBER, meaning, label=label, wording=wording, measure=measure, unit="share"
+        )
+
+    columns = (
+        *_GROUPS,
+        replace(what, key=True),
+        count(
+            "n",
+            "The reviews that could have it",
+            "",
+            Phrase("Reviews", "评价条数"),
+            Phrase(f"{{value}} {asked.en}", f"{{value}} 条{asked.zh}"),
+            "whole",
+        ),
+        count(
+            "count",
+            "Those that do",
+            "",
+            Phrase("Reviews that do", "符合的条数"),
+            Phrase(
+                f"{{value}} of {{n}} {asked.en} {found.en}",
+                f"{{n}} 条{asked.zh}中有 {{value}} 条{found.zh}",
+            ),
+        ),
+        share(
+            "share",
+            "`count` over `n`",
+            "share",
+            Phrase("Share", "占比"),
+            Phrase("{value}", "{value}"),
+        ),
+        share(
+            "low",
+            "Its 95% Wilson interval",
+            "low",
+            Phrase("Probably at least", "很可能不少于"),
+            Phrase("probably at least {value}", "很可能至少 {value}"),
+        ),
+        share(
+            "high",
+            "Its 95% Wilson interval",
+            "high",
+            Phrase("Probably at most", "很可能不多于"),
+            Phrase("probably at most {value}", "很可能至多 {value}"),
+        ),
+        *more,
+    )
+    spread = Phrase(
+        "that is {share}, and probably {low} to {high} of all",
+        "占 {share}，总体上很可能在 {low} 到 {high} 之间",
+    )
+    return Schema(DERIVED, columns, fact=("count", spread))
+
+
+declare(
+    "pf.stats.keywords",
+    _shares(
+        Column(
+            "term",
+            Kind.TEXT,
+            "The word, or the label of a list of them",
+            label=Phrase("Words", "关键词"),
+            prose=True,
+        ),
+        Phrase("written reviews", "有文字的评价"),
+        Phrase("mention {term}", "提到{term}"),
+        count(
+            "count_rated_low",
+            "Those of `count` rated 2 or less",
+            "",
+            Phrase("Of those, rated 1 or 2", "其中的差评"),
+            Phrase(
+                "{value} review{s} mentioning {term} and rated 2 or lower",
+                "{value} 条提到{term}的评价在 2 分及以下",
+            ),
+            "part",
+        ),
+    ),
+)
+declare(
+    "pf.stats.tags",
+    _shares(
+        Column("tag", Kind.TEXT, "In lower case", label=Phrase("Tag", "标签"), prose=True),
+        Phrase("tagged reviews", "带标签的评价"),
+        Phrase("carry the tag {tag}", "带有标签{tag}"),
+    ),
+)
+declare(
+    "pf.stats.grades",
+    _shares(
+        GRADE,
+        Phrase("reviews that give a grade", "填写了成绩的评价"),
+        Phrase("report {self_reported_grade}", "自报成绩为 {self_reported_grade}"),
+    ),
+)
+
+_PHRASES = _shares(
+    Column("phrase", Kind.TEXT, "In lower case", label=Phrase("Theme", "主题"), prose=True),
+    Phrase("written reviews", "有文字的评价"),
+    Phrase("say {phrase}", "提到{phrase}"),
+    Column(
+        "share_elsewhere",
+        Kind.NUMBER,
+        "The same share in the other groups together",
+        label=Phrase("Share elsewhere", "其他组的占比"),
+        wording=Phrase("against {value} of the other reviews", "其他评价中为 {value}"),
+        measure="share",
+        unit="share",
+    ),
+    Column(
+        "quotation",
+        Kind.TEXT,
+        "The first short sentence that has the phrase",
+        label=Phrase("For example", "例如"),
+        prose=True,
+    ),
+    Column(
+        "review_ids",
+        Kind.TEXT,
+        "The reviews behind it, between spaces",
+        label=Phrase("Reviews behind it", "相关评价"),
+    ),
+)
+declare(
+    "pf.stats.themes",
+    replace(
+        _PHRASES,
+        columns=tuple(each for each in _PHRASES.columns if each.measure != "interval"),
+        shown=("professor", "course", "year", "window", "phrase", "count", "n", "quotation"),
+        fact=("count", "share_elsewhere"),
+    ),
+)

@@ -1,0 +1,1 @@
+"""A student's record, and the reader of transcripts."""

@@ -1,1 +1,0 @@
-"""Glossaries: reading them, and finding their terms in text."""

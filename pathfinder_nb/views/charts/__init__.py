@@ -1,1 +1,0 @@
-"""Internal: frames to chart drawings, built with pyecharts."""

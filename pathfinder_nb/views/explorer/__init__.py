@@ -1,1 +1,0 @@
-"""The explorer: filter and read reviews or forum hits."""

@@ -1,0 +1,238 @@
+"""A model's Markdown as HTML that can load nothing and lead nowhere, with its figures marked."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from html import escape
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
+
+from ..consultation.events import TermUse
+from ..consultation.log import State
+from ..core.meanings import verdict_columns
+from ..evidence.wording import CITATION_GROUP, Check, Citation, Fact, citations_in
+from .labels import label
+
+# Private-use characters carry each figure's place through the Markdown parser.
+_MARKERS = re.compile("[\ue000-\ue002]")
+_EDGE = re.compile("\ue000(\\d+)\ue001|\ue002")
+_DETAILS = re.compile(r":::(?: details (?P<title>.+))?\s*")
+
+_Marked = Check | TermUse
+
+
+def cited_in_order(text: str, state: State) -> list[Citation]:
+    """A citation is shown as its place in this list, counted from 1."""
+    return [each for each in dict.fromkeys(citations_in(text)) if state.can_cite(each)]
+
+
+class _Inline:
+    """Renders runs of text in order. A quotation may stay open across emphasis."""
+
+    def __init__(
+        self, state: State, figures: Sequence[_Marked], numbers: dict[Citation, int]
+    ) -> None:
+        self._state, self._figures, self._numbers = state, figures, numbers
+        self._open: _Marked | None = None
+        self._verdicts = verdict_columns()
+
+    def render(self, content: str) -> str:
+        pieces = _EDGE.split(content)
+        html = self._run(pieces[0])
+        for number, text in zip(pieces[1::2], pieces[2::2], strict=True):
+            if warning := _warning(self._open):
+                html += f'<sup class="pf-warning">⚠ {self._say(warning)}</sup>'
+            elif self._shows_a_tick(self._open):
+                html += '<sup class="pf-tick">✓</sup>'
+            self._open = self._figures[int(number)] if number else None
+            html += self._run(text)
+        return html
+
+    def _shows_a_tick(self, figure: _Marked | None) -> bool:
+        """Not after a verdict: “not met ✓” would read as met."""
+        if not (isinstance(figure, Check) and figure.has_tick):
+            return False
+        return not (figure.cell and figure.cell.column in self._verdicts)
+
+    def _run(self, text: str) -> str:
+        html, figure = escape(text, quote=False), self._open
+        if figure is None or not text:
+            return CITATION_GROUP.sub(self._citations, html)
+        if isinstance(figure, TermUse):
+            return _term(figure, html)
+        if figure.verdict == "given":
+            return html
+        opens = ""
+        if cell := figure.cell:
+            place = Citation(cell.evidence_id, cell.row)
+            opens = f' role="button" tabindex="0" data-cite="{place}"'
+            opens += f' data-column="{escape(cell.column or "")}"'
+        if figure.has_tick:
+            return f'<span class="pf-figure pf-ticked"{opens}>{html}</span>'
+        if figure.ok:
+            return f'<span class="pf-figure"{opens}>{html}</span>'
+        return f'<mark class="pf-unverified"{opens}>{html}</mark>'
+
+    def _citations(self, group: re.Match[str]) -> str:
+        return "".join(map(self._citation, citations_in(group[0])))
+
+    def _citation(self, citation: Citation) -> str:
+        if number := self._numbers.get(citation):
+            title = escape(self._state.evidence[citation.evidence_id].title)
+            return (
+                f'<button class="pf-cite" data-cite="{citation}" title="{title}">{number}</button>'
+            )
+        if self._state.has(citation):
+            return f'<span class="pf-bad-cite">[{self._say("corrected")}]</span>'
+        return f'<span class="pf-bad-cite">[{citation}: {self._say("no_such_evidence")}]</span>'
+
+    def _say(self, name: str) -> str:
+        return label(name, self._state.language)
+
+
+def _warning(marked: _Marked | None) -> str:
+    if isinstance(marked, TermUse):
+        return "not_approved" if marked.is_breach else ""
+    return "unverified" if marked and not marked.ok else ""
+
+
+def _term(use: TermUse, html: str) -> str:
+    wording = f"{use.en} = {use.zh} ({use.status})" if use.status else f"{use.en} = {use.zh}"
+    tip = escape(f"{wording}. {use.conditions}".strip())
+    kind = "pf-term pf-unverified" if use.is_breach else "pf-term"
+    return f'<span class="{kind}" tabindex="0" aria-description="{tip}">{html}</span>'
+
+
+def _rule(wrapper: str) -> Any:
+    def render(_: object, tokens: Sequence[Token], at: int, __: object, env: dict[str, Any]) -> str:
+        return wrapper.format(env["inline"].render(tokens[at].content))
+
+    return render
+
+
+def _details(block: StateBlock, line: int, _: int, only_asking: bool) -> bool:
+    """What stands between `::: details Title` and `:::` is one click deeper."""
+    match = _DETAILS.fullmatch(block.src, block.bMarks[line], block.eMarks[line])
+    if match is None or only_asking:
+        return match is not None
+    if block.level:
+        return False
+    if block.env.pop("in_details", False):
+        block.push("html_block", "", 0).content = "</details>\n"
+    if match["title"]:
+        block.env["in_details"] = True
+        block.push("html_block", "", 0).content = "<details><summary>"
+        title = block.push("inline", "", 0)
+        title.content, title.children = match["title"], []
+        block.push("html_block", "", 0).content = "</summary>\n"
+    block.line = line + 1
+    return True
+
+
+_MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable(
+    # An entity could spell a marker, or a figure that the checker never saw.
+    ["image", "link", "autolink", "reference", "entity"]
+)
+_MARKDOWN.block.ruler.before("table", "details", _details, {"alt": ["paragraph", "blockquote"]})
+_MARKDOWN.add_render_rule("text", _rule("{}"))
+_MARKDOWN.add_render_rule("code_inline", _rule("<code>{}</code>"))
+_MARKDOWN.add_render_rule("code_block", _rule("<pre>{}</pre>"))
+_MARKDOWN.add_render_rule("fence", _rule("<pre>{}</pre>"))
+
+
+def markdown_html(
+    text: str,
+    state: State,
+    checks: Sequence[Check] = (),
+    terms: Sequence[TermUse] = (),
+    facts: Sequence[Fact] = (),
+) -> str:
+    taken = {position for check in checks for position in range(check.start, check.end)}
+    apart = (use for use in terms if taken.isdisjoint(range(use.start, use.end)))
+    figures: list[_Marked] = [*checks, *apart]
+    figures.sort(key=lambda each: each.start)
+    marked = _with_markers(_MARKERS.sub("\ufffd", text), figures)
+    numbers = {each: number for number, each in enumerate(cited_in_order(text, state), 1)}
+    env: dict[str, Any] = {"inline": _Inline(state, figures, numbers)}
+    lines = _FactLines(state, facts, numbers)
+    tokens = list(lines.placed_among(_MARKDOWN.parse(marked, env)))
+    html = str(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, env))
+    if env.get("in_details"):
+        html += "</details>\n"
+    return html + lines.of_listed_evidence()
+
+
+class _FactLines:
+    def __init__(self, state: State, facts: Sequence[Fact], numbers: dict[Citation, int]) -> None:
+        self._state, self._numbers = state, numbers
+        cited = ((citations_in(f"[{fact.citation}]")[0], fact) for fact in facts if fact.beside)
+        self._facts = {place: fact for place, fact in cited if state.can_cite(place)}
+
+    def placed_among(self, tokens: Sequence[Token]) -> Iterator[Token]:
+        """Each paragraph, list or table is followed by the lines of the rows that it cites."""
+        cited: set[Citation] = set()
+        for token in tokens:
+            yield token
+            cited.update(citations_in(token.content))
+            if cited and token.level == 0 and token.nesting <= 0:
+                places = [place for place in self._facts if self._shown_under(place) in cited]
+                yield Token("html_block", "", 0, content=self._html(places))
+                cited = set()
+
+    def of_listed_evidence(self) -> str:
+        """A conclusion may only list its evidence. Private rows show only where they are cited."""
+        places = []
+        for place in self._facts:
+            evidence = self._state.evidence[place.evidence_id]
+            is_private = evidence.self_reported or evidence.forum or evidence.origin == "notebook"
+            if not self._numbers and not is_private:
+                places.append(place)
+        return self._html(places)
+
+    def _shown_under(self, place: Citation) -> Citation:
+        """A row that a sentence speaks of may be cited only by way of its frame."""
+        return place if place in self._numbers else Citation(place.evidence_id, None)
+
+    def _html(self, places: Sequence[Citation]) -> str:
+        lines = []
+        for place in places:
+            fact, number = self._facts[place], self._numbers.get(self._shown_under(place))
+            mark = f'<span class="pf-fact-number">[{number}]</span> ' if number else ""
+            source = f' <span class="pf-fact-source">({escape(fact.source)})</span>'
+            words = escape(fact.text, quote=False)
+            lines.append(f'<p class="pf-fact" data-cite="{place}">{mark}{words}{source}</p>')
+        return f'<div class="pf-facts">{"".join(lines)}</div>\n' if lines else ""
+
+
+def _with_markers(text: str, figures: Sequence[_Marked]) -> str:
+    pieces, done = [], 0
+    for number, figure in enumerate(figures):
+        start = max(figure.start, done)
+        if start < figure.end and not CITATION_GROUP.fullmatch(text[figure.start : figure.end]):
+            pieces += [text[done:start], f"\ue000{number}\ue001{text[start : figure.end]}\ue002"]
+            done = figure.end
+    return "".join([*pieces, text[done:]])
+
+
+def without_buttons(html: str) -> str:
+    """For the static form, where nothing can be clicked."""
+    html = re.sub("<button [^>]*>", "[", html).replace("</button>", "]")
+    html = html.replace(' tabindex="0" aria-description="', ' title="')
+    return re.sub('(<(?:span|mark) class="[\\w -]+") role=[^>]*>', r"\1>", html)
+
+
+def with_anchors(html: str) -> str:
+    """For a report, where a citation or a figure leads to its row further down the page."""
+    html = re.sub(
+        r'<button class="pf-cite" data-cite="([\w.]+)"[^>]*>',
+        r'<a class="pf-cite" href="#\1">',
+        html,
+    )
+    figure = r'<(span|mark) class="([\w -]+)" role=[^>]*data-cite="([\w.]+)"[^>]*>([^<]*)</\1>'
+    return without_buttons(
+        re.sub(figure, r'<a class="\2" href="#\3">\4</a>', html.replace("</button>", "</a>"))
+    )

@@ -1,1 +1,0 @@
-"""Internal: a plan as a board, a page and a workbook."""

@@ -1,0 +1,122 @@
+"""Where each course and arrow of a plan goes. It reads the frame alone, so a saved one will do."""
+
+from __future__ import annotations
+
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from ..core.terms import Term, parse_term, term_of
+from ..planning.describing import PLAN
+
+# Across, a column is 100 wide whatever its width on the page. Down, these are pixels.
+COLUMN = 100
+MARGIN = 8
+ROW = 140
+GAP = 16
+_MOST_ROWS = 1_000
+
+
+@dataclass(eq=False)
+class Card:
+    row: dict[Any, Any]
+    """The frame's, with None for what is missing."""
+    column: int
+    place: int = 0
+    before: list[Card] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        """Unique, since a failed course is there twice."""
+        return f"{self.row['course']}-{self.column}"
+
+
+class Arrow(NamedTuple):
+    start: Card
+    end: Card
+    path: str
+
+    @property
+    def is_within_a_term(self) -> bool:
+        return self.start.column == self.end.column
+
+    @property
+    def is_on_chain(self) -> bool:
+        return bool(self.start.row["on_chain"] and self.end.row["on_chain"])
+
+
+class Column(NamedTuple):
+    term: Term
+    cards: list[Card]
+
+    @property
+    def units(self) -> float:
+        return float(sum(card.row["units"] or 0 for card in self.cards))
+
+
+def is_plan(frame: pd.DataFrame) -> bool:
+    if not set(PLAN.by_name) <= set(frame.columns) or len(frame) > _MOST_ROWS:
+        return False
+    return all(map(parse_term, frame["term"]))
+
+
+def columns_of(frame: pd.DataFrame, calendar: Sequence[str] = ()) -> list[Column]:
+    """A term with no course is a column too, so that a wait can be seen."""
+    by_term: dict[Term, list[dict[Any, Any]]] = {term_of(term): [] for term in calendar}
+    for row in frame.astype(object).where(frame.notna(), None).to_dict("records"):
+        by_term.setdefault(term_of(row["term"]), []).append(row)
+    for term in sorted(by_term):
+        while (term := term.next()) < max(by_term) and term not in by_term:
+            by_term[term] = []
+    columns: list[Column] = []
+    latest: dict[str, Card] = {}
+    for number, term in enumerate(sorted(by_term)):
+        cards = [Card(row, number) for row in by_term[term]]
+        failed_attempts = {card: latest.get(card.row["course"]) for card in cards}
+        latest |= {card.row["course"]: card for card in cards}
+        for card in cards:
+            needed = [latest.get(key) for key in (card.row["needs"] or "").split(", ")]
+            card.before = [each for each in [failed_attempts[card], *needed] if each]
+        cards.sort(key=_height)
+        for place, card in enumerate(cards):
+            card.place = place
+        columns.append(Column(term, cards))
+    return columns
+
+
+def _height(card: Card) -> tuple[bool, float]:
+    """The chain runs along the top, and the rest keep near their prerequisites."""
+    places = [each.place for each in card.before if each.column < card.column]
+    return not card.row["on_chain"], statistics.fmean(places) if places else _MOST_ROWS
+
+
+def arrows_of(columns: Sequence[Column]) -> list[Arrow]:
+    cards = [card for column in columns for card in column.cards]
+    arrows = [Arrow(start, end, _path(start, end)) for end in cards for start in end.before]
+    return sorted(arrows, key=lambda arrow: arrow.is_on_chain)
+
+
+def _path(start: Card, end: Card) -> str:
+    from_y, to_y = ((card.place + 0.5) * ROW + GAP / 2 for card in (start, end))
+    to_x = end.column * COLUMN + MARGIN
+    if start.column == end.column:
+        bend = to_x - 1.2 * MARGIN
+        return f"M{to_x},{from_y + 14} C{bend},{from_y + 14} {bend},{to_y} {to_x},{to_y}"
+    from_x = (start.column + 1) * COLUMN - MARGIN
+    if end.column == start.column + 1:
+        return f"M{from_x},{from_y} {_curve(from_x, from_y, to_y)}"
+    # Past other terms it keeps to the gap between two rows, so as not to seem to touch a course.
+    lane = max(start.place, end.place) * ROW + GAP / 2 + (start.column % 3 - 1) * 3
+    if start.place == end.place:
+        lane += ROW
+    turn = to_x - 2 * MARGIN
+    return f"M{from_x},{from_y} {_curve(from_x, from_y, lane)} H{turn} {_curve(turn, lane, to_y)}"
+
+
+def _curve(x: float, from_y: float, to_y: float) -> str:
+    """Across the space between two columns. It ends level, for the arrow's head."""
+    middle = x + 0.75 * MARGIN
+    return f"C{middle},{from_y} {middle},{to_y} {x + 1.5 * MARGIN},{to_y} H{x + 2 * MARGIN}"

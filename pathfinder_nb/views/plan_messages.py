@@ -1,0 +1,67 @@
+"""What the kernel and the plan board's page send each other. Their TypeScript is generated."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal, TypedDict
+
+from pydantic import Field, TypeAdapter
+
+from ..core.language import Language
+from .widget import Request
+
+# What the board's page can ask of the kernel.
+
+
+class Change(Request[None]):
+    action: Literal["change"]
+    kind: Literal["pin", "ban", "move", "fail", "summer", "cautious", "undo", "cap"]
+    value: str
+
+
+class Save(Request[str]):
+    """The reply is the file, in Base64."""
+
+    action: Literal["save"]
+    format: Literal["html", "xlsx"]
+
+
+REQUESTS: TypeAdapter[Change | Save] = TypeAdapter(
+    Annotated[Change | Save, Field(discriminator="action")]
+)
+
+
+# What the kernel sends to the board's page. `scripts/page_types.py` makes its TypeScript.
+#
+# A field whose name ends in `html` is already escaped. Every other string is plain text.
+
+
+class Card(TypedDict):
+    name: str
+    term: str
+    course: str
+    title: str | None
+    why: str
+    rule: str | None
+    assumes: str | None
+    prerequisites: str | None
+    change: Literal["added", "moved", "failed", "repeated"] | None
+
+
+class Choice(TypedDict):
+    value: str
+    label: str
+
+
+class View(TypedDict):
+    language: Language
+    head_html: str
+    board_html: str
+    foot_html: str
+    cards: list[list[Card]]
+    """By column, from the top."""
+    terms: list[Choice]
+    summers: list[Choice]
+    in_progress: list[Choice]
+    max_units: float
+    undos: list[str]
+    offers_cautious: bool

@@ -1,1 +1,0 @@
-"""A roster as a page for each student."""

@@ -1,1 +1,0 @@
-"""The workbench: a consultation, live and as a static page."""

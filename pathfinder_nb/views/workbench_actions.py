@@ -1,0 +1,139 @@
+"""What a click in the workbench does."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import assert_never
+
+from ..advice.questions import starters
+from ..advice.request import BriefRequest
+from ..consultation.engine import Engine, Job
+from ..core.errors import InvalidArgumentError
+from ..core.files import path_of
+from ..core.language import Phrase, current_language, say
+from ..core.settings import is_public_binder
+from ..student.record import Record
+from . import workbench_messages as requests
+from .workbench import Views, Workbench
+from .workbench_messages import EvidencePage, LeftOut, NoModel, Omission, RecordPage
+from .workbench_parts import evidence_page, report_error
+
+_GO_ON_WITHOUT = Phrase(
+    "I would rather skip this question. Answer as well as you can without it.",
+    "我想跳过这个问题。请在没有这项信息的情况下尽量回答。",
+)
+
+
+def views_of(engine: Engine) -> Views:
+    if engine.runner.views is None:
+        engine.runner.views = Views(engine.log, engine.screen, partial(_respond, engine))
+    return engine.runner.views
+
+
+def _respond(engine: Engine, view: Workbench, request: requests.AnyRequest) -> object:
+    def start(job: Job) -> None:
+        engine.runner.start(job, lambda: view.adopt(engine.log.state.turn))
+
+    match request:
+        case requests.Greet():
+            view.note_seen()
+            return None if engine.has_model else _no_model(engine)
+        case requests.Leave():
+            view.call_roll()
+        case requests.Ask():
+            start(engine.asking(request.text))
+        case requests.Reply():
+            start(engine.replying(request.text))
+        case requests.Skip():
+            if engine.has_model:
+                start(engine.replying(_GO_ON_WITHOUT.say(engine.log.state.language)))
+            else:
+                engine.skip()
+        case requests.Retry():
+            start(engine.retrying())
+        case requests.RunBrief():
+            start(engine.briefing(BriefRequest.of(**request.brief), current_language()))
+        case requests.Stop():
+            engine.stop()
+        case requests.Correct():
+            engine.correct(request.id, request.text)
+        case requests.AddItem():
+            engine.add(request.section, request.fields)
+        case requests.EditItem():
+            engine.edit(request.id, request.fields)
+        case requests.RemoveItem():
+            engine.remove(request.id)
+        case requests.ShowRows():
+            return _rows(engine, request)
+        case requests.RenderFailed():
+            report_error(engine.log, engine.screen, request.section, request.error)
+        case requests.ShowRecord():
+            return _record_page(engine.record or Record())
+        case requests.SaveRecord():
+            return _save_record(engine, request.text)
+        case requests.PreviewReport():
+            return _left_out(engine, request)
+        case requests.SaveReport():
+            return _save_report(engine, request)
+        case _:
+            assert_never(request)
+    return None
+
+
+def _no_model(engine: Engine) -> NoModel:
+    questions = starters(current_language(), demo=engine.is_demo)
+    return {"starters": questions, "is_public": is_public_binder()}
+
+
+def _rows(engine: Engine, request: requests.ShowRows) -> EvidencePage:
+    log = engine.log
+    if request.id not in log.frames:
+        raise InvalidArgumentError(say("That look-up gave no rows.", "这次查询没有得到数据。"))
+    evidence, frame = log.state.evidence[request.id], log.frames[request.id]
+    return evidence_page(evidence, frame, request, engine.screen.name)
+
+
+def _record_page(record: Record) -> RecordPage:
+    return {
+        "text": record.to_text(),
+        "summary": record.summary() if len(record) else "",
+        "notes": record.notes,
+        "unread": record.unread,
+    }
+
+
+def _save_record(engine: Engine, text: str) -> RecordPage:
+    """An empty box forgets the record. Text with no course in it changes nothing."""
+    record = Record.parse(text)
+    if not text.strip():
+        engine.set_record(None)
+    elif len(record):
+        engine.set_record(record)
+    elif not record.unread:
+        raise InvalidArgumentError(say("No course was found in that text.", "这段文字里没有课程。"))
+    return _record_page(engine.record or Record()) | {"unread": record.unread}
+
+
+def _left_out(engine: Engine, request: requests.PreviewReport) -> list[LeftOut]:
+    """A turn that was put back stays in the list, so that it can be taken out again."""
+    from ..sharing.reports import preview
+
+    is_for_student = request.audience == "student"
+    rows = preview(engine.log, keep_personal=is_for_student, put_back=request.put_back)
+    by_turn: dict[int, list[Omission]] = {turn: [] for turn in request.put_back}
+    for row in rows.to_dict("records"):
+        omission: Omission = {"what": row["what"], "why": row["why"], "text": row["text"]}
+        by_turn.setdefault(int(row["turn"]), []).append(omission)
+    return [
+        {"turn": turn, "omissions": omissions, "can_put_back": turn > 0 and not is_for_student}
+        for turn, omissions in sorted(by_turn.items())
+    ]
+
+
+def _save_report(engine: Engine, request: requests.SaveReport) -> str:
+    from ..sharing.reports import export
+
+    is_for_student = request.audience == "student"
+    path = path_of(request.path)
+    omissions = export(engine.log, path, keep_personal=is_for_student, put_back=request.put_back)
+    return repr(omissions)

@@ -1,0 +1,356 @@
+"""A consultation as JSON for its views, in parts that can be sent one at a time."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
+from html import escape
+from typing import Any
+
+import pandas as pd
+
+from ..advice.briefs import NO_MODEL
+from ..consultation.events import (
+    SECTIONS,
+    Conclusion,
+    Doubt,
+    Evidence,
+    FollowUp,
+    Reading,
+    Section,
+    Step,
+    Visual,
+)
+from ..consultation.log import Answer, Log, Screen, State, Turn
+from ..consultation.visuals import PLAIN_CHARTS
+from ..core.errors import InvalidArgumentError
+from ..core.language import current_language
+from ..evidence.lookups import usual_columns
+from ..evidence.wording import Check, Table, bare, citations_in, fact_line, worded
+from . import workbench_messages as shapes
+from .chart import BUILDERS, plain
+from .drawing import Drawing, custom
+from .labels import TEMPLATES, label, provenance, web_link
+from .markdown import cited_in_order, markdown_html, without_buttons
+from .plan_board import plan_html
+from .plan_layout import is_plan
+from .svg import picture, svg_address
+from .workbench_messages import EvidencePage, Heading, Part, Row, ShowRows
+
+# A few rows of one piece of evidence, in words, with where they came from.
+
+_PAGE = 8
+_LINKS = ("evidence_url", "url", "catalog_url", "source_url", "rmp_url", "prov_url")
+
+
+def evidence_page(
+    evidence: Evidence, frame: pd.DataFrame, place: ShowRows, consultation_name: str
+) -> EvidencePage:
+    """Rows count from 1 here, as they are cited."""
+    table = Table(evidence.id, frame, {}, is_users=evidence.origin == "notebook")
+    row = place.row if place.row in frame.index else None
+    start = place.start or ((row or 1) - 1) // _PAGE * _PAGE + 1
+    names = [name for name in usual_columns(evidence, frame) if name in table.columns]
+    if place.column in table.columns and place.column not in names:
+        names.insert(1, place.column)
+    numbers = range(start, min(start + _PAGE, len(frame) + 1))
+    cited = frame.loc[row:row] if row else frame
+    addresses = cited.head(3).reindex(columns=_LINKS).to_numpy().ravel()
+    return {
+        "title": evidence.title,
+        "fact": fact_line(table, row - 1) if row else "",
+        "source": provenance(cited, current_language()),
+        "notes": list(evidence.notes),
+        "links": list(filter(None, dict.fromkeys(map(web_link, addresses)))),
+        "input": evidence.lookup.of if evidence.lookup else None,
+        "columns": [_heading(table, name) for name in names],
+        "rows": [_row(table, number, names) for number in numbers],
+        "previous": max(start - _PAGE, 1) if start > 1 else None,
+        "next": start + _PAGE if start + _PAGE <= len(frame) else None,
+        "python": _python(evidence, consultation_name),
+    }
+
+
+def _heading(table: Table, name: str) -> Heading:
+    label = table.columns[name].label
+    return {"name": name, "label": label.say() if label else name}
+
+
+def _row(table: Table, number: int, names: list[str]) -> Row:
+    return {"number": number, "cells": [_cell(table, number - 1, name) for name in names]}
+
+
+def _cell(table: Table, position: int, name: str) -> str:
+    value = table.value(position, name)
+    if isinstance(value, str) and value in table.columns[name].choices:
+        return worded(table, position, name)
+    return bare(table, position, name) or "–"
+
+
+def _python(evidence: Evidence, consultation_name: str) -> str:
+    line = f'c.evidence["{evidence.id}"]'
+    if evidence.lookup:
+        line += f"  # from {' '.join(str(evidence.lookup).split())}"
+    if consultation_name:
+        return f'c = %pathfinder workbench "{consultation_name}"\n{line}'
+    return line
+
+
+# A board's visual, made ready to show: values filled in from evidence, or the reason why not.
+
+
+def visual_part(visual: Visual, log: Log, state: State) -> shapes.Visual:
+    drawing = error = None
+    if visual.kind == "echarts":
+        try:
+            drawing = _drawing(visual, log, state)
+        except InvalidArgumentError as fault:
+            error = str(fault)
+    return {
+        "part": "visual",
+        "section": visual.section,
+        "turn": visual.turn,
+        "kind": visual.kind,
+        "title": drawing["title"] if drawing and visual.author == "code" else visual.title,
+        "origin": visual.origin,
+        "rationale": visual.rationale,
+        "assumptions": visual.assumptions,
+        "evidence_ids": list(visual.evidence_ids),
+        "checked": visual.chart is not None,
+        "error": error,
+        "drawing": drawing,
+        "markup": visual.markup,
+        "script": visual.script,
+        "data": visual.data,
+        "height": visual.height,
+    }
+
+
+def report_error(log: Log, screen: Screen, section: str, error: str) -> None:
+    if any(each.section == section and each.author == "model" for each in log.state.board.visuals):
+        screen.render_errors[section] = error[:300]
+
+
+def still_picture(part: shapes.Visual) -> str | None:
+    """As an image, an SVG runs no script and loads nothing."""
+    if part["kind"] == "svg":
+        declared = '<svg xmlns="http://www.w3.org/2000/svg"'
+        return svg_address(re.sub(r"<svg(?![^>]*xmlns=)", declared, part["markup"], count=1))
+    try:
+        return picture(part["drawing"]) if part["drawing"] else None
+    except InvalidArgumentError:
+        return None
+
+
+def _drawing(visual: Visual, log: Log, state: State) -> Drawing:
+    language = state.turns[visual.turn - 1].language if visual.turn else "en"
+    if visual.chart is None:
+        maps = {each.name: each.geo_json for each in visual.maps}
+        return custom(visual.option, maps, language, title="", caption="", height=visual.height)
+    frame = log.frames[visual.evidence_ids[0]]
+    if visual.chart in PLAIN_CHARTS:
+        return plain(visual.chart, frame, visual.columns, language)
+    return BUILDERS[visual.chart](frame, language)
+
+
+# A consultation as JSON for its views, in parts that can be sent one at a time.
+
+REPLACED_BY_A_QUESTION = ("plan", "follow_ups")
+
+
+def recipes(log: Log, state: State) -> Iterator[tuple[str, partial[Any]]]:
+    """Each part's key, and the function of the state that makes it.
+
+    A part is made again only when the arguments that its function holds have changed.
+    """
+    for number, turn in enumerate(state.turns, 1):
+        yield f"turn:{number}", partial(_turn, number, turn)
+    for id_, answer in state.answers.items():
+        yield f"answer:{id_}", partial(_answer, id_, answer)
+    for section in SECTIONS:
+        for item in getattr(state.board, section):
+            scope = item.turn if section in REPLACED_BY_A_QUESTION else ""
+            id_ = item.id or item.question  # a follow-up in an old file has no id
+            yield f"item:{section}:{scope}:{id_}", partial(_item, section, item)
+    for visual in state.board.visuals:
+        yield f"visual:{visual.section}:{visual.turn}", partial(visual_part, visual, log)
+    for evidence in state.evidence.values():
+        yield f"evidence:{evidence.id}", partial(_evidence, evidence)
+        if evidence.status == "success" and is_plan(log.frames[evidence.id]):
+            yield f"term_plan:{evidence.id}", partial(_term_plan, evidence, log)
+
+
+def overview(state: State, screen: Screen) -> shapes.Overview:
+    return {
+        "part": "overview",
+        "name": screen.name,
+        "demo": state.campus == "demo" if state.campus else screen.is_demo,
+        "language": state.language if state.turns else current_language(),
+        "record": state.record_id,
+        "pending": list(state.pending),
+        "stale": list(state.board.stale),
+    }
+
+
+def _turn(number: int, turn: Turn, state: State) -> shapes.Turn:
+    no_model = NO_MODEL.say(turn.language)  # small print, where other notices are warnings
+    question: shapes.Question | None = None
+    if asked := turn.clarification:
+        options = list(asked.options)
+        question = {"question": asked.question, "reason": asked.reason, "options": options}
+    return {
+        "part": "turn",
+        "turn": number,
+        "question": turn.question,
+        "language": turn.language,
+        "status": turn.status,
+        "html": markdown_html(turn.answer, state, turn.figures, turn.terms, turn.facts),
+        "citations": _citations(turn.answer, state),
+        "is_outdated": turn.is_outdated,
+        "label": no_model if no_model in turn.notices else "",
+        "notices": [notice for notice in turn.notices if notice != no_model],
+        "clarification": question,
+        "reading": _reading(turn.reading),
+        "figures": _figures(turn.figures),
+        "usage": {
+            "calls": turn.usage.calls,
+            "input": f"{turn.usage.input_tokens:,}",
+            "output": f"{turn.usage.output_tokens:,}",
+        },
+    }
+
+
+def _citations(text: str, state: State) -> list[str]:
+    return [citation.evidence_id for citation in cited_in_order(text, state)]
+
+
+def _reading(reading: Reading | None) -> shapes.Reading | None:
+    if reading is None or not reading.summary:
+        return None
+    return {
+        "summary": reading.summary,
+        "alternatives": [{"label": a.label, "brief": a.brief} for a in reading.alternatives],
+    }
+
+
+def _figures(checks: Sequence[Check]) -> shapes.Figures:
+    return {
+        "ticked": sum(check.has_tick for check in checks),
+        "matched": sum(check.verdict == "verified" and not check.has_tick for check in checks),
+        "failed": sum(not check.ok for check in checks),
+    }
+
+
+def _answer(id_: str, answer: Answer, _: State) -> shapes.Answer:
+    return {
+        "part": "answer",
+        "id": id_,
+        "turn": answer.turn,
+        "question": answer.question,
+        "text": answer.text,
+    }
+
+
+def _item(
+    section: Section, item: Step | Conclusion | FollowUp | Doubt, state: State
+) -> shapes.Item:
+    status: shapes.ItemStatus | None = None
+    detail = check = ""
+    match item:
+        case Step():
+            status, text, detail = item.status, item.title, item.note
+        case Conclusion():
+            status, text = "unverified" if item.unverified else item.confidence, item.text
+        case FollowUp():
+            text, detail = item.question, item.reason
+        case Doubt():
+            status, text, detail, check = item.status, item.claim, item.reason, item.next_action
+
+    def to_html(words: str) -> str:
+        # Code's own steps and doubts hold titles and names, which are not Markdown.
+        return escape(words) if item.author == "code" else markdown_html(words, state)
+
+    if isinstance(item, Conclusion):
+        html = markdown_html(text, state, item.figures, item.breaches, item.facts)
+    else:
+        html = to_html(text)
+    cited = [] if isinstance(item, FollowUp) else list(item.evidence_ids)
+    in_text = {citation.evidence_id for citation in citations_in(text)}
+    return {
+        "part": "item",
+        "id": item.id or None,
+        "section": section,
+        "turn": item.turn,
+        "by_person": item.author == "person",
+        "status": status,
+        "text": text,
+        "check": check,
+        "cited": cited,
+        "html": html,
+        "citations": _citations(text, state),
+        "detail_html": to_html(detail),
+        "check_html": to_html(check),
+        "evidence_ids": [id_ for id_ in cited if id_ not in in_text],
+        "brief": item.brief if isinstance(item, FollowUp) else None,
+    }
+
+
+def _evidence(evidence: Evidence, _: State) -> shapes.Evidence:
+    return {
+        "part": "evidence",
+        "id": evidence.id,
+        "turn": evidence.turn,
+        "title": evidence.title,
+        "rows": evidence.rows,
+        "date": f"{evidence.requested_at:%Y-%m-%d}",
+        "days": evidence.age_in_days(),
+        "failed": evidence.status == "error",
+    }
+
+
+def _term_plan(evidence: Evidence, log: Log, state: State) -> shapes.TermPlan:
+    language = state.turns[evidence.turn - 1].language if evidence.turn else state.language
+    html = plan_html(log.frames[evidence.id], language, evidence.notes)
+    return {"part": "term_plan", "turn": evidence.turn, "html": html}
+
+
+# A consultation's parts as plain HTML, for readers with no kernel.
+
+
+def static_board(parts: Iterable[Part], turns: Collection[int], state: State) -> str:
+    latest = state.turn
+    shown: dict[str, list[Part]] = defaultdict(list)
+    titles: dict[str, str] = {}
+    for part in parts:
+        if part["part"] == "overview":
+            overview = part
+        elif part["part"] != "draft" and min(part["turn"], latest) in turns:
+            shown[part["part"]].append(part)
+        if part["part"] == "evidence":
+            titles[part["id"]] = part["title"]
+    html = TEMPLATES.get_template("workbench.html").render(
+        overview=overview,
+        stale=overview["stale"] if latest in turns else (),
+        sections=SECTIONS,
+        turns=shown["turn"],
+        term_plans=shown["term_plan"],
+        said_above={state.turns[number - 1].answer for number in turns if number},
+        answers=shown["answer"],
+        items=shown["item"],
+        visuals=shown["visual"],
+        evidence=shown["evidence"],
+        say=lambda name, /, **values: label(name, overview["language"], **values),
+        sources=partial(_sources, titles),
+        still_picture=still_picture,
+    )
+    return without_buttons(html)
+
+
+def _sources(titles: dict[str, str], numbered: list[str], others: Iterable[str] = ()) -> str:
+    """Where nothing can be clicked, each citation's number is explained: "[1][3] Reviews"."""
+    numbers = dict.fromkeys([*numbered, *others], "")
+    for number, id_ in enumerate(numbered, 1):
+        numbers[id_] += f"[{number}]"
+    return "; ".join(f"{marks} {titles.get(id_, '')}".strip() for id_, marks in numbers.items())
