@@ -1,14 +1,15 @@
 """Prints docs/columns.md from the schemas: `python scripts/column_docs.py > docs/columns.md`."""
 
 from pathfinder_nb.core.columns import Schema
-from pathfinder_nb.core.services import all_sources, derived_schemas, service_class
+from pathfinder_nb.evidence.meanings import DERIVED_SCHEMAS
+from pathfinder_nb.sources.registry import all_sources, service_class
 
 functions: dict[Schema, list[str]] = {}
 for source in all_sources():
     for query in source.queries:
         name = f"{service_class(source).__name__}.{query.name}"
         functions.setdefault(query.schema, []).append(name)
-for name, schema in derived_schemas().items():
+for name, schema in DERIVED_SCHEMAS.items():
     functions.setdefault(schema, []).append(name)
 
 print("""# Columns

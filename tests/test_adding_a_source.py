@@ -11,7 +11,8 @@ from pathfinder_nb.core.columns import Column, Kind, Origin, Schema
 from pathfinder_nb.core.http import Reply
 from pathfinder_nb.core.language import Phrase
 from pathfinder_nb.core.queries import Query
-from pathfinder_nb.core.services import Service, Source, unregister
+from pathfinder_nb.core.services import Service, Source
+from pathfinder_nb.sources.registry import SERVICES
 from tests.support.scripted_model import call, consult, finish
 
 TUTORS = Schema(
@@ -58,8 +59,9 @@ def tutoring():
         def _from_settings(cls, *, demo):
             return cls()
 
+    SERVICES.append(Tutoring)
     yield Tutoring()
-    unregister(source)
+    SERVICES.remove(Tutoring)
 
 
 @pytest.fixture

@@ -23,12 +23,11 @@ from ..consultation.events import (
     Visual,
 )
 from ..consultation.log import Log
-from ..core.columns import DERIVED, Column, Kind, Schema
 from ..core.frames import with_provenance
 from ..core.language import Phrase
 from ..core.privacy import caveat
-from ..core.services import declare
 from ..evidence.calculations import analyse
+from ..evidence.columns import COVERAGE_YEARS
 from ..evidence.lookups import Sources, lookup_tools
 from ..evidence.references import escaped
 from ..evidence.store import Research, Work, failures_in
@@ -116,39 +115,6 @@ def rows_of(outcome: Outcome | None) -> list[Row]:
 
 def _or_none(value: Any) -> Any:
     return None if pd.api.types.is_scalar(value) and pd.isna(value) else value
-
-
-# What CourseScope's reviews cover, as a row that an answer can cite.
-
-COVERAGE_YEARS = {"reviews_year": 2013, "professors_year": 2020}
-"""From the script that builds CourseScope's database. Its replies do not say."""
-
-COVERAGE = declare(
-    "CourseScope's coverage",
-    Schema(
-        DERIVED,
-        (
-            Column(
-                "reviews_year",
-                Kind.INTEGER,
-                "CourseScope keeps no review from before this year",
-                label=Phrase("Reviews since", "评价的起始年份"),
-                wording=Phrase("reviews from {value} on", "收录 {value} 年以来的评价"),
-                unit="year",
-            ),
-            Column(
-                "professors_year",
-                Kind.INTEGER,
-                "It keeps no professor who has had no review since this year",
-                label=Phrase("Professors reviewed since", "教授的起始年份"),
-                wording=Phrase(
-                    "only professors reviewed since {value}", "只收录 {value} 年以来有评价的教授"
-                ),
-                unit="year",
-            ),
-        ),
-    ),
-)
 
 
 # A brief's steps: look-ups and statistics, each recorded as evidence.

@@ -12,9 +12,9 @@ from ..consultation.events import SECTIONS, Conclusion, Ended, Evidence, Updated
 from ..consultation.log import State
 from ..core.language import Phrase
 from ..core.loop import in_thread
-from ..core.meanings import origins_of
 from ..core.messages import listed
 from ..core.privacy import caveat
+from ..evidence.meanings import origins_of
 from ..evidence.verifying import for_model, for_student
 from ..evidence.wording import CheckedAnswer, citations_in
 from .chat import Flaw

@@ -16,7 +16,7 @@ from ..core.files import path_of
 from ..core.language import say
 from ..core.loop import run
 from ..core.privacy import Personal, Question
-from ..core.services import all_sources, service_class, source_of
+from ..core.services import source_of
 from ..evidence.lookups import Connections
 from ..glossary.glossaries import Audit, Glossary, catalog_of
 from ..glossary.glossaries import Catalog as Terms
@@ -24,6 +24,7 @@ from ..sources.catalog.service import Catalog
 from ..sources.cc98.service import CC98, POSTS_GO_TO_THE_MODEL
 from ..sources.coursescope.service import CourseScope
 from ..sources.grades.service import Grades
+from ..sources.registry import all_sources, service_class
 from ..student.record import Given, Record
 from . import saving
 from .engine import Engine

@@ -10,10 +10,10 @@ from ..core.columns import Kind
 from ..core.errors import NotFoundError, PathfinderError
 from ..core.frames import info
 from ..core.language import Phrase
-from ..core.meanings import columns_of
 from ..core.services import Caching
 from ..evidence.calculations import compute
 from ..evidence.lookups import Sources
+from ..evidence.meanings import columns_of
 from ..evidence.store import NO_MIXING, campus_of
 from ..evidence.wording import Cell, Check, Citation, Table, citations_in, shown
 from .log import Log

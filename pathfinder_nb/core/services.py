@@ -9,7 +9,6 @@ import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from importlib import import_module
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, runtime_checkable
 
 import pandas as pd
@@ -22,7 +21,6 @@ from .loop import run
 from .queries import Call, ClientT, Query, blocking
 from .settings import load_settings
 from .shell import running_shell
-from .terms import Season
 
 # What a source declares about itself.
 
@@ -73,85 +71,13 @@ class Source:
         return prefix + query.name
 
 
-# The one list of sources, and of the frames that are derived from theirs.
-#
-# Nothing is imported until it is asked for, which keeps `%load_ext` and a first query quick.
-
-SERVICES = {
-    "CourseScope": "pathfinder_nb.sources.coursescope.service",
-    "CC98": "pathfinder_nb.sources.cc98.service",
-    "Grades": "pathfinder_nb.sources.grades.service",
-    "Catalog": "pathfinder_nb.sources.catalog.service",
-}
-"""Each source's public class, and the module that defines it. A new source adds a line here."""
-
-_DERIVED = (
-    "student.record",
-    "requirements.checklists",
-    "planning.describing",
-    "planning.rosters",
-    "stats.columns",
-    "stats.joins",
-    "evidence.store",
-    "advice.writer",
-    "advice.memo_research",
-)
-
-_services: dict[Source, type[Service[Any]]] = {}
-_derived: dict[str, Schema] = {}
-
-
-def register(source: Source, service: type[Service[Any]]) -> None:
-    """Defining a `Service` calls this."""
-    _services[source] = service
-
-
-def unregister(source: Source) -> None:
-    del _services[source]
-
-
-def declare(name: str, schema: Schema) -> Schema:
-    """Make known the frame of the function `name`, which is no source's query.
-
-    Call it in a module named `_schemas.py`: all of those are imported before one is looked for.
-    """
-    _derived[name] = schema
-    return schema
-
-
-def all_sources() -> list[Source]:
-    """Ours first, in the order of `SERVICES`, whichever was imported first."""
-    ours = [getattr(import_module(module), name) for name, module in SERVICES.items()]
-    place = {service: number for number, service in enumerate(ours)}
-    return sorted(_services, key=lambda source: place.get(_services[source], len(ours)))
-
-
-def source_with_key(key: str) -> Source | None:
-    return next((source for source in all_sources() if source.key == key), None)
-
-
-def service_class(source: Source) -> type[Service[Any]]:
-    return _services[source]
-
-
-def derived_schemas() -> dict[str, Schema]:
-    _import_schemas()
-    return dict(sorted(_derived.items()))
-
-
-@functools.cache
-def _import_schemas() -> None:
-    for name in _DERIVED:
-        import_module(f"pathfinder_nb.{name}")
-
-
 # The base of a source's public class, such as `pf.CourseScope`.
 
 ServiceT = TypeVar("ServiceT", bound="Service[Any]")
 
 
 class Service(Generic[ClientT]):
-    """`class Tides(Service, source=TIDES)` registers the source, and gets a method a query.
+    """`class Tides(Service, source=TIDES)` gets a method for each query of its source.
 
     A class may spell a method out as `name = blocking(query)`, which editors can read too.
     """
@@ -168,7 +94,6 @@ class Service(Generic[ClientT]):
         for query in source.queries:
             if not hasattr(cls, query.name):
                 setattr(cls, query.name, blocking(query))
-        register(source, cls)
 
     @classmethod
     def _from_settings(cls, *, demo: bool) -> Self | None:
@@ -323,19 +248,3 @@ def use_everywhere(kind: type[FileService[Any]], place: str) -> FileService[Any]
     if current := default_service(kind, demo=False):
         current._client = loaded._client
     return loaded
-
-
-@runtime_checkable
-class KnowsSeasons(Protocol):
-    """A client that can tell another source in which seasons each course has run."""
-
-    async def seasons(self) -> Mapping[str, frozenset[Season]]: ...
-
-
-def configured_history(*, demo: bool) -> KnowsSeasons | None:
-    """The first source in the settings that knows when courses ran."""
-    for source in all_sources():
-        service = default_service(service_class(source), demo=demo) if source.is_optional else None
-        if service and isinstance(client := client_of(service), KnowsSeasons):
-            return client
-    return None

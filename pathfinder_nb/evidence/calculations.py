@@ -19,11 +19,11 @@ from ..consultation.log import Log
 from ..core.errors import InvalidArgumentError
 from ..core.frames import ResultInfo, attach_info, info, with_provenance
 from ..core.language import Phrase
-from ..core.meanings import columns_of
 from ..stats import summaries
 from ..stats.phrases import themes
 from ..stats.ranking import compare, estimate
 from ..stats.summaries import combine, summarize, trend
+from .meanings import columns_of
 from .store import digest
 from .wording import Citation
 

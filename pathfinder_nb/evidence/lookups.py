@@ -16,18 +16,10 @@ from ..core.errors import InvalidArgumentError, NotFoundError, ServiceError
 from ..core.frames import attach_info, info
 from ..core.language import Language, say
 from ..core.loop import together
-from ..core.meanings import all_schemas
 from ..core.queries import Call, Hint, Parameter, Query, Tool
-from ..core.services import (
-    Service,
-    Source,
-    all_sources,
-    client_of,
-    default_service,
-    is_demo,
-    service_class,
-    source_of,
-)
+from ..core.services import Service, Source, client_of, default_service, is_demo, source_of
+from ..sources.registry import all_sources, service_class
+from .meanings import all_schemas
 
 # The JSON schemas of a model's tools, generated from types.
 #

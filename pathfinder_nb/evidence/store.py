@@ -13,7 +13,7 @@ from ..consultation.board import Refusal
 from ..consultation.bookkeeping import doubts_about, free_step_id, plan_query, settle_query
 from ..consultation.events import Evidence, EvidenceAdded, Lookup, QueryEnded, QueryStarted, Updated
 from ..consultation.log import Log
-from ..core.columns import DERIVED, STUDENT, Column, Kind, Schema, as_text, day_in
+from ..core.columns import DERIVED, Kind, Schema, as_text, day_in
 from ..core.errors import (
     AmbiguousNameError,
     FileError,
@@ -24,75 +24,8 @@ from ..core.errors import (
 )
 from ..core.frames import build_frame, info, with_provenance
 from ..core.language import Phrase, say
-from ..core.meanings import privacy_of
-from ..core.services import declare
 from .lookups import Sources, lookup_tools, usual_columns
-
-# The columns of the evidence that a consultation makes itself.
-
-declare(
-    "a calculation",
-    Schema(
-        DERIVED,
-        (
-            Column(
-                "operation",
-                Kind.TEXT,
-                "`sum`, `difference`, `mean` or `gpa`",
-                label=Phrase("Operation", "运算"),
-            ),
-            Column(
-                "of",
-                Kind.TEXT,
-                "The column that the inputs share, if they do",
-                label=Phrase("Of", "运算对象"),
-                measure="measured",
-            ),
-            Column(
-                "result",
-                Kind.NUMBER,
-                "To four decimals",
-                label=Phrase("Result", "计算结果"),
-                wording=Phrase("{value} ({quantity})", "{value}（{quantity}）"),
-                measure="result",
-            ),
-            Column("working", Kind.TEXT, "The sum, written out", label=Phrase("Working", "算式")),
-            Column(
-                "inputs",
-                Kind.TEXT,
-                "The citations of its inputs",
-                label=Phrase("Inputs", "输入"),
-                measure="inputs",
-            ),
-            Column(
-                "quantity",
-                Kind.TEXT,
-                "What the result is, in words",
-                label=Phrase("What it is", "结果的含义"),
-            ),
-        ),
-        fact=("result", "working"),
-    ),
-)
-
-declare(
-    "a student's answer",
-    Schema(
-        STUDENT,
-        (
-            Column("question", Kind.TEXT, "What the model asked", label=Phrase("Question", "问题")),
-            Column(
-                "answer",
-                Kind.TEXT,
-                "What the student said",
-                label=Phrase("Your answer", "你的回答"),
-                wording=Phrase("you said {value}", "你的回答是{value}"),
-                prose=True,
-            ),
-        ),
-    ),
-)
-
+from .meanings import privacy_of
 
 # Evidence as a model reads it: the columns that matter, in few characters, no cut unmarked.
 

@@ -16,9 +16,9 @@ from ..core.errors import InvalidArgumentError
 from ..core.frames import info
 from ..core.language import Phrase, speaking
 from ..core.loop import checkpoint
-from ..core.meanings import columns_of
 from .claims import Claim, Sentence, counts_something_else, is_offered_as_value, is_threshold, read
 from .figures import KNOWN, Figure, measures_of
+from .meanings import columns_of
 from .references import escaped
 from .subjects import Directory, Rows, Topic, is_quoted_from
 from .wording import (

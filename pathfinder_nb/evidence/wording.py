@@ -17,8 +17,8 @@ import pandas as pd
 
 from ..core.columns import DERIVED, NOTEBOOK, STUDENT, Column, Kind, Origin, Schema, Subject
 from ..core.language import Phrase, current_language, say
-from ..core.meanings import columns_of, origins_of, schema_of
 from ..core.terms import parse_term
+from .meanings import columns_of, origins_of, schema_of
 
 # Citations in text: `[e3]` is a frame, `[e3.2]` its second row, and `[e1, e3.2]` is both.
 

@@ -15,20 +15,13 @@ from ..core.errors import InvalidArgumentError, SettingsError
 from ..core.files import path_of, save_file
 from ..core.language import Phrase, say
 from ..core.loop import run
-from ..core.services import (
-    FileService,
-    Service,
-    all_sources,
-    client_of,
-    service_class,
-    source_of,
-    use_everywhere,
-)
+from ..core.services import FileService, Service, client_of, source_of, use_everywhere
 from ..core.settings import ModelName, load_settings
 from ..core.shell import running_shell
 from ..glossary.glossaries import catalog_of
 from ..sources.cc98.service import CC98
 from ..sources.coursescope.service import CourseScope, diagnose
+from ..sources.registry import all_sources, service_class
 from .binder import Commands, Context, Word, choose, phrase, show_help, show_note
 from .consult_commands import BRIEF_COMMANDS, CONSULTATION_COMMANDS
 from .forum_commands import FORUM, share_forum

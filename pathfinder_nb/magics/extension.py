@@ -95,8 +95,8 @@ def stamp_frames(shell: InteractiveShell) -> None:
 
 def _record(frame: pd.DataFrame) -> tuple[dict[str, Any], dict[str, Any]]:
     """It adds no form of its own, so the frame looks as it always does."""
-    from ..core.meanings import privacy_of
     from ..core.privacy import output_metadata
+    from ..evidence.meanings import privacy_of
 
     is_ours = frame.attrs or "prov_source" in frame
     return {}, output_metadata(*privacy_of(frame)) if is_ours else {}

@@ -14,8 +14,8 @@ import pandas as pd
 import pathfinder_nb as pf
 
 from ..core.privacy import Personal, Question
-from ..core.services import all_sources
 from ..sharing.notebooks.code._surface import Slot, Surface, Takes
+from ..sources.registry import all_sources
 from ..student.record import Given
 from .commands import COMMANDS
 

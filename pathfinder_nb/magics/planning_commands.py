@@ -11,10 +11,10 @@ import pandas as pd
 
 from ..core.errors import AmbiguousNameError, InvalidArgumentError, PathfinderWarning
 from ..core.language import say
-from ..core.meanings import columns_of
 from ..core.messages import listed
 from ..core.privacy import Personal
 from ..core.services import default_service
+from ..evidence.meanings import columns_of
 from ..requirements.checklists import NO_VERDICT, checklist
 from ..sources.coursescope.service import CourseScope
 from ..student.record import Record

@@ -8,9 +8,9 @@ from typing import Any
 from ..core.arguments import Words
 from ..core.errors import PathfinderWarning
 from ..core.frames import info
-from ..core.meanings import privacy_of
 from ..core.queries import Parameter, Query
 from ..core.services import Service, source_of
+from ..evidence.meanings import privacy_of
 from ..sources.coursescope.service import CourseScope
 from .binder import (
     Commands,

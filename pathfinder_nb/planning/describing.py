@@ -9,7 +9,6 @@ from typing import Any
 from ..core.columns import COURSE, DERIVED, PREREQUISITES, TITLE, UNITS, Column, Kind, Schema
 from ..core.language import Phrase, say
 from ..core.privacy import caveat
-from ..core.services import declare
 from ..core.terms import SEASONS
 from ..requirements.checklists import NO_VERDICT
 from ..requirements.tree import Course
@@ -54,172 +53,161 @@ _REASONS = Column(
     "reasons", _TEXT, "Why it has that status", label=Phrase("Why", "原因"), wording=_AS_IT_IS
 )
 
-PLAN = declare(
-    "planning.plan",
-    Schema(
-        DERIVED,
-        (
-            Column(
-                "term",
-                _TEXT,
-                "Such as `Winter 2027`",
-                label=Phrase("Term", "学期"),
-                wording=Phrase("planned for {value}", "排在 {value}"),
-                measure="when",
-            ),
-            COURSE,
-            _UNITS,
-            Column("why", _TEXT, "Why it is there", label=Phrase("Why", "原因"), wording=_AS_IT_IS),
-            TITLE,
-            Column(
-                "assumes",
-                _TEXT,
-                "What the row takes for granted, a sentence a line",
-                label=Phrase("Assumes", "前提假设"),
-                wording=_AS_IT_IS,
-            ),
-            Column(
-                "rule",
-                _TEXT,
-                "The words of the catalog or of the major's rule that ask for it",
-                label=Phrase("The rule", "依据"),
-                prose=True,
-            ),
-            PREREQUISITES,
-            Column(
-                "needs",
-                _TEXT,
-                "The courses in the plan that meet its prerequisites, with commas between",
-                label=Phrase("Comes after or with", "先修或同修"),
-            ),
-            _MINIMUM,
-            Column(
-                "on_chain",
-                Kind.FLAG,
-                "It is on the longest chain of prerequisites",
-                label=Phrase("On the longest chain", "是否在最长链上"),
-                choices={
-                    True: Phrase("on the longest chain", "在最长的先修链上"),
-                    False: Phrase("not on the longest chain", "不在最长的先修链上"),
-                },
-            ),
-            Column(
-                "change",
-                _TEXT,
-                "What a what-if did to it: `added`, `moved`, `failed` or `repeated`",
-                label=Phrase("Change", "变化"),
-                choices={
-                    "added": Phrase("added", "新增"),
-                    "moved": Phrase("moved from {was}", "从 {was} 移来"),
-                    "failed": Phrase("failed", "不及格"),
-                    "repeated": Phrase("taken again", "重修"),
-                },
-            ),
-            Column("was", _TEXT, "The term that it moved from", label=Phrase("Was in", "原学期")),
-            Column(
-                "gpa",
-                Kind.NUMBER,
-                "The mean of its letter grades in the grade files",
-                label=Phrase("Official GPA", "官方平均绩点"),
-                wording=Phrase("an official class GPA of {value}", "官方平均绩点 {value}"),
-                measure="gpa",
-                unit="grade points",
-            ),
-            Column(
-                "graded",
-                Kind.INTEGER,
-                "Letter grades behind `gpa`",
-                label=Phrase("Letter grades", "字母成绩人数"),
-                wording=Phrase("{value} letter grade{s}", "{value} 个字母成绩"),
-                measure="count",
-                unit="count",
-            ),
-            Column(
-                "best_professor",
-                _TEXT,
-                "Of those reviewed in it lately, the one with the highest pooled rating",
-                label=Phrase("Best-rated recent professor", "近期评分最高的教授"),
-            ),
-            Column(
-                "best_rating",
-                Kind.NUMBER,
-                "That professor's mean rating in this course, 1 to 5",
-                label=Phrase("Their rating", "该教授的评分"),
-                wording=Phrase(
-                    "{best_professor} is rated {value} of 5",
-                    "{best_professor} 的评分为 {value}（满分 5）",
-                ),
-                measure="rating",
-                unit="of five",
-            ),
-            Column(
-                "best_n",
-                Kind.INTEGER,
-                "Ratings behind `best_rating`",
-                label=Phrase("Ratings", "评分条数"),
-                wording=Phrase("{value} rating{s}", "{value} 条评分"),
-                measure="count",
-                unit="count",
-            ),
+PLAN = Schema(
+    DERIVED,
+    (
+        Column(
+            "term",
+            _TEXT,
+            "Such as `Winter 2027`",
+            label=Phrase("Term", "学期"),
+            wording=Phrase("planned for {value}", "排在 {value}"),
+            measure="when",
         ),
-        shown=("term", "course", "units", "why", "assumes", "change"),
-        fact=("term", "units", "why", "assumes"),
-        counted=_COURSES,
+        COURSE,
+        _UNITS,
+        Column("why", _TEXT, "Why it is there", label=Phrase("Why", "原因"), wording=_AS_IT_IS),
+        TITLE,
+        Column(
+            "assumes",
+            _TEXT,
+            "What the row takes for granted, a sentence a line",
+            label=Phrase("Assumes", "前提假设"),
+            wording=_AS_IT_IS,
+        ),
+        Column(
+            "rule",
+            _TEXT,
+            "The words of the catalog or of the major's rule that ask for it",
+            label=Phrase("The rule", "依据"),
+            prose=True,
+        ),
+        PREREQUISITES,
+        Column(
+            "needs",
+            _TEXT,
+            "The courses in the plan that meet its prerequisites, with commas between",
+            label=Phrase("Comes after or with", "先修或同修"),
+        ),
+        _MINIMUM,
+        Column(
+            "on_chain",
+            Kind.FLAG,
+            "It is on the longest chain of prerequisites",
+            label=Phrase("On the longest chain", "是否在最长链上"),
+            choices={
+                True: Phrase("on the longest chain", "在最长的先修链上"),
+                False: Phrase("not on the longest chain", "不在最长的先修链上"),
+            },
+        ),
+        Column(
+            "change",
+            _TEXT,
+            "What a what-if did to it: `added`, `moved`, `failed` or `repeated`",
+            label=Phrase("Change", "变化"),
+            choices={
+                "added": Phrase("added", "新增"),
+                "moved": Phrase("moved from {was}", "从 {was} 移来"),
+                "failed": Phrase("failed", "不及格"),
+                "repeated": Phrase("taken again", "重修"),
+            },
+        ),
+        Column("was", _TEXT, "The term that it moved from", label=Phrase("Was in", "原学期")),
+        Column(
+            "gpa",
+            Kind.NUMBER,
+            "The mean of its letter grades in the grade files",
+            label=Phrase("Official GPA", "官方平均绩点"),
+            wording=Phrase("an official class GPA of {value}", "官方平均绩点 {value}"),
+            measure="gpa",
+            unit="grade points",
+        ),
+        Column(
+            "graded",
+            Kind.INTEGER,
+            "Letter grades behind `gpa`",
+            label=Phrase("Letter grades", "字母成绩人数"),
+            wording=Phrase("{value} letter grade{s}", "{value} 个字母成绩"),
+            measure="count",
+            unit="count",
+        ),
+        Column(
+            "best_professor",
+            _TEXT,
+            "Of those reviewed in it lately, the one with the highest pooled rating",
+            label=Phrase("Best-rated recent professor", "近期评分最高的教授"),
+        ),
+        Column(
+            "best_rating",
+            Kind.NUMBER,
+            "That professor's mean rating in this course, 1 to 5",
+            label=Phrase("Their rating", "该教授的评分"),
+            wording=Phrase(
+                "{best_professor} is rated {value} of 5",
+                "{best_professor} 的评分为 {value}（满分 5）",
+            ),
+            measure="rating",
+            unit="of five",
+        ),
+        Column(
+            "best_n",
+            Kind.INTEGER,
+            "Ratings behind `best_rating`",
+            label=Phrase("Ratings", "评分条数"),
+            wording=Phrase("{value} rating{s}", "{value} 条评分"),
+            measure="count",
+            unit="count",
+        ),
     ),
+    shown=("term", "course", "units", "why", "assumes", "change"),
+    fact=("term", "units", "why", "assumes"),
+    counted=_COURSES,
 )
 
-NEXT_COURSES = declare(
-    "planning.next_courses",
-    Schema(
-        DERIVED,
-        (
-            COURSE,
-            TITLE,
-            _UNITS,
-            _STATUS,
-            Column(
-                "builds_on",
-                _TEXT,
-                "The courses of the record that its prerequisites name",
-                label=Phrase("Builds on", "以哪些课为基础"),
-            ),
-            PREREQUISITES,
-            _REASONS,
+NEXT_COURSES = Schema(
+    DERIVED,
+    (
+        COURSE,
+        TITLE,
+        _UNITS,
+        _STATUS,
+        Column(
+            "builds_on",
+            _TEXT,
+            "The courses of the record that its prerequisites name",
+            label=Phrase("Builds on", "以哪些课为基础"),
         ),
-        fact=("title", "units", "status", "prerequisites"),
-        counted=_COURSES,
+        PREREQUISITES,
+        _REASONS,
     ),
+    fact=("title", "units", "status", "prerequisites"),
+    counted=_COURSES,
 )
 
-UNLOCKS = declare(
-    "planning.unlocks",
-    Schema(
-        DERIVED,
-        (
-            COURSE,
-            TITLE,
-            _UNITS,
-            Column(
-                "role",
-                _TEXT,
-                "Whether the course asked about is `required` for it, or an `alternative`",
-                label=Phrase("Role", "作用"),
-                choices={
-                    "required": Phrase("it requires {after}", "必须先修 {after}"),
-                    "alternative": Phrase(
-                        "{after} is one way into it", "{after} 是可选的先修课之一"
-                    ),
-                },
-            ),
-            Column("after", _TEXT, "The course asked about", label=Phrase("After", "先修课")),
-            replace(_MINIMUM, meaning="The grade that it asks for in `after`"),
-            replace(_STATUS, meaning="Of its prerequisites, once `after` is added to the record"),
-            PREREQUISITES,
-            _REASONS,
+UNLOCKS = Schema(
+    DERIVED,
+    (
+        COURSE,
+        TITLE,
+        _UNITS,
+        Column(
+            "role",
+            _TEXT,
+            "Whether the course asked about is `required` for it, or an `alternative`",
+            label=Phrase("Role", "作用"),
+            choices={
+                "required": Phrase("it requires {after}", "必须先修 {after}"),
+                "alternative": Phrase("{after} is one way into it", "{after} 是可选的先修课之一"),
+            },
         ),
-        fact=("title", "role", "prerequisites"),
-        counted=_COURSES,
+        Column("after", _TEXT, "The course asked about", label=Phrase("After", "先修课")),
+        replace(_MINIMUM, meaning="The grade that it asks for in `after`"),
+        replace(_STATUS, meaning="Of its prerequisites, once `after` is added to the record"),
+        PREREQUISITES,
+        _REASONS,
     ),
+    fact=("title", "role", "prerequisites"),
+    counted=_COURSES,
 )
 
 

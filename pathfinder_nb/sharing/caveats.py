@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ..core.meanings import all_schemas
 from ..core.privacy import CAVEATS
+from ..evidence.meanings import all_schemas
 
 
 def caveats_in(texts: Iterable[str]) -> list[str]:

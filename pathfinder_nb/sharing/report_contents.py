@@ -26,8 +26,8 @@ from ..consultation.privacy import FORUM, NOTHING, PERSONAL, Assessment, Exposur
 from ..core.columns import is_text
 from ..core.errors import InvalidArgumentError
 from ..core.language import Language, Phrase, current_language, say
-from ..core.meanings import columns_of, origins_of, private_columns
 from ..evidence.lookups import tool_of, usual_columns
+from ..evidence.meanings import columns_of, origins_of, private_columns
 from ..evidence.wording import Check, Citation, Fact, citations_in
 from ..views.drawing import Drawing
 from ..views.labels import label, provenance, web_link

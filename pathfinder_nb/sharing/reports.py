@@ -22,7 +22,7 @@ from ..core.columns import Kind
 from ..core.errors import InvalidArgumentError
 from ..core.files import save_file, writing
 from ..core.language import Language, Phrase, say, speaking
-from ..core.meanings import columns_of
+from ..evidence.meanings import columns_of
 from ..evidence.wording import CITATION_GROUP, Fact, citations_in
 from ..views.labels import TEMPLATES, cell_text, label, web_link
 from ..views.markdown import markdown_html, with_anchors

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from ..core.columns import COURSE, DERIVED, Column, Kind, Schema
 from ..core.language import Phrase
-from ..core.services import declare
 from ..sources.coursescope.columns import (
     GRADE,
     PERIODS,
@@ -66,7 +65,7 @@ _GROUPS = (
 _FIGURES = (*RATING, *(c for c in SPREAD if c.measure), *RATING_DETAILS)
 _SUMMARY = (*_FIGURES, *map(_for_any_courses, _FIGURES))
 _SUMMARY_FACT = ("course_rating", "rating", "course_n", "n", "course_difficulty", "difficulty")
-declare("pf.stats.summarize", Schema(DERIVED, (*_GROUPS, *_SUMMARY), fact=_SUMMARY_FACT))
+SUMMARIZE = Schema(DERIVED, (*_GROUPS, *_SUMMARY), fact=_SUMMARY_FACT)
 
 _ADDED_UP = (
     "course_rating",
@@ -76,25 +75,22 @@ _ADDED_UP = (
     "course_difficulty_n",
 )
 _TOTALS = (*(column for column in _FIGURES if column.name in _ADDED_UP), *YEARS)
-declare(
-    "pf.stats.combine",
-    Schema(
-        DERIVED,
-        (
-            *_PAIR,
-            count(
-                "professors",
-                "How many are added up",
-                "",
-                Phrase("Professors", "教授人数"),
-                Phrase("{value} professor{s}", "{value} 位教授"),
-                "rows",
-            ),
-            *_TOTALS,
-            *map(_for_any_courses, _TOTALS),
+COMBINE = Schema(
+    DERIVED,
+    (
+        *_PAIR,
+        count(
+            "professors",
+            "How many are added up",
+            "",
+            Phrase("Professors", "教授人数"),
+            Phrase("{value} professor{s}", "{value} 位教授"),
+            "rows",
         ),
-        fact=("professors", *_SUMMARY_FACT, REVIEWED),
+        *_TOTALS,
+        *map(_for_any_courses, _TOTALS),
     ),
+    fact=("professors", *_SUMMARY_FACT, REVIEWED),
 )
 
 _ESTIMATE = (
@@ -144,143 +140,133 @@ _ESTIMATE_FACT = (
     "estimate",
     Phrase("probably between {low} and {high}", "很可能在 {low} 到 {high} 之间"),
 )
-declare("pf.stats.estimate", Schema(DERIVED, _ESTIMATE, fact=_ESTIMATE_FACT))
-declare(
-    "pf.stats.compare",
-    Schema(
-        DERIVED,
-        (
-            *_ESTIMATE,
-            _score(
-                "gap",
-                "The highest estimate minus this one",
-                "change",
-                Phrase("Behind the highest", "与最高者的差距"),
-                Phrase("{value} behind the highest adjusted rating", "校正评分比最高者低 {value}"),
-            ),
-            _score(
-                "gap_low",
-                "Its 95% interval",
-                "low",
-                Phrase("Behind by at least", "差距下限"),
-                Phrase(
-                    "probably at least {value} behind the highest",
-                    "与最高者的差距很可能不小于 {value}",
-                ),
-            ),
-            _score(
-                "gap_high",
-                "Its 95% interval",
-                "high",
-                Phrase("Behind by at most", "差距上限"),
-                Phrase(
-                    "probably at most {value} behind the highest",
-                    "与最高者的差距很可能不大于 {value}",
-                ),
-            ),
-            Column(
-                "verdict",
-                Kind.TEXT,
-                "`highest estimate`, `clearly lower` or `cannot be told apart from the highest`",
-                label=Phrase("Comparison", "比较结果"),
-                choices={
-                    "highest estimate": Phrase(
-                        "rated highest of those compared, after allowing for the number of ratings",
-                        "按评分条数校正后，在参与比较者中评分最高",
-                    ),
-                    "clearly lower": Phrase(
-                        "rated clearly lower than the highest", "评分明显低于最高者"
-                    ),
-                    "cannot be told apart from the highest": Phrase(
-                        "too close to the highest to tell them apart",
-                        "与最高者差距太小，分不出高低",
-                    ),
-                },
+ESTIMATE = Schema(DERIVED, _ESTIMATE, fact=_ESTIMATE_FACT)
+COMPARE = Schema(
+    DERIVED,
+    (
+        *_ESTIMATE,
+        _score(
+            "gap",
+            "The highest estimate minus this one",
+            "change",
+            Phrase("Behind the highest", "与最高者的差距"),
+            Phrase("{value} behind the highest adjusted rating", "校正评分比最高者低 {value}"),
+        ),
+        _score(
+            "gap_low",
+            "Its 95% interval",
+            "low",
+            Phrase("Behind by at least", "差距下限"),
+            Phrase(
+                "probably at least {value} behind the highest",
+                "与最高者的差距很可能不小于 {value}",
             ),
         ),
-        fact=("verdict", *_ESTIMATE_FACT),
+        _score(
+            "gap_high",
+            "Its 95% interval",
+            "high",
+            Phrase("Behind by at most", "差距上限"),
+            Phrase(
+                "probably at most {value} behind the highest",
+                "与最高者的差距很可能不大于 {value}",
+            ),
+        ),
+        Column(
+            "verdict",
+            Kind.TEXT,
+            "`highest estimate`, `clearly lower` or `cannot be told apart from the highest`",
+            label=Phrase("Comparison", "比较结果"),
+            choices={
+                "highest estimate": Phrase(
+                    "rated highest of those compared, after allowing for the number of ratings",
+                    "按评分条数校正后，在参与比较者中评分最高",
+                ),
+                "clearly lower": Phrase(
+                    "rated clearly lower than the highest", "评分明显低于最高者"
+                ),
+                "cannot be told apart from the highest": Phrase(
+                    "too close to the highest to tell them apart",
+                    "与最高者差距太小，分不出高低",
+                ),
+            },
+        ),
     ),
+    fact=("verdict", *_ESTIMATE_FACT),
 )
 
-declare(
-    "pf.stats.trend",
-    Schema(
-        DERIVED,
-        (
-            *_PAIR,
-            _score(
-                "recent_rating",
-                "The mean of the last 730 days",
-                "rating",
-                Phrase("Recent rating", "近两年评分"),
-                Phrase("rated {value} of 5 in the last two years", "近两年评分 {value}（满分 5）"),
-            ),
-            count(
-                "recent_n",
-                "Ratings behind it",
-                "",
-                Phrase("Recent ratings", "近两年评分条数"),
-                Phrase("{value} rating{s} in the last two years", "近两年 {value} 条评分"),
-            ),
-            _score(
-                "previous_rating",
-                "The mean of the 730 days before",
-                "rating",
-                Phrase("Earlier rating", "此前两年评分"),
-                Phrase(
-                    "rated {value} of 5 two to four years ago", "两到四年前评分 {value}（满分 5）"
-                ),
-            ),
-            count(
-                "previous_n",
-                "Ratings behind it",
-                "",
-                Phrase("Earlier ratings", "此前两年评分条数"),
-                Phrase("{value} rating{s} two to four years ago", "两到四年前 {value} 条评分"),
-            ),
-            *TREND,
-            _score(
-                "change_low",
-                "The change's 95% interval",
-                "interval",
-                Phrase("Change, probably at least", "变化下限"),
-                Phrase(
-                    "a true change of probably at least {value}", "真实变化很可能不低于 {value}"
-                ),
-            ),
-            _score(
-                "change_high",
-                "The change's 95% interval",
-                "interval",
-                Phrase("Change, probably at most", "变化上限"),
-                Phrase("a true change of probably at most {value}", "真实变化很可能不高于 {value}"),
-            ),
-            Column(
-                "beyond_chance",
-                Kind.FLAG,
-                "The change holds although all the rows were tested at once",
-                label=Phrase("More than chance", "超出偶然波动"),
-                choices={
-                    True: Phrase("a change too large to be chance", "变化之大，不像是偶然"),
-                    False: Phrase("no change beyond what chance gives", "没有超出偶然波动的变化"),
-                },
-            ),
-            Column(
-                "windows_end",
-                Kind.TIME,
-                "The last day that counts",
-                label=Phrase("Counted up to", "统计截至"),
-                measure="when",
-            ),
-        ),
-        fact=(
-            "course_trend",
+TRENDS = Schema(
+    DERIVED,
+    (
+        *_PAIR,
+        _score(
             "recent_rating",
-            "recent_n",
-            "previous_rating",
-            "previous_n",
-            "beyond_chance",
+            "The mean of the last 730 days",
+            "rating",
+            Phrase("Recent rating", "近两年评分"),
+            Phrase("rated {value} of 5 in the last two years", "近两年评分 {value}（满分 5）"),
         ),
+        count(
+            "recent_n",
+            "Ratings behind it",
+            "",
+            Phrase("Recent ratings", "近两年评分条数"),
+            Phrase("{value} rating{s} in the last two years", "近两年 {value} 条评分"),
+        ),
+        _score(
+            "previous_rating",
+            "The mean of the 730 days before",
+            "rating",
+            Phrase("Earlier rating", "此前两年评分"),
+            Phrase("rated {value} of 5 two to four years ago", "两到四年前评分 {value}（满分 5）"),
+        ),
+        count(
+            "previous_n",
+            "Ratings behind it",
+            "",
+            Phrase("Earlier ratings", "此前两年评分条数"),
+            Phrase("{value} rating{s} two to four years ago", "两到四年前 {value} 条评分"),
+        ),
+        *TREND,
+        _score(
+            "change_low",
+            "The change's 95% interval",
+            "interval",
+            Phrase("Change, probably at least", "变化下限"),
+            Phrase("a true change of probably at least {value}", "真实变化很可能不低于 {value}"),
+        ),
+        _score(
+            "change_high",
+            "The change's 95% interval",
+            "interval",
+            Phrase("Change, probably at most", "变化上限"),
+            Phrase("a true change of probably at most {value}", "真实变化很可能不高于 {value}"),
+        ),
+        Column(
+            "beyond_chance",
+            Kind.FLAG,
+            "The change holds although all the rows were tested at once",
+            label=Phrase("More than chance", "超出偶然波动"),
+            choices={
+                True: Phrase("a change too large to be chance", "变化之大，不像是偶然"),
+                False: Phrase("no change beyond what chance gives", "没有超出偶然波动的变化"),
+            },
+        ),
+        Column(
+            "windows_end",
+            Kind.TIME,
+            "The last day that counts",
+            label=Phrase("Counted up to", "统计截至"),
+            measure="when",
+        ),
+    ),
+    fact=(
+        "course_trend",
+        "recent_rating",
+        "recent_n",
+        "previous_rating",
+        "previous_n",
+        "beyond_chance",
     ),
 )
 
@@ -347,46 +333,37 @@ def _shares(what: Column, asked: Phrase, found: Phrase, *more: Column) -> Schema
     return Schema(DERIVED, columns, fact=("count", spread))
 
 
-declare(
-    "pf.stats.keywords",
-    _shares(
-        Column(
-            "term",
-            Kind.TEXT,
-            "The word, or the label of a list of them",
-            label=Phrase("Words", "关键词"),
-            prose=True,
+KEYWORDS = _shares(
+    Column(
+        "term",
+        Kind.TEXT,
+        "The word, or the label of a list of them",
+        label=Phrase("Words", "关键词"),
+        prose=True,
+    ),
+    Phrase("written reviews", "有文字的评价"),
+    Phrase("mention {term}", "提到{term}"),
+    count(
+        "count_rated_low",
+        "Those of `count` rated 2 or less",
+        "",
+        Phrase("Of those, rated 1 or 2", "其中的差评"),
+        Phrase(
+            "{value} review{s} mentioning {term} and rated 2 or lower",
+            "{value} 条提到{term}的评价在 2 分及以下",
         ),
-        Phrase("written reviews", "有文字的评价"),
-        Phrase("mention {term}", "提到{term}"),
-        count(
-            "count_rated_low",
-            "Those of `count` rated 2 or less",
-            "",
-            Phrase("Of those, rated 1 or 2", "其中的差评"),
-            Phrase(
-                "{value} review{s} mentioning {term} and rated 2 or lower",
-                "{value} 条提到{term}的评价在 2 分及以下",
-            ),
-            "part",
-        ),
+        "part",
     ),
 )
-declare(
-    "pf.stats.tags",
-    _shares(
-        Column("tag", Kind.TEXT, "In lower case", label=Phrase("Tag", "标签"), prose=True),
-        Phrase("tagged reviews", "带标签的评价"),
-        Phrase("carry the tag {tag}", "带有标签{tag}"),
-    ),
+TAGS = _shares(
+    Column("tag", Kind.TEXT, "In lower case", label=Phrase("Tag", "标签"), prose=True),
+    Phrase("tagged reviews", "带标签的评价"),
+    Phrase("carry the tag {tag}", "带有标签{tag}"),
 )
-declare(
-    "pf.stats.grades",
-    _shares(
-        GRADE,
-        Phrase("reviews that give a grade", "填写了成绩的评价"),
-        Phrase("report {self_reported_grade}", "自报成绩为 {self_reported_grade}"),
-    ),
+GRADES = _shares(
+    GRADE,
+    Phrase("reviews that give a grade", "填写了成绩的评价"),
+    Phrase("report {self_reported_grade}", "自报成绩为 {self_reported_grade}"),
 )
 
 _PHRASES = _shares(
@@ -416,12 +393,9 @@ _PHRASES = _shares(
         label=Phrase("Reviews behind it", "相关评价"),
     ),
 )
-declare(
-    "pf.stats.themes",
-    replace(
-        _PHRASES,
-        columns=tuple(each for each in _PHRASES.columns if each.measure != "interval"),
-        shown=("professor", "course", "year", "window", "phrase", "count", "n", "quotation"),
-        fact=("count", "share_elsewhere"),
-    ),
+THEMES = replace(
+    _PHRASES,
+    columns=tuple(each for each in _PHRASES.columns if each.measure != "interval"),
+    shown=("professor", "course", "year", "window", "phrase", "count", "n", "quotation"),
+    fact=("count", "share_elsewhere"),
 )

@@ -16,7 +16,6 @@ from ..core.errors import InvalidArgumentError
 from ..core.frames import ResultInfo, attach_info, info, with_provenance
 from ..core.language import Phrase, say
 from ..core.names import name_key
-from ..core.services import declare
 from ..sources.catalog.entries import ENTRIES, codes_in, read_units
 from ..sources.coursescope.frames import COURSE_PROFESSORS
 from ..sources.grades.columns import GPA, GRADED, INSTRUCTOR, LAST_TERM, NOT_TEACHING
@@ -35,54 +34,46 @@ _RATING = replace(
 )
 _RATINGS = _from_reviews("course_n")
 
-BESIDE_RATINGS = declare(
-    "join.instructors",
-    Schema(
-        DERIVED,
-        (
-            COURSE,
-            replace(INSTRUCTOR, meaning="The registrar's name, or else CourseScope's"),
-            Column(
-                "link",
-                Kind.TEXT,
-                "`linked`, `ambiguous`, `grades only` or `ratings only`",
-                label=Phrase("Found in", "数据来源"),
-                choices={
-                    "linked": Phrase("the same name in both sources", "两个来源中姓名一致"),
-                    "ambiguous": Phrase(
-                        "several reviewed professors have this name, so none is linked",
-                        "有多位同名教授被评价，因此未作关联",
-                    ),
-                    "grades only": Phrase(
-                        "no ratings found under this name", "未找到该姓名下的评分"
-                    ),
-                    "ratings only": Phrase(
-                        "not linked to a name in the grade files", "未关联到成绩文件中的姓名"
-                    ),
-                },
-            ),
-            *(GPA, GRADED, LAST_TERM, _RATING, _RATINGS),
-            *map(_from_reviews, ("course_difficulty", "professor_id")),
+BESIDE_RATINGS = Schema(
+    DERIVED,
+    (
+        COURSE,
+        replace(INSTRUCTOR, meaning="The registrar's name, or else CourseScope's"),
+        Column(
+            "link",
+            Kind.TEXT,
+            "`linked`, `ambiguous`, `grades only` or `ratings only`",
+            label=Phrase("Found in", "数据来源"),
+            choices={
+                "linked": Phrase("the same name in both sources", "两个来源中姓名一致"),
+                "ambiguous": Phrase(
+                    "several reviewed professors have this name, so none is linked",
+                    "有多位同名教授被评价，因此未作关联",
+                ),
+                "grades only": Phrase("no ratings found under this name", "未找到该姓名下的评分"),
+                "ratings only": Phrase(
+                    "not linked to a name in the grade files", "未关联到成绩文件中的姓名"
+                ),
+            },
         ),
-        fact=("gpa", "graded", "last_term", "course_rating", "course_n", "link"),
-        counted=Phrase("{value} instructor{s}", "{value} 位教师"),
+        *(GPA, GRADED, LAST_TERM, _RATING, _RATINGS),
+        *map(_from_reviews, ("course_difficulty", "professor_id")),
     ),
+    fact=("gpa", "graded", "last_term", "course_rating", "course_n", "link"),
+    counted=Phrase("{value} instructor{s}", "{value} 位教师"),
 )
 
-SHORTLIST = declare(
-    "join.shortlist",
-    Schema(
-        DERIVED,
-        (
-            *ENTRIES.columns,
-            *(GPA, GRADED, LAST_TERM),
-            replace(_RATING, meaning="The mean of every professor's ratings in this course"),
-            _RATINGS,
-        ),
-        shown=("course", "title", "units", "prerequisites", "gpa", "course_rating", "course_n"),
-        fact=("title", "units", "prerequisites", "gpa", "graded", "course_rating", "course_n"),
-        counted=ENTRIES.counted,
+SHORTLIST = Schema(
+    DERIVED,
+    (
+        *ENTRIES.columns,
+        *(GPA, GRADED, LAST_TERM),
+        replace(_RATING, meaning="The mean of every professor's ratings in this course"),
+        _RATINGS,
     ),
+    shown=("course", "title", "units", "prerequisites", "gpa", "course_rating", "course_n"),
+    fact=("title", "units", "prerequisites", "gpa", "graded", "course_rating", "course_n"),
+    counted=ENTRIES.counted,
 )
 
 COMPARED = ("title", "units", "prerequisites", "general_education", "description")
@@ -106,36 +97,33 @@ def _date(name: str, meaning: str, label: Phrase) -> Column:
     return Column(name, Kind.TIME, meaning, label=label, wording=wording)
 
 
-DIFFERENCES = declare(
-    "join.differences",
-    Schema(
-        DERIVED,
-        (
-            COURSE,
-            Column(
-                "field",
-                Kind.TEXT,
-                "The column of the catalog in which they differ",
-                label=Phrase("What differs", "不同之处"),
-                choices={
-                    "title": Phrase("the titles differ", "名称不同"),
-                    "units": Phrase("the units differ", "学分不同"),
-                    "prerequisites": Phrase("the prerequisites differ", "先修要求不同"),
-                    "general_education": Phrase("general education differs", "通识类别不同"),
-                    "description": Phrase("the descriptions differ", "课程简介不同"),
-                },
-            ),
-            _version("in_file", Phrase("the catalog file", "课程目录文件")),
-            _version("in_coursescope", Phrase("CourseScope", "CourseScope ")),
-            _date("file_as_of", "When the file was saved", Phrase("File dated", "文件日期")),
-            _date(
-                "coursescope_as_of",
-                "When CourseScope read the catalog",
-                Phrase("Read by CourseScope on", "CourseScope 读取日期"),
-            ),
+DIFFERENCES = Schema(
+    DERIVED,
+    (
+        COURSE,
+        Column(
+            "field",
+            Kind.TEXT,
+            "The column of the catalog in which they differ",
+            label=Phrase("What differs", "不同之处"),
+            choices={
+                "title": Phrase("the titles differ", "名称不同"),
+                "units": Phrase("the units differ", "学分不同"),
+                "prerequisites": Phrase("the prerequisites differ", "先修要求不同"),
+                "general_education": Phrase("general education differs", "通识类别不同"),
+                "description": Phrase("the descriptions differ", "课程简介不同"),
+            },
         ),
-        counted=Phrase("{value} difference{s}", "{value} 处不同"),
+        _version("in_file", Phrase("the catalog file", "课程目录文件")),
+        _version("in_coursescope", Phrase("CourseScope", "CourseScope ")),
+        _date("file_as_of", "When the file was saved", Phrase("File dated", "文件日期")),
+        _date(
+            "coursescope_as_of",
+            "When CourseScope read the catalog",
+            Phrase("Read by CourseScope on", "CourseScope 读取日期"),
+        ),
     ),
+    counted=Phrase("{value} difference{s}", "{value} 处不同"),
 )
 
 

@@ -11,8 +11,8 @@ from pyecharts.charts import Bar, Line, Scatter
 
 from ..core.errors import InvalidArgumentError
 from ..core.language import Language, say
-from ..core.meanings import privacy_of
 from ..core.privacy import output_metadata
+from ..evidence.meanings import privacy_of
 from .course_charts import (
     gpa_over_time,
     grade_distribution,

@@ -20,7 +20,7 @@ from ..core.columns import DERIVED, NOTEBOOK, Column, Kind, as_text
 from ..core.errors import InvalidArgumentError
 from ..core.frames import info
 from ..core.language import Language, Phrase, say
-from ..core.meanings import columns_of, origins_of, schema_of
+from ..evidence.meanings import columns_of, origins_of, schema_of
 from ..stats.inputs import PICKED
 from .labels import cell_text, label, provenance
 

@@ -21,9 +21,9 @@ from ..core.columns import as_text
 from ..core.errors import InvalidArgumentError
 from ..core.frames import ResultInfo, attach_info, info
 from ..core.language import Language, Phrase, say
-from ..core.meanings import privacy_of
 from ..core.privacy import output_metadata
 from ..core.shell import running_shell
+from ..evidence.meanings import privacy_of
 from ..stats.inputs import PICKED, Inputs
 from ..stats.summaries import is_written, matches, phrase_pattern
 from .drawing import Grouped, checked_frame, is_picked

@@ -16,7 +16,7 @@ from ..core.errors import InvalidArgumentError
 from ..core.frames import info
 from ..core.http import replay_note
 from ..core.language import Language, Phrase
-from ..core.meanings import origins_of
+from ..evidence.meanings import origins_of
 
 # The interface's fixed words. The front end imports the same file.
 

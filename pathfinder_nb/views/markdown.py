@@ -13,7 +13,7 @@ from markdown_it.token import Token
 
 from ..consultation.events import TermUse
 from ..consultation.log import State
-from ..core.meanings import verdict_columns
+from ..evidence.meanings import verdict_columns
 from ..evidence.wording import CITATION_GROUP, Check, Citation, Fact, citations_in
 from .labels import label
 

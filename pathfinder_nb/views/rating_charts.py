@@ -8,7 +8,7 @@ from pyecharts.charts import Bar, Line, Scatter
 
 from ..core.errors import InvalidArgumentError
 from ..core.language import Language, Phrase, say
-from ..core.meanings import columns_of
+from ..evidence.meanings import columns_of
 from ..sources.coursescope.columns import grade_count_column
 from ..stats import summaries
 from ..stats.inputs import Groups, Inputs

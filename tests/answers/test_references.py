@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pathfinder_nb as pf
-from pathfinder_nb.core.meanings import all_schemas
+from pathfinder_nb.evidence.meanings import all_schemas
 from pathfinder_nb.evidence.verifying import Checker, for_model, for_student
 from tests.support.campuses import caveats_allowed
 

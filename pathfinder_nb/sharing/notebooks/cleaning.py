@@ -20,10 +20,10 @@ from ...consultation.privacy import Names, is_public
 from ...core.errors import FileError
 from ...core.files import read_file
 from ...core.language import say
-from ...core.meanings import all_schemas
 from ...core.privacy import OutputRecord, output_record
 from ...core.shell import configured
 from ...demo.campus import invented_campus
+from ...evidence.meanings import all_schemas
 from ..omissions import REMOVED, Omissions, Secrets
 from .code._cell import Cell
 from .code._cleaning import Cleaning

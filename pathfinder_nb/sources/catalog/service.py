@@ -32,14 +32,13 @@ from ...core.privacy import caveat
 from ...core.queries import Call, Hint, Query, Tool, blocking
 from ...core.services import (
     FileService,
-    KnowsSeasons,
-    Service,
     Source,
     client_of,
-    configured_history,
+    default_service,
     is_demo,
 )
 from ...core.terms import Season, parse_season, parse_term
+from ..grades.service import Grades
 from .entries import AREAS, ENTRIES, LEVELS, CatalogClient, Index, areas_meant, seasons_text
 
 # What a search of the catalog accepts, and each parameter's line in the help.
@@ -280,8 +279,9 @@ def _in_area(call: CatalogCall, index: Index, area: str) -> Mask:
 async def _history(call: CatalogCall, index: Index, grades: Any) -> Mapping[str, frozenset[Season]]:
     demo = index.receipt.is_demo
     if grades is None:
-        history = configured_history(demo=demo)
-    elif isinstance(grades, Service) and isinstance(client_of(grades), KnowsSeasons):
+        configured = default_service(Grades, demo=demo)
+        history = client_of(configured) if configured else None
+    elif isinstance(grades, Grades):
         if is_demo(grades) != demo:
             raise InvalidArgumentError(
                 say("Demo and real data cannot be mixed.", "演示数据与真实数据不能混用。")

@@ -4,16 +4,49 @@ from __future__ import annotations
 
 import pandas as pd
 
-from .columns import CATALOG, DERIVED, NOTEBOOK, STUDENT, Column, Origin, Privacy, Schema
-from .frames import is_known_public
-from .services import all_sources, derived_schemas
+from ..core.columns import CATALOG, DERIVED, NOTEBOOK, STUDENT, Column, Origin, Privacy, Schema
+from ..core.frames import is_known_public
+from ..planning.describing import NEXT_COURSES, PLAN, UNLOCKS
+from ..planning.rosters import ROSTER
+from ..requirements.checklists import CHECKLIST
+from ..sources.registry import all_sources
+from ..stats import columns as stats
+from ..stats.joins import BESIDE_RATINGS, DIFFERENCES, SHORTLIST
+from ..student.record import RECORD
+from .columns import BOTTLENECKS, CALCULATION, COVERAGE, COVERED, LOW_GRADES, STUDENT_ANSWER
 
-# Finds the declarations for a frame in hand, however it was made, filtered or saved.
+DERIVED_SCHEMAS = {
+    "A memo's bottlenecks": BOTTLENECKS,
+    "A memo's coverage": COVERED,
+    "A memo's grades": LOW_GRADES,
+    "CourseScope's coverage": COVERAGE,
+    "Record.frame": RECORD,
+    "a calculation": CALCULATION,
+    "a student's answer": STUDENT_ANSWER,
+    "join.differences": DIFFERENCES,
+    "join.instructors": BESIDE_RATINGS,
+    "join.shortlist": SHORTLIST,
+    "pf.stats.combine": stats.COMBINE,
+    "pf.stats.compare": stats.COMPARE,
+    "pf.stats.estimate": stats.ESTIMATE,
+    "pf.stats.grades": stats.GRADES,
+    "pf.stats.keywords": stats.KEYWORDS,
+    "pf.stats.summarize": stats.SUMMARIZE,
+    "pf.stats.tags": stats.TAGS,
+    "pf.stats.themes": stats.THEMES,
+    "pf.stats.trend": stats.TRENDS,
+    "planning.checklist": CHECKLIST,
+    "planning.next_courses": NEXT_COURSES,
+    "planning.plan": PLAN,
+    "planning.roster": ROSTER,
+    "planning.unlocks": UNLOCKS,
+}
+"""The frames that are no source's query, under their headings in the column reference."""
 
 
 def all_schemas() -> list[Schema]:
     queried = (query.schema for source in all_sources() for query in source.queries)
-    return list(dict.fromkeys([*queried, *derived_schemas().values()]))
+    return list(dict.fromkeys([*queried, *DERIVED_SCHEMAS.values()]))
 
 
 def verdict_columns() -> set[str]:
