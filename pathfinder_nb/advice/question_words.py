@@ -15,7 +15,7 @@ from typing import Any, Generic, TypeVar
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from ..core.codes import course_key
+from ..core.codes import FoundCode, find_codes, subject_of
 from ..core.text import folded
 from .request import fields
 
@@ -175,13 +175,7 @@ vocabulary = functools.cache(Vocabulary)
 
 # Finds what is written like a course code. Whether it is one is for the sources to say.
 
-_NUMBER = re.compile(r"(\d{1,3})([a-z]{0,3})")
-_NOT_A_SUFFIX = ("am", "pm", "st", "nd", "rd", "th", "ish", "hr", "hrs")
 _JOINERS = frozenset(["and", "or", "vs", "than", ",", "、", "和", "跟", "或", "是"])
-_COUNTED = frozenset(
-    ["unit", "units", "credit", "credits", "classes", "courses", "hours", "people", "students"]
-)
-_SERIES = "abcd"
 
 
 @dataclass(frozen=True)
@@ -196,84 +190,48 @@ class Candidate:
 def candidates_in(text: str, words: Sequence[Word], earlier: str | None) -> list[Candidate]:
     """`words` are understood already. A bare number takes the subject of the course before it."""
     found: list[Candidate] = []
-    for place, word in enumerate(words):
-        before, after = words[:place], words[place + 1 : place + 2]
-        number = _NUMBER.fullmatch(word.text)
-        if number and number[2] not in _NOT_A_SUFFIX:
-            counts = bool(after) and after[0].text in _COUNTED
-            own = _with_its_subject(text, before, word, counts=counts)
+    for code in find_codes(text, loosely=True):
+        own = [word for word in words if word.start < code.end and word.end > code.start]
+        before = [word for word in words if word.end <= code.start]
+        if not own:
+            continue
+        subjects, is_plain = _own_subjects(text, code, own, before)
+        if code.form != "full" and subjects:
+            own = [before[-1], *own]
+        if not is_plain and _continues(code, [*before, *own[:-1]], found):
             last = found[-1].keys if found else (earlier,) if earlier else ()
-            if not counts and _continues(before, word, found) and not (own and own.is_plain):
-                borrowed = tuple(_subject_of(key) + word.text for key in last)
-                own = _either(own, Candidate(word, borrowed, is_plain=False))
-            if own and own.keys:
-                found += _each_of_a_series(own)
-        elif found and word.text in _SERIES and text[found[-1].word.end : word.start] in "/／":
-            keys = tuple(key.rstrip("ABCD") + word.text.upper() for key in found[-1].keys)
-            found.append(Candidate(word, keys, found[-1].is_plain))
-    return [
-        Candidate(each.word, tuple(dict.fromkeys(map(course_key, each.keys))), each.is_plain)
-        for each in found
-    ]
+            own, subjects = own[-1:] if last else own, (*map(subject_of, last), *subjects)
+        meant = replace(code, subjects=tuple(dict.fromkeys(subjects)))
+        found += [Candidate(joined(own, "COURSE"), keys, is_plain) for keys in meant.courses]
+    return found
 
 
-def _with_its_subject(
-    text: str, before: Sequence[Word], number: Word, *, counts: bool
-) -> Candidate | None:
-    if not before or text[before[-1].end : number.start].strip(" \u3000-_"):
-        return None
-    subject = before[-1]
-    whole = joined([subject, number], "COURSE")
-    could_be_code = subject.is_latin and subject.text.isalpha() and 2 <= len(subject.text) <= 4
-    as_typed = (f"{subject.text}{number.text}".upper(),) if could_be_code else ()
+def _own_subjects(
+    text: str, code: FoundCode, own: Sequence[Word], before: Sequence[Word]
+) -> tuple[tuple[str, ...], bool]:
+    """The subjects that are written just before the number, and whether they plainly are that."""
+    if code.form != "full":
+        is_next = before and not text[before[-1].end : code.start].strip(" \u3000-_")
+        if is_next and before[-1].meaning == "FIELD":
+            return (fields()[before[-1].value].subject,), True
+        return (), False
+    subject = own[0]
     if subject.meaning == "FIELD":
-        code = fields()[subject.value].subject
-        return Candidate(whole, (code + number.text, *as_typed), is_plain=True)
-    if not could_be_code:
-        return None
-    is_marked = text[subject.start : subject.end].isupper() or subject.end == number.start
-    is_marked = is_marked or not number.text.isdigit()
+        return (fields()[subject.value].subject, *code.subjects), True
     if not subject.meaning:
-        return Candidate(whole, as_typed, is_marked or not vocabulary().is_everyday(subject))
-    # ARE, FOR and HIS are subjects too, but "what are 2 easy classes" names none.
-    if is_marked or (int(number.text) >= 100 and not counts):
-        return Candidate(whole, as_typed, is_plain=False)
-    return None
+        return code.subjects, code.is_sure or not vocabulary().is_everyday(subject)
+    # A word of asking may be a subject too, as ARE is, but "best 2" names no course.
+    has_the_shape = code.is_sure or not code.number.isdigit() or int(code.number) >= 100
+    return code.subjects if has_the_shape else (), text[subject.start : subject.end].isupper()
 
 
-def _continues(before: Sequence[Word], number: Word, found: Sequence[Candidate]) -> bool:
-    if not number.text.isdigit() or (before and before[-1].meaning == "instead"):
+def _continues(code: FoundCode, before: Sequence[Word], found: Sequence[Candidate]) -> bool:
+    if not code.number.isdigit() or (before and before[-1].meaning == "instead"):
         return True
     if not found:
         return len(before) == 1 and before[0].text in _JOINERS
     between = [word for word in before if word.start >= found[-1].word.end]
     return all(word.text in _JOINERS or word.meaning == "or" for word in between)
-
-
-def _either(own: Candidate | None, borrowed: Candidate) -> Candidate:
-    """In "MAT 21A or 21B" the second is MAT 21B sooner than OR 21B."""
-    if own is None:
-        return borrowed
-    return Candidate(borrowed.word, (*borrowed.keys, *own.keys), False) if borrowed.keys else own
-
-
-def _each_of_a_series(candidate: Candidate) -> list[Candidate]:
-    """MAT 21ABC is three courses."""
-    letters = candidate.word.text.rsplit(" ", 1)[-1].lstrip("0123456789")
-    if len(letters) < 2 or letters not in _SERIES:
-        return [candidate]
-    return [
-        Candidate(
-            candidate.word,
-            tuple(key[: -len(letters)] + letter for key in candidate.keys),
-            candidate.is_plain,
-        )
-        for letter in letters
-    ]
-
-
-def _subject_of(key: str) -> str:
-    return re.split(r"\d", key)[0]
 
 
 # Scores how like each topic's examples a sentence is.

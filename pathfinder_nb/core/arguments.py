@@ -14,7 +14,7 @@ import pandas as pd
 from dateutil import parser as date_parser
 from pydantic import BeforeValidator, Field, PlainValidator
 
-from .codes import CHINESE_SUBJECTS, course_key, may_be_same_subject, parse_code
+from .codes import CHINESE_SUBJECTS, course_key, may_be_same_subject, parse_code, split_courses
 from .errors import AmbiguousNameError
 from .language import say
 from .messages import listed
@@ -161,15 +161,11 @@ def _parse_date(text: str, fill: datetime) -> datetime:
 
 # Courses as arguments, for a source that holds the whole list of its own.
 
-_AFTER_A_CODE = re.compile(
-    r"(?<=\d)([A-Za-z]{0,3})\s+(?=(?:[A-Za-z]{2,4}|[\u3400-\u9fff]+)[ -]?\d)"
-)
-
 
 def read_courses(value: object) -> list[str]:
     """The keys in "MAT 21C, ecs 20"."""
-    text = _AFTER_A_CODE.sub(r"\1,", clean_text(value))
-    keys = [course_key(part) for part in re.split("[,;、]", text) if part.strip()]
+    text = clean_text(value)
+    keys = list(map(course_key, split_courses(text)))
     if not keys or not all(key.isalnum() for key in keys):
         raise ValueError(
             say(

@@ -1,10 +1,11 @@
-"""Terms: from "Winter 2027", 202701, "WQ27" or "2027年冬季" to one value that sorts by date."""
+"""Terms and the calendar. "Winter 2027", 202701, "WQ27" and "2027年冬季" are one `Term`."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
 from dataclasses import dataclass
+from datetime import UTC, date, datetime
 from typing import Literal, NamedTuple
 
 from .errors import InvalidArgumentError
@@ -58,6 +59,13 @@ _PARTS = {
     10: _Part("fall", Phrase("Fall", "秋季"), f"(fall|autumn|fa|f|秋){_QUARTER}"),
 }
 _QUARTERS: dict[Season, int] = {"winter": 1, "spring": 3, "summer": 8, "fall": 10}
+# The month and day from which each quarter counts as begun. The real days move a little each year.
+_BEGINS: dict[Season, tuple[int, int]] = {
+    "winter": (1, 1),
+    "spring": (4, 1),
+    "summer": (7, 1),
+    "fall": (9, 20),
+}
 
 
 @dataclass(frozen=True, order=True)
@@ -92,6 +100,20 @@ class Term:
             if part > self.part and season != self.season and (summer or season != "summer"):
                 return Term(self.year, part)
         return Term.of(self.year + 1, "winter")
+
+
+def current_term(today: date | None = None) -> Term:
+    """The latest quarter that has begun."""
+    today = today or datetime.now(UTC).date()
+    begun = [season for season, day in _BEGINS.items() if day <= (today.month, today.day)]
+    return Term.of(today.year, begun[-1])
+
+
+def coming_term(season: Season, today: date | None = None) -> Term:
+    """The next quarter of that season that has not begun."""
+    now = current_term(today)
+    this_year = Term.of(now.year, season)
+    return this_year if this_year > now else Term.of(now.year + 1, season)
 
 
 def parse_term(value: object) -> Term | None:

@@ -14,7 +14,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from ..core.codes import CHINESE_SUBJECTS, course_key, parse_code
+from ..core.codes import course_key, find_codes, parse_code
 from ..core.columns import Kind
 from ..core.loop import checkpoint
 from .figures import Figure
@@ -58,22 +58,6 @@ _SURELY_A_PERSON = (
 _PERHAPS_A_PERSON = (
     rf"{_TWO_NAMES}(?=\s*(?:$|[:(\x02的在]|\s(?:has|is|was|gets|holds|earns|received|an?|at)\b)"
     r"|(?<=['’]s))"
-)
-_NOT_SUBJECTS = frozenset(
-    {"GPA", "SD", "AB", "BS", "BA", "RMP", "UC", "UCD", "GE", "CI", "ID", "OR", "AND", "AP", "IB"}
-    | {"TOP", "STEP", "TERM", "WEEK", "YEAR", "PASS", "ONLY", "NOT", "SAT", "ACT", "SS", "CC"}
-    | {"FQ", "WQ", "SQ"}
-)
-_NUMBER = r"(?P<number>\d{1,3})(?P<suffix>[A-Za-z]{0,3})(?![A-Za-z\d%]|\.\d)"
-_CODE = re.compile(
-    rf"(?P<subject>(?<![A-Za-z])[A-Za-z]{{2,4}}|{'|'.join(CHINESE_SUBJECTS)})[ -]?{_NUMBER}"
-)
-# "MAT 21A, 21B (or 67)": a bare number continues the list only if no noun follows it.
-_ANOTHER_NUMBER = re.compile(
-    r"(?!\s*\(\d\d?\))"  # the units in "MAT 21A (4)"
-    r"(?:\s*(?:[,，、/&()和或与及]|(?i:and|or|through)\b)){1,3}\s*"
-    r"(?P<number>\d{1,3})(?:(?P<suffix>[A-Z]{1,3})(?![A-Za-z\d])"
-    r"|(?=\s*(?:$|[,，、;；)。和或]|\.(?!\d)|(?i:and|or|with|before|first)\b|[A-D][+-]? or )))"
 )
 _TWO_YEARS = r"(?:24[- ]?m|(?:two|2) years)"
 _PHRASES: dict[tuple[Topic, str], str] = {
@@ -151,21 +135,8 @@ class Directory:
         return [*courses, *names, *_phrases(text)], text
 
     def courses(self, text: str) -> Iterator[Mention]:
-        position = 0
-        while match := _CODE.search(text, position):
-            typed, position = match["subject"], match.end()
-            known = typed.upper() in self.course_subjects and typed not in _EVERYDAY
-            counted = typed in CHINESE_SUBJECTS and re.match(r"\s*[条个位分门]", text[position:])
-            like_a_code = typed.isupper() or typed in CHINESE_SUBJECTS or match["suffix"].isupper()
-            if typed.upper() in _NOT_SUBJECTS or counted or not (known or like_a_code):
-                continue
-            subjects, start = CHINESE_SUBJECTS.get(typed, (typed,)), match.start()
-            while match:
-                number, position = match["number"] + (match["suffix"] or ""), match.end()
-                keys = frozenset(course_key(subject + number) for subject in subjects)
-                yield Mention("course", start, position, keys)
-                match = _ANOTHER_NUMBER.match(text, position)
-                start = match.start("number") if match else start
+        for code in find_codes(text, self.course_subjects):
+            yield Mention("course", code.start, code.end, frozenset(code.keys))
 
     def _names(self, text: str) -> Iterator[Mention]:
         words, at = list(_WORD.finditer(text)), 0

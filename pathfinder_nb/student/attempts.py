@@ -9,17 +9,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..core.errors import InvalidArgumentError
+from ..core.grades import LETTERS as LETTERS
+from ..core.grades import POINTS as POINTS
 from ..core.language import Phrase, say
 from ..core.terms import Term
-
-# The grades that a record can hold, and the ways in which people write them.
-
-POINTS = {
-    **{"A+": 4.0, "A": 4.0, "A-": 3.7, "B+": 3.3, "B": 3.0, "B-": 2.7},
-    **{"C+": 2.3, "C": 2.0, "C-": 1.7, "D+": 1.3, "D": 1.0, "D-": 0.7, "F": 0.0},
-}
-LETTERS = list(POINTS)
-"""The best first."""
 
 IN_PROGRESS = "in progress"
 TRANSFER = "transfer"

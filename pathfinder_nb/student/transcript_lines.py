@@ -8,34 +8,28 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, cast
 
-from ..core.codes import CHINESE_SUBJECTS, course_key, parse_code, series_keys
+from ..core.codes import FoundCode, find_codes
+from ..core.codes import usual_key as usual_key
+from ..core.grades import POINTS
 from ..core.terms import Term, parse_term
-from .attempts import DONE, MOST_UNITS, POINTS, SPELLINGS, Credit, Mark, grade_of, may_be_repeated
+from .attempts import DONE, MOST_UNITS, SPELLINGS, Credit, Mark, grade_of, may_be_repeated
 
 # Cuts a line of a record into courses, grades, terms, numbers and other words.
 
 Kind = Literal[
-    "term", "mark", "exam", "transfer", "course", "sibling", "grade", "status", "units", "number",
+    "term", "mark", "exam", "transfer", "course", "grade", "status", "units", "number",
     "arrow", "gap", "stop", "comma", "slash", "and", "word",
 ]  # fmt: skip
 
-_SUBJECTS = {
-    **{"MATH": "MAT", "CHEM": "CHE", "PHYS": "PHY", "PHYSICS": "PHY", "ECON": "ECN"},
-    **{"STAT": "STA", "STATS": "STA", "PSYCH": "PSC"},
-    **{name: codes[0] for name, codes in CHINESE_SUBJECTS.items() if len(codes) == 1},
-}
 # `\b` would not do: Chinese is written with no space before a code or a grade.
 _START, _END = "(?<![a-z0-9])", "(?![a-z0-9])"
-_NO_SUBJECT = (
-    "and|or|in|of|to|at|on|is|as|an|my|the|got|had|has|with|took|also|then|gpa|ap|ib|ip|np|tr"
-    "|ug|id|ii|page|year|term|unit|part|fall|pass|done|all|both|each|row"
-    "|(?-i:was)|(?-i:for|are|For)(?= \\d )"
-)
-_LONG_SUBJECTS = "|".join(sorted(_SUBJECTS, key=len, reverse=True))
-_SUFFIX = rf"(?!(?:th|st|nd|rd)\b)(?:abcde?|[a-z]{{1,3}})?{_END}(?![+%]|\.\d)"
 _SEASON = "fall|autumn|winter|spring|summer"
 _PART = r"(?: (?:quarter|qtr|semester|term|(?:special )?session)\b)?(?: (?:ii?|[12])\b)?"
 _STATUSES = sorted("|".join(SPELLINGS.values()).split("|"), key=len, reverse=True)
+
+JOINS = ("comma", "slash", "and")
+_NEVER_COURSES = ("term", "mark", "exam", "transfer")
+_MOST_WORDS = 80
 
 _PATTERNS: dict[Kind, str] = {
     "term": (
@@ -48,14 +42,7 @@ _PATTERNS: dict[Kind, str] = {
     ),
     "exam": rf"{_START}(?:ap|ib|a-levels?|advanced placement){_END}",
     "transfer": rf"{_START}(?:transfer(?:red)?|tr|community college){_END}|转学分",
-    "course": (
-        rf"(?P<subject>{_START}(?!(?:{_NO_SUBJECT})(?![a-z]))[a-z]{{2,4}}"
-        rf"|(?:{_START}|(?=[^a-z]))(?:{_LONG_SUBJECTS}))"
-        rf"(?:[ \t]*|[-_.]|(?<=[a-z]{{3}}),(?=0\d\d))"
-        rf"(?P<number>\d{{1,3}}{_SUFFIX})(?! ?(?:units?|credits?)\b)"
-    ),
     "units": r"\d{1,2}(?:\.\d+)? ?(?:units?\b|credits?\b|cr\b|个?学分)",
-    "sibling": rf"{_START}\d{{1,3}}(?=[a-z]){_SUFFIX}",
     "number": rf"\d+(?:\.\d+)?{_END}(?!%)",
     "status": "|".join(
         _START + word.replace(" ", "[ _-]?") + _END if word.isascii() else word
@@ -93,37 +80,27 @@ def words_of(line: str) -> list[Word]:
     return list(_words(line))
 
 
-def usual_key(key: str) -> str:
-    """With the catalog's subject for a familiar one: `MATH21A` and `数学21A` are `MAT21A`."""
-    code = parse_code(key)
-    if code and code.subject in _SUBJECTS:
-        return code._replace(subject=_SUBJECTS[code.subject]).key
-    return key
-
-
 def _words(line: str) -> Iterator[Word]:
-    subject = number = ""
+    codes = {code.start: code for code in find_codes(line, loosely=True)}
     before: list[Kind] = []
-    for match in _WORD.finditer(line):
-        kind, text = cast("Kind", (match.lastgroup or "")[1:]), match[0]
-        written = ""
-        if kind == "course" and _is_an_exams_score(match["number"], before):
-            kind = "word"
-        elif kind == "course":
-            subject = _SUBJECTS.get(match["subject"].upper(), match["subject"])
-            written = match["number"]
-        elif subject and _continues_a_list(kind, text, before):
-            written = text
-        elif before[-2:] == ["course", "slash"] and re.fullmatch("[a-e]", text, re.IGNORECASE):
-            written = re.sub(r"\D", "", number) + text
-        elif kind == "sibling" or (kind == "term" and not parse_term(text)):
-            kind = "word"
-        keys: tuple[str, ...] = ()
-        if written:
-            kind, number = "course", written
-            keys = tuple(series_keys(course_key(subject + written)))
-        before.append(kind)
-        yield Word(kind, text, *match.span(), keys)
+    position = 0
+    while match := _WORD.search(line, position):
+        kind, code = cast("Kind", (match.lastgroup or "")[1:]), codes.get(match.start())
+        if code and kind not in _NEVER_COURSES and _is_a_course(code, before):
+            keys = tuple(usual_key(course[0]) for course in code.courses)
+            word = Word("course", line[code.start : code.end], code.start, code.end, keys)
+        else:
+            is_no_term = kind == "term" and not parse_term(match[0])
+            word = Word("word" if is_no_term else kind, match[0], *match.span())
+        before.append(word.kind)
+        position = word.end
+        yield word
+
+
+def _is_a_course(code: FoundCode, before: list[Kind]) -> bool:
+    if code.form == "full":
+        return not _is_an_exams_score(code.number, before)
+    return bool(code.subjects) and "course" in before[-_MOST_WORDS:] and _continues(code, before)
 
 
 def _is_an_exams_score(number: str, before: list[Kind]) -> bool:
@@ -132,21 +109,17 @@ def _is_an_exams_score(number: str, before: list[Kind]) -> bool:
     return len(number) == 1 and bool(since_exam) and set(since_exam[1:]) <= {"word", "grade"}
 
 
-def _continues_a_list(kind: Kind, text: str, before: list[Kind]) -> bool:
+def _continues(code: FoundCode, before: list[Kind]) -> bool:
     """As 21B does in "MAT 21A, 21B". A small number after a comma may be units, so it does not."""
-    if kind == "sibling":
-        return before[-1] in ("comma", "slash", "and", "stop", "course", "grade")
-    is_whole = kind == "number" and text.isdigit() and len(text) <= 3
-    if not is_whole or before[-1] not in ("comma", "slash", "and"):
+    if not code.number.isdigit():
+        return before[-1] in (*JOINS, "stop", "course", "grade")
+    if before[-1] not in JOINS or before[-2] == "word":
         return False
-    if before[-2] == "word":
-        return False
-    return int(text) > 19 or before[-2:] in (["course", "slash"], ["course", "and"])
+    return int(code.number) > 19 or before[-2:] in (["course", "slash"], ["course", "and"])
 
 
 # Which of the letters beside a course are grades, and which belong to its title.
 
-JOINS = ("comma", "slash", "and")
 _PUNCTUATION = ("gap", "stop", "arrow", *JOINS)
 _FILLER = re.compile(
     r"i|i'm|i've|im|am|have|had|has|got|get|took|take|earned|received|an?|the|my|in|with|for|was"
@@ -276,7 +249,6 @@ def is_flag(word: Word, tail: list[Word]) -> bool:
 
 # Which grade, units and term belong to which of a line's courses.
 
-_MOST_WORDS = 80
 # Beside one of these, a grade is a hope or a demand, and a course may not have been taken.
 _DOUBT = re.compile(
     r"\b(?-i:[Hh]op(e|es|ing|efully)(?= for| to|$| an?\b)|[Ee]xpect(ing|ed)?|[Nn]eeds?|[Ww]ant"

@@ -1,7 +1,17 @@
+from datetime import date
+
 import pytest
 
 import pathfinder_nb as pf
-from pathfinder_nb.core.terms import Term, parse_season, parse_term, term_of, terms_meant
+from pathfinder_nb.core.terms import (
+    Term,
+    coming_term,
+    current_term,
+    parse_season,
+    parse_term,
+    term_of,
+    terms_meant,
+)
 
 
 @pytest.mark.parametrize(
@@ -40,3 +50,16 @@ def test_order_and_seasons():
     assert [str(spring.next()), str(spring.next(summer=True))] == ["Fall 2027", "Summer 2027"]
     assert [len(terms_meant(each)) for each in ("Summer 2027", 202708, "Fall 2027")] == [5, 1, 1]
     assert [parse_season(each) for each in ("冬季", "Autumn", "MAT")] == ["winter", "fall", None]
+
+
+@pytest.mark.parametrize(
+    ("today", "now", "fall"),
+    [
+        (date(2027, 1, 1), "Winter 2027", "Fall 2027"),
+        (date(2027, 6, 30), "Spring 2027", "Fall 2027"),
+        (date(2027, 9, 19), "Summer 2027", "Fall 2027"),
+        (date(2027, 9, 20), "Fall 2027", "Fall 2028"),
+    ],
+)
+def test_the_calendar(today, now, fall):
+    assert (str(current_term(today)), str(coming_term("fall", today))) == (now, fall)
