@@ -53,4 +53,4 @@ def best_recent_professor(
     if not (recent := recent_professors(ratings, classes)):
         return None
     best = estimate(ratings, among=sorted(recent), allow_incomplete=True)["professor_id"].iloc[0]
-    return ratings[ratings["professor_id"] == best].to_dict("records")[0]
+    return dict(ratings[ratings["professor_id"] == best].iloc[0].items())
