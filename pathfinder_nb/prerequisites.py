@@ -1,6 +1,6 @@
 """`pf.prerequisites`. To follow a chain through the catalog, see `CourseScope.prerequisites`."""
 
-from .requirements.evaluator import check
-from .requirements.prerequisites import parse
+from .requirements.prose import parse
+from .requirements.verdicts import check
 
 __all__ = ["check", "parse"]

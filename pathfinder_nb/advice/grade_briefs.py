@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from datetime import UTC, datetime
 
+from ..core.grades import LETTERS
 from ..core.language import Phrase
 from ..core.loop import together
 from ..core.terms import SEASONS, Season, Term, term_of
 from ..sources.grades.columns import NOT_A_SCHEDULE, NOT_TEACHING
-from ..student.attempts import LETTERS
 from . import comparisons
 from .comparisons import (
     COURSE,

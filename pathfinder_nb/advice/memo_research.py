@@ -21,8 +21,10 @@ from ..core.language import Phrase, say
 from ..core.loop import checkpoint, in_thread, together
 from ..core.queries import Call
 from ..evidence.columns import BOTTLENECKS, LOW_GRADES
-from ..planning.drafting import read_prerequisites
-from ..requirements.tree import AllOf, AnyOf, Course, Requirement, Unclear, leaves
+from ..requirements.counting import holds
+from ..requirements.evaluator import Student, evaluate
+from ..requirements.prose import read_prerequisites
+from ..requirements.tree import Requirement, courses_in
 from ..sources.coursescope.client import Client
 from ..sources.coursescope.courses import subject_courses
 from ..sources.coursescope.reviews import reviews
@@ -84,13 +86,16 @@ def low_grades(distribution: pd.DataFrame) -> pd.DataFrame:
 
 def bottlenecks(entries: pd.DataFrame) -> pd.DataFrame:
     """The courses that two or more of the entries cannot be reached without, the widest first."""
+    beginner = Student.of(None)
     needs = {
-        course: read_prerequisites(text if pd.notna(text) else None).tree
+        course: evaluate(
+            read_prerequisites(text if pd.notna(text) else None).tree, beginner
+        ).remaining
         for course, text in zip(entries["course"], entries["prerequisites"], strict=True)
     }
-    named = (leaf for need in needs.values() for leaf, _ in leaves(need))
+    named = (course for need in needs.values() for course in courses_in(need))
     found = []
-    for key in dict.fromkeys(leaf.key for leaf in named if isinstance(leaf, Course)):
+    for key in dict.fromkeys(course.key for course in named):
         checkpoint()
         first = newly = _closed_by({key}, needs)
         closed = {key}
@@ -106,20 +111,11 @@ def bottlenecks(entries: pd.DataFrame) -> pd.DataFrame:
 
 def _closed_by(closed: set[str], needs: Mapping[str, Requirement]) -> list[str]:
     """The other courses that are out of reach if these are."""
-
-    def is_open(need: Requirement) -> bool:
-        match need:
-            case Course():
-                return need.key not in closed
-            case AllOf():
-                return all(map(is_open, need.parts))
-            case AnyOf():
-                return any(map(is_open, need.parts))
-            case Unclear():
-                return any(map(is_open, need.readings))
-        return True  # advice, or a condition such as a placement exam
-
-    return [course for course, need in needs.items() if course not in closed and not is_open(need)]
+    return [
+        course
+        for course, need in needs.items()
+        if course not in closed and not holds(need, lambda each: each.key not in closed)
+    ]
 
 
 def has_many_low_grades(row: Row) -> bool:

@@ -16,8 +16,9 @@ from ..evidence.lookups import lookup_tools
 from ..planning import next_steps
 from ..planning.drafting import NoPlanError
 from ..planning.planner import PlanSources, make_plan
-from ..planning.request import PlanRequest, Student
+from ..planning.request import PlanRequest
 from ..requirements.checklists import checklist
+from ..requirements.evaluator import Student
 from ..student.record import Record
 from .comparisons import COURSE, MOST_ROWS, OFFICIAL_GPA
 from .course_briefs import PREREQUISITES, TITLE, UNITS

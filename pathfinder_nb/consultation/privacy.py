@@ -17,14 +17,13 @@ import pandas as pd
 from pydantic import BaseModel
 
 from ..advice.request import fields
-from ..core.codes import parse_code
+from ..core.codes import parse_code, usual_key
 from ..core.privacy import output_metadata
 from ..core.queries import Parameter
 from ..core.text import folded
 from ..evidence.lookups import tool_of
 from ..evidence.meanings import columns_of, origins_of, private_columns
 from ..evidence.wording import citations_in
-from ..student.transcript_lines import usual_key
 from . import events
 from .events import SECTIONS, Conclusion, Doubt, Evidence, FollowUp, Lookup, Step, Visual
 from .log import Log, Turn

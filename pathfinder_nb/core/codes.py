@@ -163,7 +163,7 @@ _JOINS_A_LIST = re.compile(
 # "MAT 21A or 67" is a list. "MAT 21A, 99 reviews" is not: a noun follows.
 _ENDS_AN_ITEM = re.compile(
     rf"\s?(?:$|[\n)(。?!的哪]|\.(?![0-9])|{_JOINER}|{_GRADE_ASKED}"
-    r"|(?:with|before|after|first|next|together)\b)",
+    r"|(?:with|before|after|first|next|together)\b|(?-i:[A-Z]{2,4} ?[0-9]|One of|Two of))",
     re.IGNORECASE,
 )
 _LONGEST_JOIN = 40

@@ -6,8 +6,7 @@ import pandas as pd
 
 from ..core.columns import CATALOG, DERIVED, NOTEBOOK, STUDENT, Column, Origin, Privacy, Schema
 from ..core.frames import is_known_public
-from ..planning.describing import NEXT_COURSES, PLAN, UNLOCKS
-from ..planning.rosters import ROSTER
+from ..planning.columns import NEXT_COURSES, PLAN, ROSTER, UNLOCKS
 from ..requirements.checklists import CHECKLIST
 from ..sources.registry import all_sources
 from ..stats import columns as stats

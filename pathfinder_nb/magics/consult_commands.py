@@ -13,7 +13,7 @@ from ..core.errors import InvalidArgumentError, SettingsError
 from ..core.language import Phrase, language_of, say
 from ..core.privacy import Personal
 from ..core.settings import ModelName, ask, load_settings
-from ..requirements.evaluator import READS_THE_WORDS, STATUS_WORDS
+from ..requirements.verdicts import READS_THE_WORDS, STATUS_WORDS
 from ..sources.coursescope.service import CourseScope
 from .binder import (
     Context,

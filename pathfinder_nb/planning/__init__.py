@@ -13,6 +13,7 @@ from ..core.frames import info
 from ..core.loop import run
 from ..core.privacy import Personal
 from ..requirements.checklists import checklist
+from ..requirements.evaluator import Student
 from ..sources.catalog.service import Catalog
 from ..sources.coursescope.service import CourseScope
 from ..sources.grades.service import Grades
@@ -20,7 +21,7 @@ from ..student.record import Given
 from . import next_steps
 from .drafting import NoPlanError
 from .planner import Plan, catalog_client, planner, warn_of_limits
-from .request import PlanRequest, Student, course_named
+from .request import PlanRequest, course_named
 from .rosters import roster
 
 __all__ = ["NoPlanError", "Plan", "checklist", "next_courses", "plan", "roster", "unlocks"]

@@ -1,215 +1,20 @@
-"""A plan in words: its columns, why each course is there, and what to mind."""
+"""A plan in words: why each course is there, what it assumes, what changed and what to mind."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
-from ..core.columns import COURSE, DERIVED, PREREQUISITES, TITLE, UNITS, Column, Kind, Schema
+from ..core.grades import LETTERS
 from ..core.language import Phrase, say
 from ..core.privacy import caveat
 from ..core.terms import SEASONS
-from ..requirements.checklists import NO_VERDICT
-from ..requirements.tree import Course
-from ..student.attempts import IN_PROGRESS, LETTERS, grade_in_words
-from .drafting import USUAL_UNITS, Draft, Setting, Step
+from ..requirements.checklists import NO_VERDICT, row_of
+from ..requirements.tree import Assumption, Clause, Course, courses_in
+from ..student.attempts import IN_PROGRESS, USUAL_UNITS, grade_in_words, may_be_repeated
+from .drafting import Draft, Setting, Step
 from .request import joined, seasons_in_words, sentences, terms_in_words, units_in_words
-from .solver import TIME_LIMIT_SECONDS, Given
-
-# The columns of a plan, and of the lists of courses that come next.
-
-_TEXT = Kind.TEXT
-_AS_IT_IS = Phrase("{value}", "{value}")
-_COURSES = Phrase("{value} course{s}", "{value} 门课")
-
-_UNITS = replace(UNITS, kind=Kind.NUMBER, meaning="The catalog's; of a range, the fewest")
-_MINIMUM = Column(
-    "minimum_grade",
-    _TEXT,
-    "The lowest grade in it that lets the plan go on",
-    label=Phrase("Lowest grade", "最低成绩"),
-    wording=Phrase("{value} or better needed", "需要 {value} 或以上"),
-    measure="grade",
-)
-_STATUS = Column(
-    "status",
-    _TEXT,
-    "Of its prerequisites, as `pf.prerequisites.check` gives it",
-    label=Phrase("Prerequisites met?", "是否满足先修要求"),
-    choices={
-        "met": Phrase("its prerequisites are met", "已满足先修要求"),
-        "conditional": Phrase(
-            "its prerequisites are met if the courses in progress are passed",
-            "在修课程通过后即满足先修要求",
-        ),
-        "unknown": Phrase(
-            "it has a condition that we cannot judge", "其先修要求中有我们无法判断的条件"
-        ),
-        "unmet": Phrase("its prerequisites are not all met", "尚未满足全部先修要求"),
-    },
-)
-_REASONS = Column(
-    "reasons", _TEXT, "Why it has that status", label=Phrase("Why", "原因"), wording=_AS_IT_IS
-)
-
-PLAN = Schema(
-    DERIVED,
-    (
-        Column(
-            "term",
-            _TEXT,
-            "Such as `Winter 2027`",
-            label=Phrase("Term", "学期"),
-            wording=Phrase("planned for {value}", "排在 {value}"),
-            measure="when",
-        ),
-        COURSE,
-        _UNITS,
-        Column("why", _TEXT, "Why it is there", label=Phrase("Why", "原因"), wording=_AS_IT_IS),
-        TITLE,
-        Column(
-            "assumes",
-            _TEXT,
-            "What the row takes for granted, a sentence a line",
-            label=Phrase("Assumes", "前提假设"),
-            wording=_AS_IT_IS,
-        ),
-        Column(
-            "rule",
-            _TEXT,
-            "The words of the catalog or of the major's rule that ask for it",
-            label=Phrase("The rule", "依据"),
-            prose=True,
-        ),
-        PREREQUISITES,
-        Column(
-            "needs",
-            _TEXT,
-            "The courses in the plan that meet its prerequisites, with commas between",
-            label=Phrase("Comes after or with", "先修或同修"),
-        ),
-        _MINIMUM,
-        Column(
-            "on_chain",
-            Kind.FLAG,
-            "It is on the longest chain of prerequisites",
-            label=Phrase("On the longest chain", "是否在最长链上"),
-            choices={
-                True: Phrase("on the longest chain", "在最长的先修链上"),
-                False: Phrase("not on the longest chain", "不在最长的先修链上"),
-            },
-        ),
-        Column(
-            "change",
-            _TEXT,
-            "What a what-if did to it: `added`, `moved`, `failed` or `repeated`",
-            label=Phrase("Change", "变化"),
-            choices={
-                "added": Phrase("added", "新增"),
-                "moved": Phrase("moved from {was}", "从 {was} 移来"),
-                "failed": Phrase("failed", "不及格"),
-                "repeated": Phrase("taken again", "重修"),
-            },
-        ),
-        Column("was", _TEXT, "The term that it moved from", label=Phrase("Was in", "原学期")),
-        Column(
-            "gpa",
-            Kind.NUMBER,
-            "The mean of its letter grades in the grade files",
-            label=Phrase("Official GPA", "官方平均绩点"),
-            wording=Phrase("an official class GPA of {value}", "官方平均绩点 {value}"),
-            measure="gpa",
-            unit="grade points",
-        ),
-        Column(
-            "graded",
-            Kind.INTEGER,
-            "Letter grades behind `gpa`",
-            label=Phrase("Letter grades", "字母成绩人数"),
-            wording=Phrase("{value} letter grade{s}", "{value} 个字母成绩"),
-            measure="count",
-            unit="count",
-        ),
-        Column(
-            "best_professor",
-            _TEXT,
-            "Of those reviewed in it lately, the one with the highest pooled rating",
-            label=Phrase("Best-rated recent professor", "近期评分最高的教授"),
-        ),
-        Column(
-            "best_rating",
-            Kind.NUMBER,
-            "That professor's mean rating in this course, 1 to 5",
-            label=Phrase("Their rating", "该教授的评分"),
-            wording=Phrase(
-                "{best_professor} is rated {value} of 5",
-                "{best_professor} 的评分为 {value}（满分 5）",
-            ),
-            measure="rating",
-            unit="of five",
-        ),
-        Column(
-            "best_n",
-            Kind.INTEGER,
-            "Ratings behind `best_rating`",
-            label=Phrase("Ratings", "评分条数"),
-            wording=Phrase("{value} rating{s}", "{value} 条评分"),
-            measure="count",
-            unit="count",
-        ),
-    ),
-    shown=("term", "course", "units", "why", "assumes", "change"),
-    fact=("term", "units", "why", "assumes"),
-    counted=_COURSES,
-)
-
-NEXT_COURSES = Schema(
-    DERIVED,
-    (
-        COURSE,
-        TITLE,
-        _UNITS,
-        _STATUS,
-        Column(
-            "builds_on",
-            _TEXT,
-            "The courses of the record that its prerequisites name",
-            label=Phrase("Builds on", "以哪些课为基础"),
-        ),
-        PREREQUISITES,
-        _REASONS,
-    ),
-    fact=("title", "units", "status", "prerequisites"),
-    counted=_COURSES,
-)
-
-UNLOCKS = Schema(
-    DERIVED,
-    (
-        COURSE,
-        TITLE,
-        _UNITS,
-        Column(
-            "role",
-            _TEXT,
-            "Whether the course asked about is `required` for it, or an `alternative`",
-            label=Phrase("Role", "作用"),
-            choices={
-                "required": Phrase("it requires {after}", "必须先修 {after}"),
-                "alternative": Phrase("{after} is one way into it", "{after} 是可选的先修课之一"),
-            },
-        ),
-        Column("after", _TEXT, "The course asked about", label=Phrase("After", "先修课")),
-        replace(_MINIMUM, meaning="The grade that it asks for in `after`"),
-        replace(_STATUS, meaning="Of its prerequisites, once `after` is added to the record"),
-        PREREQUISITES,
-        _REASONS,
-    ),
-    fact=("title", "role", "prerequisites"),
-    counted=_COURSES,
-)
-
+from .solver import TIME_LIMIT_SECONDS
 
 # Each course of a plan, with why it is there and what it assumes.
 
@@ -266,7 +71,7 @@ def rows_of(draft: Draft, setting: Setting) -> list[dict[str, Any]]:
     return [_row(step, draft, setting) | {"on_chain": step in chain} for step in draft.steps]
 
 
-def assumption(given: Given) -> str | None:
+def assumption(given: Assumption) -> str | None:
     course = given.course
     if given.kind == "condition":
         return _CONDITION.say(words=given.words)
@@ -274,7 +79,7 @@ def assumption(given: Given) -> str | None:
         return _READING.say()
     if course is None or given.kind == "planned":
         return None
-    if given.kind == "standing":
+    if given.kind == "may count":
         return _COUNTS.say(course=course.key, why=given.words)
     return (_EARNS if course.minimum else _PASSES).say(course=course.key, grade=course.minimum)
 
@@ -287,10 +92,9 @@ def _row(step: Step, draft: Draft, setting: Setting) -> dict[str, Any]:
         for link in later.links
         if link.key == key and later.term >= step.term
     }
-    checklist = setting.request.checklist
-    goal = [*draft.goal.courses, *(each.course for each in draft.goal.given if each.course)]
+    goal = [*draft.goal.courses, *(each.course for each in draft.goal.assumptions if each.course)]
     wanted = [course for course in goal if course.key == key]
-    clause = checklist.clauses.get(key) if checklist and wanted else None
+    clause = _clause_asking_for(wanted[0], setting) if wanted else None
     rules = [f"{later}: {setting.entries[later].prerequisites}" for later in needed_by]
     minimums = [course.minimum for course in [*needed_by.values(), *wanted] if course.minimum]
     why = sentences(_reasons(step, setting, needed_by, for_major=clause is not None))
@@ -306,6 +110,18 @@ def _row(step: Step, draft: Draft, setting: Setting) -> dict[str, Any]:
         "needs": ", ".join(dict.fromkeys(link.key for link in step.links)) or None,
         "minimum_grade": min(minimums, key=LETTERS.index, default=None),
     }
+
+
+def _clause_asking_for(course: Course, setting: Setting) -> str | None:
+    """Of those that leave it to take, the one that it is in the plan for, or else the first."""
+    asking = {
+        clause.node.words: courses_in(clause.remaining)
+        for clause in setting.clauses.parts
+        if isinstance(clause.node, Clause)
+    }
+    exactly = (words for words, left in asking.items() if course in left)
+    by_key = (words for words, left in asking.items() if any(c.key == course.key for c in left))
+    return next(exactly, None) or next(by_key, None)
 
 
 def _reasons(
@@ -332,10 +148,10 @@ def _reasons(
 
 def _assumptions(step: Step, setting: Setting) -> Iterator[str]:
     key, entry, seasons = step.course, setting.entries[step.course], setting.seasons
-    yield from filter(None, map(assumption, step.way.given))
+    yield from filter(None, map(assumption, step.way.assumptions))
     standing = setting.student.completed.get(key)
-    is_low = standing in LETTERS and LETTERS.index(standing) >= LETTERS.index("D+")
-    if setting.student.has_passed(key) and not is_low and standing != IN_PROGRESS:
+    is_passed = standing not in (None, IN_PROGRESS) and setting.student.has_passed(key)
+    if is_passed and not may_be_repeated(standing or ""):
         yield _MAY_REPEAT.say()
     if entry.units_min is None:
         yield _NO_UNITS.say(units=USUAL_UNITS)
@@ -514,11 +330,13 @@ def guess_note(draft: Draft) -> str | None:
 
 
 def notes_on(setting: Setting) -> Iterator[str]:
-    if not setting.student.is_whole:
+    if not setting.student.record.complete:
         yield _UNREAD.say()
-    if checklist := setting.request.checklist:
-        for clause, reason in checklist.open_clauses():
-            yield _OPEN_CLAUSE.say(clause=" ".join(clause.split()), reason=reason)
+    for row in (row_of(clause, setting.student) for clause in setting.clauses.parts):
+        is_stuck = row["status"] == "unmet" and not row["still_to_take"]
+        if is_stuck or row["status"] == "unknown" or row["grade_needed"]:
+            yield _OPEN_CLAUSE.say(clause=" ".join(row["clause"].split()), reason=row["reason"])
+    if setting.request.checklist:
         yield NO_VERDICT.say()
     yield (_PAST_SEASONS if setting.seasons.covered else NO_SEASONS).say()
     yield _A_DRAFT.say()

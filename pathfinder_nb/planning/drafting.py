@@ -1,152 +1,35 @@
-"""Solves a request, with its what-ifs, and keeps why each course is where it is."""
+"""Solves a request, with its what-ifs, and says why each course is there or why no plan is."""
 
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Literal
 
-import pandas as pd
-
-from ..core.columns import Kind, Schema
-from ..core.errors import InvalidArgumentError, NotFoundError
+from ..core.errors import InvalidArgumentError
 from ..core.language import Phrase, say
-from ..core.loop import checkpoint, together
-from ..core.queries import Call
+from ..core.loop import checkpoint
 from ..core.terms import Season, Term
-from ..requirements.prerequisites import parse
-from ..requirements.tree import Condition, Course, Prerequisites
-from ..sources.catalog.entries import CatalogClient, Entry, read_units
-from ..sources.coursescope import wire
-from ..sources.coursescope.client import Client, get
-from .request import PlanRequest, Student, joined, seasons_in_words, sentences
+from ..requirements.checklists import courses_left
+from ..requirements.counting import Way, holds
+from ..requirements.evaluator import Result, Student, evaluate
+from ..requirements.prose import read_prerequisites
+from ..requirements.tree import NOTHING, Course, Requirement, all_of, children_of, courses_in
+from ..sources.catalog.entries import Entry
+from ..student.attempts import USUAL_UNITS
+from .request import PlanRequest, joined, seasons_in_words, sentences
 from .solver import (
     MOST_TERMS,
     TIME_LIMIT_SECONDS,
     Deadline,
-    Every,
-    Need,
-    OneOf,
     Option,
     Problem,
     Schedule,
     Solution,
-    Way,
-    courses_in,
-    every,
-    holds,
     length_of,
     search,
 )
-
-# A plan's catalog: a whole one from a file, or the entries that CourseScope is asked for.
-
-MOST_FETCHED = 150
-
-AnyCatalog = CatalogClient | Client
-
-_TEXT = Kind.TEXT.dtype
-
-
-@functools.lru_cache(maxsize=50_000)
-def read_prerequisites(text: str | None) -> Prerequisites:
-    """Parsed once, for every plan and student. A text that is too long or deep is one condition."""
-    try:
-        return parse(text)
-    except InvalidArgumentError:
-        return Prerequisites(text or "", Condition(f"{(text or '')[:200]}…"), ())
-
-
-@dataclass
-class Shelf:
-    """The entries in hand. `call` gathers the requests and notes of the whole result."""
-
-    call: Call[Any]
-    entries: Mapping[str, Entry]
-    is_whole: bool
-    cut_note: str | None = None
-    """Set once CourseScope has been asked for as much as we allow."""
-    _asked: set[str] = field(default_factory=set)
-    _sources: dict[str, tuple[str, object]] = field(default_factory=dict)
-    _file: tuple[str, object] | None = None
-
-    @classmethod
-    async def open(cls, catalog: AnyCatalog) -> Shelf:
-        call = Call(catalog)
-        if isinstance(catalog, Client):
-            return cls(call, {}, is_whole=False)
-        index = await catalog.index()
-        index.receipt.enter_in(call)
-        saved_at = index.frame["prov_as_of"].iloc[0]
-        return cls(call, index.entries, is_whole=True, _file=(index.receipt.names[0], saved_at))
-
-    @property
-    def is_demo(self) -> bool:
-        return any(reply.demo for reply in self.call.replies)
-
-    def lacks(self, keys: Iterable[str]) -> list[str]:
-        """Those that CourseScope could still be asked for."""
-        if self.is_whole or self.cut_note:
-            return []
-        return [key for key in dict.fromkeys(keys) if key not in self._asked]
-
-    async def fetch(self, keys: Iterable[str]) -> None:
-        wanted = self.lacks(keys)
-        room = MOST_FETCHED - len(self._asked)
-        self._asked.update(wanted[:room])
-        found = await together(map(self._entry, wanted[:room]))
-        self.entries = {**self.entries, **{entry.course: entry for entry in found if entry}}
-        if len(wanted) > room:
-            self.cut_note = say(
-                f"Only {MOST_FETCHED} courses were read from CourseScope, and the rest were left "
-                "out. A catalog file has no such limit.",
-                f"只从 CourseScope 读取了 {MOST_FETCHED} 门课，其余未予考虑。"
-                "使用课程目录文件则没有这个限制。",
-            )
-            self.call.cut_short(self.cut_note)
-
-    async def _entry(self, key: str) -> Entry | None:
-        try:
-            found, reply = await get(self.call, f"/catalog/courses/{key}", wire.CatalogEntry)
-        except NotFoundError:
-            return None
-        self._sources[key] = reply.url, (found.get("fetched_at") or "").removesuffix(" +0000 UTC")
-        units = read_units((found["units"] or "").strip())
-        return Entry(
-            key, found["title_en"], *units, found["prerequisites"], None, None, (), False, "", None
-        )
-
-    def frame(
-        self, schema: Schema, rows: list[dict[str, Any]], *, is_personal: bool, is_complete: bool
-    ) -> pd.DataFrame:
-        """Each row is sourced to its course's entry."""
-        sources = [self._file or self._sources[row["course"]] for row in rows]
-        as_of = pd.Series([when for _, when in sources], dtype=object)
-        read_at = min((reply.requested_at for reply in self.call.replies), default=None)
-        index = pd.RangeIndex(len(rows))
-        columns = {
-            column.name: pd.Series([row.get(column.name) for row in rows], dtype=column.kind.dtype)
-            for column in schema.columns
-        }
-        provenance = {
-            "prov_source": pd.Series("student" if is_personal else "derived", index, _TEXT),
-            "prov_url": pd.Series([url for url, _ in sources], index, _TEXT),
-            "prov_requested_at": pd.Series(read_at, index, Kind.TIME.dtype),
-            "prov_as_of": _times(as_of),
-            "prov_complete": pd.Series(is_complete and not self.cut_note, index, bool),
-            "prov_demo": pd.Series(self.is_demo, index, bool),
-        }
-        return self.call.finish(pd.DataFrame(columns | provenance))
-
-
-def _times(values: pd.Series) -> pd.Series:
-    return pd.to_datetime(values, utc=True, errors="coerce", format="ISO8601").dt.as_unit("us")
-
-
-# Turns a request and the catalog's entries into a problem for the solver.
-
-USUAL_UNITS = 4.0
 
 
 @dataclass(frozen=True)
@@ -171,11 +54,32 @@ class Setting:
 
     request: PlanRequest
     entries: Mapping[str, Entry]
-    seasons: Seasons
-    student: Student
-    """The request's, or after a failed course the student as they would then be."""
+    seasons: Seasons = Seasons()
     after: Term | None = None
     """The terms up to this one are settled."""
+    planned: frozenset[str] = frozenset()
+    """The courses that are passed in those terms."""
+
+    @functools.cached_property
+    def failed(self) -> frozenset[str]:
+        """The courses of the record that a what-if turns into an F."""
+        return frozenset(filter(self.request.student.has_passed, self.request.what_if.fails))
+
+    @functools.cached_property
+    def student(self) -> Student:
+        """As they would be, after what they are supposed to fail and what is settled."""
+        student = self.request.student
+        if self.failed:
+            student = replace(
+                student, record=student.record.updated(dict.fromkeys(self.failed, "F"))
+            )
+        return replace(student, planned=self.planned, catalog_units=self._catalog_units)
+
+    @functools.cached_property
+    def clauses(self) -> Result:
+        """The major's rule as that student meets it. It has no parts if there is no rule."""
+        checklist = self.request.checklist
+        return evaluate(checklist.rule if checklist else NOTHING, self.student)
 
     @functools.cached_property
     def calendar(self) -> list[Term]:
@@ -190,25 +94,26 @@ class Setting:
         return {
             key: term
             for key, term in placed
-            if key not in self.student.planned and (term is None or term > self.after)
+            if key not in self.planned and (term is None or term > self.after)
         }
 
     @functools.cached_property
-    def goal(self) -> Need:
-        request = self.request
-        wanted = [self.student.need(Course(key)) for key in request.targets]
-        if request.checklist is not None:
-            wanted.append(request.checklist.need(self.student))
-        return every([*wanted, *map(Course, self.pins)])
+    def goal(self) -> Requirement:
+        targets = evaluate(all_of(map(Course, self.request.targets)), self.student).remaining
+        return all_of([targets, courses_left(self.clauses.remaining), *map(Course, self.pins)])
 
-    def need_of(self, key: str) -> Need:
-        return self.student.need(read_prerequisites(self.entries[key].prerequisites).tree)
+    def need_of(self, key: str) -> Requirement:
+        tree = read_prerequisites(self.entries[key].prerequisites).tree
+        return evaluate(tree, self.student).remaining
 
     def units_of(self, key: str) -> float:
-        units = self.entries[key].units_min
+        units = self._catalog_units(key)
         return USUAL_UNITS if units is None else units
 
-    def chain(self) -> Iterator[tuple[str, Need | None]]:
+    def _catalog_units(self, key: str) -> float | None:
+        return self.entries[key].units_min if key in self.entries else None
+
+    def chain(self) -> Iterator[tuple[str, Requirement | None]]:
         """Each course that could lead to the goal, with its own need if it can be planned."""
         needs, seen = [self.goal], set()
         for need in needs:
@@ -230,7 +135,7 @@ class Setting:
         earlier = {key: place[term] for key, term in before.items() if term in place}
         return Problem(self.goal, options, self.request.max_units, earlier)
 
-    def _option(self, key: str, need: Need) -> Option:
+    def _option(self, key: str, need: Requirement) -> Option:
         terms = frozenset(n for n, term in enumerate(self.calendar) if self._is_open(key, term))
         is_doubtful = self.seasons.never_saw(key) or self.student.has_passed(key)
         return Option(self.units_of(key), need, terms, is_doubtful)
@@ -303,7 +208,7 @@ class NoPlanError(InvalidArgumentError):
         self.blockers = tuple(blockers)
 
 
-def no_plan(
+def _no_plan(
     setting: Setting, problem: Problem, deadline: Deadline, *, is_proven: bool
 ) -> NoPlanError:
     if not is_proven:
@@ -333,17 +238,16 @@ class _Tracer:
 
     def __init__(self, setting: Setting, problem: Problem) -> None:
         self._setting, self._problem = setting, problem
-        self._seen: set[Need | str] = set()
+        self._seen: set[Requirement | str] = set()
 
-    def reasons(self, need: Need, path: tuple[Course, ...]) -> Iterator[str]:
+    def reasons(self, need: Requirement, path: tuple[Course, ...]) -> Iterator[str]:
         if holds(need, self._is_reachable) or need in self._seen:
             return
         self._seen.add(need)
-        if isinstance(need, Every | OneOf):
-            for part in need.parts:
-                yield from self.reasons(part, path)
-        elif isinstance(need, Course):
+        if isinstance(need, Course):
             yield from self._about(need, path)
+        for part in children_of(need):
+            yield from self.reasons(part, path)
 
     def _is_reachable(self, course: Course) -> bool:
         return course.key in self._problem.earliest
@@ -469,7 +373,7 @@ def _heavy_groups(problem: Problem) -> Iterator[str]:
             )
 
 
-# Solves a request, with its what-ifs, and keeps why each course is where it is.
+# Where one exists, why each course is where it is.
 
 
 @dataclass(frozen=True)
@@ -489,7 +393,7 @@ class Step:
     @property
     def links(self) -> list[Course]:
         """Its prerequisites that are in the plan."""
-        settled = (given.course for given in self.way.given if given.kind == "planned")
+        settled = (each.course for each in self.way.assumptions if each.kind == "planned")
         return [*self.way.courses, *filter(None, settled)]
 
 
@@ -537,9 +441,8 @@ class Draft:
 
 def draft(setting: Setting, deadline: Deadline, before: Draft | None = None) -> Draft:
     """A failed course leaves the plan as it was until that term, and the rest is planned anew."""
-    student = setting.student
     current = _solved(setting, deadline, before)
-    failing = [key for key in setting.request.what_if.fails if key not in student.failed]
+    failing = [key for key in setting.request.what_if.fails if key not in setting.failed]
     while failing:
         terms = current.terms
         if not (in_plan := [key for key in failing if key in terms]):
@@ -558,7 +461,7 @@ def draft(setting: Setting, deadline: Deadline, before: Draft | None = None) -> 
             if step.term <= term
         )
         passed = frozenset(step.course for step in kept if not step.is_failed)
-        later = replace(setting, student=replace(student, planned=passed), after=term)
+        later = replace(setting, after=term, planned=passed)
         current = _joined(kept, _solved(later, deadline, current), current)
     return current
 
@@ -584,7 +487,7 @@ def _solved(setting: Setting, deadline: Deadline, before: Draft | None) -> Draft
             return _explained(setting, careful, safer)
     solution = search(problem, deadline)
     if solution.schedule is None:
-        raise no_plan(setting, problem, deadline, is_proven=solution.has_fewest_terms)
+        raise _no_plan(setting, problem, deadline, is_proven=solution.has_fewest_terms)
     bold = _explained(setting, problem, solution)
     if careful.allows(solution.schedule) or (safer := search(careful, deadline)).schedule is None:
         return bold

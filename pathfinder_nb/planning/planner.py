@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 import warnings
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -21,16 +21,16 @@ from ..core.privacy import Personal
 from ..core.queries import Call
 from ..core.services import Service, client_of, default_service, is_demo
 from ..sources.catalog.service import Catalog
-from ..sources.coursescope import wire
-from ..sources.coursescope.client import PAGE_SIZE, Client
-from ..sources.coursescope.professors import get_pairs
+from ..sources.coursescope.client import Client
+from ..sources.coursescope.professors import course_professors
 from ..sources.coursescope.service import CourseScope
 from ..sources.grades.book import Book, GradesClient
-from ..sources.grades.service import Grades
-from ..stats.ranking import Prior
+from ..sources.grades.service import Grades, distribution
+from ..stats.professors import best_recent_professor, first_recent_year
+from .columns import PLAN
+from .courses import AnyCatalog, Courses, frame_of_courses, is_demo_catalog, open_courses
 from .describing import (
     NO_SEASONS,
-    PLAN,
     change_of,
     changes_from,
     guess_note,
@@ -39,7 +39,7 @@ from .describing import (
     stop_reason,
     summary_of,
 )
-from .drafting import AnyCatalog, Draft, NoPlanError, Seasons, Setting, Shelf, draft
+from .drafting import Draft, NoPlanError, Seasons, Setting, draft
 from .request import PlanRequest, WhatIf
 from .solver import Deadline
 
@@ -47,73 +47,19 @@ if TYPE_CHECKING:
     from ..views.plan_board import PlanBoard
 
 
-# The best-rated recent professor of each course in a plan.
-
-RECENT_YEARS = 3
-
-_COLUMNS = ("best_professor", "best_rating", "best_n")
 _WHO = Phrase(
-    "The professor shown is the best rated of those reviewed in that course since {year}, "
+    "The professor shown is the best rated of those who have taught that course since {year}, "
     "allowing for small samples. Reviewers choose themselves, and reviews do not say who "
     "teaches next.",
-    "所列教授是 {year} 年以来在该课有评价的教授中评分最高的一位（已考虑样本大小）。"
+    "所列教授是 {year} 年以来教过该课的教授中评分最高的一位（已考虑样本大小）。"
     "评价是学生自愿提交的，也不能说明今后由谁授课。",
 )
 _FAILED = Phrase("The professors could not be looked up. {error}", "未能查到任课教授。{error}")
-
-
-async def with_professors(plan: pd.DataFrame, reviews: Client) -> pd.DataFrame:
-    """One request a course. The plan stands without them, so a failure is only a note."""
-    call, keys = Call(reviews), list(dict.fromkeys(plan["course"]))
-    since = datetime.now(UTC).year - RECENT_YEARS
-    try:
-        found = await together(_best(call, key, since) for key in keys)
-        note = _WHO.say(year=since)
-    except ServiceError as error:
-        found, note = [{} for _ in keys], _FAILED.say(error=error)
-    best = dict(zip(keys, found, strict=True))
-    columns = {
-        name: pd.array([best[k].get(name) for k in plan["course"]], PLAN.by_name[name].kind.dtype)
-        for name in _COLUMNS
-    }
-    about = info(plan)
-    requests, notes = (*about.requests, *call.replies), tuple(dict.fromkeys([*about.notes, note]))
-    return attach_info(plan.assign(**columns), replace(about, requests=requests, notes=notes))
-
-
-async def _best(call: Call[Client], key: str, since: int) -> dict[str, Any]:
-    candidates: list[tuple[Any, Any, int]] = []
-    with suppress(NotFoundError):
-        found, _, _ = await get_pairs(
-            call,
-            f"/courses/{key}/professors",
-            wire.CourseProfessors,
-            None,
-            sort_by="reviews_desc",
-            limit=PAGE_SIZE,
-        )
-        for item in found["items"]:
-            stats = item["course_stats"]
-            if stats is None or stats["overall"]["rating_mean"] is None:
-                continue
-            last_year = max(map(int, stats["calendar_years"]), default=0)
-            if last_year >= since:
-                overall = stats["overall"]
-                candidates.append((item["name"], overall["rating_mean"], overall["rating_n"]))
-    if not candidates:
-        return {}
-    return dict(zip(_COLUMNS, max(candidates, key=lambda c: _pooled(*c[1:])), strict=True))
-
-
-def _pooled(mean: float, n: int) -> float:
-    """What `pf.stats.estimate` gives for one course, so that one lucky review does not win."""
-    prior = Prior()
-    between = prior.professor_sd**2 + prior.course_sd**2
-    trust = between / (between + prior.review_sd**2 / n)
-    return trust * mean + (1 - trust) * prior.mean
-
-
-# From a request and its sources to a plan's frame.
+_PROFESSOR_COLUMNS = {
+    "best_professor": "professor",
+    "best_rating": "course_rating",
+    "best_n": "course_n",
+}
 
 
 @dataclass(frozen=True)
@@ -126,40 +72,73 @@ class PlanSources:
 
 async def make_plan(request: PlanRequest, sources: PlanSources) -> pd.DataFrame:
     """With a what-if, the plan without it is made too, to show what changes."""
-    shelf = await Shelf.open(sources.catalog)
+    courses = await open_courses(sources.catalog)
     book = await sources.grades.book() if sources.grades else None
-    plain = replace(request, what_if=WhatIf())
-    for each in (plain, request):
-        while lacking := await _lacking(each, shelf):
-            await shelf.fetch(lacking)
-    frame = await in_thread(_plan_frame, request, shelf, book)
-    return await with_professors(frame, sources.reviews) if sources.reviews else frame
+    await fetch_chains([replace(request, what_if=WhatIf()), request], courses)
+    frame = await in_thread(_plan_frame, request, courses, book)
+    return await _with_professors(frame, sources)
 
 
-async def _lacking(request: PlanRequest, shelf: Shelf) -> list[str]:
-    """The next links of the chain that CourseScope has yet to be asked for."""
-    if shelf.is_whole:
-        return []
-    setting = _setting(request, shelf, None)
-    keys = await in_thread(lambda: [key for key, _ in setting.chain()])
-    return shelf.lacks(key for key in keys if key not in request.what_if.bans)
+async def fetch_chains(requests: Sequence[PlanRequest], courses: Courses) -> None:
+    """Puts in hand each course that could lead to the goals, a link of the chains at a time."""
+
+    def links() -> list[str]:
+        chains = ((each, Setting(each, courses.entries).chain()) for each in requests)
+        return [key for each, chain in chains for key, _ in chain if key not in each.what_if.bans]
+
+    while not courses.is_whole and await courses.fetch(await in_thread(links)):
+        pass
 
 
-def _setting(request: PlanRequest, shelf: Shelf, book: Book | None) -> Setting:
-    seasons = Seasons(book.seasons, book.seasons_covered) if book else Seasons()
-    return Setting(request, shelf.entries, seasons, request.student.failing(request.what_if.fails))
+async def _with_professors(plan: pd.DataFrame, sources: PlanSources) -> pd.DataFrame:
+    """One request a course. The plan stands without them, so a failure is only a note."""
+    if sources.reviews is None:
+        return plan
+    calls = {key: Call(sources.reviews) for key in plan["course"]}
+    try:
+        found = await together(_best_in(key, call, sources.grades) for key, call in calls.items())
+        notes = [_WHO.say(year=year) for _, year in found if year][:1]
+    except ServiceError as error:
+        found, notes = [({}, None) for _ in calls], [_FAILED.say(error=error)]
+    best = {key: row for key, (row, _) in zip(calls, found, strict=True)}
+    columns = {
+        name: pd.array(
+            [best[key].get(theirs) for key in plan["course"]], PLAN.by_name[name].kind.dtype
+        )
+        for name, theirs in _PROFESSOR_COLUMNS.items()
+    }
+    about = info(plan)
+    requests = (*about.requests, *(reply for call in calls.values() for reply in call.replies))
+    notes = list(dict.fromkeys([*about.notes, *notes]))
+    return attach_info(
+        plan.assign(**columns), replace(about, requests=requests, notes=tuple(notes))
+    )
 
 
-def _plan_frame(request: PlanRequest, shelf: Shelf, book: Book | None) -> pd.DataFrame:
-    if book is not None:
-        enter_grades(book, shelf)
-    setting, before = _setting(request, shelf, book), None
+async def _best_in(
+    key: str, call: Call[Client], grades: GradesClient | None
+) -> tuple[dict[Any, Any], int | None]:
+    """The professor's row, and the first year that counts as recent."""
+    try:
+        ratings = await course_professors(call, key)
+    except NotFoundError:
+        return {}, None
+    classes = None
+    if grades is not None:
+        with suppress(NotFoundError):
+            classes = await distribution(Call(grades), key, by="instructor")
+    best = await in_thread(best_recent_professor, ratings, classes)
+    return (best, first_recent_year(ratings)) if best else ({}, None)
+
+
+def _plan_frame(request: PlanRequest, courses: Courses, book: Book | None) -> pd.DataFrame:
+    setting, before = Setting(request, courses.entries, seasons_in(book, courses)), None
     if request.what_if != WhatIf():
-        before = _without_what_ifs(_setting(replace(request, what_if=WhatIf()), shelf, book))
+        before = _without_what_ifs(replace(setting, request=replace(request, what_if=WhatIf())))
     try:
         plan = draft(setting, Deadline(), before)
     except NoPlanError as error:
-        if cut := shelf.cut_note:
+        if cut := courses.cut_note:
             raise NoPlanError(cut, blockers=[cut]) from error
         raise
     rows = rows_of(plan, setting)
@@ -170,10 +149,10 @@ def _plan_frame(request: PlanRequest, shelf: Shelf, book: Book | None) -> pd.Dat
             row["gpa"] = book.gpa_by_course.get(step.course)
             row["graded"] = book.graded_by_course.get(step.course)
 
-    call = shelf.call
+    call = courses.call
     if reason := stop_reason(plan):
         call.cut_short(reason)
-    warnings = list(filter(None, [shelf.cut_note, reason, guess_note(plan)]))
+    warnings = list(filter(None, [courses.cut_note, reason, guess_note(plan)]))
     for note in [*warnings, *notes_on(setting)]:
         call.warn(note)
     changes = changes_from(before, plan, setting) if before else []
@@ -187,16 +166,21 @@ def _plan_frame(request: PlanRequest, shelf: Shelf, book: Book | None) -> pd.Dat
         max_units=request.max_units,
         chain=[step.course for step in plan.chain()],
         is_personal=request.is_personal,
-        has_only_coursescope=book is None and not shelf.is_whole,
+        has_only_coursescope=book is None and not courses.is_whole,
         proven=reason is None,
         has_cautious_plan=plan.cautious is not None,
     )
     is_complete = reason is None and request.is_complete
-    return shelf.frame(PLAN, rows, is_personal=request.is_personal, is_complete=is_complete)
+    return frame_of_courses(
+        courses, PLAN, rows, is_personal=request.is_personal, is_complete=is_complete
+    )
 
 
-def enter_grades(book: Book, shelf: Shelf) -> None:
-    if shelf.call.replies and book.receipt.is_demo != shelf.is_demo:
+def seasons_in(book: Book | None, courses: Courses) -> Seasons:
+    """What the grade files show. They are then among the result's sources."""
+    if book is None:
+        return Seasons()
+    if courses.call.replies and book.receipt.is_demo != is_demo_catalog(courses):
         raise InvalidArgumentError(
             say(
                 "The demo campus and real data never share a plan. Use demo=True for both the "
@@ -204,7 +188,8 @@ def enter_grades(book: Book, shelf: Shelf) -> None:
                 "演示校园的数据不能与真实数据混用。课程目录和成绩要么都用 demo=True，要么都不用。",
             )
         )
-    book.receipt.enter_in(shelf.call)
+    book.receipt.enter_in(courses.call)
+    return Seasons(book.seasons, book.seasons_covered)
 
 
 def _without_what_ifs(setting: Setting) -> Draft | None:
@@ -238,7 +223,8 @@ class Planner:
         if self.reviews_when_shown is None or plan.empty:
             return plan
         with speaking(self.language):
-            return self._wrapped(run(with_professors(plan, self.reviews_when_shown)), request)
+            sources = replace(self.sources, reviews=self.reviews_when_shown)
+            return self._wrapped(run(_with_professors(plan, sources)), request)
 
     def _wrapped(self, frame: pd.DataFrame, request: PlanRequest) -> Plan:
         plan = Plan(frame.copy())

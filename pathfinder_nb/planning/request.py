@@ -7,195 +7,18 @@ import math
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 from typing import Any
 
 import pandas as pd
 
 from ..core.arguments import items_of
-from ..core.codes import course_key, parse_code
+from ..core.codes import course_key, parse_code, split_courses, usual_key
 from ..core.errors import InvalidArgumentError
 from ..core.language import say
-from ..core.terms import SEASONS, Season, Term, parse_season, parse_term, term_of
-from ..requirements.checklists import checklist, requirement_of
-from ..requirements.evaluator import course_status
-from ..requirements.tree import (
-    AllOf,
-    AnyOf,
-    Condition,
-    Course,
-    Recommended,
-    Requirement,
-    Unclear,
-    leaves,
-)
-from ..student.attempts import IN_PROGRESS, plain
-from ..student.record import Record
-from ..student.transcript_lines import usual_key, words_of
-from .solver import NOTHING, Given, Need, every, one_of
-
-# Small pieces of a plan's sentences, in the current language.
-
-
-def joined(names: Iterable[str]) -> str:
-    *rest, last = [*names] or [""]
-    if not rest:
-        return last
-    return say(f"{', '.join(rest)} and {last}", "、".join([*rest, last]))
-
-
-def sentences(parts: Iterable[str]) -> str:
-    return say(" ", "").join(dict.fromkeys(parts))
-
-
-def seasons_in_words(seasons: Collection[Season]) -> str:
-    return joined(name.say() for season, name in SEASONS.items() if season in seasons)
-
-
-def terms_in_words(count: int) -> str:
-    return say("1 term" if count == 1 else f"{count} terms", f"{count} 个学期")
-
-
-def units_in_words(count: float) -> str:
-    return say("1 unit" if count == 1 else f"{count:g} units", f"{count:g} 学分")
-
-
-# A student's record, and what it leaves of a requirement.
-
-_LONGEST_LIST = 5_000
-
-
-@dataclass(frozen=True)
-class Student:
-    completed: Mapping[str, str]
-    last_term: Term | None = None
-    is_whole: bool = True
-    """False if lines of the record were not understood."""
-    failed: frozenset[str] = frozenset()
-    """The courses of the record that a what-if has turned into an F."""
-    planned: frozenset[str] = frozenset()
-    """Those passed in the terms of a plan that are settled."""
-
-    @classmethod
-    def of(cls, given: Any) -> Student:
-        record = given if isinstance(given, Record) else Record(given)
-        terms = (row.attempt.term for row in record.counted)
-        return cls(record.completed, max(filter(None, terms), default=None), record.complete)
-
-    def has_passed(self, key: str) -> bool:
-        """Or is taking it."""
-        return course_status(Course(key), self.completed.get(key))[0] != "unmet"
-
-    def failing(self, courses: Iterable[str]) -> Student:
-        failed = frozenset(filter(self.has_passed, courses))
-        return replace(
-            self, completed={**self.completed, **dict.fromkeys(failed, "F")}, failed=failed
-        )
-
-    def need(self, requirement: Requirement) -> Need:
-        """What `pf.prerequisites.check` calls `unknown` is relied on, and nothing `unmet`."""
-
-        @functools.cache
-        def left_of(node: Requirement) -> Need:
-            match node:
-                case Course():
-                    return self._left_of(node)
-                case Condition():
-                    return Given("condition", node.text)
-                case Recommended():
-                    return NOTHING
-                case AllOf():
-                    return every(map(left_of, node.parts))
-                case AnyOf():
-                    return one_of(map(left_of, node.parts))
-                case Unclear():
-                    readings = [left_of(reading) for reading in node.readings]
-                    return one_of([every(readings), every([one_of(readings), Given("reading")])])
-
-        return left_of(requirement)
-
-    def _left_of(self, course: Course) -> Need:
-        if course.key in self.planned:
-            return Given("planned", course=course)
-        standing = self.completed.get(usual_key(course.key))
-        status, why = course_status(course, standing)
-        if status == "unmet":
-            return course
-        if standing == IN_PROGRESS:
-            return Given("in progress", course=course)
-        return NOTHING if status == "met" else Given("standing", why, course)
-
-
-@dataclass(frozen=True, eq=False)
-class Checklist:
-    """A major's rule as the target of a plan."""
-
-    frame: pd.DataFrame
-
-    @classmethod
-    def of(cls, targets: object) -> Checklist | None:
-        if isinstance(targets, pd.DataFrame) and "still_to_take" in targets:
-            return cls(targets)
-        return None
-
-    @property
-    def is_complete(self) -> bool:
-        return all(self.frame.get("prov_complete", ()))
-
-    def need(self, student: Student) -> Need:
-        frame = self.frame
-        if student.failed:
-            # The checklist counted those courses as passed, so its clauses are judged again.
-            frame = checklist("\n".join(frame["clause"]), student.completed)
-        # It has judged the record already, by its own stricter rules, such as letter grades only.
-        return Student({}, planned=student.planned).need(requirement_of(frame))
-
-    @functools.cached_property
-    def clauses(self) -> dict[str, str]:
-        """For each course that is still to take, the first clause that asks for it."""
-        found: dict[str, str] = {}
-        for at, clause in enumerate(self.frame["clause"]):
-            for leaf, _ in leaves(requirement_of(self.frame.iloc[[at]])):
-                if isinstance(leaf, Course):
-                    found.setdefault(leaf.key, clause)
-        return found
-
-    def open_clauses(self) -> list[tuple[str, str]]:
-        """With their reasons, those that taking the courses does not settle."""
-        frame = self.frame
-        is_open = frame["status"].isin(["unmet", "unknown"]) & frame["still_to_take"].isna()
-        rows = frame[is_open | frame["grade_needed"].notna() | frame["status"].eq("unknown")]
-        return list(zip(rows["clause"], rows["reason"], strict=True))
-
-
-def courses_in_text(given: object) -> list[str]:
-    """One course, or a list of them as in "MAT 21A, 21B and ECS 20"."""
-    text = plain(given).strip()
-    if parse_code(text) is None and len(text) <= _LONGEST_LIST:
-        words = list(words_of(text))
-        if words and all(word.kind in ("course", "comma", "and", "stop") for word in words):
-            return [key for word in words for key in word.courses]
-    return [course_named(given)]
-
-
-def course_named(given: object) -> str:
-    """The key of a course in any ordinary spelling."""
-    text = plain(given).strip()
-    code = parse_code(text)
-    # A few courses have a letter for a number, such as MAT B.
-    is_lettered = isinstance(given, str) and len(course_key(text)) == 4 and text.isascii()
-    if (code and code.subject) or (code is None and is_lettered):
-        return usual_key(course_key(text))
-    shown = repr(text[:40])
-    raise InvalidArgumentError(
-        say(
-            f"{shown} is not a course code, such as ECS 20. Put commas between courses.",
-            f"{shown} 不是课程代码（例如 ECS 20）。多门课请用逗号隔开。",
-        )
-    )
-
-
-# What a student asks of a plan, read as people type it.
+from ..core.terms import SEASONS, Season, Term, current_term, parse_season, parse_term, term_of
+from ..requirements.checklists import Checklist
+from ..requirements.evaluator import Student
+from ..student.attempts import plain
 
 MOST_COURSES = 100
 LARGEST_CAP = 40
@@ -289,14 +112,16 @@ class PlanRequest:
     def of(
         cls,
         targets: object,
-        record: object = None,
+        record: Any = None,
         start: object = None,
         max_units: object = 16,
         **what_if: object,
     ) -> PlanRequest:
         """`what_if` takes `pin`, `ban`, `move`, `summer`, `fail` and `cautious`."""
-        checklist = Checklist.of(targets)
-        if isinstance(targets, pd.DataFrame) and "course" in targets and checklist is None:
+        checklist = None
+        if isinstance(targets, pd.DataFrame) and "clause" in targets:
+            checklist = Checklist.behind(targets)
+        elif isinstance(targets, pd.DataFrame) and "course" in targets:
             targets = targets["course"]
         courses = courses_named(targets) if checklist is None else ()
         if checklist is None and not courses:
@@ -307,7 +132,12 @@ class PlanRequest:
                 )
             )
         student = Student.of(record)
-        first = _default_start(student) if start is None else term_of(start)
+        if checklist is not None:
+            record = student.record or checklist.student.record
+            student = replace(checklist.student, record=record)
+        # By default, the next quarter that has not begun and that the record does not reach into.
+        latest = max(filter(None, [current_term(), student.last_term]))
+        first = latest.next() if start is None else term_of(start)
         first = Term.of(first.year, first.season)
         return cls(courses, checklist, student, first, unit_cap(max_units), WhatIf.of(**what_if))
 
@@ -318,7 +148,9 @@ class PlanRequest:
 
     @property
     def is_complete(self) -> bool:
-        return self.student.is_whole and (self.checklist is None or self.checklist.is_complete)
+        return self.student.record.complete and (
+            self.checklist is None or self.checklist.is_complete
+        )
 
     def changed_by(self, what_if: WhatIf) -> PlanRequest:
         return replace(self, what_if=self.what_if.then(what_if))
@@ -336,7 +168,10 @@ class PlanRequest:
 
 def courses_named(given: object) -> tuple[str, ...]:
     """One course, a list, or several in one text."""
-    keys = dict.fromkeys(key for each in _items(given) for key in courses_in_text(each))
+    texts = (plain(each).strip() for each in _items(given))
+    keys = dict.fromkeys(
+        course_named(each) for text in texts for each in split_courses(text) or [text]
+    )
     _check_count(len(keys))
     return tuple(keys)
 
@@ -412,13 +247,44 @@ def unit_cap(given: Any) -> float:
     return cap
 
 
-def _default_start(student: Student) -> Term:
-    """The next quarter that has not begun, and that the record does not reach into."""
-    today = datetime.now(UTC).date()
-    if today.month <= 3:
-        current = Term.of(today.year, "winter")
-    elif (today.month, today.day) < (9, 20):
-        current = Term.of(today.year, "spring")
-    else:
-        current = Term.of(today.year, "fall")
-    return max(current, student.last_term or current).next()
+def course_named(given: object) -> str:
+    """The key of a course in any ordinary spelling."""
+    text = plain(given).strip()
+    code = parse_code(text)
+    # A few courses have a letter for a number, such as MAT B.
+    is_lettered = isinstance(given, str) and len(course_key(text)) == 4 and text.isascii()
+    if (code and code.subject) or (code is None and is_lettered):
+        return usual_key(course_key(text))
+    shown = repr(text[:40])
+    raise InvalidArgumentError(
+        say(
+            f"{shown} is not a course code, such as ECS 20. Put commas between courses.",
+            f"{shown} 不是课程代码（例如 ECS 20）。多门课请用逗号隔开。",
+        )
+    )
+
+
+# Small pieces of a plan's sentences, in the current language.
+
+
+def joined(names: Iterable[str]) -> str:
+    *rest, last = [*names] or [""]
+    if not rest:
+        return last
+    return say(f"{', '.join(rest)} and {last}", "、".join([*rest, last]))
+
+
+def sentences(parts: Iterable[str]) -> str:
+    return say(" ", "").join(dict.fromkeys(parts))
+
+
+def seasons_in_words(seasons: Collection[Season]) -> str:
+    return joined(name.say() for season, name in SEASONS.items() if season in seasons)
+
+
+def terms_in_words(count: int) -> str:
+    return say("1 term" if count == 1 else f"{count} terms", f"{count} 个学期")
+
+
+def units_in_words(count: float) -> str:
+    return say("1 unit" if count == 1 else f"{count:g} units", f"{count:g} 学分")

@@ -2,102 +2,38 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, fields
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import pandas as pd
 
-from ..core.columns import STUDENT, Column, Kind, Schema
+from ..core.columns import STUDENT, Kind
 from ..core.errors import InvalidArgumentError, PathfinderWarning
 from ..core.files import File, open_path, path_of
 from ..core.frames import with_provenance
+from ..core.grades import POINTS
 from ..core.language import Phrase, say
 from ..core.loop import checkpoint, in_thread, run
 from ..core.privacy import Personal, caveat
-from ..requirements.checklists import NO_VERDICT, Rule, checklist
+from ..requirements.checklists import NO_VERDICT, Rule, checklist, row_of
+from ..requirements.evaluator import Student, evaluate
 from ..sources.catalog.service import Catalog
 from ..sources.coursescope.service import CourseScope
 from ..sources.grades.service import Grades
-from ..student.attempts import IN_PROGRESS, POINTS, grade_in_words
+from ..student.attempts import IN_PROGRESS, grade_in_words
 from ..student.record import Record
+from .columns import ROSTER, STATUSES, Status
+from .courses import Courses, is_demo_catalog, open_courses
 from .describing import NO_SEASONS, assumption, guess_note, rows_of, stop_reason
-from .drafting import Draft, NoPlanError, Seasons, Setting, Shelf, draft
-from .planner import PlanSources, enter_grades, planner
+from .drafting import Draft, NoPlanError, Setting, draft
+from .planner import PlanSources, fetch_chains, planner, seasons_in
 from .request import PlanRequest
 from .roster_files import LARGEST_FILE, Advisee, BadRow, read_roster
 from .solver import Deadline
-
-# What the columns of a roster mean.
-
-Status = Literal["no plan", "at risk", "unknown", "on track", "no course left"]
-"""Those who most need an advisor come first."""
-
-STATUSES: dict[Status, Phrase] = {
-    "no plan": Phrase("no plan reaches the goal", "没有可行的计划"),
-    "at risk": Phrase("something is at risk", "存在风险"),
-    "unknown": Phrase("some rows could not be read", "有些行未能识别"),
-    "on track": Phrase("no risk found", "未发现风险"),
-    "no course left": Phrase("no course is left to take", "没有还需修读的课程"),
-}
-
-
-def _column(name: str, meaning: str, en: str, zh: str, kind: Kind = Kind.TEXT) -> Column:
-    return Column(name, kind, meaning, label=Phrase(en, zh))
-
-
-ROSTER = Schema(
-    STUDENT,
-    (
-        Column(
-            "student",
-            Kind.TEXT,
-            "The name, or else the id",
-            label=Phrase("Student", "学生"),
-            privacy="personal",
-        ),
-        Column(
-            "status",
-            Kind.TEXT,
-            "`no plan`, `at risk`, `unknown` (it has bad rows), `on track` or `no course left`",
-            label=Phrase("Status", "状态"),
-            choices=STATUSES,
-        ),
-        _column("remaining", "The courses left, in the plan's order", "Left", "还需修读"),
-        _column("at_risk", "What could go wrong, a line each", "At risk", "风险"),
-        _column(
-            "earliest_finish",
-            "The term of the last course left",
-            "Earliest finish",
-            "最早完成学期",
-        ),
-        _column("terms_left", "Until then", "Terms left", "还需学期数", Kind.INTEGER),
-        _column("units_left", "Of those courses", "Units left", "还需学分", Kind.NUMBER),
-        _column("assumes", "What the finish counts on, a line each", "It assumes", "前提"),
-        _column(
-            "not_judged",
-            "The rule's clauses that a record cannot settle, a line each",
-            "Not judged",
-            "未作判断",
-        ),
-        _column("record_gpa", "Of the courses in the file", "GPA", "绩点", Kind.NUMBER),
-        _column(
-            "bad_rows",
-            "Rows left out that are, or may be, this student's",
-            "Rows not read",
-            "未能识别的行数",
-            Kind.INTEGER,
-        ),
-        _column("student_id", "Or the e-mail address", "Student id", "学号"),
-    ),
-    shown=("student", "status", "remaining", "at_risk", "earliest_finish"),
-    counted=Phrase("{value} student{s}", "{value} 名学生"),
-)
-
-
-# Where one student stands: what is left, what is at risk, and when it could be finished.
 
 _AGAIN = Phrase("{course} must be taken again: {grade}.", "{course} 需要重修：{grade}。")
 _MUST_PASS = Phrase("{course}, in progress, must be passed.", "正在修读的 {course} 必须通过。")
@@ -129,9 +65,8 @@ class Standing:
 
 
 def standing_of(student: Advisee, record: Record, setting: Setting) -> Standing:
-    checked = setting.request.checklist
-    clauses = checked.frame.to_dict("records") if checked else []
-    risks = [*_out_of_reach(clauses, record), *_risks_in_rule(clauses, record)]
+    clauses = [row_of(each, setting.student) for each in setting.clauses.parts]
+    risks = [*_out_of_reach(clauses, setting), *_risks_in_rule(clauses, record)]
     plan: Draft | None = None
     try:
         plan = draft(setting, Deadline())
@@ -171,7 +106,7 @@ def _status(plan: Draft | None, risks: list[str], student: Advisee) -> Status:
 
 
 def _finish(plan: Draft, steps: list[dict[str, Any]]) -> dict[str, Any]:
-    assumed = [stop_reason(plan), guess_note(plan), *map(assumption, plan.goal.given)]
+    assumed = [stop_reason(plan), guess_note(plan), *map(assumption, plan.goal.assumptions)]
     assumed += [
         f"{step['course']}: {line}"
         for step in steps
@@ -186,28 +121,28 @@ def _finish(plan: Draft, steps: list[dict[str, Any]]) -> dict[str, Any]:
     }
 
 
-def _out_of_reach(clauses: list[dict[Any, Any]], record: Record) -> Iterator[str]:
+def _out_of_reach(clauses: list[dict[Any, Any]], setting: Setting) -> Iterator[str]:
     """The clauses that have courses left, and stay unmet however well those go."""
-    left = {each["clause"]: each["remaining"] for each in clauses if each["remaining"]}
-    if not left or not record:
+    record, left = setting.student.record, [key for each in clauses for key in each["remaining"]]
+    checked = setting.request.checklist
+    if not (checked and left and record):
         return
     current = [key for key, grade in record.completed.items() if grade == IN_PROGRESS]
-    hoped = {key: "A" for keys in (current, *left.values()) for key in keys}
-    at_best = checklist("\n".join(each["clause"] for each in clauses), record.updated(hoped))
-    for clause, status in zip(at_best["clause"], at_best["status"], strict=True):
-        if status == "unmet" and clause in left:
-            yield _OUT_OF_REACH.say(clause=_one_line(clause))
+    hopeful = Student(record.updated(dict.fromkeys([*current, *left], "A")))
+    for now, at_best in zip(clauses, evaluate(checked.rule, hopeful).parts, strict=True):
+        if at_best.status == "unmet" and now["remaining"]:
+            yield _OUT_OF_REACH.say(clause=_one_line(now["clause"]))
 
 
 def _risks_in_rule(clauses: list[dict[Any, Any]], record: Record) -> Iterator[str]:
     gpa = record.gpa()
     for each in clauses:
         # Taking the courses that are left would not put these right.
-        is_stuck = each["status"] == "unmet" and pd.isna(each["still_to_take"])
+        is_stuck = each["status"] == "unmet" and not each["still_to_take"]
         if is_stuck or each["status"] == "conditional":
             yield _CLAUSE.say(clause=_one_line(each["clause"]), reason=each["reason"])
         grade = each["grade_needed"]
-        if gpa is not None and pd.notna(grade) and POINTS.get(grade, 0) > gpa:
+        if gpa is not None and grade and POINTS[grade] > gpa:
             yield _ABOVE_USUAL.say(grade=grade, gpa=gpa)
 
 
@@ -216,8 +151,10 @@ def _risks_in_plan(plan: Draft, record: Record) -> Iterator[str]:
     for step in plan.steps:
         if completed.get(step.course) not in (None, IN_PROGRESS):
             yield _AGAIN.say(course=step.course, grade=grade_in_words(completed[step.course]))
-    for given in (each for way in (plan.goal, *(s.way for s in plan.steps)) for each in way.given):
-        if given.course and given.kind == "standing":
+    for given in (
+        each for way in (plan.goal, *(s.way for s in plan.steps)) for each in way.assumptions
+    ):
+        if given.course and given.kind == "may count":
             yield _MAY_NOT_COUNT.say(course=given.course.key, why=given.words)
         elif given.course and given.kind == "in progress":
             phrase = _MUST_EARN if given.course.minimum else _MUST_PASS
@@ -254,9 +191,12 @@ class Goal:
     start: object
     max_units: object
 
+    @functools.cached_property
+    def _wanted(self) -> object:
+        return self.targets if self.major is None else checklist(self.major)
+
     def request_for(self, record: Record) -> PlanRequest:
-        wanted = self.targets if self.major is None else checklist(self.major, record)
-        return PlanRequest.of(wanted, record, self.start, self.max_units)
+        return PlanRequest.of(self._wanted, record, self.start, self.max_units)
 
 
 @dataclass(frozen=True, eq=False)
@@ -281,18 +221,15 @@ async def make_roster(file: File | None, goal: Goal, sources: PlanSources) -> Ro
     beginner = goal.request_for(Record())  # so that a mistake in the goal is found first
     students, bad_rows = await in_thread(read_roster, file) if file else ([], [])
     cases = await in_thread(_cases, students, goal)
-    shelf = await _shelf_for([beginner, *(request for _, _, request in cases)], sources)
-    seasons = Seasons()
-    if sources.grades:
-        book = await sources.grades.book()
-        enter_grades(book, shelf)
-        seasons = Seasons(book.seasons, book.seasons_covered)
+    courses = await open_courses(sources.catalog)
+    await fetch_chains([beginner, *(request for _, _, request in cases)], courses)
+    seasons = seasons_in(await sources.grades.book() if sources.grades else None, courses)
 
     def judge() -> list[Standing]:
         found = []
         for student, record, request in cases:
             checkpoint()
-            setting = Setting(request, shelf.entries, seasons, request.student)
+            setting = Setting(request, courses.entries, seasons)
             found.append(standing_of(student, record, setting))
         return sorted(found, key=lambda each: list(STATUSES).index(each.cells["status"]))
 
@@ -300,12 +237,12 @@ async def make_roster(file: File | None, goal: Goal, sources: PlanSources) -> Ro
     caveats = [A_DRAFT.say(), *([NO_VERDICT.say()] if beginner.checklist else [])]
     if not seasons.covered:
         caveats.append(NO_SEASONS.say())
-    warnings = list(filter(None, [_bad_rows_note(bad_rows), shelf.cut_note]))
+    warnings = list(filter(None, [_bad_rows_note(bad_rows), courses.cut_note]))
     for note in [*warnings, *caveats]:
-        shelf.call.warn(note)
+        courses.call.warn(note)
     listed = pd.DataFrame(map(asdict, bad_rows), columns=[each.name for each in fields(BadRow)])
-    shelf.call.details["bad_rows"] = with_provenance(listed, STUDENT.name)
-    frame = shelf.call.finish(_frame(standings, shelf, file))
+    courses.call.details["bad_rows"] = with_provenance(listed, STUDENT.name)
+    frame = courses.call.finish(_frame(standings, courses, file))
     return Roster(frame, standings, _in_words(beginner), caveats, warnings)
 
 
@@ -318,28 +255,15 @@ def _cases(students: list[Advisee], goal: Goal) -> list[tuple[Advisee, Record, P
     return cases
 
 
-async def _shelf_for(requests: list[PlanRequest], sources: PlanSources) -> Shelf:
-    """CourseScope is asked for each course once, however many students need it."""
-    shelf = await Shelf.open(sources.catalog)
-
-    def chains() -> list[str]:
-        settings = (Setting(each, shelf.entries, Seasons(), each.student) for each in requests)
-        return [key for setting in settings for key, _ in setting.chain()]
-
-    while not shelf.is_whole and (lacking := shelf.lacks(await in_thread(chains))):
-        await shelf.fetch(lacking)
-    return shelf
-
-
-def _frame(standings: list[Standing], shelf: Shelf, file: File | None) -> pd.DataFrame:
+def _frame(standings: list[Standing], courses: Courses, file: File | None) -> pd.DataFrame:
     columns = {
         column.name: pd.Series(
             [s.cells.get(column.name) for s in standings], dtype=column.kind.dtype
         )
         for column in ROSTER.columns
     }
-    frame = with_provenance(pd.DataFrame(columns), STUDENT.name, demo=shelf.is_demo)
-    is_complete = [each.is_complete and not shelf.cut_note for each in standings]
+    frame = with_provenance(pd.DataFrame(columns), STUDENT.name, demo=is_demo_catalog(courses))
+    is_complete = [each.is_complete and not courses.cut_note for each in standings]
     return frame.assign(
         prov_url=pd.Series(file and file.name, frame.index, Kind.TEXT.dtype),
         prov_as_of=pd.Series(file and file.saved_at, frame.index, Kind.TIME.dtype),
@@ -358,11 +282,7 @@ def _bad_rows_note(bad_rows: list[BadRow]) -> str | None:
 def _in_words(request: PlanRequest) -> str:
     if request.checklist is None:
         return ", ".join(request.targets)
-    major = request.checklist.frame["major"].dropna()
-    return str(major.iloc[0]) if len(major) else say("a major's rule", "某专业的规定")
-
-
-# `pf.planning.roster`. See docs/advisors.md.
+    return request.checklist.major or say("a major's rule", "某专业的规定")
 
 
 def roster(

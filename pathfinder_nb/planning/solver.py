@@ -1,152 +1,24 @@
-"""The fewest terms, then the fewest units, then the schedule that a student would pick."""
+"""The fewest terms, then the fewest units, then the schedule that a student would pick.
+
+Here terms are numbers from 0, courses are keys, and a need is what a record leaves of a tree.
+"""
 
 from __future__ import annotations
 
 import asyncio
 import functools
 import itertools
-import math
 import time
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import highspy
 import numpy as np
 
 from ..core.loop import checkpoint
-from ..requirements.tree import Course
-
-# What is left of a prerequisite once a student's record is taken into account.
-
-
-@dataclass(frozen=True)
-class Given:
-    """A part that no planned course has to meet, but that the plan relies on."""
-
-    kind: Literal["condition", "reading", "in progress", "standing", "planned"]
-    """A `condition` cannot be judged, and a `reading` is the easiest of unclear words. The rest
-    are about a course: `standing` is on the record but may not count, and `planned` is in a term
-    that is settled already."""
-    words: str = ""
-    course: Course | None = None
-
-    @property
-    def is_guess(self) -> bool:
-        return self.kind in ("condition", "reading")
-
-
-# Compared by identity, as in the parser's tree. Parts are shared, so every walk has a cache.
-@dataclass(frozen=True, eq=False)
-class Every:
-    parts: tuple[Need, ...]
-
-
-@dataclass(frozen=True, eq=False)
-class OneOf:
-    parts: tuple[Need, ...]
-
-
-Need = Course | Given | Every | OneOf
-"""A `Course` here is one that would still have to be taken."""
-
-NOTHING = Every(())
-
-
-class Way(NamedTuple):
-    """One way to meet a need."""
-
-    courses: tuple[Course, ...] = ()
-    given: tuple[Given, ...] = ()
-
-
-def every(parts: Iterable[Need]) -> Need:
-    kept = tuple(dict.fromkeys(part for part in parts if part is not NOTHING))
-    return Every(kept) if len(kept) > 1 else next(iter(kept), NOTHING)
-
-
-def one_of(parts: Iterable[Need]) -> Need:
-    kept = tuple(dict.fromkeys(parts))
-    if NOTHING in kept:
-        return NOTHING
-    return kept[0] if len(kept) == 1 else OneOf(kept)
-
-
-def courses_in(need: Need) -> list[Course]:
-    return [node for node in parts_of(need) if isinstance(node, Course)]
-
-
-def parts_of(need: Need) -> list[Need]:
-    """At every depth, in the order in which they are named."""
-    seen: dict[Need, None] = {}
-
-    def visit(node: Need) -> None:
-        if node not in seen:
-            seen[node] = None
-            for part in node.parts if isinstance(node, Every | OneOf) else ():
-                visit(part)
-
-    visit(need)
-    return list(seen)
-
-
-def holds(need: Need, has: Callable[[Course], bool], *, guessing: bool = True) -> bool:
-    known: dict[Need, bool] = {}
-
-    def visit(node: Need) -> bool:
-        if isinstance(node, Course):
-            return has(node)
-        if isinstance(node, Given):
-            return guessing or not node.is_guess
-        if node not in known:
-            known[node] = (all if isinstance(node, Every) else any)(map(visit, node.parts))
-        return known[node]
-
-    return visit(need)
-
-
-def best_way(need: Need, has: Callable[[Course], bool], cost: Callable[[Way], float]) -> Way | None:
-    """Of the alternatives that hold, the cheapest, and of equals the first named."""
-
-    @functools.cache
-    def visit(node: Need) -> Way | None:
-        if isinstance(node, Course):
-            return Way(courses=(node,)) if has(node) else None
-        if isinstance(node, Given):
-            return Way(given=(node,))
-        ways = [way for way in map(visit, node.parts) if way is not None]
-        if isinstance(node, OneOf):
-            return min(ways, key=cost, default=None)
-        if len(ways) < len(node.parts):
-            return None
-        return Way(
-            tuple(dict.fromkeys(course for way in ways for course in way.courses)),
-            tuple(dict.fromkeys(given for way in ways for given in way.given)),
-        )
-
-    return visit(need)
-
-
-def without_guesses(need: Need, is_sure: Callable[[Course], bool]) -> Need:
-    """Wherever there is a choice, only the alternatives that rest on no guess, if there are any."""
-
-    @functools.cache
-    def visit(node: Need) -> tuple[Need, bool]:
-        if isinstance(node, Course):
-            return node, is_sure(node)
-        if isinstance(node, Given):
-            return node, not node.is_guess
-        parts = [visit(part) for part in node.parts]
-        sure = [part for part, is_safe in parts if is_safe]
-        if isinstance(node, Every):
-            return every(part for part, _ in parts), len(sure) == len(parts)
-        return one_of(sure or [part for part, _ in parts]), bool(sure)
-
-    return visit(need)[0]
-
-
-# A planning problem in bare terms: terms are numbers from 0, and courses are keys.
+from ..requirements.counting import Levels, Program, Sum, Way, best_way, holds, surest, weighted
+from ..requirements.tree import Assumption, AtLeast, Course, Leaf, Requirement, courses_in, nodes_of
 
 MOST_TERMS = 60
 
@@ -159,7 +31,7 @@ class Option:
     """A course that could be planned."""
 
     units: float
-    need: Need
+    need: Requirement
     terms: frozenset[int]
     """Those in which it may be taken."""
     is_doubtful: bool = False
@@ -168,7 +40,7 @@ class Option:
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    goal: Need
+    goal: Requirement
     options: Mapping[str, Option]
     max_units: float
     before: Mapping[str, int] = field(default_factory=dict)
@@ -214,7 +86,7 @@ class Problem:
         within_cap = all(load <= self.max_units for load in loads.values())
         return within_cap and holds(self.goal, taken_for(schedule, MOST_TERMS))
 
-    def way_to(self, need: Need, schedule: Schedule, term: int = MOST_TERMS) -> Way:
+    def way_to(self, need: Requirement, schedule: Schedule, term: int = MOST_TERMS) -> Way:
         """How a schedule meets a need, with as few guesses as it can."""
         way = best_way(need, taken_for(schedule, term), _guesses_then_size)
         if way is None:
@@ -226,10 +98,10 @@ class Problem:
             return course.key in self.earliest and not self.options[course.key].is_doubtful
 
         options = {
-            key: replace(option, need=without_guesses(option.need, is_sure))
+            key: replace(option, need=surest(option.need, is_sure))
             for key, option in self.options.items()
         }
-        return replace(self, goal=without_guesses(self.goal, is_sure), options=options)
+        return replace(self, goal=surest(self.goal, is_sure), options=options)
 
     @functools.cached_property
     def useful(self) -> list[str]:
@@ -263,7 +135,9 @@ def length_of(schedule: Schedule) -> int:
 
 
 def _guesses_then_size(way: Way) -> float:
-    return sum(given.is_guess for given in way.given) + len(way.given + way.courses) / 1_000
+    return (
+        sum(each.is_guess for each in way.assumptions) + len(way.assumptions + way.courses) / 1_000
+    )
 
 
 # A good schedule at once, so that the solver has one to beat and one to fall back on.
@@ -295,7 +169,7 @@ def _choose(problem: Problem) -> _Links:
     def cost(way: Way) -> float:
         return sum(problem.options[c.key].units for c in way.courses if c.key not in links)
 
-    def choose(need: Need, term: int) -> tuple[Course, ...]:
+    def choose(need: Requirement, term: int) -> tuple[Course, ...]:
         def has(course: Course) -> bool:
             when = earliest.get(course.key, MOST_TERMS + 1)
             return when <= term if course.concurrent else when < term
@@ -360,61 +234,55 @@ def _fill(problem: Problem, links: _Links, order: list[str]) -> Schedule:
 # Each course has a yes-or-no variable for "taken by term t". A prerequisite is then one inequality
 # a term, which gives the solver much tighter bounds than variables for "taken in term t" would.
 
-_Sum = dict[int, float]
-"""The coefficient of each variable."""
 
 _SETTLED = (highspy.HighsModelStatus.kOptimal, highspy.HighsModelStatus.kInfeasible)
 _TOLERANCE = 1e-6
 _MOST_SLOWDOWN = 4
 
 
-class Result(NamedTuple):
+class Found(NamedTuple):
     schedule: Schedule | None
     is_proven: bool
     """No schedule is better, or else there is none at all."""
 
 
-class Program:
+class Schedules(Program):
     """The schedules of at most `length` terms."""
 
     def __init__(self, problem: Problem, length: int) -> None:
+        super().__init__()
         self._problem, self._length = problem, length
-        self._is_whole: list[bool] = []
-        self._rows: list[tuple[_Sum, float]] = []
-        self._levels: dict[tuple[Need, int], _Sum] = {}
-        self._one = self._variable(whole=True)
-        self._rows.append((_weighted((-1, self._one)), -1))
+        self._levels = [
+            Levels(self, functools.partial(self._in_time_for, term)) for term in range(length + 1)
+        ]
         self._by_term = {key: self._course_variables(key) for key in problem.useful}
         for key in problem.useful:
             checkpoint()
             self._require_prerequisites(key)
-        self._at_most(self._one, self._level(problem.goal, length))
+        self.at_most(self.one, self._levels[length].of(problem.goal))
         self._in_use = [self._term_in_use(term) for term in range(length)]
         for earlier, later in itertools.pairwise(self._in_use):
-            self._at_most(later, earlier)
+            self.at_most(later, earlier)
 
-    def terms(self) -> _Sum:
-        return _weighted(*((1, each) for each in self._in_use))
+    def terms(self) -> Sum:
+        return weighted(*((1, each) for each in self._in_use))
 
-    def units(self) -> _Sum:
+    def units(self) -> Sum:
         return self.costs(lambda key, _: self._problem.options[key].units)
 
-    def costs(self, cost: Callable[[str, int], float]) -> _Sum:
+    def costs(self, cost: Callable[[str, int], float]) -> Sum:
         """From the cost of taking each course in each term."""
         places = itertools.product(self._by_term, range(self._length))
-        return _weighted(*((cost(key, term), self._taken_in(key, term)) for key, term in places))
-
-    def limit(self, total: _Sum, most: float) -> None:
-        self._rows.append((total, most + _TOLERANCE))
+        return weighted(*((cost(key, term), self._taken_in(key, term)) for key, term in places))
 
     def minimise(
-        self, total: _Sum, seconds: float, start: Schedule | None = None, **options: object
-    ) -> Result:
+        self, total: Sum, seconds: float, start: Schedule | None = None, **options: object
+    ) -> Found:
         """`seconds` are of this thread's computing, so a busy machine gives the same plan."""
         if seconds <= 0:
-            return Result(None, is_proven=False)
-        end, highs = time.thread_time() + seconds, self._load(total)
-        settings = {"time_limit": seconds * _MOST_SLOWDOWN, "mip_rel_gap": 0.0, "threads": 1}
+            return Found(None, is_proven=False)
+        end, highs = time.thread_time() + seconds, self.loaded(total)
+        settings = {"time_limit": seconds * _MOST_SLOWDOWN}
         for name, value in (settings | options).items():
             highs.setOptionValue(name, value)
         if start is not None:
@@ -425,35 +293,26 @@ class Program:
         solution = highs.getSolution()
         schedule = self._schedule(solution.col_value) if solution.value_valid else None
         if schedule is not None and not self._problem.allows(schedule):
-            return Result(None, is_proven=False)
-        return Result(schedule, highs.getModelStatus() in _SETTLED)
+            return Found(None, is_proven=False)
+        return Found(schedule, highs.getModelStatus() in _SETTLED)
 
-    def _variable(self, *, whole: bool) -> _Sum:
-        """From 0 to 1."""
-        self._is_whole.append(whole)
-        return {len(self._is_whole) - 1: 1.0}
-
-    def _at_most(self, smaller: _Sum, larger: _Sum) -> None:
-        if smaller:
-            self._rows.append((_weighted((1, smaller), (-1, larger)), 0))
-
-    def _course_variables(self, key: str) -> list[_Sum]:
+    def _course_variables(self, key: str) -> list[Sum]:
         """In a term that is closed to the course, the variable of the term before serves again."""
         option, first = self._problem.options[key], self._problem.earliest[key]
-        taken: _Sum = {}
+        taken: Sum = {}
         by_term = []
         for term in range(self._length):
             if term >= first and term in option.terms:
-                before, taken = taken, self._variable(whole=True)
-                self._at_most(before, taken)
+                before, taken = taken, self.variable()
+                self.at_most(before, taken)
             by_term.append(taken)
         return by_term
 
-    def _taken_by(self, key: str, term: int) -> _Sum:
+    def _taken_by(self, key: str, term: int) -> Sum:
         return self._by_term[key][term] if key in self._by_term and term >= 0 else {}
 
-    def _taken_in(self, key: str, term: int) -> _Sum:
-        return _weighted((1, self._taken_by(key, term)), (-1, self._taken_by(key, term - 1)))
+    def _taken_in(self, key: str, term: int) -> Sum:
+        return weighted((1, self._taken_by(key, term)), (-1, self._taken_by(key, term - 1)))
 
     def _require_prerequisites(self, key: str) -> None:
         need = self._problem.options[key].need
@@ -462,57 +321,28 @@ class Program:
         for term in range(self._length):
             if taken := self._taken_in(key, term):
                 trigger = self._taken_by(key, term) if stays_met else taken
-                self._at_most(trigger, self._level(need, term))
+                self.at_most(trigger, self._levels[term].of(need))
 
-    def _level(self, need: Need, term: int) -> _Sum:
-        """A sum that can be above 0 only if the need is met for a course in that term."""
-        if isinstance(need, Given):
-            return self._one
-        if isinstance(need, Course):
-            if need.concurrent == "required":
-                return self._taken_in(need.key, term)
-            return self._taken_by(need.key, term if need.concurrent else term - 1)
-        if (need, term) not in self._levels:
-            level = self._levels[need, term] = self._variable(whole=False)
-            parts = [self._level(part, term) for part in need.parts]
-            for bound in (
-                parts if isinstance(need, Every) else [_weighted(*((1, p) for p in parts))]
-            ):
-                self._at_most(level, bound)
-        return self._levels[need, term]
+    def _in_time_for(self, term: int, leaf: Leaf) -> Sum:
+        """A sum that is above 0 only if the leaf is met for a course in that term."""
+        if not isinstance(leaf, Course):
+            return self.one if isinstance(leaf, Assumption) else {}
+        if leaf.concurrent == "required":
+            return self._taken_in(leaf.key, term)
+        return self._taken_by(leaf.key, term if leaf.concurrent else term - 1)
 
-    def _term_in_use(self, term: int) -> _Sum:
+    def _term_in_use(self, term: int) -> Sum:
         """Whether the plan lasts until this term. It sets the cap on units too."""
         problem = self._problem
-        in_use = self._one
+        in_use = self.one
         if term >= (problem.fewest_terms or 0):
-            in_use = self._variable(whole=True)
+            in_use = self.variable()
             for key, by_term in self._by_term.items():
-                later = _weighted((1, by_term[-1]), (-1, self._taken_by(key, term - 1)))
-                self._at_most(later, in_use)
+                later = weighted((1, by_term[-1]), (-1, self._taken_by(key, term - 1)))
+                self.at_most(later, in_use)
         units = ((problem.options[key].units, self._taken_in(key, term)) for key in self._by_term)
-        self._at_most(_weighted(*units), _weighted((problem.max_units, in_use)))
+        self.at_most(weighted(*units), weighted((problem.max_units, in_use)))
         return in_use
-
-    def _load(self, total: _Sum) -> Any:
-        model = highspy.HighsLp()
-        model.num_col_, model.num_row_ = len(self._is_whole), len(self._rows)
-        model.col_cost_ = np.array([total.get(at, 0.0) for at in range(len(self._is_whole))])
-        model.col_lower_ = [0.0] * len(self._is_whole)
-        model.col_upper_ = [1.0] * len(self._is_whole)
-        kinds = highspy.HighsVarType
-        model.integrality_ = [kinds.kInteger if w else kinds.kContinuous for w in self._is_whole]
-        model.row_lower_ = [-math.inf] * len(self._rows)
-        model.row_upper_ = [most for _, most in self._rows]
-        matrix = model.a_matrix_
-        matrix.format_ = highspy.MatrixFormat.kRowwise
-        matrix.start_ = [0, *itertools.accumulate(len(row) for row, _ in self._rows)]
-        matrix.index_ = [at for row, _ in self._rows for at in row]
-        matrix.value_ = [weight for row, _ in self._rows for weight in row.values()]
-        highs = highspy.Highs()  # type: ignore[no-untyped-call]
-        highs.silent()
-        highs.passModel(model)
-        return highs
 
     def _start_from(self, highs: Any, schedule: Schedule) -> None:
         values = {
@@ -533,13 +363,6 @@ class Program:
         return schedule
 
 
-def _weighted(*parts: tuple[float, _Sum]) -> _Sum:
-    total: Counter[int] = Counter()
-    for weight, part in parts:
-        total.update({at: weight * each for at, each in part.items()})
-    return {at: weight for at, weight in total.items() if weight}
-
-
 def _stop_if_due(event: Any, end: float) -> None:
     if time.thread_time() > end:
         event.data_in.user_interrupt = True
@@ -550,7 +373,7 @@ def _stop_if_due(event: Any, end: float) -> None:
         event.data_in.user_interrupt = True
 
 
-# The fewest terms, then the fewest units, then the schedule that a student would pick.
+# The search.
 
 TIME_LIMIT_SECONDS = 5.0
 
@@ -589,39 +412,40 @@ def search(problem: Problem, deadline: Deadline) -> Solution:
         return Solution(None, has_fewest_terms)
     if not schedule or _is_plainly_best(problem, schedule):
         return Solution(schedule, has_fewest_terms, has_fewest_units=True)
-    program = Program(problem, length_of(schedule))
+    program = Schedules(problem, length_of(schedule))
     lightest, has_fewest_units = schedule, _has_no_choice(problem)
     if not has_fewest_units:
         found = program.minimise(program.units(), deadline.seconds_left, schedule)
         lightest = min(schedule, found.schedule or schedule, key=problem.units_of)
         has_fewest_units = found.is_proven
-    program.limit(program.units(), problem.units_of(lightest))
+    program.limit(program.units(), problem.units_of(lightest) + _TOLERANCE)
     tidiest = _tidiest(problem, program, lightest)
     return Solution(tidiest, has_fewest_terms, has_fewest_units)
 
 
-def _shortest(problem: Problem, bound: int, deadline: Deadline) -> Result:
+def _shortest(problem: Problem, bound: int, deadline: Deadline) -> Found:
     first = first_schedule(problem)
     if first is not None and length_of(first) == bound:
-        return Result(first, is_proven=True)
+        return Found(first, is_proven=True)
     if first is not None:
         lengths = [length_of(first) - 1]
     else:
         # A short horizon is quick to search, and nearly always enough.
         lengths = sorted({min(bound + 6, MOST_TERMS), MOST_TERMS})
     for length in lengths:
-        program = Program(problem, length)
+        program = Schedules(problem, length)
         # Time is kept back for the units.
         found = program.minimise(program.terms(), deadline.seconds_left * 0.8)
         if found.schedule is not None:
             return found
-    return Result(first, found.is_proven)
+    return Found(first, found.is_proven)
 
 
 def _has_no_choice(problem: Problem) -> bool:
     """Whether every course that could help is needed, so that all schedules have the same units."""
     needs = [problem.goal, *(problem.options[key].need for key in problem.useful)]
-    return not any(isinstance(part, OneOf) for need in needs for part in parts_of(need))
+    nodes = (node for need in needs for node in nodes_of(need))
+    return all(node.is_all for node in nodes if isinstance(node, AtLeast))
 
 
 def _is_plainly_best(problem: Problem, schedule: Schedule) -> bool:
@@ -629,7 +453,7 @@ def _is_plainly_best(problem: Problem, schedule: Schedule) -> bool:
     return is_early and not problem.before and _has_no_choice(problem)
 
 
-def _tidiest(problem: Problem, program: Program, schedule: Schedule) -> Schedule:
+def _tidiest(problem: Problem, program: Schedules, schedule: Schedule) -> Schedule:
     """Few changes, sure courses, early terms, and the alternatives that are named first."""
     fixed_costs: dict[str, float] = {}
     for place, key in enumerate(problem.useful):

@@ -1,423 +1,42 @@
-"""A rule as a checklist."""
+"""A change-of-major rule as a checklist: a row a clause, each judged against a record."""
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import pandas as pd
 
-from ..core.codes import parse_code
 from ..core.columns import DERIVED, Column, Kind, Schema
 from ..core.errors import InvalidArgumentError
 from ..core.frames import with_provenance
+from ..core.grades import POINTS
 from ..core.language import Phrase, say, speaking
 from ..core.privacy import Personal, caveat
-from ..student.attempts import (
-    IN_PROGRESS,
-    LETTERS,
-    POINTS,
-    UNFINISHED,
-    USUAL_UNITS,
-    Attempt,
-    gpa_of,
-    grade_in_words,
-    is_pass,
-    may_be_repeated,
-)
+from ..student.attempts import IN_PROGRESS, grade_in_words, may_be_repeated
 from ..student.record import Given, Record
-from .evaluator import READINGS_DIFFER, WORST_FIRST, Status, course_status
-from .major_rules import MOST_ROUTES, Clause, Demand, Group, UnitLimit, clauses_of, ways_to_meet
-from .prerequisites import LONGEST_TEXT, parse
-from .tree import AllOf, AnyOf, Course, Requirement, Unclear, leaves
-
-# What a record shows of one demand, and the arithmetic of a GPA that is asked for.
-
-_FEWEST_UNITS, _MOST_UNITS = 3, 5
-"""What a course whose units were not given may well weigh."""
-
-
-@dataclass(frozen=True)
-class Finding:
-    status: Status
-    reasons: tuple[str, ...] = ()
-    routes: tuple[tuple[Course, ...], ...] = ()
-    """Each set of courses that is left to take and would do; the shortest first."""
-    grade_needed: str | None = None
-    out_of_reach: bool = False
-
-
-def finding(status: Status, en: str, zh: str) -> Finding:
-    return Finding(status, (say(en, zh),))
-
-
-def all_of(findings: Sequence[Finding]) -> Finding:
-    return Finding(
-        min((each.status for each in findings), key=WORST_FIRST.index),
-        tuple(dict.fromkeys(reason for each in findings for reason in each.reasons)),
-        next((each.routes for each in findings if each.routes), ()),
-        next((each.grade_needed for each in findings if each.grade_needed), None),
-        any(each.out_of_reach for each in findings),
-    )
-
-
-def listing(items: Iterable[object]) -> str:
-    return say(", ", "、").join(map(str, items))
-
-
-def judge_gpa(graded: Sequence[Attempt], target: float) -> Finding:
-    """Unknown if units that were not given could decide it."""
-    gpa = gpa_of(graded)
-    if gpa is None:
-        return finding(
-            "unknown", "Your record has no letter grade for this.", "你的记录中没有相关的字母成绩。"
-        )
-    shown = f"{int(gpa * 1000 + 1e-6) / 1000:.3f}"
-    over = listing(dict.fromkeys(each.course for each in graded))
-    if len(graded) > 8:
-        over = say(f"the {len(graded)} grades in your record", f"记录中的 {len(graded)} 个成绩")
-    margins = [
-        [(POINTS[each.grade] - target) * units for units in _possible_units(each)]
-        for each in graded
-    ]
-    if sum(map(min, margins)) < -1e-9 <= sum(map(max, margins)):
-        return finding(
-            "unknown",
-            f"Your GPA over {over} is about {shown}, too near {target} to judge without the units.",
-            f"你在 {over} 上的绩点约为 {shown}，与 {target} 太接近，没有学分数无法判断。",
-        )
-    return finding(
-        "met" if gpa >= target else "unmet",
-        f"Your GPA over {over} is {shown}; the rule asks for {target}.",
-        f"你在 {over} 上的绩点为 {shown}，规定要求 {target}。",
-    )
-
-
-def grades_to_reach(
-    target: float, graded: Sequence[Attempt], pending: dict[str, float | None], minimum: str | None
-) -> Finding:
-    """What the `pending` courses, given with their units, must bring to reach a GPA."""
-    to_come = sum(units or USUAL_UNITS for units in pending.values())
-    shortfall = sum((target - POINTS[each.grade]) * each.weight for each in graded)
-    average = target + shortfall / to_come
-    courses = listing(pending)
-    assumed = ""
-    if None in (*pending.values(), *(each.units for each in graded)):
-        assumed = say(
-            f" (counting {USUAL_UNITS:g} units where none are given)",
-            f"（未提供学分的课程按 {USUAL_UNITS:g} 学分计）",
-        )
-    allowed = LETTERS[1 : LETTERS.index(minimum or "D-") + 1] or ["A+"]
-    enough = [letter for letter in allowed if POINTS[letter] >= average - 1e-9]
-    if not enough:
-        units = to_come + sum(each.weight for each in graded)
-        best = target - (average - 4) * to_come / units
-        reason = say(
-            f"No grades in {courses} can reach a GPA of {target}: an A in each gives {best:.3f}"
-            f"{assumed}.",
-            f"{courses} 无论得什么成绩都无法使绩点达到 {target}：全部得 A 也只有 "
-            f"{best:.3f}{assumed}。",
-        )
-        return Finding("unmet", (reason,), out_of_reach=True)
-    reason = say(
-        f"To reach a GPA of {target}, {enough[-1]} or better in each of {courses} would do"
-        f"{assumed}.",
-        f"要使绩点达到 {target}，{courses} 每门得 {enough[-1]} 或以上即可{assumed}。",
-    )
-    return Finding("conditional", (reason,), grade_needed=enough[-1])
-
-
-def _possible_units(attempt: Attempt) -> tuple[float, ...]:
-    return (_FEWEST_UNITS, _MOST_UNITS) if attempt.units is None else (attempt.units,)
-
-
-# Judges a demand that names its courses, by the best of the routes through its alternatives.
-
-_MOST_READINGS = 4
-_Route = tuple[Course, ...]
-
-
-def judge_named(courses: Requirement, demand: Demand, record: Record) -> Finding:
-    readings = dict.fromkeys(tuple(_routes(courses, at)) for at in range(_MOST_READINGS))
-    if any(len(routes) > MOST_ROUTES for routes in readings):
-        return finding(
-            "unknown", "It has too many alternatives to judge.", "可选组合太多，无法判断。"
-        )
-    findings = [_best([_judge(route, demand, record) for route in each]) for each in readings]
-    if len({each.status for each in findings}) > 1:
-        return Finding("unknown", (READINGS_DIFFER.say(),))
-    return findings[0]
-
-
-def _routes(node: Requirement, reading: int) -> list[_Route]:
-    """Stops just past `MOST_ROUTES`."""
-    match node:
-        case Course():
-            return [(node,)]
-        case Unclear():
-            return _routes(node.readings[reading % len(node.readings)], reading)
-        case AnyOf():
-            return [route for part in node.parts for route in _routes(part, reading)]
-        case AllOf():
-            ways = itertools.product(*(_routes(part, reading) for part in node.parts))
-            return [sum(way, ()) for way in itertools.islice(ways, MOST_ROUTES + 1)]
-    return [()]
-
-
-def _best(findings: list[Finding]) -> Finding:
-    def rank(each: Finding) -> tuple[int, bool, int]:
-        return -WORST_FIRST.index(each.status), each.out_of_reach, sum(map(len, each.routes))
-
-    best, *others = sorted(findings, key=rank)
-    if not best.routes:
-        return best
-    as_good = (
-        route for each in others if rank(each)[:2] == rank(best)[:2] for route in each.routes
-    )
-    return replace(best, routes=(*best.routes, *as_good))
-
-
-def _judge(route: _Route, demand: Demand, record: Record) -> Finding:
-    standings = record.completed
-    courses = {c.key: replace(c, minimum=c.minimum or demand.minimum) for c in route}
-    statuses = {key: course_status(c, standings.get(key))[0] for key, c in courses.items()}
-    left = [key for key, status in statuses.items() if status == "unmet"]
-    current = [key for key in courses if standings.get(key) == IN_PROGRESS]
-    done = [key for key in courses if key not in left and key not in current]
-    findings = []
-    if left:
-        reason = say(f"Left to take: {listing(left)}.", f"还需修读：{listing(left)}。")
-        findings.append(Finding("unmet", (reason,), (tuple(courses[key] for key in left),)))
-        findings += [_fell_short(courses[key], standings[key]) for key in left if key in standings]
-    if current:
-        names = listing(current)
-        findings.append(finding("conditional", f"In progress: {names}.", f"在修：{names}。"))
-    if done:
-        names = listing(f"{key} ({grade_in_words(standings[key])})" for key in done)
-        findings.append(finding("met", f"Taken: {names}.", f"已修：{names}。"))
-    no_letter = [key for key in done if standings[key] not in POINTS]
-    for key in no_letter:
-        if demand.gpa or demand.letters_only or statuses[key] == "unknown":
-            findings.append(without_letter(key, standings[key], refused=demand.letters_only))
-    if demand.gpa:
-        findings.append(_gpa(demand, record, done, [*current, *left], is_partial=bool(no_letter)))
-    return all_of(findings)
-
-
-def _gpa(
-    demand: Demand, record: Record, done: list[str], pending: list[str], *, is_partial: bool
-) -> Finding:
-    """A course that is to be repeated is counted at its new grade alone."""
-    target = demand.gpa or 0
-    graded = [row.attempt for row in record.counted if row.in_gpa and row.attempt.course in done]
-    if pending:
-        units = {row.attempt.course: row.attempt.units for row in record.counted}
-        found = grades_to_reach(target, graded, {k: units.get(k) for k in pending}, demand.minimum)
-    else:
-        found = judge_gpa(graded, target)
-    if is_partial:
-        caveat = say(
-            "That leaves out the courses with no letter grade.", "这不含没有字母成绩的课程。"
-        )
-        return Finding("unknown", (*found.reasons, caveat), grade_needed=found.grade_needed)
-    repeatable = [each.course for each in graded if may_be_repeated(each.grade)]
-    if found.status == "unmet" and repeatable:
-        names = listing(dict.fromkeys(repeatable))
-        hope = say(f"Repeating {names} could raise it.", f"重修 {names} 可能提高绩点。")
-        return replace(found, reasons=(*found.reasons, hope))
-    return found
-
-
-def without_letter(key: str, standing: str, *, refused: bool) -> Finding:
-    if standing == "P" and refused:
-        return finding(
-            "unmet",
-            f"{key} has a P, and the rule asks for a letter grade. Ask an advisor what to do.",
-            f"{key} 的成绩是 P，而规定要求字母成绩。请咨询学业顾问。",
-        )
-    grade = grade_in_words(standing)
-    return finding(
-        "unknown",
-        f"{key} has no UC letter grade ({grade}), so ask whether it counts.",
-        f"{key} 没有 UC 的字母成绩（{grade}），请询问是否算数。",
-    )
-
-
-def _fell_short(course: Course, standing: str) -> Finding:
-    why = course_status(course, standing)[1]
-    if may_be_repeated(standing):
-        return finding("unmet", f"{course}: {why}.", f"{course}：{why}。")
-    return finding(
-        "unmet",
-        f"{course}: {why}, but too high to repeat for credit, so ask an advisor.",
-        f"{course}：{why}，但又高于可重修计分的成绩，请咨询学业顾问。",
-    )
-
-
-# Judges the demands that name no course: on a kind of course, on units, on the whole record.
-
-
-def judge_group(group: Group, demand: Demand, record: Record, required: Collection[str]) -> Finding:
-    """`required` holds the courses that the rule itself shows the major to require."""
-    standings = {key: grade for key, grade in record.completed.items() if _is_in(key, group)}
-    graded = [row.attempt for row in record.counted if row.in_gpa]
-    graded = [each for each in graded if each.course in standings]
-    if group.count:
-        return _judge_count(group.count, demand, standings, graded)
-    unfinished = {
-        r.attempt.course for r in record.counted if r.stands and _is_unfinished(r.attempt)
-    }
-    taken = {key: grade for key, grade in standings.items() if key not in unfinished}
-    if not taken:
-        return finding(
-            "unknown", "Your record has no such course yet.", "你的记录中还没有这类课程。"
-        )
-    sure = [key for key in taken if key in required or not group.only_if_required]
-    findings = [
-        without_letter(key, grade, refused=demand.letters_only and key in sure)
-        for key, grade in taken.items()
-        if grade not in POINTS and is_pass(grade)
-    ]
-    if demand.minimum:
-        findings.append(_judge_minimum(demand.minimum, taken, sure))
-    if demand.gpa:
-        found = judge_gpa(graded, demand.gpa)
-        # The worst that it could be: of the doubtful courses, only the low grades count.
-        lowest = [e for e in graded if e.course in sure or POINTS[e.grade] < demand.gpa]
-        highest = [e for e in graded if e.course in sure or POINTS[e.grade] >= demand.gpa]
-        bounds = {judge_gpa(each or graded, demand.gpa).status for each in (lowest, highest)}
-        is_sure = bounds == {found.status} and (found.status == "met" or sure)
-        findings.append(found if is_sure else all_of([replace(found, status="unknown"), _doubt()]))
-    return all_of(findings)
-
-
-def judge_letters(record: Record, named: Collection[str]) -> Finding:
-    """Of a rule against P/NP that does not list the courses that it covers."""
-    standings = record.completed
-    findings = [
-        without_letter(key, grade, refused=key in named)
-        for key, grade in standings.items()
-        if grade not in POINTS and is_pass(grade)
-    ]
-    if findings:
-        return all_of(findings)
-    if not any(grade in POINTS for grade in standings.values()):
-        return finding("unknown", "Your record has no grades yet.", "你的记录中还没有成绩。")
-    return finding(
-        "met", "Each course that you passed has a letter grade.", "你通过的每门课都有字母成绩。"
-    )
-
-
-def judge_overall_gpa(target: float, record: Record, stated: float | None) -> Finding:
-    if stated is not None:
-        return finding(
-            "met" if stated >= target else "unmet",
-            f"You gave your GPA as {stated}; the rule asks for {target}.",
-            f"你提供的绩点是 {stated}，规定要求 {target}。",
-        )
-    found = judge_gpa([row.attempt for row in record.counted if row.in_gpa], target)
-    if record.gpa() is None:
-        return found
-    lacks_grades = "done" in record.completed.values()
-    caveat = finding(
-        "unknown" if lacks_grades else found.status,
-        "That is your overall GPA only if the record holds all your UC grades.",
-        "只有当记录包含你在 UC 的全部成绩时，这才是你的总绩点。",
-    )
-    return Finding(caveat.status, found.reasons + caveat.reasons)
-
-
-def judge_units(limit: UnitLimit, record: Record) -> Finding:
-    left_out = {"exam", "transfer"} if limit.only_uc else {"exam"} if limit.without_exams else set()
-    rows = [row for row in record.counted if row.attempt.credit not in left_out]
-    earned = [row.attempt for row in rows if row.earns_units]
-    units = sum(each.units or 0 for each in earned)
-    coming = sum(row.attempt.weight for row in rows if row.attempt.grade == IN_PROGRESS)
-    shown = finding(
-        "met", f"Your record shows {units:g} such units.", f"你的记录中有 {units:g} 个此类学分。"
-    )
-    if units > limit.units or (units == limit.units and not limit.is_cap):
-        return replace(shown, status="unmet" if limit.is_cap else "met")
-    if not earned or any(each.units is None for each in earned):
-        return finding(
-            "unknown",
-            "This needs your whole record, with the units of each course.",
-            "需要完整的成绩记录和每门课的学分才能判断。",
-        )
-    if not limit.is_cap:
-        return replace(shown, status="conditional" if units + coming >= limit.units else "unmet")
-    if units + coming > limit.units:
-        soon = finding(
-            "unknown",
-            "The courses in progress will take you past the limit.",
-            "在修课程完成后将超过上限。",
-        )
-        return all_of([shown, soon])
-    return shown
-
-
-def _judge_minimum(minimum: str, taken: dict[str, str], sure: list[str]) -> Finding:
-    courses = [Course(key, minimum) for key in taken]
-    low = [each for each in courses if course_status(each, taken[each.key])[0] == "unmet"]
-    if not low:
-        return finding(
-            "met", f"No letter grade is below {minimum}.", f"没有低于 {minimum} 的成绩。"
-        )
-    names = listing(each.key for each in low)
-    found = finding("unknown", f"Below {minimum}: {names}.", f"低于 {minimum}：{names}。")
-    if surely := tuple(each for each in low if each.key in sure):
-        return replace(found, status="unmet", routes=(surely,))
-    return all_of([found, _doubt()])
-
-
-def _judge_count(
-    count: int, demand: Demand, standings: dict[str, str], graded: list[Attempt]
-) -> Finding:
-    statuses = {k: course_status(Course(k, demand.minimum), v)[0] for k, v in standings.items()}
-    possible = [key for key, status in statuses.items() if status != "unmet"]
-    needs_letters = demand.gpa or demand.letters_only
-    passed = [k for k in possible if statuses[k] == "met"]
-    passed = [key for key in passed if standings[key] in POINTS or not needs_letters]
-    current = [key for key in possible if standings[key] == IN_PROGRESS]
-    found = finding(
-        "met",
-        f"Courses of that kind: {len(passed)} of {count} passed, {len(current)} in progress.",
-        f"此类课程需要 {count} 门：已通过 {len(passed)} 门，在修 {len(current)} 门。",
-    )
-    if len(possible) < count:
-        return replace(found, status="unmet")
-    if len(passed) < count:
-        is_coming = len(passed) + len(current) >= count and not demand.gpa
-        return replace(found, status="conditional" if is_coming else "unknown")
-    if not demand.gpa:
-        return found
-    of_all = judge_gpa(graded, demand.gpa)
-    best = sorted(graded, key=lambda each: -POINTS[each.grade])[:count]
-    if judge_gpa(best, demand.gpa).status != of_all.status:
-        return all_of([found, replace(of_all, status="unknown"), _doubt()])
-    return all_of([found, of_all])
-
-
-def _doubt() -> Finding:
-    return finding(
-        "unknown",
-        "The rule does not say which of these courses count.",
-        "规定没有说明其中哪些课程计算在内。",
-    )
-
-
-def _is_unfinished(attempt: Attempt) -> bool:
-    return attempt.grade in (IN_PROGRESS, *UNFINISHED)
-
-
-def _is_in(key: str, group: Group) -> bool:
-    code = parse_code(key)
-    return code is not None and code.subject in group.subjects and code.number in group.numbers
-
-
-# What the columns of a checklist mean.
+from .checks import Status, listing, without_letter
+from .counting import surest
+from .evaluator import Result, Student, evaluate
+from .major_rules import read_rule
+from .tree import (
+    IMPOSSIBLE,
+    NOTHING,
+    Assumption,
+    AtLeast,
+    Clause,
+    Condition,
+    Course,
+    OverallGpa,
+    Pool,
+    Requirement,
+    Unclear,
+    changed,
+    courses_in,
+    with_parts,
+)
+from .verdicts import UNITS_NOT_GIVEN, turns_on_units
 
 NO_VERDICT = caveat(
     "This reads the rule's words against your record. It is no decision on admission.",
@@ -489,7 +108,7 @@ CHECKLIST = Schema(
         Column(
             "still_to_take",
             Kind.TEXT,
-            "The courses left, with their alternatives and minimum grades; a plan reads this",
+            "The courses left, with their alternatives and minimum grades",
             label=Phrase("Ways to finish", "完成方式"),
             privacy="personal",
         ),
@@ -498,12 +117,56 @@ CHECKLIST = Schema(
 )
 
 
-# A change-of-major rule as a checklist: a row a clause, each judged against a record.
-
 LONGEST_RULE = 10_000
 
 Rule = str | Mapping[str, Any] | pd.Series | pd.DataFrame
 _TEXT_NAMES = ("requirements_text", "description")
+_ATTRS_KEY = "pathfinder_nb.checklist"
+
+_NOT_JUDGED = Phrase(
+    "This is not judged from your record. Read it, and ask an advisor if in doubt.",
+    "这一条不根据成绩记录判断。请阅读原文，有疑问请咨询学业顾问。",
+)
+_UNREAD_LINES = Phrase(
+    "Some lines of your record were not understood, and could change this.",
+    "你的记录中有些行未能识别，可能改变这一结论。",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Checklist:
+    """The tree behind a checklist's frame, and the student whom it was judged for."""
+
+    rule: AtLeast
+    student: Student
+    major: str | None = None
+    is_complete: bool = True
+
+    @classmethod
+    def behind(cls, frame: pd.DataFrame) -> Checklist:
+        """Of the rows that the frame has. One read from a file has only the rule's own words."""
+        clauses, majors = list(frame["clause"]), list(frame.get("major", pd.Series()).dropna())
+        is_complete = all(frame.get("prov_complete", ()))
+        if isinstance(carried := frame.attrs.get(_ATTRS_KEY), _Carried):
+            whole = carried.checklist
+        else:
+            whole = cls(read_rule("\n".join(clauses)), Student(Record()))
+            clauses = [each.words for each in whole.rule.parts if isinstance(each, Clause)]
+        kept = tuple(c for c in whole.rule.parts if isinstance(c, Clause) and c.words in clauses)
+        rule = replace(whole.rule, count=len(kept), parts=kept)
+        return cls(rule, whole.student, majors[0] if majors else None, is_complete)
+
+
+class _Carried(str):
+    """Takes the tree along in `DataFrame.attrs`, which pandas copies at every step and saves."""
+
+    checklist: Checklist
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        return str, (str(self),)
 
 
 def checklist(
@@ -519,114 +182,161 @@ def checklist(
         gpa: The overall UC GPA, if the record does not hold every grade.
     """
     text, row = _text_and_row(rule)
-    student = Record(record)
-    clauses = clauses_of(text)
-    demands = _demands_of(clauses)
-    judge = _Judge(student, gpa, [way for ways in demands for way in ways if way])
+    tree, student = read_rule(text), Student(Record(record), gpa)
     major = row.get("major", row.get("full_name"))
-    rows = [
-        {"major": major, "clause": clause.text, **_cells(judge.clause(ways))}
-        for clause, ways in zip(clauses, demands, strict=True)
-    ]
+    rows = [{"major": major, **row_of(each, student)} for each in evaluate(tree, student).parts]
     frame = pd.DataFrame(rows, columns=list(CHECKLIST.by_name))
     frame = frame.astype({c.name: c.kind.dtype for c in CHECKLIST.columns if c.name != "remaining"})
-    complete = student.complete and bool(row.get("prov_complete", True))
+    complete = student.record.complete and bool(row.get("prov_complete", True))
     frame = with_provenance(frame, DERIVED.name, complete=complete, demo=bool(row.get("prov_demo")))
     for name in ("prov_url", "prov_as_of"):
         if pd.notna(row.get(name)):
             frame[name] = pd.Series([row[name]] * len(frame), dtype=frame[name].dtype)
+    frame.attrs[_ATTRS_KEY] = carried = _Carried(id(frame))
+    carried.checklist = Checklist(tree, student)
     return frame
 
 
-def requirement_of(checked: pd.DataFrame) -> Requirement:
-    """All that a checklist leaves to take, with its alternatives and minimum grades."""
-    return AllOf(tuple(parse(text).tree for text in checked["still_to_take"].dropna() if text))
-
-
-def _demands_of(clauses: list[Clause]) -> list[list[Demand | None]]:
-    demands: list[list[Demand | None]] = []
-    earlier = None
-    for clause in clauses:
-        ways: list[Demand | None] = [None]
-        if clause.for_everyone:
-            ways = ways_to_meet(clause.body, earlier)
-        earlier = ways[0].courses if len(ways) == 1 and ways[0] else None
-        demands.append(ways)
-    return demands
-
-
-class _Judge:
-    def __init__(self, record: Record, stated_gpa: float | None, demands: list[Demand]) -> None:
-        self._record, self._stated_gpa = record, stated_gpa
-        self._named = {
-            leaf.key
-            for demand in demands
-            for leaf, _ in leaves(demand.courses or AllOf())
-            if isinstance(leaf, Course)
-        }
-
-    def clause(self, ways: list[Demand | None]) -> Finding:
-        findings = [self._demand(way) for way in ways]
-        best = max(findings, key=lambda each: WORST_FIRST.index(each.status))
-        if best.status == "met" and not self._record.complete:
-            doubt = finding(
-                "unknown",
-                "Some lines of your record were not understood, and could change this.",
-                "你的记录中有些行未能识别，可能改变这一结论。",
-            )
-            return best if self._is_settled(ways[findings.index(best)]) else all_of([best, doubt])
-        if len(findings) == 1 or best.status in ("met", "conditional"):
-            return best
-        either = say(" Or: ", "或者：").join(" ".join(each.reasons) for each in findings)
-        return replace(all_of(findings), status=best.status, reasons=(either,))
-
-    def _is_settled(self, demand: Demand | None) -> bool:
-        """Whether more courses in the record could not undo it."""
-        return demand is not None and demand.courses is not None and not demand.overall_gpa
-
-    def _demand(self, demand: Demand | None) -> Finding:
-        if demand is None:
-            return finding(
-                "unknown",
-                "This is not judged from your record. Read it, and ask an advisor if in doubt.",
-                "这一条不根据成绩记录判断。请阅读原文，有疑问请咨询学业顾问。",
-            )
-        findings = []
-        if demand.courses:
-            findings.append(judge_named(demand.courses, demand, self._record))
-        elif demand.group:
-            findings.append(judge_group(demand.group, demand, self._record, self._named))
-        elif demand.letters_only:
-            findings.append(judge_letters(self._record, self._named))
-        if demand.overall_gpa:
-            findings.append(judge_overall_gpa(demand.overall_gpa, self._record, self._stated_gpa))
-        if demand.limit:
-            findings.append(judge_units(demand.limit, self._record))
-        if demand.more:
-            more = demand.more
-            findings.append(finding("unknown", f"Not judged: ‹{more}›.", f"未作判断：‹{more}›。"))
-        return all_of(findings)
-
-
-def _cells(found: Finding) -> dict[str, object]:
+def row_of(clause: Result, student: Student) -> dict[str, Any]:
+    """The cells of a judged clause."""
+    assert isinstance(clause.node, Clause)
+    status: Status = clause.status
+    reasons = list(_reasons(clause, student))
+    if status == "met" and not student.record.complete and not _is_settled(clause):
+        status, reasons = "unknown", [*reasons, _UNREAD_LINES.say()]
+    way = _best_way(clause)
+    left = [each.node for each in way.way() if isinstance(each.remaining, Course)]
+    left += way.checked.to_repeat if way.checked else ()
+    to_take = courses_left(clause.remaining) if status in ("unmet", "unknown") else NOTHING
+    with speaking("en"):
+        still_to_take = None if to_take is NOTHING else str(to_take)
     return {
-        "status": found.status,
-        "reason": say(" ", "").join(found.reasons),
-        "remaining": [course.key for course in found.routes[0]] if found.routes else [],
-        "grade_needed": found.grade_needed,
-        "still_to_take": _as_prerequisite(found.routes) if found.routes else None,
+        "clause": clause.node.words,
+        "status": status,
+        "reason": say(" ", "").join(dict.fromkeys(reasons)),
+        "remaining": list(dict.fromkeys(c.key for c in left if isinstance(c, Course))),
+        "grade_needed": way.checked.grade_needed if way.checked else None,
+        "still_to_take": still_to_take,
     }
 
 
-def _as_prerequisite(routes: tuple[tuple[Course, ...], ...]) -> str:
-    """In words that `parse` reads. If they run too long, the longest routes are left out."""
-    shared = [c for c in routes[0] if all(c.key in (o.key for o in route) for route in routes)]
-    keys = {course.key for course in shared}
-    rests = [tuple(course for course in route if course.key not in keys) for route in routes]
-    options = tuple(rest[0] if len(rest) == 1 else AllOf(rest) for rest in rests)
-    with speaking("en"):
-        text = str(AllOf((*shared, AnyOf(options)) if all(rests) else tuple(shared)))
-    return text if len(text) <= LONGEST_TEXT else _as_prerequisite(routes[: len(routes) // 2])
+def courses_left(remaining: Requirement) -> Requirement:
+    """The named courses in what a rule leaves, which are all that a plan can do about it.
+
+    A condition or a pool is never counted on where named courses would do.
+    """
+
+    def only_courses(node: Requirement) -> Requirement:
+        if node is IMPOSSIBLE or isinstance(node, Pool):
+            return NOTHING
+        if isinstance(node, Assumption) and node.kind != "planned":
+            return NOTHING
+        if isinstance(node, AtLeast):
+            return with_parts(node, node.parts) if node.is_reached_by(node.parts) else NOTHING
+        return node
+
+    return changed(surest(remaining, lambda _: True), only_courses)
+
+
+def _ways_of(clause: Result) -> tuple[Result, ...]:
+    """The alternatives of a clause that says "…, or you may take…"; or else itself."""
+    (part,) = clause.parts
+    if isinstance(part.node, Condition):
+        return (part,)
+    has_ways = (
+        isinstance(part.node, AtLeast)
+        and part.node.is_any
+        and any(isinstance(way.node, Clause | Condition) for way in part.parts)
+    )
+    return part.parts if has_ways else (clause,)
+
+
+def _best_way(clause: Result) -> Result:
+    return clause if _ways_of(clause) == (clause,) else next(iter(clause.parts[0].chosen), clause)
+
+
+def _is_settled(clause: Result) -> bool:
+    """Whether more courses in the record could not undo it."""
+    way = _best_way(clause).node
+    checks = way.checks if isinstance(way, Clause) else ()
+    return bool(courses_in(way)) and not any(isinstance(each, OverallGpa) for each in checks)
+
+
+def _reasons(clause: Result, student: Student) -> Iterator[str]:
+    is_met = clause.status in ("met", "conditional")
+    for place, way in enumerate([_best_way(clause)] if is_met else _ways_of(clause)):
+        if isinstance(way.node, Condition):
+            reasons = [_NOT_JUDGED.say()]
+        else:
+            reasons = [*_about_courses(way, student), *(way.checked.reasons if way.checked else ())]
+            reasons += _not_judged(way)
+        if place and reasons:
+            reasons[0] = say("Or: ", "或者：") + reasons[0]
+        yield from reasons
+
+
+def _about_courses(way: Result, student: Student) -> Iterator[str]:
+    leaves = [(each.node, each) for each in way.way() if isinstance(each.node, Course)]
+    left = {course.key: each for course, each in leaves if isinstance(each.remaining, Course)}
+    spent = [course.key for course, each in leaves if course.is_spent and course.key not in left]
+    grades = {c.key: student.grade_in(c) for c, _ in leaves if c.key not in (*left, *spent)}
+    yield from _counts(way)
+    if left:
+        yield say(f"Left to take: {listing(left)}.", f"还需修读：{listing(left)}。")
+    for course, each in leaves:
+        if course.key in left and (grade := student.grade_in(course)):
+            yield _fell_short(course, grade, each.reason)
+    if current := listing(key for key, grade in grades.items() if grade == IN_PROGRESS):
+        yield say(f"In progress: {current}.", f"在修：{current}。")
+    done = {key: grade for key, grade in grades.items() if grade and grade != IN_PROGRESS}
+    if done:
+        names = listing(f"{key} ({grade_in_words(grade)})" for key, grade in done.items())
+        yield say(f"Taken: {names}.", f"已修：{names}。")
+    for course, each in leaves:
+        if course.key in done and done[course.key] not in POINTS and each.status != "met":
+            is_refused = each.status == "unmet"
+            yield from without_letter(course.key, done[course.key], refused=is_refused).reasons
+
+
+def _counts(result: Result) -> Iterator[str]:
+    """How far each count has come, and what does not count in it."""
+    node = result.node
+    if isinstance(node, Unclear):
+        yield from filter(None, [result.reason])
+    if isinstance(node, AtLeast) and not (node.is_all or node.is_any):
+        held = [each.node for each in result.chosen if each.status != "unmet"]
+        have, need = f"{sum(map(node.weight_of, held)):g}", f"{node.count:g}"
+        if node.of == "units":
+            yield say(
+                f"Units that count: {have} of {need}.", f"需要 {need} 学分，已有 {have} 学分。"
+            )
+        else:
+            yield say(f"Courses that count: {have} of {need}.", f"需要 {need} 门，已有 {have} 门。")
+        if turns_on_units(result):
+            yield UNITS_NOT_GIVEN.say()
+    for part in result.parts if result.status == "unmet" else ():
+        course = part.node
+        if isinstance(course, Course) and course.is_spent and part.remaining is IMPOSSIBLE:
+            yield say(
+                f"{course.key} counts for another requirement, and cannot count twice.",
+                f"{course.key} 已计入另一项要求，不能重复计算。",
+            )
+    for part in result.chosen:
+        yield from _counts(part)
+
+
+def _not_judged(way: Result) -> list[str]:
+    conditions = (each.node for each in way.way() if isinstance(each.node, Condition))
+    return [say(f"Not judged: {each}.", f"未作判断：{each}。") for each in conditions]
+
+
+def _fell_short(course: Course, grade: str, why: str) -> str:
+    if may_be_repeated(grade):
+        return say(f"{course}: {why}.", f"{course}：{why}。")
+    return say(
+        f"{course}: {why}, but too high to repeat for credit, so ask an advisor.",
+        f"{course}：{why}，但又高于可重修计分的成绩，请咨询学业顾问。",
+    )
 
 
 def _text_and_row(rule: object) -> tuple[str, Mapping[Any, Any]]:

@@ -1,169 +1,389 @@
-"""Checks a prerequisite tree against a student's record."""
+"""The one evaluator: a tree and a student's record give a result that mirrors the tree."""
 
 from __future__ import annotations
 
 import functools
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, assert_never
 
-from ..core.language import Phrase, say
-from ..core.privacy import caveat
-from ..student.attempts import IN_PROGRESS, LETTERS, NOT_PASSED, grade_in_words
-from ..student.record import Given, read_record
-from ..student.transcript_lines import usual_key
-from .prerequisites import parse
+from ..core.codes import usual_key
+from ..core.grades import LOWEST_PASS, POINTS, is_at_least
+from ..core.language import say
+from ..core.terms import Term
+from ..student.attempts import IN_PROGRESS, NOT_PASSED, USUAL_UNITS, grade_in_words
+from ..student.record import Given, Record
+from .checks import (
+    LIKELY_UNITS,
+    WORST_FIRST,
+    Finding,
+    Status,
+    combined,
+    judge_no_pass_grades,
+    judge_overall_gpa,
+    judge_taken_grades,
+    judge_units,
+    judge_used_grades,
+    without_letter,
+    worst,
+)
+from .counting import assigned
 from .tree import (
-    AllOf,
-    AnyOf,
+    IMPOSSIBLE,
+    NOTHING,
+    Assumption,
+    AtLeast,
+    Check,
+    Clause,
     Condition,
     Course,
-    Prerequisites,
+    Leaf,
+    NoPassGrades,
+    OverallGpa,
+    Pool,
     Recommended,
     Requirement,
+    Standing,
+    TakenGrades,
     Unclear,
-    leaves,
+    UnitLimit,
+    UsedGrades,
+    all_of,
+    any_of,
+    changed,
+    with_parts,
 )
 
-Status = Literal["unmet", "unknown", "conditional", "met"]
-
-READS_THE_WORDS = caveat(
-    "This reads the catalog's words; it promises neither enrolment nor admission.",
-    "这只是对课程目录原文的解读，不保证能选上课，也不保证录取。",
-)
-STATUS_WORDS: dict[Status, Phrase] = {
-    "met": Phrase("met", "已满足"),
-    "conditional": Phrase("conditional", "有条件满足"),
-    "unknown": Phrase("unknown", "无法判断"),
-    "unmet": Phrase("unmet", "未满足"),
-}
-
-WORST_FIRST: list[Status] = ["unmet", "unknown", "conditional", "met"]
-
-RETIRED = Phrase("retired, no longer in the catalog", "已停开，课程目录中已没有这门课")
-_NOT_FROM_GRADES = Phrase(
-    "This cannot be judged from grades: {condition}.", "这一条无法根据成绩判断：{condition}。"
-)
-_ONLY_ADVICE = Phrase("Recommended, not required: {advice}.", "建议先修，但不是必需：{advice}。")
-READINGS_DIFFER = Phrase(
-    "The wording can be read in ways that give different verdicts.",
-    "原文有多种读法，结论各不相同。",
-)
+# Named courses come before a pool's, since only they can be listed as left and planned.
+_WORK_OF_A_POOL = 100
+_WORK_OF_THE_IMPOSSIBLE = 10_000
+_PRICES: dict[Status, float] = {"met": 0, "conditional": 0.01, "unknown": 0.1, "unmet": 1}
 
 
-class _Outcome(NamedTuple):
+@dataclass(frozen=True)
+class Student:
+    """All that a tree is judged against."""
+
+    record: Record
+    stated_gpa: float | None = None
+    """The overall GPA, where the record does not hold every grade."""
+    planned: frozenset[str] = frozenset()
+    """The courses in the terms of a plan that are settled."""
+    catalog_units: Callable[[str], float | None] = lambda _: None
+
+    @classmethod
+    def of(cls, given: Given) -> Student:
+        return cls(given if isinstance(given, Record) else Record(given))
+
+    @functools.cached_property
+    def completed(self) -> Mapping[str, str]:
+        return self.record.completed
+
+    @functools.cached_property
+    def last_term(self) -> Term | None:
+        return max(filter(None, (row.attempt.term for row in self.record.counted)), default=None)
+
+    @functools.cached_property
+    def _own_units(self) -> Mapping[str, float | None]:
+        return {row.attempt.course: row.attempt.units for row in self.record.counted if row.stands}
+
+    def units_of(self, key: str) -> float | None:
+        own = self._own_units.get(key)
+        return self.catalog_units(key) if own is None else own
+
+    def grade_in(self, course: Course) -> str | None:
+        return self.completed.get(usual_key(course.key))
+
+    def has_passed(self, key: str) -> bool:
+        """Or is taking it."""
+        return self.completed.get(key) not in (None, "F", NOT_PASSED)
+
+
+class Result(NamedTuple):
+    node: Requirement
     status: Status
-    reasons: tuple[str, ...] = ()
-    needed: tuple[str, ...] = ()
+    remaining: Requirement
+    """What is left, with all its alternatives: courses, pools and assumptions under counts."""
+    reason: str = ""
+    """Why a leaf has its status."""
+    parts: tuple[Result, ...] = ()
+    chosen: tuple[Result, ...] = ()
+    """The parts that make the best way to meet it, whether or not they are met yet."""
+    checked: Finding | None = None
+    """What a clause's checks found."""
+
+    def way(self) -> Iterator[Result]:
+        """The leaves of the best way to meet it."""
+        if isinstance(self.node, Leaf):
+            yield self
+        for part in self.chosen:
+            yield from part.way()
+
+    def courses(self, *statuses: Status) -> list[Course]:
+        """Those of the best way that have one of the statuses."""
+        found = (each.node for each in self.way() if each.status in statuses)
+        return list({node.key: node for node in found if isinstance(node, Course)}.values())
 
 
-@dataclass(frozen=True, repr=False)
-class Verdict(Prerequisites):
-    status: Status
-    """`conditional` means met if the courses in progress are passed."""
-    reasons: tuple[str, ...]
-    needed: tuple[str, ...]
-    """The courses that would bring the verdict nearer to `met`; some may be alternatives."""
-
-    def __repr__(self) -> str:
-        status = STATUS_WORDS[self.status].say()
-        reasons = "".join(f"\n- {reason}" for reason in self.reasons)
-        return f"{status}{reasons}\n{super().__repr__()}\n{READS_THE_WORDS.say()}"
+def evaluate(tree: Requirement, student: Student) -> Result:
+    return _Evaluator(student).result(tree)
 
 
-def check(text: str | None, completed: Given) -> Verdict:
-    """Whether the completed courses satisfy a catalog's prerequisite text.
-
-    Args:
-        text: The catalog's words.
-        completed: A `Record`, or each course with its grade, `P`, `in progress` or `transfer`.
-    """
-    return judge(parse(text), read_record(completed))
-
-
-def judge(
-    parsed: Prerequisites, record: Mapping[str, str], retired: Collection[str] = ()
-) -> Verdict:
-    """`retired` courses count if they were taken, but are never among those still needed."""
-
-    @functools.cache
-    def outcome(node: Requirement) -> _Outcome:
-        match node:
-            case Course():
-                status, why = course_status(node, record.get(usual_key(node.key)))
-                needed = (node.key,) if status == "unmet" else ()
-                if needed and node.key in retired:
-                    why, needed = RETIRED.say(), ()
-                return _Outcome(status, (say(f"{node}: {why}.", f"{node}：{why}。"),), needed)
-            case Condition():
-                return _Outcome("unknown", (_NOT_FROM_GRADES.say(condition=node),))
-            case Recommended():
-                return _Outcome("met")
-            case AllOf():
-                return _of_all([outcome(part) for part in node.parts])
-            case AnyOf():
-                return _of_any([outcome(part) for part in node.parts])
-            case Unclear():
-                return _of_readings([outcome(reading) for reading in node.readings])
-
-    status, reasons, needed = outcome(parsed.tree)
-    advice = [str(leaf) for leaf, role in leaves(parsed.tree) if role == "recommended"]
-    if advice:
-        reasons += (_ONLY_ADVICE.say(advice=", ".join(advice)),)
-    reasons = reasons or (say("The catalog shows no prerequisite.", "课程目录未列出先修要求。"),)
-    return Verdict(parsed.text, parsed.tree, parsed.ways_round, status, reasons, needed)
-
-
-def course_status(course: Course, standing: str | None) -> tuple[Status, str]:
+def _course_status(course: Course, grade: str | None) -> tuple[Status, str]:
     """Whether a grade, as `Record.completed` spells it, will do for a course; and why."""
-    if standing is None:
+    if grade is None:
         return "unmet", say("not taken", "未修")
-    grade = grade_in_words(standing)
-    if standing == IN_PROGRESS:
-        return ("met" if course.concurrent else "conditional"), grade
-    if standing in ("F", NOT_PASSED):
+    words = grade_in_words(grade)
+    if grade == IN_PROGRESS:
+        return ("met" if course.concurrent else "conditional"), words
+    if grade in ("F", NOT_PASSED):
         return "unmet", grade_in_words(NOT_PASSED)
-    minimum = LETTERS.index(course.minimum or "D-")
-    if standing in LETTERS and LETTERS.index(standing) > minimum:
-        return "unmet", say(f"{grade} is below the minimum", f"{grade} 低于最低成绩要求")
+    if grade in POINTS and not is_at_least(grade, course.minimum or LOWEST_PASS):
+        return "unmet", say(f"{words} is below the minimum", f"{words} 低于最低成绩要求")
     if course.concurrent == "required":
         return "unknown", say(
             "already taken, but the catalog asks for it at the same time",
             "已经修过，但课程目录要求同时修读",
         )
-    if standing in LETTERS:
-        return "met", say(f"you have {grade}", f"你的成绩是 {grade}")
-    if course.minimum not in (None, "D-"):
+    if grade in POINTS:
+        return "met", say(f"you have {words}", f"你的成绩是 {words}")
+    if course.minimum not in (None, LOWEST_PASS):
         return "unknown", say(
-            f"{grade} shows no letter grade, so ask whether it counts",
-            f"“{grade}”没有字母成绩，请询问是否算数",
+            f"{words} shows no letter grade, so ask whether it counts",
+            f"“{words}”没有字母成绩，请询问是否算数",
         )
-    return "met", grade
+    return "met", words
 
 
-def _of_all(outcomes: list[_Outcome]) -> _Outcome:
-    status = WORST_FIRST[min((WORST_FIRST.index(each.status) for each in outcomes), default=-1)]
-    return _merged(status, [each for each in outcomes if each.status != "met"] or outcomes)
+class _Evaluator:
+    """`asked` is what the clause in hand asks of grades, which sways the choice of courses."""
+
+    def __init__(
+        self, student: Student, asked: UsedGrades | None = None, *, for_gpa: bool = False
+    ) -> None:
+        self._student, self._asked, self._for_gpa = student, asked, for_gpa
+        self._results: dict[Requirement, Result] = {}
+
+    def result(self, node: Requirement) -> Result:
+        if node not in self._results:
+            self._results[node] = self._judge(node)
+        return self._results[node]
+
+    def _judge(self, node: Requirement) -> Result:
+        match node:
+            case Course():
+                return self._course(node)
+            case AtLeast():
+                if node.spends:
+                    node = assigned(self._with_own_courses(node), self._price)
+                return self._parts(node) if node.of == "parts" else self._tally(node)
+            case Condition():
+                return Result(node, "unknown", Assumption("condition", node.text))
+            case Standing():
+                return self._standing(node)
+            case Pool():
+                return Result(node, "unmet", node)
+            case Assumption():
+                return Result(node, "unknown", node)
+            case Recommended():
+                return Result(node, "met", NOTHING)
+            case Unclear():
+                return self._readings(node)
+            case Clause():
+                return self._clause(node)
+        assert_never(node)
+
+    def _course(self, course: Course) -> Result:
+        grade = self._student.grade_in(course)
+        status, reason = _course_status(course, grade)
+        is_planned = course.key in self._student.planned
+        if course.is_spent and (status != "unmet" or is_planned):
+            spent = say("it counts for another requirement", "已计入另一项要求")
+            return Result(course, "unmet", IMPOSSIBLE, spent)
+        if is_planned:
+            return Result(course, "conditional", Assumption("planned", course=course))
+        if status == "unmet":
+            # Which part a course still to come will serve is left open, for the solver.
+            left = replace(course, is_spent=False) if course.is_spent else course
+            return Result(course, status, left, reason)
+        if grade == IN_PROGRESS:
+            return Result(course, status, Assumption("in progress", course=course), reason)
+        if self._asked and grade and grade not in POINTS:
+            found = without_letter(course.key, grade, refused=self._asked.letters_only)
+            if found.status == "unmet":
+                return Result(course, "unmet", IMPOSSIBLE, reason)
+            status = found.status
+        left_over = NOTHING if status == "met" else Assumption("may count", reason, course)
+        return Result(course, status, left_over, reason)
+
+    def _standing(self, standing: Standing) -> Result:
+        """Too few units prove nothing, since a record need not be whole."""
+        earned = (row.attempt for row in self._student.record.counted if row.earns_units)
+        units = sum(each.units or 0 for each in earned)
+        if units < standing.units:
+            return Result(standing, "unknown", Assumption("condition", standing.text))
+        return Result(
+            standing, "met", NOTHING, say(f"you have {units:g} units", f"你已有 {units:g} 学分")
+        )
+
+    def _parts(self, node: AtLeast) -> Result:
+        parts = tuple(map(self.result, node.parts))
+        chosen = parts if node.is_all else tuple(sorted(parts, key=self._rank)[: int(node.count)])
+        status = worst(each.status for each in chosen) if len(chosen) == node.count else "unmet"
+        remaining = with_parts(node, (each.remaining for each in parts))
+        return Result(node, status, remaining, "", parts, _in_order(chosen, parts))
+
+    def _tally(self, node: AtLeast) -> Result:
+        """Counts courses or units. Those on the record come first, and then those to take."""
+        parts = tuple(map(self.result, node.parts))
+        ranked = sorted(parts, key=self._rank)
+        held = [each for each in ranked if each.status != "unmet"]
+        open_ = [e for e in ranked if e.status == "unmet" and e.remaining is not IMPOSSIBLE]
+        chosen = self._enough(node, [*held, *open_])
+        used = [each for each in chosen if each.status != "unmet"]
+        assumptions = [each.remaining for each in used]
+        missing = node.count - sum(node.weight_of(each.node) for each in used)
+        to_take = (each.remaining for each in parts if each in open_)
+        remaining = all_of([*assumptions, with_parts(replace(node, count=missing), to_take)])
+        status = self._tally_status(node, held)
+        return Result(node, status, remaining, "", parts, _in_order(chosen, parts))
+
+    def _enough(self, node: AtLeast, ranked: Sequence[Result]) -> list[Result]:
+        totals = itertools.accumulate((node.weight_of(each.node) for each in ranked), initial=0.0)
+        return [each for each, before in zip(ranked, totals, strict=False) if before < node.count]
+
+    def _tally_status(self, node: AtLeast, held: Sequence[Result]) -> Status:
+        """Unknown if units that were not given could decide it."""
+        least = most = 0.0
+        for each in sorted(held, key=lambda each: -WORST_FIRST.index(each.status)):
+            is_guessed = node.of == "units" and self._units_of(each.node) is None
+            low, high = LIKELY_UNITS if is_guessed else [node.weight_of(each.node)] * 2
+            least, most = least + low, most + high
+            if least >= node.count:
+                return each.status
+        return "unknown" if most >= node.count else "unmet"
+
+    def _readings(self, node: Unclear) -> Result:
+        parts = tuple(map(self.result, node.readings))
+        left = [each.remaining for each in parts]
+        remaining = any_of([all_of(left), all_of([any_of(left), Assumption("reading")])])
+        if len({each.status for each in parts}) == 1:
+            return Result(node, parts[0].status, remaining, "", parts, parts[:1])
+        reason = say(
+            "The wording can be read in ways that give different verdicts.",
+            "原文有多种读法，结论各不相同。",
+        )
+        return Result(node, "unknown", remaining, reason, parts)
+
+    def _clause(self, clause: Clause) -> Result:
+        """The way that is nearest to done may miss a GPA that another way could reach."""
+        asked = next((each for each in clause.checks if isinstance(each, UsedGrades)), None)
+        choices = [False, True] if asked and asked.gpa else [False]
+        ways = (_Evaluator(self._student, asked, for_gpa=each) for each in choices)
+        results = [self._checked(clause, way.result(clause.part)) for way in ways]
+        return max(results, key=lambda each: WORST_FIRST.index(each.status))
+
+    def _checked(self, clause: Clause, part: Result) -> Result:
+        found = combined([self._check(check, part) for check in clause.checks])
+        remaining = all_of([part.remaining, *found.to_repeat])
+        status = worst([part.status, found.status])
+        return Result(clause, status, remaining, "", (part,), (part,), found)
+
+    def _check(self, check: Check, part: Result) -> Finding:
+        record = self._student.record
+        match check:
+            case UsedGrades():
+                return self._used_grades(check, part)
+            case TakenGrades():
+                return judge_taken_grades(check, record)
+            case NoPassGrades():
+                return judge_no_pass_grades(check, record)
+            case OverallGpa():
+                return judge_overall_gpa(check.gpa, record, self._student.stated_gpa)
+            case UnitLimit():
+                return judge_units(check, record)
+
+    def _used_grades(self, check: UsedGrades, part: Result) -> Finding:
+        """There is no GPA to work out until it is known which courses it is over."""
+        way = list(part.way())
+        if _is_unclear(part) or any(isinstance(each.node, Pool) for each in way):
+            return Finding("met")
+        courses = {each.node.key: each for each in way if isinstance(each.node, Course)}
+        done = [key for key, each in courses.items() if self._is_done(each)]
+        pending = [each for each in part.courses(*WORST_FIRST) if each.key not in done]
+        return judge_used_grades(check, self._student.record, list(map(usual_key, done)), pending)
+
+    def _is_done(self, leaf: Result) -> bool:
+        """Whether its course has the grade that it will keep."""
+        assert isinstance(leaf.node, Course)
+        is_to_come = isinstance(leaf.remaining, Course) or leaf.node.key in self._student.planned
+        return not is_to_come and self._student.grade_in(leaf.node) != IN_PROGRESS
+
+    def _rank(self, result: Result) -> tuple[float, ...]:
+        """The best first: the surest, the least left to do, and the most help to the GPA."""
+        sureness = -WORST_FIRST.index(result.status)
+        if result.status != "unmet" and self._asked is None:
+            return (sureness,)
+        way = list(result.way())
+        work, margin = sum(map(_work_of, way)), sum(map(self._margin_of, way))
+        if self._for_gpa:
+            return (result.status == "unmet", work, -margin, sureness)
+        return (sureness, work, -margin)
+
+    def _margin_of(self, leaf: Result) -> float:
+        """The grade points by which a course is above the GPA asked, if all to come are A's."""
+        if not (self._asked and self._asked.gpa and isinstance(leaf.node, Course)):
+            return 0
+        grade = self._student.grade_in(leaf.node) if self._is_done(leaf) else "A"
+        points = POINTS.get(grade or "", self._asked.gpa)
+        return (points - self._asked.gpa) * (self._units_of(leaf.node) or USUAL_UNITS)
+
+    def _price(self, leaf: Leaf) -> float:
+        return _PRICES[self.result(leaf).status] * (
+            _WORK_OF_A_POOL if isinstance(leaf, Pool) else 1
+        )
+
+    def _units_of(self, node: Requirement) -> float | None:
+        return self._student.units_of(usual_key(node.key)) if isinstance(node, Course) else None
+
+    def _with_own_courses(self, tree: AtLeast) -> AtLeast:
+        """With the student's courses named beside each pool, and with units where they count."""
+
+        def spelled_out(node: Requirement) -> Requirement:
+            if not isinstance(node, AtLeast) or node.of == "parts":
+                return node
+            return replace(node, parts=tuple(self._members(node.parts)))
+
+        listed = changed(tree, spelled_out)
+        assert isinstance(listed, AtLeast)
+        return listed
+
+    def _members(self, parts: Iterable[Requirement]) -> Iterator[Requirement]:
+        for part in parts:
+            if isinstance(part, Pool):
+                own = [key for key in self._student.completed if key in part]
+                yield from self._members(Course(key, part.minimum) for key in own)
+                yield replace(part, excluded=part.excluded.union(own))
+            elif isinstance(part, Course):
+                units = self._units_of(part)
+                yield replace(part, units=USUAL_UNITS if units is None else units)
 
 
-def _of_any(outcomes: list[_Outcome]) -> _Outcome:
-    best = max(outcomes, key=lambda each: WORST_FIRST.index(each.status))
-    if best.status in ("met", "conditional"):
-        return best
-    merged = _merged(best.status, outcomes)
-    either = say("; or ", "；或 ").join(reason.rstrip(".。") for reason in merged.reasons)[:2_000]
-    reason = say(f"Any one would do: {either}.", f"满足其中一项即可：{either}。")
-    return merged._replace(reasons=(reason,))
+def _work_of(leaf: Result) -> float:
+    if leaf.remaining is IMPOSSIBLE or (isinstance(leaf.node, Course) and leaf.node.is_spent):
+        return _WORK_OF_THE_IMPOSSIBLE
+    if isinstance(leaf.node, Pool):
+        return _WORK_OF_A_POOL
+    return leaf.status == "unmet"
 
 
-def _of_readings(outcomes: list[_Outcome]) -> _Outcome:
-    if len({each.status for each in outcomes}) == 1:
-        return outcomes[0]
-    unclear = _Outcome("unknown", (READINGS_DIFFER.say(),))
-    return _merged("unknown", [unclear, min(outcomes, key=lambda o: WORST_FIRST.index(o.status))])
+def _is_unclear(result: Result) -> bool:
+    if isinstance(result.node, Unclear) and not result.chosen:
+        return True
+    return any(map(_is_unclear, result.chosen))
 
 
-def _merged(status: Status, outcomes: list[_Outcome]) -> _Outcome:
-    reasons = dict.fromkeys(reason for each in outcomes for reason in each.reasons)
-    needed = dict.fromkeys(key for each in outcomes for key in each.needed)
-    return _Outcome(status, tuple(reasons), tuple(needed))
+def _in_order(chosen: Sequence[Result], parts: tuple[Result, ...]) -> tuple[Result, ...]:
+    nodes = {each.node for each in chosen}
+    return tuple(each for each in parts if each.node in nodes)

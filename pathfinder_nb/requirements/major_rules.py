@@ -1,25 +1,75 @@
-"""Reads a change-of-major rule as a tree."""
+"""Reads a change-of-major rule as a tree with a clause for each of its demands.
+
+A clause is understood only if every one of its words is accounted for.
+"""
 
 from __future__ import annotations
 
+import functools
 import itertools
-import math
 import re
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ..student.attempts import plain
-from .prerequisites import parse
-from .tree import AllOf, AnyOf, Condition, Requirement, leaves
-
-# Cuts a rule into clauses. They are the rule's own words, and together they are all of them.
-#
-# The service's text has lost its list marks, so items run together with only a capital between.
-
-ENUMERATOR = (
-    r"(?:(?<!\S)(?<![A-Z]{3} )(?<!and )(?<!\w, )\(?[1-9a-e][.)](?=\s|$)|\b[Oo]ption \w[:.)])"
+from ..core.codes import find_codes
+from ..core.errors import InvalidArgumentError
+from .prose import GRADES, JOINS, Parser, with_terms
+from .tokens import (
+    COUNT,
+    ENUMERATOR,
+    MINIMUM_GRADE,
+    OR_BETTER,
+    Token,
+    count_of,
+    keys_in,
+    letter_in,
+    tidied,
+    tokenize,
 )
-CODE = r"(?!GPA|AND|OR\b|UC\b)[A-Z]{2,4} ?\d{1,3}[A-Z]{0,4}\b(?!\.\d)"
+from .tree import (
+    NOTHING,
+    AtLeast,
+    Check,
+    Clause,
+    Condition,
+    NoPassGrades,
+    OverallGpa,
+    Pool,
+    Requirement,
+    TakenGrades,
+    UnitLimit,
+    UsedGrades,
+    all_of,
+    any_of,
+    courses_in,
+)
+
+
+@functools.lru_cache(maxsize=64)
+def read_rule(text: str) -> AtLeast:
+    """All of its clauses. They are the rule's own words, and together they are all of them."""
+    passages, earlier = _passages_of(text), None
+    ways_by_passage = []
+    for passage in passages:
+        ways: list[_Demand | None] = [None]
+        if passage.for_everyone:
+            ways = _ways_to_meet(passage.body, earlier)
+        earlier = ways[0].courses if len(ways) == 1 and ways[0] else None
+        ways_by_passage.append(ways)
+    demands = [way for ways in ways_by_passage for way in ways if way and way.courses]
+    named = frozenset(
+        course.key for way in demands for course in courses_in(way.courses or NOTHING)
+    )
+    clauses = tuple(
+        _clause(passage.text, ways, named)
+        for passage, ways in zip(passages, ways_by_passage, strict=True)
+    )
+    return AtLeast(len(clauses), clauses, spends=True)
+
+
+# Cutting the text. The service's has lost its list marks, so items run together with only a
+# capital between.
 
 _OPENERS = (
     "Overall|Cumulative|Combined|Minimum|Maximum|No|Be|Have|Has|Complete|Completion|Earn|Maintain"
@@ -27,29 +77,33 @@ _OPENERS = (
 )
 _HEADING = r"(?:[A-Z][a-z]+ )(?:Requirements?|Students|Applicants|Criteria):"
 _BREAK = re.compile(
-    rf"(?<=[.!?])\**\s+(?=[A-Z*]|\d\.\d)|(?<=;)\s+(?=[a-z]|[A-Z][a-z])"
-    rf"|\s+(?={ENUMERATOR}|{_HEADING}|(?:{_OPENERS}) |\d\.\d+ (?:\w+ ){{0,2}}GPA)"
-    r"|\s*\n\s*(?=[-•*]|[A-Z][a-z]+ [a-z])|(?<=:)\s*\n\s*|(?:(?<=ments:)|(?<=dents:))\s+"
+    r"(?<!\s)(?:(?<=[.!?])\*{0,3}\s++(?=[A-Z*]|\d\.\d)|(?<=;)\s++(?=[a-z]|[A-Z][a-z])"
+    rf"|\s++(?={ENUMERATOR}|{_HEADING}|(?:{_OPENERS}) |\d\.\d+ (?:\w+ ){{0,2}}GPA)"
+    r"|[^\S\n]*+\n\s*+(?=[-•*]|[A-Z][a-z]+ [a-z])|(?<=:)[^\S\n]*+\n\s*+"
+    r"|(?:(?<=ments:)|(?<=dents:))\s++)"
 )
 _UNFINISHED = re.compile(
     rf"(?:\b(?:an?|the|of|with|and|or|in|on|to|least|minimum|maximum|overall|cumulative|combined"
-    rf"|have|maintain|earn|hold|than|either|e\.g\.|i\.e\.)|[,(&]|^[-•]|(?-i:{ENUMERATOR}))$",
+    rf"|have|maintain|earn|hold|than|either|e\.g\.|i\.e\.)|[,(&]|(?-i:{ENUMERATOR}))$",
     re.IGNORECASE,
 )
-_CONTINUES = re.compile(
-    rf"(?i:or|and|alternatively|otherwise|unless|except|instead)\b|(?:{ENUMERATOR}|[-•*])?\s*"
-    rf"(?:{CODE}|(?:One|Two|Three) of\b)|A(?: or |-)"
+_CONTINUES = re.compile(r"(?i:or|and|alternatively|otherwise|unless|except|instead)\b|A(?: or |-)")
+_ITEM_MARK = re.compile(rf"(?:{ENUMERATOR}|[-•*])?\s*+")
+_OPENS_A_CHOICE = re.compile(r"(?:One|Two|Three) of\b")
+_OFFERS_A_CHOICE = re.compile(
+    rf"(?i)\b(?:{COUNT}|either|any)(?: \w+)? (?:of|from)\b[^.:]{{0,100}}:|\beither:"
 )
-_OFFERS_A_CHOICE = re.compile(r"(?i)\b(?:one|two|three|either|any) of\b[^.]*:|\beither:")
 _FOR_EVERYONE = re.compile(
     r"(?i)(?:(?:minimum|department(?:al)?|college|major|general|course|gpa|additional|other) )*"
     r"(?:requirements?|criteria)(?: (?:to|for) (?:chang|declar)[^:]*)?:"
     r"|(?:to (?:declare|change)[^,:]*, )?(?:you|students) must(?: (?:complete|meet|do))?"
     r"(?: all(?: of)?)?(?: the following(?: steps| requirements)?)?:"
 )
+_LONGEST_HEADING = 200
+_LONGEST_ENDING = 20
 
 
-class Clause(NamedTuple):
+class _Passage(NamedTuple):
     text: str
     """With any heading that stands just before it."""
     body: str
@@ -57,137 +111,67 @@ class Clause(NamedTuple):
     """False under a heading such as "Transfer Students:" or "Recommended:"."""
 
 
-def clauses_of(rule: str) -> list[Clause]:
-    clauses = []
+def _passages_of(rule: str) -> list[_Passage]:
+    passages = []
     for_everyone, start_of_headings = True, None
-    spans = _spans(rule)
-    for start, end in spans:
+    for start, end in itertools.pairwise([*_cuts_in(rule), len(rule)]):
         body = rule[start:end].strip()
         first = start if start_of_headings is None else start_of_headings
-        if body.endswith(":") and end != spans[-1][1] and not re.search(rf"{CODE}|\d\.\d", body):
-            heading_is_general = bool(_FOR_EVERYONE.fullmatch(" ".join(body.split())))
-            for_everyone = heading_is_general and (for_everyone or start_of_headings is None)
+        is_heading = body.endswith(":") and not (find_codes(body) or re.search(r"\d\.\d", body))
+        if is_heading and end < len(rule):
+            for_everyone = _is_for_everyone(body) and (for_everyone or start_of_headings is None)
             start_of_headings = first
         else:
-            clauses.append(Clause(rule[first:end].strip(), body, for_everyone))
+            passages.append(_Passage(rule[first:end].strip(), body, for_everyone))
             start_of_headings = None
-    return clauses
+    return passages
 
 
-def _spans(rule: str) -> list[tuple[int, int]]:
-    cuts = [0]
+def _is_for_everyone(heading: str) -> bool:
+    is_short = len(heading) <= _LONGEST_HEADING
+    return is_short and bool(_FOR_EVERYONE.fullmatch(" ".join(heading.split())))
+
+
+def _cuts_in(rule: str) -> list[int]:
+    codes = {code.start for code in find_codes(rule) if code.form == "full"}
+    offers = iter(_OFFERS_A_CHOICE.finditer(rule))
+    cuts, offer, last_offer = [0], next(offers, None), -1
     for found in _BREAK.finditer(rule):
-        before, after = rule[cuts[-1] : found.end()].strip(), rule[found.end() :]
-        if before and after and not _belong_together(before, after):
-            cuts.append(found.end())
-    return list(itertools.pairwise([*cuts, len(rule)]))
+        at = found.end()
+        while offer and offer.end() <= at:
+            last_offer, offer = offer.start(), next(offers, None)
+        before = rule[cuts[-1] : at].strip()
+        is_in_a_choice = last_offer >= cuts[-1]
+        if before and at < len(rule) and not _runs_on(before, rule, at, codes, is_in_a_choice):
+            cuts.append(at)
+    return cuts
 
 
-def _belong_together(before: str, after: str) -> bool:
-    if re.match(_HEADING, after):
+def _runs_on(before: str, rule: str, at: int, codes: Container[int], is_in_a_choice: bool) -> bool:
+    """Whether what starts `at` belongs to the words `before` it. Courses start at `codes`."""
+    if re.compile(_HEADING).match(rule, at):
         return before.endswith(("Minimum", "Maximum"))
-    if before.endswith(":") and _FOR_EVERYONE.fullmatch(" ".join(before.split())):
+    if before.endswith(":") and _is_for_everyone(before):
         return False
-    if _UNFINISHED.search(before) or before.count("(") > before.count(")"):
+    is_unfinished = _UNFINISHED.search(before, max(0, len(before) - _LONGEST_ENDING))
+    if is_unfinished or before in "-•" or before.count("(") > before.count(")"):
         return True
-    if _OFFERS_A_CHOICE.search(before) and (
-        before.endswith(":") or re.match(rf"{ENUMERATOR}|[-•]", after)
-    ):
+    mark = _ITEM_MARK.match(rule, at)
+    item = mark.end() if mark else at
+    if is_in_a_choice and (before.endswith(":") or (item > at and rule[at] != "*")):
         return True
-    starts_a_sentence = before.endswith(".") and re.match(CODE, after)
-    return bool(_CONTINUES.match(after)) and not starts_a_sentence
+    if at in codes:
+        return not before.endswith(".")
+    return item in codes or bool(_CONTINUES.match(rule, at) or _OPENS_A_CHOICE.match(rule, item))
 
 
-# A rule's list of courses, put in the catalog's style so that the prerequisite parser reads it.
+# Reading a clause.
 
-COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
-COUNT = rf"(?:{'|'.join(COUNTS)}|[1-6])"
-MOST_ROUTES = 2_000
-
-_NUMBER = r"\d{1,3}[A-Z]{0,3}\b(?!\.\d| (?:\w+ )?units)"
-_CHOICE = (
-    rf"(?i:(?:at least |any )?\b({COUNT})(?: courses?)? (?:of|from)(?: the following)?"
-    r"(?: (?:options|courses|series|sequences))?:?)"
-)
-_BETWEEN = rf"(?:[\s,;/&()•*-]|\.(?= (?i:or)\b| \d\.)|\b(?i:and|or|either|both)\b|{ENUMERATOR})"
-LIST = re.compile(
-    rf"(?:{_CHOICE}{_BETWEEN}*|(?i:either) )?\(*{CODE}"
-    rf"(?:(?:{_BETWEEN}|{_CHOICE})+(?:{CODE}|(?!{ENUMERATOR}){_NUMBER}))*\)*"
-)
-
-
-def count_of(word: str) -> int:
-    return COUNTS.get(word.lower()) or int(word)
-
-
-def tree_of(written: str) -> Requirement | None:
-    """None unless every word of a match of `LIST` is understood."""
-    plain, *choices = re.split(_CHOICE, _with_subjects(written))
-    if re.search(r"(?i)\bor\W*$", plain) and choices:
-        return None
-    parts = [_plain_list(plain)] if re.search(CODE, plain) else []
-    parts += [
-        _choice(count_of(n), text) for n, text in zip(choices[::2], choices[1::2], strict=True)
-    ]
-    understood = tuple(part for part in parts if part is not None)
-    return AllOf(understood) if len(understood) == len(parts) else None
-
-
-def _with_subjects(text: str) -> str:
-    """ "MAT 21A, 21B" becomes "MAT 21A, MAT 21B", and each enumerator a bar."""
-    subject = ""
-
-    def in_full(found: re.Match[str]) -> str:
-        nonlocal subject
-        if found["code"]:
-            subject = re.split(r"[ \d]", found["code"])[0]
-        return f"{subject} {found['number']}" if found["number"] else found[0]
-
-    barred = re.sub(rf"{ENUMERATOR}|[•*]|(?<!\S)-(?!\S)", "|", text)
-    return re.sub(rf"{_CHOICE}|(?P<code>{CODE})|\b(?P<number>{_NUMBER})", in_full, barred)
-
-
-def _plain_list(text: str) -> Requirement | None:
-    if re.search(r"(?i)\bor\W*\|", text):
-        return _choice(1, text)
-    text = re.sub(rf"({CODE}) \(((?i:or) [^()]*)\)", r"(\1 \2)", text.strip(" ,;.|"))
-    text = re.sub(r"(?i)\band$", "", text).replace("|", ";")
-    # Items that stand side by side, or in a list that ends with ", and", are each required.
-    text = re.sub(rf"({CODE}|\)) (?=\(*{CODE})", r"\1; ", text)
-    if re.search(r"(?i), and\b", text) and not re.search(r"(?i), or\b|\([^)]*,", text):
-        text = text.replace(",", ";")
-    tree = parse(text).tree
-    found = [leaf for leaf, _ in leaves(tree)]
-    return tree if found and not any(isinstance(leaf, Condition) for leaf in found) else None
-
-
-def _choice(count: int, text: str) -> Requirement | None:
-    if "|" in text:
-        written = [re.sub(r"(?i)\W*\bor\W*$", "", each) for each in text.split("|")]
-    elif re.search(r"(?i)\band\b", text) and re.search(r"(?i)\bor\b", text):
-        written = re.split(r"(?i)\bor\b", text)
-    elif re.search(r"(?i)\band\b.*\band\b|[()]", text):
-        return None
-    elif re.search(r",.*\bOR\b.*,", text):
-        written = text.split("OR")
-    else:
-        written = re.findall(CODE, text)
-    options = [_plain_list(each) for each in written if re.search(CODE, each)]
-    understood = [option for option in options if option is not None]
-    if len(understood) < max(count, len(options)) or math.comb(len(options), count) > MOST_ROUTES:
-        return None
-    return AnyOf(tuple(map(AllOf, itertools.combinations(understood, count))))
-
-
-# What a clause asks for. It is understood only if every one of its words is accounted for.
-
-ENGINEERING = frozenset(
+_ENGINEERING = frozenset(
     ("BIM", "EAE", "EBS", "ECH", "ECI", "ECS", "EEC", "EME", "EMS", "ENG", "MAE")
 )
 """The subjects of the College of Engineering."""
 
-_GRADE = r"(?-i:[A-D][+-]?)(?![\w+-])"
-_OR_BETTER = r"or (?:better|higher|above|greater)"
 _GPA = r"(?:(?:minimum|overall|cumulative|combined|uc|davis) )*(?:gpa|grade point average)"
 _SUBJECT = r"(?-i:(?!GPA|UC\b|AND)[A-Z]{3,4})"
 _PHRASES = {
@@ -201,25 +185,23 @@ _PHRASES = {
         r"|p/np (?:grading|grades|courses) (?:is|are) not (?:allowed|accepted)"
     ),
     "gpa": (
-        rf"{_GPA} (?:of |must be )?(?:an? |at least )*(?P<after>[0-4]\.\d+)(?: {_OR_BETTER})?"
-        rf"|(?P<before>[0-4]\.\d+)(?: {_OR_BETTER})? {_GPA}(?: {_OR_BETTER})?"
+        rf"{_GPA} (?:of |must be )?(?:an? |at least )*(?P<after>[0-4]\.\d+)(?: {OR_BETTER})?"
+        rf"|(?P<before>[0-4]\.\d+)(?: {OR_BETTER})? {_GPA}(?: {OR_BETTER})?"
     ),
-    "minimum": (
-        rf"(?:grades? of )?(?:an? )?(?P<least>{_GRADE})(?: grade)? {_OR_BETTER}"
-        rf"|(?:no grades? (?:lower than|below|less than)|minimum grade of|(?:grade of )?at least)"
-        rf" (?:an? )?(?P<floor>{_GRADE})(?= in\b| for\b|\W*$)"
-    ),
+    "minimum": MINIMUM_GRADE,
     "cap": (
         r"(?:(?:not (?:have )?(?:completed|earned)|no) more than|(?P<under>fewer than|less than"
         r"|apply before (?:reaching|completing))|at most|maximum of) (?P<most>\d+)"
         r" (?:cumulative |total |quarter )?units"
         r"(?P<without_exams> \(?(?:excluding|not counting) ap(?:/ib)?(?:/a-level)?(?: units)?\)?)?"
     ),
-    "units": r"(?:at least|minimum of) (?P<fewest>\d+) units(?P<here> at uc davis)?",
     "some": (
-        rf"(?:at least |any )?(?P<count>{COUNT}) (?P<level>upper|lower)[ -]division "
-        rf"(?P<subject>{_SUBJECT}) (?:courses?|class(?:es)?)"
+        rf"(?:at least |any |(?:a )?minimum of )?(?P<count>{COUNT}) "
+        r"(?P<of_units>units (?:of|in|from) )?"
+        rf"(?P<level>upper|lower)[ -]division (?P<subject>{_SUBJECT})(?: courses?| class(?:es)?)?"
+        r"(?P<but>,? \(?(?:except|excluding|other than) (?=§))?"
     ),
+    "units": r"(?:at least|minimum of) (?P<fewest>\d+) units(?P<here> at uc davis)?",
     "group": (
         rf"(?:all|any|every|each) (?:completed )?(?P<subjects>engineering|{_SUBJECT}"
         rf"(?:,? (?:and |or )?{_SUBJECT})*) (?:courses?|class(?:es)?)"
@@ -242,38 +224,23 @@ _ANOTHER_WAY = re.compile(
     rf"(?=you\b|take\b|complete\b|earn\b|have\b|{COUNT} (?:upper|lower))",
     re.IGNORECASE,
 )
+_ASKS_TO_TAKE = re.compile(r"(?i)\b(?:complete|completion|take|pass|choose|select)\b")
+_LIST_WORDS = ("course", "group", "choice", "item", "stop", "filler", *JOINS, *GRADES)
 _A_FURTHER_DEMAND = re.compile(
     r"(?i),? (?:and (?:submit|meet|attend|be|apply)|within|before|by the|at uc davis)\b"
-    r"(?!.*\b(?:or|unless|except|if|recommended|encouraged)\b).*"
 )
+_SOFTENS = re.compile(r"(?i)\b(?:or|unless|except|if|recommended|encouraged)\b")
+_LONGEST_DEMAND = 3_000
 
 
 @dataclass(frozen=True)
-class Group:
-    """Courses that a rule describes, and does not name."""
-
-    subjects: frozenset[str]
-    only_if_required: bool = False
-    """Only those that the major requires count, and we do not hold that list."""
-    numbers: range = range(1000)
-    count: int | None = None
-    """How many of them must be taken."""
-
-
-@dataclass(frozen=True)
-class UnitLimit:
-    units: float
-    is_cap: bool
-    without_exams: bool = False
-    only_uc: bool = False
-
-
-@dataclass(frozen=True)
-class Demand:
-    """The grades are asked of `courses` or `group`; with neither, of the whole record."""
+class _Demand:
+    """One way to meet a clause. Its grades are asked of `courses` or `pool`, or else of all."""
 
     courses: Requirement | None = None
-    group: Group | None = None
+    pool: Pool | None = None
+    only_if_required: bool = False
+    """Of the pool, only those that the major requires count, and we do not hold that list."""
     gpa: float | None = None
     minimum: str | None = None
     letters_only: bool = False
@@ -281,37 +248,76 @@ class Demand:
     limit: UnitLimit | None = None
     more: str = ""
     """A further demand that we cannot judge."""
+    spends: bool = True
 
 
-def ways_to_meet(clause: str, earlier: Requirement | None) -> list[Demand | None]:
+def _clause(words: str, ways: list[_Demand | None], named: frozenset[str]) -> Clause:
+    """`named` has the courses that the rule itself shows the major to require."""
+    parts = [_way(words, way, named) if way else Condition(words) for way in ways]
+    if len(parts) == 1 and isinstance(parts[0], Clause):
+        return parts[0]
+    return Clause(words, any_of(parts), spends=any(way.spends for way in ways if way))
+
+
+def _way(words: str, demand: _Demand, named: frozenset[str]) -> Clause:
+    courses, gpa, letters_only = demand.courses or NOTHING, demand.gpa, demand.letters_only
+    checks: list[Check] = []
+    if demand.courses and (gpa or letters_only):
+        checks.append(UsedGrades(gpa, letters_only, demand.pool))
+    elif demand.pool and not demand.courses:
+        pool = replace(demand.pool, minimum=demand.minimum)
+        checks.append(
+            TakenGrades(pool, gpa, letters_only, named if demand.only_if_required else None)
+        )
+    elif letters_only:
+        checks.append(NoPassGrades(named))
+    if demand.overall_gpa:
+        checks.append(OverallGpa(demand.overall_gpa))
+    if demand.limit:
+        checks.append(demand.limit)
+    if demand.minimum:
+        courses = with_terms(courses, {"minimum": demand.minimum})
+    part = all_of([courses, Condition(demand.more) if demand.more else NOTHING])
+    return Clause(words, part, tuple(checks), demand.spends)
+
+
+def _ways_to_meet(clause: str, earlier: Requirement | None) -> list[_Demand | None]:
     """The clause's alternatives; None for one that is not understood.
 
     `earlier` is what "these courses" means in a clause that names none.
     """
-    text = " ".join(re.sub(r"(?<=\S)\*+", "", plain(clause)).split())
+    text = tidied(re.sub(r"(?<=[^\s*])\*+", "", clause))
+    if len(text) > _LONGEST_DEMAND:
+        return [None]
     text = re.sub(rf"^(?:{ENUMERATOR}|[-•])\s*", "", text)
     # "Two of the following with a C or better: X, Y, Z" says the same with the list first.
-    text = re.sub(r"(following(?: courses)?)( with [^:]*):(.*?)\.?$", r"\1:\3\2", text)
+    text = re.sub(
+        r"(following(?: courses)?),?( (?:each )?with [^:]{1,100}):(.*?)\.?$", r"\1:\3\2", text
+    )
     return [_demand(way, earlier) for way in _ANOTHER_WAY.split(text)]
 
 
-def _demand(text: str, earlier: Requirement | None) -> Demand | None:
-    demand = Demand()
-    further = _A_FURTHER_DEMAND.search(text)
-    if further and not any(m.start() < further.start() < m.end() for m in _PHRASE.finditer(text)):
-        demand, text = Demand(more=further[0].strip(" ,.")), text[: further.start()]
-    listed = LIST.search(text)
+def _demand(text: str, earlier: Requirement | None) -> _Demand | None:
+    text, more = _without_further_demand(text)
+    listed = _list_in(text)
+    demand = _Demand(more=more)
     if listed:
-        demand = replace(demand, courses=tree_of(listed[0]))
-        text = f"{text[: listed.start()]} § {text[listed.end() :]}"
+        courses = _tree_of(Parser(text), listed)
+        if courses is None:
+            return None
+        lead, is_a_choice = text[: listed[0].start], listed[0].kind == "choice"
+        # "A GPA of 3.0 in X or Y" sets terms for courses that another clause may ask for.
+        spends = is_a_choice or bool(_ASKS_TO_TAKE.search(lead)) or not _PHRASE.search(lead)
+        demand = replace(demand, courses=courses, spends=spends)
+        text = f"{lead}§ {text[listed[-1].end :]}"
     found = [((m.lastgroup or "")[1:], m) for m in _PHRASE.finditer(text)]
     names = [name for name, _ in found]
-    if _HARMLESS.sub("", _PHRASE.sub(" ", text)) or (listed and demand.courses is None):
+    if _HARMLESS.sub("", _PHRASE.sub(" ", text)):
         return None
     if "those" in names and not listed:
         if earlier is None:
             return None
-        demand = replace(demand, courses=earlier)
+        demand = replace(demand, courses=earlier, spends=False)
     for name, match in found:
         changed = _with_phrase(demand, name, match, text)
         if changed is None:
@@ -320,7 +326,59 @@ def _demand(text: str, earlier: Requirement | None) -> Demand | None:
     return demand if _is_whole(demand, names, text) else None
 
 
-def _with_phrase(demand: Demand, name: str, match: re.Match[str], text: str) -> Demand | None:
+def _without_further_demand(text: str) -> tuple[str, str]:
+    """ "…and submit a form" is split off, unless it may change the sense of the rest."""
+    softened = max((each.end() for each in _SOFTENS.finditer(text)), default=0)
+    further = _A_FURTHER_DEMAND.search(text, softened)
+    if not further or any(m.start() < further.start() < m.end() for m in _PHRASE.finditer(text)):
+        return text, ""
+    return text[: further.start()], text[further.start() :].strip(" ,.")
+
+
+def _list_in(text: str) -> list[Token]:
+    """The tokens of its first list of courses."""
+    try:
+        tokens = tokenize(text)
+    except InvalidArgumentError:
+        return []
+    for is_list, run in itertools.groupby(tokens, lambda token: token.kind in _LIST_WORDS):
+        words = list(run)
+        courses = [at for at, token in enumerate(words) if keys_in([token])]
+        if is_list and courses:
+            choices = [at for at, token in enumerate(words) if token.kind == "choice"]
+            start, end = min(courses[:1] + choices[:1]), courses[-1] + 1
+            # A grade after the last course is the whole clause's, unless others have their own.
+            has_own_grades = any(token.kind in GRADES for token in words[start:end])
+            if has_own_grades and end < len(words) and words[end].kind in GRADES:
+                end += 1
+            return words[start:end]
+    return []
+
+
+def _tree_of(parser: Parser, tokens: list[Token]) -> Requirement | None:
+    """Courses by name, and then any choices."""
+    starts = [at for at, token in enumerate(tokens) if token.kind == "choice"]
+    named = tokens[: starts[0]] if starts else tokens
+    kinds = [token.kind for token in named]
+    if starts and kinds[-1:] == ["or"]:
+        return parser.courses(tokens)
+    parts = []
+    if ("or", "item") in itertools.pairwise(kinds):
+        parts.append(parser.choice(Token("choice", 0, 0, ("1", "parts")), named))
+    elif named:
+        parts.append(parser.courses(named))
+    for start, end in itertools.pairwise([*starts, len(tokens)]):
+        options = tokens[start + 1 : end]
+        if end < len(tokens) and options and options[-1].kind == "or":
+            return parser.courses(tokens)
+        while options and options[-1].kind in (*JOINS, "stop"):
+            options.pop()
+        parts.append(parser.choice(tokens[start], options))
+    understood = [part for part in parts if part is not None]
+    return all_of(understood, spends=True) if len(understood) == len(parts) else None
+
+
+def _with_phrase(demand: _Demand, name: str, match: re.Match[str], text: str) -> _Demand | None:
     """None if the clause says two things that one demand cannot hold."""
     if name == "gpa":
         value = float(match["after"] or match["before"])
@@ -328,13 +386,15 @@ def _with_phrase(demand: Demand, name: str, match: re.Match[str], text: str) -> 
             return None if demand.overall_gpa else replace(demand, overall_gpa=value)
         return None if demand.gpa else replace(demand, gpa=value)
     if name == "minimum":
-        return None if demand.minimum else replace(demand, minimum=match["least"] or match["floor"])
+        return None if demand.minimum else replace(demand, minimum=letter_in(match[0]))
     if name == "letters":
         return replace(demand, letters_only=True)
     if name in ("cap", "units"):
         return None if demand.limit else replace(demand, limit=_limit(match))
-    if name in ("some", "group"):
-        return None if demand.group or demand.courses else replace(demand, group=_group(match))
+    if name == "some":
+        return _with_some(demand, match)
+    if name == "group":
+        return None if demand.pool or demand.courses else _with_group(demand, match)
     return demand
 
 
@@ -347,16 +407,16 @@ def _is_overall(gpa: re.Match[str], text: str) -> bool:
     return is_called_overall or not re.search(r"\bwith\b(?!.*\band (?:hold|have|maintain))", before)
 
 
-def _is_whole(demand: Demand, names: list[str], text: str) -> bool:
+def _is_whole(demand: _Demand, names: list[str], text: str) -> bool:
     """Whether it asks for something, and leaves no doubt about the courses that it asks it of."""
-    has_scope = demand.courses is not None or demand.group is not None
+    has_scope = demand.courses is not None or demand.pool is not None
     if (demand.gpa or demand.minimum) and not has_scope:
         return False
     if demand.limit and (has_scope or re.search(r"(?i)units\b.*\b(?:in|of|for|with)\b", text)):
         return False
     if "degree" in names and not demand.letters_only:
         return False
-    if demand.group and not (demand.group.count or demand.gpa or demand.minimum):
+    if demand.pool and not (demand.courses or demand.gpa or demand.minimum):
         return False
     return bool(has_scope or demand.letters_only or demand.overall_gpa or demand.limit)
 
@@ -368,10 +428,20 @@ def _limit(match: re.Match[str]) -> UnitLimit:
     return UnitLimit(most, is_cap=True, without_exams=bool(match["without_exams"]))
 
 
-def _group(match: re.Match[str]) -> Group:
-    if match["count"]:
-        numbers = range(100, 200) if match["level"].lower() == "upper" else range(100)
-        return Group(frozenset([match["subject"]]), False, numbers, count_of(match["count"]))
+def _with_some(demand: _Demand, match: re.Match[str]) -> _Demand | None:
+    """ "Three upper division PSC courses". A list after "except" is left out of them."""
+    if demand.pool or bool(demand.courses) != bool(match["but"]):
+        return None
+    numbers = range(100, 200) if match["level"].lower() == "upper" else range(100)
+    excluded = frozenset(course.key for course in courses_in(demand.courses or NOTHING))
+    pool = Pool(frozenset([match["subject"]]), numbers, excluded)
+    some = AtLeast(
+        count_of(match["count"]), (pool,), "units" if match["of_units"] else "courses", spends=True
+    )
+    return replace(demand, courses=some, pool=pool, spends=True)
+
+
+def _with_group(demand: _Demand, match: re.Match[str]) -> _Demand:
     is_engineering = match["subjects"].lower() == "engineering"
-    subjects = ENGINEERING if is_engineering else re.findall("[A-Z]{3,4}", match["subjects"])
-    return Group(frozenset(subjects), only_if_required=bool(match["required"]))
+    subjects = _ENGINEERING if is_engineering else re.findall("[A-Z]{3,4}", match["subjects"])
+    return replace(demand, pool=Pool(frozenset(subjects)), only_if_required=bool(match["required"]))

@@ -14,8 +14,8 @@ import pandas as pd
 from ..core.arguments import clean_text, first_day, items_of, last_day
 from ..core.columns import as_text
 from ..core.errors import InvalidArgumentError
+from ..core.grades import LETTERS
 from ..core.language import say
-from ..student.attempts import LETTERS
 from .inputs import Groups, Inputs, ratio
 from .ranking import Z_95, Prior
 

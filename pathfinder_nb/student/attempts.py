@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..core.errors import InvalidArgumentError
-from ..core.grades import LETTERS as LETTERS
-from ..core.grades import POINTS as POINTS
+from ..core.grades import POINTS
 from ..core.language import Phrase, say
 from ..core.terms import Term
 

@@ -8,8 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, cast
 
-from ..core.codes import FoundCode, find_codes
-from ..core.codes import usual_key as usual_key
+from ..core.codes import FoundCode, find_codes, usual_key
 from ..core.grades import POINTS
 from ..core.terms import Term, parse_term
 from .attempts import DONE, MOST_UNITS, SPELLINGS, Credit, Mark, grade_of, may_be_repeated

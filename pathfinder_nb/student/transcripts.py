@@ -12,7 +12,7 @@ from typing import Literal
 
 import charset_normalizer
 
-from ..core.codes import parse_code, series_keys
+from ..core.codes import parse_code, series_keys, usual_key
 from ..core.errors import FileError, InvalidArgumentError
 from ..core.files import File, damaged
 from ..core.language import say
@@ -43,7 +43,6 @@ from .transcript_lines import (
     mark_in,
     read_entry,
     runs_on,
-    usual_key,
     words_of,
 )
 

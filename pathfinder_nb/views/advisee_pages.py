@@ -14,8 +14,8 @@ from ..core.columns import Schema
 from ..core.files import save_file, writing
 from ..core.language import Phrase, current_language
 from ..core.terms import term_of
-from ..planning.describing import PLAN
-from ..planning.rosters import ROSTER, Roster, Standing
+from ..planning.columns import PLAN, ROSTER
+from ..planning.rosters import Roster, Standing
 from ..requirements.checklists import CHECKLIST
 from ..student.attempts import grade_in_words
 from .labels import TEMPLATES, cell_text, label

@@ -19,7 +19,7 @@ from ..core.frames import info
 from ..core.language import Language, Phrase
 from ..core.privacy import output_metadata
 from ..core.terms import Term
-from ..planning.describing import PLAN
+from ..planning.columns import PLAN
 from ..planning.request import PlanRequest, WhatIf, unit_cap
 from ..student.attempts import IN_PROGRESS
 from . import plan_layout
@@ -332,8 +332,8 @@ class PlanBoard(BundledWidget):
         terms = request.calendar(len(picture.columns) + _LATER_TERMS)
         springs = (term for term in terms[: len(picture.columns)] if term.season == "spring")
         summers = [Term.of(term.year, "summer") for term in springs]
-        student = request.student.failing(request.what_if.fails)
-        current = [key for key, grade in student.completed.items() if grade == IN_PROGRESS]
+        taking = (key for key, grade in request.student.completed.items() if grade == IN_PROGRESS)
+        current = [key for key in taking if key not in request.what_if.fails]
 
         def choice(term: Term) -> Choice:
             return {"value": str(term), "label": term.say(language)}

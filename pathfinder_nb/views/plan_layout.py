@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ..core.terms import Term, parse_term, term_of
-from ..planning.describing import PLAN
+from ..planning.columns import PLAN
 
 # Across, a column is 100 wide whatever its width on the page. Down, these are pixels.
 COLUMN = 100

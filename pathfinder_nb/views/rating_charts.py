@@ -7,6 +7,7 @@ from pyecharts import options
 from pyecharts.charts import Bar, Line, Scatter
 
 from ..core.errors import InvalidArgumentError
+from ..core.grades import LETTERS
 from ..core.language import Language, Phrase, say
 from ..evidence.meanings import columns_of
 from ..sources.coursescope.columns import grade_count_column
@@ -14,7 +15,6 @@ from ..stats import summaries
 from ..stats.inputs import Groups, Inputs
 from ..stats.ranking import estimate
 from ..stats.summaries import summarize
-from ..student.attempts import LETTERS
 from .drawing import (
     FIVE_POINTS,
     MOST_BARS,

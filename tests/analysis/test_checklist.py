@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import pathfinder_nb as pf
 from pathfinder_nb.core.language import speaking
-from pathfinder_nb.requirements.checklists import checklist, requirement_of
+from pathfinder_nb.requirements.checklists import checklist
 from tests.bench.checklist import cases, outcome
 from tests.support.real_campus import records
 
@@ -39,7 +39,9 @@ def test_computer_science_keeps_its_two_series_apart_and_flags_a_pass():
     assert rows.remaining.sum() == ["ECS32C", "ECS34"]
     flagged = rows[rows.clause.str.contains("P/NP")].iloc[0]
     assert flagged.status == "unmet" and "ECS20 has a P" in flagged.reason
-    assert "(ECS32C and ECS34) or (ECS36A and ECS36B and ECS36C)" in str(requirement_of(rows))
+    assert (
+        "(ECS32C and ECS34) or (ECS36A and ECS36B and ECS36C)" in rows.still_to_take.dropna().item()
+    )
 
 
 def test_it_says_which_grades_reach_a_gpa_or_that_none_can():

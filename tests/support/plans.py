@@ -8,7 +8,7 @@ import functools
 import itertools
 
 import pathfinder_nb as pf
-from pathfinder_nb.requirements.tree import AllOf, AnyOf, Course, Unclear, leaves
+from pathfinder_nb.requirements.tree import AtLeast, Course, Unclear, leaves
 
 START = "Fall 2026"
 SEASONS = ("fall", "winter", "spring")
@@ -80,10 +80,8 @@ def _is_open(text, record, done, now):
                 return node.key in now or _passes(node, record)
             case Course():
                 return _passes(node, done) or (bool(node.concurrent) and node.key in now)
-            case AllOf():
-                return all(map(holds, node.parts))
-            case AnyOf():
-                return any(map(holds, node.parts))
+            case AtLeast():
+                return sum(map(holds, node.parts)) >= node.count
             case Unclear():
                 return any(map(holds, node.readings))
         return True

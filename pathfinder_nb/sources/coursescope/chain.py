@@ -17,9 +17,10 @@ from ...core.language import Phrase, say
 from ...core.loop import together
 from ...core.privacy import Personal
 from ...core.queries import Hint, Query, Tool
-from ...requirements.evaluator import RETIRED, judge
-from ...requirements.prerequisites import parse
-from ...requirements.tree import Course, leaves
+from ...requirements.evaluator import Student
+from ...requirements.prose import parse
+from ...requirements.tree import Condition, Course, leaves
+from ...requirements.verdicts import RETIRED, judge
 from ...student.record import Given, read_record
 from . import wire
 from .arguments import Courses, explaining_unknown, resolve_courses
@@ -224,7 +225,7 @@ async def prerequisites(
 
 class _Walk:
     def __init__(self, call: CourseScopeCall, record: dict[str, str] | None) -> None:
-        self._call, self._record = call, record
+        self._call, self._record, self._student = call, record, Student.of(record)
         self.entries: dict[str, tuple[Mapping[str, Any], Reply | None]] = {}
         self.failures: list[str] = []
         self._retired: set[str] = set()
@@ -259,7 +260,7 @@ class _Walk:
             return record | dict(entry), link["named_in"]
         record |= {name: entry.get(name) for name in ("title", "prerequisites", "fetched_at")}
         try:
-            verdict = judge(parse(entry.get("prerequisites")), self._record or {}, self._retired)
+            verdict = judge(parse(entry.get("prerequisites")), self._student, self._retired)
         except InvalidArgumentError as error:
             return record | {"in_catalog": True, "status": "unknown", "reasons": str(error)}, reply
         record |= {"in_catalog": True, "read_as": str(verdict.tree), "needed": verdict.needed}
@@ -273,7 +274,8 @@ class _Walk:
             return []
         links: dict[str, dict[str, Any]] = {}
         for leaf, role in leaves(parse(parent["prerequisites"]).tree):
-            for key in [leaf.key] if isinstance(leaf, Course) else leaf.courses:
+            mentioned = leaf.courses if isinstance(leaf, Condition) else ()
+            for key in [leaf.key] if isinstance(leaf, Course) else mentioned:
                 needed = key in parent["needed"]
                 link = {
                     "course": key,

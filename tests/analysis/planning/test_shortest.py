@@ -14,7 +14,7 @@ from pathfinder_nb.core.services import client_of
 from pathfinder_nb.planning import solver
 from pathfinder_nb.planning.planner import PlanSources, make_plan
 from pathfinder_nb.planning.request import PlanRequest
-from pathfinder_nb.planning.solver import Program
+from pathfinder_nb.planning.solver import Schedules
 from tests.bench.planning import FAULTS, Campus
 from tests.support import plans
 
@@ -105,7 +105,7 @@ def test_a_hard_case_stops_at_the_limit_with_its_best_plan(hard, monkeypatch):
 def test_cancelling_stops_the_solver(hard, monkeypatch):
     targets, _, catalog = hard
     monkeypatch.setattr(solver, "TIME_LIMIT_SECONDS", 600)
-    started, ended, minimise = threading.Event(), threading.Event(), Program.minimise
+    started, ended, minimise = threading.Event(), threading.Event(), Schedules.minimise
 
     def watched(*args, **options):
         started.set()
@@ -115,7 +115,7 @@ def test_cancelling_stops_the_solver(hard, monkeypatch):
             ended.set()
             raise
 
-    monkeypatch.setattr(Program, "minimise", watched)
+    monkeypatch.setattr(Schedules, "minimise", watched)
 
     async def cancelled():
         request = PlanRequest.of(targets, max_units=11)

@@ -1,167 +1,44 @@
-"""Reads the catalog's prerequisites as a tree."""
+"""The grammar of course lists in prose, and the reader of the catalog's prerequisites.
+
+Whatever it cannot be sure of becomes a `Condition`.
+"""
 
 from __future__ import annotations
 
-import html
+import functools
 import itertools
 import re
-import unicodedata
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
-from ..core.codes import course_key, parse_code, series_keys
 from ..core.errors import InvalidArgumentError
 from ..core.language import say
-from .tree import AllOf, AnyOf, Condition, Course, Prerequisites, Recommended, Requirement, Unclear
-
-# Cuts a prerequisite's text into courses, grades, connectives, brackets and other words.
-
-DEEPEST_NESTING = 20
-
-_GRADE = r"(?-i:[A-D][+-]?)"
-_ENROLLED = r"concurrent(?:ly)? (?:enroll?(?:ment|ed)|registration)"
-_KINDS = {
-    "course": (
-        # An English word is a subject only in capitals, as FOR is.
-        r"(?<![\w.])(?P<subjects>(?!(?:and|or|in|of|to|gpa|on|at|a)\b)"
-        r"(?:(?-i:[A-Z]{2,4})(?:/(?-i:[A-Z]{3}))*"
-        r"|(?!for|the|top|age|any|all)[a-z]{3}(?= ?\d{3}| ?\d+[a-z]{1,3}\b(?<!th|st|nd|rd)|\d)))"
-        r" ?0?(?P<number>\d{1,3}(?:abcd?|(?-i:[A-Z]{1,3})|[a-z]{1,2}"
-        r"|(?<=\d{3}) (?-i:[A-Z]{2}(?=\))|[A-Z](?= is )))?)(?!\w|\.\d)"
-    ),
-    # "MAT 21A, 21B", but not "MAT 21A or 8 units".
-    "bare": r"\b(?:\d{1,3}(?-i:[A-Z]{1,3})\b|(?<=\w/)\d{2,3}\b(?!\.\d)"
-    r"|\d{2,3}(?= ?(?:[,;)]|\.(?!\d)|$| (?:or|and)\b(?! "
-    "more))))",
-    "grade_before": rf"(?:an? )?(?:grade of )?(?P<leading>{_GRADE}) or (?:better|higher|above) "
-    "in\b",
-    "grade_for_all": (
-        rf"(?:each |all |both )?(?:passed )?with (?:an? )?(?:minimum )?(?:grade of )?(?:an? )?"
-        rf"(?P<shared>{_GRADE})(?: grade)? or (?:better|higher|above)"
-    ),
-    "grade": rf"\b(?P<own>{_GRADE}) ?or (?:better|higher|above)",
-    "allowed": (
-        r"(?:can|may) be (?:taken )?concurrent(?:ly)?(?: with\b)?"
-        r"(?: although prior completion is recommended)?|taken previously or concurrently"
-        rf"|(?:(?:prior )?completion(?: of)?|prior|previous) or {_ENROLLED}(?: in)?"
-        r"|(?:past or concurrent|concurrent or (?:previous|prior)) enroll?ment in"
-        rf"|or {_ENROLLED}(?! in)|or concurrent(?:ly)?(?= ?(?:[;.)]|$))"
-    ),
-    "together": (
-        rf"{_ENROLLED}(?: in| required)?|(?:required|must be taken|taken) concurrently"
-        r"(?: with\b)?|concurrently"
-    ),
-    "filler": (
-        r"(?:(?:prior|successful|satisfactory) )?completion of\b|must have (?:completed|taken)"
-        r"|\b(?-i:I?P) or better"
-        r"|prerequisite(?:\(s\)|s)?:|(?:either|both|courses?)\b(?= \(? ?(?-i:[A-Z]{3}) ?\d)"
-        r"|(?:is |are )?required(?= ?(?:[;.,)]|$))"
-    ),
-    "example": r"(?:such as|e\.g\.?|(?:for )?example|at the level of)(?![\w.])[,:]?",
-    "or": r"and/or\b|or\b",
-    "and": r"and\b|&",
-    "comma": r",",
-    "slash": r"/",
-    "stop": r";|(?<=\)):|(?<!\b[a-z])(?<!\bPh)\.+(?= |\)|$)",
-    "open": r"[(\[{]",
-    "close": r"[)\]}]",
-    "word": r"\w[\w'’-]*(?:[./](?![A-Z]{3} ?\d)\w+)*|\S",
-}
-_TOKEN = re.compile(
-    "|".join(f"(?P<_{kind}>{rule})" for kind, rule in _KINDS.items()), re.IGNORECASE
+from .tokens import Token, keys_in, split, tidied, tokenize
+from .tree import (
+    NOTHING,
+    AtLeast,
+    Condition,
+    Course,
+    Pool,
+    Recommended,
+    Requirement,
+    Standing,
+    Unclear,
+    all_of,
+    any_of,
+    changed,
+    leaves,
 )
-
-
-@dataclass
-class Token:
-    kind: str
-    start: int
-    end: int
-    values: tuple[str, ...] = ()
-    """A course's keys, of which there are several if it is cross-listed; or a grade."""
-    inner: list[Token] = field(default_factory=list)
-    """What a `group` has between its brackets."""
-
-
-def tokenize(text: str) -> list[Token]:
-    """Brackets become groups. The catalog has stray ones, which are passed over."""
-    levels: list[list[Token]] = [[]]
-    opened: list[int] = []
-    for token in _with_pairs_joined(text, _flat(text)):
-        if token.kind == "open":
-            if len(opened) == DEEPEST_NESTING:
-                raise InvalidArgumentError(
-                    say(
-                        f"Brackets may nest {DEEPEST_NESTING} deep at most.",
-                        f"括号最多嵌套 {DEEPEST_NESTING} 层。",
-                    )
-                )
-            opened.append(token.start)
-            levels.append([])
-        elif token.kind != "close":
-            levels[-1].append(token)
-        elif opened:
-            inner = levels.pop()
-            levels[-1].append(Token("group", opened.pop(), token.end, inner=inner))
-    return [token for level in levels for token in level]
-
-
-def courses_in(tokens: list[Token]) -> tuple[str, ...]:
-    found = (t.values if t.kind == "course" else courses_in(t.inner) for t in tokens)
-    return tuple(key for keys in found for key in keys)
-
-
-def _course_or_series(keys: tuple[str, ...], start: int, end: int) -> Token:
-    """`MAT 21ABC` is read as `(MAT 21A and MAT 21B and MAT 21C)`."""
-    inner: list[Token] = []
-    for same in zip(*map(series_keys, keys), strict=True):
-        inner += [Token("and", start, end), Token("course", start, end, same)]
-    return inner[1] if len(inner) == 2 else Token("group", start, end, inner=inner[1:])
-
-
-def _with_pairs_joined(text: str, tokens: Iterator[Token]) -> list[Token]:
-    """`ECS 32B/36C` is a choice. `PHY 9A/9B`, or two codes side by side, may mean both."""
-    joined: list[Token] = []
-    for token in tokens:
-        before = [each.kind for each in joined[-2:]]
-        if token.kind == "course" and before[-1:] == ["course"]:
-            joined.append(Token("slash", token.start, token.start))
-        elif token.kind == "course" and before == ["course", "slash"]:
-            first = joined[-2]
-            numbers = {code.number for code in map(parse_code, first.values + token.values) if code}
-            if text[token.start].isdigit() and len(numbers) > 1:
-                joined[-2:] = [Token("course", first.start, token.end, first.values + token.values)]
-                continue
-        joined.append(token)
-    return joined
-
-
-def _flat(text: str) -> Iterator[Token]:
-    subjects: list[str] = []
-    for match in _TOKEN.finditer(text):
-        kind = (match.lastgroup or "")[1:]
-        if kind == "course":
-            subjects = match["subjects"].split("/")
-        if kind in ("course", "bare") and subjects:
-            keys = tuple(course_key(each + (match["number"] or match[0])) for each in subjects)
-            yield _course_or_series(keys, *match.span())
-            continue
-        if kind in ("word", "bare"):
-            kind, subjects = "word", []
-        grade = match["leading"] or match["shared"] or match["own"]
-        yield Token(kind, *match.span(), (grade,) if grade else ())
-
-
-# Reads the catalog's words as a tree. Whatever it cannot be sure of becomes a `Condition`.
 
 LONGEST_TEXT = 5_000
 
 _MOST_ALTERNATIVES = 8
-_JOINS = ("or", "and", "comma", "slash")
-_NOTHING = AllOf()
+JOINS = ("or", "and", "comma", "slash", "beside")
+GRADES = ("grade", "grade_before", "grade_for_all")
+_TERMS = (*GRADES, "allowed", "together")
 _PAGE_FURNITURE = re.compile(r"\b(?:Learning Activities|Grade Mode|General Education):.*")
 _ADVICE = re.compile(
     r"(?i)\b(?:recommend(?:ed)?|encouraged?|preferred|preferable|desirable|helpful|suggested)\b"
@@ -178,9 +55,28 @@ _WAY_ROUND = re.compile(
 _CHANGES_THE_SENSE = re.compile(
     r"(?i)\b(?:such as|e\.?g|i\.?e|example|other than|not|no|except|including|following)\b|:"
 )
-_ONE_FROM = re.compile(r"(?i)(?:any )?one (?:course )?(?:from|of)(?: the following)? ?:?")
+_STANDING = re.compile(r"(?i)(sophomore|junior|upper[ -]division|senior) (?:class )?standing")
+_UNITS_FOR_STANDING = {"sophomore": 45, "junior": 90, "upper": 90, "senior": 135}
 _SEVERAL = re.compile(r"(?i)\b(?:two|three|four|\d|courses|year|series|sequence|completion|if)\b")
 _Operand = list[Token]
+
+
+@dataclass(frozen=True, repr=False)
+class Prerequisites:
+    text: str
+    """The original words."""
+    tree: Requirement
+    ways_round: tuple[str, ...]
+    """Such as "consent of instructor". They never change a verdict."""
+
+    def __repr__(self) -> str:
+        lines = [
+            say("Catalog: ", "课程目录：") + (self.text or say("none shown", "未列出")),
+            say("Read as: ", "解读为：") + str(self.tree),
+        ]
+        if self.ways_round:
+            lines.append(say("Ways round: ", "变通办法：") + "; ".join(self.ways_round))
+        return "\n".join(lines)
 
 
 def parse(text: str | None) -> Prerequisites:
@@ -194,14 +90,24 @@ def parse(text: str | None) -> Prerequisites:
                 f"请提供一段文本，最多 {LONGEST_TEXT:,} 个字符。",
             )
         )
-    plain = " ".join(unicodedata.normalize("NFKC", html.unescape(text)).split())
-    plain = _PAGE_FURNITURE.sub("", re.sub("[−–‑]", "-", re.sub("[\u200b\ufeff]", "", plain)))
-    parser = _Parser(plain)
-    tree = _NOTHING if plain.lower().strip(".") == "none" else parser.clauses(tokenize(plain))
+    words = _PAGE_FURNITURE.sub("", tidied(text))
+    parser = Parser(words)
+    tree = NOTHING if words.lower().strip(".") == "none" else parser.clauses(tokenize(words))
     return Prerequisites(text.strip(), tree, tuple(dict.fromkeys(parser.ways_round)))
 
 
-class _Parser:
+@functools.lru_cache(maxsize=50_000)
+def read_prerequisites(text: str | None) -> Prerequisites:
+    """Parsed once, for every plan and student. A text that is too long or deep is one condition."""
+    try:
+        return parse(text)
+    except InvalidArgumentError:
+        return Prerequisites(text or "", Condition(f"{(text or '')[:200]}…"), ())
+
+
+class Parser:
+    """Reads the tokens of one text."""
+
     def __init__(self, text: str) -> None:
         self._text = text
         self.ways_round: list[str] = []
@@ -211,7 +117,7 @@ class _Parser:
         parts: list[Requirement] = []
         alternatives = 0
         for clause in self._split_clauses(tokens):
-            rest = clause[1:] if clause[0].kind in _JOINS else clause
+            rest = clause[1:] if clause[0].kind in JOINS else clause
             if clause[0].kind != "or" or not parts or _ADVICE.search(self._words(rest)):
                 parts.append(self._clause(rest))
             elif self._is_way_round(rest):
@@ -224,13 +130,13 @@ class _Parser:
                 of_all = _any([_all(parts), other])
                 of_last = _all([*parts[:-1], _any([parts[-1], other])])
                 parts = [Unclear((of_all, of_last)) if len(parts) > 1 else of_all]
-            parts = [part for part in parts if part is not _NOTHING]
+            parts = [part for part in parts if part is not NOTHING]
         return _all(parts)
 
     def _split_clauses(self, tokens: list[Token]) -> list[list[Token]]:
         """Advice after a demand, as in "X required, Y recommended", is a clause of its own."""
         clauses = []
-        for clause in _split(tokens, ["stop"])[0]:
+        for clause in split(self._with_choices_whole(tokens), ["stop"])[0]:
             cuts = [
                 at
                 for at, token in enumerate(clause)
@@ -241,9 +147,23 @@ class _Parser:
             clauses += [clause[: cuts[-1]], clause[cuts[-1] + 1 :]] if cuts else [clause]
         return [clause for clause in clauses if clause]
 
+    def _with_choices_whole(self, tokens: list[Token]) -> list[Token]:
+        """In "two of the following: X; Y; Z" the semicolons part options, and end no clause."""
+        runs, result = split(tokens, ["stop"])[0], []
+        stops = [token for token in tokens if token.kind == "stop"]
+        is_listing = False
+        for run, stop, following in zip(runs, stops, runs[1:], strict=False):
+            choices = [at for at, token in enumerate(run) if token.kind == "choice"]
+            if choices:
+                is_listing = _is_one_option(run[choices[-1] + 1 :])
+            option = following[1:] if following and following[0].kind in JOINS else following
+            is_listing = is_listing and self._words([stop]) == ";" and _is_one_option(option)
+            result += [*run, replace(stop, kind="comma") if is_listing else stop]
+        return result + runs[-1]
+
     def _after_way_round(self, tokens: list[Token]) -> Requirement:
         """In "or equivalent, graduate standing", the standing may be asked of everyone."""
-        operands, joins = _split(tokens, ["and", "comma"])
+        operands, joins = split(tokens, ["and", "comma"])
         extra = [
             each
             for each in operands[1:]
@@ -253,8 +173,8 @@ class _Parser:
         ]
         self.ways_round.append(self._words(tokens))
         if not joins or not extra:
-            return _NOTHING
-        return Unclear((Condition(self._words(extra[0])), _NOTHING))
+            return NOTHING
+        return Unclear((Condition(self._words(extra[0])), NOTHING))
 
     def _clause(self, tokens: list[Token]) -> Requirement:
         own_words = " ".join(self._words([t]) for t in tokens if t.kind not in ("group", "allowed"))
@@ -262,40 +182,117 @@ class _Parser:
             return self._list(tokens)
         if _INSISTS.search(own_words):
             return self._opaque(tokens)
-        named = [Course(key) for key in dict.fromkeys(courses_in(tokens))]
+        named = [Course(key) for key in dict.fromkeys(keys_in(tokens))]
         either = any(token.kind == "or" for token in tokens)
         return Recommended((_any if either else _all)(named) if named else self._opaque(tokens))
 
     def _list(self, tokens: list[Token]) -> Requirement:
         if not tokens:
-            return _NOTHING
+            return NOTHING
         if introduced := self._introduced_list(tokens):
             return introduced
         tokens, shared = _without_shared_terms(_unwrapped(tokens))
-        operands, joins = _split(tokens, _JOINS)
+        if (read := self._with_choices_read(tokens)) is None:
+            return self._opaque(tokens)
+        tokens = read
+        operands, joins = split(tokens, JOINS)
         if "or" in joins:
             # "X or equivalent of Y or Z": the way round runs to the end.
             for at in range(1, len(operands)):
                 if joins[at - 1] == "or" and self._is_way_round(operands[at]):
                     before = tokens[: tokens.index(operands[at][0])]
                     tail = tokens[len(before) :]
-                    if not courses_in(operands[at]) and courses_in(tail):
+                    if not keys_in(operands[at]) and keys_in(tail):
                         break
                     head = self._joined(
                         before, *_tidy(operands[:at], joins[: at - 1]), ends_in_or=True
                     )
-                    return _with(_all([head, self._after_way_round(tail)]), shared)
-        return _with(self._joined(tokens, *self._without_ways_round(operands, joins)), shared)
+                    return with_terms(_all([head, self._after_way_round(tail)]), shared)
+        return with_terms(self._joined(tokens, *self._without_ways_round(operands, joins)), shared)
+
+    def _with_choices_read(self, tokens: list[Token]) -> list[Token] | None:
+        """Each choice, with its options, as one group. None if one is not understood."""
+        starts = [at for at, token in enumerate(tokens) if token.kind == "choice"]
+        if not any(keys_in(tokens[at:]) for at in starts[:1]):
+            return tokens
+        result = tokens[: starts[0]]
+        for start, following in itertools.pairwise([*starts, len(tokens)]):
+            end = self._end_of_options(tokens, start, following)
+            tree = self.choice(tokens[start], tokens[start + 1 : end])
+            if tree is None:
+                return None
+            span, inner = (tokens[start].start, tokens[end - 1].end), tokens[start:end]
+            result += [Token("group", *span, inner=inner, tree=tree), *tokens[end:following]]
+        return result
+
+    def _end_of_options(self, tokens: list[Token], start: int, limit: int) -> int:
+        """They run up to the next choice, or to a way round such as "or consent"."""
+        ors = (at for at in range(start, limit) if tokens[at].kind == "or")
+        end = next((at for at in ors if self._is_way_round(tokens[at + 1 : limit])), limit)
+        while tokens[end - 1].kind in JOINS:
+            end -= 1
+        return end
+
+    def choice(self, choice: Token, tokens: list[Token]) -> Requirement | None:
+        """ "Two of" or "12 units from", with its options. None unless all are understood."""
+        count, is_of_units = int(choice.values[0]), choice.values[1] == "units"
+        tokens, shared = _without_shared_terms(tokens)
+        options = [self.courses(each) for each in self._options(tokens) if each]
+        parts = tuple(with_terms(option, shared) for option in options if option is not None)
+        if not parts or len(parts) < len(options):
+            return None
+        if not is_of_units:
+            return AtLeast(count, parts, spends=True) if count <= len(parts) else None
+        is_flat = all(isinstance(part, Course) for part in parts)
+        return AtLeast(count, parts, "units", spends=True) if is_flat else None
+
+    def _options(self, tokens: list[Token]) -> list[list[Token]]:
+        """None at all where it is unclear how the list divides."""
+        kinds = [token.kind for token in tokens]
+        if "item" in kinds:
+            return list(map(_trimmed, split(tokens, ["item"])[0]))
+        by_or = list(map(_trimmed, split(tokens, ["or"])[0]))
+        if "and" in kinds and "or" in kinds:
+            # "X and Y or Z" offers a pair. "X or Y and Z" may ask for Z besides.
+            has_and = [any(token.kind == "and" for token in each) for each in by_or]
+            return by_or if all(has_and) or (has_and[0] and "comma" not in kinds) else []
+        if kinds.count("and") > 1:
+            return []
+        if "comma" not in kinds or "or" not in kinds:
+            return split(tokens, ["or", "and", "comma", "beside"])[0]
+        is_shouted = any(token.kind == "or" and self._words([token]) == "OR" for token in tokens)
+        if is_shouted and any(token.kind == "comma" for token in by_or[-1]):
+            return by_or  # "X, Y OR Z, W"
+        # Only the last "or" parts options. An earlier one offers two forms of one.
+        *options, last = split(tokens, ["comma"])[0]
+        return [*map(_trimmed, options), *split(last, ["or"])[0]]
+
+    def courses(self, tokens: list[Token]) -> Requirement | None:
+        """A list in which every word is understood, or else None.
+
+        Items that stand side by side, or in a list that ends with ", and", are each required.
+        """
+        pairs = [(one.kind, other.kind) for one, other in itertools.pairwise(tokens)]
+        commas_mean_and = ("comma", "and") in pairs and ("comma", "or") not in pairs
+        stops = ("beside", "item", "comma") if commas_mean_and else ("beside", "item")
+        parted: list[Token] = []
+        for token in _with_alternatives_grouped(tokens):
+            is_operand = token.kind in ("course", "group") and keys_in([token])
+            if is_operand and parted and parted[-1].kind in ("course", "group"):
+                parted.append(Token("stop", token.start, token.start))
+            parted.append(replace(token, kind="stop") if token.kind in stops else token)
+        ways_round = len(self.ways_round)
+        tree = self.clauses(parted)
+        found = [leaf for leaf, _ in leaves(tree)]
+        is_plain = all(isinstance(leaf, Course) for leaf in found)
+        return tree if found and is_plain and ways_round == len(self.ways_round) else None
 
     def _introduced_list(self, tokens: list[Token]) -> Requirement | None:
-        """ "One course from X, Y", or "a course in ecology, such as X or Y"."""
+        """As in "a course in ecology, such as X or Y"."""
         lead = list(itertools.takewhile(lambda token: token.kind == "word", tokens))
         rest = tokens[len(lead) :]
         if not lead or not rest:
             return None
-        has_and = any(token.kind == "and" for token in rest)
-        if _ONE_FROM.fullmatch(self._words(lead)) and _is_plain_list(rest) and not has_and:
-            return _any([Course(key) for key in courses_in(rest)])
         if len(rest) == 1 and rest[0].inner:
             rest = rest[0].inner
         rest = rest[1:] if rest[0].kind == "comma" else rest
@@ -305,7 +302,7 @@ class _Parser:
         if _SEVERAL.search(described) or _CHANGES_THE_SENSE.search(described):
             return None
         # An example will do; so may a course that we cannot recognise.
-        named = [Course(key) for key in courses_in(rest)]
+        named = [Course(key) for key in keys_in(rest)]
         is_a_choice = len(named) == 1 or {t.kind for t in rest} & {"or", "and"} == {"or"}
         examples = _any(named) if is_a_choice else Unclear((_all(named), _any(named)))
         return _any([examples, Condition(described)])
@@ -330,8 +327,8 @@ class _Parser:
         ends_in_or: bool = False,
     ) -> Requirement:
         if not operands:
-            return _NOTHING
-        if not courses_in(tokens):
+            return NOTHING
+        if not keys_in(tokens):
             return self._opaque([operands[0][0], operands[-1][-1]])
         parts = [self._operand(each) for each in operands]
         for part in parts:
@@ -364,20 +361,22 @@ class _Parser:
                 self.ways_round.append(self._words(token.inner))
             else:
                 return self._opaque(tokens)
-        node = self.clauses(head.inner) if head.inner else _any([Course(k) for k in head.values])
-        return _all([_with(node, terms), *remarks])
+        node = head.tree or self.clauses(head.inner)
+        if head.kind == "course":
+            node = _any([Course(key) for key in head.values])
+        return _all([with_terms(node, terms), *remarks])
 
     def _is_way_round(self, tokens: list[Token]) -> bool:
         return bool(_WAY_ROUND.match(self._words(tokens)))
 
-    def _opaque(self, tokens: list[Token]) -> Condition:
-        return Condition(self._words(tokens), courses_in(tokens))
+    def _opaque(self, tokens: list[Token]) -> Condition | Standing:
+        words = self._words(tokens)
+        if standing := _STANDING.fullmatch(words):
+            return Standing(words, _UNITS_FOR_STANDING[re.split("[ -]", standing[1].lower())[0]])
+        return Condition(words, keys_in(tokens))
 
     def _words(self, tokens: Sequence[Token]) -> str:
         return self._text[tokens[0].start : tokens[-1].end] if tokens else ""
-
-
-_TERMS = ("grade", "grade_before", "grade_for_all", "allowed", "together")
 
 
 def _is_plain_list(tokens: list[Token]) -> bool:
@@ -393,7 +392,7 @@ def _term(token: Token) -> dict[str, Any]:
 
 def _without_shared_terms(tokens: list[Token]) -> tuple[list[Token], dict[str, Any]]:
     """ "C or better in X and Y" and "X or Y with a C or better" speak of the whole list."""
-    if sum(token.kind in _TERMS for token in tokens) == 1 and courses_in(tokens):
+    if sum(token.kind in _TERMS for token in tokens) == 1 and keys_in(tokens):
         if tokens[0].kind in ("grade_before", "allowed", "together"):
             return tokens[1:], _term(tokens[0])
         if tokens[-1].kind in ("grade_for_all", "together"):
@@ -407,14 +406,27 @@ def _unwrapped(tokens: list[Token]) -> list[Token]:
     return [*tokens[:-1], *last] if len(tokens) > 1 and last and last[0].kind == "or" else tokens
 
 
-def _split(tokens: list[Token], kinds: Collection[str]) -> tuple[list[_Operand], list[str]]:
-    operands: list[_Operand] = [[]]
+def _with_alternatives_grouped(tokens: list[Token]) -> list[Token]:
+    """ "X (or Y)" is "(X or Y)"."""
+    grouped: list[Token] = []
     for token in tokens:
-        if token.kind in kinds:
-            operands.append([])
+        if token.inner and token.inner[0].kind == "or" and grouped and grouped[-1].kind == "course":
+            first = grouped.pop()
+            grouped.append(Token("group", first.start, token.end, inner=[first, *token.inner]))
         else:
-            operands[-1].append(token)
-    return operands, [token.kind for token in tokens if token.kind in kinds]
+            grouped.append(token)
+    return grouped
+
+
+def _is_one_option(tokens: list[Token]) -> bool:
+    starts_with_a_course = bool(tokens) and bool(keys_in(tokens[:1]))
+    return starts_with_a_course and not any(token.kind in JOINS for token in tokens)
+
+
+def _trimmed(tokens: list[Token]) -> list[Token]:
+    """Without the connectives and stops at either end."""
+    kept = [at for at, token in enumerate(tokens) if token.kind not in (*JOINS, "stop")]
+    return tokens[kept[0] : kept[-1] + 1] if kept else []
 
 
 def _tidy(operands: list[_Operand], joins: list[str]) -> tuple[list[_Operand], list[str]]:
@@ -439,7 +451,9 @@ def _combined(parts: list[Requirement], joins: list[str]) -> Requirement:
     if set(joins) == {"or"}:
         return _any(parts)
     readings = [
-        _all([_any(run) for run in _runs(parts, joins, cut_at=("and", "comma", "slash"))]),
+        _all(
+            [_any(run) for run in _runs(parts, joins, cut_at=("and", "comma", "slash", "beside"))]
+        ),
         _any([_all(run) for run in _runs(parts, joins, cut_at=("or",))]),
         _all([_any(run) for run in _runs(parts, joins, cut_at=("and", "comma"))]),
     ]
@@ -460,32 +474,31 @@ def _runs(
 
 
 def _all(parts: Sequence[Requirement]) -> Requirement:
-    kept = tuple(part for part in parts if part is not _NOTHING)
-    return AllOf(kept) if len(kept) > 1 else next(iter(kept), _NOTHING)
+    """A course that is asked for by name does not also fill a choice such as "two of"."""
+    choices = [part for part in parts if isinstance(part, AtLeast) and part.spends]
+    if not choices:
+        return all_of(parts)
+    return all_of([all_of(part for part in parts if part not in choices), *choices], spends=True)
 
 
 def _any(parts: Sequence[Requirement]) -> Requirement:
     """Advice is no alternative: it would make the whole choice met."""
-    kept = tuple(p for p in parts if p is not _NOTHING and not isinstance(p, Recommended))
-    choice = AnyOf(kept) if len(kept) > 1 else next(iter(kept), _NOTHING)
-    return _all([choice, *(part for part in parts if isinstance(part, Recommended))])
+    advice = [part for part in parts if isinstance(part, Recommended)]
+    kept = [part for part in parts if part is not NOTHING and part not in advice]
+    return all_of([any_of(kept) if kept else NOTHING, *advice])
 
 
-def _with(node: Requirement, terms: dict[str, Any]) -> Requirement:
+def with_terms(tree: Requirement, terms: dict[str, Any]) -> Requirement:
     """Gives a minimum grade or a timing to every course that has none of its own."""
-    done: dict[Requirement, Requirement] = {_NOTHING: _NOTHING}
+    if not terms:
+        return tree
+    advised = {leaf for leaf, role in leaves(tree) if role == "recommended"}
 
-    def visit(node: Requirement) -> Requirement:
-        if node not in done:
-            match node:
-                case Course():
-                    done[node] = replace(
-                        node, **{k: getattr(node, k) or v for k, v in terms.items()}
-                    )
-                case AllOf() | AnyOf():
-                    done[node] = replace(node, parts=tuple(map(visit, node.parts)))
-                case Unclear():
-                    done[node] = Unclear(tuple(map(visit, node.readings)))
-        return done.get(node, node)
+    def change(node: Requirement) -> Requirement:
+        if isinstance(node, Pool):
+            return replace(node, minimum=node.minimum or terms.get("minimum"))
+        if not isinstance(node, Course) or node in advised:
+            return node
+        return replace(node, **{name: getattr(node, name) or terms[name] for name in terms})
 
-    return visit(node) if terms else node
+    return changed(tree, change)

@@ -1,0 +1,273 @@
+"""The columns of a plan, of the lists of courses that come next, and of a roster."""
+
+from dataclasses import replace
+from typing import Literal
+
+from ..core.columns import (
+    COURSE,
+    DERIVED,
+    PREREQUISITES,
+    STUDENT,
+    TITLE,
+    UNITS,
+    Column,
+    Kind,
+    Schema,
+)
+from ..core.language import Phrase
+
+_TEXT = Kind.TEXT
+_AS_IT_IS = Phrase("{value}", "{value}")
+_COURSES = Phrase("{value} course{s}", "{value} 门课")
+
+_UNITS = replace(UNITS, kind=Kind.NUMBER, meaning="The catalog's; of a range, the fewest")
+_MINIMUM = Column(
+    "minimum_grade",
+    _TEXT,
+    "The lowest grade in it that lets the plan go on",
+    label=Phrase("Lowest grade", "最低成绩"),
+    wording=Phrase("{value} or better needed", "需要 {value} 或以上"),
+    measure="grade",
+)
+_STATUS = Column(
+    "status",
+    _TEXT,
+    "Of its prerequisites, as `pf.prerequisites.check` gives it",
+    label=Phrase("Prerequisites met?", "是否满足先修要求"),
+    choices={
+        "met": Phrase("its prerequisites are met", "已满足先修要求"),
+        "conditional": Phrase(
+            "its prerequisites are met if the courses in progress are passed",
+            "在修课程通过后即满足先修要求",
+        ),
+        "unknown": Phrase(
+            "it has a condition that we cannot judge", "其先修要求中有我们无法判断的条件"
+        ),
+        "unmet": Phrase("its prerequisites are not all met", "尚未满足全部先修要求"),
+    },
+)
+_REASONS = Column(
+    "reasons", _TEXT, "Why it has that status", label=Phrase("Why", "原因"), wording=_AS_IT_IS
+)
+
+PLAN = Schema(
+    DERIVED,
+    (
+        Column(
+            "term",
+            _TEXT,
+            "Such as `Winter 2027`",
+            label=Phrase("Term", "学期"),
+            wording=Phrase("planned for {value}", "排在 {value}"),
+            measure="when",
+        ),
+        COURSE,
+        _UNITS,
+        Column("why", _TEXT, "Why it is there", label=Phrase("Why", "原因"), wording=_AS_IT_IS),
+        TITLE,
+        Column(
+            "assumes",
+            _TEXT,
+            "What the row takes for granted, a sentence a line",
+            label=Phrase("Assumes", "前提假设"),
+            wording=_AS_IT_IS,
+        ),
+        Column(
+            "rule",
+            _TEXT,
+            "The words of the catalog or of the major's rule that ask for it",
+            label=Phrase("The rule", "依据"),
+            prose=True,
+        ),
+        PREREQUISITES,
+        Column(
+            "needs",
+            _TEXT,
+            "The courses in the plan that meet its prerequisites, with commas between",
+            label=Phrase("Comes after or with", "先修或同修"),
+        ),
+        _MINIMUM,
+        Column(
+            "on_chain",
+            Kind.FLAG,
+            "It is on the longest chain of prerequisites",
+            label=Phrase("On the longest chain", "是否在最长链上"),
+            choices={
+                True: Phrase("on the longest chain", "在最长的先修链上"),
+                False: Phrase("not on the longest chain", "不在最长的先修链上"),
+            },
+        ),
+        Column(
+            "change",
+            _TEXT,
+            "What a what-if did to it: `added`, `moved`, `failed` or `repeated`",
+            label=Phrase("Change", "变化"),
+            choices={
+                "added": Phrase("added", "新增"),
+                "moved": Phrase("moved from {was}", "从 {was} 移来"),
+                "failed": Phrase("failed", "不及格"),
+                "repeated": Phrase("taken again", "重修"),
+            },
+        ),
+        Column("was", _TEXT, "The term that it moved from", label=Phrase("Was in", "原学期")),
+        Column(
+            "gpa",
+            Kind.NUMBER,
+            "The mean of its letter grades in the grade files",
+            label=Phrase("Official GPA", "官方平均绩点"),
+            wording=Phrase("an official class GPA of {value}", "官方平均绩点 {value}"),
+            measure="gpa",
+            unit="grade points",
+        ),
+        Column(
+            "graded",
+            Kind.INTEGER,
+            "Letter grades behind `gpa`",
+            label=Phrase("Letter grades", "字母成绩人数"),
+            wording=Phrase("{value} letter grade{s}", "{value} 个字母成绩"),
+            measure="count",
+            unit="count",
+        ),
+        Column(
+            "best_professor",
+            _TEXT,
+            "Of those reviewed in it lately, the one with the highest pooled rating",
+            label=Phrase("Best-rated recent professor", "近期评分最高的教授"),
+        ),
+        Column(
+            "best_rating",
+            Kind.NUMBER,
+            "That professor's mean rating in this course, 1 to 5",
+            label=Phrase("Their rating", "该教授的评分"),
+            wording=Phrase(
+                "{best_professor} is rated {value} of 5",
+                "{best_professor} 的评分为 {value}（满分 5）",
+            ),
+            measure="rating",
+            unit="of five",
+        ),
+        Column(
+            "best_n",
+            Kind.INTEGER,
+            "Ratings behind `best_rating`",
+            label=Phrase("Ratings", "评分条数"),
+            wording=Phrase("{value} rating{s}", "{value} 条评分"),
+            measure="count",
+            unit="count",
+        ),
+    ),
+    shown=("term", "course", "units", "why", "assumes", "change"),
+    fact=("term", "units", "why", "assumes"),
+    counted=_COURSES,
+)
+
+NEXT_COURSES = Schema(
+    DERIVED,
+    (
+        COURSE,
+        TITLE,
+        _UNITS,
+        _STATUS,
+        Column(
+            "builds_on",
+            _TEXT,
+            "The courses of the record that its prerequisites name",
+            label=Phrase("Builds on", "以哪些课为基础"),
+        ),
+        PREREQUISITES,
+        _REASONS,
+    ),
+    fact=("title", "units", "status", "prerequisites"),
+    counted=_COURSES,
+)
+
+UNLOCKS = Schema(
+    DERIVED,
+    (
+        COURSE,
+        TITLE,
+        _UNITS,
+        Column(
+            "role",
+            _TEXT,
+            "Whether the course asked about is `required` for it, or an `alternative`",
+            label=Phrase("Role", "作用"),
+            choices={
+                "required": Phrase("it requires {after}", "必须先修 {after}"),
+                "alternative": Phrase("{after} is one way into it", "{after} 是可选的先修课之一"),
+            },
+        ),
+        Column("after", _TEXT, "The course asked about", label=Phrase("After", "先修课")),
+        replace(_MINIMUM, meaning="The grade that it asks for in `after`"),
+        replace(_STATUS, meaning="Of its prerequisites, once `after` is added to the record"),
+        PREREQUISITES,
+        _REASONS,
+    ),
+    fact=("title", "role", "prerequisites"),
+    counted=_COURSES,
+)
+
+
+Status = Literal["no plan", "at risk", "unknown", "on track", "no course left"]
+"""Those who most need an advisor come first."""
+
+STATUSES: dict[Status, Phrase] = {
+    "no plan": Phrase("no plan reaches the goal", "没有可行的计划"),
+    "at risk": Phrase("something is at risk", "存在风险"),
+    "unknown": Phrase("some rows could not be read", "有些行未能识别"),
+    "on track": Phrase("no risk found", "未发现风险"),
+    "no course left": Phrase("no course is left to take", "没有还需修读的课程"),
+}
+
+
+def _column(name: str, meaning: str, en: str, zh: str, kind: Kind = Kind.TEXT) -> Column:
+    return Column(name, kind, meaning, label=Phrase(en, zh))
+
+
+ROSTER = Schema(
+    STUDENT,
+    (
+        Column(
+            "student",
+            Kind.TEXT,
+            "The name, or else the id",
+            label=Phrase("Student", "学生"),
+            privacy="personal",
+        ),
+        Column(
+            "status",
+            Kind.TEXT,
+            "`no plan`, `at risk`, `unknown` (it has bad rows), `on track` or `no course left`",
+            label=Phrase("Status", "状态"),
+            choices=STATUSES,
+        ),
+        _column("remaining", "The courses left, in the plan's order", "Left", "还需修读"),
+        _column("at_risk", "What could go wrong, a line each", "At risk", "风险"),
+        _column(
+            "earliest_finish",
+            "The term of the last course left",
+            "Earliest finish",
+            "最早完成学期",
+        ),
+        _column("terms_left", "Until then", "Terms left", "还需学期数", Kind.INTEGER),
+        _column("units_left", "Of those courses", "Units left", "还需学分", Kind.NUMBER),
+        _column("assumes", "What the finish counts on, a line each", "It assumes", "前提"),
+        _column(
+            "not_judged",
+            "The rule's clauses that a record cannot settle, a line each",
+            "Not judged",
+            "未作判断",
+        ),
+        _column("record_gpa", "Of the courses in the file", "GPA", "绩点", Kind.NUMBER),
+        _column(
+            "bad_rows",
+            "Rows left out that are, or may be, this student's",
+            "Rows not read",
+            "未能识别的行数",
+            Kind.INTEGER,
+        ),
+        _column("student_id", "Or the e-mail address", "Student id", "学号"),
+    ),
+    shown=("student", "status", "remaining", "at_risk", "earliest_finish"),
+    counted=Phrase("{value} student{s}", "{value} 名学生"),
+)
