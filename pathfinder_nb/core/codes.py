@@ -153,7 +153,8 @@ _FULL_CODE = re.compile(
 _BARE_NUMBER = re.compile(rf"(?<![a-z0-9])(?<![0-9]\.){_NUMBER}", re.IGNORECASE)
 _NEXT_LETTER = re.compile(r"/([a-e])(?![a-z0-9+-])", re.IGNORECASE)
 _COUNTED = re.compile(
-    r" ?(?:(?:classes|courses|hours|people|students|or more)\b|[条个位分门])", re.IGNORECASE
+    r" ?(?:(?:classes|courses|hours|people|students|or (?:more|above|better|higher))\b|[条个位分门])",
+    re.IGNORECASE,
 )
 _JOINER = r"[,;/&+、和或与及跟]|(?<![a-z])(?:and|or|vs\.?|than|through|either|both)(?![a-z])"
 _GRADE_ASKED = r"(?-i:[A-D][+-]?) or (?:better|higher|above)"

@@ -148,7 +148,7 @@ def assigned(node: AtLeast, price: Price) -> AtLeast:
     levels = Levels(program, buy)
     program.at_most(program.one, levels.of(node))
     costs = [
-        ((price(leaf) or 0) + _TIE_BREAK * place / len(bought), variable)
+        ((price(leaf) or 0) + _TIE_BREAK * math.sqrt(place / len(bought)), variable)
         for place, (leaf, variable) in enumerate(bought.items())
     ]
     for place, part in enumerate(node.parts):

@@ -237,13 +237,16 @@ class Parser:
         """ "Two of" or "12 units from", with its options. None unless all are understood."""
         count, is_of_units = int(choice.values[0]), choice.values[1] == "units"
         tokens, shared = _without_shared_terms(tokens)
+        if len(tokens) == 1 and tokens[0].inner:
+            tokens = tokens[0].inner
         options = [self.courses(each) for each in self._options(tokens) if each]
         parts = tuple(with_terms(option, shared) for option in options if option is not None)
         if not parts or len(parts) < len(options):
             return None
         if not is_of_units:
             return AtLeast(count, parts, spends=True) if count <= len(parts) else None
-        is_flat = all(isinstance(part, Course) for part in parts)
+        # "6 units of MIC 199" is one course taken again and again, which we do not follow.
+        is_flat = len(parts) > 1 and all(isinstance(part, Course) for part in parts)
         return AtLeast(count, parts, "units", spends=True) if is_flat else None
 
     def _options(self, tokens: list[Token]) -> list[list[Token]]:

@@ -38,6 +38,8 @@ ENUMERATOR = (
     r"(?:(?<!\S)(?<![A-Z]{3} )(?<!and )(?<!\w, )\(?[1-9a-e][.)](?=\s|$)|\b[Oo]ption \w[:.)])"
 )
 
+# A slip of the catalog's, as in "(ECN 001B or ECN 001 BV)".
+_SPACE_BEFORE_A_SUFFIX = re.compile(r"(?<=[A-Z]{3} \d{3}) (?=[A-Z]{2}\)|[A-Z] is )")
 _ENROLLED = r"concurrent(?:ly)? (?:enroll?(?:ment|ed)|registration)"
 _THESE = (
     rf"(?:the following|these|the)(?: {COUNT})?(?: (?:options|courses|classes|series|sequences))?"
@@ -104,7 +106,7 @@ class Token:
 
 def tidied(text: str) -> str:
     """On one line, with plain characters. Tokens are cut from this."""
-    return " ".join(plain(html.unescape(text)).split())
+    return _SPACE_BEFORE_A_SUFFIX.sub("", " ".join(plain(html.unescape(text)).split()))
 
 
 def count_of(word: str) -> int:
