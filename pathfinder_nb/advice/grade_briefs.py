@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from datetime import UTC, datetime
-
 from ..core.grades import LETTERS
 from ..core.language import Phrase
 from ..core.loop import together
-from ..core.terms import SEASONS, Season, Term, term_of
+from ..core.terms import SEASONS, Season, coming_term, term_of
 from ..sources.grades.columns import NOT_A_SCHEDULE, NOT_TEACHING
 from . import comparisons
 from .comparisons import (
@@ -171,7 +169,6 @@ def _self_reported_column(letter: str) -> str:
 
 # In which terms a course has run, and the chance that it runs in a coming one.
 
-_FIRST_MONTHS: dict[Season, int] = {"winter": 1, "spring": 4, "summer": 7, "fall": 10}
 
 _NO_FILES = Phrase(
     "Our sources cannot say when {courses} is offered, as no grade files are loaded. Look in "
@@ -218,7 +215,7 @@ async def _terms_of_a_course(writer: Writer, course: str, season: Season | None)
     if not isinstance(past, Found):
         return
     if season:
-        likely = await writer.look_up("grades_likely", term=str(_next(season)), course=course)
+        likely = await writer.look_up("grades_likely", term=str(coming_term(season)), course=course)
         for row in rows_of(likely):
             phrase = _NO_SUCH_SEASON if row["probability"] is None else _IN_SEASON
             text = writer.say(phrase, row, course=course, season=writer.say(SEASONS[season]))
@@ -231,10 +228,3 @@ async def _terms_of_a_course(writer: Writer, course: str, season: Season | None)
     writer.paragraph(writer.table(_TERMS_HEADINGS, lines))
     writer.chart("terms_offered", _TERMS_CHART, past)
     writer.notice_once(NOT_A_SCHEDULE)
-
-
-def _next(season: Season) -> Term:
-    """The next term of that season that has not begun."""
-    today = datetime.now(UTC)
-    has_begun = today.month >= _FIRST_MONTHS[season]
-    return Term.of(today.year + 1 if has_begun else today.year, season)

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import itertools
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
-from rapidfuzz.distance import OSA
 
 from ..core.codes import parse_code
 from ..core.errors import NotFoundError
 from ..core.loop import together
+from ..core.names import name_key, slips_between
 from ..evidence.lookups import Sources, lookup_tools
 from .question_words import (
     SENTENCE_ENDS,
@@ -268,13 +267,12 @@ def _forms_of(name: str) -> set[str]:
 
 
 def _is_slip(typed: str, name: str) -> bool:
-    return typed == f"{name}s" or (len(name) >= 9 and OSA.distance(typed, name) <= 1)
+    return typed == f"{name}s" or (len(name) >= 9 and slips_between(typed, name) <= 1)
 
 
 def _letters(text: str) -> str:
     """Without case, accents, spaces, marks or "and"."""
-    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKD", text.casefold()))
-    return "".join(word for word in words if word != "and")
+    return "".join(word for word in name_key(text).split() if word != "and")
 
 
 def _runs(words: Sequence[Word]) -> list[Sequence[Word]]:

@@ -12,10 +12,8 @@ from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from typing import Any, Generic, TypeVar
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from ..core.codes import FoundCode, find_codes, subject_of
+from ..core.names import slips_between
 from ..core.text import folded
 from .request import fields
 
@@ -274,10 +272,10 @@ class Examples:
             return word
         slips = 2 if len(word.text) >= 9 else 1
         alike = [each for each in self._spellings if each[0] == word.text[0]]
-        near = process.extractOne(word.text, alike, scorer=OSA.distance, score_cutoff=slips)
-        if near is None:
+        near = min(alike, key=lambda each: slips_between(word.text, each), default=None)
+        if near is None or slips_between(word.text, near) > slips:
             return word
-        meaning, value = vocabulary().meanings.single_words.get(near[0], (near[0], ""))
+        meaning, value = vocabulary().meanings.single_words.get(near, (near, ""))
         return replace(word, meaning=meaning, value=value)
 
     def features_of(self, words: Iterable[Word]) -> frozenset[str]:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from ..consultation.board import Refusal, UpdateRequest, decide
 from ..consultation.events import SECTIONS, Conclusion, Ended, Evidence, Updated
 from ..consultation.log import State
+from ..core.codes import find_codes
 from ..core.language import Phrase
 from ..core.loop import in_thread
 from ..core.messages import listed
@@ -29,10 +30,6 @@ def _words(*choices: str) -> re.Pattern[str]:
     return re.compile("|".join(choices), re.IGNORECASE | re.ASCII)
 
 
-_CODE = re.compile(
-    r"(?<![A-Za-z])(?:[A-Z]{2,4}[ -]?\d{1,3}[A-Za-z]{0,2}|[A-Za-z]{3,4} ?\d{1,3}[A-Da-d]"
-    r"|[a-z]{3,4}\d{1,3})(?![A-Za-z\d])"
-)
 _COURSES = r"(?:(?<!of )courses?|class(?:es)?|electives?|GEs?)\b"
 _TEACHERS = r"(?:prof(?:essor)?s?|instructors?|teachers?|lecturers?|sections?)\b"
 _ABOUT_A_FACT = _words(
@@ -51,16 +48,16 @@ _COURTESY = _words(r"\b(?:thanks?|thx|hi|hello|hey|bye|goodbye)\b|谢|你好|您
 
 
 def is_plain_lookup(question: str) -> bool:
-    about_a_fact = _CODE.search(question) and _ABOUT_A_FACT.search(question)
+    about_a_fact = find_codes(question) and _ABOUT_A_FACT.search(question)
     return bool(about_a_fact) and not _FIRST_PERSON.search(question)
 
 
 def is_about_campus(question: str, answer: str) -> bool:
-    if _CODE.search(answer):
+    if find_codes(answer):
         return True
     if _COURTESY.search(question) and not re.search("[?？吗]", question):
         return False
-    asked = any(cue.search(question) for cue in (_CODE, _CAMPUS, _A_NAME))
+    asked = bool(find_codes(question) or _CAMPUS.search(question) or _A_NAME.search(question))
     return asked or (bool(_CAMPUS.search(answer)) and not _COURTESY.search(question))
 
 

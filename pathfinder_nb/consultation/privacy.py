@@ -17,9 +17,10 @@ import pandas as pd
 from pydantic import BaseModel
 
 from ..advice.request import fields
-from ..core.codes import parse_code, usual_key
+from ..core.codes import find_codes, parse_code, usual_key
 from ..core.privacy import output_metadata
 from ..core.queries import Parameter
+from ..core.terms import SEASONS, Term
 from ..core.text import folded
 from ..evidence.lookups import tool_of
 from ..evidence.meanings import columns_of, origins_of, private_columns
@@ -84,9 +85,8 @@ def names_used(text: str, names: Names) -> list[str]:
 
 def courses_in(text: str) -> set[str]:
     """Whatever has the shape of a course code, resolved or not."""
-    words = words_of(text)
-    pieces = (words[at : at + size] for at in range(len(words)) for size in _sizes(words, at))
-    return set(filter(None, map(_course_spelled, pieces)))
+    codes = (code for code in find_codes(text, loosely=True) if code.form != "alone")
+    return {usual_key(key) for code in codes for key in code.keys}
 
 
 def words_of(text: str) -> Words:
@@ -120,10 +120,10 @@ def _course_spelled(words: Words) -> str | None:
 def _vocabulary() -> frozenset[Words]:
     lists = tomllib.loads(files(__package__).joinpath("public_words.toml").read_text("utf-8"))
     describing, asking = (lists[name].split(",") for name in ("describing", "asking"))
-    seasons = {"fall": "秋季", "winter": "冬季", "spring": "春季", "summer": "夏季"}
-    terms = [f"{en} {year},{year}年{zh}" for en, zh in seasons.items() for year in _YEARS]
+    terms = [Term.of(year, season) for season in SEASONS for year in _YEARS]
+    spelled = [term.say(language) for term in terms for language in ("en", "zh")]
     entries = [*describing, *asking, *(f"a {each}" for each in describing)]
-    return frozenset(map(words_of, [*entries, *",".join(terms).split(",")]))
+    return frozenset(map(words_of, [*entries, *spelled]))
 
 
 # What one piece of evidence tells of a student, and which names it resolves.

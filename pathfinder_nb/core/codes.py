@@ -153,7 +153,8 @@ _FULL_CODE = re.compile(
 _BARE_NUMBER = re.compile(rf"(?<![a-z0-9])(?<![0-9]\.){_NUMBER}", re.IGNORECASE)
 _NEXT_LETTER = re.compile(r"/([a-e])(?![a-z0-9+-])", re.IGNORECASE)
 _COUNTED = re.compile(
-    r" ?(?:(?:classes|courses|hours|people|students|or (?:more|above|better|higher))\b|[条个位分门])",
+    r" ?(?:(?:classes|courses|hours|people|students|or (?:more|above|better|higher))\b"
+    r"|[条个位分门])",
     re.IGNORECASE,
 )
 _JOINER = r"[,;/&+、和或与及跟]|(?<![a-z])(?:and|or|vs\.?|than|through|either|both)(?![a-z])"
@@ -225,7 +226,8 @@ def _full_code(match: re.Match[str], known: Collection[str]) -> FoundCode | None
     elif is_counted:
         return None
     elif typed.lower() in _EVERYDAY_WORDS:
-        if typed.lower() not in _SOMETIMES_SUBJECTS or len(match["number"]) == 1:
+        is_a_count = typed.lower() in ("are", "for", "per") and len(match["number"]) == 1
+        if typed.lower() not in _SOMETIMES_SUBJECTS or is_a_count:
             return None
         is_sure = False
     else:

@@ -12,9 +12,8 @@ import unicodedata
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
-import charset_normalizer
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
@@ -35,6 +34,11 @@ TOP_ROWS = 50
 
 _MOST_CELLS = 30_000_000
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# What Excel saves, in English and in Chinese. The last two have no mark by which to know them.
+_GUESSED = {"gb18030": "GBK", "cp1252": "Windows-1252"}
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *_GUESSED)
+
+SEPARATORS = ",;\t|"
 
 
 @dataclass
@@ -45,6 +49,10 @@ class Grid:
     rows: list[list[Any]]
     first_number: int = 1
     """What a person calls the first row."""
+    guessed_encoding: str | None = None
+
+    def numbered_rows(self) -> Iterator[tuple[int, list[str]]]:
+        return enumerate(([*map(cell_text, row)] for row in self.rows), self.first_number)
 
     def top(self) -> list[list[str]]:
         return [[cell_text(cell) for cell in row] for row in self.rows[:TOP_ROWS]]
@@ -62,8 +70,17 @@ class Separated:
     file_name: str
     data: bytes
     separator: str
+    guessed_encoding: str | None
     name: str = ""
     first_number: int = 1
+
+    def numbered_rows(self) -> Iterator[tuple[int, list[str]]]:
+        number = 0
+        try:
+            for number, row in enumerate(self._rows(self._lines(), strict=True), 1):
+                yield number, row
+        except csv.Error:
+            raise self._stray_quote(number + 1) from None
 
     def top(self) -> list[list[str]]:
         try:
@@ -113,13 +130,16 @@ class Separated:
                 for column, place in zip(columns, places, strict=True):
                     column.append(row[place] if place < len(row) else "")
         except csv.Error:
-            raise FileError(
-                say(
-                    f"{self.file_name}, row {number + 1}: a quotation mark is out of place.",
-                    f"{self.file_name} 第 {number + 1} 行：引号的位置不对。",
-                )
-            ) from None
+            raise self._stray_quote(number + 1) from None
         return [pa.array(column, pa.large_string()) for column in columns]
+
+    def _stray_quote(self, number: int) -> FileError:
+        return FileError(
+            say(
+                f"{self.file_name}, row {number}: a quotation mark is out of place.",
+                f"{self.file_name} 第 {number} 行：引号的位置不对。",
+            )
+        )
 
     def _too_many_cells(self, number: int) -> FileError:
         return FileError(
@@ -143,15 +163,56 @@ Sheet = Grid | Separated
 
 def sheets(name: str, data: bytes, largest: int) -> Iterator[Sheet]:
     """A workbook's visible sheets. Separated text gives a sheet for each possible separator."""
-    if data.startswith(_WORKBOOK_MARKS):
+    if is_workbook(data):
         yield from _workbook(name, data, largest)
         return
-    data = _in_utf8(name, data)
-    if re.match(rb'\s*(\[\s*)?\{\s*"', data):
-        yield _records(name, data.decode())
+    data, guessed = in_utf8(name, data)
+    if re.match(rb'\s*+(\[\s*+)?\{\s*+"', data):
+        yield replace(_records(name, data.decode()), guessed_encoding=guessed)
         return
-    for separator in ",;\t|":
-        yield Separated(name, data, separator)
+    for separator in SEPARATORS:
+        yield Separated(name, data, separator, guessed)
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(_WORKBOOK_MARKS)
+
+
+class Utf8(NamedTuple):
+    data: bytes
+    guessed_encoding: str | None
+    """What the file was taken to be in, if that could only be guessed."""
+
+
+def in_utf8(name: str, data: bytes) -> Utf8:
+    if data.isascii() and b"\0" not in data:
+        return Utf8(data, None)
+    import chardet  # late, since most files never need it
+
+    found = chardet.detect(
+        data, max_bytes=len(data), include_encodings=_ENCODINGS, compat_names=False
+    )
+    encoding = found["encoding"]
+    try:
+        if encoding is None or "\0" in (text := data.decode(encoding)):
+            raise damaged(name)
+    except UnicodeError:
+        raise damaged(name) from None
+    return Utf8(text.encode(), _GUESSED.get(encoding))
+
+
+def encoding_notes(name: str, guessed_encoding: str | None) -> list[str]:
+    """A short file fits several encodings, so its reader is told which was taken."""
+    if guessed_encoding is None:
+        return []
+    return [
+        say(
+            f"{name} is not in UTF-8, and was read as {guessed_encoding}. If any letters look "
+            "wrong, save it again as CSV UTF-8, or as xlsx.",
+            f"{name} 不是 UTF-8 编码，已按 {guessed_encoding} 读取。如有乱码，请另存为 "
+            "CSV UTF-8 或 xlsx。",
+        )
+    ]
 
 
 def cell_text(cell: object) -> str:
@@ -176,16 +237,6 @@ def _text_array(cells: list[Any]) -> pa.Array:
     except (pa.ArrowException, UnicodeError, OverflowError):
         pass
     return pa.array([cell_text(cell).encode(errors="replace") for cell in cells], pa.large_string())
-
-
-def _in_utf8(name: str, data: bytes) -> bytes:
-    if data.isascii() and b"\0" not in data:
-        return data
-    encodings = ["utf_8", "utf_16", "gb18030", "cp1252"]
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=1).best()
-    if decoded is None:
-        raise damaged(name)
-    return str(decoded).encode()
 
 
 def _records(name: str, text: str) -> Grid:
@@ -301,6 +352,8 @@ class Table:
     """The file's own heading for each of those columns."""
     ignored: tuple[str, ...]
     """The headings of the columns that were left out."""
+    notes: tuple[str, ...]
+    """What the user must be told of how the file was read."""
 
     @functools.cached_property
     def frame(self) -> pd.DataFrame:
@@ -362,7 +415,8 @@ def read_tables(file: File, layout: Layout) -> list[Table]:
 
 
 @functools.lru_cache(maxsize=4096)
-def _spelling(heading: str) -> str:
+def bare_heading(heading: str) -> str:
+    """Without letter case, width, spaces or punctuation."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", heading).casefold())
 
 
@@ -372,7 +426,7 @@ def _header(sheet: Sheet, layout: Layout) -> _Header | None:
     for row, cells in enumerate(sheet.top()):
         if not any(cell.strip() for cell in cells):
             continue
-        places = _places(cells, layout)
+        places = places_of(cells, layout.headings)
         choices = ((need,) if isinstance(need, str) else need for need in layout.required)
         missing = [names[0] for names in choices if places.keys().isdisjoint(names)]
         candidates.append(_Header(sheet, row, cells, places, missing))
@@ -381,13 +435,14 @@ def _header(sheet: Sheet, layout: Layout) -> _Header | None:
     return max(candidates, key=lambda header: header.fit, default=None)
 
 
-def _places(cells: list[str], layout: Layout) -> dict[str, int]:
-    spelled = {_spelling(cell[:80]): place for place, cell in reversed(list(enumerate(cells)))}
+def places_of(cells: Sequence[str], headings: Mapping[str, Sequence[str]]) -> dict[str, int]:
+    """Where each of a layout's `headings` stands in a row, if it does."""
+    spelled = {bare_heading(cell[:80]): place for place, cell in reversed(list(enumerate(cells)))}
     places = {}
-    for name, spellings in layout.headings.items():
+    for name, spellings in headings.items():
         for spelling in (*spellings, name):
-            if _spelling(spelling) in spelled:
-                places[name] = spelled.pop(_spelling(spelling))
+            if bare_heading(spelling) in spelled:
+                places[name] = spelled.pop(bare_heading(spelling))
                 break
     return places
 
@@ -416,7 +471,8 @@ def _table(file_name: str, header: _Header, layout: Layout) -> Table:
     if len(kept) < len(cells):
         cells = cells.take(kept)
     first = header.sheet.first_number + header.row + 1
-    return Table(file_name, header.sheet.name, cells, kept + first, headings, tuple(ignored))
+    notes = tuple(encoding_notes(file_name, header.sheet.guessed_encoding))
+    return Table(file_name, header.sheet.name, cells, kept + first, headings, tuple(ignored), notes)
 
 
 def _trimmed(cells: pa.Array) -> pa.Array:

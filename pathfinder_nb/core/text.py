@@ -1,13 +1,16 @@
-"""Folds case and width, one character for one, so that a match keeps its place in the text."""
+"""What searches of text share: folding that keeps each character's place, and BM25."""
 
 from __future__ import annotations
 
 import functools
 import itertools
 import unicodedata
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import numpy.typing as npt
+
+Amount = TypeVar("Amount", float, npt.NDArray[np.float64])
 
 # Outside these lie the Han characters and scripts that have neither case nor a wide form.
 _FOLDABLE = (range(0x600), range(0x1E00, 0x2200), range(0x3000, 0x3001), range(0xFE30, 0xFFF0))
@@ -30,4 +33,20 @@ def folded_codes(text: str) -> npt.NDArray[np.uint32]:
 
 
 def folded(text: str) -> str:
+    """Without case and width, one character for one."""
     return folded_codes(text).tobytes().decode("utf-32-le")
+
+
+class BM25(NamedTuple):
+    """A word scores its rarity, times the `saturated` sum of the weights of its occurrences."""
+
+    saturation: float
+    """k1: how slowly further occurrences stop counting."""
+    length_effect: float
+    """b: how much less an occurrence counts in a long text."""
+
+    def weight_in(self, relative_length: Amount) -> Amount:
+        return 1 / (1 - self.length_effect + self.length_effect * relative_length)
+
+    def saturated(self, occurrences: Amount) -> Amount:
+        return occurrences / (occurrences + self.saturation)

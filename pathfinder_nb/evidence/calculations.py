@@ -18,6 +18,7 @@ from ..consultation.events import Evidence, EvidenceAdded, Frozen, Lookup
 from ..consultation.log import Log
 from ..core.errors import InvalidArgumentError
 from ..core.frames import ResultInfo, attach_info, info, with_provenance
+from ..core.grades import POINTS
 from ..core.language import Phrase
 from ..stats import summaries
 from ..stats.phrases import themes
@@ -103,11 +104,6 @@ def analyse(log: Log, statistic: str, of: str, arguments: dict[str, Any]) -> Evi
 # Arithmetic for the model. Every input is a cell or the student's own figure, never a guess.
 
 # At UC Davis an A+ earns no more than an A.
-_GRADE_POINTS = {"A+": 4.0, "A": 4.0, "A-": 3.7, "F": 0.0} | {
-    letter + sign: points + step
-    for letter, points in {"B": 3, "C": 2, "D": 1}.items()
-    for sign, step in {"+": 0.3, "": 0, "-": -0.3}.items()
-}
 _REFERENCE = re.compile(
     r"\[?(?P<id>e\d{1,6})(?:\.(?P<row>\d{1,9}))?\]?[. ](?P<column>[^=]+)(?:=(?P<quoted>[\d.]+))?"
 )
@@ -212,10 +208,10 @@ def _work_out(operation: str, numbers: Sequence[float], grades: Sequence[str]) -
 def _gpa(units: Sequence[float], grades: Sequence[str]) -> tuple[float, str]:
     if len(units) != len(grades) or min(units, default=0) <= 0:
         raise Refusal("gpa takes the units of each course as inputs, and a grade for each.")
-    if unknown := [grade for grade in grades if grade not in _GRADE_POINTS]:
+    if unknown := [grade for grade in grades if grade not in POINTS]:
         raise Refusal(f"{unknown[0][:20]} earns no grade points. Leave that course out.")
     courses = list(zip(units, grades, strict=True))
-    points = math.fsum(weight * _GRADE_POINTS[grade] for weight, grade in courses)
+    points = math.fsum(weight * POINTS[grade] for weight, grade in courses)
     terms = _terms([f"{weight:g} × {grade}" for weight, grade in courses])
     return points / sum(units), f"({terms}) / {sum(units):g}"
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import html
 import re
 import time
@@ -17,6 +16,7 @@ import pandas as pd
 from ..core.codes import course_key, find_codes, parse_code
 from ..core.columns import Kind
 from ..core.loop import checkpoint
+from ..core.names import name_key
 from .figures import Figure
 from .wording import COURSE, NAME, Table, clean, fold, mask, pattern
 
@@ -165,11 +165,6 @@ class Directory:
             words = name_key(match[match.lastindex or 0]).split()
             if not any(word in _EVERYDAY or word in self._not_people for word in words):
                 yield Mention("professor", *match.span(), frozenset())
-
-
-@functools.lru_cache(maxsize=50_000)
-def name_key(name: str) -> str:
-    return " ".join(fold(word).replace("&", "and") for word in _WORD.findall(name)) or name
 
 
 def years_as_periods(figures: Sequence[Figure], text: str) -> Iterator[Mention]:

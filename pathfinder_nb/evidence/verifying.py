@@ -15,6 +15,7 @@ from ..core.errors import InvalidArgumentError
 from ..core.language import Language, Phrase, say, speaking
 from ..core.loop import checkpoint, in_thread
 from ..core.messages import listed
+from ..core.names import name_key
 from ..core.privacy import Personal
 from .claims import MOST_IN_A_SENTENCE, Attachment, Claim, Document, Sentence
 from .references import (
@@ -26,7 +27,7 @@ from .references import (
     without_open_reference,
     write_out,
 )
-from .subjects import Directory, Mention, Rows, Topic, Wanted, name_key
+from .subjects import Directory, Mention, Rows, Topic, Wanted
 from .typed_figures import Net, StudentsWords
 from .wording import (
     CITATION_GROUP,

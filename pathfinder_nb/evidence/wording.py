@@ -6,7 +6,6 @@ import calendar
 import html
 import re
 import string
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,6 +16,7 @@ import pandas as pd
 
 from ..core.columns import DERIVED, NOTEBOOK, STUDENT, Column, Kind, Origin, Schema, Subject
 from ..core.language import Phrase, current_language, say
+from ..core.names import unaccented
 from ..core.terms import parse_term
 from .meanings import columns_of, origins_of, schema_of
 
@@ -90,7 +90,7 @@ def mask_matches(text: str, pattern: re.Pattern[str], filler: str = " ") -> str:
 
 def fold(text: str) -> str:
     """Without case, accents or apostrophes."""
-    return re.sub("['’‘\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.casefold()))
+    return re.sub("['’‘]", "", unaccented(text))
 
 
 def pattern(source: str) -> re.Pattern[str]:

@@ -3,22 +3,17 @@
 from __future__ import annotations
 
 import contextlib
-import csv
-import io
 import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-import charset_normalizer
-
-from ..core import tables
 from ..core.codes import has_chinese
-from ..core.errors import GlossaryError
-from ..core.files import damaged
+from ..core.errors import FileError, GlossaryError
 from ..core.language import say
 from ..core.messages import listed
+from ..core.tables import TOP_ROWS, Separated, Sheet, bare_heading, encoding_notes, sheets
 from ..core.text import folded
 from .matching import Term, unknown_statuses, wordings
 
@@ -71,74 +66,7 @@ def _named_by_every_word(plain: str) -> str | None:
 
 
 def _plain(heading: str) -> str:
-    return re.sub(r"[\W_]", "", folded(heading[:100]))
-
-
-# A spreadsheet's cells as text, whether it was saved as xlsx or as CSV.
-
-Rows = Iterator[list[str]]
-
-_LARGEST_UNPACKED = 200 * 2**20
-# The first bytes of punctuation and of everyday characters, in each of the two encodings.
-_EVERYDAY_IN_GB = {*range(0xA1, 0xA4), *range(0xB0, 0xD8)}
-_EVERYDAY_IN_BIG5 = set(range(0xA1, 0xC7))
-
-
-def sheets(data: bytes) -> Iterator[tuple[str, Rows]]:
-    """Each sheet with its name. Text gives one nameless sheet for each possible separator."""
-    if data.startswith(b"PK"):
-        yield from _workbook(data)
-        return
-    encodings = ["utf_8", "utf_16", "gb18030"]
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=encodings).best()
-    if decoded is None or (decoded.encoding == "gb18030" and not _is_surely_gb(str(decoded))):
-        raise GlossaryError(
-            say(
-                "Its characters cannot be read for certain. In Excel, choose Save As and then "
-                "CSV UTF-8, or xlsx.",
-                "无法确定它的文字编码。请在 Excel 中选择“另存为”，再选 CSV UTF-8 或 xlsx。",
-            )
-        )
-    for separator in ",;\t|":
-        yield "", _separated(str(decoded), separator)
-
-
-def _is_surely_gb(text: str) -> bool:
-    """Big5 decodes as GB18030 too, into other characters, and must not be taken for it."""
-    codes = [character.encode("gb18030") for character in text if not character.isascii()]
-    in_gb = sum(code[0] in _EVERYDAY_IN_GB and code[1] > 0xA0 for code in codes)
-    in_big5 = sum(code[0] in _EVERYDAY_IN_BIG5 for code in codes)
-    return in_gb > max(in_big5, 0.8 * len(codes))
-
-
-def _separated(text: str, separator: str) -> Rows:
-    rows_read = 0
-    try:
-        for row in csv.reader(
-            io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
-        ):
-            rows_read += 1
-            yield row
-    except csv.Error:
-        raise BadQuotes(
-            say(
-                f"Row {rows_read + 1} has a quotation mark that is out of place.",
-                f"第 {rows_read + 1} 行的引号位置不对。",
-            )
-        ) from None
-
-
-class BadQuotes(GlossaryError):
-    """Above the header, it only means that the separator is another."""
-
-
-def _workbook(data: bytes) -> Iterator[tuple[str, Rows]]:
-    name = say("The file", "该文件")
-    for sheet in tables.sheets(name, data, _LARGEST_UNPACKED):
-        if not isinstance(sheet, tables.Grid):
-            raise damaged(name)
-        rows = [*([] for _ in range(1, sheet.first_number)), *sheet.rows]
-        yield sheet.name, (list(map(tables.cell_text, row)) for row in rows)
+    return bare_heading(heading[:100])
 
 
 # One row of an office's sheet, as the term that its author meant.
@@ -237,7 +165,10 @@ def _pieces(separator: str, text: str) -> list[str]:
 LARGEST_FILE = 8 * 2**20
 MOST_TERMS = 50_000
 
-_HEADER_WITHIN = 50
+_LARGEST_UNPACKED = 200 * 2**20
+# The first bytes of punctuation and of everyday characters, in each of the two encodings.
+_EVERYDAY_IN_GB = {*range(0xA1, 0xA4), *range(0xB0, 0xD8)}
+_EVERYDAY_IN_BIG5 = set(range(0xA1, 0xC7))
 _MOST_ROWS = 2**20
 _MOST_LISTED = 30
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\u200b\ufeff]")
@@ -247,15 +178,37 @@ _NumberedRows = Iterator[tuple[int, list[str]]]
 
 def read_terms(data: bytes, chosen: Mapping[str, str]) -> tuple[list[Term], list[str]]:
     """The terms, and notes on what was not used. `chosen` names the heading of some fields."""
-    reader = _Reader(chosen)
-    for name, rows in sheets(data):
-        # Text gives one nameless sheet for each separator, and only one of them is right.
-        if reader.read_sheet(name, rows) and not name:
-            break
+    reader, name, notes = _Reader(chosen), say("The file", "该文件"), []
+    try:
+        for sheet in sheets(name, data, _LARGEST_UNPACKED):
+            _require_sure_characters(sheet)
+            notes = encoding_notes(say("The glossary", "术语表"), sheet.guessed_encoding)
+            # Text gives one nameless sheet for each separator, and only one of them is right.
+            if reader.read_sheet(sheet) and not sheet.name:
+                break
+    except FileError as error:
+        raise GlossaryError(str(error)) from None
     terms = [_merged(terms) for terms in reader.same_wording.values()]
     if not terms:
         raise GlossaryError(reader.why_no_terms())
-    return terms, list(reader.notes(terms))
+    return terms, [*notes, *reader.notes(terms)]
+
+
+def _require_sure_characters(sheet: Sheet) -> None:
+    """A glossary's wording goes into every answer, so Big5 must not pass for GBK."""
+    if not (isinstance(sheet, Separated) and sheet.guessed_encoding):
+        return
+    codes = [each.encode("gb18030") for each in sheet.data.decode() if not each.isascii()]
+    in_gb = sum(code[0] in _EVERYDAY_IN_GB and code[1] > 0xA0 for code in codes)
+    in_big5 = sum(code[0] in _EVERYDAY_IN_BIG5 for code in codes)
+    if in_gb <= max(in_big5, 0.8 * len(codes)):
+        raise GlossaryError(
+            say(
+                "Its characters cannot be read for certain. In Excel, choose Save As and then "
+                "CSV UTF-8, or xlsx.",
+                "无法确定它的文字编码。请在 Excel 中选择“另存为”，再选 CSV UTF-8 或 xlsx。",
+            )
+        )
 
 
 class _Reader:
@@ -267,8 +220,9 @@ class _Reader:
         self._unread_sheets: dict[str, list[str]] = {}
         """The likeliest headings of each."""
 
-    def read_sheet(self, name: str, rows: Rows) -> bool:
-        numbered = enumerate(map(_cleaned, itertools.islice(rows, _MOST_ROWS)), 1)
+    def read_sheet(self, sheet: Sheet) -> bool:
+        name, rows = sheet.name, itertools.islice(sheet.numbered_rows(), _MOST_ROWS)
+        numbered = ((number, _cleaned(row)) for number, row in rows)
         header = self._header(name, numbered)
         if header is None:
             return False
@@ -283,8 +237,9 @@ class _Reader:
         return True
 
     def _header(self, name: str, rows: _NumberedRows) -> list[str] | None:
-        with contextlib.suppress(BadQuotes):
-            for number, row in itertools.islice(rows, _HEADER_WITHIN):
+        # Above the header, a stray quotation mark only means that the separator is another.
+        with contextlib.suppress(FileError):
+            for number, row in itertools.islice(rows, TOP_ROWS):
                 fields = fields_of(row[:200], self._chosen)
                 if fields.count("en") == fields.count("zh") == 1:
                     return row[: max(place for place, cell in enumerate(row[:200], 1) if cell)]

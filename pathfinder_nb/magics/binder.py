@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import contextlib
-import difflib
 import inspect
 import itertools
 import re
@@ -25,6 +24,7 @@ from ..core.columns import Privacy
 from ..core.errors import InvalidArgumentError, PathfinderWarning
 from ..core.language import say
 from ..core.messages import did_you_mean
+from ..core.names import closest
 from ..core.privacy import output_metadata
 from ..core.queries import Parameter, Query
 from .session import Session
@@ -202,7 +202,7 @@ def _bind_flag(
     if name == "all" and query.is_paged:
         name, value = "limit", None
     elif name not in parameters:
-        close = difflib.get_close_matches(name, parameters, n=1)
+        close = closest(name, parameters)
         hint = did_you_mean([flag_of(each) for each in close], "--help")
         raise InvalidArgumentError(
             say(f"There is no {flag_of(name)} here. {hint}", f"这里没有 {flag_of(name)}。{hint}")
@@ -339,7 +339,7 @@ def choose(magic: str, typed: str, commands: Mapping[str, T]) -> T:
     name = typed.lower().replace("_", "-")
     if name in commands:
         return commands[name]
-    close = difflib.get_close_matches(name, commands, n=1)
+    close = closest(name, commands)
     hint = did_you_mean(close, f"{magic} --help")
     raise InvalidArgumentError(
         say(

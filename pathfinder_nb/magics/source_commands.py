@@ -34,7 +34,6 @@ class QueryMagic:
         self._others = others or Commands(name, ())
         self.source = source_of(service)
         self._listed = {query.command: query for query in self.source.queries}
-        self._accepted = {q.name.replace("_", "-"): q for q in self.source.queries} | self._listed
 
     @property
     def flags(self) -> dict[str, list[str]]:
@@ -48,7 +47,7 @@ class QueryMagic:
         if not words or asks_for_help(words[:1]) or words[0].text == "help":
             self._show_commands()
             return None
-        query: Any = choose(self._name, words[0].text, {**self._accepted, **self._others.by_name})
+        query: Any = choose(self._name, words[0].text, {**self._listed, **self._others.by_name})
         if asks_for_help(words):
             self._show_usage(words[0].text, query)
             return None

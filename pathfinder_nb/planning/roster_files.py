@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ..core.errors import FileError
 from ..core.files import File
 from ..core.language import Phrase, say
 from ..core.loop import checkpoint
-from ..core.tables import Layout, read_tables
+from ..core.tables import Layout, Table, read_tables
 from ..student.attempts import MOST_COURSES, Attempt, count, grade_of, plain
 from ..student.record import Record
 from ..student.transcripts import HEADINGS, as_line, read_lines
@@ -117,9 +118,16 @@ class _Row:
         return ("id", self.id.casefold()) if self.id else ("name", self.spelling)
 
 
-def read_roster(file: File) -> tuple[list[Advisee], list[BadRow]]:
+class RosterFile(NamedTuple):
+    students: Sequence[Advisee] = ()
+    bad_rows: Sequence[BadRow] = ()
+    notes: Sequence[str] = ()
+
+
+def read_roster(file: File) -> RosterFile:
     """A row that could be another student's goes to nobody, so that no page holds it."""
-    rows = list(_rows_of(file))
+    tables = read_tables(file, _LAYOUT)
+    rows = list(_rows_of(tables))
     people = _People(rows, file.name)
     read: dict[str, list[Attempt]] = {}
     bad_rows, above = [], None
@@ -135,7 +143,7 @@ def read_roster(file: File) -> tuple[list[Advisee], list[BadRow]]:
                 suspect.bad_rows += 1
             course, grade = (row.cells.get(name, "") for name in ("course", "grade"))
             bad_rows.append(BadRow(row.place, row.name or row.id, course, grade, problem.say()))
-    return list(people.by_key.values()), bad_rows
+    return RosterFile(list(people.by_key.values()), bad_rows, tables[0].notes)
 
 
 class _People:
@@ -181,8 +189,8 @@ class _People:
         return _OTHER_NAME if row.name and row.spelling != self._usual[row.key] else None
 
 
-def _rows_of(file: File) -> Iterator[_Row]:
-    for table in read_tables(file, _LAYOUT):
+def _rows_of(tables: list[Table]) -> Iterator[_Row]:
+    for table in tables:
         for number, cells in zip(table.row_numbers, table.cells.to_pylist(), strict=True):
             filled = {name: _tidy(cell) for name, cell in cells.items() if cell}
             row = _Row(table.place(number), filled)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import os
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Annotated, Any
 
@@ -32,7 +32,7 @@ from .describing import NO_SEASONS, assumption, guess_note, rows_of, stop_reason
 from .drafting import Draft, NoPlanError, Setting, draft
 from .planner import PlanSources, fetch_chains, planner, seasons_in
 from .request import PlanRequest
-from .roster_files import LARGEST_FILE, Advisee, BadRow, read_roster
+from .roster_files import LARGEST_FILE, Advisee, BadRow, RosterFile, read_roster
 from .solver import Deadline
 
 _AGAIN = Phrase("{course} must be taken again: {grade}.", "{course} 需要重修：{grade}。")
@@ -219,7 +219,7 @@ async def make_roster(file: File | None, goal: Goal, sources: PlanSources) -> Ro
             )
         )
     beginner = goal.request_for(Record())  # so that a mistake in the goal is found first
-    students, bad_rows = await in_thread(read_roster, file) if file else ([], [])
+    students, bad_rows, notes = await in_thread(read_roster, file) if file else RosterFile()
     cases = await in_thread(_cases, students, goal)
     courses = await open_courses(sources.catalog)
     await fetch_chains([beginner, *(request for _, _, request in cases)], courses)
@@ -237,7 +237,7 @@ async def make_roster(file: File | None, goal: Goal, sources: PlanSources) -> Ro
     caveats = [A_DRAFT.say(), *([NO_VERDICT.say()] if beginner.checklist else [])]
     if not seasons.covered:
         caveats.append(NO_SEASONS.say())
-    warnings = list(filter(None, [_bad_rows_note(bad_rows), courses.cut_note]))
+    warnings = list(filter(None, [*notes, _bad_rows_note(bad_rows), courses.cut_note]))
     for note in [*warnings, *caveats]:
         courses.call.warn(note)
     listed = pd.DataFrame(map(asdict, bad_rows), columns=[each.name for each in fields(BadRow)])
@@ -246,7 +246,7 @@ async def make_roster(file: File | None, goal: Goal, sources: PlanSources) -> Ro
     return Roster(frame, standings, _in_words(beginner), caveats, warnings)
 
 
-def _cases(students: list[Advisee], goal: Goal) -> list[tuple[Advisee, Record, PlanRequest]]:
+def _cases(students: Sequence[Advisee], goal: Goal) -> list[tuple[Advisee, Record, PlanRequest]]:
     cases = []
     for student in students:
         checkpoint()
@@ -271,7 +271,7 @@ def _frame(standings: list[Standing], courses: Courses, file: File | None) -> pd
     )
 
 
-def _bad_rows_note(bad_rows: list[BadRow]) -> str | None:
+def _bad_rows_note(bad_rows: Sequence[BadRow]) -> str | None:
     """It names places and causes, and no student."""
     if not bad_rows:
         return None

@@ -292,7 +292,9 @@ def _ways_to_meet(clause: str, earlier: Requirement | None) -> list[_Demand | No
     text = re.sub(rf"^(?:{ENUMERATOR}|[-•])\s*", "", text)
     # "Two of the following with a C or better: X, Y, Z" says the same with the list first.
     text = re.sub(
-        r"((?:following|these)(?: \w+){0,2}),?( (?:each )?with [^:]{1,100}):(.*?)\.?$", r"\1:\3\2", text
+        r"((?:following|these)(?: \w+){0,2}),?( (?:each )?with [^:]{1,100}):(.*?)\.?$",
+        r"\1:\3\2",
+        text,
     )
     return [_demand(way, earlier) for way in _ANOTHER_WAY.split(text)]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import os
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any, get_args
@@ -11,7 +12,7 @@ from typing import Annotated, Any, get_args
 import pandas as pd
 
 from ..core.columns import STUDENT, Column, Kind, Schema
-from ..core.errors import FileError, InvalidArgumentError
+from ..core.errors import FileError, InvalidArgumentError, PathfinderWarning
 from ..core.files import File, open_path
 from ..core.frames import with_provenance
 from ..core.language import Phrase, say
@@ -216,7 +217,8 @@ class Record:
         if file == "":
             return cls()  # what a shared notebook has in place of the path
         opened = file if isinstance(file, File) else open_path(file, LARGEST_FILE)
-        pages = [page for page in pages_of(opened) if _read(page).attempts]
+        pages, notes = pages_of(opened)
+        pages = [page for page in pages if _read(page).attempts]
         if not pages:
             raise FileError(
                 say(
@@ -225,6 +227,8 @@ class Record:
                     f"{opened.name} 中没有可识别的课程。需要一列课程（如“MAT 21A”）和一列成绩。",
                 )
             )
+        for note in notes:
+            warnings.warn(note, PathfinderWarning, stacklevel=2)
         return cls.parse("\n".join(pages))
 
     @property

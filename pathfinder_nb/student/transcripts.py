@@ -7,17 +7,23 @@ import itertools
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 from typing import Literal
-
-import charset_normalizer
 
 from ..core.codes import parse_code, series_keys, usual_key
 from ..core.errors import FileError, InvalidArgumentError
-from ..core.files import File, damaged
+from ..core.files import File
 from ..core.language import say
-from ..core.tables import Grid, cell_text, sheets
-from ..core.terms import Term, parse_term
+from ..core.tables import (
+    SEPARATORS,
+    Grid,
+    cell_text,
+    encoding_notes,
+    in_utf8,
+    is_workbook,
+    places_of,
+    sheets,
+)
+from ..core.terms import Term, current_term, parse_term
 from .attempts import (
     DONE,
     IN_PROGRESS,
@@ -110,17 +116,14 @@ HEADINGS = {
 }
 """Our name for each column that we read, and its spellings, the preferred first."""
 
-_SEPARATORS = "\t|;,"
+_QUOTED_CELL = re.compile(
+    rf'(?<![^{SEPARATORS}\n]) ?"(?:[^"]|""){{0,2000}}+"(?=[{SEPARATORS}\n]|$)'
+)
 
 
 def headings_in(cells: Sequence[str]) -> dict[str, int] | None:
     """The place of each column, if these cells are a record's headings."""
-    written = [re.sub(r"[\W_]", "", cell.lower()) for cell in cells]
-    places = {}
-    for name, spellings in HEADINGS.items():
-        known = (spelling.replace(" ", "") for spelling in (*spellings, name))
-        if found := next((spelling for spelling in known if spelling in written), None):
-            places[name] = written.index(found)
+    places = places_of(cells, HEADINGS)
     if "course" not in places and "subject" in places:
         places["course"] = places.pop("subject")
     return places if "course" in places and places.keys() & {"grade", "status"} else None
@@ -162,7 +165,7 @@ def without_columns(lines: Sequence[str]) -> Iterator[str]:
     places: dict[str, int] = {}
     separator, width = "", 0
     for line in lines:
-        for each in _SEPARATORS:
+        for each in reversed(SEPARATORS):
             if each in line and (found := headings_in(_cells(line, each))):
                 places, separator, width = found, each, len(_cells(line, each))
                 yield ""
@@ -212,7 +215,9 @@ class Lines:
 
 
 def read_lines(written: Sequence[str]) -> Lines:
-    lines = list(_rows_rejoined(list(without_columns([plain(line) for line in written]))))
+    # A line break inside a quoted cell does not end its row.
+    text = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), "\n".join(written))
+    lines = list(_rows_rejoined(list(without_columns(plain(text).split("\n")))))
     reader = _Reader(lines)
     for line in lines:
         reader.read(line)
@@ -267,8 +272,7 @@ class _Reader:
     def finish(self) -> Lines:
         """A course with a term and no grade is in progress if no grade has come since."""
         graded = [each.term for each in self._result.attempts if each.term and each.grade != DONE]
-        today = datetime.now(UTC)
-        now = Term(today.year, (1, 1, 1, 3, 3, 3, 8, 8, 10, 10, 10, 10)[today.month - 1])
+        now = current_term()
         for attempt, text, has_more in self._ungraded:
             term = attempt.term or now
             is_latest = term >= max(graded, default=now)
@@ -404,11 +408,9 @@ def _section_of(text: str, words: list[Word]) -> _Section | None:
 
 LARGEST_FILE = 5 * 2**20
 
-_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
-
-def pages_of(file: File) -> list[str]:
-    """A text for each sheet, with tabs between its cells."""
+def pages_of(file: File) -> tuple[list[str], list[str]]:
+    """A text for each sheet, with tabs between its cells; and notes on how the file was read."""
     if file.data.startswith(b"%PDF"):
         raise FileError(
             say(
@@ -416,14 +418,11 @@ def pages_of(file: File) -> list[str]:
                 f"{file.name} 是 PDF 文件。请打开它，复制其中的文字后粘贴。",
             )
         )
-    if file.data.startswith(_WORKBOOK_MARKS):
+    if is_workbook(file.data):
         found = sheets(file.name, file.data, 10 * LARGEST_FILE)
-        return [text_of(sheet.rows) for sheet in found if isinstance(sheet, Grid)]
-    encodings = ["utf_8", "utf_16", "gb18030", "cp1252"]
-    text = charset_normalizer.from_bytes(file.data, cp_isolation=encodings, threshold=1).best()
-    if text is None or "\0" in str(text):
-        raise damaged(file.name)
-    return [str(text)]
+        return [text_of(sheet.rows) for sheet in found if isinstance(sheet, Grid)], []
+    data, guessed_encoding = in_utf8(file.name, file.data)
+    return [data.decode()], encoding_notes(file.name, guessed_encoding)
 
 
 def text_of(rows: list[list[object]]) -> str:

@@ -94,17 +94,42 @@ def test_five_of_twenty_four_is_judged_by_the_best_five():
 @pytest.mark.parametrize(
     ("rule", "record", "statuses", "left"),
     [
-        ("Complete one of ABC 1, ABC 2. Complete one of ABC 1, ABC 3.", "ABC 1 A", "met unmet", "ABC3"),
-        ("Complete one of ABC 1, ABC 2. Complete one of ABC 1, ABC 3.", "", "unmet unmet", "ABC1 ABC3"),
+        (
+            "Complete one of ABC 1, ABC 2. Complete one of ABC 1, ABC 3.",
+            "ABC 1 A",
+            "met unmet",
+            "ABC3",
+        ),
+        (
+            "Complete one of ABC 1, ABC 2. Complete one of ABC 1, ABC 3.",
+            "",
+            "unmet unmet",
+            "ABC1 ABC3",
+        ),
         ("Complete ABC 1 or ABC 2. Complete ABC 1 or ABC 3.", "ABC 1 A, ABC 2 A", "met met", ""),
-        ("Complete two of ABC 1, ABC 2, ABC 3. Complete ABC 1.", "ABC 1 A, ABC 2 A", "unmet met", "ABC3"),
+        (
+            "Complete two of ABC 1, ABC 2, ABC 3. Complete ABC 1.",
+            "ABC 1 A, ABC 2 A",
+            "unmet met",
+            "ABC3",
+        ),
         ("Complete ABC 1. Complete ABC 1 and ABC 2.", "ABC 1 A, ABC 2 A", "met met", ""),
-        ("Complete ABC 1. Have a grade of B or better in ABC 1 or ABC 2.", "ABC 1 A", "met met", ""),
+        (
+            "Complete ABC 1. Have a grade of B or better in ABC 1 or ABC 2.",
+            "ABC 1 A",
+            "met met",
+            "",
+        ),
         ("Complete ABC 101. Complete one upper division ABC course.", "ABC 101 A", "met unmet", ""),
-        ("Complete 8 units of upper-division ABC courses.", "ABC 101 A 4 units, ABC 102 B 4 units", "met", ""),
+        (
+            "Complete 8 units of upper-division ABC courses.",
+            "ABC 101 A 4 units, ABC 102 B 4 units",
+            "met",
+            "",
+        ),
         ("Complete one upper division ABC course, except ABC 199.", "ABC 199 A", "unmet", ""),
     ],
-)  # fmt: skip
+)
 def test_a_rule_spends_a_course_once(rule, record, statuses, left):
     rows = checklist(rule, record)
     assert (rows.status.tolist(), rows.remaining.sum()) == (statuses.split(), left.split())

@@ -4,6 +4,8 @@ import json
 
 import openpyxl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import pathfinder_nb as pf
 from pathfinder_nb.core.files import File
@@ -86,3 +88,44 @@ def test_sizes_are_limited():
     book.save(saved := io.BytesIO())
     with pytest.raises(pf.FileError, match="100,000 rows and 702 columns"):
         read(saved.getvalue())
+
+
+NAMES = st.text(st.characters(categories=["Lu", "Ll", "Lo"]), min_size=1, max_size=6)
+
+
+@given(st.lists(NAMES | st.sampled_from(["Zoë", "Côté"]), min_size=1, max_size=3))
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_unicode_is_never_garbled_however_short_the_file(encoding, names):
+    (table,) = read(("course,units\n" + "".join(f"{n},4\n" for n in names)).encode(encoding))
+    assert table.frame.course.tolist() == names and not table.notes
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "called"),
+    [("Zoë Côté", "cp1252", "Windows-1252"), ("高等数学", "gbk", "GBK")],
+)
+def test_every_reader_says_which_encoding_it_guessed(tmp_path, name, encoding, called):
+    def saved(text):
+        (path := tmp_path / "file.csv").write_bytes(text.encode(encoding))
+        return path
+
+    marks = f"Student,Course,Grade\n{name},CALC 10A,B\n"
+    grades = "TERM,CRN,SUBJ,CRSE,ILNAME,IFNAME,GRADE,CNTOFGRADE,ENROLLED\n"
+    grades += f"202410,1,ABC,1,{name},Al,B,20,20"
+    catalog = f"course,title,units,description,prerequisites\nABC 1,{name},4,,\n"
+    with pytest.warns(pf.PathfinderWarning, match=f"read as {called}"):
+        assert pf.Record.load(saved(marks)).completed == {"CALC10A": "B"}
+    with pytest.warns(pf.PathfinderWarning, match=f"read as {called}"):
+        rows = pf.planning.roster(saved(marks), pf.Catalog(demo=True), targets="CALC 10B")
+    assert rows.student.item() == name
+    for kind, text in [(pf.Grades, grades), (pf.Catalog, catalog)]:
+        with pytest.warns(pf.PathfinderWarning, match=f"read as {called}"):
+            kind.load(saved(text))
+
+
+@pytest.mark.parametrize("heading", ['Course,"Long\ntitle",Grade,Units\n', ""])
+def test_a_quoted_line_break_stays_in_its_row_of_a_transcript(tmp_path, heading):
+    rows = 'MAT 21A,"Calculus,\npart one",B+,4\nECS 20,"Discrete ""math""",A,4\n'
+    (path := tmp_path / "transcript.csv").write_text(heading + rows)
+    record = pf.Record.load(path)
+    assert (record.completed, record.unread) == ({"MAT21A": "B+", "ECS20": "A"}, [])

@@ -63,7 +63,9 @@ def test_a_spreadsheet_as_it_is_really_saved(tmp_path, encoding, separator):
         cells.to_csv(path, sep=separator, encoding=encoding, header=False, index=False)
     else:
         cells.to_excel(path, header=False, index=False, startcol=1)
-    pd.testing.assert_frame_equal(pf.Glossary.load(path).to_frame(), clean)
+    with warnings.catch_warnings(record=True, action="always") as told:
+        pd.testing.assert_frame_equal(pf.Glossary.load(path).to_frame(), clean)
+    assert any("read as GBK" in str(each.message) for each in told) == (encoding == "gb18030")
 
 
 @pytest.mark.parametrize(
@@ -73,11 +75,11 @@ def test_a_spreadsheet_as_it_is_really_saved(tmp_path, encoding, separator):
         ("en,zh\nunit,credit\nquarter,term", "Row 2 has no Chinese"),
         ("en,zh\nunit,??", "Row 2 .*UTF-8"),
         ("en,zh\nunit,学分,extra", "Row 2 has more cells"),
-        ('en,zh\nunit,"学分\nquarter,学季', "Row 2 has a quotation mark"),
+        ('en,zh\nunit,"学分\nquarter,学季', "row 2: a quotation mark"),
         ("en,zh,forbidden\nunit,学分,学分", "Row 2 both approves and forbids"),
         ("term,meaning\nunit,学分", "columns en and zh.*term; meaning"),
         ("", "no terms"),
-        ("PK broken", "damaged"),
+        ("PK\x03\x04 broken", "damaged"),
     ],
 )
 def test_an_error_names_the_row_and_the_cause(tmp_path, text, message):
@@ -181,6 +183,7 @@ def test_another_encoding_is_read_rightly_or_refused(tmp_path_factory, encoding,
         ]
     text = "en,zh\n" + "".join(f"term {n},{word}\n" for n, word in enumerate(words))
     with warnings.catch_warnings(action="error"):
+        warnings.filterwarnings("ignore", ".*was read as GBK")
         try:
             frame = loaded(tmp_path_factory.getbasetemp(), text, encoding).to_frame()
         except pf.GlossaryError as error:

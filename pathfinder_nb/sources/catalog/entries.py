@@ -8,7 +8,6 @@ import html
 import itertools
 import json
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -37,9 +36,11 @@ from ...core.files import File, open_file
 from ...core.language import Phrase, say
 from ...core.loop import checkpoint, in_thread
 from ...core.messages import listed
+from ...core.names import unaccented
 from ...core.services import FileClient, Receipt
 from ...core.tables import Layout, Table, read_tables
 from ...core.terms import SEASONS, Season, parse_season
+from ...core.text import BM25
 
 # The columns of a catalog file's rows. The first twelve are those of CourseScope's catalog.
 
@@ -274,7 +275,7 @@ def read_entries(file: File) -> tuple[dict[str, Entry], list[str]]:
             )
         )
     notes = [note.say(places=listed(places, most=5)) for note, places in odd.items()]
-    return entries, [*_missing_columns(tables), *notes]
+    return entries, [*tables[0].notes, *_missing_columns(tables), *notes]
 
 
 def _missing_columns(tables: list[Table]) -> list[str]:
@@ -350,16 +351,13 @@ def read_units(cell: str) -> tuple[str | None, float | None, float | None]:
 Floats = npt.NDArray[np.float64]
 
 _TITLE_WEIGHT = 3.0
-_SATURATION = 1.2
-_LENGTH_EFFECT = 0.75
+_BM25 = BM25(saturation=1.2, length_effect=0.75)
 _SHORTEST_PREFIX = 4
 _COMMON = frozenset(["a", "an", "and", "about", "for", "in", "of", "on", "or", "the", "to", "with"])
 
 
 def words_in(text: str) -> list[str]:
-    if not text.isascii():
-        text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
-    words = re.findall(r"[a-z0-9]+[+#]*|[^\W_a-z0-9]+", text.casefold())
+    words = re.findall(r"[a-z0-9]+[+#]*|[^\W_a-z0-9]+", unaccented(text))
     return [_singular(word) for word in words if word not in _COMMON]
 
 
@@ -392,11 +390,11 @@ class WordIndex:
 
         # One posting for each word and row, sorted by word.
         postings, posting_of = np.unique(word_ids * self._size + rows, return_inverse=True)
-        frequency = np.bincount(posting_of, weights)
+        frequency = np.bincount(posting_of, weights).astype(float)
         posted_words, self._rows = np.divmod(postings, self._size)
         rows_with_word = np.bincount(posted_words)
         rarity = np.log1p((self._size - rows_with_word + 0.5) / (rows_with_word + 0.5))
-        self._scores = rarity[posted_words] * frequency / (frequency + _SATURATION)
+        self._scores = rarity[posted_words] * _BM25.saturated(frequency)
         self._starts = np.concatenate([[0], np.cumsum(rows_with_word)])
 
     def match(self, text: str) -> tuple[Floats, Floats]:
@@ -427,7 +425,7 @@ class WordIndex:
 def _occurrences(field: list[list[str]]) -> tuple[npt.NDArray[np.intp], Floats]:
     """The row of each word, and its weight, which is less in a long text."""
     lengths = np.array([len(words) for words in field])
-    weights = 1 / (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * lengths / max(1, lengths.mean()))
+    weights = _BM25.weight_in(lengths / max(1, lengths.mean()))
     return np.repeat(np.arange(len(field)), lengths), np.repeat(weights, lengths)
 
 

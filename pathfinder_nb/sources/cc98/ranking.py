@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from ...core.arguments import clean_text
 from ...core.http import Reply
-from ...core.text import folded
+from ...core.text import BM25, folded
 from .wire import Post, Topic, moment
 
 # Turns a keyword into terms to match and variants to search for.
@@ -173,7 +173,7 @@ TIERS = {
     "weak": "Only part of it matches",
 }
 
-_SATURATION, _LENGTH_WEIGHT = 0.5, 0.4  # below BM25's usual k1 and b, as titles are short
+_BM25 = BM25(saturation=0.5, length_effect=0.4)  # below the usual values, as titles are short
 _BODY_WEIGHT, _PART_WEIGHT = 0.3, 0.7
 # Candidates were picked for holding the words, which are far rarer in the forum as a whole.
 _UNSEEN_FACTOR = 10
@@ -237,8 +237,10 @@ class Ranking:
             return _PART_WEIGHT * sum(rarity(c) for c in word if c in text) / sum(map(rarity, word))
 
         def score(text: str) -> float:
-            damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * len(text) / usual)
+            weight = _BM25.weight_in(len(text) / usual)
             counts = ((word, presence(word, text)) for word in self._words)
-            return sum(rarity(w) * min(n, 1) * max(n, 1) / (max(n, 1) + damping) for w, n in counts)
+            return sum(
+                rarity(w) * min(n, 1) * _BM25.saturated(max(n, 1) * weight) for w, n in counts
+            )
 
         return [score(text) for text in texts]

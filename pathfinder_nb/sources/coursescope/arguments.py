@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
 from datetime import date
@@ -30,11 +29,13 @@ from ...core.codes import (
     has_chinese,
     may_be_same_subject,
     parse_code,
+    split_courses,
 )
 from ...core.errors import AmbiguousNameError, InvalidArgumentError, NotFoundError, ServiceError
 from ...core.language import Phrase, say
 from ...core.loop import together
 from ...core.messages import listed
+from ...core.names import fitting
 from ...core.queries import Hint
 from . import wire
 from .client import PAGE_SIZE, CourseScopeCall, get
@@ -43,10 +44,6 @@ from .client import PAGE_SIZE, CourseScopeCall, get
 
 C = TypeVar("C")
 P = TypeVar("P")
-
-_AFTER_A_CODE = re.compile(
-    r"(?<=\d)([A-Za-z]{0,3})\s+(?=(?:[A-Za-z]{2,4}|[\u3400-\u9fff]+)[ -]?\d)"
-)
 
 
 def combinations(courses: Sequence[C], professors: Sequence[P]) -> list[tuple[C, P]]:
@@ -64,8 +61,8 @@ def combinations(courses: Sequence[C], professors: Sequence[P]) -> list[tuple[C,
 
 
 def _read_courses(value: object) -> list[str]:
-    text = _AFTER_A_CODE.sub(r"\1,", clean_text(value))
-    return [_read_course(part.strip()) for part in re.split("[,;、]", text)]
+    text = clean_text(value)
+    return [_read_course(each) for each in split_courses(text) or [text]]
 
 
 def _read_course(text: str) -> str:
@@ -340,7 +337,6 @@ async def _resolve_professor(call: CourseScopeCall, professor: int | str) -> Who
     if isinstance(professor, int):
         return Who(professor, None)
     name = _TITLE.sub("", professor)
-    words = _words(name)
     near: dict[int, wire.Professor] = {}
     for query in _queries(name):
         found, reply = await get(
@@ -348,13 +344,13 @@ async def _resolve_professor(call: CourseScopeCall, professor: int | str) -> Who
         )
         hits = found["professors"]
         near |= {hit["id"]: hit for hit in hits}
-        whole_name = [hit for hit in hits if _words(hit["name"]) == words]
-        fitting = whole_name or [hit for hit in hits if words <= _words(hit["name"])]
+        names = fitting(name, (hit["name"] for hit in hits))
+        meant = [hit for hit in hits if hit["name"] in names]
         cut_off = len(hits) == PAGE_SIZE  # a namesake may lie past the cut
-        if len(fitting) == 1 and not cut_off:
-            return Who(fitting[0]["id"], fitting[0]["name"])
-        if fitting:
-            candidates = [_describe(hit) for hit in fitting]
+        if len(meant) == 1 and not cut_off:
+            return Who(meant[0]["id"], meant[0]["name"])
+        if meant:
+            candidates = [_describe(hit) for hit in meant]
             raise AmbiguousNameError(
                 say(
                     f"{professor!r} may mean more than one professor; give an id or a fuller "
@@ -386,12 +382,6 @@ def _queries(name: str) -> list[str]:
     # A lone `elodie` has no other piece to find her by.
     without_initial = [whole[1:]] if fragments == [whole] and len(whole) > 3 else []
     return list(dict.fromkeys([whole, *fragments[:_MOST_FRAGMENTS], *without_initial]))
-
-
-def _words(name: str) -> frozenset[str]:
-    """Without order, case, accents or apostrophes, so that `oneil, SEÁN` is Sean O'Neil."""
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    return frozenset(re.findall(r"\w+", re.sub("['’\u0300-\u036f]", "", letters)))
 
 
 def _describe(professor: wire.Professor) -> str:

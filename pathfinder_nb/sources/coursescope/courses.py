@@ -34,6 +34,7 @@ from ...core.http import Reply
 from ...core.language import Phrase, say
 from ...core.loop import together
 from ...core.messages import listed
+from ...core.names import name_key
 from ...core.queries import Query, Tool
 from . import wire
 from .arguments import (
@@ -396,14 +397,14 @@ async def _code_for(call: CourseScopeCall, name: str) -> tuple[str, Reply]:
     titles = {
         (r["major_code"], r["official_title"] or "") for r in _records(found) if r["major_code"]
     }
-    wanted = _folded(name)
-    exact = {code for code, title in titles if wanted in (_folded(code), _folded(title))}
+    wanted = name_key(name)
+    exact = {code for code, title in titles if wanted in (name_key(code), name_key(title))}
     if len(exact) == 1:
         return exact.pop(), reply
     candidates = sorted(
         f"{title} ({code})"
         for code, title in titles
-        if (code in exact if exact else wanted and wanted in _folded(title))
+        if (code in exact if exact else wanted and wanted in name_key(title))
     )
     if candidates:
         raise AmbiguousNameError(
@@ -425,10 +426,6 @@ async def _code_for(call: CourseScopeCall, name: str) -> tuple[str, Reply]:
 
 def _not_found(message: str, reply: Reply) -> NotFoundError:
     return NotFoundError(message, url=reply.url, status=reply.status, code="major_not_found")
-
-
-def _folded(title: str) -> str:
-    return " ".join(re.findall(r"\w+", title.casefold().replace("&", " and ")))
 
 
 def _records(found: wire.Majors) -> list[dict[str, Any]]:

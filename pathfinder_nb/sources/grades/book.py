@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import asyncio
-import difflib
 import functools
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import numpy.typing as npt
@@ -17,10 +16,11 @@ import pandas as pd
 from ...core.arguments import items_of, own_key, similar_courses
 from ...core.errors import AmbiguousNameError, FileError
 from ...core.files import File, is_url, open_file, path_of
+from ...core.grades import POINTS
 from ...core.language import say
 from ...core.loop import checkpoint, in_thread, together
 from ...core.messages import listed
-from ...core.names import name_key
+from ...core.names import closest, fitting
 from ...core.queries import Call
 from ...core.services import FileClient, Receipt
 from ...core.tables import read_tables
@@ -31,7 +31,6 @@ from .reading import (
     LETTER_POINTS,
     LETTERS,
     MARKS,
-    POINTS,
     GradeRows,
     Listings,
     count_column,
@@ -211,26 +210,29 @@ class GradesClient(FileClient[Book]):
             places = await in_thread(_places, self.place)
         turn, rows_read = asyncio.Semaphore(_AT_ONCE), 0
 
-        async def read(place: object) -> tuple[list[GradeRows], list[str]]:
+        async def read(place: object) -> _FileRead:
             nonlocal rows_read
             async with turn:
                 file = place if isinstance(place, File) else await open_file(place)
-                sheets, remarks = await in_thread(_sheets, file)
-            rows_read += sum(len(sheet.term.places) for sheet in sheets)
+                found = await in_thread(_sheets, file)
+            rows_read += sum(len(sheet.term.places) for sheet in found.sheets)
             if rows_read > MOST_ROWS:
                 raise _too_much()
-            return sheets, remarks
+            return found
 
-        results = await together(map(read, places))
-        sheets = [sheet for own, _ in results for sheet in own]
-        remarks = [place for _, own in results for place in own]
-        return await in_thread(_book, sheets, remarks, is_demo=self.is_demo)
+        return await in_thread(_book, await together(map(read, places)), is_demo=self.is_demo)
 
 
-def _sheets(file: File) -> tuple[list[GradeRows], list[str]]:
-    """With the places of the rows that hold no data."""
-    sheets, remarks = [], []
-    for table in read_tables(file, LAYOUT):
+class _FileRead(NamedTuple):
+    sheets: list[GradeRows]
+    remarks: list[str]
+    """The places of the rows that hold no data."""
+    notes: tuple[str, ...]
+
+
+def _sheets(file: File) -> _FileRead:
+    sheets, remarks, tables = [], [], read_tables(file, LAYOUT)
+    for table in tables:
         checkpoint()
         data, places = without_remarks(table)
         if len(data.frame):
@@ -240,12 +242,14 @@ def _sheets(file: File) -> tuple[list[GradeRows], list[str]]:
         raise FileError(
             say(f"{file.name} has headings but no grades.", f"{file.name} 只有表头，没有成绩。")
         )
-    return sheets, remarks
+    return _FileRead(sheets, remarks, tables[0].notes)
 
 
-def _book(sheets: list[GradeRows], remarks: list[str], *, is_demo: bool) -> Book:
+def _book(files: list[_FileRead], *, is_demo: bool) -> Book:
+    sheets = [sheet for each in files for sheet in each.sheets]
     listings, notes = listings_of(sheets)
-    if places := listed(remarks, most=5):
+    notes += [note for each in files for note in each.notes]
+    if places := listed([place for each in files for place in each.remarks], most=5):
         notes.append(
             say(
                 f"Rows with no course and no grade were left out: {places}.",
@@ -323,12 +327,9 @@ def listings_of_courses(call: GradesCall, book: Book, asked: object) -> Mask:
 def find_instructors(call: GradesCall, book: Book, asked: object, among: Mask) -> list[str]:
     """Part of a name will do if only one instructor of those listings has it."""
     names = book.listings["instructor"][among].dropna().unique()
-    by_key = {name_key(name): name for name in names}
     found = []
     for name in items_of(asked):
-        key = name_key(name)
-        keys = [key] if key in by_key else _with_words(key, by_key)
-        candidates = sorted(by_key[each] for each in keys)
+        candidates = sorted(fitting(name, names))
         if len(candidates) > 1:
             raise AmbiguousNameError(
                 say(
@@ -338,22 +339,15 @@ def find_instructors(call: GradesCall, book: Book, asked: object, among: Mask) -
                 candidates=candidates,
             )
         if not candidates:
-            call.warn(_not_found(name, by_key))
+            call.warn(_not_found(name, names))
         found += candidates
     return found
 
 
-def _with_words(key: str, keys: Iterable[str]) -> list[str]:
-    words = set(key.split())
-    return [each for each in keys if words and words <= set(each.split())]
-
-
-def _not_found(name: str, by_key: dict[str, str]) -> str:
+def _not_found(name: str, names: Iterable[str]) -> str:
     note = say(
         f"The grade files have no such class taught by {name}.",
         f"成绩文件中没有 {name} 任教的相应班级。",
     )
-    close = listed(
-        [by_key[key] for key in difflib.get_close_matches(name_key(name), by_key, 3, 0.8)]
-    )
+    close = listed(closest(name, names, most=3, likeness=80))
     return note + say(f" Did you mean {close}?", f"你是不是想找 {close}？") if close else note

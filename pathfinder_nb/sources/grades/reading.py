@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 
 from ...core.codes import compact
 from ...core.errors import FileError
+from ...core.grades import POINTS
 from ...core.language import say
 from ...core.messages import listed
 from ...core.names import full_name, name_key
@@ -23,10 +24,6 @@ from ...core.terms import term_of
 
 # The marks in the registrar's files, and what each is worth.
 
-POINTS = {
-    "A+": 4.0, "A": 4.0, "A-": 3.7, "B+": 3.3, "B": 3.0, "B-": 2.7, "C+": 2.3,
-    "C": 2.0, "C-": 1.7, "D+": 1.3, "D": 1.0, "D-": 0.7, "F": 0.0,
-}  # fmt: skip
 BLANK, UNKNOWN = "blank", "unknown"
 OUTSIDE_THE_GPA = ("P", "NP", "S", "U", "I", "IP", "NG", "Y", "H", "NC", "RW", "RD")
 MARKS = (*POINTS, *OUTSIDE_THE_GPA, BLANK, UNKNOWN)

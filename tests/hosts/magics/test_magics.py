@@ -30,7 +30,7 @@ def test_a_magic_assigns_a_frame_and_shows_its_caveats(shell, capsys):
 
 @pytest.mark.parametrize("query", queries_of(pf.CourseScope).values(), ids=lambda query: query.name)
 def test_help_covers_every_parameter(shell, capsys, query):
-    value_of(shell, f"%coursescope {query.name} --help")
+    value_of(shell, f"%coursescope {query.command} --help")
     text = " ".join(capsys.readouterr().out.split()).replace("- ", "-")
     assert all(parameter.description in text for parameter in query.parameters)
 

@@ -44,7 +44,7 @@ def test_a_wrong_password_is_tried_once_and_a_wrong_client_is_not_kept(played):
         with pytest.raises(pf.LoginError, match="password") as raised:
             forum.login()
     assert played.paths() == ["/connect/token"] * 2
-    assert "hunter2" not in str(raised.getrepr(showlocals=True)).split("_cc98.py", 1)[1]
+    assert "hunter2" not in str(raised.getrepr(showlocals=True)).split("service.py", 1)[1]
 
 
 def test_a_locked_account_is_not_logged_in(played):
