@@ -10,6 +10,7 @@ import pathfinder_nb as pf
 from pathfinder_nb.core.columns import Column, Kind, Origin, Schema
 from pathfinder_nb.core.http import Reply
 from pathfinder_nb.core.language import Phrase
+from pathfinder_nb.core.privacy import caveat
 from pathfinder_nb.core.queries import Query
 from pathfinder_nb.core.services import Service, Source
 from pathfinder_nb.sources.registry import SERVICES
@@ -20,7 +21,7 @@ TUTORS = Schema(
         "tutoring",
         Phrase("the tutoring centre", "辅导中心"),
         "official",
-        caveats=(Phrase("Hours change in exam week.", "考试周时间会有变动。"),),
+        caveats=(caveat("Hours change in exam week.", "考试周时间会有变动。"),),
     ),
     (
         Column("course", Kind.TEXT, "The course's key", subject="course"),

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from ..core.frames import info
 from ..core.language import Phrase
 from ..core.loop import together
 from ..core.messages import listed
 from ..core.privacy import caveat
 from ..core.terms import term_of
 from ..stats.joins import beside_ratings
-from .writer import Found, Outcome, Row, Writer, plain, rows_of
+from ..stats.professors import RECENT_YEARS, recent_instructors
+from .writer import Found, Row, Writer, plain, rows_of
 
 # The part of a brief that compares ratings, and says how far to trust them.
 
 MOST_ROWS = 12
 ANECDOTE_BELOW = 5
-_RECENT_YEARS = 2
 
 RATING = Phrase("Rating, out of 5", "评分（满分 5 分）")
 RATINGS = Phrase("Ratings", "评分条数")
@@ -88,9 +88,9 @@ def rated_rows(summaries: Found) -> list[Row]:
 
 
 def is_recent(row: Row, column: str = "course_last_year") -> bool:
-    """Reviewed in this course in the year of the data, or in the two before it."""
-    today = row["prov_as_of"] or row["prov_requested_at"]
-    return bool((row.get(column) or 0) >= today.year - _RECENT_YEARS)
+    """Whether the year in that column is, counted from the date of the data."""
+    as_of = row["prov_as_of"] or row["prov_requested_at"]
+    return bool((row.get(column) or 0) >= as_of.year - RECENT_YEARS)
 
 
 def latest_first(rows: Sequence[Row]) -> list[Row]:
@@ -213,9 +213,9 @@ class Official:
     linked: dict[int, Row] = field(default_factory=dict)
     """The rows of `classes` that are surely about a CourseScope professor, by id."""
 
-    def taught_recently(self, rating: Row) -> bool:
-        row = self.linked.get(rating["professor_id"])
-        return row is not None and taught_recently(row, self.classes)
+    @functools.cached_property
+    def recent_instructors(self) -> set[str]:
+        return recent_instructors(self.classes.frame) if self.classes else set()
 
 
 def has_grade_files(writer: Writer) -> bool:
@@ -265,13 +265,6 @@ async def look_up_official(writer: Writer, course: str, professors: Found | None
     return Official(course, classes, next(reversed(rows_of(offerings)), None), linked)
 
 
-def taught_recently(row: Row, among: Outcome | None) -> bool:
-    """In the year of the newest term on file, or in the two before it."""
-    assert isinstance(among, Found)
-    newest = term_of(info(among.frame).details["terms"][-1])
-    return term_of(row["last_term"]).year >= newest.year - _RECENT_YEARS
-
-
 def say_who_taught_last(writer: Writer, official: Official) -> None:
     if official.latest and official.latest["instructors"]:
         writer.answer(writer.say(_TAUGHT_LAST, official.latest, course=official.course))
@@ -297,7 +290,7 @@ def table_beside_grades(writer: Writer, ratings: list[Row], official: Official) 
         for row in rows_of(official.classes)
         if row["instructor"]
         and row not in official.linked.values()
-        and taught_recently(row, official.classes)
+        and row["instructor"] in official.recent_instructors
     ]
     unlinked.sort(key=lambda row: term_of(row["last_term"]), reverse=True)
     blanks = [None] * len(rated)

@@ -7,6 +7,7 @@ from ..core.language import Phrase
 from ..core.loop import together
 from ..core.terms import SEASONS, Season, coming_term, term_of
 from ..sources.grades.columns import NOT_A_SCHEDULE, NOT_TEACHING
+from ..stats.professors import recent_instructors
 from . import comparisons
 from .comparisons import (
     COURSE,
@@ -18,7 +19,6 @@ from .comparisons import (
     has_grade_files,
     official_grades,
     say_what_files_would_add,
-    taught_recently,
 )
 from .request import BriefRequest
 from .writer import Empty, Failed, Found, Outcome, Row, Writer, plain, rows_of
@@ -83,8 +83,9 @@ async def _grades_of_a_course(writer: Writer, course: str, *, failing: bool) -> 
         if failing and row["graded"]:
             writer.answer(writer.say(_FAILING, row, course=row["course"]))
         writer.answer(official_grades(writer, row))
+    recent = recent_instructors(classes.frame) if isinstance(classes, Found) else set()
     rows = sorted(
-        rows_of(classes), key=lambda row: (not taught_recently(row, classes), -(row["gpa"] or 0))
+        rows_of(classes), key=lambda row: (row["instructor"] not in recent, -(row["gpa"] or 0))
     )
     if isinstance(classes, Found):
         lines = [

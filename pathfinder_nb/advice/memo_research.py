@@ -11,7 +11,6 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from ..consultation.events import Lookup
 from ..core.codes import parse_code
 from ..core.columns import Schema
 from ..core.errors import InvalidArgumentError, NotFoundError, ServiceError
@@ -21,6 +20,7 @@ from ..core.language import Phrase, say
 from ..core.loop import checkpoint, in_thread, together
 from ..core.queries import Call
 from ..evidence.columns import BOTTLENECKS, LOW_GRADES
+from ..evidence.store import Lookup
 from ..requirements.counting import holds
 from ..requirements.evaluator import Student, evaluate
 from ..requirements.prose import read_prerequisites

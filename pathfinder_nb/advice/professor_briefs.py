@@ -7,6 +7,7 @@ from collections.abc import Callable
 from ..core.language import Phrase
 from ..core.loop import together
 from ..core.privacy import caveat
+from ..stats.professors import recent_professors
 from . import comparisons
 from .comparisons import (
     ANECDOTE_BELOW,
@@ -14,7 +15,6 @@ from .comparisons import (
     MOST_ROWS,
     PROFESSOR,
     Official,
-    is_recent,
     look_up_official,
     professor_of,
     rated_rows,
@@ -125,7 +125,7 @@ def _say_unrated(writer: Writer, courses: list[str]) -> None:
 def say_who_is_best(writer: Writer, professors: Found, official: Official) -> None:
     course = official.course
     who, everyone = professor_of(writer), rated_rows(professors)
-    recent = _recent_or_say_so(writer, everyone, official)
+    recent = _recent_or_say_so(writer, professors, everyone, official)
     ranking = comparisons.rank(writer, professors, recent or everyone)
     first = ranking.rows[0]
     phrase = _BEST_THEN if not recent else _BEST if len(recent) > 1 else _ONLY
@@ -149,7 +149,7 @@ def say_who_is_best(writer: Writer, professors: Found, official: Official) -> No
 def _say_who_is_easiest(writer: Writer, professors: Found, official: Official) -> None:
     course = official.course
     who, everyone = professor_of(writer), rated_rows(professors)
-    recent = _recent_or_say_so(writer, everyone, official)
+    recent = _recent_or_say_so(writer, professors, everyone, official)
     rows = sorted(
         recent or everyone,
         key=lambda row: (row["course_n"] < ANECDOTE_BELOW, row["course_difficulty"] or 6),
@@ -173,15 +173,18 @@ def _say_who_has_taught(writer: Writer, professors: Found, official: Official) -
         rated_rows(professors), key=lambda row: (-(row["course_last_year"] or 0), -row["course_n"])
     )
     say_who_taught_last(writer, official)
-    if recent := _recent_or_say_so(writer, rows, official):
+    if recent := _recent_or_say_so(writer, professors, rows, official):
         names = writer.joined(map(who, recent[:MOST_ROWS]))
         writer.answer(writer.say(_TAUGHT, course=course, names=names, id=professors.id))
     _table(writer, rows, official)
     writer.follow_up(course=course, focus="professors")
 
 
-def _recent_or_say_so(writer: Writer, rows: list[Row], official: Official) -> list[Row]:
-    recent = [row for row in rows if is_recent(row) or official.taught_recently(row)]
+def _recent_or_say_so(
+    writer: Writer, professors: Found, rows: list[Row], official: Official
+) -> list[Row]:
+    ids = recent_professors(professors.frame, official.classes.frame if official.classes else None)
+    recent = [row for row in rows if row["professor_id"] in ids]
     last = max(rows, key=lambda row: row["course_last_year"] or 0)
     if not recent and last["course_last_year"]:
         writer.answer(writer.say(_NOBODY_LATELY, last, course=last["course"]))

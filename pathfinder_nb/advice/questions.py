@@ -6,7 +6,6 @@ import itertools
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from ..consultation.events import Alternative, QuestionKind, Reading, Span
 from ..core.language import Language, Phrase
 from ..evidence.lookups import Sources
 from .question_names import Finder, Names, Row, names_in
@@ -21,7 +20,7 @@ from .question_words import (
     vocabulary,
     words_in,
 )
-from .request import BriefRequest, Focus, fields
+from .request import Alternative, BriefRequest, Focus, QuestionKind, Reading, Span, fields
 
 # What no source of ours can say, and where to look for it.
 

@@ -1,4 +1,4 @@
-"""What a brief is asked to cover."""
+"""What a brief is asked to cover, and how a question was read to get there."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from ..core.errors import InvalidArgumentError
 from ..core.language import Language, Phrase, language_of, say
 from ..core.messages import explain
 from ..core.terms import Season
+from ..evidence.store import Frozen
 from ..sources.cc98.ranking import as_typed
 from ..sources.coursescope.arguments import AnyCourse, AnyProfessor
 from ..student.record import read_record
@@ -48,9 +49,6 @@ def official_title(name: str) -> str:
 # What a brief is asked to cover.
 
 MOST_SUBJECTS = 40
-MODEL_FIELDS = ("course", "professor", "major", "plan", "subject", "focus", "completed")
-"""What a model may give. The others are for people, and for the reader of questions."""
-
 Focus = Literal[
     "units",
     "general_education",
@@ -239,3 +237,52 @@ def _conditions(search: Search, language: Language) -> str:
         phrase = _SETTINGS.get(value, Phrase("{value}", "{value}")) if is_setting else None
         said.append((phrase or _CONDITIONS[name]).say(language, value=value))
     return Phrase(", ", "，").say(language).join(said)
+
+
+QuestionKind = Literal[
+    "course",
+    "prerequisites",
+    "professors",
+    "professor",
+    "major",
+    "grades",
+    "offerings",
+    "search",
+    "plan",
+    "forum",
+    "unanswerable",
+    "unclear",
+]
+
+
+class Span(Frozen):
+    """`question[start:end]` is something that a source knows as `name`."""
+
+    start: int
+    end: int
+    kind: Literal["course", "professor", "major", "subject"]
+    name: str
+
+
+class Alternative(Frozen):
+    """Another way to read the question."""
+
+    label: str
+    brief: dict[str, Any]
+    """The arguments of the brief that answers it."""
+
+
+class Reading(Frozen):
+    kind: QuestionKind
+    courses: tuple[str, ...] = ()
+    professors: tuple[str, ...] = ()
+    majors: tuple[str, ...] = ()
+    topic: str = ""
+    """The group of examples that the question was most like."""
+    summary: str = ""
+    """The sentence "I read this as…", in the question's language."""
+    alternatives: tuple[Alternative, ...] = ()
+    spans: tuple[Span, ...] = ()
+    professor_ids: tuple[int, ...] = ()
+    completed: dict[str, str] = Field(default={})
+    """The courses and grades that the student has mentioned so far. They are personal."""

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import pandas as pd
 
-from ..consultation.events import Lookup
 from ..core.codes import parse_code
 from ..core.errors import InvalidArgumentError
 from ..core.frames import attach_info, info
 from ..core.language import Phrase
 from ..core.privacy import caveat
 from ..evidence.lookups import Sources
+from ..evidence.store import Lookup
 from ..sources.cc98.columns import POSTS
 from ..sources.cc98.post_text import STRUCK_OUT
 from ..sources.cc98.ranking import comparable, terms_of

@@ -6,31 +6,19 @@ import contextlib
 import functools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 from pydantic_core import to_jsonable_python
 
-from ..consultation.events import (
-    SECTIONS,
-    Conclusion,
-    Doubt,
-    Evidence,
-    EvidenceAdded,
-    FollowUp,
-    Section,
-    Updated,
-    Visual,
-)
-from ..consultation.log import Log
 from ..core.frames import with_provenance
-from ..core.language import Phrase
+from ..core.language import Phrase, Public
 from ..core.privacy import caveat
 from ..evidence.calculations import analyse
 from ..evidence.columns import COVERAGE_YEARS
-from ..evidence.lookups import Sources, lookup_tools
+from ..evidence.lookups import Research, Sources, Work, failures_in, lookup_tools
 from ..evidence.references import escaped
-from ..evidence.store import Research, Work, failures_in
+from ..evidence.store import Evidence
 from ..evidence.wording import CheckedAnswer, citations_in
 from ..student.record import Record
 from .request import BriefRequest
@@ -125,10 +113,10 @@ _UNNAMED = Phrase("professor no. {id}", "编号为 {id} 的教授")
 
 
 class Steps:
-    def __init__(self, log: Log, research: Research) -> None:
-        self._log, self._research = log, research
+    def __init__(self, research: Research) -> None:
+        self._store, self._research = research.store, research
         self.sources = research.sources
-        self.language = log.state.language
+        self.language = research.store.state.language
         self.failures: list[str] = []
         """What could not be looked up, and why."""
         self.absences: list[str] = []
@@ -152,14 +140,14 @@ class Steps:
 
     def record(self, request: BriefRequest) -> Record | None:
         """The consultation's record, with whatever the request adds to it."""
-        record_id = self._log.state.record_id
+        record_id = self._store.state.record_id
         if record_id is None:
             return None if request.completed is None else Record(request.completed)
-        return Record(self._log.frames[record_id]).updated(request.completed)
+        return Record(self._store.frames[record_id]).updated(request.completed)
 
     @property
     def record_id(self) -> str | None:
-        return self._log.state.record_id
+        return self._store.state.record_id
 
     async def look_up(self, method: str, **arguments: Any) -> Outcome:
         given = {name: _single(value) for name, value in arguments.items() if value is not None}
@@ -173,7 +161,7 @@ class Steps:
         if evidence.status == "error":
             self.failures.append(_FAILURE.say(self.language, title=evidence.title, why=notes))
             return Failed()
-        frame = self._log.frames[evidence.id]
+        frame = self._store.frames[evidence.id]
         if why := " ".join(failures_in(frame)):
             self.failures.append(_PART_FAILED.say(self.language, title=evidence.title, why=why))
         if frame.empty:
@@ -186,14 +174,14 @@ class Steps:
     def analyse(self, statistic: str, of: Found, **arguments: Any) -> Found:
         if not of.frame["prov_complete"].all():
             arguments["allow_incomplete"] = True  # the look-up has left a doubt that says so
-        id_ = analyse(self._log, statistic, of.id, arguments).id
-        return Found(id_, self._log.frames[id_])
+        id_ = analyse(self._store, statistic, of.id, arguments).id
+        return Found(id_, self._store.frames[id_])
 
     def add_evidence(self, frame: pd.DataFrame, title: str, **fields: Any) -> Found:
         """Rows that no look-up gave, such as the student's own."""
-        evidence = self._log.new_evidence(frame, title=title[:400], **fields)
-        self._log.add(EvidenceAdded(evidence=evidence))
-        return Found(evidence.id, self._log.frames[evidence.id])
+        evidence = self._store.new_evidence(frame, title=title[:400], **fields)
+        self._store.keep(evidence)
+        return Found(evidence.id, self._store.frames[evidence.id])
 
     def name(self, row: Row) -> str:
         id_ = row["professor_id"]
@@ -206,7 +194,6 @@ def _single(value: Any) -> Any:
 
 # What every recipe works with: its look-ups, and the answer and board that it is writing.
 
-_MOST_FOLLOW_UPS = 6
 
 _METHOD = Phrase("How this was worked out", "计算方法与误差范围")
 _COVERAGE_TITLE = Phrase("What CourseScope covers", "CourseScope 的收录范围")
@@ -222,11 +209,34 @@ _GAPS = caveat(
 )
 
 
-class Writer(Steps):
-    """Text is written in references, which `publish` has the checker write out."""
+Beside = Literal["plan", "conclusions", "follow_ups", "doubts"]
+"""The part of a board that a chart goes with."""
 
-    def __init__(self, log: Log, research: Research) -> None:
-        super().__init__(log, research)
+
+class Claim(NamedTuple):
+    text: CheckedAnswer
+    is_sure: bool
+    evidence_ids: tuple[str, ...]
+
+
+class Doubt(NamedTuple):
+    claim: str
+    reason: str
+    next_action: str
+    evidence_ids: tuple[str, ...]
+
+
+class Chart(NamedTuple):
+    name: str
+    title: str
+    evidence_id: str
+
+
+class Writer(Steps):
+    """Text is written in references, which the checker writes out."""
+
+    def __init__(self, research: Research) -> None:
+        super().__init__(research)
         self.notices: list[str] = []
         self.uses_reviews = False
         self.has_shown_courses = False
@@ -234,14 +244,18 @@ class Writer(Steps):
         self._paragraphs: list[str] = []
         self._method: list[str] = []
         self._claims: dict[str, bool] = {}
-        self._doubts: list[dict[str, Any]] = []
-        self._follow_ups: dict[str, FollowUp] = {}
-        self._visuals: dict[Section, Visual] = {}
-        self._stamp: dict[str, Any] = {"author": "code", "turn": log.state.turn}
+        self.doubts: dict[tuple[str, str, str], Doubt] = {}
+        self.follow_ups: dict[str, dict[str, Any]] = {}
+        self.charts: dict[Beside, Chart] = {}
+        self.caveats: dict[str, None] = {}
+        """The public warnings that it has put into words."""
 
     def say(self, phrase: Phrase, row: Row | None = None, /, **values: object) -> str:
         """The phrase's places are the row's columns, and `values`."""
-        return phrase.say(self.language, **(row.places if row else {}) | values)
+        words = phrase.say(self.language, **(row.places if row else {}) | values)
+        if isinstance(words, Public):
+            self.caveats[words] = None
+        return words
 
     def joined(self, items: Iterable[str]) -> str:
         return self.say(Phrase(", ", "、")).join(items)
@@ -277,40 +291,29 @@ class Writer(Steps):
 
     def notice_once(self, phrase: Phrase) -> None:
         """Under the answer, unless an earlier turn has said it."""
-        said = {*self.notices, *(each for turn in self._log.state.turns for each in turn.notices)}
+        said = {*self.notices, *self._store.state.notices}
         if said.isdisjoint(phrase):
             self.notices.append(self.say(phrase))
 
     def say_coverage(self) -> None:
         """Which reviews CourseScope lacks. It is said once in a consultation."""
-        titles = (each.title for each in self._log.state.evidence.values())
+        titles = (each.title for each in self._store.state.evidence.values())
         if self.uses_reviews and self.has_content and set(_COVERAGE_TITLE).isdisjoint(titles):
             frame = with_provenance(pd.DataFrame([COVERAGE_YEARS], dtype="Int64"), "derived")
             years = self.add_evidence(frame, self.say(_COVERAGE_TITLE), origin="derived")
             self.paragraph(self.say(_COVERAGE, years.rows[0]))
 
     def doubt(self, claim: Phrase, check: Phrase, about: Found | None, reason: str = "") -> None:
-        doubt = {"claim": self.say(claim), "reason": reason[:1_800], "next_action": self.say(check)}
-        if not any(doubt.items() <= each.items() for each in self._doubts):
-            self._doubts.append(doubt | {"evidence_ids": (about.id,) if about else ()})
+        doubt = Doubt(self.say(claim), reason, self.say(check), (about.id,) if about else ())
+        self.doubts.setdefault((doubt.claim, reason, doubt.next_action), doubt)
 
     def follow_up(self, **brief: Any) -> None:
         """Offer another brief, by its arguments."""
         words = BriefRequest.of(**brief).described(self.language)
-        question = words[0].upper() + words[1:400]
-        as_saved = to_jsonable_python(brief)
-        self._follow_ups[question] = FollowUp(question=question, brief=as_saved, **self._stamp)
+        self.follow_ups[words[0].upper() + words[1:400]] = to_jsonable_python(brief)
 
-    def chart(self, name: str, title: Phrase, of: Found, section: Section = "conclusions") -> None:
-        visual = Visual(
-            section=section,
-            title=self.say(title),
-            origin="evidence",
-            chart=name,
-            evidence_ids=(of.id,),
-            **self._stamp,
-        )
-        self._visuals.setdefault(section, visual)
+    def chart(self, name: str, title: Phrase, of: Found, section: Beside = "conclusions") -> None:
+        self.charts.setdefault(section, Chart(name, self.say(title), of.id))
 
     def table(self, headings: Sequence[Phrase], rows: Iterable[Sequence[str | None]]) -> str:
         """In Markdown, without the columns that have no value."""
@@ -332,48 +335,24 @@ class Writer(Steps):
         if self._method:
             parts += [f"::: details {self.say(_METHOD)}", *self._method, ":::"]
         text = "\n\n".join(filter(None, parts))
-        written = await self._log.checker.answer_off_loop(text, self.language, by_code=True)
+        written = await self._store.checker.answer_off_loop(text, self.language, by_code=True)
         # A status code or a timeout in an error's message is no claim about a course.
         start = written.text.find(failures)
         figures = (each for each in written.figures if not 0 <= each.start - start < len(failures))
         return replace(written, figures=tuple(figures))
 
-    async def publish(self, *, is_whole_turn: bool) -> None:
-        """Put the conclusions, doubts, follow-ups and charts on the board."""
-        prefix = f"b{len(self._log.events)}-"
-        made = [
-            await self._conclusion(f"{prefix}c{number}", text, sure)
-            for number, (text, sure) in enumerate(self._claims.items(), 1)
-        ]
-        self._log.add(
-            Updated(
-                conclusions=tuple(each for each in made if each.evidence_ids),
-                doubts=tuple(
-                    Doubt(id=f"{prefix}d{number}", **doubt, **self._stamp)
-                    for number, doubt in enumerate(self._doubts, 1)
-                ),
-                follow_ups=tuple(self._follow_ups.values())[:_MOST_FOLLOW_UPS],
-                visuals=tuple(self._visuals.values()),
-                # A model may have made other look-ups, which only it can account for.
-                synced=SECTIONS if is_whole_turn else (),
-            )
-        )
+    async def claims(self) -> tuple[Claim, ...]:
+        """Those that rest on some row."""
+        made = [await self._claim(text, sure) for text, sure in self._claims.items()]
+        return tuple(each for each in made if each.evidence_ids)
 
-    async def _conclusion(self, id_: str, text: str, sure: bool) -> Conclusion:
-        written = await self._log.checker.answer_off_loop(text, self.language, by_code=True)
+    async def _claim(self, text: str, sure: bool) -> Claim:
+        store = self._store
+        written = await store.checker.answer_off_loop(text, self.language, by_code=True)
         ids = dict.fromkeys(each.evidence_id for each in citations_in(written.text))
-        cited = [self._log.state.evidence[each] for each in ids if each in self._log.frames]
-        sure = sure and all(figure.ok for figure in written.figures)
-        sure = sure and not any(each.self_reported or each.forum for each in cited)
-        return Conclusion(
-            id=id_,
-            text=written.text,
-            confidence="supported" if sure else "tentative",
-            evidence_ids=tuple(each.id for each in cited)[:40],
-            figures=written.figures,
-            facts=written.facts,
-            **self._stamp,
-        )
+        cited = [store.state.evidence[each] for each in ids if each in store.frames]
+        sure = sure and written.ok and not any(each.self_reported or each.forum for each in cited)
+        return Claim(written, sure, tuple(each.id for each in cited))
 
 
 def plain(text: object) -> str:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import json
 import re
 import secrets
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from typing import Any
+from typing import Any, Protocol
 from urllib.parse import urlsplit
 
 import openai
@@ -37,15 +39,11 @@ from pydantic_ai.models.openai import OpenAIChatModel
 from pydantic_ai.tools import ToolDefinition
 from pydantic_core import from_json
 
-from ..consultation.board import Refusal
-from ..consultation.events import ModelCalled
 from ..core.errors import SettingsError
 from ..core.language import Phrase
-from ..core.loop import in_thread
-from ..evidence.verifying import Checker
+from ..evidence.store import Refusal
 from .models import BrokenStream, settings_for
-from .prompt import Context
-from .tools import LONGEST_ANSWER, Tool, tools_for
+from .tools import FINISH, LONGEST_ANSWER, UPDATE
 
 # How many tokens a run may use.
 #
@@ -258,7 +256,7 @@ _MAY_BE_A_CALL = ("<", "[", "```", '{"', "{\n", "{ ")
 def draft_of(response: ModelResponse, tools: Collection[str], *, reasons_in_text: bool) -> str:
     """Text is a draft only until a call shows that it was a preamble."""
     calls = response.tool_calls
-    if any(call.tool_name != Tool.UPDATE for call in calls):
+    if any(call.tool_name != UPDATE for call in calls):
         return unfinished_answer(response)
     whole = response.text or ""
     if reasons_in_text and END_OF_REASONING not in whole:
@@ -271,7 +269,7 @@ def draft_of(response: ModelResponse, tools: Collection[str], *, reasons_in_text
 
 def unfinished_answer(response: ModelResponse) -> str:
     """As much as there is of the finishing tool's argument."""
-    answers = [_answer_in(call) for call in response.tool_calls if call.tool_name == Tool.FINISH]
+    answers = [_answer_in(call) for call in response.tool_calls if call.tool_name == FINISH]
     return answers[-1] if answers else ""
 
 
@@ -332,19 +330,31 @@ def fewest_tokens(instructions: str, tools: Sequence[ToolDefinition]) -> int:
     return prompt + _FEWEST_TOKENS + _REPLY_TOKENS
 
 
+class Listener(Protocol):
+    """Whoever a chat is for."""
+
+    def count_call(self, model: str, input_tokens: int, output_tokens: int) -> None: ...
+
+    def drafting(self) -> AbstractAsyncContextManager[Callable[[str], None]]:
+        """While a reply streams: where to show the answer so far."""
+
+
 class Chat:
+    """`tool_names` has those that the model may call from habit, even when it is given none."""
+
     def __init__(
         self,
-        context: Context,
+        listener: Listener,
         model: Model,
         context_tokens: int,
         instructions: str,
         tools: list[ToolDefinition],
+        tool_names: list[str],
     ) -> None:
-        self._context, self._model = context, model
+        self._listener, self._model = listener, model
         self._instructions = instructions
         self._parameters = ModelRequestParameters(function_tools=tools)
-        self._tool_names = [tool.name for tool in tools_for(context.sources)]
+        self._tool_names = tool_names
         self._messages: list[ModelMessage] = []
         self._call_ids: set[str] = set()
         self._reasons_in_text = False
@@ -371,13 +381,8 @@ class Chat:
 
     async def respond(self) -> Reply:
         raw = await (self._streamed() if _can_stream(self._model) else self._whole())
-        self._context.log.add(
-            ModelCalled(
-                model=self._model.model_name,
-                input_tokens=raw.usage.input_tokens,
-                output_tokens=raw.usage.output_tokens,
-            )
-        )
+        usage = raw.usage
+        self._listener.count_call(self._model.model_name, usage.input_tokens, usage.output_tokens)
         if raw.state != "complete":
             raise BrokenStream
         if len(raw.text or "") > LONGEST_ANSWER:
@@ -396,42 +401,44 @@ class Chat:
         return Reply(response, text, reasoning_in(raw), flaws.get(raw.finish_reason or ""))
 
     async def _whole(self) -> ModelResponse:
-        return await model_request(
+        request = asyncio.create_task(
+            model_request(
+                self._model,
+                self._messages,
+                model_settings=settings_for(self._model),
+                model_request_parameters=self._parameters,
+            )
+        )
+        # A model that blocks a thread cannot be cancelled, and the time limit must hold anyway.
+        try:
+            return await asyncio.shield(request)
+        finally:
+            request.cancel()
+
+    async def _streamed(self) -> ModelResponse:
+        size = shown = events = 0
+        request = model_request_stream(
             self._model,
             self._messages,
             model_settings=settings_for(self._model),
             model_request_parameters=self._parameters,
         )
+        async with self._listener.drafting() as show, request as stream:
+            async for event in stream:
+                size, events = size + _growth(event), events + 1
+                if size > _LONGEST_RESPONSE or events > _MOST_STREAM_EVENTS:
+                    raise UnexpectedModelBehavior("The reply does not end.")
+                # A draft is made from the start each time, so a long one is made less often.
+                if isinstance(event, PartStartEvent) or size > shown * 1.02:
+                    shown = size
+                    show(self._draft(stream.get()))
+            return stream.get()
 
-    async def _streamed(self) -> ModelResponse:
-        checker = await in_thread(lambda: self._context.log.checker)
-        size = shown = events = 0
-        try:
-            async with model_request_stream(
-                self._model,
-                self._messages,
-                model_settings=settings_for(self._model),
-                model_request_parameters=self._parameters,
-            ) as stream:
-                async for event in stream:
-                    size, events = size + _growth(event), events + 1
-                    if size > _LONGEST_RESPONSE or events > _MOST_STREAM_EVENTS:
-                        raise UnexpectedModelBehavior("The reply does not end.")
-                    # A draft is made from the start each time, so a long one is made less often.
-                    if isinstance(event, PartStartEvent) or size > shown * 1.02:
-                        shown = size
-                        self._show_draft(stream.get(), checker)
-                return stream.get()
-        finally:
-            self._context.screen.draft = ""
-
-    def _show_draft(self, so_far: ModelResponse, checker: Checker) -> None:
+    def _draft(self, so_far: ModelResponse) -> str:
         text = draft_of(so_far, self._tool_names, reasons_in_text=self._reasons_in_text)
         if len(text) > LONGEST_ANSWER:
             raise UnexpectedModelBehavior("The reply does not end.")
-        context = self._context
-        language = context.log.state.language
-        context.screen.draft = checker.draft(text, language, hidden=context.hidden)
+        return text
 
 
 def _can_stream(model: Model) -> bool:

@@ -49,7 +49,8 @@ from ..sources.cc98.wire import (
     floor_url,
     place_of,
 )
-from .mcp_tools import Arguments, Failure, Tool
+from .mcp_tools import Failure, McpTool
+from .tools import Arguments
 
 # Lengths and offsets as JavaScript counts them, where most emoji take two units.
 
@@ -422,7 +423,7 @@ class ForumTools:
     def __init__(self, client: Client) -> None:
         self._client = client
 
-    def tools(self) -> list[Tool]:
+    def tools(self) -> list[McpTool]:
         methods = (
             self.cc98_status,
             self.cc98_find_boards,
@@ -430,7 +431,7 @@ class ForumTools:
             self.cc98_search_results,
             self.cc98_read_topic,
         )
-        return [Tool.of(method, _failure_of) for method in methods]
+        return [McpTool.of(method, _failure_of) for method in methods]
 
     async def cc98_status(self, asked: StatusArguments) -> LoginStatus:
         """Whether a CC98 login is kept on this machine, and whose."""

@@ -18,16 +18,17 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from ..consultation.board import Refusal
 from ..core.errors import PathfinderError
 from ..core.language import say
 from ..core.loop import run
 from ..core.services import client_of
 from ..evidence.lookups import Connections
+from ..evidence.store import Refusal
 from ..sources.cc98.service import CC98
 from .forum_tools import INSTRUCTIONS as FORUM_INSTRUCTIONS
 from .forum_tools import ForumTools
-from .mcp_tools import LONGEST_MESSAGE, AdviceTools, Failure, Tool
+from .mcp_tools import LONGEST_MESSAGE, AdviceTools, Failure, McpTool
+from .tools import NoSuchEvidence
 
 # All the tools that an outside assistant gets, and the one way to call them.
 
@@ -43,7 +44,7 @@ class Toolbox:
         """`forum` is the user's opt-in to send posts to a model."""
         sources = Connections(whole_demo=demo).sources()
         tools = AdviceTools(sources).tools()
-        told = [resources.files(__package__).joinpath("instructions/mcp.md").read_text("utf-8")]
+        told = [resources.files(__package__).joinpath("mcp_instructions.md").read_text("utf-8")]
         told += [source.instructions for source in sources.clients]
         if demo:
             told.insert(0, _DEMO)
@@ -73,13 +74,14 @@ class Toolbox:
         return answer
 
 
-async def _answer(tool: Tool, arguments: Mapping[str, Any]) -> dict[str, Any]:
+async def _answer(tool: McpTool, arguments: Mapping[str, Any]) -> dict[str, Any]:
     # Models write null for an argument that they mean to leave out.
     given = {name: value for name, value in arguments.items() if value is not None}
     try:
         return tool.answer_with(await tool.run(given))
     except Refusal as refusal:
-        return _failed(Failure(code="INVALID_ARGUMENT", message=str(refusal)))
+        code = "NO_SUCH_EVIDENCE" if isinstance(refusal, NoSuchEvidence) else "INVALID_ARGUMENT"
+        return _failed(Failure(code=code, message=str(refusal)))
     except PathfinderError as error:
         return _failed(tool.failure_of(error))
     except Exception:

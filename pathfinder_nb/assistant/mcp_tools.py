@@ -1,13 +1,11 @@
-"""The tools on courses that an outside assistant gets."""
+"""The research tools as an outside assistant gets them: with no consultation, and as JSON."""
 
 from __future__ import annotations
 
 import functools
-import inspect
 import itertools
-import json
 import re
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import (
@@ -22,15 +20,11 @@ from typing import (
 )
 
 import pandas as pd
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 from pydantic.json_schema import GenerateJsonSchema
 from typing_extensions import TypedDict
 
-from ..advice.briefs import brief_ending
-from ..advice.request import BriefRequest, Focus
-from ..consultation.events import Asked, Evidence, EvidenceAdded
-from ..consultation.log import Log
-from ..core.arguments import NOT_A_FLAG
+from ..advice.briefs import NO_MODEL, Brief, write_brief
 from ..core.columns import DERIVED, Origin, Standing
 from ..core.errors import (
     AmbiguousNameError,
@@ -39,20 +33,13 @@ from ..core.errors import (
     ServiceError,
     SettingsError,
 )
-from ..core.language import Language, Phrase, current_language, language_of, say, speaking
+from ..core.language import Language, Phrase, language_of, speaking
 from ..core.loop import checkpoint, in_thread
 from ..core.messages import explain
 from ..core.settings import load_settings
-from ..core.terms import Season
-from ..evidence.calculations import (
-    STATISTICS,
-    AnalysisRequest,
-    CalculationRequest,
-    analyse_for_model,
-    calculate,
-)
-from ..evidence.lookups import LookupTool, Sources, lookup_tools, tool_of, usual_columns
-from ..evidence.store import Research, plain_cell
+from ..evidence.lookups import Research, Sources, tool_of
+from ..evidence.pages import Rows, as_many_as_fit, cells_of
+from ..evidence.store import Evidence, Store
 from ..evidence.verifying import for_student
 from ..evidence.wording import (
     Basis,
@@ -64,8 +51,17 @@ from ..evidence.wording import (
     citations_in,
     fact_line,
 )
-
-# What a tool is, and the envelope that every answer comes in.
+from .tools import (
+    LONGEST_TEXT,
+    Arguments,
+    BriefArguments,
+    StudentsWords,
+    Tool,
+    description_of,
+    input_schema,
+    read_request,
+    research_tools,
+)
 
 DataT = TypeVar("DataT")
 
@@ -85,16 +81,7 @@ class Answer(TypedDict, Generic[DataT]):
     error: NotRequired[Failure]
 
 
-class Arguments(BaseModel, extra="forbid"):
-    """The base of what a tool takes."""
-
-
-class NoSuchEvidence(InvalidArgumentError):
-    """It was never given out, or is no longer kept."""
-
-
 _CODES = {
-    NoSuchEvidence: "NO_SUCH_EVIDENCE",
     InvalidArgumentError: "INVALID_ARGUMENT",
     AmbiguousNameError: "AMBIGUOUS_NAME",
     SettingsError: "CONFIGURATION_REQUIRED",
@@ -107,7 +94,7 @@ def _failure_of(error: PathfinderError) -> Failure:
 
 
 @dataclass(frozen=True)
-class Tool:
+class McpTool:
     name: str
     description: str
     input_schema: dict[str, Any]
@@ -120,7 +107,7 @@ class Tool:
         cls,
         method: Callable[[Any], Awaitable[Any]],
         failure_of: Callable[[PathfinderError], Failure] = _failure_of,
-    ) -> Tool:
+    ) -> McpTool:
         """From `async def name(self, asked: SomeArguments) -> Data`, and its docstring."""
         hints = get_type_hints(method)
 
@@ -131,9 +118,10 @@ class Tool:
                 raise InvalidArgumentError(explain(error)) from None
             return await method(asked)
 
-        description = " ".join((inspect.getdoc(method) or "").split())
-        schema = hints["asked"].model_json_schema(schema_generator=_Lean)
-        return cls(method.__name__, description, schema, hints["return"], run, failure_of)
+        schema = input_schema(hints["asked"].model_fields, over_mcp=True)
+        return cls(
+            method.__name__, description_of(method), schema, hints["return"], run, failure_of
+        )
 
     @property
     def output_schema(self) -> dict[str, Any]:
@@ -159,85 +147,7 @@ class _Lean(GenerateJsonSchema):
         return False
 
 
-# What the tools take that are not a source's look-ups. A student's courses are only ever text.
-
-LONGEST_TEXT = 20_000
-
-_MOST_SUBJECTS = 12
-
-
-def _as_texts(value: Any) -> Any:
-    """Models write one name without its list, and a professor's id as a number."""
-    values = value if isinstance(value, list) else [value]
-    return [str(each) if type(each) is int else each for each in values]
-
-
-_Names = Annotated[tuple[str, ...], Field(max_length=_MOST_SUBJECTS), BeforeValidator(_as_texts)]
-_EvidenceId = Annotated[
-    str,
-    Field(max_length=20, description="Such as e2"),
-    AfterValidator(lambda text: text.strip("[]{} ").lower().partition(".")[0]),
-]
-_StudentsWords = Annotated[
-    str,
-    Field(max_length=LONGEST_TEXT, description="The student's own words, if they gave figures"),
-]
-
-
-class BriefArguments(Arguments):
-    course: Annotated[_Names, Field(description="One course, or a shortlist to compare")] = ()
-    professor: Annotated[_Names, Field(description="Names or ids; with course, in it")] = ()
-    major: Annotated[_Names, Field(description="A checklist for changing to this major")] = ()
-    plan: Annotated[_Names, Field(description="Target courses, or a major, to plan by term")] = ()
-    completed: Annotated[
-        str,
-        Field(
-            max_length=LONGEST_TEXT,
-            description='The student\'s courses, as "MAT 21A: B+, ECS 36A" or a pasted transcript. '
-            "It is not remembered: give it each time",
-        ),
-    ] = ""
-    gpa: Annotated[float, Field(ge=0, le=4), NOT_A_FLAG] | None = None
-    focus: Annotated[
-        Focus | None,
-        Field(
-            description="One question about course, in place of the whole brief. trend and "
-            "teaching need professor, and next (what they can take) needs completed"
-        ),
-    ] = None
-    season: Annotated[Season | None, Field(description="For the focus offerings")] = None
-    language: Language | None = None
-
-
-class AnalyseArguments(Arguments):
-    statistic: Annotated[str, Field(json_schema_extra={"enum": [*STATISTICS]})]
-    evidence_id: _EvidenceId
-    by: Literal["professor", "course", "year", "window"] | None = None
-    terms: Annotated[_Names, Field(description="For keywords; exam* takes any ending")] = ()
-
-
-class CalculateArguments(CalculationRequest):
-    given: _StudentsWords = ""
-
-
-class ReadArguments(Arguments):
-    evidence_id: _EvidenceId
-    start: Annotated[int, Field(ge=1, description="A page's next_start")] = 1
-    columns: Annotated[tuple[str, ...], Field(max_length=100)] = ()
-
-
-class VerifyArguments(Arguments):
-    text: Annotated[
-        str, Field(min_length=1, max_length=LONGEST_TEXT, description="Your draft, in Markdown")
-    ]
-    given: _StudentsWords = ""
-    language: Language | None = None
-
-
 # The evidence of a server's whole life, numbered once and kept within bounds.
-#
-# A consultation's log holds one turn at a time and forgets nothing. So each call works in a small
-# log of its own, which takes its numbers from here and hands back its evidence when it is done.
 
 MOST_RESULTS = 1_000
 MOST_BYTES = 64 * 2**20
@@ -253,40 +163,22 @@ class Kept(NamedTuple):
     size: int
 
 
-class _CallLog(Log):
-    def __init__(self, numbers: Iterator[int]) -> None:
-        super().__init__()
-        self._numbers = numbers
-
-    def _next_number(self) -> int:
-        return next(self._numbers)
-
-
-class EvidenceLog:
-    """Use it on the background loop only. A number is never given out twice."""
+class _Archive:
+    """Each call works in a small store of its own, which takes its numbers from here and hands
+    back its evidence when it is done. Use it on the background loop only.
+    """
 
     def __init__(self) -> None:
         self._numbers = itertools.count(1)
         self._kept: dict[str, Kept] = {}
 
-    def __getitem__(self, evidence_id: str) -> Kept:
-        if evidence_id not in self._kept:
-            raise NoSuchEvidence(
-                say(
-                    f"There is no evidence {evidence_id}, or it is no longer kept. Look it up.",
-                    f"没有证据 {evidence_id}，或它已不再保留。请重新查询。",
-                )
-            )
-        return self._kept[evidence_id]
-
-    def for_call(self, language: Language, students_words: str = "", *, citing: str = "") -> Log:
-        """A log for one call, which starts with the evidence that the text `citing` names."""
-        log = _CallLog(self._numbers)
-        log.add(Asked(question=students_words or "-", language=language))
-        for evidence, frame, _ in self._needed_by(citing) if citing else ():
-            log.frames[evidence.id] = frame
-            log.add(EvidenceAdded(evidence=evidence))
-        return log
+    def store_for(self, students_words: str = "", *, citing: str = "") -> Store:
+        """It starts with the evidence that the text `citing` names."""
+        store = Store(students_words, self._numbers)
+        for evidence, frame, _ in self._needed_by(citing) if citing.strip() else ():
+            store.frames[evidence.id] = frame
+            store.keep(evidence)
+        return store
 
     def _needed_by(self, text: str) -> list[Kept]:
         wanted = {f"e{int(number)}" for number in _ID.findall(text)}
@@ -296,21 +188,19 @@ class EvidenceLog:
                 wanted.add(source)
         return [kept for id_, kept in self._kept.items() if id_ in wanted]
 
-    def keep(self, log: Log, evidence: list[Evidence]) -> list[Kept]:
-        """Take over what a call has found. The oldest evidence makes room for it."""
-        added = []
-        for each in evidence:
-            frame = log.frames[each.id].copy(deep=False)
+    def take_over(self, store: Store, earlier: Iterable[str] = ()) -> None:
+        """What a call has found. The oldest evidence makes room for it."""
+        for id_ in sorted(store.frames.keys() - set(earlier), key=lambda each: int(each[1:])):
+            frame = store.frames[id_].copy(deep=False)
             frame.attrs = {}  # they hold the raw replies
-            added.append(Kept(each, frame, int(frame.memory_usage(deep=True).sum())))
-        self._kept |= {kept.evidence.id: kept for kept in added}
+            size = int(frame.memory_usage(deep=True).sum())
+            self._kept[id_] = Kept(store.state.evidence[id_], frame, size)
         size = sum(kept.size for kept in self._kept.values())
         for id_, kept in list(self._kept.items()):
             is_full = len(self._kept) > MOST_RESULTS or size > MOST_BYTES
             source = _computed_from(kept.evidence)
             if is_full or (source and source not in self._kept):
                 size -= self._kept.pop(id_).size
-        return added
 
 
 def _computed_from(evidence: Evidence) -> str | None:
@@ -319,7 +209,6 @@ def _computed_from(evidence: Evidence) -> str | None:
 
 # Evidence as an assistant gets it: where it is from, and a page of rows with their fact lines.
 
-T = TypeVar("T")
 
 _PAGE_CHARACTERS = 12_000
 _MOST_URLS = 3
@@ -356,9 +245,9 @@ class Page(Heading):
     next_start: int | None
 
 
-def heading_of(kept: Kept) -> Heading:
-    evidence, frame, _ = kept
-    origin, as_of = _origin_of(kept), frame["prov_as_of"].min()
+def _heading_of(store: Store, id_: str) -> Heading:
+    evidence, frame = store.state.evidence[id_], store.frames[id_]
+    origin, as_of = _origin_of(evidence, frame), frame["prov_as_of"].min()
     caveats = [*evidence.notes, *(each.say() for each in origin.caveats)]
     return Heading(
         evidence_id=evidence.id,
@@ -378,42 +267,27 @@ def heading_of(kept: Kept) -> Heading:
     )
 
 
-def page_of(kept: Kept, start: int = 1, columns: Sequence[str] = ()) -> Page:
-    """The rows from `start` that fit. Only the first of them is sure to be whole."""
-    evidence, frame, _ = kept
-    table, names = Table(evidence.id, frame, {}), columns or usual_columns(evidence, frame)
+def _page_of(store: Store, rows: Rows) -> Page:
+    id_ = rows.evidence_id
+    table = Table(id_, store.frames[id_], {})
 
-    def row(number: int) -> Row:
+    def row(number: int, cells: dict[Any, Any]) -> Row:
         checkpoint()
-        values = frame.loc[[number], list(dict.fromkeys(names))].to_dict("records")[0]
-        cells = {str(n): plain_cell(v, n, whole=number == start) for n, v in values.items()}
-        fact = fact_line(table, number - 1)
-        return Row(citation=f"{evidence.id}.{number}", fact=fact, cells=cells)
+        named = {str(name): value for name, value in cells.items()}
+        return Row(citation=f"{id_}.{number}", fact=fact_line(table, number - 1), cells=named)
 
-    rows = as_many_as_fit(map(row, range(start, evidence.rows + 1)), _PAGE_CHARACTERS)
-    following = start + len(rows)
-    next_start = following if following <= evidence.rows else None
-    return Page(**heading_of(kept), rows=rows, next_start=next_start)
-
-
-def as_many_as_fit(items: Iterable[T], characters: int) -> list[T]:
-    """The first, and those after it that stay within so many characters of JSON."""
-    fitting: list[T] = []
-    for item in items:
-        characters -= len(json.dumps(item, ensure_ascii=False, default=str))
-        if fitting and characters < 0:
-            break
-        fitting.append(item)
-    return fitting
+    shown = as_many_as_fit(itertools.starmap(row, cells_of(store, rows).items()), _PAGE_CHARACTERS)
+    following = rows.start + len(shown)
+    next_start = following if following <= len(table.frame) else None
+    return Page(**_heading_of(store, id_), rows=shown, next_start=next_start)
 
 
 def few_caveats(caveats: Iterable[str]) -> list[str]:
     return [each[:LONGEST_MESSAGE] for each in dict.fromkeys(caveats)][:_MOST_CAVEATS]
 
 
-def _origin_of(kept: Kept) -> Origin:
+def _origin_of(evidence: Evidence, frame: pd.DataFrame) -> Origin:
     """An empty frame has no row to say it."""
-    evidence, frame, _ = kept
     if evidence.rows:
         return Table(evidence.id, frame, {}).origin
     tool = tool_of(evidence.lookup) if evidence.lookup else None
@@ -477,96 +351,67 @@ def _mark_of(check: Check) -> Mark:
     )
 
 
-# The tools on courses: every source's look-ups, briefs, statistics, and checking a draft.
+# The tools on courses.
 
 _FACT_CHARACTERS = 8_000
 _HEADING_CHARACTERS = 16_000
 
 
-class Brief(TypedDict):
+class Briefing(TypedDict):
     text: str
     caveats: list[str]
     facts: list[FactLine]
     evidence: list[Heading]
 
 
+class VerifyArguments(Arguments):
+    text: Annotated[
+        str, Field(min_length=1, max_length=LONGEST_TEXT, description="Your draft, in Markdown")
+    ]
+    given: StudentsWords = ""
+    language: Language | None = None
+
+
 class AdviceTools:
     def __init__(self, sources: Sources) -> None:
-        self._sources, self._log = sources, EvidenceLog()
+        self._sources, self._archive = sources, _Archive()
 
-    def tools(self) -> list[Tool]:
-        lookups = [
-            Tool(name, each.description, _schema(each), Page, functools.partial(self._fetch, each))
-            for name, each in lookup_tools().items()
-            if each.query.tool and each.source in self._sources.clients
+    def tools(self) -> list[McpTool]:
+        return [
+            *map(self._offered, research_tools(self._sources).values()),
+            McpTool.of(self.verify),
         ]
-        others = (self.brief, self.analyse, self.calculate, self.read_evidence, self.verify)
-        return [*lookups, *(Tool.of(method) for method in others)]
 
-    async def _fetch(self, tool: LookupTool, given: Mapping[str, Any]) -> Page:
-        arguments = {name: value for name, value in given.items() if value not in ("", [])}
-        if problem := tool.problem_with(arguments):
-            raise InvalidArgumentError(problem)
-        log = self._log.for_call(current_language())
-        evidence = await Research(log, self._sources).fetch(tool.name, arguments)
-        if evidence.status == "error":
-            raise ServiceError(" ".join(evidence.notes))
-        return await in_thread(page_of, self._log.keep(log, [evidence])[0])
+    def _offered(self, tool: Tool) -> McpTool:
+        schema = input_schema(tool.arguments, over_mcp=True)
+        if tool.name == "brief":
+            return McpTool(tool.name, tool.description, schema, Briefing, self._brief)
+        return McpTool(
+            tool.name, tool.description, schema, Page, functools.partial(self._page, tool)
+        )
 
-    async def brief(self, asked: BriefArguments) -> Brief:
-        """Start here. A cited answer that code writes from the data: a course, a shortlist,
-        professors compared fairly, a change-of-major checklist, or a plan by term."""
-        fields = asked.model_dump(exclude_defaults=True, exclude={"language"})
-        request = await in_thread(BriefRequest.of, **fields)
-        language = asked.language or load_settings().language or request.language
-        log = self._log.for_call(language)
-        with speaking(language):
-            ending = await brief_ending(log, self._sources, request)
-            found = [each for each in log.state.evidence.values() if each.status != "error"]
-            if ending.status == "failed" and len(found) < len(log.state.evidence):
-                raise ServiceError(" ".join(ending.notices))
-            cited = {each.evidence_id for each in citations_in(ending.answer)}
-            kept = self._log.keep(log, found)
-            headings = (heading_of(each) for each in kept if each.evidence.id in cited)
-            doubts = (f"{each.claim} ({each.reason})" for each in log.state.board.doubts)
-            return Brief(
-                text=_unfolded(ending.answer) or " ".join(ending.notices),
-                caveats=few_caveats([*ending.notices, *(d.removesuffix(" ()") for d in doubts)]),
-                facts=as_many_as_fit(map(line_of, ending.facts), _FACT_CHARACTERS),
-                evidence=await in_thread(as_many_as_fit, headings, _HEADING_CHARACTERS),
-            )
+    async def _page(self, tool: Tool, given: Mapping[str, Any]) -> Page:
+        cited = (
+            f"{given.get('evidence_id', '')} {given.get('inputs', '')} {given.get('grades', '')}"
+        )
+        store = self._archive.store_for(str(given.get("given", "")), citing=cited)
+        earlier = list(store.frames)
+        result = await tool.run(Research(store, self._sources), given)
+        if isinstance(result, Evidence):
+            raise ServiceError(" ".join(result.notes))
+        self._archive.take_over(store, earlier)
+        return await in_thread(_page_of, store, result)
 
-    async def analyse(self, asked: AnalyseArguments) -> Page:
-        """A statistic of a result, as new evidence. compare ranks fairly despite small samples;
-        it, estimate and combine take professors' ratings. The rest take reviews."""
-        source = self._log[asked.evidence_id].evidence
-        log = self._log.for_call(current_language(), citing=source.id)
-        return await self._derive(analyse_for_model, log, AnalysisRequest(**asked.model_dump()))
-
-    async def calculate(self, asked: CalculateArguments) -> Page:
-        """Arithmetic, as new evidence. An input is a cell (e1.2.units), a column (e1.rating), a
-        number in a text (e1.2.requirements_text=3.0) or a number in `given`. For gpa, the inputs
-        are each course's units."""
-        log = self._log.for_call(current_language(), asked.given, citing=str(asked.inputs))
-        return await self._derive(calculate, log, asked)
-
-    async def _derive(self, compute: Callable[[Log, Any], str], log: Log, request: object) -> Page:
-        await in_thread(compute, log, request)
-        newest = list(log.state.evidence.values())[-1]
-        return await in_thread(page_of, self._log.keep(log, [newest])[0])
-
-    async def read_evidence(self, asked: ReadArguments) -> Page:
-        """More rows or other columns of a result, with no request. The first row comes whole."""
-        kept = self._log[asked.evidence_id]
-        id_, rows, columns = kept.evidence.id, kept.evidence.rows, list(kept.frame.columns)
-        if asked.start > max(rows, 1):
-            raise InvalidArgumentError(say(f"{id_} has {rows} rows.", f"{id_} 只有 {rows} 行。"))
-        if not set(asked.columns) <= set(columns):
-            names = ", ".join(columns)
-            raise InvalidArgumentError(
-                say(f"The columns of {id_} are {names}.", f"{id_} 的列有：{names}。")
-            )
-        return await in_thread(page_of, kept, asked.start, asked.columns)
+    async def _brief(self, given: Mapping[str, Any]) -> Briefing:
+        """Here a brief is the whole answer, in the language that its arguments are in."""
+        asked, store = read_request(BriefArguments, given), self._archive.store_for()
+        request = await in_thread(asked.request)
+        with speaking(asked.language or load_settings().language or request.language):
+            brief = await write_brief(request, Research(store, self._sources), stands_alone=True)
+            if brief.answer is None and brief.has_failures:
+                raise ServiceError(" ".join(brief.notices))
+            self._archive.take_over(store)
+            return await in_thread(_briefing, store, brief)
 
     async def verify(self, asked: VerifyArguments) -> Verified:
         """Call it on whatever you write before you show it. It writes out each reference such as
@@ -574,17 +419,22 @@ class AdviceTools:
         returns the text to show, a fact line for each cited row, and a mark for each figure.
         Fix what has a warning. It does not check claims with no figure, or forum posts."""
         language = asked.language or load_settings().language or language_of(asked.text)
-        log = self._log.for_call(language, asked.given, citing=asked.text)
-        return verified(await log.checker.answer_off_loop(asked.text, language), language)
+        store = self._archive.store_for(asked.given, citing=asked.text)
+        return verified(await store.checker.answer_off_loop(asked.text, language), language)
 
 
-def _schema(tool: LookupTool) -> dict[str, Any]:
-    """With a person's description of each argument that has no hint for a model."""
-    schema = tool.schema
-    for each in tool.query.parameters:
-        if each.name in schema["properties"] and each.description:
-            schema["properties"][each.name].setdefault("description", each.description)
-    return schema
+def _briefing(store: Store, brief: Brief) -> Briefing:
+    text, facts = (brief.answer.text, brief.answer.facts) if brief.answer else ("", ())
+    cited = {each.evidence_id for each in citations_in(text)}
+    headings = (_heading_of(store, id_) for id_ in store.frames if id_ in cited)
+    notes = [note for each in store.state.evidence.values() for note in each.notes]
+    doubts = (f"{each.claim} ({each.reason})".removesuffix(" ()") for each in brief.doubts)
+    return Briefing(
+        text=_unfolded(text) or " ".join(brief.notices),
+        caveats=few_caveats([*brief.notices, NO_MODEL.say(), *notes, *doubts]),
+        facts=as_many_as_fit(map(line_of, facts), _FACT_CHARACTERS),
+        evidence=as_many_as_fit(headings, _HEADING_CHARACTERS),
+    )
 
 
 def _unfolded(answer: str) -> str:

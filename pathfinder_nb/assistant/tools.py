@@ -1,161 +1,294 @@
-"""The tools that a model gets. It has no others: no code, no files, no address of its choosing."""
+"""The one table of research tools, for our own model and for an outside assistant over MCP.
+
+There are no others: no code, no files, no address of the model's choosing.
+"""
 
 from __future__ import annotations
 
-from enum import StrEnum
-from typing import Annotated, Any, Literal
+import functools
+import inspect
+from collections.abc import Awaitable, Callable, Collection, Mapping
+from dataclasses import dataclass
+from types import UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
-from pydantic import Field
-from pydantic_ai.tools import ToolDefinition
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
+from pydantic.fields import FieldInfo
 
-from ..advice.request import MODEL_FIELDS, BriefRequest
-from ..consultation.board import UpdateRequest
-from ..consultation.events import Clarification, Conclusion, Doubt, Frozen, Step, Visual
-from ..consultation.visuals import CHARTS
+from ..advice.briefs import Brief, write_brief
+from ..advice.request import BriefRequest, Focus
+from ..core.arguments import NOT_A_FLAG
+from ..core.language import Language, say
+from ..core.loop import in_thread
+from ..core.messages import explain
 from ..core.queries import Hint
-from ..evidence.calculations import STATISTICS, AnalysisRequest, CalculationRequest
-from ..evidence.lookups import (
-    Sources,
-    list_schema,
-    lookup_tools,
-    object_schema,
-    one_of,
-    request_schema,
-)
+from ..core.terms import Season
+from ..evidence import calculations
+from ..evidence.lookups import LookupTool, Research, Sources, lookup_tools
+from ..evidence.pages import Rows
+from ..evidence.store import Evidence, Refusal
+from ..evidence.wording import Citation
 
+FINISH, UPDATE = "finish", "update_board"
+"""The tools of a consultation with which our own model may give its answer."""
 LONGEST_ANSWER = 50_000
+LONGEST_TEXT = 20_000
+
+_MOST_SUBJECTS = 12
+_RequestT = TypeVar("_RequestT", bound=BaseModel)
 
 
-class Tool(StrEnum):
-    """Those that are not a source's look-ups."""
-
-    BRIEF = "brief"
-    ANALYSE = "analyse"
-    READ = "read_evidence"
-    CALCULATE = "calculate"
-    DRAW = "draw"
-    ASK = "ask_student"
-    UPDATE = "update_board"
-    FINISH = "finish"
+class NoSuchEvidence(Refusal):
+    """It was never given out, or is no longer kept."""
 
 
-BOARD_TOOLS = (Tool.UPDATE, Tool.DRAW, Tool.FINISH)
-"""They bring nothing new for the model to read."""
+class OnlyOverMcp:
+    """Marks an argument that our own model has no need of, as its consultation knows the value."""
 
 
-class ReadRequest(Frozen):
-    evidence_id: str
-    start: int = 1
-    columns: tuple[str, ...] = ()
+class Arguments(BaseModel, extra="forbid"):
+    """The base of what a tool takes."""
 
 
-class FinishRequest(Frozen):
-    answer: Annotated[str, Field(min_length=1, max_length=LONGEST_ANSWER)]
-    follow_ups: Annotated[tuple[str, ...], Hint("2-4 questions that the student may ask next")] = ()
+Result = Rows | Brief | Evidence
+"""`Evidence` is that of a look-up that failed."""
 
 
-_JSON = Annotated[str, Hint("JSON")]
-_SET_BY_CODE = ("author", "turn", "revision")
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    arguments: Mapping[str, FieldInfo]
+    run: Callable[[Research, Mapping[str, Any]], Awaitable[Any]]
+
+    @classmethod
+    def of(cls, function: Callable[[Research, Any], Awaitable[Any]]) -> Tool:
+        """From `async def name(research, asked: SomeArguments)`, and its docstring."""
+        kind = get_type_hints(function)["asked"]
+
+        async def run(research: Research, given: Mapping[str, Any]) -> Any:
+            return await function(research, read_request(kind, given))
+
+        return cls(function.__name__, description_of(function), kind.model_fields, run)
 
 
-def _tool(name: str, description: str, schema: dict[str, Any]) -> ToolDefinition:
-    # DeepSeek wants all tools strict or none, and left to itself the library makes some strict.
-    return ToolDefinition(
-        name=str(name), description=description, parameters_json_schema=schema, strict=False
-    )
+def research_tools(sources: Sources) -> dict[str, Tool]:
+    """Each gives a `Result`."""
+    tools = [
+        Tool(name, each.description, each.offered, functools.partial(_look_up, each))
+        for name, each in lookup_tools().items()
+        if each.query.tool and each.source in sources.clients
+    ]
+    if sources.offers("cs"):
+        tools += [Tool.of(brief), Tool.of(analyse)]
+    return {tool.name: tool for tool in [*tools, Tool.of(read_evidence), Tool.of(calculate)]}
 
 
-def _patches(item: type[Frozen], *fields: str) -> dict[str, Any]:
-    """Items to add or to change, so no field is required."""
-    return list_schema(object_schema({name: item.model_fields[name].annotation for name in fields}))
+def description_of(function: Callable[..., Any]) -> str:
+    return " ".join((inspect.getdoc(function) or "").split())
 
 
-_BRIEF = _tool(
-    Tool.BRIEF,
-    "Research and fill the board in one step: a course, a shortlist, professors compared, a"
-    " major's checklist, or a plan by term.",
-    request_schema(
-        BriefRequest,
-        without=BriefRequest.model_fields.keys() - set(MODEL_FIELDS),
-        course=list[str],
-        professor=list[str],
-        plan=Annotated[list[str], Hint("Target courses, or a major")],
-        focus=Annotated[
-            Literal["next", "unlocks"], Hint("What they can take; what course leads to")
-        ],
-        major=str,
-        completed=str,
-    ),
-)
-_ANALYSE = _tool(
-    Tool.ANALYSE,
-    "A statistic of a result, as evidence. compare ranks fairly despite small samples; it,"
-    " estimate and combine take professors' ratings. The rest take reviews.",
-    request_schema(
-        AnalysisRequest,
-        statistic=one_of(STATISTICS),
-        by=Literal["professor", "course", "year", "window"],
-        terms=Annotated[list[str], Hint("For keywords; exam* takes any ending")],
-    ),
-)
-_ALWAYS = [
-    _tool(
-        Tool.READ,
-        "More rows or other columns of a result. The row at start comes whole.",
-        request_schema(ReadRequest),
-    ),
-    _tool(
-        Tool.CALCULATE,
-        "Arithmetic, as evidence. An input is a cell (e1.2.units), a column (e1.rating), a number"
-        " in a text (e1.2.requirements_text=3.0) or a number that the student gave."
-        " For gpa, inputs are each course's units.",
-        request_schema(CalculationRequest),
-    ),
-    _tool(
-        Tool.DRAW,
-        "Show a visual beside a section, if it helps. For evidence, name one result and a chart;"
-        " code fills it in. Else give an ECharts option, markup or a script, shown as unchecked.",
-        request_schema(
-            Visual,
-            without=_SET_BY_CODE,
-            chart=one_of(CHARTS),
-            assumptions=Annotated[str, Hint("Needed for a scenario")],
-            columns=Annotated[list[str], Hint("For bar, line, scatter: x, then each y")],
-            option=_JSON,
-            data=_JSON,
-            maps=Annotated[str, Hint("JSON: [{name, geo_json}]")],
-            script=Annotated[
-                str, Hint("Has PATHFINDER_DATA, PATHFINDER_THEME, #pathfinder-canvas (960x520)")
-            ],
-        ),
-    ),
-    _tool(
-        Tool.ASK,
-        "Ask the student one question, with why it matters and 2-5 options, and wait.",
-        request_schema(Clarification),
-    ),
-    _tool(
-        Tool.UPDATE,
-        "Add items (no id), or change some fields of an item (by id).",
-        request_schema(
-            UpdateRequest,
-            without=("follow_ups", "base_revision", "final"),
-            plan=_patches(Step, "id", "title", "status", "evidence_ids"),
-            conclusions=_patches(Conclusion, "id", "text", "confidence"),
-            doubts=_patches(Doubt, "id", "claim", "next_action", "status", "evidence_ids"),
-            remove=Annotated[list[str], Hint("Ids of steps or conclusions")],
-        ),
-    ),
-    _tool(Tool.FINISH, "Give the student the answer.", request_schema(FinishRequest)),
+def read_request(kind: type[_RequestT], arguments: Mapping[str, Any]) -> _RequestT:
+    """Models write null for an argument that they mean to leave out."""
+    try:
+        return kind.model_validate({k: v for k, v in arguments.items() if v is not None})
+    except ValidationError as error:
+        raise Refusal(explain(error)) from None
+
+
+def _as_texts(value: Any) -> Any:
+    """Models write one name without its list, and a professor's id as a number."""
+    values = value if isinstance(value, list) else [value]
+    return [str(each) if type(each) is int else each for each in values]
+
+
+def _as_text(value: Any) -> Any:
+    """Models write a student's courses as a list or a mapping too. Only text is ever read."""
+    if isinstance(value, dict):
+        value = [f"{course}: {grade}" for course, grade in value.items()]
+    return "\n".join(map(str, value)) if isinstance(value, list) else value
+
+
+_Names = Annotated[tuple[str, ...], Field(max_length=_MOST_SUBJECTS), BeforeValidator(_as_texts)]
+_EvidenceId = Annotated[
+    str,
+    Field(max_length=20, description="Such as e2"),
+    AfterValidator(lambda text: text.strip("[]{} ").lower().partition(".")[0]),
+]
+StudentsWords = Annotated[
+    str,
+    Field(max_length=LONGEST_TEXT, description="The student's own words, if they gave figures"),
+    OnlyOverMcp,
 ]
 
 
-def tools_for(sources: Sources) -> list[ToolDefinition]:
-    tools = [
-        _tool(name, lookup.description, lookup.schema)
-        for name, lookup in lookup_tools().items()
-        if lookup.query.tool and lookup.source in sources.clients
-    ]
-    if sources.offers("cs"):
-        tools += [_BRIEF, _ANALYSE]
-    return tools + _ALWAYS
+class BriefArguments(Arguments):
+    course: Annotated[_Names, Field(description="One course, or a shortlist to compare")] = ()
+    professor: Annotated[_Names, Field(description="Names or ids; with course, in it")] = ()
+    major: Annotated[_Names, Field(description="A checklist for changing to this major")] = ()
+    plan: Annotated[_Names, Hint("Target courses, or a major")] = ()
+    subject: Annotated[str, Field(max_length=20, description="A subject's code, for a memo")] = ""
+    completed: Annotated[
+        str,
+        Field(
+            max_length=LONGEST_TEXT,
+            description='The student\'s courses, as "MAT 21A: B+, ECS 36A" or a pasted transcript. '
+            "It is not remembered: give it each time",
+        ),
+        BeforeValidator(_as_text),
+    ] = ""
+    focus: Annotated[
+        Focus | None,
+        Hint("One question only. next: what they can take"),
+        Field(
+            description="One question about course, in place of the whole brief. trend and "
+            "teaching need professor, and next (what they can take) needs completed"
+        ),
+    ] = None
+    gpa: Annotated[Annotated[float, Field(ge=0, le=4), NOT_A_FLAG] | None, OnlyOverMcp] = None
+    season: Annotated[Season | None, Field(description="For the focus offerings"), OnlyOverMcp] = (
+        None
+    )
+    language: Annotated[Language | None, OnlyOverMcp] = None
+
+    def request(self) -> BriefRequest:
+        return BriefRequest.of(**self.model_dump(exclude_defaults=True, exclude={"language"}))
+
+
+class AnalyseArguments(Arguments):
+    statistic: Literal[tuple(calculations.STATISTICS)]  # type: ignore[valid-type]
+    evidence_id: _EvidenceId
+    by: Literal["professor", "course", "year", "window"] | None = None
+    terms: Annotated[_Names, Hint("For keywords; exam* takes any ending")] = ()
+
+
+class CalculateArguments(calculations.CalculationRequest):
+    given: StudentsWords = ""
+
+
+class ReadArguments(Arguments):
+    evidence_id: _EvidenceId
+    start: Annotated[int, Field(ge=0, description="A page's next_start")] = 1
+    columns: Annotated[tuple[str, ...], Field(max_length=100)] = ()
+
+
+async def _look_up(tool: LookupTool, research: Research, given: Mapping[str, Any]) -> Result:
+    arguments = {name: value for name, value in given.items() if value not in (None, "", [])}
+    evidence = await research.look_up(tool, arguments)
+    return evidence if evidence.status == "error" else Rows(evidence.id)
+
+
+async def brief(research: Research, asked: BriefArguments) -> Brief:
+    """Start here. Code researches and writes a cited answer: a course, a shortlist, professors
+    compared, a major's checklist, or a plan by term."""
+    request = await in_thread(asked.request)
+    research.spend(f"brief {request}", max(1, len(request.subjects)))
+    return await write_brief(request, research, stands_alone=False)
+
+
+async def analyse(research: Research, asked: AnalyseArguments) -> Rows:
+    """A statistic of a result, as evidence. compare ranks fairly despite small samples; it,
+    estimate and combine take professors' ratings. The rest take reviews."""
+    _require(research, asked.evidence_id)
+    arguments = (asked.statistic, asked.evidence_id, asked.by, asked.terms)
+    return Rows((await in_thread(calculations.analyse_for_model, research.store, *arguments)).id)
+
+
+async def read_evidence(research: Research, asked: ReadArguments) -> Rows:
+    """More rows or other columns of a result. The row at start comes whole."""
+    id_ = _require(research, asked.evidence_id)
+    frame = research.store.frames[id_]
+    if asked.start > max(len(frame), 1):
+        raise Refusal(say(f"{id_} has {len(frame)} rows.", f"{id_} 只有 {len(frame)} 行。"))
+    if not set(asked.columns) <= set(frame):
+        names = ", ".join(frame.columns)
+        raise Refusal(say(f"The columns of {id_} are {names}.", f"{id_} 的列有：{names}。"))
+    return Rows(id_, asked.start or 1, asked.columns)
+
+
+async def calculate(research: Research, asked: CalculateArguments) -> Rows:
+    """Arithmetic, as evidence. An input is a cell (e1.2.units), a column (e1.rating), a number in
+    a text (e1.2.requirements_text=3.0) or a number that the student gave. For gpa, inputs are
+    each course's units."""
+    return Rows((await in_thread(calculations.calculate, research.store, asked)).id)
+
+
+def _require(research: Research, id_: str) -> str:
+    if not research.store.state.can_cite(Citation(id_, None)):
+        raise NoSuchEvidence(
+            say(
+                f"There is no evidence {id_}, or it is no longer kept. Look it up.",
+                f"没有证据 {id_}，或它已不再保留。请重新查询。",
+            )
+        )
+    return id_
+
+
+# The JSON schemas of tools, made from types.
+
+# In this order, since whatever takes text also takes a number written as text.
+_JSON_TYPES = {str: "string", bool: "boolean", float: "number", int: "integer"}
+_BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum"}
+_LONGEST = {"string": "maxLength", "array": "maxItems"}
+
+
+def input_schema(fields: Mapping[str, FieldInfo], *, over_mcp: bool = False) -> dict[str, Any]:
+    """Every request of our own model carries them all, so it gets one plain type and a few words
+    for each argument. An outside assistant gets descriptions, bounds and defaults too. Either way
+    the tool itself validates what it is given.
+    """
+    offered = {
+        field.alias or name: field
+        for name, field in fields.items()
+        if over_mcp or OnlyOverMcp not in field.metadata
+    }
+    properties = {name: _property(field, over_mcp) for name, field in offered.items()}
+    schema: dict[str, Any] = {"type": "object", "properties": properties}
+    if required := [name for name, field in offered.items() if field.is_required()]:
+        schema["required"] = required
+    return schema
+
+
+def fields_of(
+    kind: type[BaseModel], *, without: Collection[str] = (), **retyped: Any
+) -> dict[str, FieldInfo]:
+    """`retyped` gives the type to offer for a field that accepts more, or that needs a `Hint`."""
+    return {
+        name: FieldInfo.from_annotated_attribute(retyped[name], ... if own.is_required() else None)
+        if name in retyped
+        else own
+        for name, own in kind.model_fields.items()
+        if name not in without
+    }
+
+
+def _property(field: FieldInfo, over_mcp: bool) -> dict[str, Any]:
+    schema = _type_schema(field.annotation, over_mcp)
+    hints = [mark.text for mark in field.metadata if isinstance(mark, Hint) and mark.text]
+    if words := (over_mcp and field.description) or next(reversed(hints), None):
+        schema["description"] = words
+    if not over_mcp:
+        return schema
+    for mark in field.metadata:
+        bounds = _BOUNDS | {"max_length": _LONGEST.get(str(schema["type"]), "maxLength")}
+        schema |= {name: getattr(mark, own) for own, name in bounds.items() if hasattr(mark, own)}
+    if isinstance(field.default, int | str) and field.default != "":
+        schema["default"] = field.default
+    return schema
+
+
+def _type_schema(kind: Any, over_mcp: bool) -> dict[str, Any]:
+    if get_origin(kind) is Annotated:
+        return _property(FieldInfo.from_annotation(kind), over_mcp)
+    kinds = get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
+    if marked := [each for each in kinds if get_origin(each) is Annotated]:
+        return _type_schema(marked[0], over_mcp)
+    if choices := [v for each in kinds if get_origin(each) is Literal for v in get_args(each)]:
+        return {"type": "string", "enum": choices}
+    if simple := [name for each, name in _JSON_TYPES.items() if each in kinds]:
+        return {"type": simple if over_mcp and len(simple) > 1 else simple[0]}
+    if lists := [each for each in kinds if get_origin(each) in (list, tuple)]:
+        return {"type": "array", "items": _type_schema(get_args(lists[0])[0], over_mcp)}
+    if inspect.isclass(kind) and issubclass(kind, BaseModel):
+        return input_schema(kind.model_fields, over_mcp=over_mcp)
+    return {"type": "string"}

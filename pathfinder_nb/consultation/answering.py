@@ -1,12 +1,12 @@
-"""A turn with no model: read the question, then answer, decline or ask back."""
+"""A turn with no model: a brief, or a question that is read and then answered or declined."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..advice.briefs import NO_ANSWER, NO_MODEL, as_turn, brief_ending
+from ..advice.briefs import NO_ANSWER, NO_MODEL, Brief, write_brief
 from ..advice.question_names import Finder
 from ..advice.questions import (
     LIMITS,
@@ -19,13 +19,24 @@ from ..advice.questions import (
     summary_of,
     topic_of,
 )
-from ..advice.request import BriefRequest
+from ..advice.request import BriefRequest, Reading
 from ..advice.writer import plain
-from ..core.errors import ServiceError
-from ..core.language import Language, Phrase
-from ..evidence.lookups import Sources
-from .events import Clarification, Ended, Reading, Understood
-from .log import Log
+from ..core.errors import PathfinderError, ServiceError
+from ..core.language import Language, Phrase, Public, clipped
+from ..evidence.lookups import Research, Sources
+from .events import (
+    SECTIONS,
+    Clarification,
+    Conclusion,
+    Doubt,
+    Ended,
+    Ending,
+    FollowUp,
+    Understood,
+    Updated,
+    Visual,
+)
+from .log import Log, stopped
 
 _CAN_SHOW = Phrase("We can show instead: {things}.", "我们可以提供的有：{things}。")
 _CAN_ANSWER = Phrase(
@@ -71,9 +82,93 @@ _NAMES_FAILED = Phrase(
 )
 
 
+_MOST_FOLLOW_UPS = 6
+
+
+async def run_brief(log: Log, sources: Sources, request: BriefRequest) -> None:
+    await _as_turn(log, _brief_ending(log, sources, request))
+
+
+def put_on_the_board(log: Log, brief: Brief, *, is_whole_turn: bool) -> None:
+    prefix = f"b{len(log.events)}-"
+    stamp: dict[str, Any] = {"author": "code", "turn": log.state.turn}
+    conclusions = (
+        Conclusion(
+            id=f"{prefix}c{number}",
+            text=claim.text.text,
+            confidence="supported" if claim.is_sure else "tentative",
+            evidence_ids=claim.evidence_ids[:40],
+            figures=claim.text.figures,
+            facts=claim.text.facts,
+            **stamp,
+        )
+        for number, claim in enumerate(brief.claims, 1)
+    )
+    doubts = (
+        Doubt(
+            id=f"{prefix}d{number}",
+            **doubt._replace(reason=clipped(doubt.reason, 1_800))._asdict(),
+            **stamp,
+        )
+        for number, doubt in enumerate(brief.doubts, 1)
+    )
+    follow_ups = [FollowUp(question=q, brief=each, **stamp) for q, each in brief.follow_ups.items()]
+    visuals = (
+        Visual(
+            section=section,
+            title=title,
+            origin="evidence",
+            chart=name,
+            evidence_ids=(id_,),
+            **stamp,
+        )
+        for section, (name, title, id_) in brief.charts.items()
+    )
+    log.add(
+        Updated(
+            conclusions=tuple(conclusions),
+            doubts=tuple(doubts),
+            follow_ups=tuple(follow_ups[:_MOST_FOLLOW_UPS]),
+            visuals=tuple(visuals),
+            # A model may have made other look-ups, which only it can account for.
+            synced=SECTIONS if is_whole_turn else (),
+        )
+    )
+
+
+async def _as_turn(log: Log, work: Awaitable[Ended]) -> None:
+    """However the work goes, the turn is ended in the log."""
+    ending = stopped(log.state)
+    try:
+        ending = await work
+    except PathfinderError as error:
+        ending = Ended(status="failed", notices=(str(error),))
+        raise
+    finally:
+        log.end_turn(ending)
+
+
+async def _brief_ending(
+    log: Log, sources: Sources, request: BriefRequest, *, if_empty: Ending = "failed"
+) -> Ended:
+    """A brief on nothing has failed, but "there is nothing" does answer a question."""
+    brief = await write_brief(request, Research(log, sources), stands_alone=True)
+    put_on_the_board(log, brief, is_whole_turn=True)
+    if brief.answer is None:
+        return Ended(status="failed" if brief.has_failures else if_empty, notices=brief.notices)
+    return Ended(
+        status="answered",
+        answer=brief.answer.text,
+        figures=brief.answer.figures,
+        facts=brief.answer.facts,
+        notices=(*brief.notices, NO_MODEL.say(log.state.language)),
+        caveats=brief.caveats,
+    )
+
+
 async def answer_from_data(log: Log, sources: Sources, *, is_demo: bool) -> None:
     """Answer the open turn's question, or go on with it after the student's reply."""
-    await as_turn(log, _ending(log, sources, is_demo=is_demo))
+    await _as_turn(log, _ending(log, sources, is_demo=is_demo))
 
 
 async def _ending(log: Log, sources: Sources, *, is_demo: bool) -> Ended:
@@ -97,7 +192,7 @@ async def _ending(log: Log, sources: Sources, *, is_demo: bool) -> Ended:
     if decision.brief is None:
         return _without_a_brief(decision, language, is_demo=is_demo)
     request = BriefRequest.of(**decision.brief)
-    ending = await brief_ending(log, sources, request, if_empty="answered")
+    ending = await _brief_ending(log, sources, request, if_empty="answered")
     if decision.words and ending.status == "answered":
         passed_over = _PASSED_OVER.say(language, words=_quoted(decision.words))
         ending = ending.model_copy(update={"notices": (passed_over, *ending.notices)})
@@ -161,16 +256,17 @@ def _without_a_brief(decision: Decision, language: Language, *, is_demo: bool) -
             opening = [_NO_RULE.say(language, names=plain(", ".join(decision.words)))]
         case _:
             opening = [LIMITS[topic].say(language) for topic in decision.limits]
-    return _plain("\n\n".join([*opening, instead]), language)
+    return Ended(
+        status="answered",
+        answer="\n\n".join([*opening, instead]),
+        notices=(NO_MODEL.say(language),),
+        caveats=tuple(each for each in opening if isinstance(each, Public)),
+    )
 
 
 def _asking(question: str, reason: str, options: tuple[str, ...]) -> Ended:
     asked = Clarification(question=question, reason=reason, options=options)
     return Ended(status="needs_input", clarification=asked)
-
-
-def _plain(answer: str, language: Language) -> Ended:
-    return Ended(status="answered", answer=answer, notices=(NO_MODEL.say(language),))
 
 
 def _quoted(words: Sequence[str]) -> str:

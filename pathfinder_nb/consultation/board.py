@@ -7,11 +7,13 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import ConfigDict, Field, ValidationError
 
+from ..assistant.tools import read_request
 from ..core.errors import InvalidArgumentError
 from ..core.language import say
 from ..core.messages import explain
+from ..evidence.store import Frozen, Refusal
 from ..evidence.verifying import Checker
 from ..evidence.wording import Citation, citations_in
 from .events import (
@@ -21,38 +23,20 @@ from .events import (
     Conclusion,
     Doubt,
     FollowUp,
-    Frozen,
     Section,
     Step,
     Updated,
 )
-from .log import Log, State, apply
-
-# How a tool says no.
-
-_RequestT = TypeVar("_RequestT", bound=BaseModel)
-
-
-class Refusal(Exception):
-    """The model broke a rule. It is told so, and nothing is recorded."""
-
-
-def read_request(kind: type[_RequestT], arguments: Mapping[str, Any]) -> _RequestT:
-    """Models write null for an argument that they mean to leave out."""
-    try:
-        return kind.model_validate({k: v for k, v in arguments.items() if v is not None})
-    except ValidationError as error:
-        raise Refusal(explain(error)) from None
-
+from .log import Log
+from .state import State, apply
 
 # What no change to the board may do, whoever asks for it.
 
 MOST_STEPS = 12
 
 
-def broken_rules(state: State, event: Updated, author: Author, base: int | None) -> list[str]:
-    """`base` is the revision that the author last saw, if they say."""
-    found = [*_conflicts(state, event, base), *_overflow(state, event, author)]
+def broken_rules(state: State, event: Updated, author: Author) -> list[str]:
+    found = list(_overflow(state, event, author))
     found += _bad_removals(state, event, author)
     for item in _items_of(event):
         found += _citation_problems(state, item)
@@ -72,17 +56,6 @@ def _touched(state: State, event: Updated) -> list[CitingItem]:
     earlier = (s for s in state.board.plan if s.turn != state.turn and s.id in event.removed)
     items = (*earlier, *state.current_plan, *state.board.conclusions, *state.board.doubts)
     return [item for item in items if item.id in ids]
-
-
-def _conflicts(state: State, event: Updated, base: int | None) -> Iterator[str]:
-    """Only a later change to something that this update also changes is a conflict."""
-    if base is None:
-        return
-    changed = [item.id for item in _touched(state, event) if item.revision > base]
-    if event.follow_ups is not None and any(f.revision > base for f in state.board.follow_ups):
-        changed.append("follow_ups")
-    if changed:
-        yield f"{', '.join(changed)} changed after revision {base}; it is now {state.revision}."
 
 
 def _trespasses(state: State, event: Updated) -> list[str]:
@@ -168,14 +141,12 @@ class UpdateRequest(Frozen):
     follow_ups: list[_Patch] | None = Field(default=None, max_length=6)
     remove: list[str] = Field(default=[], max_length=40)
     reviewed: list[Section] = Field(default=[])
-    base_revision: int | None = None
-    final: bool = False
 
     @property
     def sections(self) -> tuple[Section, ...]:
         """Those that the model has brought up to date, or says are so."""
         named = {*self.model_fields_set, *self.reviewed}
-        return tuple(section for section in SECTIONS if self.final or section in named)
+        return tuple(section for section in SECTIONS if section in named)
 
 
 def decide(
@@ -204,7 +175,7 @@ def decide(
         raise Refusal(f"{error.title}: {explain(error)}") from None
     if not request.sections and not event.removed:
         raise Refusal("The update changes and reviews nothing.")
-    if problems := broken_rules(state, event, author, request.base_revision):
+    if problems := broken_rules(state, event, author):
         raise Refusal(" ".join(problems))
     return event.model_copy(update={"conclusions": tuple(map(_no_surer, event.conclusions))})
 

@@ -29,8 +29,9 @@ from ..student.record import Given, Record
 from . import saving
 from .engine import Engine
 from .events import Board
-from .log import Log, Turn, history_frame
+from .log import Log, history_frame
 from .recheck import recheck
+from .state import Turn
 
 if TYPE_CHECKING:
     from pydantic_ai.models import Model

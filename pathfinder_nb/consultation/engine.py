@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import pandas as pd
 
-from ..advice.briefs import run_brief
 from ..advice.request import BriefRequest
 from ..core.errors import InvalidArgumentError, PathfinderError
 from ..core.language import Phrase, language_of, say, speaking
@@ -19,13 +18,15 @@ from ..core.loop import run
 from ..core.settings import load_settings
 from ..evidence import store
 from ..evidence.lookups import Connections
+from ..evidence.store import Evidence
 from ..glossary.glossaries import Audit
 from ..student.record import Given, Record
-from . import bookkeeping
+from . import replies
+from .answering import run_brief
 from .board import add_item, edit_item, remove_item
-from .bookkeeping import stop_if_running
-from .events import Asked, Ended, Evidence
-from .log import Log, Screen, Turn
+from .events import Asked, Ended
+from .log import Log, Screen
+from .state import Turn
 
 if TYPE_CHECKING:
     from pydantic_ai.models import Model
@@ -113,7 +114,7 @@ class Runner:
                 on_open()
                 yield
             finally:
-                stop_if_running(self._log)
+                self._log.stop_if_running()
 
     def _work(self, job: Job) -> None:
         with contextlib.suppress(asyncio.CancelledError), speaking(self._log.state.language):
@@ -137,7 +138,7 @@ class Engine:
     def __init__(
         self, log: Log, connections: Connections, model: Model | str | None, audit: Audit
     ) -> None:
-        stop_if_running(log)
+        log.stop_if_running()
         self.log, self.connections, self.model, self.audit = log, connections, model, audit
         self.screen = Screen(is_demo=self.is_demo)
         self.runner = Runner(log)
@@ -163,7 +164,7 @@ class Engine:
     def set_record(self, record: Given) -> None:
         frame = None if record is None else Record(record).frame
         with self.runner.changing():
-            bookkeeping.set_record(self.log, frame)
+            replies.set_record(self.log, frame)
 
     def asking(self, question: str) -> Job:
         question = _checked(question, _QUESTION, LONGEST_QUESTION)
@@ -171,9 +172,9 @@ class Engine:
         return Job(lambda: self.log.add(asked), self._answering())
 
     def replying(self, text: str) -> Job:
-        text = _checked(text, _ANSWER, bookkeeping.LONGEST_ANSWER)
-        bookkeeping.open_question(self.log)
-        return Job(lambda: bookkeeping.record_reply(self.log, text), self._answering())
+        text = _checked(text, _ANSWER, replies.LONGEST_ANSWER)
+        replies.open_question(self.log)
+        return Job(lambda: replies.record_reply(self.log, text), self._answering())
 
     def briefing(self, request: BriefRequest, language: str | None = None) -> Job:
         spoken = load_settings(language=language).language or request.language
@@ -200,7 +201,7 @@ class Engine:
 
     def skip(self) -> None:
         """Pass over the clarifying question, and end its turn."""
-        bookkeeping.open_question(self.log)
+        replies.open_question(self.log)
         notice = _SKIPPED.say(self.log.state.language)
         with self.runner.changing():
             self.log.add(Ended(status="cancelled", notices=(notice,)))
@@ -209,11 +210,9 @@ class Engine:
         self.runner.stopping.set()
 
     def correct(self, evidence_id: str, text: str) -> str:
-        text = _checked(text, _ANSWER, bookkeeping.LONGEST_ANSWER)
+        text = _checked(text, _ANSWER, replies.LONGEST_ANSWER)
         with self.runner.changing():
-            return bookkeeping.record_correction(
-                self.log, str(evidence_id).lower().strip("[]"), text
-            )
+            return replies.record_correction(self.log, str(evidence_id).lower().strip("[]"), text)
 
     def add(self, section: str, fields: Mapping[str, Any]) -> str | None:
         return self.runner.edit(lambda: add_item(self.log, section, fields))
@@ -228,7 +227,9 @@ class Engine:
         self, frame: object, name: str, drawing: Mapping[str, Any] | None = None
     ) -> Evidence:
         with self.runner.changing():
-            return store.attach(self.log, frame, name, drawing)
+            # It is for the question that is waiting, or else for the next.
+            turn = self.log.state.turn + (self.log.state.status != "needs_input")
+            return store.attach(self.log, frame, name, turn=turn, drawing=drawing)
 
     def log_until(self, step: int | None) -> Log:
         events = list(self.log.events)
@@ -251,9 +252,9 @@ class Engine:
             sources = self.connections.sources(for_model=False)
             return lambda: answer_from_data(self.log, sources, is_demo=self.is_demo)
         # Imported late: pydantic-ai takes longer to load than everything else together.
-        from ..assistant.model_loop import run_turn
         from ..assistant.models import resolve_model
-        from ..assistant.prompt import Context
+        from .model_loop import run_turn
+        from .prompt import Context
 
         model, settings = resolve_model(named), load_settings()
         context = Context(self.log, self.connections.sources(), self.screen)

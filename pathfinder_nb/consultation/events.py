@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, JsonValue
+from pydantic import Field, JsonValue
 
+from ..advice.request import Reading
 from ..core.language import Language
+from ..evidence.store import MAY_BE_PUBLIC, Evidence, Frozen, Notice
 from ..evidence.wording import Check, Fact
 
 # The items on a board, the record of a piece of evidence, and a question to the student.
@@ -21,10 +22,6 @@ _Id = Annotated[str, Field(min_length=1, max_length=80)]
 _Line = Annotated[str, Field(min_length=1, max_length=400)]
 _Paragraph = Annotated[str, Field(min_length=1, max_length=1800)]
 _Remark = Annotated[str, Field(max_length=1800)]
-
-
-class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
 
 class _Item(Frozen):
@@ -74,9 +71,9 @@ class Conclusion(CitingItem):
 
 
 class Doubt(CitingItem):
-    claim: _Paragraph
-    reason: _Remark = ""
-    next_action: _Paragraph
+    claim: Annotated[_Paragraph, MAY_BE_PUBLIC]
+    reason: Annotated[_Remark, MAY_BE_PUBLIC] = ""
+    next_action: Annotated[_Paragraph, MAY_BE_PUBLIC]
     status: Literal["open", "resolved"] = "open"
 
 
@@ -138,99 +135,7 @@ class Clarification(Frozen):
         return f"{self.question}\n{self.reason}{options}"
 
 
-class Lookup(Frozen):
-    """A call of one query of a source, or of `pf.stats` on other evidence."""
-
-    source: str = "cs"
-    method: str
-    of: str | None = None
-    """The evidence that a statistic reads."""
-    arguments: dict[str, Any]
-
-    def __str__(self) -> str:
-        """As Python."""
-        given = [f"c.evidence[{self.of!r}]"] if self.of else []
-        given += [f"{name}={value!r}" for name, value in self.arguments.items()]
-        return f"{self.source}.{self.method}({', '.join(given)})"
-
-
-class Evidence(Frozen):
-    """What is known about a frame, or about the failure to get one."""
-
-    id: str
-    turn: int
-    title: str
-    origin: Literal["lookup", "student", "derived", "notebook"] = "lookup"
-    lookup: Lookup | None = None
-    status: Literal["success", "empty", "error"]
-    requested_at: AwareDatetime
-    rows: int = 0
-    notes: tuple[str, ...] = ()
-    campus: Literal["demo", "live"] | None = None
-    """None if the rows came from neither, as the student's own words do."""
-    self_reported: bool = False
-    forum: bool = False
-    known_public: bool = False
-    """An attached frame that was an unedited public result."""
-    drawing: dict[str, Any] | None = None
-    """The chart that was attached with the frame."""
-
-    def age_in_days(self) -> int:
-        return (datetime.now(UTC) - self.requested_at).days
-
-
-# How a question was read, where there was no model to read it.
-
-QuestionKind = Literal[
-    "course",
-    "prerequisites",
-    "professors",
-    "professor",
-    "major",
-    "grades",
-    "offerings",
-    "search",
-    "plan",
-    "forum",
-    "unanswerable",
-    "unclear",
-]
-
-
-class Span(Frozen):
-    """`question[start:end]` is something that a source knows as `name`."""
-
-    start: int
-    end: int
-    kind: Literal["course", "professor", "major", "subject"]
-    name: str
-
-
-class Alternative(Frozen):
-    """Another way to read the question."""
-
-    label: str
-    brief: dict[str, Any]
-    """The arguments of the brief that answers it."""
-
-
-class Reading(Frozen):
-    kind: QuestionKind
-    courses: tuple[str, ...] = ()
-    professors: tuple[str, ...] = ()
-    majors: tuple[str, ...] = ()
-    topic: str = ""
-    """The group of examples that the question was most like."""
-    summary: str = ""
-    """The sentence "I read this as…", in the question's language."""
-    alternatives: tuple[Alternative, ...] = ()
-    spans: tuple[Span, ...] = ()
-    professor_ids: tuple[int, ...] = ()
-    completed: dict[str, str] = {}
-    """The courses and grades that the student has mentioned so far. They are personal."""
-
-
-# They are saved as they are. A change to one, or to an item, needs a new version in `_saved`.
+# They are saved as they are. A change to one, or to an item, needs a new version in `saving`.
 
 Ending = Literal["answered", "needs_input", "cancelled", "failed"]
 
@@ -327,7 +232,9 @@ class Ended(Frozen):
     answer: str = ""
     figures: tuple[Check, ...] = ()
     facts: tuple[Fact, ...] = ()
-    notices: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    caveats: tuple[Notice, ...] = ()
+    """The public warnings among the sentences of the answer."""
     terms: tuple[TermUse, ...] = ()
     clarification: Clarification | None = None
     stale: tuple[Section, ...] = ()

@@ -1,346 +1,48 @@
-"""A consultation's log of events, and the state that is a pure fold of it."""
+"""A consultation's log: its events, the evidence behind them, and the routine steps of its plan."""
 
 from __future__ import annotations
 
+import contextlib
 import itertools
-import threading
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
-from typing import Any, Literal, TypeVar
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import pandas as pd
 
-from ..core.language import Language, say
+from ..core.language import Language, Phrase, clipped, say
 from ..core.loop import checkpoint
-from ..evidence.verifying import Checker
-from ..evidence.wording import Check, Citation, Fact, citations_in
+from ..core.messages import listed
+from ..core.privacy import caveat
+from ..evidence.lookups import failures_in
+from ..evidence.store import Attempt, Evidence, Store
 from .events import (
-    SECTIONS,
     Asked,
-    Board,
-    CitingItem,
-    Clarification,
     Delivered,
+    Doubt,
     Ended,
-    Ending,
     Event,
-    Evidence,
     EvidenceAdded,
-    FollowUp,
     ModelCalled,
     QueryEnded,
     QueryStarted,
-    Reading,
     RecordSet,
     Replied,
-    Section,
     Step,
-    TermUse,
     Understood,
     Updated,
 )
-
-# A consultation's state at one moment. `_fold` makes the next one.
-
-
-@dataclass(frozen=True)
-class Usage:
-    calls: int = 0
-    input_tokens: int = 0
-    output_tokens: int = 0
-
-    @property
-    def tokens(self) -> int:
-        return self.input_tokens + self.output_tokens
+from .state import State, apply
 
 
-@dataclass(frozen=True)
-class Turn:
-    """One question, with any clarifications, and what came of it."""
+class Log(Store):
+    """An evidence store in which every change is an event."""
 
-    question: str
-    language: Language = "en"
-    is_brief: bool = False
-    """Made from data alone, with no model."""
-    status: Ending | Literal["running"] = "running"
-    answer: str = ""
-    """In Markdown, without the notices."""
-    figures: tuple[Check, ...] = ()
-    notices: tuple[str, ...] = ()
-    """What a reader must know about the answer, or why there is none."""
-    clarification: Clarification | None = None
-    usage: Usage = Usage()
-    terms: tuple[TermUse, ...] = ()
-    reading: Reading | None = None
-    """How the question was read, if there was no model."""
-    facts: tuple[Fact, ...] = ()
-    """What code says of each row that the answer cites."""
-    is_outdated: bool = False
-    """The advice used something that the student has since corrected."""
-
-    @property
-    def text(self) -> str:
-        """Everything that the student should read."""
-        parts = (self.answer, *self.notices, str(self.clarification or ""))
-        return "\n\n".join(filter(None, parts))
-
-    def __repr__(self) -> str:
-        return f"<Turn {self.status}: {self.text}>"
-
-
-@dataclass(frozen=True)
-class Answer:
-    """What the student said to a clarifying question."""
-
-    turn: int
-    question: str
-    text: str
-
-
-@dataclass(frozen=True)
-class State:
-    board: Board = field(default_factory=Board)
-    revision: int = 0
-    turns: tuple[Turn, ...] = ()
-    evidence: Mapping[str, Evidence] = field(default_factory=dict)
-    answers: Mapping[str, Answer] = field(default_factory=dict)
-    """By evidence id."""
-    withdrawn: frozenset[str] = frozenset()
-    """Answers that were corrected, and calculations that may have used them."""
-    pending: tuple[str, ...] = ()
-    record_id: str | None = None
-    """The evidence that holds the student's current courses and grades."""
-    follow_ups_made: int = 0
-
-    @property
-    def turn(self) -> int:
-        return len(self.turns)
-
-    @property
-    def status(self) -> str | None:
-        return self.turns[-1].status if self.turns else None
-
-    @property
-    def language(self) -> Language:
-        return self.turns[-1].language if self.turns else "en"
-
-    @property
-    def current_plan(self) -> tuple[Step, ...]:
-        """The steps that were planned for this question."""
-        return tuple(step for step in self.board.plan if step.turn == self.turn)
-
-    @property
-    def open_steps(self) -> list[Step]:
-        """What the model has planned and not yet done."""
-        return [
-            step
-            for step in self.current_plan
-            if step.author == "model" and step.status in ("pending", "in_progress")
-        ]
-
-    @property
-    def current_lookups(self) -> list[Evidence]:
-        found = self.evidence.values()
-        return [each for each in found if each.turn == self.turn and each.origin == "lookup"]
-
-    @property
-    def students_words(self) -> list[str]:
-        return [*(turn.question for turn in self.turns), *(a.text for a in self.answers.values())]
-
-    @property
-    def campus(self) -> str | None:
-        return next((each.campus for each in self.evidence.values() if each.campus), None)
-
-    def has(self, citation: Citation) -> bool:
-        evidence = self.evidence.get(citation.evidence_id)
-        if evidence is None or evidence.status == "error":
-            return False
-        return citation.row is None or 1 <= citation.row <= evidence.rows
-
-    def can_cite(self, citation: Citation) -> bool:
-        return self.has(citation) and citation.evidence_id not in self.withdrawn
-
-
-# The state after an event, as a pure function of the state before it.
-
-_ItemT = TypeVar("_ItemT", bound=CitingItem)
-
-
-def apply(state: State, event: Event) -> State:
-    match event:
-        case Asked():
-            if state.status == "needs_input":
-                state = _with_turn(state, status="cancelled")
-            turn = Turn(event.question, event.language, event.is_brief)
-            return replace(state, turns=(*state.turns, turn))
-        case ModelCalled():
-            used = state.turns[-1].usage
-            read, written = used.input_tokens, used.output_tokens
-            usage = Usage(used.calls + 1, read + event.input_tokens, written + event.output_tokens)
-            return _with_turn(state, usage=usage)
-        case Understood():
-            return _with_turn(state, reading=event.reading)
-        case Delivered():
-            return state
-        case QueryStarted():
-            return replace(state, pending=(*state.pending, event.title))
-        case QueryEnded():
-            return _after_query(state, event)
-        case EvidenceAdded():
-            return _with_evidence(state, event.evidence)
-        case RecordSet():
-            if event.evidence is None:
-                return replace(state, record_id=None)
-            return replace(_with_evidence(state, event.evidence), record_id=event.evidence.id)
-        case Replied():
-            return _after_reply(state, event)
-        case Updated():
-            return _after_update(state, event)
-        case Ended():
-            return _with_turn(
-                replace(_with_stale(state, event.stale), pending=()),
-                **{name: value for name, value in event if name not in ("kind", "stale")},
-            )
-
-
-def _with_turn(state: State, **changes: Any) -> State:
-    return replace(state, turns=(*state.turns[:-1], replace(state.turns[-1], **changes)))
-
-
-def _with_evidence(state: State, evidence: Evidence) -> State:
-    return replace(state, evidence={**state.evidence, evidence.id: evidence})
-
-
-def _with_stale(state: State, sections: Iterable[Section]) -> State:
-    stale = {*state.board.stale, *sections}
-    return replace(
-        state, board=replace(state.board, stale=tuple(s for s in SECTIONS if s in stale))
-    )
-
-
-def _after_query(state: State, event: QueryEnded) -> State:
-    pending = list(state.pending)
-    pending.remove(event.title)
-    state = replace(state, pending=tuple(pending))
-    if event.evidence is None:
-        return state
-    # Code records a failure in full, and keeps up a plan in which the model has no step left.
-    if event.evidence.status != "error":
-        state = _with_stale(state, (s for s in SECTIONS if s != "plan" or state.open_steps))
-    return _with_evidence(state, event.evidence)
-
-
-def _after_reply(state: State, event: Replied) -> State:
-    answers = dict(state.answers)
-    if event.corrects is None:
-        turn = state.turn
-        state = _with_turn(state, status="running", clarification=None)
-    else:
-        turn = answers.pop(event.corrects).turn
-        state = _after_correction(state, event.corrects, turn)
-    answers[event.evidence.id] = Answer(turn, event.question, event.text)
-    return replace(_with_evidence(state, event.evidence), answers=answers)
-
-
-def _after_correction(state: State, corrected: str, asked_in: int) -> State:
-    """Flag the advice that asked for the answer, and any that cites it or a figure made from it."""
-    order = list(state.evidence)
-    later = (state.evidence[id_] for id_ in order[order.index(corrected) :])
-    gone = {corrected, *(e.id for e in later if e.origin == "derived" and e.self_reported)}
-    used = {
-        number
-        for number, turn in enumerate(state.turns, 1)
-        if (number == asked_in and turn.answer)
-        or any(citation.evidence_id in gone for citation in citations_in(turn.answer))
-    }
-    turns = tuple(
-        replace(turn, is_outdated=True) if number in used else turn
-        for number, turn in enumerate(state.turns, 1)
-    )
-    state = replace(state, turns=turns, withdrawn=state.withdrawn | gone)
-    if any(c.turn in used or gone.intersection(c.evidence_ids) for c in state.board.conclusions):
-        return _with_stale(state, ["conclusions"])
-    return state
-
-
-def _after_update(state: State, event: Updated) -> State:
-    board, synced = state.board, set(event.synced)
-    # A new plan, not a new message, retires the old one: "thanks" wipes nothing.
-    planned_in = _turn_of(event.plan)
-    if planned_in is not None and planned_in != _turn_of(board.plan):
-        own = tuple(step for step in board.plan if step.author == "person")
-        kept = tuple(f for f in board.follow_ups if f.turn == state.turn or f.author == "person")
-        board = replace(board, plan=own, follow_ups=kept)
-        synced.add("plan")
-    follow_ups, made = _follow_ups(board.follow_ups, event.follow_ups, state.follow_ups_made)
-    visuals = {each.section: each for each in (*board.visuals, *event.visuals)}
-    board = Board(
-        plan=_merged(_out_of_the_way(board.plan, event.plan), event.plan, event.removed),
-        conclusions=_merged(board.conclusions, event.conclusions, event.removed),
-        follow_ups=tuple(each for each in follow_ups if each.id not in event.removed),
-        doubts=_merged(board.doubts, event.doubts, event.removed),
-        visuals=tuple(v for v in visuals.values() if f"{v.section}-visual" not in event.removed),
-        stale=tuple(section for section in board.stale if section not in synced),
-    )
-    revision = event.revision or state.revision
-    return replace(state, board=board, revision=revision, follow_ups_made=made)
-
-
-def _turn_of(plan: Iterable[Step]) -> int | None:
-    """The question that a plan is for. A person's own steps outlast questions."""
-    return next((step.turn for step in plan if step.author != "person"), None)
-
-
-def _out_of_the_way(old: tuple[Step, ...], new: tuple[Step, ...]) -> tuple[Step, ...]:
-    """A step that a person reworded gives up its id to the next plan, and stays."""
-    wanted = {step.id: step.turn for step in new if step.author != "person"}
-    return tuple(
-        step.model_copy(update={"id": f"{step.id[:70]}-{step.turn}"})
-        if wanted.get(step.id, step.turn) != step.turn
-        else step
-        for step in old
-    )
-
-
-def _follow_ups(
-    old: tuple[FollowUp, ...], new: tuple[FollowUp, ...] | None, made: int
-) -> tuple[Iterable[FollowUp], int]:
-    """Those that now stand, each with an id, and how many ids have been given out."""
-    if new is None:
-        return old, made
-    by_id = {each.id: each for each in old if each.author == "person"}
-    known = {(each.question, each.author): each.id for each in old}
-    for each in new:
-        if not (id_ := each.id or known.get((each.question, each.author))):
-            made += 1
-            id_ = f"f{made}"
-        by_id[id_] = each.model_copy(update={"id": id_})
-    return by_id.values(), made
-
-
-def _merged(
-    old: tuple[_ItemT, ...], new: tuple[_ItemT, ...], removed: Collection[str]
-) -> tuple[_ItemT, ...]:
-    if not new and not removed:
-        return old
-    by_id = {item.id: item for item in (*old, *new)}
-    return tuple(item for item in by_id.values() if item.id not in removed)
-
-
-# A consultation's events, the frames behind its evidence, and the state that they fold to.
-
-
-class Log:
-    """Any thread may read `state`, which never mutates."""
+    state: State
 
     def __init__(self) -> None:
+        super().__init__()
         self.events: list[Event] = []
-        self.frames: dict[str, pd.DataFrame] = {}
         self.state = State()
-        self._adding = threading.Lock()
-        self._checker = Checker()
-        self._checked = State()
 
     @classmethod
     def of(cls, events: Iterable[Event], frames: Mapping[str, pd.DataFrame]) -> Log:
@@ -354,52 +56,47 @@ class Log:
 
     def add(self, event: Event | None) -> None:
         if event is not None:
-            with self._adding:
+            with self._changing:
                 checkpoint()  # an abandoned turn must not write into the next one
                 self.state = apply(self.state, event)
                 self.events.append(event)
 
-    def new_evidence(self, frame: pd.DataFrame | None, **fields: Any) -> Evidence:
-        """Number a frame, or a failure, and keep the rows. The caller then adds its event."""
-        checkpoint()
-        id_ = f"e{self._next_number()}"
-        found: dict[str, Any] = {"status": "error"}
-        if frame is not None:
-            self.frames[id_] = frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
-            found = {"status": "success" if len(frame) else "empty", "rows": len(frame)}
-        usual: dict[str, Any] = {"turn": self.state.turn, "requested_at": datetime.now(UTC)}
-        return Evidence(id=id_, **(usual | found | fields))
+    def keep(self, evidence: Evidence) -> None:
+        self.add(EvidenceAdded(evidence=evidence))
 
-    def _next_number(self) -> int:
-        return len(self.state.evidence) + 1
+    def keep_statistic(self, evidence: Evidence) -> None:
+        step_id = _free_step_id(self.state)
+        self.add(_plan_query(self.state, step_id, evidence.title))
+        self.keep(evidence)
+        self.add(_settle_query(self.state, step_id, evidence))
 
-    def is_users(self, evidence_id: str) -> bool:
-        """Whether its rows were attached from the notebook, or worked out from such rows."""
-        evidence = self.state.evidence[evidence_id]
-        if evidence.lookup and evidence.lookup.of:
-            return self.is_users(evidence.lookup.of)
-        return evidence.origin == "notebook"
+    @contextlib.contextmanager
+    def looking_up(self, title: str) -> Iterator[Attempt]:
+        """With its step in the plan, and its caveats on the board."""
+        step_id, attempt = _free_step_id(self.state), Attempt()
+        self.add(_plan_query(self.state, step_id, title))
+        self.add(QueryStarted(title=title))
+        try:
+            yield attempt
+        finally:
+            self.add(QueryEnded(title=title, evidence=attempt.evidence))
+            self.add(_settle_query(self.state, step_id, attempt.evidence))
+        if evidence := attempt.evidence:
+            self.add(_with_outcome(self, step_id, evidence))
+            self.add(_doubts_about(evidence, self.frames.get(evidence.id), self.state.language))
 
-    @property
-    def checker(self) -> Checker:
-        """Brought up to date with only what is new, so a long consultation checks as fast."""
-        with self._adding:
-            state = self.state
-            if state.withdrawn != self._checked.withdrawn:
-                self._checker, self._checked = Checker(), State()
-            checker, seen = self._checker, self._checked
-            for id_, each in itertools.islice(state.evidence.items(), len(seen.evidence), None):
-                if each.status != "error" and id_ not in state.withdrawn:
-                    checker.add_evidence(id_, self.frames[id_], is_users=self.is_users(id_))
-                if id_ in state.answers:
-                    checker.add_students_words(state.answers[id_].text)
-            for turn in state.turns[seen.turn :]:
-                checker.add_students_words(turn.question)
-            self._checked = state
-            return checker
+    def end_turn(self, ending: Ended) -> None:
+        """Nothing stays in progress once the turn is over."""
+        for step in self.state.current_plan:
+            if step.status == "in_progress":
+                done = ending.status == "answered" and step.evidence_ids
+                self.add(_with_status(step, "completed" if done else "pending"))
+        self.add(ending)
 
-
-# What passes between a running turn and its views, and is no part of the record.
+    def stop_if_running(self) -> None:
+        """For a turn that nothing will finish: one copied or saved half-way, or stopped at once."""
+        if self.state.status == "running":
+            self.end_turn(stopped(self.state))
 
 
 @dataclass
@@ -412,6 +109,114 @@ class Screen:
     """The answer so far, while it streams. It is unchecked, so it is never an event."""
     render_errors: dict[str, str] = field(default_factory=dict)
     """Why a section's visual could not be drawn, until the model has been told."""
+
+
+# Board changes that need no judgement, so that the model spends no call on them.
+
+_STOPPED = caveat("Stopped before an answer.", "已停止，尚未作答。")
+_NOTHING_THERE = Phrase("The source has nothing on this.", "数据来源中没有相关内容。")
+
+_FAILED = Phrase("This could not be looked up: {title}", "未能查到：{title}")
+_ASK_LATER = caveat("Ask again later.", "请稍后再问一次。")
+_READ_ROWS = caveat("Read its rows with this in mind.", "查看各行数据时请留意这一点。")
+_THIN = caveat("Some ratings are only anecdotes.", "部分评分只是个例。")
+_UNDER_FIVE = Phrase("Fewer than five ratings each: {names}.", "评分均不足五条：{names}。")
+_READ_REVIEWS = caveat("Read those reviews.", "请阅读这些评价的原文。")
+
+
+def _free_step_id(state: State) -> str:
+    taken = {i.id for i in (*state.current_plan, *state.board.conclusions, *state.board.doubts)}
+    return next(id_ for n in itertools.count(1) if (id_ := f"query{n}") not in taken)
+
+
+def _plan_query(state: State, step_id: str, title: str) -> Updated | None:
+    """A query advances the model's plan. Where that has no step left, it gets one of its own."""
+    if not (planned := state.open_steps):
+        step = Step(id=step_id, title=title[:400], author="code", turn=state.turn)
+        return _with_status(step, "in_progress")
+    if any(step.status == "in_progress" for step in planned):
+        return None
+    return _with_status(planned[0], "in_progress")
+
+
+def _settle_query(state: State, step_id: str, evidence: Evidence | None) -> Updated | None:
+    """Tick off a query's own step, or else credit its evidence to the step in progress."""
+    own = next((step for step in state.current_plan if step.id == step_id), None)
+    if own and evidence is None:
+        return Updated(removed=(step_id,))
+    if evidence is None:
+        return None
+    if evidence.status == "error":
+        return _with_status(own, "blocked") if own else None
+    # Parallel look-ups end in the order of their calls, so each is credited to its own step.
+    under_way = [step for step in state.open_steps if step.status == "in_progress"]
+    step = own or min(under_way, key=lambda each: len(each.evidence_ids), default=None)
+    if step is None:
+        return None
+    cited = step.model_copy(update={"evidence_ids": (*step.evidence_ids, evidence.id)[-40:]})
+    return _with_status(cited, "completed" if own else step.status)
+
+
+def _doubts_about(
+    evidence: Evidence, frame: pd.DataFrame | None, language: Language
+) -> Updated | None:
+    """The caveats that come with evidence reach the board even if the model passes over them."""
+    title = evidence.title
+    if frame is None:
+        claims = [(_FAILED.say(language, title=title), " ".join(evidence.notes), _ASK_LATER)]
+    else:
+        claims = [(note, title, _READ_ROWS) for note in evidence.notes]
+        if names := _thin_samples(frame):
+            reason = _UNDER_FIVE.say(language, names=listed(names))
+            claims.append((_THIN.say(language), reason, _READ_REVIEWS))
+    doubts = tuple(
+        Doubt(
+            id=f"{evidence.id}-doubt{number}",
+            claim=clipped(claim, 1800),
+            reason=clipped(reason, 1800),
+            next_action=next_action.say(language),
+            evidence_ids=() if frame is None else (evidence.id,),
+            author="code",
+            turn=evidence.turn,
+        )
+        for number, (claim, reason, next_action) in enumerate(claims, 1)
+    )
+    return Updated(doubts=doubts) if doubts else None
+
+
+def _thin_samples(frame: pd.DataFrame) -> list[str]:
+    if "course_sample" not in frame:
+        return []
+    thin = frame[frame["course_sample"] == "anecdote"]
+    if "period" in thin:
+        thin = thin[thin["period"] == "overall"]
+    return [
+        f"{name if pd.notna(name) else id_} ({course})"
+        for name, id_, course in thin[["professor", "professor_id", "course"]].to_numpy()
+    ]
+
+
+def _with_status(step: Step, status: str) -> Updated:
+    return Updated(plan=(step.model_copy(update={"status": status}),))
+
+
+def stopped(state: State) -> Ended:
+    return Ended(status="cancelled", notices=(_STOPPED.say(state.language),))
+
+
+def _with_outcome(log: Log, step_id: str, evidence: Evidence) -> Updated | None:
+    """A step that found nothing says so, and one that partly failed is not ticked off."""
+    step = next((each for each in log.state.current_plan if each.id == step_id), None)
+    if step is None:
+        return None
+    is_error = evidence.status == "error"
+    if failures := evidence.notes if is_error else failures_in(log.frames[evidence.id]):
+        changes = {"status": "blocked", "note": " ".join(failures)[:1_800]}
+    elif evidence.status == "empty":
+        changes = {"note": _NOTHING_THERE.say(log.state.language)}
+    else:
+        return None
+    return Updated(plan=(step.model_copy(update=changes),))
 
 
 # The log as a table that a person can pick a step from.

@@ -24,10 +24,12 @@ from ..core.terms import SEASONS, Term
 from ..core.text import folded
 from ..evidence.lookups import tool_of
 from ..evidence.meanings import columns_of, origins_of, private_columns
+from ..evidence.store import Evidence, Lookup
 from ..evidence.wording import citations_in
 from . import events
-from .events import SECTIONS, Conclusion, Doubt, Evidence, FollowUp, Lookup, Step, Visual
-from .log import Log, Turn
+from .events import SECTIONS, Conclusion, Doubt, FollowUp, Step, Visual
+from .log import Log
+from .state import Turn
 
 # The public-question rule: each word is a name that we resolved, or a fixed word of asking.
 

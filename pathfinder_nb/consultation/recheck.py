@@ -12,9 +12,9 @@ from ..core.frames import info
 from ..core.language import Phrase
 from ..core.services import Caching
 from ..evidence.calculations import compute
-from ..evidence.lookups import Sources
+from ..evidence.lookups import Sources, campus_of
 from ..evidence.meanings import columns_of
-from ..evidence.store import NO_MIXING, campus_of
+from ..evidence.store import NO_MIXING
 from ..evidence.wording import Cell, Check, Citation, Table, citations_in, shown
 from .log import Log
 

@@ -16,17 +16,18 @@ from ..core.columns import Kind, as_text, is_text
 from ..core.errors import FileError, InvalidArgumentError
 from ..core.files import read_file, save_file
 from ..core.frames import ResultInfo, attach_info, info
-from ..core.language import Language, Phrase
+from ..core.language import Language, Phrase, Public
 from ..core.messages import explain
+from ..core.privacy import CAVEATS
 from ..evidence.verifying import Checker
 from ..evidence.wording import Citation
-from .events import Asked, Conclusion, Ended, Event, Updated
+from .events import Asked, Conclusion, Ended, Event, EvidenceAdded, QueryEnded, Updated
 from .log import Log
 
 # Brings a log that an earlier release saved up to date.
 
 
-def from_version_1(log: Log) -> Log:
+def _from_version_1(log: Log) -> Log:
     """Answers and conclusions get fact lines. Their text and their verdicts stay as they were."""
     checker = Checker()
     for id_, frame in log.frames.items():
@@ -43,6 +44,35 @@ def from_version_1(log: Log) -> Log:
             event = event.model_copy(update={"conclusions": conclusions})
         events.append(event)
     return Log.of(events, log.frames)
+
+
+def _from_version_2(log: Log) -> Log:
+    """Its notices did not say whether they were public. Those in a declared wording are."""
+    declared = [words for caveat in CAVEATS for words in caveat]
+
+    def marked(text: str) -> str:
+        return Public(text) if text in declared else text
+
+    def with_marks(event: Event) -> Event:
+        changes: dict[str, Any] = {}
+        if isinstance(event, Ended):
+            within = sorted(
+                (each for each in declared if each in event.answer), key=event.answer.index
+            )
+            changes["notices"] = tuple(map(marked, event.notices))
+            changes["caveats"] = tuple(map(Public, dict.fromkeys(within)))
+        elif isinstance(event, Updated):
+            texts = ("claim", "reason", "next_action")
+            changes["doubts"] = tuple(
+                doubt.model_copy(update={name: marked(getattr(doubt, name)) for name in texts})
+                for doubt in event.doubts
+            )
+        elif isinstance(event, QueryEnded | EvidenceAdded) and event.evidence:
+            notes = tuple(map(marked, event.evidence.notes))
+            changes["evidence"] = event.evidence.model_copy(update={"notes": notes})
+        return event.model_copy(update=changes)
+
+    return Log.of(map(with_marks, log.events), log.frames)
 
 
 def _with_facts(conclusion: Conclusion, checker: Checker, language: Language) -> Conclusion:
@@ -121,7 +151,7 @@ def _values(column: _Column) -> pd.Series:
 # A consultation as one JSON file: its events, and the frames behind its evidence.
 
 FORMAT = "pathfinder-nb consultation"
-VERSION = 2
+VERSION = 3
 LARGEST_FILE = 1024 * 2**20
 
 _TOO_LARGE = Phrase(
@@ -206,7 +236,8 @@ def load(path: Path) -> Saved:
     try:
         saved = _Content.model_validate(content)
         log = Log.of(saved.events, {id_: each.to_frame() for id_, each in saved.frames.items()})
-        log = from_version_1(log) if version == 1 else log
+        log = _from_version_1(log) if version == 1 else log
+        log = _from_version_2(log) if version in (1, 2) else log
         return Saved(log, saved.demo or log.state.campus == "demo")
     except ValidationError as error:
         raise FileError(_DAMAGED_AT.say(path=path, place=explain(error))) from None

@@ -12,10 +12,11 @@ from typing import Any
 
 import pandas as pd
 
+from ..assistant.tools import read_request
 from ..core.errors import InvalidArgumentError
 from ..core.language import say
+from ..evidence.store import Refusal
 from ..evidence.wording import Citation
-from .board import Refusal, read_request
 from .events import Updated, Visual
 from .log import Log, Screen
 

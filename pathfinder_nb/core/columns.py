@@ -11,12 +11,12 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from .language import Phrase
+from .language import Caveat, Phrase
+from .privacy import Privacy
 
 # Where rows can come from: the values of `prov_source`, and how far each can be trusted.
 
 Standing = Literal["official", "opinion", "self-reported", "derived"]
-Privacy = Literal["public", "forum", "personal"]
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Origin:
     """They complete "Source: …"."""
     standing: Standing
     privacy: Privacy = "public"
-    caveats: tuple[Phrase, ...] = ()
+    caveats: tuple[Caveat, ...] = ()
     """What a reader must know whenever an answer rests on such rows."""
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import uuid
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 import pandas as pd
 import pyarrow as pa
@@ -16,6 +16,8 @@ from .http import Reply
 from .language import say
 
 # What belongs to a result and not to any one row, and how it travels with a frame.
+
+T = TypeVar("T")
 
 _ATTRS_KEY = "pathfinder_nb"
 
@@ -75,14 +77,27 @@ class ResultInfo:
         return "\n".join(f"{name:12}{value}" for name, value in lines.items() if value is not None)
 
 
-class _Ticket(str):
-    """Carries the info in `DataFrame.attrs`, so that it lives exactly as long as its frames.
+class Carried(str, Generic[T]):
+    """Carries a value in `DataFrame.attrs`, so that it lives exactly as long as its frames.
 
     pandas deep-copies attrs at every step and writes them to Parquet as JSON. As a string that
-    copies to itself, a ticket costs nothing, and no raw reply reaches a saved file.
+    copies to itself, this costs nothing, and its value reaches no saved file.
     """
 
-    info: ResultInfo
+    value: T
+
+    @classmethod
+    def put(cls, frame: pd.DataFrame, key: str, value: T) -> pd.DataFrame:
+        # Unique, because concat keeps attrs only where they are equal.
+        carrier = cls(uuid.uuid4().hex)
+        carrier.value = value
+        frame.attrs[key] = carrier
+        return frame
+
+    @classmethod
+    def get(cls, frame: object, key: str) -> T | None:
+        carrier = getattr(frame, "attrs", {}).get(key)
+        return carrier.value if isinstance(carrier, cls) else None
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
@@ -92,11 +107,7 @@ class _Ticket(str):
 
 
 def attach_info(frame: pd.DataFrame, result: ResultInfo) -> pd.DataFrame:
-    # Unique, because concat keeps attrs only where they are equal.
-    ticket = _Ticket(uuid.uuid4().hex)
-    ticket.info = result
-    frame.attrs[_ATTRS_KEY] = ticket
-    return frame
+    return Carried[ResultInfo].put(frame, _ATTRS_KEY, result)
 
 
 def info(frame: pd.DataFrame) -> ResultInfo:
@@ -104,8 +115,7 @@ def info(frame: pd.DataFrame) -> ResultInfo:
 
     A filtered or sorted frame has the info of the whole result.
     """
-    ticket = getattr(frame, "attrs", {}).get(_ATTRS_KEY)
-    if not isinstance(ticket, _Ticket):
+    if (found := Carried[ResultInfo].get(frame, _ATTRS_KEY)) is None:
         raise InvalidArgumentError(
             say(
                 "This is not the result of one query: a frame that was combined with another or "
@@ -113,7 +123,7 @@ def info(frame: pd.DataFrame) -> ResultInfo:
                 "这不是单次查询的结果：与其他表合并过或从文件读入的表，只保留 prov_ 开头的列。",
             )
         )
-    return ticket.info
+    return found
 
 
 # Records to DataFrames with real dtypes and the provenance columns.
@@ -248,35 +258,25 @@ def with_provenance(
 _PUBLIC_KEY = "pathfinder_nb.public"
 
 
-class _Original(str):
-    """Travels in `DataFrame.attrs`, as a result's info does, and is never written to a file."""
-
+class _Original(NamedTuple):
     frame: pd.DataFrame
     inputs: tuple[pd.DataFrame, ...]
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
-
-    def __reduce__(self) -> tuple[type[str], tuple[str]]:
-        return str, (str(self),)
 
 
 def declare_public(frame: pd.DataFrame, *inputs: pd.DataFrame) -> pd.DataFrame:
     """Say that `frame` holds nothing that a person typed, provided that no input does."""
     if not all(_PUBLIC_KEY in each.attrs for each in inputs):
         return frame
-    original = _Original(uuid.uuid4().hex)
-    original.frame = frame.copy()  # text is in Arrow, which a copy shares
-    original.frame.attrs = {}
-    original.inputs = tuple(each.copy(deep=False) for each in inputs)
-    frame.attrs[_PUBLIC_KEY] = original
-    return frame
+    rows = frame.copy()  # text is in Arrow, which a copy shares
+    rows.attrs = {}
+    original = _Original(rows, tuple(each.copy(deep=False) for each in inputs))
+    return Carried[_Original].put(frame, _PUBLIC_KEY, original)
 
 
 def is_known_public(frame: pd.DataFrame) -> bool:
     """Whether it is a declared result, of which at most rows and columns were picked or sorted."""
-    original = frame.attrs.get(_PUBLIC_KEY)
-    if not isinstance(original, _Original) or not all(map(is_known_public, original.inputs)):
+    original = Carried[_Original].get(frame, _PUBLIC_KEY)
+    if original is None or not all(map(is_known_public, original.inputs)):
         return False
     if any([*frame.index.names, *frame.columns.names]) or frame.index.dtype.kind != "i":
         return False

@@ -31,6 +31,25 @@ class Phrase(NamedTuple):
         return (self.zh if (language or current_language()) == "zh" else self.en).format(**values)
 
 
+class Public(str):
+    """A notice that says nothing of the student who got it. Any text made from one is not."""
+
+
+class Caveat(Phrase):
+    """A warning that is the same for everyone, so that every report may keep it."""
+
+    __slots__ = ()
+
+    def say(self, language: Language | None = None, /, **values: object) -> str:
+        words = super().say(language, **values)
+        return Public(words) if words in self else words
+
+
+def clipped(text: str, longest: int) -> str:
+    """Text that fits is given back as it is, so a `Public` one stays so."""
+    return text if len(text) <= longest else text[:longest]
+
+
 def say(en: str, zh: str) -> str:
     """A message for right now, such as an error's, in the current language."""
     return zh if current_language() == "zh" else en

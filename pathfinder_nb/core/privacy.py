@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from .columns import Privacy
-from .language import Phrase
+from .language import Caveat
+
+Privacy = Literal["public", "forum", "personal"]
 
 _KEY = "pathfinder_nb"
 _VERSION = 1
 
-CAVEATS: list[Phrase] = []
-"""Every sentence that `caveat` has declared."""
+CAVEATS: list[Caveat] = []
+"""All that were declared, to know them again in files from before a notice said so itself."""
 
 
 class Personal:
@@ -23,9 +24,9 @@ class Question:
     """Marks a parameter that takes a question, which is personal unless each word is public."""
 
 
-def caveat(en: str, zh: str) -> Phrase:
+def caveat(en: str, zh: str) -> Caveat:
     """Declare a warning that says nothing of the student who got it. Every report keeps it."""
-    CAVEATS.append(phrase := Phrase(en, zh))
+    CAVEATS.append(phrase := Caveat(en, zh))
     return phrase
 
 

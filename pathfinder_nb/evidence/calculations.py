@@ -12,11 +12,6 @@ from typing import Any, Literal
 import pandas as pd
 from pydantic import ConfigDict, Field
 
-from ..consultation.board import Refusal
-from ..consultation.bookkeeping import free_step_id, plan_query, settle_query
-from ..consultation.events import Evidence, EvidenceAdded, Frozen, Lookup
-from ..consultation.log import Log
-from ..core.errors import InvalidArgumentError
 from ..core.frames import ResultInfo, attach_info, info, with_provenance
 from ..core.grades import POINTS
 from ..core.language import Phrase
@@ -25,7 +20,7 @@ from ..stats.phrases import themes
 from ..stats.ranking import compare, estimate
 from ..stats.summaries import combine, summarize, trend
 from .meanings import columns_of
-from .store import digest
+from .store import Evidence, Frozen, Lookup, Refusal, Store
 from .wording import Citation
 
 # Statistics on a consultation's evidence, recorded as derived evidence.
@@ -44,47 +39,37 @@ STATISTICS: dict[str, tuple[Callable[..., pd.DataFrame], Phrase]] = {
 USERS_DATA = Phrase("It uses the user's own data.", "其中用到了用户自己的数据。")
 
 
-class AnalysisRequest(Frozen):
-    statistic: str
-    evidence_id: str
-    by: str | None = None
-    terms: tuple[str, ...] = ()
-
-
-def analyse_for_model(log: Log, request: AnalysisRequest) -> str:
-    id_ = request.evidence_id.strip("[]")
-    if request.statistic not in STATISTICS:
+def analyse_for_model(
+    store: Store, statistic: str, id_: str, by: str | None, terms: Sequence[str]
+) -> Evidence:
+    if statistic not in STATISTICS:
         raise Refusal(f"The statistics are {', '.join(STATISTICS)}.")
-    if not log.state.can_cite(Citation(id_, None)) or log.state.evidence[id_].forum:
+    if not store.state.can_cite(Citation(id_, None)) or store.state.evidence[id_].forum:
         raise Refusal(f"There is no evidence {id_[:20]} to analyse.")
-    source = log.state.evidence[id_].lookup
-    arguments: dict[str, Any] = {"by": request.by} if request.by else {}
-    if request.statistic == "keywords":
-        arguments["terms"] = {", ".join(request.terms): list(request.terms)}
-    if not log.frames[id_]["prov_complete"].all():
+    source = store.state.evidence[id_].lookup
+    arguments: dict[str, Any] = {"by": by} if by else {}
+    if statistic == "keywords":
+        arguments["terms"] = {", ".join(terms): list(terms)}
+    if not store.frames[id_]["prov_complete"].all():
         if source and source.method == "reviews" and source.arguments["limit"] < 1_000:
             raise Refusal(f"{id_} is cut off. Look the reviews up again with all=true.")
         arguments["allow_incomplete"] = True
-    if request.statistic == "estimate":
+    if statistic == "estimate":
         arguments.pop("by", None)
-    try:
-        evidence = analyse(log, request.statistic, id_, arguments)
-    except InvalidArgumentError as error:
-        raise Refusal(str(error)) from None
-    return digest(log, evidence.id)
+    return analyse(store, statistic, id_, arguments)
 
 
 def compute(lookup: Lookup, frames: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     return STATISTICS[lookup.method][0](frames[lookup.of or ""], **lookup.arguments)
 
 
-def analyse(log: Log, statistic: str, of: str, arguments: dict[str, Any]) -> Evidence:
+def analyse(store: Store, statistic: str, of: str, arguments: dict[str, Any]) -> Evidence:
     lookup = Lookup(source="pf.stats", method=statistic, of=of, arguments=arguments)
-    frame, source = compute(lookup, log.frames), log.state.evidence[of]
-    language = log.state.language
+    frame, source = compute(lookup, store.frames), store.state.evidence[of]
+    language = store.state.language
     title = f"{STATISTICS[statistic][1].say(language)} · {source.title}"[:400]
-    own_data = [USERS_DATA.say(language)] if log.is_users(of) else []
-    evidence = log.new_evidence(
+    own_data = [USERS_DATA.say(language)] if store.is_users(of) else []
+    evidence = store.new_evidence(
         frame,
         title=title,
         origin="derived",
@@ -94,16 +79,12 @@ def analyse(log: Log, statistic: str, of: str, arguments: dict[str, Any]) -> Evi
         self_reported=source.self_reported,
         requested_at=source.requested_at,
     )
-    step_id = free_step_id(log.state)
-    log.add(plan_query(log.state, step_id, title))
-    log.add(EvidenceAdded(evidence=evidence))
-    log.add(settle_query(log.state, step_id, evidence))
+    store.keep_statistic(evidence)
     return evidence
 
 
 # Arithmetic for the model. Every input is a cell or the student's own figure, never a guess.
 
-# At UC Davis an A+ earns no more than an A.
 _REFERENCE = re.compile(
     r"\[?(?P<id>e\d{1,6})(?:\.(?P<row>\d{1,9}))?\]?[. ](?P<column>[^=]+)(?:=(?P<quoted>[\d.]+))?"
 )
@@ -144,19 +125,19 @@ class _Input:
     column: str | None = None
 
 
-def calculate(log: Log, request: CalculationRequest) -> str:
-    inputs = [_cells(log, each) or _students_number(log, each) for each in request.inputs]
-    graded = [_cells(log, each) or _students_grade(log, each) for each in request.grades]
+def calculate(store: Store, request: CalculationRequest) -> Evidence:
+    inputs = [_cells(store, each) or _students_number(store, each) for each in request.inputs]
+    graded = [_cells(store, each) or _students_grade(store, each) for each in request.grades]
     numbers = [_number(value) for each in inputs for value in each.values]
     grades = [str(value).strip().upper() for each in graded for value in each.values]
     result, working = _work_out(request.operation, numbers, grades)
 
     citations = [each.citation for each in (*inputs, *graded) if each.citation]
-    sources = [log.state.evidence[id_] for id_ in dict.fromkeys(c.evidence_id for c in citations)]
-    complete = all(log.frames[each.id]["prov_complete"].all() for each in sources)
+    sources = [store.state.evidence[id_] for id_ in dict.fromkeys(c.evidence_id for c in citations)]
+    complete = all(store.frames[each.id]["prov_complete"].all() for each in sources)
     campus = next((each.campus for each in sources if each.campus), None)
     columns = {each.column for each in inputs if each.column}
-    column, language = columns.pop() if len(columns) == 1 else "", log.state.language
+    column, language = columns.pop() if len(columns) == 1 else "", store.state.language
     declared = columns_of(pd.DataFrame(columns=[column])).get(column)
     what = (declared and declared.label) or (Phrase("{name}", "{name}") if column else _FIGURES)
     row = {
@@ -173,10 +154,10 @@ def calculate(log: Log, request: CalculationRequest) -> str:
         pd.DataFrame([row]), "derived", complete=complete, demo=campus == "demo"
     )
     notes: tuple[str, ...] = () if complete else (_CUT_OFF.say(language),)
-    if any(log.is_users(each.id) for each in sources):
+    if any(store.is_users(each.id) for each in sources):
         notes += (USERS_DATA.say(language),)
     about = ResultInfo((), 1, None if complete else notes[0], (), notes, {"inputs": request.inputs})
-    evidence = log.new_evidence(
+    evidence = store.new_evidence(
         attach_info(frame, about),
         title=f"{_TITLES[request.operation].say(language)}: {working}"[:400],
         origin="derived",
@@ -186,8 +167,8 @@ def calculate(log: Log, request: CalculationRequest) -> str:
         or any(each.self_reported for each in sources),
         **({"requested_at": min(each.requested_at for each in sources)} if sources else {}),
     )
-    log.add(EvidenceAdded(evidence=evidence))
-    return digest(log, evidence.id)
+    store.keep(evidence)
+    return evidence
 
 
 def _work_out(operation: str, numbers: Sequence[float], grades: Sequence[str]) -> tuple[float, str]:
@@ -221,14 +202,16 @@ def _terms(terms: Sequence[str]) -> str:
     return f"{shown} + …" if len(terms) > _MOST_SHOWN else shown
 
 
-def _cells(log: Log, reference: str) -> _Input | None:
+def _cells(store: Store, reference: str) -> _Input | None:
     if not (match := _REFERENCE.fullmatch(reference.strip("{} "))):
         return None
     citation = Citation(match["id"], int(match["row"]) if match["row"] else None)
-    if not log.state.can_cite(citation) or log.state.evidence[match["id"]].forum:
+    if not store.state.can_cite(citation) or store.state.evidence[match["id"]].forum:
         raise Refusal(f"There is no evidence {citation} to calculate from.")
-    frame, column = log.frames[match["id"]], match["column"].strip()
-    if column not in frame or (column == "question" and match["id"] in log.state.answers):
+    frame, column = store.frames[match["id"]], match["column"].strip()
+    if column not in frame or (
+        column == "question" and store.state.evidence[match["id"]].origin == "student"
+    ):
         raise Refusal(f"{reference[:80]} names no column of {match['id']}; write e1.2.column.")
     values = (
         frame[column].dropna() if citation.row is None else frame[column][[citation.row]]
@@ -248,17 +231,17 @@ def _number(value: object) -> float:
     raise Refusal(f"{str(value)[:40]!r} is not one number. For one in a text: e1.2.column=3.0.")
 
 
-def _students_number(log: Log, text: str) -> _Input:
-    if not (_NUMBER.fullmatch(text) and log.checker.was_given(float(text))):
+def _students_number(store: Store, text: str) -> _Input:
+    if not (_NUMBER.fullmatch(text) and store.checker.was_given(float(text))):
         raise Refusal(f"The student did not give {text[:40]}. Name its cell, as in e1.2.units.")
     return _Input([text])
 
 
-def _students_grade(log: Log, text: str) -> _Input:
+def _students_grade(store: Store, text: str) -> _Input:
     grade = text.upper().replace("−", "-")
     # A lone "a" is the article, but "b+" is a grade.
     spelling = re.escape(grade) if grade == "A" else f"(?i:{re.escape(grade)})"
-    said = "\n".join(log.state.students_words).replace("−", "-")
+    said = "\n".join(store.state.students_words).replace("−", "-")
     if not re.search(rf"(?<![A-Za-z\d]){spelling}(?![A-Za-z\d+-])", said):
         raise Refusal(f"The student did not give the grade {text[:40]}.")
     return _Input([grade])

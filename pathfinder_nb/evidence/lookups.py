@@ -1,79 +1,28 @@
-"""Each source's queries as look-ups, and the services that they run against."""
+"""Each source's queries as look-ups, the services that they run against, and running them."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+import asyncio
+import math
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
-from types import UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import Annotated, Any
 
 import pandas as pd
-from pydantic import BaseModel
+from pydantic import Field
+from pydantic.fields import FieldInfo
 
-from ..consultation.events import Evidence, Lookup
 from ..core.arguments import Words
-from ..core.errors import InvalidArgumentError, NotFoundError, ServiceError
-from ..core.frames import attach_info, info
+from ..core.columns import DERIVED, Schema
+from ..core.errors import FileError, InvalidArgumentError, LoginError, NotFoundError, ServiceError
+from ..core.frames import attach_info, build_frame, info
 from ..core.language import Language, say
 from ..core.loop import together
 from ..core.queries import Call, Hint, Parameter, Query, Tool
 from ..core.services import Service, Source, client_of, default_service, is_demo, source_of
 from ..sources.registry import all_sources, service_class
 from .meanings import all_schemas
-
-# The JSON schemas of a model's tools, generated from types.
-#
-# Every request carries them all, so they say only what a model needs: one plain type for each
-# argument, with no titles, defaults, bounds or nulls. The tool itself validates what it is given.
-
-# In this order, since whatever takes text also takes a number written as text.
-_JSON_TYPES = {str: "string", bool: "boolean", float: "number", int: "integer"}
-
-
-def object_schema(types: Mapping[str, Any], required: Collection[str] = ()) -> dict[str, Any]:
-    properties = {name: _value_schema(type_) for name, type_ in types.items()}
-    schema: dict[str, Any] = {"type": "object", "properties": properties}
-    if needed := [name for name in properties if name in required]:
-        schema["required"] = needed
-    return schema
-
-
-def request_schema(
-    request: type[BaseModel], *, without: Collection[str] = (), **retyped: Any
-) -> dict[str, Any]:
-    """`retyped` gives the type to offer for a field that accepts more, or that needs a `Hint`."""
-    fields = {name: each for name, each in request.model_fields.items() if name not in without}
-    types = {name: retyped.get(name, each.rebuild_annotation()) for name, each in fields.items()}
-    return object_schema(types, [name for name, each in fields.items() if each.is_required()])
-
-
-def one_of(choices: Collection[str]) -> Any:
-    return Literal[tuple(choices)]
-
-
-def _value_schema(type_: Any) -> dict[str, Any]:
-    if isinstance(type_, dict):
-        return type_
-    if get_origin(type_) is Annotated:
-        inner, *marks = get_args(type_)
-        hints = [mark.text for mark in marks if isinstance(mark, Hint) and mark.text]
-        return _value_schema(inner) | ({"description": hints[-1]} if hints else {})
-    types = get_args(type_) if get_origin(type_) in (Union, UnionType) else (type_,)
-    if choices := [v for each in types if get_origin(each) is Literal for v in get_args(each)]:
-        return {"type": "string", "enum": choices}
-    if simple := [name for kind, name in _JSON_TYPES.items() if kind in types]:
-        return {"type": simple[0]}
-    if lists := [each for each in types if get_origin(each) in (list, tuple)]:
-        return list_schema(get_args(lists[0])[0])
-    return {"type": "string"}
-
-
-def list_schema(item: Any) -> dict[str, Any]:
-    """`item` is a type, or a schema."""
-    return {"type": "array", "items": _value_schema(item)}
-
-
-# Each source's queries as look-ups: their names, and the tools that a model gets for them.
+from .store import NO_MIXING, Evidence, Lookup, Refusal, Store
 
 _EVERY_PAGE = "all"
 _ROWS_OF_EVERY_PAGE = 2_000
@@ -99,16 +48,18 @@ class LookupTool:
         return self.declared.description or self.query.summary
 
     @property
-    def schema(self) -> dict[str, Any]:
-        optional, parameters = self.declared.optional, self.query.parameters
-        types = {
-            each.name: _offered_type(each)
-            for each in parameters
+    def offered(self) -> dict[str, FieldInfo]:
+        """The arguments that a model may give, each with the one type to tell it of."""
+        optional = self.declared.optional
+        fields = {
+            each.name: _field_of(each)
+            for each in self.query.parameters
             if each.required or optional is None or each.name in optional
         }
         if _EVERY_PAGE in (optional or ()):
-            types[_EVERY_PAGE] = Annotated[bool, Hint("Read every page, for analyse")]
-        return object_schema(types, [each.name for each in parameters if each.required])
+            every_page: Any = Annotated[bool, Hint("Read every page, for analyse")]
+            fields[_EVERY_PAGE] = FieldInfo.from_annotated_attribute(every_page, False)
+        return fields
 
     def lookup(self, arguments: Mapping[str, Any]) -> Lookup:
         given = {**self.declared.fixed, **arguments}
@@ -120,7 +71,7 @@ class LookupTool:
 
     def problem_with(self, arguments: Mapping[str, Any]) -> str | None:
         """What the query's own validation would let through, but a model may not ask."""
-        allowed = self.schema["properties"]
+        allowed = self.offered
         if unknown := arguments.keys() - allowed:
             return f"Unknown {', '.join(sorted(unknown))}; the arguments are {', '.join(allowed)}."
         if any(_count(value) > _MOST_LISTED for value in self._subjects(arguments)):
@@ -169,9 +120,10 @@ def usual_columns(evidence: Evidence, frame: pd.DataFrame) -> list[str]:
     return [name for name in own if name in known or name in others]
 
 
-def _offered_type(parameter: Parameter) -> Any:
+def _field_of(parameter: Parameter) -> FieldInfo:
     type_ = list[str] if parameter.words is Words.EACH else parameter.type
-    return Annotated[type_, Hint(parameter.hint)]
+    marked: Any = Annotated[type_, Hint(parameter.hint), Field(description=parameter.description)]
+    return FieldInfo.from_annotated_attribute(marked, ... if parameter.required else None)
 
 
 def _items(value: Any) -> list[Any]:
@@ -304,3 +256,101 @@ class Connections:
         if source.is_optional and self.is_demo and not self.whole_demo:
             return None
         return default_service(service_class(source), demo=self.is_demo)
+
+
+# Look-ups that are run into a store.
+
+Work = Callable[[], Awaitable[pd.DataFrame]]
+
+_MOST_TRIES = 2
+
+
+class Research:
+    """`most_lookups` is all that a model may ask for through it."""
+
+    def __init__(self, store: Store, sources: Sources, most_lookups: float = math.inf) -> None:
+        self.store, self.sources = store, sources
+        self._most_lookups = most_lookups
+        self._tries: list[str] = []
+        self._answered: set[str] = set()
+        self._latest: asyncio.Event | None = None
+
+    async def look_up(self, tool: LookupTool, arguments: Mapping[str, Any]) -> Evidence:
+        """For a model, within its limits."""
+        if problem := tool.problem_with(arguments):
+            raise Refusal(problem)
+        key = "".join(str(tool.lookup(arguments)).casefold().split())  # MAT 21C is mat21c
+        self.spend(key)
+        evidence = await self.fetch(tool.name, arguments)
+        if evidence.status == "error":
+            self._answered.discard(key)
+        return evidence
+
+    async def fetch(self, method: str, arguments: Mapping[str, Any]) -> Evidence:
+        """A failure is evidence too. Only bad arguments raise."""
+        tool = self.sources.require(lookup_tools()[method])
+        lookup, origin = tool.lookup(arguments), tool.query.schema.origin
+        return await self._step(
+            tool.title_for(arguments, self.store.state.language),
+            lambda: self.sources.run(lookup),
+            lookup=lookup,
+            self_reported=tool.is_personal(lookup.arguments),
+            forum=origin.privacy == "forum",
+        )
+
+    async def work_out(self, title: str, work: Work, *, is_personal: bool) -> Evidence:
+        """As `fetch`, for a frame that no single query gives, such as a plan."""
+        return await self._step(title[:400], work, origin="derived", self_reported=is_personal)
+
+    async def _step(self, title: str, work: Work, **fields: Any) -> Evidence:
+        with self.store.looking_up(title) as attempt:
+            attempt.evidence = await self._in_call_order(work, title=title, **fields)
+        return attempt.evidence
+
+    def spend(self, key: str, lookups: int = 1) -> None:
+        """Count a model's request against the limits on look-ups and on repeats."""
+        if key in self._answered or self._tries.count(key) >= _MOST_TRIES:
+            raise Refusal("You have already made this look-up. Answer from its result.")
+        if len(self._tries) + lookups > self._most_lookups:
+            raise Refusal("No look-ups are left for this question. Answer from what you have.")
+        self._tries += [key] * lookups
+        self._answered.add(key)
+
+    async def _in_call_order(self, work: Work, **fields: Any) -> Evidence:
+        """Look-ups run at once, but each waits for the one before it to take a number."""
+        before, finished = self._latest, asyncio.Event()
+        self._latest = finished
+        try:
+            try:
+                result: pd.DataFrame | ServiceError = await work()
+            except ServiceError as error:
+                result = error
+            except (LoginError, FileError) as error:
+                result = ServiceError(str(error))
+            finally:
+                if before:
+                    await before.wait()
+            return self._evidence(result, **fields)
+        finally:
+            finished.set()
+
+    def _evidence(self, result: pd.DataFrame | ServiceError, **fields: Any) -> Evidence:
+        store = self.store
+        if isinstance(result, NotFoundError):
+            nothing = build_frame(Schema(DERIVED, ()), [])
+            return store.new_evidence(nothing, notes=(str(result),), **fields)
+        if isinstance(result, ServiceError):
+            return store.new_evidence(None, notes=(str(result),), **fields)
+        campus = campus_of(result)
+        if store.state.campus not in (None, campus):
+            return store.new_evidence(None, notes=(NO_MIXING.say(),), **fields)
+        return store.new_evidence(result, notes=info(result).notes, campus=campus, **fields)
+
+
+def failures_in(result: pd.DataFrame) -> tuple[str, ...]:
+    """The requests that failed, though the look-up went on."""
+    return info(result).failures if len(result) or result.attrs else ()
+
+
+def campus_of(result: pd.DataFrame) -> str:
+    return "demo" if any(reply.demo for reply in info(result).requests) else "live"

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import pandas as pd
 
-from ..core.columns import CATALOG, DERIVED, NOTEBOOK, STUDENT, Column, Origin, Privacy, Schema
+from ..core.columns import CATALOG, DERIVED, NOTEBOOK, STUDENT, Column, Origin, Schema
 from ..core.frames import is_known_public
+from ..core.privacy import Privacy
 from ..planning.columns import NEXT_COURSES, PLAN, ROSTER, UNLOCKS
 from ..requirements.checklists import CHECKLIST
 from ..sources.registry import all_sources

@@ -1,257 +1,231 @@
-"""The evidence store: results of look-ups, numbered so that an answer can cite them."""
+"""The evidence store: frames, numbered so that an answer can cite them, with no event log."""
 
 from __future__ import annotations
 
-import asyncio
-import json
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import Any
+import contextlib
+import itertools
+import threading
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal
 
 import pandas as pd
-
-from ..consultation.board import Refusal
-from ..consultation.bookkeeping import doubts_about, free_step_id, plan_query, settle_query
-from ..consultation.events import Evidence, EvidenceAdded, Lookup, QueryEnded, QueryStarted, Updated
-from ..consultation.log import Log
-from ..core.columns import DERIVED, Kind, Schema, as_text, day_in
-from ..core.errors import (
-    AmbiguousNameError,
-    FileError,
-    InvalidArgumentError,
-    LoginError,
-    NotFoundError,
-    ServiceError,
+from pydantic import (
+    AwareDatetime,
+    BaseModel,
+    ConfigDict,
+    GetPydanticSchema,
+    ValidatorFunctionWrapHandler,
 )
-from ..core.frames import build_frame, info, with_provenance
-from ..core.language import Phrase, say
-from .lookups import Sources, lookup_tools, usual_columns
+from pydantic_core import core_schema
+
+from ..core.columns import Kind, as_text
+from ..core.errors import InvalidArgumentError
+from ..core.frames import with_provenance
+from ..core.language import Language, Phrase, Public, current_language, say
+from ..core.loop import checkpoint
 from .meanings import privacy_of
+from .verifying import Checker
+from .wording import Citation
 
-# Evidence as a model reads it: the columns that matter, in few characters, no cut unmarked.
-
-_BUDGET = 6_000
-_LONGEST_COMMENT = 600
-_LONGEST_CELL = 20_000
-_MOST_ROWS = 100
-_ORIGINS = {"notebook": "the user's own data, not official", "derived": "calculated"}
-
-
-def describe(evidence: Evidence) -> str:
-    """What kind of evidence it is and how old, where that is not a fresh look-up."""
-    days = evidence.age_in_days()
-    labels = [
-        _ORIGINS.get(evidence.origin),
-        "forum opinion" if evidence.forum else None,
-        "self-reported" if evidence.self_reported else None,
-        f"fetched {evidence.requested_at:%Y-%m-%d}, {days} days ago" if days > 0 else None,
-    ]
-    return ", ".join([f"{evidence.rows} rows", *filter(None, labels)])
-
-
-def digest(log: Log, evidence_id: str, columns: Sequence[str] = (), start: int = 1) -> str:
-    """The rows from `start` that fit the budget. Only the first of them is sure to be whole."""
-    evidence, frame = log.state.evidence[evidence_id], log.frames[evidence_id]
-    lines = [f"{evidence.id}: {describe(evidence)}{_dated(frame)}."]
-    lines += [f"Caveat: {_json(note)}" for note in evidence.notes]
-    columns = list(dict.fromkeys(columns)) or usual_columns(evidence, frame)
-    if evidence.origin == "notebook" and start == 1:
-        others = [name for name in frame if name not in columns and "prov_" not in str(name)]
-        if others:
-            lines.append(f"Other columns: {_json(others)}")
-    page = frame.loc[start : start + _MOST_ROWS - 1, columns]
-    rows = [
-        {name: plain_cell(value, name, whole=not position) for name, value in record.items()}
-        for position, record in enumerate(page.to_dict("records"))
-    ]
-    if len(rows) == 1:
-        lines.append(f"[{evidence.id}.{start}] {_json(rows[0])}")
-    elif rows:
-        lines += _table(evidence.id, rows, start)
-    shown = sum(line.startswith(f"[{evidence.id}.") for line in lines)
-    if start + shown <= evidence.rows:
-        lines.append(f"Not shown: rows {start + shown}-{evidence.rows}. See read_evidence.")
-    return "\n".join(lines)
-
-
-def _table(evidence_id: str, rows: list[dict[Any, Any]], start: int) -> list[str]:
-    shared = {name: value for name, value in rows[0].items() if all(r[name] == value for r in rows)}
-    varying = [name for name in rows[0] if name not in shared]
-    lines = [f"In every row shown: {_json(shared)}"] if shared else []
-    lines.append(f"Columns: {_json(varying)[1:-1]}")
-    size = 0
-    for number, row in enumerate(rows, start):
-        line = f"[{evidence_id}.{number}] {_json([row[name] for name in varying])[1:-1]}"
-        size += len(line)
-        if size > _BUDGET and number > start:
-            break
-        lines.append(line)
-    return lines
-
-
-def _dated(frame: pd.DataFrame) -> str:
-    as_of = frame["prov_as_of"].min() if "prov_as_of" in frame else None
-    return f", as of {as_of:%Y-%m-%d}" if isinstance(as_of, pd.Timestamp) else ""
-
-
-def plain_cell(value: Any, column: object, *, whole: bool) -> Any:
-    if pd.api.types.is_scalar(value) and pd.isna(value):
-        return None
-    if isinstance(value, pd.Timestamp):
-        return day_in(column, value)
-    if isinstance(value, float):
-        return round(value, 4)
-    longest = (
-        _LONGEST_COMMENT if column in ("comment", "text", "quoted") and not whole else _LONGEST_CELL
-    )
-    if isinstance(value, str) and len(value) > longest:
-        return f"{value[:longest]}[CUT: {len(value) - longest} more characters]"
-    return value
-
-
-def _json(value: object) -> str:
-    # As JSON, a review cannot break out of its line and pose as something else.
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
-
-
-# Runs one turn's look-ups and records each as evidence.
-
-MOST_LOOKUPS = 24
 NO_MIXING = Phrase(
     "Demo and live evidence never share a consultation. Start a new one.",
     "演示数据和真实数据不能出现在同一次咨询中。请新建一次咨询。",
 )
-_NOTHING_THERE = Phrase("The source has nothing on this.", "数据来源中没有相关内容。")
-
-_MOST_TRIES = 2
-
-Work = Callable[[], Awaitable[pd.DataFrame]]
 
 
-class Research:
-    def __init__(self, log: Log, sources: Sources) -> None:
-        self._log = log
-        self.sources = sources
-        self._tries: list[str] = []
-        self._answered: set[str] = set()
-        self._latest: asyncio.Event | None = None
-
-    async def look_up(self, method: str, given: Mapping[str, Any]) -> str:
-        arguments = {name: value for name, value in given.items() if value not in (None, "")}
-        lookup = self._admit(method, arguments)
-        try:
-            evidence = await self.fetch(method, arguments)
-        except (InvalidArgumentError, AmbiguousNameError) as error:
-            raise Refusal(str(error)) from None
-        if evidence.status == "error":
-            self._answered.discard(_key(lookup))
-            return f"The look-up failed, so this is unverified. {' '.join(evidence.notes)}"
-        return digest(self._log, evidence.id)
-
-    async def fetch(self, method: str, arguments: Mapping[str, Any]) -> Evidence:
-        """With its step in the plan and its caveats on the board. Only bad arguments raise."""
-        tool = self.sources.require(lookup_tools()[method])
-        lookup, origin = tool.lookup(arguments), tool.query.schema.origin
-        return await self._step(
-            tool.title_for(arguments, self._log.state.language),
-            lambda: self.sources.run(lookup),
-            lookup=lookup,
-            self_reported=tool.is_personal(lookup.arguments),
-            forum=origin.privacy == "forum",
-        )
-
-    async def work_out(self, title: str, work: Work, *, is_personal: bool) -> Evidence:
-        """As `fetch`, for a frame that no single query gives, such as a plan."""
-        return await self._step(title[:400], work, origin="derived", self_reported=is_personal)
-
-    async def _step(self, title: str, work: Work, **fields: Any) -> Evidence:
-        log, step_id = self._log, free_step_id(self._log.state)
-        log.add(plan_query(log.state, step_id, title))
-        log.add(QueryStarted(title=title))
-        evidence = None
-        try:
-            evidence = await self._in_call_order(work, title=title, **fields)
-        finally:
-            log.add(QueryEnded(title=title, evidence=evidence))
-            log.add(settle_query(log.state, step_id, evidence))
-        log.add(_with_outcome(log, step_id, evidence))
-        log.add(doubts_about(evidence, log.frames.get(evidence.id), log.state.language))
-        return evidence
-
-    def _admit(self, method: str, arguments: dict[str, Any]) -> Lookup:
-        tool = lookup_tools()[method]
-        if problem := tool.problem_with(arguments):
-            raise Refusal(problem)
-        lookup = tool.lookup(arguments)
-        self.spend(_key(lookup))
-        return lookup
-
-    def spend(self, key: str, lookups: int = 1) -> None:
-        """Count a model's request against the limits on look-ups and on repeats."""
-        if key in self._answered or self._tries.count(key) >= _MOST_TRIES:
-            raise Refusal("You have already made this look-up. Answer from its result.")
-        if len(self._tries) + lookups > MOST_LOOKUPS:
-            raise Refusal("No look-ups are left for this question. Answer from what you have.")
-        self._tries += [key] * lookups
-        self._answered.add(key)
-
-    async def _in_call_order(self, work: Work, **fields: Any) -> Evidence:
-        """Look-ups run at once, but each waits for the one before it to take a number."""
-        before, finished = self._latest, asyncio.Event()
-        self._latest = finished
-        try:
-            try:
-                result: pd.DataFrame | ServiceError = await work()
-            except ServiceError as error:
-                result = error
-            except (LoginError, FileError) as error:
-                result = ServiceError(str(error))
-            finally:
-                if before:
-                    await before.wait()
-            return self._evidence(result, **fields)
-        finally:
-            finished.set()
-
-    def _evidence(self, result: pd.DataFrame | ServiceError, **fields: Any) -> Evidence:
-        log = self._log
-        if isinstance(result, NotFoundError):
-            nothing = build_frame(Schema(DERIVED, ()), [])
-            return log.new_evidence(nothing, notes=(str(result),), **fields)
-        if isinstance(result, ServiceError):
-            return log.new_evidence(None, notes=(str(result),), **fields)
-        campus = campus_of(result)
-        if log.state.campus not in (None, campus):
-            return log.new_evidence(None, notes=(NO_MIXING.say(),), **fields)
-        return log.new_evidence(result, notes=info(result).notes, campus=campus, **fields)
+class Refusal(Exception):
+    """A tool's caller broke a rule. It is told so, and nothing is recorded."""
 
 
-def failures_in(result: pd.DataFrame) -> tuple[str, ...]:
-    """The requests that failed, though the look-up went on."""
-    return info(result).failures if len(result) or result.attrs else ()
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
 
-def _with_outcome(log: Log, step_id: str, evidence: Evidence) -> Updated | None:
-    """A step that found nothing says so, and one that partly failed is not ticked off."""
-    step = next((each for each in log.state.current_plan if each.id == step_id), None)
-    if step is None:
-        return None
-    is_error = evidence.status == "error"
-    if failures := evidence.notes if is_error else failures_in(log.frames[evidence.id]):
-        changes = {"status": "blocked", "note": " ".join(failures)[:1_800]}
-    elif evidence.status == "empty":
-        changes = {"note": _NOTHING_THERE.say(log.state.language)}
-    else:
-        return None
-    return Updated(plan=(step.model_copy(update=changes),))
+def _read_notice(value: object, as_text: ValidatorFunctionWrapHandler) -> object:
+    if isinstance(value, dict) and value.keys() == {"public"}:
+        return Public(as_text(value["public"]))
+    return Public(as_text(value)) if isinstance(value, Public) else as_text(value)
 
 
-def campus_of(result: pd.DataFrame) -> str:
-    return "demo" if any(reply.demo for reply in info(result).requests) else "live"
+def _write_notice(text: str) -> object:
+    return {"public": str(text)} if isinstance(text, Public) else text
 
 
-def _key(lookup: Lookup) -> str:
-    """The same for "MAT 21C" and "mat21c"."""
-    return "".join(str(lookup).casefold().split())
+MAY_BE_PUBLIC = GetPydanticSchema(
+    lambda kind, schema_of: core_schema.no_info_wrap_validator_function(
+        _read_notice,
+        schema_of(kind),
+        serialization=core_schema.plain_serializer_function_ser_schema(
+            _write_notice, when_used="json"
+        ),
+    )
+)
+"""Marks a field of text that stays `Public` if it is, and is saved as `{"public": text}`."""
+
+Notice = Annotated[str, MAY_BE_PUBLIC]
+
+
+class Lookup(Frozen):
+    """A call of one query of a source, or of `pf.stats` on other evidence."""
+
+    source: str = "cs"
+    method: str
+    of: str | None = None
+    """The evidence that a statistic reads."""
+    arguments: dict[str, Any]
+
+    def __str__(self) -> str:
+        """As Python."""
+        given = [f"c.evidence[{self.of!r}]"] if self.of else []
+        given += [f"{name}={value!r}" for name, value in self.arguments.items()]
+        return f"{self.source}.{self.method}({', '.join(given)})"
+
+
+class Evidence(Frozen):
+    """What is known about a frame, or about the failure to get one."""
+
+    id: str
+    turn: int
+    title: str
+    origin: Literal["lookup", "student", "derived", "notebook"] = "lookup"
+    lookup: Lookup | None = None
+    status: Literal["success", "empty", "error"]
+    requested_at: AwareDatetime
+    rows: int = 0
+    notes: tuple[Notice, ...] = ()
+    campus: Literal["demo", "live"] | None = None
+    """None if the rows came from neither, as the student's own words do."""
+    self_reported: bool = False
+    forum: bool = False
+    known_public: bool = False
+    """An attached frame that was an unedited public result."""
+    drawing: dict[str, Any] | None = None
+    """The chart that was attached with the frame."""
+
+    def age_in_days(self) -> int:
+        return (datetime.now(UTC) - self.requested_at).days
+
+
+@dataclass(frozen=True)
+class Holdings:
+    """What a store has at one moment. A consultation's state is this and more."""
+
+    evidence: Mapping[str, Evidence] = field(default_factory=dict)
+    withdrawn: frozenset[str] = frozenset()
+    """Answers that were corrected, and calculations that may have used them."""
+    record_id: str | None = None
+    """The evidence that holds the student's current courses and grades."""
+    given: str = ""
+    """The student's words, where there are no turns to hold them."""
+
+    @property
+    def turn(self) -> int:
+        return 0
+
+    @property
+    def language(self) -> Language:
+        return current_language()
+
+    @property
+    def students_words(self) -> list[str]:
+        return [self.given]
+
+    @property
+    def notices(self) -> list[str]:
+        """What the student has been told already."""
+        return []
+
+    @property
+    def campus(self) -> str | None:
+        return next((each.campus for each in self.evidence.values() if each.campus), None)
+
+    def has(self, citation: Citation) -> bool:
+        evidence = self.evidence.get(citation.evidence_id)
+        if evidence is None or evidence.status == "error":
+            return False
+        return citation.row is None or 1 <= citation.row <= evidence.rows
+
+    def can_cite(self, citation: Citation) -> bool:
+        return self.has(citation) and citation.evidence_id not in self.withdrawn
+
+
+@dataclass
+class Attempt:
+    """One look-up under way. It ends with no evidence if it is refused or stopped."""
+
+    evidence: Evidence | None = None
+
+
+class Store:
+    """Any thread may read `state`, which never mutates.
+
+    Args:
+        numbers: Where ids come from, if several stores share one sequence.
+    """
+
+    def __init__(self, given: str = "", numbers: Iterator[int] | None = None) -> None:
+        self.state = Holdings(given=given)
+        self.frames: dict[str, pd.DataFrame] = {}
+        self._numbers = numbers
+        self._changing = threading.Lock()
+        self._checker, self._checked = Checker(), Holdings()
+
+    def new_evidence(self, frame: pd.DataFrame | None, **fields: Any) -> Evidence:
+        """Number a frame, or a failure, and hold the rows. The caller then has it kept."""
+        checkpoint()
+        id_ = f"e{next(self._numbers) if self._numbers else len(self.state.evidence) + 1}"
+        found: dict[str, Any] = {"status": "error"}
+        if frame is not None:
+            self.frames[id_] = frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
+            found = {"status": "success" if len(frame) else "empty", "rows": len(frame)}
+        usual: dict[str, Any] = {"turn": self.state.turn, "requested_at": datetime.now(UTC)}
+        return Evidence(id=id_, **(usual | found | fields))
+
+    def keep(self, evidence: Evidence) -> None:
+        """From now on it can be cited."""
+        with self._changing:
+            checkpoint()
+            self.state = replace(
+                self.state, evidence={**self.state.evidence, evidence.id: evidence}
+            )
+
+    def keep_statistic(self, evidence: Evidence) -> None:
+        """A consultation shows one as a step of its plan."""
+        self.keep(evidence)
+
+    @contextlib.contextmanager
+    def looking_up(self, title: str) -> Iterator[Attempt]:
+        """Keeps the evidence that the block leaves in its attempt. A consultation shows it."""
+        yield (attempt := Attempt())
+        if attempt.evidence:
+            self.keep(attempt.evidence)
+
+    def is_users(self, evidence_id: str) -> bool:
+        """Whether its rows were attached from the notebook, or worked out from such rows."""
+        evidence = self.state.evidence[evidence_id]
+        if evidence.lookup and evidence.lookup.of:
+            return self.is_users(evidence.lookup.of)
+        return evidence.origin == "notebook"
+
+    @property
+    def checker(self) -> Checker:
+        """Brought up to date with only what is new, so a long consultation checks as fast."""
+        with self._changing:
+            state = self.state
+            if state.withdrawn != self._checked.withdrawn:
+                self._checker, self._checked = Checker(), Holdings()
+            checker, seen = self._checker, self._checked
+            for id_, each in itertools.islice(state.evidence.items(), len(seen.evidence), None):
+                if each.status != "error" and id_ not in state.withdrawn:
+                    checker.add_evidence(id_, self.frames[id_], is_users=self.is_users(id_))
+            heard = set(seen.students_words)
+            for words in state.students_words:
+                if words not in heard:
+                    checker.add_students_words(words)
+            self._checked = state
+            return checker
 
 
 # A notebook's frame as evidence. It may have been edited, so it never counts as official.
@@ -273,12 +247,12 @@ _DTYPES = {
 
 
 def attach(
-    log: Log, given: object, title: str, drawing: Mapping[str, Any] | None = None
+    store: Store, given: object, title: str, *, turn: int, drawing: Mapping[str, Any] | None = None
 ) -> Evidence:
     frame = _plain(given)
     holds = privacy_of(given) if isinstance(given, pd.DataFrame) else ()
     campuses = _campuses(frame)
-    if len(campuses | {log.state.campus} - {None}) > 1:
+    if len(campuses | {store.state.campus} - {None}) > 1:
         raise InvalidArgumentError(NO_MIXING.say())
     campus = next(iter(campuses), None)
     sources = _values(frame, "prov_source") | ({"forum"} if "topic_id" in frame else set())
@@ -294,11 +268,11 @@ def attach(
         if (kept := frame.get(f"prov_{name}")) is not None:
             stamped[f"prov_{name}"] = _times(kept) if kind is Kind.TIME else kept.pipe(as_text)
     fetched = stamped["prov_requested_at"].min()
-    evidence = log.new_evidence(
+    evidence = store.new_evidence(
         stamped,
         title=title[:400],
         origin="notebook",
-        turn=log.state.turn + (log.state.status != "needs_input"),
+        turn=turn,
         notes=() if complete else (_INCOMPLETE.say(),),
         campus=campus,
         self_reported="student" in sources,
@@ -307,7 +281,7 @@ def attach(
         forum="forum" in sources,
         **({"requested_at": fetched.to_pydatetime()} if pd.notna(fetched) else {}),
     )
-    log.add(EvidenceAdded(evidence=evidence))
+    store.keep(evidence)
     return evidence
 
 

@@ -20,12 +20,11 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from ..core.arguments import Words, items_of
-from ..core.columns import Privacy
 from ..core.errors import InvalidArgumentError, PathfinderWarning
 from ..core.language import say
 from ..core.messages import did_you_mean
 from ..core.names import closest
-from ..core.privacy import output_metadata
+from ..core.privacy import Privacy, output_metadata
 from ..core.queries import Parameter, Query
 from .session import Session
 

@@ -103,7 +103,7 @@ def _share(options: argparse.Namespace) -> None:
 
 
 def _evaluate(model: str | None, every: int, show_answers: bool) -> None:
-    from ..assistant.evaluation import questions, score, summary
+    from ..consultation.evaluation import questions, score, summary
 
     if every < 1:
         sys.exit(say("--every must be 1 or more.", "--every 至少为 1。"))

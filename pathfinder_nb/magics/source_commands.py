@@ -10,7 +10,6 @@ from ..core.errors import PathfinderWarning
 from ..core.frames import info
 from ..core.queries import Parameter, Query
 from ..core.services import Service, source_of
-from ..evidence.meanings import privacy_of
 from ..sources.coursescope.service import CourseScope
 from .binder import (
     Commands,
@@ -55,6 +54,8 @@ class QueryMagic:
         with warnings.catch_warnings(action="ignore", category=PathfinderWarning):
             frame = getattr(context.session.service(self._service), query.name)(**arguments)
         for note in info(frame).notes:
+            from ..evidence.meanings import privacy_of  # late, since it loads every source
+
             show_note(note, *privacy_of(frame))
         return frame
 

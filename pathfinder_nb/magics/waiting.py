@@ -15,7 +15,7 @@ from .binder import Context
 
 if TYPE_CHECKING:
     from ..consultation.engine import Engine, Job
-    from ..consultation.log import Turn
+    from ..consultation.state import Turn
     from ..views.workbench import Workbench
     from .session import Session
 

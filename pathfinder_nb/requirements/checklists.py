@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 import pandas as pd
 
 from ..core.columns import DERIVED, Column, Kind, Schema
 from ..core.errors import InvalidArgumentError
-from ..core.frames import with_provenance
+from ..core.frames import Carried, with_provenance
 from ..core.grades import POINTS
 from ..core.language import Phrase, say, speaking
 from ..core.privacy import Personal, caveat
@@ -147,26 +147,12 @@ class Checklist:
         """Of the rows that the frame has. One read from a file has only the rule's own words."""
         clauses, majors = list(frame["clause"]), list(frame.get("major", pd.Series()).dropna())
         is_complete = all(frame.get("prov_complete", ()))
-        if isinstance(carried := frame.attrs.get(_ATTRS_KEY), _Carried):
-            whole = carried.checklist
-        else:
+        if (whole := Carried[Checklist].get(frame, _ATTRS_KEY)) is None:
             whole = cls(read_rule("\n".join(clauses)), Student(Record()))
             clauses = [each.words for each in whole.rule.parts if isinstance(each, Clause)]
         kept = tuple(c for c in whole.rule.parts if isinstance(c, Clause) and c.words in clauses)
         rule = replace(whole.rule, count=len(kept), parts=kept)
         return cls(rule, whole.student, majors[0] if majors else None, is_complete)
-
-
-class _Carried(str):
-    """Takes the tree along in `DataFrame.attrs`, which pandas copies at every step and saves."""
-
-    checklist: Checklist
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
-
-    def __reduce__(self) -> tuple[type[str], tuple[str]]:
-        return str, (str(self),)
 
 
 def checklist(
@@ -192,9 +178,7 @@ def checklist(
     for name in ("prov_url", "prov_as_of"):
         if pd.notna(row.get(name)):
             frame[name] = pd.Series([row[name]] * len(frame), dtype=frame[name].dtype)
-    frame.attrs[_ATTRS_KEY] = carried = _Carried(id(frame))
-    carried.checklist = Checklist(tree, student)
-    return frame
+    return Carried[Checklist].put(frame, _ATTRS_KEY, Checklist(tree, student))
 
 
 def row_of(clause: Result, student: Student) -> dict[str, Any]:

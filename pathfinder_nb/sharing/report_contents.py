@@ -14,26 +14,26 @@ from ..consultation.events import (
     SECTIONS,
     Conclusion,
     Doubt,
-    Evidence,
     FollowUp,
     Section,
     Step,
     TermUse,
     Visual,
 )
-from ..consultation.log import Log, State, Turn
+from ..consultation.log import Log
 from ..consultation.privacy import FORUM, NOTHING, PERSONAL, Assessment, Exposure, Holds
+from ..consultation.state import State, Turn
 from ..core.columns import is_text
 from ..core.errors import InvalidArgumentError
-from ..core.language import Language, Phrase, current_language, say
+from ..core.language import Language, Phrase, Public, current_language, say
 from ..evidence.lookups import tool_of, usual_columns
 from ..evidence.meanings import columns_of, origins_of, private_columns
+from ..evidence.store import Evidence
 from ..evidence.wording import Check, Citation, Fact, citations_in
 from ..views.drawing import Drawing
 from ..views.labels import label, provenance, web_link
 from ..views.svg import picture
 from ..views.workbench_parts import still_picture, visual_part
-from .caveats import caveats_in
 from .omissions import Secrets
 
 # What a report is made of. The writers see nothing else of a consultation.
@@ -106,6 +106,8 @@ class Report:
     stale: tuple[Section, ...]
     pictures: dict[Section, Picture]
     sources: list[Source]
+    caveats: list[str]
+    """Every public warning of the answers and the doubts."""
     citable: State
     """Only what is needed to render citations."""
 
@@ -242,7 +244,7 @@ class Lister:
     ) -> Source:
         admit, turn = self.choices.admit, evidence.turn
         named = f"{evidence.id}: {evidence.title}"
-        notes = caveats_in(evidence.notes)
+        notes = _public(evidence.notes)
         source = Source(evidence.id, LEFT_OUT.say(self.language), cited_rows=(*sorted(uses.rows),))
         if not admit(exposure.rows, turn, _TABLE, named):
             return replace(source, notes=tuple(notes))
@@ -372,6 +374,7 @@ class Builder:
         sections = {name: self._entries(name) for name in SECTIONS}
         pictures = {each.section: self._picture(each) for each in state.board.visuals}
         sources = [self._source(each) for each in state.evidence.values()]
+        said = (text for turn in state.turns for text in (*turn.caveats, *turn.notices))
         return Report(
             language=self.language,
             is_demo=state.campus == "demo",
@@ -380,6 +383,9 @@ class Builder:
             stale=state.board.stale,
             pictures={name: picture for name, picture in pictures.items() if picture},
             sources=sources,
+            caveats=_public(
+                [*said, *(text for each in state.board.doubts for text in _texts(each))]
+            ),
             citable=State(
                 turns=(Turn("", self.language),),
                 evidence={each.id: _bare(state.evidence[each.id], each.title) for each in sources},
@@ -396,7 +402,9 @@ class Builder:
         facts = self._facts(turn.facts)
         if not admit(self._found.prose(number), number, _ANSWER, turn.text):
             answer = Passage(_ONLY_FACTS.say(self.language))
-            return Exchange(question, replies, answer, facts, caveats_in([turn.text]), "")
+            return Exchange(
+                question, replies, answer, facts, _public([*turn.caveats, *turn.notices]), ""
+            )
         notices = [*turn.notices, str(turn.clarification or "")]
         if turn.is_outdated:
             notices.append(_OUTDATED.say(self.language))
@@ -432,8 +440,8 @@ class Builder:
             is_short = True
             for fact in facts:
                 stand_ins[f"{fact.text} [{fact.citation}]"] = None
-            if isinstance(item, Doubt) and caveats_in([item.claim]):
-                stand_ins[" ".join(caveats_in(texts))] = None
+            if isinstance(item, Doubt) and isinstance(item.claim, Public):
+                stand_ins[" ".join(_public(texts))] = None
         if is_short:
             stand_ins[LEFT_OUT.say(self.language)] = None
         return entries + [Entry([Passage(text)]) for text in stand_ins]
@@ -541,6 +549,11 @@ def _texts(item: Step | Conclusion | FollowUp | Doubt) -> list[str]:
         case Doubt():
             texts = [item.claim, item.reason, item.next_action]
     return list(filter(None, texts))
+
+
+def _public(texts: Iterable[str]) -> list[str]:
+    """The warnings that a report keeps even from what it leaves out."""
+    return list(dict.fromkeys(text for text in texts if isinstance(text, Public)))
 
 
 def _bare(evidence: Evidence, title: str) -> Evidence:

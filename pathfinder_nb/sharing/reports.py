@@ -2,245 +2,64 @@
 
 from __future__ import annotations
 
-import contextlib
-import io
 import itertools
 import re
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from html import escape
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
+from ..consultation.events import Section
 from ..consultation.log import Log
 from ..consultation.privacy import FORUM, PERSONAL
 from ..core.columns import Kind
 from ..core.errors import InvalidArgumentError
 from ..core.files import save_file, writing
-from ..core.language import Language, Phrase, say, speaking
+from ..core.language import Phrase, say, speaking
 from ..evidence.meanings import columns_of
 from ..evidence.wording import CITATION_GROUP, Fact, citations_in
-from ..views.labels import TEMPLATES, cell_text, label, web_link
+from ..views.documents import (
+    Block,
+    Code,
+    Document,
+    Figure,
+    Folded,
+    Heading,
+    Items,
+    Link,
+    Markup,
+    Paragraph,
+    Sheet,
+    Styled,
+    Table,
+    as_markdown,
+    as_page,
+    as_workbook,
+    inert_markdown,
+    plain_markdown,
+)
+from ..views.labels import cell_text, label
 from ..views.markdown import markdown_html, with_anchors
-from ..views.sheets import append_row
-from . import report_words
-from .caveats import caveats_in
 from .omissions import Omissions
 from .report_contents import Builder, Choices, Entry, Exchange, Passage, Picture, Report, Source
-from .report_words import EVIDENCE, INDEPENDENT, MADE_WITH, ROWS_SHOWN, TITLE
 
-# A report as Markdown in which no viewer finds a tag, a link or an image that is not ours.
-
-# What viewers turn into a link unasked. Only a code span stops them all.
-_ADDRESS = re.compile(
-    r"((?<![a-z0-9.+-])"
-    r"(?:[a-z0-9.+-]++://|www\.|[\w.+-]++@|[a-z0-9.-]{1,200}\.(?:com|org|net|edu|gov|io|cn)\b)"
-    r"[\w./:?#@&=%+~-]*+)",
-    re.IGNORECASE | re.ASCII,
+_TITLE = Phrase("Consultation report", "咨询报告")
+_EVIDENCE = Phrase("Evidence", "证据")
+_MADE_WITH = Phrase("Made with pathfinder-nb on {day}.", "由 pathfinder-nb 生成于 {day}。")
+INDEPENDENT = Phrase(
+    "CourseScope and this tool are independent of UC Davis and Rate My Professors. Confirm "
+    "requirements with the university.",
+    "CourseScope 和本工具均独立于 UC Davis 和 Rate My Professors。各项要求请向学校确认。",
 )
-
-
-def markdown(report: Report, small_print: Sequence[str]) -> bytes:
-    language = report.language
-    blocks = [f"# {TITLE.say(language)}", *map(_plain, small_print)]
-    for exchange in report.exchanges:
-        blocks += _exchange(exchange, language)
-    for section, entries in report.sections.items():
-        blocks.append(f"## {label(section, language)}")
-        if section in report.stale:
-            blocks.append(f"⚠ {label('stale', language)}")
-        blocks += _picture(report.pictures.get(section))
-        lines = "\n".join(_entry(each, language) for each in entries)
-        blocks.append(lines or label(f"{section}_empty", language))
-    blocks.append(f"## {EVIDENCE.say(language)}")
-    for source in report.sources:
-        blocks += _source(source, language)
-    return "\n\n".join(filter(None, blocks)).encode(errors="replace") + b"\n"
-
-
-def _exchange(exchange: Exchange, language: Language) -> Iterator[str]:
-    yield f"## {_plain(exchange.question)}"
-    yield from map(_plain, exchange.replies)
-    yield _passage(exchange.answer, language)
-    yield _facts([*(fact for fact in exchange.answer.facts if fact.beside), *exchange.facts])
-    yield from (f"> ⚠ {_plain(notice)}" for notice in exchange.notices)
-    yield exchange.remark
-
-
-def _entry(entry: Entry, language: Language) -> str:
-    words = [_passage(each, language) for each in entry.passages]
-    if entry.remarks:
-        words.append(f"*{entry.remarks}*")
-    return "- " + " ".join(" ".join(words).split())
-
-
-def _passage(passage: Passage, language: Language) -> str:
-    if not passage.is_markdown:
-        return _plain(passage.text)
-    text, warning = passage.text, f" (⚠ {label('unverified', language)})"
-    for end in sorted({each.end for each in passage.figures if not each.ok}, reverse=True):
-        text = text[:end] + warning + text[end:]
-    if _ADDRESS.search(text):  # its own backticks could pair with ours
-        text = text.replace("`", "'")
-    return _around_addresses(text, _inert)
-
-
-def _facts(facts: Iterable[Fact]) -> str:
-    return "\n".join(f"- {_plain(fact.text)} [{fact.citation}]" for fact in facts)
-
-
-def _picture(picture: Picture | None) -> Iterator[str]:
-    """With its values too, since some viewers show no image that is held in the file."""
-    if picture is None:
-        return
-    yield f"**{_plain(picture.title)}**" if picture.title else ""
-    yield f"![{_plain(picture.title)}]({picture.address})" if picture.address else ""
-    yield _plain(picture.caption)
-    if len(picture.table) > 1:
-        yield _table([list(map(_plain, row)) for row in picture.table])
-
-
-def _source(source: Source, language: Language) -> Iterator[str]:
-    def cell(value: object, column: str) -> str:
-        text = cell_text(value, column)
-        return _link(text) if column in source.link_columns and web_link(text) else _plain(text)
-
-    yield f"### {source.id}: {_plain(source.title)}"
-    yield from map(_plain, [source.about, *source.notes])
-    yield from map(_link, source.links)
-    yield from _picture(source.picture)
-    yield _facts(source.facts)
-    if len(excerpt := source.excerpt):
-        rows = (
-            [f"{source.id}.{number}", *map(cell, values, excerpt.columns)]
-            for number, *values in excerpt.itertuples()
-        )
-        yield _table([["", *map(_plain, excerpt.columns)], *rows])
-        yield ROWS_SHOWN.say(language, shown=len(excerpt), total=len(source.frame))
-
-
-def _table(rows: list[list[str]]) -> str:
-    lines = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def _link(address: str) -> str:
-    return f"<{address.replace('|', '%7C')}>"
-
-
-def _plain(text: object) -> str:
-    return _around_addresses(" ".join(str(text).split()), _escaped)
-
-
-def _around_addresses(text: str, treat: Callable[[str], str]) -> str:
-    pieces = enumerate(_ADDRESS.split(text))
-    return "".join(f"`{piece}`" if at % 2 else treat(piece) for at, piece in pieces)
-
-
-def _escaped(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|#~$]|&(?=\S)", r"\\\g<0>", text)
-
-
-def _inert(text: str) -> str:
-    """Keeps its lists and emphasis. A last backslash would undo the backtick after it."""
-    return re.sub(r"\]([(:])", r"]\\\1", text.replace("<", "&lt;")).rstrip("\\")
-
-
-# A report as one HTML page, which loads nothing and prints well.
-
+_ROWS_SHOWN = Phrase("Rows shown: {shown} of {total}.", "共 {total} 行，列出 {shown} 行。")
 _LICENCES = Phrase(
     "Charts are drawn with Apache ECharts. Licence notices", "图表由 Apache ECharts 绘制。许可声明"
 )
-
-
-def page(report: Report, small_print: Sequence[str]) -> bytes:
-    language = report.language
-
-    def link(group: re.Match[str]) -> str:
-        known = list(filter(report.citable.has, citations_in(group[0])))
-        return "".join(f'<a class="pf-cite" href="#{c}">{c}</a>' for c in known) or group[0]
-
-    def html(passage: Passage | str) -> str:
-        passage = Passage(passage) if isinstance(passage, str) else passage
-        if not passage.is_markdown:
-            return CITATION_GROUP.sub(link, escape(passage.text, quote=False))
-        marks = (passage.figures, passage.terms, passage.facts)
-        written = with_anchors(markdown_html(passage.text, report.citable, *marks))
-        return written.replace("<details>", "<details open>")  # paper cannot be clicked
-
-    def headings(source: Source) -> list[str]:
-        labels = {name: column.label for name, column in columns_of(source.frame).items()}
-        named = ((name, labels.get(name)) for name in source.excerpt.columns)
-        return [words.say(language) if words else name for name, words in named]
-
-    notices = files("pathfinder_nb.views").joinpath("static/THIRD-PARTY-LICENSES.txt")
-    text = TEMPLATES.get_template("report.html").render(
-        report=report,
-        small_print=small_print,
-        words=report_words,
-        say=lambda name: label(name, language),
-        html=html,
-        headings=headings,
-        cell_text=cell_text,
-        web_link=web_link,
-        licences=(_LICENCES.say(language), notices.read_text("utf-8")),
-    )
-    return text.encode(errors="replace")
-
-
-# Evidence as an xlsx workbook in which text stays text.
-
-Row = Sequence[object]
-
 _IN_UTC = Phrase("Times are in UTC.", "时间均为 UTC。")
-
-
-def workbook(report: Report, small_print: Sequence[str]) -> bytes:
-    import openpyxl
-
-    book = openpyxl.Workbook(write_only=True)
-    try:
-        for title, rows in _sheets(report, small_print):
-            sheet = book.create_sheet(title)
-            sheet.freeze_panes = "B2" if len(book.worksheets) > 1 else None
-            for row in rows:
-                append_row(sheet, row)
-            sheet.close()  # each open one holds a file
-        book.save(file := io.BytesIO())
-    except BaseException:
-        _discard_scratch_files(book)
-        raise
-    return file.getvalue()
-
-
-def _sheets(report: Report, small_print: Sequence[str]) -> Iterator[tuple[str, Iterable[Row]]]:
-    said = [text for turn in report.exchanges for text in (turn.answer.text, *turn.notices)]
-    said += [passage.text for entry in report.sections["doubts"] for passage in entry.passages]
-    warnings = caveats_in(said)
-    about: list[Row] = [[line] for line in (*small_print, _IN_UTC.say(report.language), *warnings)]
-    for source in report.sources:
-        about.append([source.id, source.title, source.about, *source.notes])
-        about += [[fact.citation, fact.text] for fact in source.facts]
-    yield EVIDENCE.say(report.language), about
-    for source in (each for each in report.sources if len(each.frame.columns)):
-        rows = ([f"{source.id}.{number}", *values] for number, *values in source.frame.itertuples())
-        yield source.id, itertools.chain([["citation", *source.frame.columns]], rows)
-
-
-def _discard_scratch_files(book: Any) -> None:
-    """openpyxl keeps each sheet in a temporary file, which would stay until the kernel ends."""
-    for writer in filter(None, (sheet._writer for sheet in book.worksheets)):
-        with contextlib.suppress(OSError, ValueError):
-            writer.cleanup()
-
-
-# Writes a consultation as one HTML page, as Markdown, or as a workbook of its evidence.
-
-_WRITERS = {".html": page, ".htm": page, ".md": markdown, ".xlsx": workbook}
 _OPENING_BYTES = 8_192
 
 
@@ -253,7 +72,7 @@ def export(
     put_back: int | Iterable[int] = (),
 ) -> Omissions:
     suffix = path.suffix.lower()
-    if suffix not in _WRITERS:
+    if suffix not in (".html", ".htm", ".md", ".xlsx"):
         raise InvalidArgumentError(
             say(
                 "Name a file that ends in .html, .md or .xlsx.",
@@ -274,14 +93,18 @@ def export(
         put_back=() if keep_personal else tuple(sorted(choices.put_back)),
     )
     small_print = [
-        MADE_WITH.say(report.language, day=f"{datetime.now(UTC):%Y-%m-%d}"),
+        _MADE_WITH.say(report.language, day=f"{datetime.now(UTC):%Y-%m-%d}"),
         INDEPENDENT.say(report.language),
         omissions.summary(report.language),
     ]
     if report.is_demo:
         small_print.insert(0, label("demo", report.language))
     with writing(path):  # a workbook is put together in temporary files
-        data = _WRITERS[suffix](report, small_print)
+        if suffix == ".xlsx":
+            data = as_workbook(_sheets(report, small_print))
+        else:
+            render = as_markdown if suffix == ".md" else as_page
+            data = render(_Layout(report).document(small_print))
     omissions.kept = save_file(path, data, suffix=suffix, may_replace=_is_our_report)
     return omissions
 
@@ -297,13 +120,13 @@ def _is_our_report(path: Path) -> bool:
     with path.open("rb") as file:
         opening = file.read(_OPENING_BYTES).decode(errors="replace")
     if path.suffix.lower() == ".md":
-        is_titled = opening.startswith(tuple(f"# {title}\n" for title in TITLE))
+        is_titled = opening.startswith(tuple(f"# {title}\n" for title in _TITLE))
         return is_titled and any(mark in opening for mark in _made_with())
-    return ".pf-cite {" in opening and any(f"<title>{title}</title>" in opening for title in TITLE)
+    return ".pf-cite {" in opening and any(f"<title>{title}</title>" in opening for title in _TITLE)
 
 
 def _made_with() -> list[str]:
-    return [words.partition("{")[0] for words in MADE_WITH]
+    return [words.partition("{")[0] for words in _MADE_WITH]
 
 
 def _first_sheet(path: Path) -> str:
@@ -316,6 +139,131 @@ def _first_sheet(path: Path) -> str:
             return str(list(rows))
     except (zipfile.BadZipFile, LookupError, ValueError, TypeError, SyntaxError, OSError):
         return ""
+
+
+class _Layout:
+    """A report as a document."""
+
+    def __init__(self, report: Report) -> None:
+        self._report, self._language = report, report.language
+
+    def document(self, small_print: Sequence[str]) -> Document:
+        report, language = self._report, self._language
+        licences = files("pathfinder_nb.views").joinpath("static/THIRD-PARTY-LICENSES.txt")
+        blocks = [
+            *(Paragraph(line, "small print") for line in small_print),
+            *(block for each in report.exchanges for block in self._exchange(each)),
+            *(block for name in report.sections for block in self._section(name)),
+            Heading(_EVIDENCE.say(language)),
+            *(block for each in report.sources for block in self._source(each)),
+            Folded(_LICENCES.say(language), [Code(licences.read_text("utf-8"))]),
+        ]
+        return Document(_TITLE.say(language), language, blocks)
+
+    def _exchange(self, exchange: Exchange) -> Iterator[Block]:
+        yield Heading(exchange.question)
+        yield from map(Paragraph, exchange.replies)
+        yield self._passage(exchange.answer, with_facts=True)
+        yield self._facts(exchange.facts)
+        yield from (Paragraph(notice, "warning") for notice in exchange.notices)
+        yield Paragraph(exchange.remark, "small print")
+
+    def _section(self, name: Section) -> Iterator[Block]:
+        report = self._report
+        yield Heading(label(name, self._language))
+        if name in report.stale:
+            yield Paragraph(label("stale", self._language), "warning")
+        yield from self._figure(report.pictures.get(name))
+        entries = list(map(self._entry, report.sections[name]))
+        yield Items(entries) if entries else Paragraph(label(f"{name}_empty", self._language))
+
+    def _entry(self, entry: Entry) -> list[Block]:
+        remarks = Paragraph(Styled("small", self._citing(entry.remarks)))
+        return [*map(self._passage, entry.passages), remarks]
+
+    def _source(self, source: Source) -> Iterator[Block]:
+        rows = source.excerpt
+        unseen = (
+            f"{source.id}.{number}" for number in source.cited_rows if number not in rows.index
+        )
+        yield Heading(f"{source.id}: {source.title}", 3, [source.id, *unseen])
+        shown = _ROWS_SHOWN.say(self._language, shown=len(rows), total=len(source.frame))
+        yield Paragraph([source.about, *source.notes, shown if len(rows) else ""], "small print")
+        yield from (Paragraph(Link(address), "small print") for address in source.links)
+        yield from self._figure(source.picture)
+        yield self._facts(source.facts)
+        if len(rows):
+            yield self._table(source)
+
+    def _table(self, source: Source) -> Table:
+        rows, declared = source.excerpt, columns_of(source.frame)
+
+        def heading(name: str) -> str:
+            words = declared[name].label if name in declared else None
+            return words.say(self._language) if words else name
+
+        def cell(value: object, name: str) -> str | Link:
+            text = cell_text(value, name)
+            return Link(text) if name in source.link_columns else text
+
+        cited = (
+            (row, column)
+            for row, number in enumerate(rows.index)
+            for column, name in enumerate(rows.columns)
+            if (number, name) in source.cited_cells
+        )
+        return Table(
+            list(map(heading, rows.columns)),
+            [list(map(cell, values, rows.columns)) for values in rows.itertuples(index=False)],
+            [f"{source.id}.{number}" for number in rows.index],
+            frozenset(cited),
+        )
+
+    def _figure(self, picture: Picture | None) -> Iterator[Block]:
+        if picture:
+            yield Figure(
+                picture.title, picture.address, self._citing(picture.caption), picture.table
+            )
+
+    def _facts(self, facts: Iterable[Fact]) -> Items:
+        lines = (self._citing(f"{fact.text} [{fact.citation}]") for fact in facts)
+        return Items([[Paragraph(line)] for line in lines], "facts")
+
+    def _passage(self, passage: Passage, *, with_facts: bool = False) -> Block:
+        """In a page, a checked text has its fact lines in it. In Markdown they follow it."""
+        if not passage.is_markdown:
+            return Paragraph(self._citing(passage.text))
+        marks = (passage.figures, passage.terms, passage.facts)
+        html = with_anchors(markdown_html(passage.text, self._report.citable, *marks))
+        text, warning = passage.text, f" (⚠ {label('unverified', self._language)})"
+        for end in sorted({each.end for each in passage.figures if not each.ok}, reverse=True):
+            text = text[:end] + warning + text[end:]
+        beside = (fact for fact in passage.facts if fact.beside and with_facts)
+        facts = "\n".join(f"- {plain_markdown(fact.text)} [{fact.citation}]" for fact in beside)
+        markdown = "\n\n".join(filter(None, [inert_markdown(text), facts]))
+        return Markup(html.replace("<details>", "<details open>"), markdown)  # for paper
+
+    def _citing(self, text: str) -> Markup:
+        """Plain text whose citations lead to their rows."""
+
+        def link(group: re.Match[str]) -> str:
+            known = filter(self._report.citable.has, citations_in(group[0]))
+            return "".join(f'<a class="pf-cite" href="#{c}">{c}</a>' for c in known) or group[0]
+
+        markdown = re.sub(r"\\\[(e[\d.]+)\\\](?![(:])", r"[\1]", plain_markdown(text))
+        return Markup(CITATION_GROUP.sub(link, escape(text, quote=False)), markdown)
+
+
+def _sheets(report: Report, small_print: Sequence[str]) -> Iterator[Sheet]:
+    lines = (*small_print, _IN_UTC.say(report.language), *report.caveats)
+    about = [[line] for line in lines]
+    for source in report.sources:
+        about.append([source.id, source.title, source.about, *source.notes])
+        about += [[fact.citation, fact.text] for fact in source.facts]
+    yield Sheet(_EVIDENCE.say(report.language), about)
+    for source in (each for each in report.sources if len(each.frame.columns)):
+        rows = ([f"{source.id}.{number}", *values] for number, *values in source.frame.itertuples())
+        yield Sheet(source.id, itertools.chain([["citation", *source.frame.columns]], rows), "B2")
 
 
 # What an export would leave out, before anything is written.

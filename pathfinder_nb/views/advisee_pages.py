@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from ..core.columns import Schema
+from ..core.columns import Column, Schema
 from ..core.files import save_file, writing
 from ..core.language import Phrase, current_language
 from ..core.terms import term_of
@@ -18,7 +18,8 @@ from ..planning.columns import PLAN, ROSTER
 from ..planning.rosters import Roster, Standing
 from ..requirements.checklists import CHECKLIST
 from ..student.attempts import grade_in_words
-from .labels import TEMPLATES, cell_text, label
+from .documents import Block, Document, Heading, Paragraph, Summary, Table, as_page
+from .labels import cell_text, label
 
 _LONGEST_STEM = 60
 _SUMMARY = (
@@ -30,8 +31,6 @@ _PRIVATE = Phrase("Private: this page holds a student's grades.", "请勿公开�
 _PLAN = Phrase("A shortest plan", "一份最短的计划")
 _RULE = Phrase("The rule, clause by clause", "逐条核对规定")
 _COURSES = Phrase("The courses that were read", "已读入的课程")
-
-Table = list[list[str]]
 
 
 def write_pages(roster: Roster, folder: Path) -> None:
@@ -48,18 +47,18 @@ def write_pages(roster: Roster, folder: Path) -> None:
             with path.open("rb") as file:
                 return mark.encode() in file.read(500)
 
-        data = page(standing, roster.goal, notes).encode(errors="replace")
+        data = as_page(_page(standing, roster.goal, notes))
         save_file(folder / f"{name}.html", data, suffix=".html", may_replace=is_earlier_page)
 
 
-def page(standing: Standing, goal: str, notes: list[str]) -> str:
+def _page(standing: Standing, goal: str, notes: list[str]) -> Document:
     language, gpa = current_language(), standing.cells["record_gpa"]
     cells = standing.cells | {"record_gpa": None if gpa is None else f"{gpa:.2f}"}
-    headings, values = _table(ROSTER, _SUMMARY, [cells])
-    summary = [
-        (heading, value.splitlines())
-        for name, heading, value in zip(_SUMMARY, headings, values, strict=True)
-        if cells.get(name)
+    filled = [ROSTER.by_name[name] for name in _SUMMARY if cells.get(name)]
+    blocks: list[Block] = [
+        Paragraph(_GOAL.say(goal=goal)),
+        Paragraph(_PRIVATE.say(), "small print"),
+        Summary({_heading(each): _cell(each, cells[each.name]).splitlines() for each in filled}),
     ]
     taken = [
         {
@@ -68,41 +67,33 @@ def page(standing: Standing, goal: str, notes: list[str]) -> str:
         }
         for row in standing.record.counted
     ]
-    tables = {
-        _PLAN: _table(PLAN, ("term", "course", "title", "units", "why"), standing.plan),
-        _RULE: _table(CHECKLIST, ("clause", "status", "reason"), standing.checklist),
-        _COURSES: _table(PLAN, ("term", "course"), taken),
-    }
-    return TEMPLATES.get_template("advisee.html").render(
-        language=language,
-        mark=_mark(standing),
-        name=" · ".join(dict.fromkeys(filter(None, [cells["student"], cells["student_id"]]))),
-        goal=_GOAL.say(goal=goal),
-        private=_PRIVATE.say(),
-        summary=summary,
-        tables={title.say(): table for title, table in tables.items() if len(table) > 1},
-        notes=[
-            *standing.record.notes,
-            *notes,
-            label("exported", language, day=f"{datetime.now(UTC):%Y-%m-%d}"),
-        ],
-    )
+    for title, table in [
+        (_PLAN, _table(PLAN, ("term", "course", "title", "units", "why"), standing.plan)),
+        (_RULE, _table(CHECKLIST, ("clause", "status", "reason"), standing.checklist)),
+        (_COURSES, _table(PLAN, ("term", "course"), taken)),
+    ]:
+        blocks += [Heading(title.say()), table] if table.rows else []
+    exported = label("exported", language, day=f"{datetime.now(UTC):%Y-%m-%d}")
+    blocks.append(Paragraph([*standing.record.notes, *notes, exported], "small print"))
+    name = " · ".join(dict.fromkeys(filter(None, [cells["student"], cells["student_id"]])))
+    return Document(name, language, blocks, generator=f"pathfinder-nb {_mark(standing)}")
 
 
 def _table(schema: Schema, names: Iterable[str], rows: list[dict[str, Any]]) -> Table:
-    """The headings, and then the rows."""
     columns = [schema.by_name[name] for name in names]
-    table = [[column.label.say() if column.label else column.name for column in columns]]
-    for row in rows:
-        table.append([])
-        for column in columns:
-            value = row.get(column.name)
-            if value in column.choices:
-                value = column.choices[value].say()
-            elif value and column.name in ("term", "earliest_finish"):
-                value = term_of(value).say()
-            table[-1].append(cell_text(value))
-    return table
+    cells = [[_cell(column, row.get(column.name)) for column in columns] for row in rows]
+    return Table(list(map(_heading, columns)), cells)
+
+
+def _heading(column: Column) -> str:
+    return column.label.say() if column.label else column.name
+
+
+def _cell(column: Column, value: Any) -> str:
+    if value in column.choices:
+        return column.choices[value].say()
+    is_a_term = value and column.name in ("term", "earliest_finish")
+    return term_of(value).say() if is_a_term else cell_text(value)
 
 
 def _stem(standing: Standing) -> str:

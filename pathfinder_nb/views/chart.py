@@ -20,6 +20,7 @@ from .course_charts import (
     rating_vs_gpa,
     terms_offered,
 )
+from .documents import Figure, as_html
 from .drawing import (
     MOST_BARS,
     MOST_POINTS,
@@ -32,7 +33,7 @@ from .drawing import (
     headings_of,
     set_axes,
 )
-from .labels import TEMPLATES, cell_text
+from .labels import cell_text
 from .rating_charts import (
     comparison,
     forum_hits,
@@ -154,4 +155,4 @@ def parts_of(chart: Chart) -> tuple[pd.DataFrame, Drawing]:
 
 
 def static_chart(drawing: Drawing) -> str:
-    return TEMPLATES.get_template("chart.html").render(drawing=drawing, picture=picture(drawing))
+    return as_html([Figure(drawing["title"], picture(drawing), drawing["caption"])])

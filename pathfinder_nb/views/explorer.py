@@ -26,9 +26,10 @@ from ..core.shell import running_shell
 from ..evidence.meanings import privacy_of
 from ..stats.inputs import PICKED, Inputs
 from ..stats.summaries import is_written, matches, phrase_pattern
+from .documents import Block, Code, Items, Paragraph, Table, as_html
 from .drawing import Grouped, checked_frame, is_picked
 from .explorer_messages import About, Comment, Filters, Page, Words
-from .labels import TEMPLATES, cell_text, label, provenance, web_link
+from .labels import cell_text, label, provenance, web_link
 from .rating_charts import rating_counts, rating_summary
 from .widget import BundledWidget
 
@@ -335,8 +336,17 @@ class Explorer(BundledWidget):
         return [(str(year), int(n)) for year, n in rows["year"].value_counts().sort_index().items()]
 
     def _static_form(self) -> tuple[str, str]:
-        template = TEMPLATES.get_template("explorer.html")
-        return template.render(page=self._page, text=repr(self)), repr(self)
+        page = self._page
+        rows = [
+            [Paragraph(row["about"], "small print"), Paragraph("".join(row["pieces"]))]
+            for row in page["rows"]
+        ]
+        blocks: list[Block] = [Paragraph(repr(self))]
+        blocks += [Code(page["code"])] if page["filtered_by"] else []
+        blocks.append(
+            Table([name for name, _ in page["bars"]], [[str(n) for _, n in page["bars"]]])
+        )
+        return as_html([*blocks, Items(rows)]), repr(self)
 
     def _output_metadata(self) -> dict[str, Any]:
         holds = privacy_of(self._rows.frame)

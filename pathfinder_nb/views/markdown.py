@@ -12,7 +12,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from ..consultation.events import TermUse
-from ..consultation.log import State
+from ..consultation.state import State
 from ..evidence.meanings import verdict_columns
 from ..evidence.wording import CITATION_GROUP, Check, Citation, Fact, citations_in
 from .labels import label

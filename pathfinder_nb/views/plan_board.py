@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import base64
 import functools
-import io
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -23,10 +22,10 @@ from ..planning.columns import PLAN
 from ..planning.request import PlanRequest, WhatIf, unit_cap
 from ..student.attempts import IN_PROGRESS
 from . import plan_layout
+from .documents import Document, Markup, Sheet, Table, as_html, as_page, as_workbook
 from .labels import TEMPLATES, date_span, label
 from .plan_layout import ROW, Column, arrows_of, columns_of
 from .plan_messages import REQUESTS, Card, Change, Choice, Save, View
-from .sheets import append_row
 from .widget import BundledWidget
 
 # The board's fixed words. The page gets them from the kernel, in the board's language.
@@ -167,6 +166,19 @@ class Picture:
         macros = TEMPLATES.get_template("board.html").make_module(values)
         return str(getattr(macros, part)(**options))
 
+    def reasons(self) -> str:
+        """Why each course is there, and the rule's own words, as a table in HTML."""
+        words = words_in(self.language)
+        rows = [
+            [
+                column.term.say(self.language),
+                *(card.row[n] or "" for n in ("course", "why", "rule")),
+            ]
+            for column in self.columns
+            for card in column.cards
+        ]
+        return as_html([Table([words[name] for name in ("term", "course", "why", "rule")], rows)])
+
     def text(self) -> str:
         words, lines = words_in(self.language), [*self.summary, *self.changes, *self.warnings]
         for column in self.columns:
@@ -205,7 +217,9 @@ _WIDEST_CELL = 60
 
 def page(frame: pd.DataFrame, language: Language) -> bytes:
     picture = Picture.of(frame, language)
-    return picture.html("page", zoom=_zoom_to_fit(picture)).strip().encode(errors="replace")
+    style = picture.html("page_style", zoom=_zoom_to_fit(picture))
+    blocks = [Markup(picture.html("printed"))]
+    return as_page(Document(words_in(language)["plan"], language, blocks, style))
 
 
 def _zoom_to_fit(picture: Picture) -> float:
@@ -229,25 +243,16 @@ def _zoom_to_fit(picture: Picture) -> float:
 
 
 def workbook(frame: pd.DataFrame, language: Language) -> bytes:
-    import openpyxl
-    from openpyxl.utils import get_column_letter
-
     picture, words = Picture.of(frame, language), words_in(language)
-    book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet(words["plan"])
-    sheet.freeze_panes = "C2"
     labels = {column.name: column.label.say(language) for column in PLAN.columns if column.label}
     headings = [labels.get(name, name) for name in frame.columns]
-    for number, (name, heading) in enumerate(zip(frame.columns, headings, strict=True), 1):
-        longest = max(len(str(value)) for value in [heading, *frame[name].dropna()])
-        sheet.column_dimensions[get_column_letter(number)].width = min(longest + 3, _WIDEST_CELL)
-    for row in [headings, *frame.itertuples(index=False)]:
-        append_row(sheet, row)
-    notes = book.create_sheet(words["notes"])
-    for line in [*picture.summary, *picture.changes, *picture.warnings, *picture.notes]:
-        append_row(notes, [line])
-    book.save(file := io.BytesIO())
-    return file.getvalue()
+    widths = [
+        min(max(len(str(value)) for value in [heading, *frame[name].dropna()]) + 3, _WIDEST_CELL)
+        for name, heading in zip(frame.columns, headings, strict=True)
+    ]
+    rows = Sheet(words["plan"], [headings, *frame.itertuples(index=False)], "C2", widths)
+    notes = [*picture.summary, *picture.changes, *picture.warnings, *picture.notes]
+    return as_workbook([rows, Sheet(words["notes"], ([line] for line in notes))])
 
 
 FORMATS = {"html": page, "xlsx": workbook}

@@ -13,13 +13,15 @@ import traitlets
 from IPython.display import display, update_display
 from sidecar import Sidecar
 
-from ..consultation.log import Log, Screen, State
+from ..consultation.log import Log, Screen
 from ..consultation.privacy import workbench_metadata
+from ..consultation.state import State
 from ..core.shell import Cell
 from .markdown import markdown_html
+from .static_workbench import static_board
 from .widget import BundledWidget, bundle_id
 from .workbench_messages import REQUESTS, AnyRequest, Item, Part, Visual
-from .workbench_parts import REPLACED_BY_A_QUESTION, overview, recipes, report_error, static_board
+from .workbench_parts import REPLACED_BY_A_QUESTION, overview, recipes, report_error
 
 # The widget that holds a consultation for its views.
 

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from html import escape
 from typing import Any
@@ -12,32 +11,25 @@ from typing import Any
 import pandas as pd
 
 from ..advice.briefs import NO_MODEL
-from ..consultation.events import (
-    SECTIONS,
-    Conclusion,
-    Doubt,
-    Evidence,
-    FollowUp,
-    Reading,
-    Section,
-    Step,
-    Visual,
-)
-from ..consultation.log import Answer, Log, Screen, State, Turn
+from ..advice.request import Reading
+from ..consultation.events import SECTIONS, Conclusion, Doubt, FollowUp, Section, Step, Visual
+from ..consultation.log import Log, Screen
+from ..consultation.state import Answer, State, Turn
 from ..consultation.visuals import PLAIN_CHARTS
 from ..core.errors import InvalidArgumentError
 from ..core.language import current_language
 from ..evidence.lookups import usual_columns
+from ..evidence.store import Evidence
 from ..evidence.wording import Check, Table, bare, citations_in, fact_line, worded
 from . import workbench_messages as shapes
 from .chart import BUILDERS, plain
 from .drawing import Drawing, custom
-from .labels import TEMPLATES, label, provenance, web_link
-from .markdown import cited_in_order, markdown_html, without_buttons
+from .labels import provenance, web_link
+from .markdown import cited_in_order, markdown_html
 from .plan_board import plan_html
 from .plan_layout import is_plan
 from .svg import picture, svg_address
-from .workbench_messages import EvidencePage, Heading, Part, Row, ShowRows
+from .workbench_messages import EvidencePage, Heading, Row, ShowRows
 
 # A few rows of one piece of evidence, in words, with where they came from.
 
@@ -314,43 +306,3 @@ def _term_plan(evidence: Evidence, log: Log, state: State) -> shapes.TermPlan:
     language = state.turns[evidence.turn - 1].language if evidence.turn else state.language
     html = plan_html(log.frames[evidence.id], language, evidence.notes)
     return {"part": "term_plan", "turn": evidence.turn, "html": html}
-
-
-# A consultation's parts as plain HTML, for readers with no kernel.
-
-
-def static_board(parts: Iterable[Part], turns: Collection[int], state: State) -> str:
-    latest = state.turn
-    shown: dict[str, list[Part]] = defaultdict(list)
-    titles: dict[str, str] = {}
-    for part in parts:
-        if part["part"] == "overview":
-            overview = part
-        elif part["part"] != "draft" and min(part["turn"], latest) in turns:
-            shown[part["part"]].append(part)
-        if part["part"] == "evidence":
-            titles[part["id"]] = part["title"]
-    html = TEMPLATES.get_template("workbench.html").render(
-        overview=overview,
-        stale=overview["stale"] if latest in turns else (),
-        sections=SECTIONS,
-        turns=shown["turn"],
-        term_plans=shown["term_plan"],
-        said_above={state.turns[number - 1].answer for number in turns if number},
-        answers=shown["answer"],
-        items=shown["item"],
-        visuals=shown["visual"],
-        evidence=shown["evidence"],
-        say=lambda name, /, **values: label(name, overview["language"], **values),
-        sources=partial(_sources, titles),
-        still_picture=still_picture,
-    )
-    return without_buttons(html)
-
-
-def _sources(titles: dict[str, str], numbered: list[str], others: Iterable[str] = ()) -> str:
-    """Where nothing can be clicked, each citation's number is explained: "[1][3] Reviews"."""
-    numbers = dict.fromkeys([*numbered, *others], "")
-    for number, id_ in enumerate(numbered, 1):
-        numbers[id_] += f"[{number}]"
-    return "; ".join(f"{marks} {titles.get(id_, '')}".strip() for id_, marks in numbers.items())

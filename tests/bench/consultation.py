@@ -26,7 +26,7 @@ LOOKUPS = [call("catalog", course=f"CALC 10{part}") for part in "CBA"]
 def calls():
     text = "CALC 10C has {e1.1.units}."
     shapes = [LOOKUPS[:1]], [[each] for each in LOOKUPS], [LOOKUPS]
-    endings = {"finishing tool": answering(text), "plain": [text], "final=true": finish(text)}
+    endings = {"finishing tool": answering(text), "plain": [text], "with an update": finish(text)}
     for name, ending in endings.items():
         counts = []
         for steps in shapes:

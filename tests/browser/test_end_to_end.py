@@ -14,10 +14,9 @@ SCRIPT = [
         call("catalog", course="MAT 21C"),
     ],
     [
-        "MAT 21C is worth **4 units** [e1.1].",
+        call("finish", answer="MAT 21C is worth **4 units** [e1.1]."),
         call(
             "update_board",
-            final=True,
             conclusions=[{"text": "MAT 21C has 4 units [e1.1].", "confidence": "supported"}],
             follow_ups=[{"question": "Who has taught MAT 21C?", "reason": "To pick a section."}],
             doubts=[{"claim": "The catalog may have changed", "next_action": "Ask the registrar"}],

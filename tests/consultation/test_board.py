@@ -6,18 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pathfinder_nb.consultation.board import (
-    Refusal,
-    UpdateRequest,
-    add_item,
-    decide,
-    edit_item,
-    read_request,
-    remove_item,
-)
-from pathfinder_nb.consultation.bookkeeping import record_correction, record_reply
+from pathfinder_nb.assistant.tools import read_request
+from pathfinder_nb.consultation.board import UpdateRequest, add_item, decide, edit_item, remove_item
 from pathfinder_nb.consultation.events import Asked, Ended, QueryEnded, QueryStarted
-from pathfinder_nb.consultation.log import Log, State, apply
+from pathfinder_nb.consultation.log import Log
+from pathfinder_nb.consultation.replies import record_correction, record_reply
+from pathfinder_nb.consultation.state import State, apply
+from pathfinder_nb.evidence.store import Refusal
 
 
 def log_with_evidence():
@@ -63,16 +58,6 @@ def test_an_update_changes_only_the_fields_and_items_that_it_names():
         ("first", "completed"),
         ("second", "pending"),
     ]
-
-
-def test_a_base_revision_refuses_only_a_real_conflict():
-    log = log_with_evidence()
-    update(log, conclusions=[{"text": "one"}, {"text": "two"}])
-    update(log, conclusions=[{"id": "c1", "text": "changed"}], base_revision=1)
-    update(log, conclusions=[{"id": "c2", "text": "also changed"}], base_revision=1)
-    with pytest.raises(Refusal, match="c1 changed after revision 1"):
-        update(log, conclusions=[{"id": "c1", "text": "late"}], base_revision=1)
-    assert [each.text for each in log.state.board.conclusions] == ["changed", "also changed"]
 
 
 def test_a_section_stays_stale_until_it_is_changed_or_reviewed():

@@ -17,14 +17,13 @@ REFERRING = "CALC 10C has {e1.1.units}."
 
 
 def test_one_fact_takes_two_calls_and_fills_the_board(demo):
-    final = call(
+    update = call(
         "update_board",
-        final=True,
         conclusions=[{"text": ANSWER, "confidence": "supported"}],
         follow_ups=[{"question": "Who teaches it?"}],
         doubts=[{"claim": "It may change", "next_action": "Ask the registrar"}],
     )
-    consultation, model, turn = consult(demo, [CATALOG], [ANSWER, final])
+    consultation, model, turn = consult(demo, [CATALOG], [update, *answering(ANSWER)])
     board = consultation.board
     assert (turn.status, turn.text, len(model.requests)) == ("answered", ANSWER, 2)
     assert [(step.status, step.evidence_ids) for step in board.plan] == [("completed", ("e1",))]
@@ -114,8 +113,7 @@ def test_a_model_that_loops_is_stopped_and_asks_the_service_once():
 
 
 def test_small_talk_wipes_nothing_and_new_research_replaces_only_the_plan(demo):
-    note = call("update_board", conclusions=[{"text": ANSWER}], final=True)
-    consultation, model, _ = consult(demo, [CATALOG], [ANSWER, note])
+    consultation, model, _ = consult(demo, [CATALOG], finish(ANSWER))
     before = consultation.board
     model.responses = [["You are welcome."], [call("catalog", course="CALC 5")], ["Done."]]
     consultation.ask("Thanks")
@@ -131,7 +129,9 @@ SYNC = call("update_board", reviewed=["conclusions", "follow_ups", "doubts"])
 
 
 @pytest.mark.parametrize(
-    "ending", [answering(REFERRING), [REFERRING], finish(REFERRING)], ids=["tool", "plain", "final"]
+    "ending",
+    [answering(REFERRING), [REFERRING], finish(REFERRING)],
+    ids=["tool", "plain", "with an update"],
 )
 @pytest.mark.parametrize(
     ("steps", "calls"),
@@ -176,14 +176,13 @@ def test_the_finishing_tool_takes_follow_ups_and_a_refused_one_costs_no_answer(d
     "script",
     [
         [["Let me check.", CATALOG], ["Now I will answer.", *answering(ANSWER)]],
+        [[CATALOG], ["Let me note that [e1.1].", SYNC], [ANSWER]],
+        [[CATALOG], ["It has 5 units [e1.1]."], ["Let me fix that [e1.1].", SYNC], [ANSWER]],
         [
             [CATALOG],
-            ["Let me note that [e1.1].", SYNC],
-            [call("update_board", final=True)],
+            ["Let me write that up.", call("update_board", conclusions=[{"text": ANSWER}])],
             [ANSWER],
         ],
-        [[CATALOG], ["It has 5 units [e1.1]."], ["Let me fix that [e1.1].", SYNC], [ANSWER]],
-        [[CATALOG], finish("Let me write that up.", conclusions=[{"text": ANSWER}]), [ANSWER]],
         [[CATALOG, *answering("I guess so.")], [ANSWER]],
     ],
 )

@@ -118,6 +118,7 @@ def test_demo_serve_puts_both_services_on_loopback():
         try:
             server.stdout.readline()
             origin = server.stdout.readline().strip().partition("=")[2]
+            assert origin.startswith("http://127.0.0.1")
             assert pf.CourseScope(origin).catalog("CALC 5").prov_demo.all()
             with pytest.warns(pf.PathfinderWarning):
                 assert "转专业" in pf.CC98(origin).search("转专业", depth="quick").title[0]

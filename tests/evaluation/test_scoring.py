@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from pathfinder_nb.assistant.evaluation import questions, score, summary
+from pathfinder_nb.consultation.evaluation import questions, score, summary
 from pathfinder_nb.magics.command_line import main
 from tests.support.campuses import caveats_allowed
 from tests.support.scripted_model import ChatServer, ScriptedModel, call, finish

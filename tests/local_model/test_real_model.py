@@ -8,7 +8,7 @@ import os
 import pytest
 
 import pathfinder_nb as pf
-from pathfinder_nb.assistant.model_loop import MOST_MODEL_CALLS
+from pathfinder_nb.consultation.model_loop import MOST_MODEL_CALLS
 
 MODEL = os.environ.get("LOCAL_TEST_MODEL")
 

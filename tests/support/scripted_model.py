@@ -27,13 +27,13 @@ def call(name, /, **arguments):
 
 
 def finish(answer, **board):
-    """The first release's way to end: the answer as text, beside a last update."""
+    """An answer that is a conclusion too, unless other conclusions are given."""
     board.setdefault("conclusions", [{"text": answer}])
-    return [answer, call("update_board", final=True, **board)]
+    return [call("update_board", **board), call("finish", answer=answer)]
 
 
 def answering(answer, **more):
-    """The way to end that a model is taught."""
+    """An answer alone."""
     return [call("finish", answer=answer, **more)]
 
 

@@ -18,7 +18,6 @@ def static_html(demo, *responses, question="What is CALC 5?"):
 def test_text_from_the_student_or_the_model_stays_text(demo):
     update = call(
         "update_board",
-        final=True,
         plan=[{"title": HOSTILE, "note": HOSTILE}],
         conclusions=[{"text": HOSTILE}],
         follow_ups=[{"question": HOSTILE, "reason": HOSTILE}],

@@ -25,7 +25,7 @@ from ...core.files import write_file, writing
 from ...core.http import Tape
 from ...core.language import Phrase, say
 from ..omissions import Omissions
-from ..report_words import INDEPENDENT
+from ..reports import INDEPENDENT
 from ..snapshots import read_tape
 from .cleaning import Copy, Json, Line, safe_copy
 from .code._surface import Surface

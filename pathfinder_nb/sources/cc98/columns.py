@@ -2,6 +2,7 @@
 
 from ...core.columns import BEIJING, Column, Kind, Origin, Schema
 from ...core.language import Phrase
+from ...core.privacy import caveat
 
 POSTS = Origin(
     "forum",
@@ -9,7 +10,7 @@ POSTS = Origin(
     "opinion",
     "forum",
     caveats=(
-        Phrase(
+        caveat(
             "Forum posts are their authors' opinions, not policy, and only part of the forum was "
             "seen.",
             "论坛帖子只是发帖人的个人看法，不代表任何规定；检索也只覆盖了论坛的一部分。",

@@ -4,15 +4,16 @@ from dataclasses import replace
 
 from ...core.columns import COURSE, Column, Kind, Origin, Schema, Unit
 from ...core.language import Phrase
+from ...core.privacy import caveat
 from .reading import BLANK, MARKS, UNKNOWN, count_column
 
 TEXT, INTEGER, NUMBER = Kind.TEXT, Kind.INTEGER, Kind.NUMBER
 
-NOT_TEACHING = Phrase(
+NOT_TEACHING = caveat(
     "A high GPA is not good teaching: it also reflects who enrols and how a class is graded.",
     "绩点高不等于教得好：它也取决于选课的学生和评分方式。",
 )
-NOT_A_SCHEDULE = Phrase(
+NOT_A_SCHEDULE = caveat(
     "History is not a schedule, and classes of under 10 students are not in the grade files.",
     "往年记录不是课表，且不足 10 人的班级不在成绩文件中。",
 )

@@ -7,19 +7,20 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from ..consultation.board import Refusal, UpdateRequest, decide
-from ..consultation.events import SECTIONS, Conclusion, Ended, Evidence, Updated
-from ..consultation.log import State
+from ..assistant.chat import Flaw
 from ..core.codes import find_codes
 from ..core.language import Phrase
 from ..core.loop import in_thread
 from ..core.messages import listed
 from ..core.privacy import caveat
 from ..evidence.meanings import origins_of
+from ..evidence.store import Evidence, Refusal
 from ..evidence.verifying import for_model, for_student
 from ..evidence.wording import CheckedAnswer, citations_in
-from .chat import Flaw
+from .board import UpdateRequest, decide
+from .events import SECTIONS, Conclusion, Ended, Updated
 from .prompt import Context
+from .state import State
 
 # Two rules of thumb about a student's message. Neither can take a decision from the model.
 #

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from ..consultation.consultation import Consultation
-from ..consultation.log import Turn
 from ..evidence.wording import CITATION_GROUP
 from ..sources.coursescope.service import CourseScope
+from .consultation import Consultation
+from .state import Turn
 
 if TYPE_CHECKING:
     from pydantic_ai.models import Model

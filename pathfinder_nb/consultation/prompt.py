@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import itertools
 import json
 import re
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
@@ -15,7 +16,16 @@ from typing import Any
 from pydantic_ai.messages import ToolCallPart
 
 from ..advice.questions import cannot_say
-from ..consultation.events import (
+from ..core.language import Language, Phrase
+from ..core.loop import in_thread
+from ..core.messages import listed
+from ..core.text import folded
+from ..evidence.lookups import Sources
+from ..evidence.pages import Rows, as_json, describe, digest
+from ..evidence.wording import QUOTATION, Check, Citation, citations_in
+from ..glossary.glossaries import Audit
+from ..glossary.matching import Hit, Matcher, Term
+from .events import (
     Asked,
     Conclusion,
     Delivered,
@@ -26,15 +36,7 @@ from ..consultation.events import (
     TermUse,
     Updated,
 )
-from ..consultation.log import Log, Screen
-from ..core.language import Language, Phrase
-from ..core.messages import listed
-from ..core.text import folded
-from ..evidence.lookups import Sources
-from ..evidence.store import describe, digest
-from ..evidence.wording import QUOTATION, Check, Citation, citations_in
-from ..glossary.glossaries import Audit
-from ..glossary.matching import Hit, Matcher, Term
+from .log import Log, Screen
 
 # What one run of the model works with, and what it may see.
 
@@ -62,10 +64,27 @@ class Context:
         """What the question asks that no source can say, with where to look for it."""
         return cannot_say(self.log.state.turns[-1].question, language, self.sources)
 
-    def digest(self, evidence_id: str, columns: Sequence[str] = (), start: int = 1) -> str:
-        if self.hides([evidence_id]):
-            return f"{evidence_id} holds forum text, which is not shared with a model."
-        return digest(self.log, evidence_id, columns, start)
+    def digest(self, rows: Rows) -> str:
+        if self.hides([rows.evidence_id]):
+            return f"{rows.evidence_id} holds forum text, which is not shared with a model."
+        return digest(self.log, rows)
+
+    def count_call(self, model: str, input_tokens: int, output_tokens: int) -> None:
+        self.log.add(
+            ModelCalled(model=model, input_tokens=input_tokens, output_tokens=output_tokens)
+        )
+
+    @contextlib.asynccontextmanager
+    async def drafting(self) -> AsyncIterator[Callable[[str], None]]:
+        checker = await in_thread(lambda: self.log.checker)
+
+        def show(text: str) -> None:
+            self.screen.draft = checker.draft(text, self.log.state.language, hidden=self.hidden)
+
+        try:
+            yield show
+        finally:
+            self.screen.draft = ""
 
 
 # What a model is told at the start of a run. It is rebuilt from the log, and bounded.
@@ -97,20 +116,20 @@ def opening(context: Context, budget: int, language: str | None) -> str:
         e for e in state.evidence.values() if e.origin == "notebook" and e.turn >= state.turn
     ]
     parts = [
-        f"Attached by the user as {_json(each.title)}:\n{context.digest(each.id)}"
+        f"Attached by the user as {as_json(each.title)}:\n{context.digest(Rows(each.id))}"
         for each in attached[-_ATTACHMENTS_SHOWN:]
     ]
     if state.record_id:
         parts.append(
             "The student's own record of courses taken. brief uses it by itself; do not ask for it."
-            f"\n{context.digest(state.record_id)}"
+            f"\n{context.digest(Rows(state.record_id))}"
         )
     parts += [f"Tell the student: {each}" for each in context.limits_met("en")]
     parts += filter(None, [render_errors(context)])
     if language:
         parts.append(f"Write in {'Simplified Chinese' if language == 'zh' else 'English'}.")
     replies = [
-        f"You asked {_json(each.question)}. The student answered [{id_}]: {_json(each.text)}"
+        f"You asked {as_json(each.question)}. The student answered [{id_}]: {as_json(each.text)}"
         for id_, each in state.answers.items()
         if each.turn == state.turn
     ]
@@ -127,7 +146,7 @@ def render_errors(context: Context) -> str:
         section: context.screen.render_errors.pop(section)
         for section in list(context.screen.render_errors)
     }
-    return f"These visuals could not be drawn: {_json(errors)}" if errors else ""
+    return f"These visuals could not be drawn: {as_json(errors)}" if errors else ""
 
 
 def last_chance(context: Context, budget: int, language: str | None) -> str:
@@ -135,7 +154,7 @@ def last_chance(context: Context, budget: int, language: str | None) -> str:
     state, results = context.log.state, ""
     for each in state.evidence.values():
         if each.turn == state.turn and each.status != "error" and each.origin != "notebook":
-            text = f"{each.title}\n{context.digest(each.id)}\n\n"
+            text = f"{each.title}\n{context.digest(Rows(each.id))}\n\n"
             if len(results) + len(text) <= budget * 2 // 3:
                 results += text
     question = opening(context, budget // 3, language)
@@ -150,7 +169,7 @@ def _briefing(context: Context, room: int) -> str:
     """Past exchanges go in as data. As messages, DeepSeek would want their reasoning back."""
     for share in (1, 2, 3, 6, 12):
         past = {name: items for name, items in _past(context, share).items() if items}
-        text = f"The consultation so far, as data: {_json(past)}" if past else ""
+        text = f"The consultation so far, as data: {as_json(past)}" if past else ""
         if len(text) <= room:
             break
     return text
@@ -209,10 +228,6 @@ def _last(newest_first: Iterable[Any], most: int) -> list[Any]:
 
 def _cut(text: str, longest: int = _LONGEST_LISTED) -> str:
     return text if len(text) <= longest else f"{text[:longest]}[CUT]"
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 # Hands a model the approved wording when it first matters, and checks that the answer uses it.
@@ -307,7 +322,7 @@ class Wording:
         self._has_steered = True
         # Not what is in doubt, or 学期 would count as meant from now on.
         self._meet(hit for hit in hits if not (hit.meaning.approved and hit.meaning.forbidden))
-        wrong = [f"Forbidden in your answer: {_json(word)}" for word in used]
+        wrong = [f"Forbidden in your answer: {as_json(word)}" for word in used]
         again = "Write the whole answer again, and correct any conclusion likewise."
         return "\n".join([self.delta() or self._marker, *list(dict.fromkeys(wrong))[:20], again])
 
@@ -386,7 +401,7 @@ def _since_the_last_call(context: Context) -> list[str]:
             case Replied():
                 texts.append(event.text)
             case EvidenceAdded(evidence=evidence) if evidence.origin == "notebook":
-                texts.append(context.digest(evidence.id))
+                texts.append(context.digest(Rows(evidence.id)))
     return texts[::-1]
 
 
@@ -405,12 +420,12 @@ def _recalled_deliveries(log: Log) -> list[Delivered]:
 def _lines(term: Term) -> list[str]:
     """The term, and then its rules. Each line is delivered once, and again if it changes."""
     known = {name: value for name, value in vars(term).items() if value and name != "rules"}
-    return [_json(known), *(_json({"rule": rule}) for rule in term.rules)]
+    return [as_json(known), *(as_json({"rule": rule}) for rule in term.rules)]
 
 
 def _arguments(text: str) -> str:
     """With Chinese as characters, where a model wrote escapes."""
     try:
-        return _json(json.loads(text))
+        return as_json(json.loads(text))
     except (ValueError, RecursionError):
         return text

@@ -1,0 +1,111 @@
+"""Records what the student answers, corrects and has taken, as self-reported evidence."""
+
+from __future__ import annotations
+
+import pandas as pd
+
+from ..core.errors import InvalidArgumentError
+from ..core.frames import with_provenance
+from ..core.language import Phrase, say
+from ..evidence.store import Evidence
+from .events import Clarification, Doubt, RecordSet, Replied, Updated
+from .log import Log
+
+LONGEST_ANSWER = 2_000
+
+_TITLE = Phrase("Your answer: {question}", "你的回答：{question}")
+_RECORD = Phrase("Your courses and grades", "你的课程和成绩")
+_OUTDATED = Phrase(
+    "The advice for question {number} was given before you corrected your answer, and may no "
+    "longer fit.",
+    "第 {number} 个问题的建议是在你更正回答之前给出的，可能已不适用。",
+)
+_ASK_AGAIN = Phrase("Ask your question again.", "请重新提问。")
+
+
+def open_question(log: Log) -> Clarification:
+    turns = log.state.turns
+    if log.state.status != "needs_input" or turns[-1].clarification is None:
+        raise InvalidArgumentError(
+            say("No question is waiting for a reply.", "没有等待回答的问题。")
+        )
+    return turns[-1].clarification
+
+
+def record_reply(log: Log, text: str) -> None:
+    asked = open_question(log)
+    numbered = {str(n): option for n, option in enumerate(asked.options, 1)}
+    # Where the options are themselves numbers, as in "2 courses", a 2 is an answer of its own.
+    if not any(character.isdigit() for option in asked.options for character in option[:1]):
+        text = numbered.get(text.rstrip(".)。"), text)
+    _record(log, asked.question, text, corrects=None)
+
+
+def record_correction(log: Log, evidence_id: str, text: str) -> str:
+    if evidence_id not in log.state.answers:
+        known = ", ".join(log.state.answers) or say("none yet", "目前还没有")
+        raise InvalidArgumentError(
+            say(
+                f"{evidence_id} is not one of your answers ({known}).",
+                f"{evidence_id} 不是你的回答（{known}）。",
+            )
+        )
+    answer, before = log.state.answers[evidence_id], log.state.turns
+    new_id = _record(log, answer.question, text, corrects=evidence_id)
+    state = log.state
+    undermined = tuple(
+        conclusion.model_copy(update={"confidence": "tentative"})
+        for conclusion in state.board.conclusions
+        if state.withdrawn.intersection(conclusion.evidence_ids)
+    )
+    flagged = [
+        number
+        for number, turn in enumerate(state.turns, 1)
+        if turn.is_outdated and not before[number - 1].is_outdated
+    ]
+    doubts = tuple(
+        Doubt(
+            id=f"{new_id}-doubt{count}",
+            claim=_OUTDATED.say(state.turns[number - 1].language, number=number),
+            reason=answer.question,
+            next_action=_ASK_AGAIN.say(state.turns[number - 1].language),
+            evidence_ids=(new_id,),
+            author="code",
+            turn=number,
+        )
+        for count, number in enumerate(flagged, 1)
+    )
+    if doubts or undermined:
+        log.add(Updated(doubts=doubts, conclusions=undermined))
+    return new_id
+
+
+def set_record(log: Log, frame: pd.DataFrame | None) -> Evidence | None:
+    """Remember the student's courses, or with None stop using them. Earlier ones stay citable."""
+    state = log.state
+    if frame is None:
+        log.add(RecordSet(evidence=None) if state.record_id else None)
+        return None
+    own = frame.loc[:, ~frame.columns.str.startswith("prov_")].reset_index(drop=True)
+    if state.record_id:
+        current = log.frames[state.record_id].reset_index(drop=True)
+        if own.equals(current.loc[:, ~current.columns.str.startswith("prov_")]):
+            return state.evidence[state.record_id]
+    is_between_turns = state.status not in ("running", "needs_input")
+    evidence = log.new_evidence(
+        with_provenance(own, "student"),
+        title=_RECORD.say(),
+        origin="student",
+        self_reported=True,
+        turn=state.turn + 1 if is_between_turns else state.turn,
+    )
+    log.add(RecordSet(evidence=evidence))
+    return evidence
+
+
+def _record(log: Log, question: str, text: str, *, corrects: str | None) -> str:
+    frame = with_provenance(pd.DataFrame({"question": [question], "answer": [text]}), "student")
+    title = _TITLE.say(log.state.language, question=question)
+    evidence = log.new_evidence(frame, title=title, origin="student", self_reported=True)
+    log.add(Replied(evidence=evidence, question=question, text=text, corrects=corrects))
+    return evidence.id

@@ -1,0 +1,137 @@
+"""The workbench as a document, for readers with no kernel."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from ..consultation.events import SECTIONS, Section
+from ..consultation.state import State
+from .documents import Block, Figure, Items, Markup, Paragraph, Styled, Words, as_html
+from .labels import label
+from .markdown import without_buttons
+from .workbench_messages import Evidence, Item, Part, Turn, Visual
+from .workbench_parts import still_picture
+
+
+def static_board(parts: Collection[Part], turns: Collection[int], state: State) -> str:
+    """Of the parts that belong to those turns."""
+    return without_buttons(as_html(_Layout(parts, turns, state).blocks()))
+
+
+class _Layout:
+    def __init__(self, parts: Collection[Part], turns: Collection[int], state: State) -> None:
+        self._overview = next(part for part in parts if part["part"] == "overview")
+        self._titles = {part["id"]: part["title"] for part in parts if part["part"] == "evidence"}
+        self._shown = [
+            part
+            for part in parts
+            if part["part"] != "overview"
+            and part["part"] != "draft"
+            and min(part["turn"], state.turn) in turns
+        ]
+        self._stale = self._overview["stale"] if state.turn in turns else []
+        self._said_above = {state.turns[number - 1].answer for number in turns if number}
+
+    def blocks(self) -> Iterator[Block]:
+        name, is_demo = self._overview["name"], self._overview["demo"]
+        title = self._say("consultation", name=name) if name else self._say("unnamed")
+        yield Paragraph(
+            [Styled("small", title), Styled("em", self._say("demo") if is_demo else "")]
+        )
+        for part in self._shown:
+            if part["part"] == "turn":
+                yield from self._turn(part)
+        if self._stale or any(part["part"] in ("item", "visual") for part in self._shown):
+            for section in SECTIONS:
+                yield from self._section(section)
+        if evidence := [part for part in self._shown if part["part"] == "evidence"]:
+            yield Paragraph(Styled("strong", self._say("evidence")))
+            yield Items([[Paragraph(self._evidence(each))] for each in evidence])
+
+    def _turn(self, turn: Turn) -> Iterator[Block]:
+        own = [part for part in self._shown if part["turn"] == turn["turn"]]
+        yield Paragraph(Styled("strong", turn["question"]))
+        for part in own:
+            if part["part"] == "answer":
+                yield Paragraph(f"{part['question']} {self._say('you_said')}: {part['text']}")
+        if turn["reading"]:
+            yield Paragraph(turn["reading"]["summary"], "small print")
+        if turn["is_outdated"]:
+            yield Paragraph(self._say("outdated"), "warning")
+        yield Markup(turn["html"])
+        yield from (Markup(part["html"]) for part in own if part["part"] == "term_plan")
+        yield Paragraph(self._sources(turn["citations"]), "small print")
+        yield from (Paragraph(notice, "warning") for notice in turn["notices"])
+        if asked := turn["clarification"]:
+            yield Paragraph([Styled("strong", asked["question"]), asked["reason"]])
+            yield Items([[Paragraph(option)] for option in asked["options"]], "numbers")
+        if turn["status"] == "needs_input":
+            yield Paragraph(Styled("em", self._say("how_to_reply")))
+        elif turn["status"] == "answered":
+            counts = turn["figures"].items()
+            checked: list[Words] = [self._say(f"figures_{k}", count=n) for k, n in counts if n]
+            remarks = [turn["label"], checked or self._say("no_figures"), self._say("opinions")]
+            yield Paragraph(list(remarks), "small print")
+        if turn["usage"]["calls"]:
+            yield Paragraph(self._say("usage", **turn["usage"]), "small print")
+
+    def _section(self, section: Section) -> Iterator[Block]:
+        stale = f"⚠ {self._say('stale')}" if section in self._stale else ""
+        yield Paragraph([Styled("strong", self._say(section)), stale])
+        items = []
+        for part in self._shown:
+            if part["part"] == "visual" and part["section"] == section:
+                yield self._visual(part)
+            elif part["part"] == "item" and part["section"] == section:
+                items.append(self._item(part))
+        yield Items(items or [[Paragraph(self._say(f"{section}_empty"))]])
+
+    def _item(self, item: Item) -> list[Block]:
+        is_cited_conclusion = item["section"] == "conclusions" and item["citations"]
+        is_repeat = is_cited_conclusion and item["text"] in self._said_above
+        lines: list[Block] = [Paragraph(self._say("as_above")) if is_repeat else _div(item["html"])]
+        lines.append(_div(item["detail_html"]))
+        if item["check_html"]:
+            lines.append(_div(f"{self._say('to_check')} {item['check_html']}"))
+        tags = filter(None, [item["status"], "by_person" if item["by_person"] else None])
+        remarks: list[Words] = [Styled("em", self._say(tag)) for tag in tags]
+        if item["section"] != "plan" and not is_repeat:
+            remarks.append(Styled("small", self._sources(item["citations"], item["evidence_ids"])))
+        return [*lines, Paragraph(remarks)]
+
+    def _visual(self, visual: Visual) -> Figure:
+        image, error = still_picture(visual), visual["error"]
+        missing = self._say("render_error", error=error) if error else self._say("needs_widget")
+        caption: list[Words] = [
+            Styled("em", self._say(f"origin_{visual['origin']}")),
+            self._sources([], visual["evidence_ids"]),
+            "" if visual["checked"] else f"⚠ {self._say('unchecked')}",
+            "" if image else missing,
+            visual["drawing"]["caption"] if visual["drawing"] else "",
+            visual["rationale"],
+        ]
+        if visual["assumptions"]:
+            caption += [self._say("assumptions"), visual["assumptions"]]
+        return Figure(visual["title"], image, Styled("small", caption))
+
+    def _evidence(self, each: Evidence) -> str:
+        facts = [self._say("failed") if each["failed"] else self._say("rows", rows=each["rows"])]
+        facts.append(each["date"])
+        if each["days"] > 1:
+            facts.append(self._say("days_old", days=each["days"]))
+        return f"{each['title']} ({', '.join(facts)})"
+
+    def _sources(self, numbered: Sequence[str], others: Iterable[str] = ()) -> str:
+        """Where nothing can be clicked, each citation's number is explained: "[1][3] Reviews"."""
+        numbers = dict.fromkeys([*numbered, *others], "")
+        for number, id_ in enumerate(numbered, 1):
+            numbers[id_] += f"[{number}]"
+        named = (f"{marks} {self._titles.get(id_, '')}".strip() for id_, marks in numbers.items())
+        return self._say("source", names="; ".join(named)) if numbers else ""
+
+    def _say(self, name: str, /, **values: object) -> str:
+        return label(name, self._overview["language"], **values)
+
+
+def _div(html: str) -> Markup:
+    return Markup(f"<div>{html}</div>" if html else "")
