@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable
-from typing import TypeVar
 
 import pandas as pd
 
 from .core.arguments import items_of, read_courses
 from .core.errors import InvalidArgumentError, NotFoundError, PathfinderWarning
-from .core.frames import build_frame, info
+from .core.frames import build_frame, warn_of_notes
 from .core.language import say
 from .core.loop import run, together
 from .core.queries import Call
-from .core.services import client_of
+from .core.services import checked_service, client_of
 from .sources.catalog.service import Catalog
 from .sources.coursescope.professors import course_professors
 from .sources.coursescope.service import CourseScope
@@ -27,8 +26,6 @@ __all__ = ["differences", "instructors", "shortlist"]
 _MOST_COURSES = 50
 """Each costs CourseScope a request or two."""
 
-_S = TypeVar("_S")
-
 
 def instructors(
     course: str | Iterable[str], grades: Grades, coursescope: CourseScope
@@ -39,8 +36,10 @@ def instructors(
     """
     keys = _keys(course)
     with warnings.catch_warnings(action="ignore", category=PathfinderWarning):
-        official = _checked(grades, Grades).distribution(keys, by=["course", "instructor"])
-    return _warned(beside_ratings(official, _ratings(coursescope, keys)))
+        official = checked_service("grades", grades, Grades).distribution(
+            keys, by=["course", "instructor"]
+        )
+    return warn_of_notes(beside_ratings(official, _ratings(coursescope, keys)))
 
 
 def shortlist(
@@ -48,9 +47,9 @@ def shortlist(
 ) -> pd.DataFrame:
     """Rows of a catalog, with each course's official GPA and its mean rating by reviewers."""
     rows = with_columns(courses, "course", like="Catalog.search()")
-    official = None if grades is None else _checked(grades, Grades).distribution()
+    official = None if grades is None else checked_service("grades", grades, Grades).distribution()
     ratings = None if coursescope is None else _ratings(coursescope, _keys(rows))
-    return _warned(joins.shortlist(rows, official, ratings))
+    return warn_of_notes(joins.shortlist(rows, official, ratings))
 
 
 def differences(
@@ -58,9 +57,9 @@ def differences(
 ) -> pd.DataFrame:
     """Both versions, and their dates, wherever the catalog file and CourseScope disagree."""
     with warnings.catch_warnings(action="ignore", category=PathfinderWarning):
-        in_file = _checked(catalog, Catalog).courses(_keys(courses))
-        theirs = _checked(coursescope, CourseScope).catalog(in_file["course"])
-    return _warned(joins.differences(in_file, theirs))
+        in_file = checked_service("catalog", catalog, Catalog).courses(_keys(courses))
+        theirs = checked_service("coursescope", coursescope, CourseScope).catalog(in_file["course"])
+    return warn_of_notes(joins.differences(in_file, theirs))
 
 
 def _keys(courses: object) -> list[str]:
@@ -85,7 +84,7 @@ def _keys(courses: object) -> list[str]:
 
 def _ratings(coursescope: CourseScope, keys: list[str]) -> pd.DataFrame:
     """A course that nobody has reviewed gives no rows."""
-    client = client_of(_checked(coursescope, CourseScope))
+    client = client_of(checked_service("coursescope", coursescope, CourseScope))
 
     async def read(key: str) -> pd.DataFrame | None:
         try:
@@ -97,21 +96,6 @@ def _ratings(coursescope: CourseScope, keys: list[str]) -> pd.DataFrame:
     if not found:
         return build_frame(course_professors.schema, [])
     return pd.concat(found, ignore_index=True)
-
-
-def _checked(service: object, kind: type[_S]) -> _S:
-    if not isinstance(service, kind):
-        wanted, given = kind.__name__, type(service).__name__
-        raise InvalidArgumentError(
-            say(f"Give a pf.{wanted}, not a {given}.", f"请给出 pf.{wanted}，而不是 {given}。")
-        )
-    return service
-
-
-def _warned(result: pd.DataFrame) -> pd.DataFrame:
-    for note in info(result).notes:
-        warnings.warn(note, PathfinderWarning, stacklevel=3)
-    return result
 
 
 def __dir__() -> list[str]:

@@ -1,6 +1,6 @@
 """Writes the front end's types from the kernel's: `python scripts/page_types.py`.
 
-A view declares what it sends in `views/NAME/_shapes.py` and what it takes in `_requests.py`.
+A view declares what it sends and what it takes in `views/NAME_messages.py`.
 The result is `widgets/src/NAME/shapes.ts`.
 """
 

@@ -13,7 +13,7 @@ from ..core.privacy import caveat
 from ..core.terms import term_of
 from ..stats.joins import beside_ratings
 from ..stats.professors import RECENT_YEARS, recent_instructors
-from .writer import Found, Row, Writer, plain, rows_of
+from .writer import THE_REST, Found, Row, Writer, plain, rows_of
 
 # The part of a brief that compares ratings, and says how far to trust them.
 
@@ -39,7 +39,6 @@ _TOO_CLOSE = Phrase(
 _CLEAR = Phrase(
     "Rated clearly lower than {who}: {others} [{id}].", "评分明显低于 {who} 的有：{others} [{id}]。"
 )
-_THE_REST = Phrase("The others are in the evidence [{id}].", "其余见证据 [{id}]。")
 _POOLING = caveat(
     "A few ratings can be high or low by luck, so the order goes by an adjusted rating, which is "
     "drawn towards the usual one the fewer ratings there are. The likely range does "
@@ -139,7 +138,7 @@ def ratings_table(
     lines = [[who(row), *map(row.in_table, columns)] for row in rows[:MOST_ROWS]]
     writer.paragraph(writer.table([heading, RATING, RATINGS, DIFFICULTY, LAST_REVIEW], lines))
     if len(rows) > MOST_ROWS:
-        writer.paragraph(writer.say(_THE_REST, id=rows[0].citation.partition(".")[0]))
+        writer.paragraph(writer.say(THE_REST, id=rows[0].citation.partition(".")[0]))
 
 
 def professor_of(writer: Writer) -> Callable[[Row], str]:

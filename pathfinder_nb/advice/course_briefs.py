@@ -216,7 +216,7 @@ def _say_verdict(writer: Writer, chain: Found, row: Row) -> None:
     writer.doubt(_NO_PROMISE, _ASK_ADVISOR, chain)
 
 
-# Briefs on one course or a shortlist: all about it, or one fact.
+# All about a course, or one fact.
 
 _IS = Phrase("{course} is {title}", "{course} 是 {title}")
 _CARRIES = Phrase(" and carries {units_words}", "，计 {units_words}")

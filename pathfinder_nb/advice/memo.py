@@ -127,7 +127,7 @@ def _of_files(writer: Writer, found: Gathered) -> Iterator[str]:
         yield writer.say(_NO_CATALOG)
 
 
-# The memo itself: what needs attention, what changed, what students say, and what is missing.
+# The memo's sections.
 
 _MOST_NAMED = 5
 _MOST_ROWS = 10

@@ -38,6 +38,7 @@ from .writer import Empty, Found, Outcome, Row, Writer, rows_of
 
 T = TypeVar("T")
 
+# CourseScope is one person's small server. A memo of 30 courses takes 121 to 181 requests.
 MOST_REQUESTS = 200
 
 

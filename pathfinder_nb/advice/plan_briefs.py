@@ -24,7 +24,7 @@ from .comparisons import COURSE, MOST_ROWS, OFFICIAL_GPA
 from .course_briefs import PREREQUISITES, TITLE, UNITS
 from .request import BriefRequest, official_title
 from .search_briefs import CATALOG_WOULD_ADD
-from .writer import Empty, Found, Row, Writer, plain, rows_of, say_which_record
+from .writer import THE_REST, Empty, Found, Row, Writer, plain, rows_of, say_which_record
 
 # The brief on changing major: the rule, as a checklist if there is a record. Never a verdict.
 
@@ -224,7 +224,6 @@ _UNLOCKS_NOTHING = Phrase(
     "We find no course whose prerequisites name {course}.",
     "没有找到先修要求中提到 {course} 的课程。",
 )
-_THE_REST = Phrase("The others are in the evidence [{id}].", "其余见证据 [{id}]。")
 
 
 async def plan(writer: Writer, request: BriefRequest) -> None:
@@ -330,7 +329,7 @@ def _list(writer: Writer, found: Found, *, with_status: bool) -> None:
     shown = found.rows[:MOST_ROWS]
     writer.paragraph(writer.table([COURSE, TITLE, UNITS, PREREQUISITES, _STATUS], map(line, shown)))
     if len(found.rows) > len(shown):
-        writer.paragraph(writer.say(_THE_REST, id=found.id))
+        writer.paragraph(writer.say(THE_REST, id=found.id))
     for row in shown[:4]:
         writer.follow_up(course=row["course"])
 

@@ -78,10 +78,10 @@ class Finder:
         ]
 
 
-# Resolves the courses, professors and majors in a question against the sources.
+# Picks the names out of a question's words.
 
 MOST_COURSES = 12
-MOST_SEARCHES = 6
+MOST_SEARCHES = 6  # each search for a name is a request to CourseScope
 
 _SECOND_TRIES = 2
 _LONGEST_NAME = 6

@@ -17,7 +17,7 @@ from ..core.names import slips_between
 from ..core.text import folded
 from .request import fields
 
-# Cuts a question into words, and says what each means. The vocabulary is in `data`.
+# The words. Their vocabulary is in `data`.
 
 T = TypeVar("T")
 

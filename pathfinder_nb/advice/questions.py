@@ -407,7 +407,7 @@ def _with_a_topic(text: str, words: list[Word]) -> list[Word]:
     return words
 
 
-# Decides what a question asks: a brief to run, a limit to state, or something to ask back.
+# Reads the whole question.
 
 LONGEST_READ = 2_000
 

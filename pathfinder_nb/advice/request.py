@@ -46,7 +46,7 @@ def official_title(name: str) -> str:
     return next((title for title, field in fields().items() if called in field.names), name)
 
 
-# What a brief is asked to cover.
+# The request.
 
 MOST_SUBJECTS = 40
 Focus = Literal[

@@ -25,7 +25,7 @@ from .comparisons import (
 )
 from .course_briefs import TITLE, courses_table, totals_by_course
 from .request import BriefRequest, Search
-from .writer import Empty, Found, Row, Writer, plain, rows_of
+from .writer import THE_REST, Empty, Found, Row, Writer, plain, rows_of
 
 # Finding courses by their words, subject, general education, level, units or season.
 
@@ -89,7 +89,6 @@ _NOT_RANKED = Phrase(
     "They are not ranked by rating or difficulty. Name a few to compare them.",
     "它们没有按评分或难度排序。列出其中几门，就可以进行比较。",
 )
-_THE_REST = Phrase("The others are in the evidence [{id}].", "其余见证据 [{id}]。")
 
 
 async def search(writer: Writer, request: BriefRequest) -> None:
@@ -131,7 +130,7 @@ async def _in_the_catalog(writer: Writer, wanted: Search) -> None:
     if wanted.first:
         writer.paragraph(writer.say(_BY_GPA if order is _HIGHEST_GPA else _NOT_BY_RATING))
     if len(found.rows) > len(shown):
-        writer.paragraph(writer.say(_THE_REST, id=found.id))
+        writer.paragraph(writer.say(THE_REST, id=found.id))
     if wanted.offered:
         writer.paragraph(writer.say(NOT_A_SCHEDULE))
     for course in shown:
@@ -196,7 +195,7 @@ async def _among_the_reviewed(writer: Writer, wanted: Search) -> None:
         lines = [[row["course"], row.in_table("title")] for row in rows[: 2 * MOST_ROWS]]
         writer.paragraph(writer.table([COURSE, TITLE], lines))
         if len(rows) > len(lines):
-            writer.paragraph(writer.say(_THE_REST, id=found.id))
+            writer.paragraph(writer.say(THE_REST, id=found.id))
         writer.paragraph(writer.say(_NOT_RANKED))
         writer.follow_up(course=[row["course"] for row in rows[:MOST_ROWS]])
     elif isinstance(found, Found | Empty):

@@ -107,6 +107,7 @@ def _or_none(value: Any) -> Any:
 
 # A brief's steps: look-ups and statistics, each recorded as evidence.
 
+THE_REST = Phrase("The others are in the evidence [{id}].", "其余见证据 [{id}]。")
 _FAILURE = Phrase("Could not look up “{title}”. {why}", "未能查询“{title}”。{why}")
 _PART_FAILED = Phrase("“{title}” is incomplete. {why}", "“{title}”不完整。{why}")
 _UNNAMED = Phrase("professor no. {id}", "编号为 {id} 的教授")
@@ -192,7 +193,7 @@ def _single(value: Any) -> Any:
     return value[0] if isinstance(value, list) and len(value) == 1 else value
 
 
-# What every recipe works with: its look-ups, and the answer and board that it is writing.
+# The answer as it is being written.
 
 
 _METHOD = Phrase("How this was worked out", "计算方法与误差范围")

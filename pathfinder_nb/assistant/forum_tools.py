@@ -388,7 +388,7 @@ def _no_such_offset() -> InvalidOffset:
     )
 
 
-# The forum tools. None logs in: that is done in a terminal, where the password stays unseen.
+# The tools.
 
 INSTRUCTIONS = """\
 The cc98_ tools read CC98, the student forum of Zhejiang University.

@@ -97,7 +97,7 @@ def _failed(failure: Failure) -> dict[str, Any]:
     return {"ok": False, "error": {**failure, "message": failure["message"][:LONGEST_MESSAGE]}}
 
 
-# `pathfinder-nb mcp`: the toolbox, over standard input and output.
+# The server.
 
 
 def serve(*, demo: bool, forum: bool) -> None:

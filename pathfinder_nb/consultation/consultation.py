@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,12 +10,12 @@ import pandas as pd
 
 from ..advice.request import BriefRequest
 from ..core.columns import Kind
-from ..core.errors import InvalidArgumentError, PathfinderWarning
+from ..core.errors import InvalidArgumentError, warn_of
 from ..core.files import path_of
 from ..core.language import say
 from ..core.loop import run
 from ..core.privacy import Personal, Question
-from ..core.services import source_of
+from ..core.services import checked_service, source_of
 from ..evidence.lookups import Connections
 from ..glossary.glossaries import Audit, Glossary, catalog_of
 from ..glossary.glossaries import Catalog as Terms
@@ -210,7 +209,7 @@ class Consultation:
                 f"{evidence.id} holds forum text, which is not shared with a model.",
                 f"{evidence.id} 含有论坛文字，不会提供给模型。",
             )
-            warnings.warn(note, PathfinderWarning, stacklevel=2)
+            warn_of([note])
         return evidence.id
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -325,16 +324,14 @@ def _around(kind: type[Consultation], engine: Engine) -> Consultation:
 def _connections(**given: object) -> Connections:
     """From the arguments that are named after sources."""
     kinds = {source.name: service_class(source) for source in all_sources()}
-    chosen = []
-    for name, service in given.items():
-        if isinstance(service, kinds[name]):
-            chosen.append(service)
-        elif service is not None:
-            kind = f"pf.{kinds[name].__name__}"
-            raise InvalidArgumentError(say(f"{name} must be a {kind}.", f"{name} 必须是 {kind}。"))
+    chosen = [
+        checked_service(name, service, kinds[name])
+        for name, service in given.items()
+        if service is not None
+    ]
     opted_in = [source_of(service).needs_opt_in for service in chosen]
     if any(opted_in):
-        warnings.warn(POSTS_GO_TO_THE_MODEL.say(), PathfinderWarning, stacklevel=3)
+        warn_of([POSTS_GO_TO_THE_MODEL.say()])
     return Connections(tuple(chosen), only_chosen=bool(chosen) and all(opted_in))
 
 

@@ -34,8 +34,6 @@ if TYPE_CHECKING:
     from ..views.workbench import Views
 
 
-# Runs a consultation's turns one at a time, and keeps its views in step.
-
 T = TypeVar("T")
 
 

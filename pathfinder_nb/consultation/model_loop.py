@@ -23,7 +23,7 @@ from .log import stopped
 from .prompt import Context, Wording, instructions, last_chance, opening, render_errors
 from .review import Review, complete_board, names_evidence, review_of
 
-MOST_MODEL_CALLS = 12
+MOST_MODEL_CALLS = 12  # for one question; the last has no tools, so that the model answers
 MOST_TOKENS = 250_000
 MOST_REPAIRS = 2
 

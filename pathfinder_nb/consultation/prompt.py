@@ -90,7 +90,7 @@ class Context:
 # What a model is told at the start of a run. It is rebuilt from the log, and bounded.
 
 _WITHHELD = "[Rests on forum text, which is not shared with a model.]"
-TURNS_RECALLED = 6
+TURNS_RECALLED = 6  # older ones cost context, and the model can still reopen their evidence
 _LONGEST_RECALLED = 1_500
 _ITEMS_LISTED = 12
 _LONGEST_LISTED = 240
@@ -236,7 +236,8 @@ def _cut(text: str, longest: int = _LONGEST_LISTED) -> str:
 # up to the last model call, and `Delivered` events say what the model has been given.
 
 _LONGEST_DELTA = 12_000
-# Shared until it leaks, so that a provider can cache the instructions across consultations.
+# Glossary notes carry a random marker, so that a review cannot imitate one. It is shared until
+# it leaks, so that a provider can cache the instructions across consultations.
 _FIRST_MARKER = secrets.token_hex(6)
 # 第一个单元 names a chapter. It gives no amount, so it translates nothing.
 _ORDINAL = re.compile(r"第\s*[\d一二三四五六七八九十两几]+\s*个?$")

@@ -120,7 +120,7 @@ def _cited_passages(answer: str) -> list[str]:
     return [each for each in passages if names_evidence(each)]
 
 
-# Judges a finished answer: what the model must repair, and what the student must be told.
+# The review.
 
 _NO_EVIDENCE = caveat(
     "This answer rests on no evidence: it is only the model's word.",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import math
 from contextlib import suppress
@@ -14,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from ..core.columns import Kind, as_text, is_text
 from ..core.errors import FileError, InvalidArgumentError
-from ..core.files import read_file, save_file
+from ..core.files import checksum, read_file, save_file
 from ..core.frames import ResultInfo, attach_info, info
 from ..core.language import Language, Phrase, Public
 from ..core.messages import explain
@@ -148,7 +147,7 @@ def _values(column: _Column) -> pd.Series:
     return as_text(values) if column.dtype == Kind.TEXT.value else values.astype(column.dtype)
 
 
-# A consultation as one JSON file: its events, and the frames behind its evidence.
+# The file: the events, and the frames behind the evidence.
 
 FORMAT = "pathfinder-nb consultation"
 VERSION = 3
@@ -203,7 +202,7 @@ def save(log: Log, path: Path, *, is_demo: bool) -> None:
         events=events, frames={k: SavedFrame.of(v) for k, v in frames.items()}, demo=is_demo
     )
     content = saved.model_dump(mode="json")
-    document = {"format": FORMAT, "version": VERSION, "sha256": _checksum(content), **content}
+    document = {"format": FORMAT, "version": VERSION, "sha256": checksum(content), **content}
     data = json.dumps(document, ensure_ascii=False, allow_nan=False).encode()
     if len(data) > LARGEST_FILE:
         raise FileError(_TOO_LARGE.say(size=LARGEST_FILE // 2**20))
@@ -231,7 +230,7 @@ def load(path: Path) -> Saved:
     if isinstance(version, int) and version > VERSION:
         raise FileError(_NEWER.say(path=path, version=version, newest=VERSION))
     content = {name: document[name] for name in _Content.model_fields if name in document}
-    if version not in range(1, VERSION + 1) or document.get("sha256") != _checksum(content):
+    if version not in range(1, VERSION + 1) or document.get("sha256") != checksum(content):
         raise FileError(_EDITED.say(path=path))
     try:
         saved = _Content.model_validate(content)
@@ -254,8 +253,3 @@ def _read(path: Path) -> Any:
         ) from None
     except (ValueError, RecursionError):
         raise FileError(_NOT_JSON.say(path=path)) from None
-
-
-def _checksum(content: object) -> str:
-    """Of the values, not the layout. A changed digit would otherwise be shown as verified."""
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

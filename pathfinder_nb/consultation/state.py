@@ -141,7 +141,7 @@ class State(Holdings):
         return [notice for turn in self.turns for notice in turn.notices]
 
 
-# The state after an event, as a pure function of the state before it.
+# The fold.
 
 _ItemT = TypeVar("_ItemT", bound=CitingItem)
 

@@ -19,8 +19,6 @@ from .errors import AmbiguousNameError
 from .language import say
 from .messages import listed
 
-# Reading arguments as people type them: lists, choices, text and dates.
-
 MAX_LIST_LENGTH = 5000
 MAX_TEXT_LENGTH = 200
 

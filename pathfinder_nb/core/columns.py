@@ -44,7 +44,7 @@ STUDENT = Origin(
 NOTEBOOK = Origin("notebook", Phrase("your own data", "你自己的数据"), "self-reported", "personal")
 
 
-# What a frame's columns mean.
+# Columns and schemas.
 
 Subject = Literal["course", "professor", "major", "degree", "period"]
 Unit = Literal[
@@ -184,6 +184,13 @@ def day_in(column: object, time: pd.Timestamp) -> str:
 
 
 # Columns that several sources have, so that each is put into words in one way.
+
+
+def tally_column(name: str, meaning: str, label: Phrase, wording: Phrase) -> Column:
+    return Column(
+        name, Kind.INTEGER, meaning, label=label, wording=wording, measure="count", unit="count"
+    )
+
 
 COURSE = Column(
     "course",

@@ -18,8 +18,9 @@ PathfinderError
 
 from __future__ import annotations
 
+import inspect
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -101,6 +102,15 @@ class ReplyTooLargeError(ServiceError):
 
 class PathfinderWarning(UserWarning):
     """A result is usable, but easy to misread."""
+
+
+def warn_of(notes: Iterable[str]) -> None:
+    """Each warning points at the line of the user's own code that led to it."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "pathfinder_nb":
+        frame, level = frame.f_back, level + 1
+    for note in notes:
+        warnings.warn(note, PathfinderWarning, stacklevel=level)
 
 
 # Python shows a warning once per line of code, but a re-run cell needs its caveats again.

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import gzip
+import hashlib
 import io
 import itertools
+import json
 import os
 import shutil
 import stat
@@ -264,3 +266,8 @@ def _last_modified(reply: Reply) -> datetime | None:
         return parsedate_to_datetime(reply.headers.get("last-modified", "")).astimezone(UTC)
     except ValueError:
         return None
+
+
+def checksum(content: object) -> str:
+    """Of a saved file's values, not their layout. A changed digit would otherwise be trusted."""
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from .columns import Column, Kind, Schema, is_text
-from .errors import InvalidArgumentError
+from .errors import InvalidArgumentError, warn_of
 from .http import Reply
 from .language import say
 
@@ -89,7 +89,7 @@ class Carried(str, Generic[T]):
     @classmethod
     def put(cls, frame: pd.DataFrame, key: str, value: T) -> pd.DataFrame:
         # Unique, because concat keeps attrs only where they are equal.
-        carrier = cls(uuid.uuid4().hex)
+        carrier: Carried[T] = cls(uuid.uuid4().hex)
         carrier.value = value
         frame.attrs[key] = carrier
         return frame
@@ -104,6 +104,11 @@ class Carried(str, Generic[T]):
 
     def __reduce__(self) -> tuple[type[str], tuple[str]]:
         return str, (str(self),)
+
+
+def warn_of_notes(frame: pd.DataFrame) -> pd.DataFrame:
+    warn_of(info(frame).notes)
+    return frame
 
 
 def attach_info(frame: pd.DataFrame, result: ResultInfo) -> pd.DataFrame:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import inspect
 import sys
-import warnings
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import (
@@ -26,8 +25,8 @@ from pydantic.fields import FieldInfo
 
 from .arguments import Words
 from .columns import Schema
-from .errors import InvalidArgumentError, PathfinderError, PathfinderWarning
-from .frames import ResultInfo, Rows, attach_info, build_frame, declare_public, info
+from .errors import InvalidArgumentError, PathfinderError
+from .frames import ResultInfo, Rows, attach_info, build_frame, declare_public, warn_of_notes
 from .http import Reply
 from .language import Phrase, say
 from .loop import run
@@ -108,9 +107,7 @@ class Call(Generic[ClientT]):
         return self.finish(self.frame(self._schema))
 
 
-# A query is described once, as an annotated async function.
-#
-# Its validation, Python method, magic, help and model tool all derive from that function.
+# The declaration.
 
 P = ParamSpec("P")
 _P = ParamSpec("_P")
@@ -281,9 +278,7 @@ def blocking(
             frame = found
         finally:
             progress.close()
-        for note in info(frame).notes:
-            warnings.warn(note, PathfinderWarning, stacklevel=2)
-        return present(frame)
+        return present(warn_of_notes(frame))
 
     receiver = inspect.Parameter("self", inspect.Parameter.POSITIONAL_ONLY)
     signature = query.signature.replace(parameters=[receiver, *query.signature.parameters.values()])

@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import functools
 import json
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -14,15 +13,13 @@ from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, runtime_chec
 import pandas as pd
 
 from .columns import Kind, Origin, Schema
-from .errors import InvalidArgumentError, PathfinderWarning, SettingsError
+from .errors import InvalidArgumentError, SettingsError, warn_of
 from .http import Reply
-from .language import say
+from .language import Phrase, say
 from .loop import run
 from .queries import Call, ClientT, Query, blocking
 from .settings import load_settings
 from .shell import running_shell
-
-# What a source declares about itself.
 
 
 @runtime_checkable
@@ -105,8 +102,26 @@ def source_of(service: Service[Any] | type[Service[Any]]) -> Source:
     return service._source
 
 
+DEMO_AND_REAL = Phrase("Demo and real data cannot be mixed.", "演示数据与真实数据不能混用。")
+
+
 def client_of(service: Service[ClientT]) -> ClientT:
     return service._client
+
+
+def checked_service(
+    name: str, given: object, kind: type[ServiceT], or_else: type | None = None
+) -> ServiceT:
+    """The argument `name`. `or_else` is another kind that the caller takes, for the message."""
+    if isinstance(given, kind):
+        return given
+    wanted = " / ".join(f"pf.{each.__name__}" for each in (kind, or_else) if each)
+    raise InvalidArgumentError(
+        say(
+            f"{name} takes a {wanted}, not a {type(given).__name__}.",
+            f"{name} 须是 {wanted}，而不是 {type(given).__name__}。",
+        )
+    )
 
 
 def is_demo(service: Service[Any]) -> bool:
@@ -222,8 +237,7 @@ class FileService(Service[FileClientT]):
             raise InvalidArgumentError(say("Give a file's name.", "请给出文件名。"))
         service = cls.__new__(cls)
         service._client = cls._client_class(place)
-        for note in run(service._client.contents()).receipt.notes:
-            warnings.warn(note, PathfinderWarning, stacklevel=3)
+        warn_of(run(service._client.contents()).receipt.notes)
         return service
 
     @classmethod

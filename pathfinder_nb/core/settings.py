@@ -16,8 +16,6 @@ from .language import Language, Phrase, language_code, say
 from .messages import explain
 from .shell import configured
 
-# Settings: arguments first, then `%config Pathfinder`, then `PATHFINDER_*` variables.
-
 
 def service_address(text: str) -> str:
     parts = urlsplit(text)

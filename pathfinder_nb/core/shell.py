@@ -7,8 +7,6 @@ import sys
 from dataclasses import dataclass
 from typing import Any
 
-# The running IPython shell, if there is one, and what `%config Pathfinder` has set in it.
-
 
 def running_shell() -> Any:
     """None in a script, which should not pay for importing IPython."""
@@ -27,9 +25,6 @@ def configured(name: str) -> object:
     if value in (None, ""):
         return os.getenv(f"PATHFINDER_{name.upper()}") or None
     return value
-
-
-# What the kernel knows of the cell that is running.
 
 
 @dataclass(frozen=True)

@@ -140,7 +140,7 @@ class Campus:
     pairs_without_stats: frozenset[tuple[str, int]] = frozenset()
 
 
-# Builds the invented campus from `campus.toml`, the same each time.
+# Building it.
 
 _FIRST_PROFESSOR_ID = 9_000_001
 _FIRST_REVIEW_NUMBER = 90_000_001

@@ -16,6 +16,7 @@ from ..core.frames import ResultInfo, attach_info, info, with_provenance
 from ..core.grades import POINTS
 from ..core.language import Phrase
 from ..stats import summaries
+from ..stats.inputs import CUT_OFF
 from ..stats.phrases import themes
 from ..stats.ranking import compare, estimate
 from ..stats.summaries import combine, summarize, trend
@@ -23,7 +24,7 @@ from .meanings import columns_of
 from .store import Evidence, Frozen, Lookup, Refusal, Store
 from .wording import Citation
 
-# Statistics on a consultation's evidence, recorded as derived evidence.
+# Statistics.
 
 STATISTICS: dict[str, tuple[Callable[..., pd.DataFrame], Phrase]] = {
     "estimate": (estimate, Phrase("Adjusted ratings", "校正后的评分")),
@@ -102,9 +103,6 @@ _QUANTITIES = {
     "gpa": Phrase("GPA, from the grades given", "按所给成绩算出的 GPA"),
 }
 _FIGURES = Phrase("figures", "数值")
-_CUT_OFF = Phrase(
-    "It covers only the rows that were read; more may exist.", "它只涵盖已读取的行，可能还有更多。"
-)
 _MOST_SHOWN = 30
 
 
@@ -153,7 +151,7 @@ def calculate(store: Store, request: CalculationRequest) -> Evidence:
     frame = with_provenance(
         pd.DataFrame([row]), "derived", complete=complete, demo=campus == "demo"
     )
-    notes: tuple[str, ...] = () if complete else (_CUT_OFF.say(language),)
+    notes: tuple[str, ...] = () if complete else (CUT_OFF.say(language),)
     if any(store.is_users(each.id) for each in sources):
         notes += (USERS_DATA.say(language),)
     about = ResultInfo((), 1, None if complete else notes[0], (), notes, {"inputs": request.inputs})

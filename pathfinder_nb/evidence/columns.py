@@ -1,6 +1,6 @@
 """The columns of the evidence that no source gives: calculations, answers and a memo's rows."""
 
-from ..core.columns import COURSE, DERIVED, STUDENT, Column, Kind, Schema
+from ..core.columns import COURSE, DERIVED, STUDENT, Column, Kind, Schema, tally_column
 from ..core.language import Phrase
 from ..sources.grades.columns import FIRST_TERM, GPA, GRADED, LAST_TERM, SPAN
 
@@ -95,12 +95,6 @@ COVERAGE = Schema(
 # The rows that a memo works out for itself.
 
 
-def _count(name: str, meaning: str, label: Phrase, wording: Phrase) -> Column:
-    return Column(
-        name, Kind.INTEGER, meaning, label=label, wording=wording, measure="count", unit="count"
-    )
-
-
 def _share(name: str, meaning: str, label: Phrase, wording: Phrase) -> Column:
     return Column(
         name, Kind.NUMBER, meaning, label=label, wording=wording, measure="D or F", unit="share"
@@ -135,7 +129,7 @@ BOTTLENECKS = Schema(
     DERIVED,
     (
         COURSE,
-        _count(
+        tally_column(
             "holds_up",
             "The subject's courses that cannot be reached without it, at any remove",
             Phrase("Courses that wait on it", "受其制约的课程数"),
@@ -153,37 +147,37 @@ BOTTLENECKS = Schema(
 COVERED = Schema(
     DERIVED,
     (
-        _count(
+        tally_column(
             "courses_reviewed",
             "The subject's courses that CourseScope lists",
             Phrase("Courses with reviews", "有评价的课程数"),
             Phrase("{value} course{s} with reviews", "{value} 门有评价的课程"),
         ),
-        _count(
+        tally_column(
             "courses_rated",
             "Those whose ratings were read",
             Phrase("Ratings read", "已读取评分的课程数"),
             Phrase("ratings read for {value}", "读取了 {value} 门的评分"),
         ),
-        _count(
+        tally_column(
             "courses_read",
             "Those whose reviews of the last four years were all read",
             Phrase("Recent reviews read", "已读取近年评价的课程数"),
             Phrase("recent reviews read for {value}", "读取了 {value} 门的近年评价"),
         ),
-        _count(
+        tally_column(
             "courses_tested",
             "Those with enough ratings in both periods to test for a change",
             Phrase("Tested for a change", "检验了变化的课程数"),
             Phrase("{value} tested for a change", "检验了 {value} 门的变化"),
         ),
-        _count(
+        tally_column(
             "requests_made",
             "To CourseScope",
             Phrase("Requests", "请求次数"),
             Phrase("{value} request{s}", "{value} 次请求"),
         ),
-        _count(
+        tally_column(
             "request_budget",
             "The most that a memo makes",
             Phrase("Request budget", "请求次数上限"),

@@ -96,9 +96,6 @@ def private_columns(frame: pd.DataFrame) -> dict[str, Privacy]:
     return {name: privacy for name, privacy in classes.items() if privacy != "public"}
 
 
-# What a frame in hand is known to hold.
-
-
 def privacy_of(frame: pd.DataFrame) -> tuple[Privacy, ...]:
     """Empty if that cannot be told, as for a frame that the user made or edited."""
     if "prov_source" not in frame or not frame.columns.is_unique:

@@ -32,7 +32,7 @@ from .wording import (
     worded,
 )
 
-# References such as `{e2.1.course_rating}`: finding them, and writing them out.
+# Finding references, and writing them out.
 
 # Whatever starts like a reference is taken for one, so that a faulty one is never shown raw.
 _REFERENCE = re.compile(

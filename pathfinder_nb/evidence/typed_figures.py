@@ -437,7 +437,7 @@ def _graded_courses(sentence: Sentence) -> list[tuple[str, Figure]]:
     return pairs
 
 
-# Gives each typed figure of a sentence its verdict.
+# The verdicts.
 
 _GIVEN = Phrase("The student said so.", "这是学生自己说的。")
 _NO_SUCH_EVIDENCE = Phrase("It cites evidence that does not exist.", "它引用的证据不存在。")

@@ -325,7 +325,7 @@ def _is_made_of_references(judged: Judged) -> bool:
     return not re.search(r"\w", _JOINING.sub("", sentence.masked))
 
 
-# Turns text with references and citations into a checked answer.
+# The checker.
 
 LONGEST_TEXT = 200_000
 

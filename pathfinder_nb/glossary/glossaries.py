@@ -8,7 +8,6 @@ import functools
 import math
 import os
 import time
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from html import escape
@@ -23,8 +22,8 @@ from ..core.errors import (
     FileError,
     GlossaryError,
     InvalidArgumentError,
-    PathfinderWarning,
     ServiceError,
+    warn_of,
 )
 from ..core.files import is_url, path_of, read_file
 from ..core.http import Bearer, Http, Reply
@@ -33,8 +32,6 @@ from ..core.loop import run
 from ..core.settings import can_carry_secrets, service_address, timeout_setting
 from .matching import Matcher, Term
 from .sheets import FIELDS, LARGEST_FILE, read_terms
-
-# Where a glossary comes from, and its current terms.
 
 KEY_VARIABLE = "PATHFINDER_GLOSSARY_KEY"
 
@@ -184,8 +181,6 @@ class Audit:
     """Opens each delta of terms. It is random and never saved, so nobody can imitate it."""
 
 
-# `pf.Glossary`.
-
 _LONGEST_TEXT = 50_000_000
 
 
@@ -222,8 +217,7 @@ class Glossary:
             path = path_of(path_or_url)
             glossary._catalog = Catalog(path.name, path.absolute(), headings)
         run(glossary._catalog.current())
-        for note in glossary._catalog.notes:
-            warnings.warn(note, PathfinderWarning, stacklevel=2)
+        warn_of(glossary._catalog.notes)
         return glossary
 
     def find(self, text: str) -> list[Term]:

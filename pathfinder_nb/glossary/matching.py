@@ -14,8 +14,6 @@ from ahocorasick_rs import AhoCorasick, MatchKind
 
 from ..core.text import folded, folded_codes
 
-# One entry of a glossary.
-
 Status = Literal["approved", "draft", "retired"]
 
 _SPELLINGS: dict[Status, str] = {
@@ -68,8 +66,6 @@ def _statuses(term: Term) -> dict[str, Status | None]:
         for typed in term.status.split(";")
     }
 
-
-# Finds a glossary's terms in text, in one pass.
 
 # Text and terms alike get these round each Latin word. The longest match then ends at a word's
 # end by itself, where a filter afterwards would lose the shorter term inside a rejected one.

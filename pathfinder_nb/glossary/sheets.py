@@ -160,7 +160,7 @@ def _pieces(separator: str, text: str) -> list[str]:
     return [" ".join(part.split()) for part in re.split(separator, text) if not _is_nothing(part)]
 
 
-# Reads terms from a spreadsheet as an office keeps it, and says what it passed over.
+# The whole sheet.
 
 LARGEST_FILE = 8 * 2**20
 MOST_TERMS = 50_000

@@ -14,7 +14,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from IPython.core.getipython import get_ipython
 from IPython.display import display
@@ -24,7 +24,7 @@ from ..core.errors import InvalidArgumentError, PathfinderWarning
 from ..core.language import say
 from ..core.messages import did_you_mean
 from ..core.names import closest
-from ..core.privacy import Privacy, output_metadata
+from ..core.privacy import Personal, Privacy, output_metadata
 from ..core.queries import Parameter, Query
 from .session import Session
 
@@ -60,6 +60,11 @@ class Word:
     """A `whole` word, quoted or from a variable, is never joined to its neighbours."""
     text: str
     value: object = None
+
+
+Flag = list[Word] | None
+"""A command's flag, as the words that follow it."""
+PersonalFlag = Annotated[Flag, Personal]
 
 
 def split_words(line: str, variables: Mapping[str, object]) -> list[Word]:

@@ -20,7 +20,8 @@ from ..core.settings import ModelName, load_settings
 from ..core.shell import running_shell
 from ..glossary.glossaries import catalog_of
 from ..sources.cc98.service import CC98
-from ..sources.coursescope.service import CourseScope, diagnose
+from ..sources.coursescope.diagnosis import diagnose
+from ..sources.coursescope.service import CourseScope
 from ..sources.registry import all_sources, service_class
 from .binder import Commands, Context, Word, choose, phrase, show_help, show_note
 from .consult_commands import BRIEF_COMMANDS, CONSULTATION_COMMANDS
@@ -179,9 +180,6 @@ def _model() -> str:
         return str(error)
 
 
-# `%pathfinder status`.
-
-
 def status(context: Context, *, check: bool = False, save: list[Word] | None = None) -> None:
     """status [--check] [--save FILE]
     Show versions, sources and model. --check calls each CourseScope endpoint once, and reports
@@ -192,7 +190,7 @@ def status(context: Context, *, check: bool = False, save: list[Word] | None = N
         save_file(path_of(phrase(save)), f"{text}\n".encode(errors="replace"), suffix=".txt")
 
 
-# `%pathfinder`.
+# The table of commands, and the short ones.
 
 _DEMO_ON = Phrase(
     "The demo campus is on: every course, person and review is invented. "

@@ -17,6 +17,8 @@ from ..requirements.verdicts import READS_THE_WORDS, STATUS_WORDS
 from ..sources.coursescope.service import CourseScope
 from .binder import (
     Context,
+    Flag,
+    PersonalFlag,
     Word,
     names_in,
     notes_for_warnings,
@@ -255,24 +257,21 @@ CONSULTATION_COMMANDS = (
 
 # The `%pathfinder` commands that need no model.
 
-_Flag = list[Word] | None
-_OwnFlag = Annotated[_Flag, Personal]
-
 
 def _brief(
     context: Context,
     *courses: Word,
-    course: _Flag = None,
-    professor: _Flag = None,
-    major: _Flag = None,
-    plan: _Flag = None,
-    subject: _Flag = None,
-    forum: _Flag = None,
-    done: _OwnFlag = None,
-    completed: _OwnFlag = None,
-    gpa: _OwnFlag = None,
-    focus: _Flag = None,
-    language: _Flag = None,
+    course: Flag = None,
+    professor: Flag = None,
+    major: Flag = None,
+    plan: Flag = None,
+    subject: Flag = None,
+    forum: Flag = None,
+    done: PersonalFlag = None,
+    completed: PersonalFlag = None,
+    gpa: PersonalFlag = None,
+    focus: Flag = None,
+    language: Flag = None,
 ) -> None:
     """brief [--course C] [--professor P] [--major M] [--plan TARGETS] [--forum WORDS]
     Fill the workbench from data alone. Commas make a shortlist or a comparison.
@@ -289,7 +288,7 @@ def _brief(
     show_turn(context, engine, engine.briefing(request, phrase(language or [])))
 
 
-def _prereqs(context: Context, first: Word, *rest: Word, done: _OwnFlag = None) -> pd.DataFrame:
+def _prereqs(context: Context, first: Word, *rest: Word, done: PersonalFlag = None) -> pd.DataFrame:
     """prereqs COURSE [--done C=GRADE]
     Follow a course's prerequisites back, and check them against the courses that you have done."""
     course: Any = names_in([first, *rest])
@@ -312,7 +311,7 @@ def _catalogs_words(row: dict[Any, Any]) -> str:
     return say(f"Catalog: {row['prerequisites']}", f"课程目录：{row['prerequisites']}")
 
 
-def _record(words: _Flag) -> Any:
+def _record(words: Flag) -> Any:
     return names_in(words) if words else None
 
 

@@ -142,7 +142,7 @@ class Pathfinder(Magics):
         return Context(self._session, self._variables(local_ns), self._awaited_turns)
 
     async def _awaited(self, magic: str, *text: str) -> None:
-        """Run a magic, and wait for its turn. See `_questions`."""
+        """Run a magic, and wait for its turn."""
         turns: list[Awaitable[None]] = []
         self._awaited_turns = turns
         try:

@@ -18,7 +18,7 @@ from ..evidence.meanings import columns_of
 from ..requirements.checklists import NO_VERDICT, checklist
 from ..sources.coursescope.service import CourseScope
 from ..student.record import Record
-from .binder import Context, Word, names_in, phrase, show_note, variable
+from .binder import Context, Flag, PersonalFlag, Word, names_in, phrase, show_note, variable
 
 if TYPE_CHECKING:
     from ..sources.catalog.service import Catalog
@@ -26,26 +26,23 @@ if TYPE_CHECKING:
 
 # The `%pathfinder` commands that plan. Their record is the consultation's, unless one is given.
 
-_Flag = list[Word] | None
-_OwnFlag = Annotated[_Flag, Personal]
-
 
 def _plan(
     context: Context,
     *targets: Word,
-    major: _Flag = None,
-    degree: _Flag = None,
-    record: _OwnFlag = None,
-    done: _OwnFlag = None,
-    start: _Flag = None,
-    max_units: _Flag = None,
-    pin: _Flag = None,
-    ban: _Flag = None,
-    move: _Flag = None,
-    summer: _Flag = None,
-    fail: _OwnFlag = None,
+    major: Flag = None,
+    degree: Flag = None,
+    record: PersonalFlag = None,
+    done: PersonalFlag = None,
+    start: Flag = None,
+    max_units: Flag = None,
+    pin: Flag = None,
+    ban: Flag = None,
+    move: Flag = None,
+    summer: Flag = None,
+    fail: PersonalFlag = None,
     cautious: bool = False,
-    export: _Flag = None,
+    export: Flag = None,
 ) -> pd.DataFrame:
     """plan COURSES | --major M [--degree D] [--start TERM] [--max-units N]
     The fewest terms that reach the courses, or a major's, from your record. Give a record with
@@ -75,7 +72,7 @@ def _plan(
 
 
 def _next(
-    context: Context, *subject: Word, record: _OwnFlag = None, done: _OwnFlag = None
+    context: Context, *subject: Word, record: PersonalFlag = None, done: PersonalFlag = None
 ) -> pd.DataFrame:
     """next [SUBJECTS] [--done C=GRADE]
     The courses that your record opens, those that build on it first."""
@@ -86,7 +83,11 @@ def _next(
 
 
 def _unlocks(
-    context: Context, first: Word, *rest: Word, record: _OwnFlag = None, done: _OwnFlag = None
+    context: Context,
+    first: Word,
+    *rest: Word,
+    record: PersonalFlag = None,
+    done: PersonalFlag = None,
 ) -> pd.DataFrame:
     """unlocks COURSE [--done C=GRADE]
     The courses that ask for this one, and whether with your record it would be enough."""
@@ -97,7 +98,7 @@ def _unlocks(
     )
 
 
-def _record_given(context: Context, words: _Flag) -> Any:
+def _record_given(context: Context, words: Flag) -> Any:
     if not words:
         session = context.session
         return session.engine().record if session.name_in_use else None
@@ -206,12 +207,12 @@ RECORD_COMMANDS = (_record, _checklist)
 def _roster(
     context: Context,
     *file: Annotated[Word, Personal],
-    course: _Flag = None,
-    major: _Flag = None,
-    degree: _Flag = None,
-    start: _Flag = None,
-    max_units: _Flag = None,
-    pages: _Flag = None,
+    course: Flag = None,
+    major: Flag = None,
+    degree: Flag = None,
+    start: Flag = None,
+    max_units: Flag = None,
+    pages: Flag = None,
 ) -> pd.DataFrame:
     """roster FILE --course COURSES | --major M [--degree D] [--pages FOLDER]
     A row for each advisee in a spreadsheet or a frame: what is left, what is at risk, and the

@@ -68,7 +68,7 @@ async def greeting_new_pages(on_new_page: Callable[[], None]) -> AsyncIterator[N
         await listen_with(usual_receiver)
 
 
-# Runs a turn in a cell, under its workbench.
+# Running the turn.
 
 # An interrupt is delivered only when the kernel's loop wakes.
 _SLICE_SECONDS = 0.05

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable
 from typing import Annotated
 
 import pandas as pd
 
-from ..core.errors import PathfinderWarning
-from ..core.frames import info
+from ..core.frames import warn_of_notes
 from ..core.loop import run
 from ..core.privacy import Personal
 from ..requirements.checklists import checklist
@@ -89,7 +87,7 @@ def next_courses(
     A course with a condition that we cannot judge is there too, with the status `unknown`.
     """
     student, client = Student.of(record), catalog_client(catalog)
-    return _warned(
+    return warn_of_notes(
         run(next_steps.next_courses(student, client, next_steps.subjects_named(subject)))
     )
 
@@ -97,13 +95,7 @@ def next_courses(
 def unlocks(course: str, catalog: Catalog | CourseScope, record: Given = None) -> pd.DataFrame:
     """The courses whose prerequisites ask for this one. `status` says if it would be enough."""
     key, client = course_named(course), catalog_client(catalog)
-    return _warned(run(next_steps.unlocks(key, client, Student.of(record))))
-
-
-def _warned(frame: pd.DataFrame) -> pd.DataFrame:
-    for note in info(frame).notes:
-        warnings.warn(note, PathfinderWarning, stacklevel=3)
-    return frame
+    return warn_of_notes(run(next_steps.unlocks(key, client, Student.of(record))))
 
 
 def __dir__() -> list[str]:

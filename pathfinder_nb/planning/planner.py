@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any
 
 import pandas as pd
 
-from ..core.errors import InvalidArgumentError, NotFoundError, PathfinderWarning, ServiceError
+from ..core.errors import (
+    InvalidArgumentError,
+    NotFoundError,
+    ServiceError,
+    warn_of,
+)
 from ..core.files import path_of, write_file
 from ..core.frames import attach_info, info
 from ..core.language import Language, Phrase, current_language, say, speaking
 from ..core.loop import in_thread, run, together
 from ..core.privacy import Personal
 from ..core.queries import Call
-from ..core.services import Service, client_of, default_service, is_demo
+from ..core.services import checked_service, client_of, default_service, is_demo
 from ..sources.catalog.service import Catalog
 from ..sources.coursescope.client import Client
 from ..sources.coursescope.professors import course_professors
@@ -202,8 +206,6 @@ def _without_what_ifs(setting: Setting) -> Draft | None:
 
 # A plan in a user's hands: a DataFrame that shows itself as a board, and can be changed.
 
-_ServiceT = TypeVar("_ServiceT", bound=Service[Any])
-
 
 @dataclass(frozen=True)
 class Planner:
@@ -312,10 +314,10 @@ def planner(catalog: object, grades: object, reviews: object) -> Planner:
     """The professors are by default the catalog's own, if it is CourseScope or the demo's."""
     clients = PlanSources(
         catalog_client(catalog),
-        None if grades is None else client_of(_checked("grades", grades, Grades)),
+        None if grades is None else client_of(checked_service("grades", grades, Grades)),
     )
     if reviews is not None:
-        given = _checked("reviews", reviews, CourseScope)
+        given = checked_service("reviews", reviews, CourseScope)
         return Planner(replace(clients, reviews=client_of(given)), None, current_language())
     own = catalog if isinstance(catalog, CourseScope) else None
     if isinstance(catalog, Catalog) and is_demo(catalog):
@@ -326,19 +328,7 @@ def planner(catalog: object, grades: object, reviews: object) -> Planner:
 def catalog_client(catalog: object) -> AnyCatalog:
     if isinstance(catalog, CourseScope):
         return client_of(catalog)
-    return client_of(_checked("catalog", catalog, Catalog))
-
-
-def _checked(name: str, given: object, kind: type[_ServiceT]) -> _ServiceT:
-    if not isinstance(given, kind):
-        wanted = "pf.Catalog / pf.CourseScope" if kind is Catalog else f"pf.{kind.__name__}"
-        raise InvalidArgumentError(
-            say(
-                f"{name} takes a {wanted}, not a {type(given).__name__}.",
-                f"{name} 须是 {wanted}，而不是 {type(given).__name__}。",
-            )
-        )
-    return given
+    return client_of(checked_service("catalog", catalog, Catalog, or_else=CourseScope))
 
 
 def warn_of_limits(plan: Plan) -> None:
@@ -347,5 +337,4 @@ def warn_of_limits(plan: Plan) -> None:
     notes = [about.stop_reason] if about.stop_reason else []
     if about.details["has_only_coursescope"] and not plan.empty:
         notes.append(NO_SEASONS.say())
-    for note in notes:
-        warnings.warn(note, PathfinderWarning, stacklevel=3)
+    warn_of(notes)

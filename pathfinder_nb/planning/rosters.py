@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import os
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Annotated, Any
@@ -12,7 +11,7 @@ from typing import Annotated, Any
 import pandas as pd
 
 from ..core.columns import STUDENT, Kind
-from ..core.errors import InvalidArgumentError, PathfinderWarning
+from ..core.errors import InvalidArgumentError, warn_of
 from ..core.files import File, open_path, path_of
 from ..core.frames import with_provenance
 from ..core.grades import POINTS
@@ -319,8 +318,7 @@ def roster(
         from ..views.advisee_pages import write_pages
 
         write_pages(made, folder)
-    for note in made.warnings:
-        warnings.warn(note, PathfinderWarning, stacklevel=2)
+    warn_of(made.warnings)
     return made.frame
 
 

@@ -376,6 +376,7 @@ def _stop_if_due(event: Any, end: float) -> None:
 # The search.
 
 TIME_LIMIT_SECONDS = 5.0
+"""CPU time for the fewest terms and the fewest units together."""
 
 # The last stage only chooses among equally short plans, so it need not be exact.
 _TIDYING_SECONDS = 0.5

@@ -337,7 +337,7 @@ def _excerpt(evidence: Evidence, frame: pd.DataFrame, uses: Uses) -> pd.DataFram
     return frame.loc[frame.index.isin(wanted), columns]
 
 
-# Builds a report piece by piece, from only what is known to be fit for its reader.
+# Building it, piece by piece.
 
 _QUESTION = Phrase("the question", "问题")
 _REPLY = Phrase("a reply to a clarifying question", "对追问的回答")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 from pathlib import Path
@@ -13,7 +12,7 @@ from pydantic import AwareDatetime, BaseModel, TypeAdapter, ValidationError
 
 from ..core.columns import Kind
 from ..core.errors import FileError
-from ..core.files import path_of, read_file, save_file
+from ..core.files import checksum, path_of, read_file, save_file
 from ..core.http import Reply, Tape, tapes
 from ..core.language import Phrase, say
 
@@ -133,7 +132,7 @@ def read_tape(path: Path) -> Tape:
         stored = _ALL_STORED.validate_python(document.get("requests"))
     except ValidationError:
         stored = None
-    if stored is None or document.get("sha256") != _checksum(document["requests"]):
+    if stored is None or document.get("sha256") != checksum(document["requests"]):
         raise FileError(
             say(
                 f"{path} is damaged or was edited: it does not match its checksum.",
@@ -159,14 +158,9 @@ def _as_file(replies: list[Reply]) -> bytes:
         for each in replies
     ]
     requests = _ALL_STORED.dump_python(stored, mode="json")
-    head = {"format": FORMAT, "version": VERSION, "sha256": _checksum(requests)}
+    head = {"format": FORMAT, "version": VERSION, "sha256": checksum(requests)}
     data = json.dumps(head | {"requests": requests}, ensure_ascii=False, indent=1).encode()
     if len(data) > LARGEST_FILE:
         size = LARGEST_FILE // 2**20
         raise FileError(say(f"A snapshot has at most {size} MiB.", f"快照最大为 {size} MiB。"))
     return data
-
-
-def _checksum(requests: object) -> str:
-    """A changed digit would otherwise be shown as the service's own."""
-    return hashlib.sha256(json.dumps(requests, sort_keys=True).encode()).hexdigest()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -14,7 +13,7 @@ import pyarrow as pa
 
 from ..core.codes import course_key
 from ..core.columns import Kind, as_text
-from ..core.errors import InvalidArgumentError, PathfinderWarning
+from ..core.errors import InvalidArgumentError, warn_of
 from ..core.frames import ResultInfo, attach_info, declare_public, info
 from ..core.language import say
 from ..core.privacy import caveat
@@ -145,9 +144,9 @@ def _mixed_endings(texts: pa.LargeStringArray) -> np.ndarray:
     return prints
 
 
-# Reads a frame for a statistic, and gives the result its provenance.
+# The frame, and the result's provenance.
 
-_CUT_OFF = caveat(
+CUT_OFF = caveat(
     "It covers only the rows that were read; more may exist.", "只涵盖已读取的行，可能还有更多。"
 )
 PICKED = caveat(
@@ -186,7 +185,7 @@ class Inputs:
                     "请用 limit=None 或 --all 读取全部，或传入 allow_incomplete=True。",
                 )
             )
-        self.notes = [] if self.complete else [_CUT_OFF.say()]
+        self.notes = [] if self.complete else [CUT_OFF.say()]
         if "matched_terms" in frame or "picked_by" in frame:
             self.notes.append(PICKED.say())
 
@@ -269,7 +268,7 @@ class Inputs:
         about = replace(
             source,
             total=len(result),
-            stop_reason=None if self.complete else _CUT_OFF.say(),
+            stop_reason=None if self.complete else CUT_OFF.say(),
             resume=(),
             notes=tuple(dict.fromkeys([*source.notes, *self.notes])),
             details={"inputs": source.details.get("inputs") or self._urls(), **details},
@@ -303,7 +302,5 @@ def warn_of_new_notes(result: pd.DataFrame, given: object) -> pd.DataFrame:
     known: tuple[str, ...] = ()
     with suppress(InvalidArgumentError):
         known = info(given).notes  # type: ignore[arg-type]
-    for note in info(result).notes:
-        if note not in known:
-            warnings.warn(note, PathfinderWarning, stacklevel=3)
+    warn_of(note for note in info(result).notes if note not in known)
     return result

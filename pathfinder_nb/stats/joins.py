@@ -16,6 +16,7 @@ from ..core.errors import InvalidArgumentError
 from ..core.frames import ResultInfo, attach_info, info, with_provenance
 from ..core.language import Phrase, say
 from ..core.names import name_key
+from ..core.services import DEMO_AND_REAL
 from ..sources.catalog.entries import ENTRIES, codes_in, read_units
 from ..sources.coursescope.frames import COURSE_PROFESSORS
 from ..sources.grades.columns import GPA, GRADED, INSTRUCTOR, LAST_TERM, NOT_TEACHING
@@ -148,9 +149,7 @@ def joined(
 ) -> pd.DataFrame:
     campuses = {bool(each) for frame in inputs for each in frame.get("prov_demo", ())}
     if len(campuses) > 1:
-        raise InvalidArgumentError(
-            say("Demo and real data cannot be mixed.", "演示数据与真实数据不能混用。")
-        )
+        raise InvalidArgumentError(DEMO_AND_REAL.say())
     complete = all(all(frame.get("prov_complete", ())) for frame in inputs)
     dtypes = {column.name: column.kind.dtype for column in schema.columns if column.name in rows}
     result = rows[list(dtypes)].astype(dtypes).reset_index(drop=True)

@@ -169,7 +169,7 @@ def _listed(name: str) -> frozenset[str]:
     return frozenset(lists[name].split())
 
 
-# The phrases that set a group's reviews apart from the others.
+# The themes among them.
 
 MOST_THEMES = 10
 """For each group."""

@@ -205,7 +205,7 @@ def _excess_variance(values: np.ndarray, errors: np.ndarray, groups: np.ndarray)
     return max(float(spread / scale), _SMALLEST_SD**2)
 
 
-# Pooled estimates, and comparisons that say when the data cannot tell two apart.
+# Estimates and comparisons as frames.
 
 _PAIR = ("professor_id", "course")
 _KEYS = {"pair": _PAIR, "professor": _PAIR[:1], "course": _PAIR[1:]}

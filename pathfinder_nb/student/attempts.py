@@ -70,7 +70,7 @@ def grade_in_words(grade: str) -> str:
     return _WORDS[grade].say() if grade in _WORDS else grade
 
 
-# Each time that a student took a course, and what the registrar's rules make of it.
+# The attempts.
 
 USUAL_UNITS = 4.0
 """What a course weighs if its units were not given."""

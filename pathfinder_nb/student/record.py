@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import html
 import os
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any, get_args
@@ -12,7 +11,7 @@ from typing import Annotated, Any, get_args
 import pandas as pd
 
 from ..core.columns import STUDENT, Column, Kind, Schema
-from ..core.errors import FileError, InvalidArgumentError, PathfinderWarning
+from ..core.errors import FileError, InvalidArgumentError, warn_of
 from ..core.files import File, open_path
 from ..core.frames import with_provenance
 from ..core.language import Phrase, say
@@ -172,8 +171,6 @@ def _attempts(row: dict[str, Any]) -> list[Attempt]:
     ]
 
 
-# A student's courses and grades.
-
 LONGEST_TEXT = 100_000
 
 
@@ -227,8 +224,7 @@ class Record:
                     f"{opened.name} 中没有可识别的课程。需要一列课程（如“MAT 21A”）和一列成绩。",
                 )
             )
-        for note in notes:
-            warnings.warn(note, PathfinderWarning, stacklevel=2)
+        warn_of(notes)
         return cls.parse("\n".join(pages))
 
     @property

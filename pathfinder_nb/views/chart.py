@@ -46,8 +46,6 @@ from .rating_charts import (
 from .svg import picture
 from .widget import BundledWidget
 
-# Charts by name, the one that fits a frame, and plain charts of any columns.
-
 Builder = Callable[[pd.DataFrame, Language], Drawing]
 
 _TELLTALES: list[tuple[str, Builder]] = [
@@ -124,9 +122,6 @@ def plain(kind: str, frame: pd.DataFrame, columns: Sequence[str], language: Lang
         slanted = {"interval": 0, "rotate": 40, "width": 160, "overflow": "break"}
         chart.options["xAxis"][0]["axisLabel"] = slanted
     return drawing(chart, rows, frame, language, title="", notes=[cut])
-
-
-# The chart widget.
 
 
 class Chart(BundledWidget):

@@ -24,8 +24,6 @@ from ..evidence.meanings import columns_of, origins_of, schema_of
 from ..stats.inputs import PICKED
 from .labels import cell_text, label, provenance
 
-# A chart as plain data, and what the builders share.
-
 MOST_BARS = 40
 MOST_POINTS = 500
 NO_LABEL = options.LabelOpts(is_show=False)

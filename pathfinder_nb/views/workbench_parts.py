@@ -147,7 +147,7 @@ def _drawing(visual: Visual, log: Log, state: State) -> Drawing:
     return BUILDERS[visual.chart](frame, language)
 
 
-# A consultation as JSON for its views, in parts that can be sent one at a time.
+# The parts.
 
 REPLACED_BY_A_QUESTION = ("plan", "follow_ups")
 

@@ -200,7 +200,7 @@ def _placed(line: Line) -> str:
     return f"{place}: {text}"
 
 
-# A folder that Binder can launch: a notebook, what it needs, and a README.
+# Writing the folder.
 
 _REPOSITORY = re.compile(
     r"(?:(?:https?://|git@)?(?:www\.)?(?P<host>github|gitlab)\.com[:/])?"

@@ -248,7 +248,7 @@ def _typed(cell: Cell) -> Iterator[tuple[int, int, str]]:
             yield *cell.span(node), str(node.value)
 
 
-# A copy of a notebook that is fit to publish, with an account of what was done to it.
+# Making the copy.
 
 _MAY_FAIL = "raises-exception"
 """The tag with which Jupyter goes on past a cell's error."""

@@ -31,6 +31,7 @@ from ...core.messages import listed
 from ...core.privacy import caveat
 from ...core.queries import Call, Hint, Query, Tool, blocking
 from ...core.services import (
+    DEMO_AND_REAL,
     FileService,
     Source,
     client_of,
@@ -283,9 +284,7 @@ async def _history(call: CatalogCall, index: Index, grades: Any) -> Mapping[str,
         history = client_of(configured) if configured else None
     elif isinstance(grades, Grades):
         if is_demo(grades) != demo:
-            raise InvalidArgumentError(
-                say("Demo and real data cannot be mixed.", "演示数据与真实数据不能混用。")
-            )
+            raise InvalidArgumentError(DEMO_AND_REAL.say())
         history = client_of(grades)
     else:
         raise InvalidArgumentError(say("grades must be a pf.Grades.", "grades 须是 pf.Grades。"))
@@ -313,9 +312,6 @@ async def _ranked(call: CatalogCall, index: Index, text: str, wanted: Mask) -> n
         if len(rows):
             call.warn(_ONLY_SOME_WORDS.say())
     return rows[np.argsort(-scores[rows], kind="stable")]
-
-
-# `pf.Catalog`.
 
 
 class Catalog(FileService[CatalogClient], source=CATALOG):

@@ -100,7 +100,7 @@ def _pieces(source: str) -> Iterator[tuple[int, int, bool]]:
         yield done, len(source), False
 
 
-# A post's body as text, with what it quotes kept apart from what its author wrote.
+# A UBB post.
 
 LONGEST_SOURCE = 2_000_000
 
@@ -276,7 +276,7 @@ def one_line(text: str) -> str:
     return " ".join(_ADDRESS.sub(" ", text).split())
 
 
-# A Markdown post's body, with what it quotes kept apart from what its author wrote.
+# A Markdown post.
 
 _STRUCK = re.compile(r"~~(?=\S)(.+?)~~|<(del|s|strike)>(.*?)</\2>", re.IGNORECASE)
 

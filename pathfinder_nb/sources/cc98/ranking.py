@@ -174,7 +174,7 @@ TIERS = {
 }
 
 _BM25 = BM25(saturation=0.5, length_effect=0.4)  # below the usual values, as titles are short
-_BODY_WEIGHT, _PART_WEIGHT = 0.3, 0.7
+_BODY_WEIGHT, _PART_WEIGHT = 0.3, 0.7  # tuned on half of the queries of tests.bench.forum
 # Candidates were picked for holding the words, which are far rarer in the forum as a whole.
 _UNSEEN_FACTOR = 10
 

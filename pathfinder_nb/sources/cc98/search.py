@@ -379,7 +379,7 @@ def _record(running: Search, candidate: Candidate, client: Client) -> dict[str, 
     }
 
 
-# Searching the forum, and paging through what a search found.
+# The query.
 
 MOST_TERMS = 5
 

@@ -26,8 +26,6 @@ from .login import WHERE_THE_CLIENT_IS, ClientPair, Login, Store, read_session, 
 from .search import results, search
 from .wire import Clock, SkippingClock
 
-# The CC98 forum, as a source.
-
 _INSTRUCTIONS = """\
 You can search CC98, the student forum of Zhejiang University.
 - Search with a few Chinese words, then read the best topics: advice is often in the replies. A \
@@ -48,8 +46,6 @@ FORUM = Source(
     variable="forum",
 )
 
-
-# `pf.
 
 POSTS_GO_TO_THE_MODEL = Phrase(
     "The forum posts that this consultation reads will be sent to your model's provider. CC98 "

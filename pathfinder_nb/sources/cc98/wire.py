@@ -258,7 +258,7 @@ def place_of(given: object) -> Place:
 
 # CC98 penalises scraping, so requests go one at a time and well spaced.
 
-SEARCH_GAP = 1.1
+SEARCH_GAP = 1.1  # the forum refuses searches that come faster
 READ_GAP = 0.4
 # Three seconds is reported to be reliable, and the forum's own error page says ten.
 BACK_OFF = (3.0, 10.5)

@@ -26,8 +26,6 @@ from . import wire
 from .arguments import Courses, explaining_unknown, resolve_courses
 from .client import CourseScopeCall, get
 
-# What the columns of a prerequisite chain mean.
-
 CHAIN = Schema(
     DERIVED,
     (
@@ -164,8 +162,6 @@ CHAIN = Schema(
     fact=("role", "status", "prerequisites", "in_catalog"),
 )
 
-
-# Follows a course's prerequisites through the catalog.
 
 MOST_COURSES = 150
 

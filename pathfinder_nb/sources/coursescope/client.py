@@ -19,8 +19,6 @@ from ...core.loop import together
 from ...core.queries import Call
 from . import wire
 
-# Polite access to CourseScope, which is one person's small server.
-
 T = TypeVar("T")
 
 PAGE_SIZE = 100

@@ -39,8 +39,6 @@ from .reading import (
     without_remarks,
 )
 
-# All the grades that were loaded, and their sums by course, instructor and term.
-
 Grouping = Literal["course", "instructor", "term"]
 Mask = npt.NDArray[np.bool_]
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...core.columns import COURSE, Column, Kind, Origin, Schema, Unit
+from ...core.columns import COURSE, Column, Kind, Origin, Schema, Unit, tally_column
 from ...core.language import Phrase
 from ...core.privacy import caveat
 from .reading import BLANK, MARKS, UNKNOWN, count_column
@@ -25,12 +25,6 @@ REGISTRAR = Origin(
 )
 
 
-def _count(name: str, meaning: str, label: Phrase, wording: Phrase) -> Column:
-    return Column(
-        name, INTEGER, meaning, label=label, wording=wording, measure="count", unit="count"
-    )
-
-
 def _gpa(name: str, meaning: str, label: Phrase, wording: Phrase) -> Column:
     unit: Unit = "grade points"
     return Column(name, NUMBER, meaning, label=label, wording=wording, measure="gpa", unit=unit)
@@ -39,7 +33,7 @@ def _gpa(name: str, meaning: str, label: Phrase, wording: Phrase) -> Column:
 def _mark(mark: str) -> Column:
     others = {BLANK: ("no grade", "空白成绩"), UNKNOWN: ("an unknown grade", "无法识别的成绩")}
     en, zh = others.get(mark, (mark, f"{mark} "))
-    return _count(
+    return tally_column(
         count_column(mark),
         f"Students who got {en}",
         Phrase(en, zh.strip()),
@@ -71,13 +65,13 @@ INSTRUCTOR = Column(
     subject="professor",
 )
 TERM = Column("term", TEXT, "Such as `Winter 2027`", label=Phrase("Term", "学期"), subject="period")
-STUDENTS = _count(
+STUDENTS = tally_column(
     "students",
     "With any grade or none. A co-taught section counts once in a row",
     Phrase("Students", "学生人数"),
     Phrase("{value} student{s}", "{value} 名学生"),
 )
-GRADED = _count(
+GRADED = tally_column(
     "graded",
     "Students with a letter grade",
     Phrase("Letter grades", "字母成绩人数"),
@@ -92,7 +86,7 @@ GPA = replace(
     ),
     missing=Phrase("no official GPA on file", "没有官方绩点记录"),
 )
-SECTIONS = _count(
+SECTIONS = tally_column(
     "sections",
     "Sections of 10 students or more",
     Phrase("Sections", "班级数"),
@@ -165,7 +159,7 @@ LIKELY = Schema(
             measure="chance",
             unit="share",
         ),
-        _count(
+        tally_column(
             "ran",
             "Of those terms, the ones in which it ran",
             Phrase("Years it ran then", "该季开课年数"),
@@ -174,7 +168,7 @@ LIKELY = Schema(
                 "有记录的 {years} 年中，有 {value} 年在这个季节开课",
             ),
         ),
-        _count(
+        tally_column(
             "years",
             "Earlier terms on file at the same time of year",
             Phrase("Years on file", "有记录的年数"),
@@ -238,7 +232,7 @@ EXPECTED = Schema(
                 ),
             },
         ),
-        _count(
+        tally_column(
             "past_graded",
             "Letter grades that this instructor has given in this course",
             Phrase("Their letter grades", "该教师给出的字母成绩"),

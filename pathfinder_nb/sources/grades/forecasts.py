@@ -18,7 +18,7 @@ from ...core.terms import Term, term_of
 # The GPA of a coming class, as a sum of effects that are each pulled towards zero.
 #
 # An instructor with one small class is thus placed near the course's mean, and a new course near
-# its subject's. docs/benchmarks.md says how the constants were chosen and how well they do.
+# its subject's. The constants were chosen on UC Davis's Fall 2023 to Spring 2024.
 
 Floats = npt.NDArray[np.float64]
 Effect = tuple[str, ...]
@@ -45,6 +45,7 @@ _ROUNDS = 25
 # GPAs crowd against 4.0, so effects add up better on a scale that is stretched there.
 _STRETCH, _MIDDLE = 0.34, 3.3
 # The interval reaches this many spreads each way. Classes vary less as they near the top.
+# Set to cover 95% of classes from Fall 2023 to Fall 2024, so no term is held out for coverage.
 _REACH, _NARROWING = 1.6, 0.3
 _USUAL_CLASS = 45
 

@@ -318,8 +318,6 @@ def _expected(book: Book, pairs: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([frame[["course", "instructor"]], pairs[theirs], frame[ours]], axis=1)
 
 
-# `pf.Grades`.
-
 Place = str | os.PathLike[str]
 
 

@@ -2,7 +2,7 @@ import * as echarts from "echarts";
 import type { Language } from "../labels";
 import { echartsTheme, type Palette } from "../theme";
 
-/** See views/charts/_drawing.py. */
+/** See views/drawing.py. */
 export interface Drawing {
   title: string;
   caption: string;
