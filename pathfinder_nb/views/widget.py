@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import uuid
+from collections.abc import Iterable
 from importlib.resources import files
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
@@ -41,6 +43,11 @@ class _Envelope(BaseModel):
 
 def built_script(name: BundleName | Literal["loader"]) -> str:
     return files(__package__).joinpath(f"static/{name}.js").read_text("utf-8")
+
+
+def plain_json(value: dict[str, Any]) -> dict[str, Any]:
+    """marimo would send a subclass of `str`, such as a `Public` notice, as an empty object."""
+    return dict(json.loads(json.dumps(value)))
 
 
 class _Bundle(anywidget.AnyWidget):
@@ -87,6 +94,11 @@ class BundledWidget(anywidget.AnyWidget):
         if self._is_wanted:
             super().open()
 
+    def get_state(
+        self, key: str | Iterable[str] | None = None, drop_defaults: bool = False
+    ) -> dict[str, Any]:
+        return plain_json(super().get_state(key, drop_defaults))
+
     @property
     def model_id(self) -> str:
         if self.comm is None:
@@ -129,7 +141,7 @@ class BundledWidget(anywidget.AnyWidget):
                 reply["error"] = say(f"That failed: {error!r}", f"操作失败：{error!r}")
                 raise
             finally:
-                self.send(reply)
+                self.send(plain_json(reply))
 
     def _ipython_display_(self) -> None:
         # Two outputs: without its kernel, a widget's output shows an error, not its own HTML.

@@ -19,7 +19,7 @@ from ..consultation.state import State
 from ..core.shell import Cell
 from .markdown import markdown_html
 from .static_workbench import static_board
-from .widget import BundledWidget, bundle_id
+from .widget import BundledWidget, bundle_id, plain_json
 from .workbench_messages import REQUESTS, AnyRequest, Item, Part, Visual
 from .workbench_parts import REPLACED_BY_A_QUESTION, overview, recipes, report_error
 
@@ -44,7 +44,7 @@ class Store(anywidget.AnyWidget):
         self._next_draft_at = 0.0
         self._made_from: dict[str, tuple[object, ...]] = {}
         self._attribute_of: dict[str, str] = {}
-        self._attributes: dict[str, Part | None] = {}
+        self._attributes: dict[str, dict[str, Any] | None] = {}
         self._unsent: list[str] = []
         self._changed_turns: set[int] = set()
         super().__init__()
@@ -121,7 +121,7 @@ class Store(anywidget.AnyWidget):
 
     def _queue(self, key: str, part: Part | None) -> None:
         name = self._attribute_of.setdefault(key, f"p{len(self._attributes)}")
-        self._attributes[name] = part
+        self._attributes[name] = part and plain_json(dict(part))
         self._unsent.append(name)
 
     def _note_turns(self, *parts: Part | None) -> None:

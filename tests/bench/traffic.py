@@ -7,7 +7,7 @@ from jupyter_client.manager import run_kernel
 
 SET_UP = """
 import warnings, pandas as pd, pathfinder_nb as pf, anywidget
-from pathfinder_nb.views._widget import built_script
+from pathfinder_nb.views.widget import built_script
 from tests.support.scripted_model import ChatServer, call, finish
 from tests.support.servers import serving
 warnings.simplefilter("ignore")

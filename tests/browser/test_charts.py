@@ -17,7 +17,7 @@ def test_every_chart_draws_and_downloads(lab):
     )
     for cell in range(1, len(KINDS) + 3):
         expect(lab.output(cell).locator(".pf-chart svg text").first).to_be_visible()
-        expect(lab.output(cell).locator("figcaption")).to_contain_text("Source:")
+        expect(lab.output(cell).locator(".pf-chart figcaption")).to_contain_text("Source:")
         lab.screenshot(f"chart-{cell}", lab.output(cell).locator(".pf-chart"))
     chart = lab.output(2)
     chart.locator("summary").click()

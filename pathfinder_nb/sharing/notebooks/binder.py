@@ -38,7 +38,7 @@ _SECONDS_FOR_A_CELL = 600
 _USE_SNAPSHOT = f"%load_ext pathfinder_nb\n%pathfinder snapshot {SNAPSHOT}"
 _PREPARE = """\
 from pathlib import Path as _Path
-from pathfinder_nb.sharing._snapshots import authors_tapes as _tapes, read_tape as _read
+from pathfinder_nb.sharing.snapshots import authors_tapes as _tapes, read_tape as _read
 _tapes.update({{_Path(each).name: _read(_Path(each)) for each in {paths!r}}})"""
 
 
