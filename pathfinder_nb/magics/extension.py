@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import gc
 import re
 import sys
 from collections.abc import Awaitable, Iterator
@@ -158,7 +159,8 @@ class Pathfinder(Magics):
     @line_magic
     def coursescope(self, line: str, local_ns: dict[str, object] | None = None) -> object:
         """Query reviews, the catalog and change-of-major rules. See `%coursescope --help`."""
-        from .source_commands import COURSESCOPE
+        with _importing():
+            from .source_commands import COURSESCOPE
 
         with _one_line_errors():
             return COURSESCOPE.run(self._context(local_ns), line)
@@ -168,7 +170,8 @@ class Pathfinder(Magics):
     @line_magic
     def cc98(self, line: str, local_ns: dict[str, object] | None = None) -> object:
         """Search and read the CC98 forum. See `%cc98 --help`."""
-        from .forum_commands import FORUM
+        with _importing():
+            from .forum_commands import FORUM
 
         with _one_line_errors():
             return FORUM.run(self._context(local_ns), line)
@@ -178,7 +181,8 @@ class Pathfinder(Magics):
     @line_cell_magic
     def consult(self, line: str, cell: str = "", local_ns: dict[str, object] | None = None) -> None:
         """Ask a question, on this line or in the cell. It reaches the model exactly as typed."""
-        from .consult_commands import consult
+        with _importing():
+            from .consult_commands import consult
 
         with _one_line_errors():
             consult(self._context(local_ns), line, cell)
@@ -190,10 +194,23 @@ class Pathfinder(Magics):
         self, line: str, cell: str = "", local_ns: dict[str, object] | None = None
     ) -> object:
         """The demo campus, charts, consultations and status. See `%pathfinder --help`."""
-        from .commands import run_command
+        with _importing():
+            from .commands import run_command
 
         with _one_line_errors():
             return run_command(self._context(local_ns), f"{line}\n{cell}" if cell else line)
+
+
+@contextlib.contextmanager
+def _importing() -> Iterator[None]:
+    """An import leaves little garbage, and looking for it would slow a first query."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 @contextlib.contextmanager

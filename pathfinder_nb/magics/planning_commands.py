@@ -14,8 +14,6 @@ from ..core.language import say
 from ..core.messages import listed
 from ..core.privacy import Personal
 from ..core.services import default_service
-from ..evidence.meanings import columns_of
-from ..requirements.checklists import NO_VERDICT, checklist
 from ..sources.coursescope.service import CourseScope
 from ..student.record import Record
 from .binder import Context, Flag, PersonalFlag, Word, names_in, phrase, show_note, variable
@@ -185,6 +183,9 @@ def _checklist(
 ) -> pd.DataFrame:
     """checklist MAJOR [--degree AB|BS] [--done C=GRADE]
     Check a change-of-major rule, clause by clause, against your record."""
+    from ..evidence.meanings import columns_of
+    from ..requirements.checklists import NO_VERDICT, checklist
+
     rule = one_rule(context, phrase([first, *rest]), phrase(degree or []))
     typed: Any = names_in(done) if done else None
     record = Record(context.session.consultation().record).updated(typed)

@@ -45,7 +45,7 @@ def use_every_view(page):
     workbench = page.locator(".pf-workbench")
     expect(workbench).to_have_css("display", "grid")
     expect(workbench.locator(".pf-chart:visible svg text").first).to_be_visible()
-    expect(workbench.locator(".pf-exchange .pf-notice").last).to_contain_text("without a model")
+    expect(workbench.locator(".pf-exchange .pf-notice").last).to_contain_text("grade files")
     workbench.locator(".pf-answer .pf-figure", has_text="4.75").first.click()
     expect(workbench.locator(".pf-cited")).to_have_text("4.75")
     box = workbench.get_by_role("textbox")
