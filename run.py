@@ -2,7 +2,7 @@
 
 python run.py lab [JupyterLab options]    open the tour
 python run.py test [pytest options]       run the tests
-python run.py quick [pytest options]      run those that need no browser, kernel or model
+python run.py quick [pytest options]      run the fast ones, with no browser, kernel or model
 python run.py lint                        run the linters and type checkers
 """
 
@@ -21,7 +21,7 @@ PYTEST = ["python", "-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", "
 COMMANDS = {
     "lab": ["pathfinder-nb", "lab"],
     "test": PYTEST,
-    "quick": [*PYTEST, "-m", "not (browser or kernel or model)"],
+    "quick": [*PYTEST, "--quick", "-m", "not slow"],
 }
 EXTRAS = {
     "lab": ["test"],

@@ -1,7 +1,5 @@
-import functools
 import gc
 import importlib
-import inspect
 import os
 import signal
 import tempfile
@@ -20,20 +18,28 @@ from tests.support.servers import serving
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=100, database=None
 )
-settings.load_profile("seeded")
+settings.register_profile("quick", settings.get_profile("seeded"), max_examples=20)
 
 _ROOT = Path(__file__).parents[1]
 _REFUSED = pytest.StashKey[Path]()
-_KERNEL_LIBRARIES = ("nbclient", "jupyter_client")
+_FOLDER_MARKS = {
+    _ROOT / "tests/browser": "browser",
+    _ROOT / "tests/kernel": "kernel",
+    _ROOT / "tests/local_model": "model",
+}
 
 
 def pytest_addoption(parser):
+    parser.addoption(
+        "--quick", action="store_true", help="leave out browsers, kernels and models; try less"
+    )
     parser.addoption(
         "--no-skips", action="store_true", help="fail a test that skips, unless it needs a model"
     )
 
 
 def pytest_configure(config):
+    settings.load_profile("quick" if config.getoption("--quick") else "seeded")
     # A shell starts background jobs with SIGINT ignored, and the interrupt tests would hang.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # Each xdist worker comes through here, and so has a folder of its own.
@@ -55,21 +61,16 @@ def pytest_configure(config):
     importlib.import_module("tests.support.network_guard.sitecustomize")
 
 
+def pytest_ignore_collect(collection_path, config):
+    # Before they are imported, which alone takes seconds.
+    return (config.getoption("--quick") and collection_path in _FOLDER_MARKS) or None
+
+
 def pytest_itemcollected(item):
-    """Marks what a test needs beyond Python, which `run.py quick` leaves out."""
-    folders = item.path.relative_to(Path(__file__).parent).parts[:-1]
-    if "browser" in folders or "browser" in item.fixturenames:
-        item.add_marker("browser")
-    if "local_model" in folders:
-        item.add_marker("model")
-    if _imports_a_kernel_library(item.module):
-        item.add_marker("kernel")
-
-
-@functools.cache
-def _imports_a_kernel_library(module):
-    origins = (inspect.getmodule(value) for value in vars(module).values())
-    return any(origin and origin.__name__.startswith(_KERNEL_LIBRARIES) for origin in origins)
+    if mark := _FOLDER_MARKS.get(item.path.parent):
+        item.add_marker(mark)
+    if "real_origin" in item.fixturenames:
+        item.add_marker("slow")
 
 
 def pytest_collection_finish():

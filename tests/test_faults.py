@@ -7,6 +7,8 @@ import pytest
 import pathfinder_nb as pf
 from tests.support.soak import faulty_campus
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_slice_of_the_seeded_consultations(tmp_path):
     with faulty_campus(tmp_path) as soak:

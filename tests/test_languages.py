@@ -67,6 +67,7 @@ def pairs():
         yield from (("Phrase", *pair) for pair in json.loads(path.read_text("utf-8")).values())
 
 
+@pytest.mark.slow
 def test_no_error_warning_or_note_is_in_english_alone():
     found = [
         f"{path.relative_to(PACKAGE)}:{node.lineno}: {literal(node)[:60]}"
@@ -84,6 +85,7 @@ def test_a_message_in_english_alone_is_noticed(source):
     assert len(bare_messages(source)) == 1
 
 
+@pytest.mark.slow
 def test_each_pair_has_chinese_and_the_same_values():
     found = list(pairs())
     assert len(found) > 300

@@ -21,6 +21,7 @@ def test_the_suite_refuses_connections_beyond_loopback(refused_connections):
     refused_connections.write_text("")
 
 
+@pytest.mark.slow
 def test_the_column_reference_is_current():
     generated = subprocess.check_output([sys.executable, "-Xutf8", ROOT / "scripts/column_docs.py"])
     assert (ROOT / "docs/columns.md").read_bytes().splitlines() == generated.splitlines()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pathfinder_nb.requirements.checklists import checklist
 
-RULES = Path(__file__).parents[1] / "analysis" / "major_rules.txt"
+RULES = Path(__file__).parents[1] / "requirements" / "major_rules.txt"
 
 
 def cases():

@@ -7,7 +7,7 @@ import pathfinder_nb as pf
 from pathfinder_nb.requirements.tree import Condition, leaves
 from tests.support.real_campus import records
 
-CASES = Path(__file__).parents[1] / "analysis" / "prerequisite_cases.txt"
+CASES = Path(__file__).parents[1] / "requirements" / "prerequisite_cases.txt"
 CODE = re.compile(r"[A-Z]{3} \d{3}")
 
 

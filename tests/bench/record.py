@@ -6,7 +6,7 @@ from pathlib import Path
 from pathfinder_nb.student.record import Record
 from tests.support.real_campus import records
 
-WAYS = Path(__file__).parents[1] / "analysis" / "record_ways.txt"
+WAYS = Path(__file__).parents[1] / "student" / "record_ways.txt"
 
 
 def ways():

@@ -8,8 +8,8 @@ from collections import Counter
 from pathlib import Path
 
 import pathfinder_nb as pf
+from tests.kernel.planted_notebooks import try_notebook
 from tests.sharing.planted_consultations import COURSES, demo_sources, try_consultation
-from tests.sharing.planted_notebooks import try_notebook
 
 
 def over_seeds(attempt, first, last):

@@ -7,8 +7,8 @@ import statistics
 import time
 
 from pathfinder_nb.glossary.matching import Matcher, Term
+from tests.glossary.flat_regex import flat_regex
 from tests.support.real_campus import SHARED_DATA
-from tests.terminology.flat_regex import flat_regex
 
 
 def mixed_text(chance):

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import pathfinder_nb as pf
+from pathfinder_nb.core.language import Public
 from tests.support.scripted_model import ScriptedModel, call, consult, finish
 
 SAMPLES = Path(__file__).with_name("saved")
@@ -58,6 +59,26 @@ def test_a_file_of_the_first_release_goes_on_and_is_saved_over_in_the_present_fo
     assert pf.Consultation.load(path).turns == loaded.turns
 
 
+def public_notices(consultation):
+    ended = [each for each in consultation._engine.log.events if each.kind == "ended"]
+    return [notice for each in ended for notice in each.notices if isinstance(notice, Public)]
+
+
+def test_a_saved_notice_keeps_whether_it_is_public(demo, tmp_path):
+    consultation = pf.Consultation(coursescope=demo)
+    consultation.brief("CODE 30", completed="CODE 15=B")
+    consultation.save(tmp_path / "c.json")
+    loaded = pf.Consultation.load(tmp_path / "c.json")
+    assert public_notices(loaded) == public_notices(consultation) != []
+
+
+def test_a_report_of_an_older_file_keeps_its_caveats_and_hides_its_record(tmp_path):
+    loaded = pf.Consultation.load(Path(__file__).with_name("brief-version-2.json"))
+    assert "Made from the data alone, without a model." in public_notices(loaded)
+    loaded.export(report := tmp_path / "report.md")
+    assert "no reviews from before" in report.read_text() and "D+" not in report.read_text()
+
+
 def test_the_record_is_replaced_cleared_and_saved(demo, tmp_path):
     consultation = pf.Consultation(coursescope=demo, record={"CALC 10A": "B"})
     engine = consultation._engine
@@ -70,6 +91,7 @@ def test_the_record_is_replaced_cleared_and_saved(demo, tmp_path):
     assert consultation.record is None
 
 
+@pytest.mark.slow
 def test_a_fork_at_any_step_is_consistent_and_independent(rich):
     before = rich.board
     for step in rich.history.index:

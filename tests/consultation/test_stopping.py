@@ -69,6 +69,7 @@ def short_limit(monkeypatch):
     monkeypatch.setenv("PATHFINDER_TURN_TIMEOUT", "1.5")
 
 
+@pytest.mark.slow
 def test_at_the_time_limit_an_answer_under_repair_is_shown_with_its_faults(demo, short_limit):
     class SlowToRepair(ScriptedModel):
         async def _respond(self, messages, info):
@@ -80,6 +81,7 @@ def test_at_the_time_limit_an_answer_under_repair_is_shown_with_its_faults(demo,
     assert turn.status == "answered" and "Unverified" in turn.text and "time limit" in turn.text
 
 
+@pytest.mark.slow
 def test_the_time_limit_holds_for_a_model_that_blocks_a_thread(demo, short_limit):
     released, returned = threading.Event(), threading.Event()
 

@@ -236,6 +236,7 @@ def test_a_review_cannot_reach_beyond_the_tools():
     assert not any("catalog" in request.url.path for request in scope.sent)
 
 
+@pytest.mark.slow
 def test_a_long_consultation_stays_in_context_and_keeps_its_evidence(demo, monkeypatch):
     monkeypatch.setenv("PATHFINDER_CONTEXT_TOKENS", "8192")
     consultation, model, _ = consult(demo, [CATALOG], finish(ANSWER))

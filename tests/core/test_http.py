@@ -21,6 +21,7 @@ async def endless(chunk, pause):
         await asyncio.sleep(pause)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("reply", "error", "cause"),
     [

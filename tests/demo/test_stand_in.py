@@ -112,6 +112,7 @@ def test_the_invented_campus_cannot_pass_for_davis():
     assert not subjects(invented_campus()) & subjects(real_campus())
 
 
+@pytest.mark.slow
 def test_demo_serve_puts_both_services_on_loopback():
     command = [Path(sys.executable).with_name("pathfinder-nb"), "demo", "serve", "--port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:

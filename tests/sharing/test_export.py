@@ -11,6 +11,8 @@ import pathfinder_nb as pf
 from tests.support.campuses import caveats_allowed
 from tests.support.scripted_model import ScriptedModel, call, finish
 
+pytestmark = pytest.mark.slow  # a report starts a process to draw its charts
+
 KEY = "sk-" + "a1" * 12
 PERSONAL = ["failed chemistry", "depression", "relapse", "2.31", "B+"]
 POSTS = ["个人陈述", "从大三下到夏令营", "示例白鹭"]

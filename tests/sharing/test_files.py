@@ -66,6 +66,7 @@ def test_the_next_save_clears_what_a_killed_one_left(asked, tmp_path):
     assert names_in(tmp_path) == ["a.json"]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
 def test_under_an_address_space_cap_a_chart_costs_only_its_picture(tmp_path):
     code = (

@@ -7,7 +7,6 @@ import pytest
 
 from tests.sharing.markers import Markers, everything_in
 from tests.sharing.planted_consultations import demo_sources, try_consultation
-from tests.sharing.planted_notebooks import PERSONAL, try_notebook
 
 
 def test_the_search_finds_a_marker_in_an_image_and_in_an_address():
@@ -19,14 +18,8 @@ def test_the_search_finds_a_marker_in_an_image_and_in_an_address():
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", (0, 3, 154))
 def test_no_marker_reaches_a_report_and_every_public_line_does(seed, tmp_path):
     counts, faults = try_consultation(seed, demo_sources(), tmp_path)
-    assert (faults, counts["markers_held"] > 0) == ([], True)
-
-
-@pytest.mark.kernel
-@pytest.mark.parametrize("part", range(2))
-def test_no_marker_reaches_a_shared_folder_and_its_notebook_runs(part, tmp_path):
-    counts, faults = try_notebook(part, tmp_path, PERSONAL[part::2])
     assert (faults, counts["markers_held"] > 0) == ([], True)

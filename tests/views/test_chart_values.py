@@ -78,6 +78,7 @@ def picture_of(chart):
     return base64.b64decode(re.search('base64,([^"]+)', chart._static_form()[0])[1]).decode()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "by"), list(enumerate(EVERY_BY)), ids=str)
 def test_each_chart_holds_what_pandas_gives_under_each_groups_name(seed, by):
     reviews = made_reviews(seed)

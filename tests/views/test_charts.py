@@ -32,6 +32,7 @@ def frames(demo):
         }
 
 
+@pytest.mark.slow
 def test_each_kind_of_frame_gets_its_chart_with_a_source_a_date_and_a_still(frames):
     for title, frame in frames.items():
         html, text = pf.charts.auto(frame)._static_form()
@@ -49,6 +50,7 @@ def test_the_comparison_draws_the_estimates_and_intervals_of_the_statistics(fram
     assert option["yAxis"][0]["data"][0] == "Odalys Fernwhisk (n = 20)"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", pf.charts.__all__)
 def test_any_chart_of_any_frame_is_drawn_or_refused_with_a_reason(name, frames):
     grades, drawn = pf.Grades(demo=True), 0

@@ -44,6 +44,7 @@ def test_a_saved_plan_is_still_drawn_with_its_empty_terms(plan):
     assert all(words in html for words in ("2030年春季", "0 学分", "A note.", "pf-holds-personal"))
 
 
+@pytest.mark.slow
 def test_the_board_changes_the_plan_and_undoes_it(plan):
     board = plan.board
     assert board.plan["best_professor"].notna().any() and plan["best_professor"].isna().all()

@@ -94,6 +94,7 @@ def test_the_demo_catalog_is_the_demo_campus(catalog):
     assert pf.join.differences(catalog.search(), catalog, coursescope).empty
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not SHARED_DATA.exists(), reason="needs ../shared/data")
 @pytest.mark.parametrize(
     ("name", "courses"), [("", 10_120), ("_2023_raw", 10_012), ("_2026_partial", 4_574)]

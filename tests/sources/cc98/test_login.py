@@ -76,6 +76,7 @@ def test_callers_share_one_refresh(played, forum, rotates):
         assert played.paths().count("/connect/token") == refreshes
 
 
+@pytest.mark.slow
 def test_two_kernels_share_one_refresh(played, forum):
     played.switches.rotates_refresh_tokens = True
     played.forum.oauth.expiry_of.clear()
@@ -122,6 +123,7 @@ SESSIONS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("session", SESSIONS.values(), ids=SESSIONS)
 def test_an_imported_session_works_without_a_client_until_it_expires(

@@ -60,6 +60,7 @@ def test_a_thread_keeps_each_voice_apart(forum):
     assert "192.0.2.1" not in f"{pf.info(posts).raw}{posts.to_csv()}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("deleted_as", ["null", "empty", "leftover", "gap"])
 def test_no_floor_is_lost_or_repeated_round_a_deleted_one(played, forum, deleted_as):
     played.switches.deleted_as, played.switches.largest_post_page = deleted_as, 10
@@ -70,6 +71,7 @@ def test_no_floor_is_lost_or_repeated_round_a_deleted_one(played, forum, deleted
     assert forum.read(LONG_THREAD, floor=500).empty
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["text", "raw"])
 def test_long_posts_continue_exactly(played, forum, form):
     sources = ["[quote]" + "引😀" * 300 + "[/quote]" + "[b]😀字[/b] " * 400, "短" * 500, "尾"]

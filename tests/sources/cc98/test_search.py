@@ -54,6 +54,7 @@ def test_a_hit_is_dated_by_its_posting():
     assert old.created_at == pd.Timestamp("2019-09-09T20:15:00.11+08:00") < old.last_reply_at
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("depth", "calls"), [("quick", 10), ("balanced", 20), ("DEEP", 32)])
 def test_requests_are_spaced_and_budgeted(played, forum, depth, calls):
     played.holds(*(f"{word}{n}" for n in range(70) for word in ("数据结构", "历年卷", "结构")))
@@ -65,6 +66,7 @@ def test_requests_are_spaced_and_budgeted(played, forum, depth, calls):
     assert {method for _, method, _ in played.seen} == {"GET"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keyword", ["C++ & C#", "Ｃ＋＋", "c++", "问：50%"])
 def test_a_keyword_is_encoded_once_and_folded(played, forum, keyword):
     played.holds("C++ & C# 问：50%", "C 语言")
@@ -112,6 +114,7 @@ def test_the_recorded_board_list_is_read_without_a_token(played):
     assert len(played.client().boards()) == 266
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "given",
     [
@@ -149,6 +152,7 @@ def test_a_snapshot_ends_with_its_login(forum):
         forum.results(pf.info(found).search_id)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("played_as", ["401", "empty 401", "403", "404"])
 def test_a_restricted_topic_ends_neither_the_search_nor_the_login(played, forum, played_as):
     played.holds("保研一", "保研二")
@@ -190,6 +194,7 @@ def test_a_forum_that_refuses_everything_is_left_alone(played, forum, status, mo
     assert len(played.seen) == most_requests
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "fault",
     [
@@ -209,6 +214,7 @@ def test_a_fault_is_never_no_results_and_keeps_what_was_found(played, forum, fau
         forum.search("保研经验")
 
 
+@pytest.mark.slow
 def test_an_interrupt_returns_what_was_found(played, forum, capsys):
     played.clock = Clock()
 

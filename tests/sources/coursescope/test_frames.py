@@ -100,6 +100,7 @@ def test_queries_work_from_threads_and_inside_a_running_loop(demo):
     assert [frame.result().course[0] for frame in frames] == ["CALC5"] * 3
 
 
+@pytest.mark.slow
 def test_every_real_review_comes_back_with_its_rating_and_label(real):
     rows = records("reviews/ucsc_reviews")
     frame = real.reviews({int(row["instructor_id"]) for row in rows}, limit=None)

@@ -10,7 +10,7 @@ from nbclient import NotebookClient
 from tests.support.scripted_model import ChatServer, call, finish
 from tests.support.servers import serving
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
 EXAMPLE = re.compile(r"^```i?python\n(.*?)^```", re.DOTALL | re.MULTILINE)
 PAGES = sorted([*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")])

@@ -30,6 +30,7 @@ def memo_of(scope, subject="xyz", **options):
     return pf.Consultation(coursescope=scope).brief(subject=subject, **options)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_a_memo_with_every_file_is_checked_and_exports_whole(demo, tmp_path, language):
     files = {"grades": pf.Grades(demo=True), "catalog": pf.Catalog(demo=True)}
@@ -54,6 +55,7 @@ def test_a_memo_reports_the_real_change_the_theme_and_the_bottleneck():
     assert "No grade files are loaded" in sections["What this does not show"]
 
 
+@pytest.mark.slow
 def test_a_large_subject_stays_within_the_budget_and_names_what_was_left():
     catalog = [CatalogCourse(f"XYZ{number}", "Part", "4 units") for number in range(1, 34)]
     reviews = [review(5 * n + who, f"XYZ{n}") for n in range(1, 34) for who in range(5)]

@@ -164,6 +164,7 @@ def test_a_checklist_leaves_as_little_as_a_full_search(rule, taken):
         assert len(set(rows.remaining.sum())) == fewest
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(RULES)
 def test_a_plan_spends_each_course_once(tmp_path_factory, rule):

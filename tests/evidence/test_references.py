@@ -158,6 +158,7 @@ def test_verify_understands_references_and_expands_none(evidence):
     assert not pf.verify("Brumevallon is {e1.1.course_rating}.", evidence).ok
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_whatever_code_writes_passes_when_it_is_copied_out(checker, evidence, language):
     for id_, frame in list(evidence.items())[:-1]:

@@ -51,6 +51,7 @@ def test_a_record_that_cannot_be_read_is_refused(completed):
         check("ECS 020", completed)
 
 
+@pytest.mark.slow
 def test_the_real_catalog_parses_and_no_labelled_case_is_falsely_met():
     clean, total = clean_parses()
     assert clean >= 0.985 * total

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import pathfinder_nb as pf
 from pathfinder_nb.glossary.matching import Matcher, Term
-from tests.terminology.flat_regex import flat_regex
+from tests.glossary.flat_regex import flat_regex
 
 OFFICE = Path(__file__).with_name("office.csv")
 

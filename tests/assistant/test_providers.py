@@ -11,6 +11,8 @@ from tests.support.providers import anthropic_stream, gemini_stream, responses_s
 from tests.support.scripted_model import ChatServer, answering, call, finish
 from tests.support.servers import serving
 
+pytestmark = pytest.mark.slow
+
 QUESTION = "How many units is CALC 10C?"
 CATALOG = call("catalog", course="CALC 10C")
 ANSWER = "CALC 10C has 4 units [e1.1]."

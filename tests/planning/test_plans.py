@@ -230,6 +230,7 @@ def test_a_checklist_is_planned_by_its_soonest_alternative(plan):
     assert list(made.what_if(fail="ABC 1")["course"]) == ["ABC1", "XYZ2"]
 
 
+@pytest.mark.slow
 def test_the_real_computer_science_rule(real):
     (rule,) = [row for row in records("majors/ucd_change_of_major") if row["major_code"] == "ECSI"]
     record = dict.fromkeys(["MAT 21A", "MAT 21B", "ECS 32A", "ECS 32B"], "A") | {"ECS 20": "P"}

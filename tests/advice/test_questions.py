@@ -30,6 +30,7 @@ def awkward():
     )
 
 
+@pytest.mark.slow
 def test_a_sample_of_the_questions_is_read_rightly(demo):
     for case in list(reader.cases("built_on"))[:81:4]:
         assert reader.outcome(*case, demo)[0] in ("useful", "declined"), case
@@ -81,6 +82,7 @@ def test_names_are_resolved_on_the_real_catalog(real, question, courses, majors)
     assert (turn.status, turn.reading.courses, turn.reading.majors) == ("answered", courses, majors)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("question", "completed"),
     [
@@ -162,6 +164,7 @@ def test_reading_is_cheap_and_sends_nothing_of_the_student():
     assert all(word not in sent for word in ("mole", "therap", "grandm"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_the_starters_are_answered_and_the_reading_is_saved(demo, tmp_path, language):
     consultation = pf.Consultation(coursescope=demo)

@@ -13,6 +13,8 @@ from pathfinder_nb.consultation.log import Screen
 from tests.support.scripted_model import ChatServer, answering, call
 from tests.support.servers import serving
 
+pytestmark = pytest.mark.slow
+
 CATALOG = call("catalog", course="CALC 10C")
 AS_JSON = '{"name": "catalog", "arguments": {"course": "CALC 10C"}}'
 REFERRING, ANSWER = "CALC 10C has {e1.1.units}.", "CALC 10C has 4 units [e1.1]."

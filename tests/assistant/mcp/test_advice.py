@@ -93,6 +93,7 @@ def test_an_answer_that_would_be_huge_is_refused(tools):
     assert tools.error("verify", text="{e1.1}\n\n" * 600)["code"] == "RESPONSE_TOO_LARGE"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("limit", "value"), [("MOST_RESULTS", 3), ("MOST_BYTES", 12_000)])
 def test_old_evidence_is_let_go_and_its_number_never_reused(tools, monkeypatch, limit, value):
     monkeypatch.setattr(mcp_tools, limit, value)

@@ -6,7 +6,12 @@ import httpx
 import pytest
 
 import pathfinder_nb as pf
+from pathfinder_nb.advice.briefs import write_brief
+from pathfinder_nb.advice.request import BriefRequest
+from pathfinder_nb.core.loop import run
 from pathfinder_nb.demo.apps import coursescope_app
+from pathfinder_nb.evidence.lookups import Connections, Research
+from pathfinder_nb.evidence.store import Store
 from tests.support.campuses import client_for, review, scope_of
 from tests.support.real_campus import records
 from tests.support.scripted_model import call, consult, finish
@@ -57,6 +62,7 @@ def failures(consultation, turn):
     return [str(check) for check in checks if not check.ok]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["en", "zh"])
 @pytest.mark.parametrize("request_", REQUESTS)
 def test_a_brief_fills_the_board_with_figures_that_verify(demo, request_, language):
@@ -70,6 +76,7 @@ def test_a_brief_fills_the_board_with_figures_that_verify(demo, request_, langua
         assert consultation.brief(**follow_up.brief).status == "answered"
 
 
+@pytest.mark.slow
 def test_briefs_on_real_courses_and_professors_verify(real):
     chance = random.Random(6)
     courses = chance.sample([row["course_id"] for row in records("catalog/ucd_courses")], 40)
@@ -93,6 +100,7 @@ def typed_figures(consultation, turn):
     return [figure.text for figure in (*turn.figures, *concluded) if not figure.has_tick]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", REQUESTS[::2] + PLANS + QUESTIONS, ids=str)
 def test_code_writes_every_figure_in_plain_chinese(demo, monkeypatch, case):
     monkeypatch.setenv("PATHFINDER_LANGUAGE", "zh")
@@ -150,6 +158,7 @@ def test_official_grades_stand_beside_ratings_and_say_which_is_which(demo):
     assert "| Official GPA |" in turn.answer and "not good teaching" in turn.answer
 
 
+@pytest.mark.slow
 def test_a_search_counts_and_orders_every_match(demo):
     catalog, grades = pf.Catalog(demo=True), pf.Grades(demo=True)
     matches = catalog.search().dropna(subset="general_education").course
@@ -197,6 +206,7 @@ def failing_at(number):
 ABSENCE = re.compile("Nothing was found|has no|have no|find no|shows no pre|No course|No plan")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", [*REQUESTS[1::2], REQUESTS[2], *PLANS, *QUESTIONS], ids=str)
 def test_each_request_fails_in_turn_and_the_answer_says_so(case):
     scope, addresses = failing_at(None)
@@ -296,3 +306,19 @@ def test_a_model_that_goes_in_circles_is_asked_once_without_tools(demo):
     _, model, turn = consult(demo, *[again] * 4, ["It has 4 units [e1.1]."])
     assert turn.status == "answered" and turn.figures[0].ok
     assert model.info.function_tools == [] and "4 units" in model.remarks()[-1]
+
+
+def test_a_brief_needs_only_a_request_and_a_store(demo):
+    store = Store()
+    research = Research(store, Connections((demo,)).sources())
+    brief = run(write_brief(BriefRequest(course=["CALC10C"]), research, stands_alone=True))
+    assert "4 units" in brief.answer.text and not brief.has_failures
+    assert pf.verify(brief.answer.text, store.frames).ok
+
+
+@pytest.mark.parametrize("course", ["CALC 10A", "CODE 10", "CODE 30", "MOLE 2A"])
+def test_a_brief_and_a_plan_name_the_same_professor(demo, course):
+    grades = pf.Grades(demo=True)
+    plan = pf.planning.plan(course, None, pf.Catalog(demo=True), grades, reviews=demo)
+    turn = pf.Consultation(coursescope=demo, grades=grades).brief(course, focus="professors")
+    assert plan["best_professor"].iloc[-1] in turn.answer.splitlines()[0]

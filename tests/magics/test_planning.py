@@ -7,6 +7,7 @@ def run(shell, line):
     return shell.run_line_magic("pathfinder", line)
 
 
+@pytest.mark.slow
 def test_the_flags_give_the_plan_that_python_gives(shell, tmp_path):
     made = run(
         shell,
@@ -31,6 +32,7 @@ def test_the_flags_give_the_plan_that_python_gives(shell, tmp_path):
     assert (tmp_path / "plan.xlsx").exists()
 
 
+@pytest.mark.slow
 def test_the_record_is_the_consultations_unless_one_is_given(shell):
     shell.user_ns["mine"] = pf.Record({"CODE 15": "A", "CODE 20": "A"})
     assert len(run(shell, "plan CODE 30")) > 1

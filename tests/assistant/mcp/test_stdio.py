@@ -7,12 +7,15 @@ import sys
 import threading
 from contextlib import asynccontextmanager
 
+import pytest
 from mcp import Client, StdioServerParameters, stdio_client
 
 from pathfinder_nb.demo.apps import coursescope_app
 from tests.support.campuses import campus, review
 from tests.support.forums import ADVICE_THREAD
 from tests.support.servers import serving
+
+pytestmark = pytest.mark.slow
 
 COMMAND = "from pathfinder_nb.magics.command_line import main; main()"
 FORUM_TOOLS = {"status", "find_boards", "search", "search_results", "read_topic"}

@@ -1,6 +1,7 @@
 import inspect
 import re
 import zipfile
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -16,6 +17,7 @@ from pathfinder_nb.magics.commands import COMMANDS
 from pathfinder_nb.magics.personal_parameters import personal_surface
 from pathfinder_nb.sharing.notebooks.cleaning import safe_copy
 from pathfinder_nb.sharing.omissions import Omissions
+from tests.kernel.planted_notebooks import PERSONAL, try_notebook
 from tests.support.servers import serving
 
 CELLS = [
@@ -220,3 +222,16 @@ def test_the_first_releases_workbench_counts_as_personal(tmp_path):
     assert "MOLE" not in str(
         safe_copy(path, personal_surface(), Omissions(tmp_path, 0, 0)).notebook
     )
+
+
+@pytest.mark.parametrize("part", range(2))
+def test_no_marker_reaches_a_shared_folder_and_its_notebook_runs(part, tmp_path):
+    counts, faults = try_notebook(part, tmp_path, PERSONAL[part::2])
+    assert (faults, counts["markers_held"] > 0) == ([], True)
+
+
+def test_the_first_version_of_output_metadata_is_understood(tmp_path):
+    sample = Path(__file__).with_name("output-metadata-version-1.ipynb")
+    shared = str(safe_copy(sample, personal_surface(), Omissions(tmp_path, 0, 0)).notebook)
+    assert "D+" in sample.read_text() and "D+" not in shared
+    assert "Differential Calculus" in shared

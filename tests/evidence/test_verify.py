@@ -84,6 +84,7 @@ def test_any_text_gets_verdicts_that_point_into_it(text):
         assert figure.cell or figure.verdict != "verified"
 
 
+@pytest.mark.slow
 def test_a_slice_of_the_benchmark_holds():
     results = [(kind, result.ok) for kind, _, result in trials(PHRASINGS / "built_on.txt", draws=1)]
     assert sum(ok for kind, ok in results if kind) <= 1
@@ -149,6 +150,7 @@ def campus_frames():
     return demo_evidence()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "right", "wrong"),
     [

@@ -90,6 +90,7 @@ def test_a_post_that_was_not_read_has_no_evidence_fields(played, tools):
     assert hit["first_post_verification"] == "unavailable" and "evidence_url" not in hit
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("reply", "code", "extra"),
     [

@@ -114,6 +114,7 @@ def test_reasoning_and_tool_arguments_are_optional(start, options, delivered):
     assert deliveries(consultation) == delivered
 
 
+@pytest.mark.slow
 def test_a_long_question_is_audited_whole_and_a_leaked_marker_is_useless(start):
     consultation, model = start(["好。"])
     consultation.ask(long := "啊" * 19_000 + "学季")
@@ -157,6 +158,7 @@ def test_a_shared_glossary_is_refreshed_by_condition_and_changes_are_sent(start,
     assert "Say which one." in model.delta() and len(deliveries(consultation)) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["KEY", "answer within", "Row 2"])
 def test_a_fault_fails_closed_and_can_be_retried(start, office, monkeypatch, fault):
     consultation, model = start(["好。"], glossary=pf.Glossary.load(office.url, refresh=0))

@@ -50,6 +50,7 @@ def small_campuses(draw):
     return targets, courses, record, draw(st.integers(4, 9)), seasons
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(small_campuses())
 def test_a_plan_is_valid_and_as_short_as_any(tmp_path_factory, campus):
@@ -68,6 +69,7 @@ def test_a_plan_is_valid_and_as_short_as_any(tmp_path_factory, campus):
     assert plan["why"].str.len().gt(0).all()
 
 
+@pytest.mark.slow
 def test_a_sample_of_the_benchmark():
     campus = Campus(with_grades=False)
     counts = [campus.judge(case)[1] for case in campus.cases(15, seed=1)]
@@ -92,6 +94,7 @@ def hard(tmp_path):
     return list(courses)[45:], courses, plans.catalog_of(courses, tmp_path)
 
 
+@pytest.mark.slow
 def test_a_hard_case_stops_at_the_limit_with_its_best_plan(hard, monkeypatch):
     targets, courses, catalog = hard
     monkeypatch.setattr(solver, "TIME_LIMIT_SECONDS", 0)
@@ -102,6 +105,7 @@ def test_a_hard_case_stops_at_the_limit_with_its_best_plan(hard, monkeypatch):
     assert not plan["prov_complete"].any()
 
 
+@pytest.mark.slow
 def test_cancelling_stops_the_solver(hard, monkeypatch):
     targets, _, catalog = hard
     monkeypatch.setattr(solver, "TIME_LIMIT_SECONDS", 600)
