@@ -194,6 +194,7 @@ def candidates_in(text: str, words: Sequence[Word], earlier: str | None) -> list
         if not own:
             continue
         subjects, is_plain = _own_subjects(text, code, own, before)
+        is_plain = is_plain and not code.may_be_units
         if code.form != "full" and subjects:
             own = [before[-1], *own]
         if not is_plain and _continues(code, [*before, *own[:-1]], found):

@@ -107,6 +107,8 @@ class FoundCode:
     the last subject before it to go by, if there is any."""
     is_sure: bool
     """It can hardly be anything but a course."""
+    may_be_units: bool = False
+    """As in "ECS 20 units?" and "CHEM 5 units", which only the catalog can tell apart."""
 
     @property
     def courses(self) -> list[tuple[str, ...]]:
@@ -142,7 +144,7 @@ _LONG_NAMES = "|".join(sorted({*CHINESE_SUBJECTS, "physics", "stats", "psych"}, 
 _NUMBER = (
     r"(?P<number>(?P<digits>0?[0-9]{1,3})"
     r"(?!(?:st|nd|rd|th|(?-i:am|pm|hrs?|ish))\b)(?P<suffix>abcde?|[a-z]{0,3}))"
-    r"(?![a-z0-9%]|\.[0-9]|\+(?![a-z0-9]))(?! ?(?:units?|credits?)\b| ?个?学分)"
+    r"(?![a-z0-9%]|\.[0-9]|\+(?![a-z0-9]))"
 )
 _FULL_CODE = re.compile(
     rf"(?P<subjects>(?<![a-z0-9])(?:(?-i:[A-Z]{{3}}/){{0,4}}[a-z]{{2,4}})"
@@ -150,8 +152,10 @@ _FULL_CODE = re.compile(
     rf"(?P<gap>[ \t]{{0,20}}|[-_.]|(?<=[a-z]{{3}}),(?=0[0-9][0-9])){_NUMBER}",
     re.IGNORECASE,
 )
+_DIGIT = re.compile("[0-9]")
 _BARE_NUMBER = re.compile(rf"(?<![a-z0-9])(?<![0-9]\.){_NUMBER}", re.IGNORECASE)
 _NEXT_LETTER = re.compile(r"/([a-e])(?![a-z0-9+-])", re.IGNORECASE)
+_UNITS = re.compile(r" ?(?:(?:units?|credits?)\b|个?学分)", re.IGNORECASE)
 _COUNTED = re.compile(
     r" ?(?:(?:classes|courses|hours|people|students|or (?:more|above|better|higher))\b"
     r"|[条个位分门])",
@@ -201,7 +205,9 @@ def split_courses(text: str) -> list[str]:
 
 
 def _codes_in(text: str, known: Collection[str]) -> Iterator[FoundCode]:
-    text = text.translate(_PLAIN_WIDTH)
+    text = text if text.isascii() else text.translate(_PLAIN_WIDTH)
+    if not _DIGIT.search(text):
+        return
     full = (_full_code(match, known) for match in _FULL_CODE.finditer(text))
     by_end = {code.end: code for code in full if code}
     bare = {match.end(): match for match in _BARE_NUMBER.finditer(text)}
@@ -220,10 +226,9 @@ def _full_code(match: re.Match[str], known: Collection[str]) -> FoundCode | None
     names = tuple(name for name in typed.upper().split("/") if name not in _NEVER_SUBJECTS)
     if not names:
         return None
-    is_counted = not match["suffix"] and _COUNTED.match(match.string, match.end())
     if typed.isupper():
         is_sure = True
-    elif is_counted:
+    elif _is_before(_COUNTED, match):
         return None
     elif typed.lower() in _EVERYDAY_WORDS:
         is_a_count = typed.lower() in ("are", "for", "per") and len(match["number"]) == 1
@@ -231,18 +236,21 @@ def _full_code(match: re.Match[str], known: Collection[str]) -> FoundCode | None
             return None
         is_sure = False
     else:
-        has_the_shape = match["suffix"] or not match["gap"] or match["digits"].startswith("0")
+        has_a_letter = match["suffix"] not in ("", "s")  # as "low 2s" is a plural
+        has_the_shape = has_a_letter or not match["gap"] or match["digits"].startswith("0")
         is_named = names[0] in known or names[0] in CHINESE_SUBJECTS
-        is_sure = bool(has_the_shape or is_named or names[0] in _FAMILIAR_SUBJECTS)
+        is_sure = has_the_shape or is_named or names[0] in _FAMILIAR_SUBJECTS
     if len(names[0]) > 4 or has_chinese(typed):
         names = CHINESE_SUBJECTS.get(typed) or (usual_subject(names[0]),)
-    return FoundCode(*match.span(), names, _number_of(match), "full", is_sure)
+    may_be_units = _is_before(_UNITS, match)
+    is_sure = is_sure and not may_be_units
+    return FoundCode(*match.span(), names, _number_of(match), "full", is_sure, may_be_units)
 
 
 def _bare_code(match: re.Match[str], last: FoundCode | None) -> FoundCode | None:
     text, (start, end) = match.string, match.span()
     subjects = last.subjects if last else ()
-    if not match["suffix"] and _COUNTED.match(text, end):
+    if _is_before(_COUNTED, match) or _is_before(_UNITS, match):
         return None
     is_joined = (
         last is not None
@@ -262,6 +270,11 @@ def _next_letter(text: str, code: FoundCode) -> FoundCode | None:
     number = re.sub("[A-Z]", "", code.number) + letter[1].upper()
     form: Literal["listed", "alone"] = "alone" if code.form == "alone" else "listed"
     return replace(code, start=letter.start(1), end=letter.end(), number=number, form=form)
+
+
+def _is_before(noun: re.Pattern[str], match: re.Match[str]) -> bool:
+    """Whether the number may count that noun. One with a letter counts nothing."""
+    return not match["suffix"] and bool(noun.match(match.string, match.end()))
 
 
 def _number_of(match: re.Match[str]) -> str:

@@ -91,8 +91,10 @@ def parse(text: str | None) -> Prerequisites:
             )
         )
     words = _PAGE_FURNITURE.sub("", tidied(text))
+    if words.lower().strip(".") in ("", "none"):
+        return Prerequisites(text.strip(), NOTHING, ())
     parser = Parser(words)
-    tree = NOTHING if words.lower().strip(".") == "none" else parser.clauses(tokenize(words))
+    tree = parser.clauses(tokenize(words))
     return Prerequisites(text.strip(), tree, tuple(dict.fromkeys(parser.ways_round)))
 
 
@@ -149,6 +151,8 @@ class Parser:
 
     def _with_choices_whole(self, tokens: list[Token]) -> list[Token]:
         """In "two of the following: X; Y; Z" the semicolons part options, and end no clause."""
+        if not any(token.kind == "choice" for token in tokens):
+            return tokens
         runs, result = split(tokens, ["stop"])[0], []
         stops = [token for token in tokens if token.kind == "stop"]
         is_listing = False
@@ -189,6 +193,8 @@ class Parser:
     def _list(self, tokens: list[Token]) -> Requirement:
         if not tokens:
             return NOTHING
+        if len(tokens) == 1 and tokens[0].kind == "course":
+            return _course(tokens[0])
         if introduced := self._introduced_list(tokens):
             return introduced
         tokens, shared = _without_shared_terms(_unwrapped(tokens))
@@ -364,9 +370,7 @@ class Parser:
                 self.ways_round.append(self._words(token.inner))
             else:
                 return self._opaque(tokens)
-        node = head.tree or self.clauses(head.inner)
-        if head.kind == "course":
-            node = _any([Course(key) for key in head.values])
+        node = _course(head) if head.kind == "course" else head.tree or self.clauses(head.inner)
         return _all([with_terms(node, terms), *remarks])
 
     def _is_way_round(self, tokens: list[Token]) -> bool:
@@ -474,6 +478,11 @@ def _runs(
             runs.append([])
         runs[-1].append(part)
     return runs
+
+
+def _course(token: Token) -> Requirement:
+    """One that has several names counts under any of them."""
+    return any_of(map(Course, token.values))
 
 
 def _all(parts: Sequence[Requirement]) -> Requirement:

@@ -170,10 +170,10 @@ def _with_pairs_joined(text: str, tokens: Iterator[Token]) -> list[Token]:
     """`ECS 32B/36C` is a choice. `PHY 9A/9B`, or two codes side by side, may mean both."""
     joined: list[Token] = []
     for token in tokens:
-        before = [each.kind for each in joined[-2:]]
-        if token.kind == "course" and before[-1:] == ["course"]:
+        before = [each.kind for each in joined[-2:]] if token.kind == "course" else []
+        if before[-1:] == ["course"]:
             joined.append(Token("beside", token.start, token.start))
-        elif token.kind == "course" and before == ["course", "slash"]:
+        elif before == ["course", "slash"]:
             first = joined[-2]
             numbers = {code.number for code in map(parse_code, first.values + token.values) if code}
             if text[token.start].isdigit() and len(numbers) > 1:
@@ -193,7 +193,7 @@ def _flat(text: str) -> Iterator[Token]:
         else:
             token = Token(kind, *match.span(), _values_of(kind, match))
             is_in_a_list = is_in_a_list and kind != "word"
-        position = token.end
+        position = token.end + text.startswith(" ", token.end)  # no kind starts at a space
         yield token
 
 

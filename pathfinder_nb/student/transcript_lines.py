@@ -98,7 +98,7 @@ def _words(line: str) -> Iterator[Word]:
 
 def _is_a_course(code: FoundCode, before: list[Kind]) -> bool:
     if code.form == "full":
-        return not _is_an_exams_score(code.number, before)
+        return not (code.may_be_units or _is_an_exams_score(code.number, before))
     return bool(code.subjects) and "course" in before[-_MOST_WORDS:] and _continues(code, before)
 
 

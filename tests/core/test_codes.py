@@ -25,6 +25,8 @@ def keys(text, *subjects, **options):
         ("MAT 21A (4), 99 reviews or 8 units", "MAT21A"),
         ("ECS 20 or 3 more, at 9am on the 21st", "ECS20"),
         ("数学3门", ""),
+        ("ratings in the low 2s", ""),
+        ("mole2a credits? COIN 1B 学分多少", "MOLE2A COIN1B"),
     ],
 )
 def test_it_finds_what_is_surely_a_course(text, found):
@@ -35,6 +37,11 @@ def test_a_subject_in_lower_case_is_sure_once_the_catalog_has_it():
     assert keys("is ecs 20 hard? I saw 120 reviews") == ""
     assert keys("is ecs 20 hard? I saw 120 reviews", "ECS") == "ECS20"
     assert keys("is ecs 20 hard?", loosely=True) == "ECS20"
+
+
+def test_a_number_before_units_is_left_for_the_catalog_to_decide():
+    assert keys("ECS 20 units?") == ""
+    assert keys("ECS 20 units?", loosely=True) == "ECS20"
 
 
 def test_every_course_of_the_real_catalog_is_found_in_a_sentence():
