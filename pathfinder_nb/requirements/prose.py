@@ -400,10 +400,12 @@ def _term(token: Token) -> dict[str, Any]:
 def _without_shared_terms(tokens: list[Token]) -> tuple[list[Token], dict[str, Any]]:
     """ "C or better in X and Y" and "X or Y with a C or better" speak of the whole list."""
     if sum(token.kind in _TERMS for token in tokens) == 1 and keys_in(tokens):
-        if tokens[0].kind in ("grade_before", "allowed", "together"):
+        if tokens[0].kind in ("grade_before", "grade_for_all", "allowed", "together"):
             return tokens[1:], _term(tokens[0])
         if tokens[-1].kind in ("grade_for_all", "together"):
             return tokens[:-1], _term(tokens[-1])
+        if [token.kind for token in tokens] == ["course", "comma", "grade"]:
+            return tokens[:1], _term(tokens[-1])
     return tokens, {}
 
 

@@ -46,16 +46,16 @@ _THESE = (
 )
 _KINDS = {
     "item": rf"(?-i:{ENUMERATOR})(?=\s)|•|(?<!\S)[*-](?!\S)",
-    # "Two of", "any one course from the following:", "12 units from".
+    # "Two of", "any one course from the following:", "12 units from", "choose two:".
     "choice": (
-        r"(?:(?:take|complete|choose|select|pass) )?(?:(?:a )?minimum of |at least |any )?"
+        r"(?P<verb>(?:take|complete|choose|select|pass) )?(?:(?:a )?minimum of |at least |any )?"
         rf"\b(?P<count>{COUNT})(?: (?P<units>units?)| courses?| class(?:es)?)?"
-        rf"(?: chosen| selected)? (?:(?:out )?of|from(?: among)?|among|(?<=units )in)\b"
-        rf"(?: {_THESE})?(?: ?:)?"
+        r"(?:(?: chosen| selected)? (?:(?:out )?of|from(?: among)?|among|(?<=units )in)\b"
+        rf"(?: {_THESE})?(?: ?:)?|(?(verb):|(?!)))"
     ),
     "grade_before": rf"(?:{MINIMUM_GRADE}) in(?: (?:each|all|both) of)?\b(?! (?:each|all|both)\b)",
     "grade_for_all": (
-        rf"(?:each |all |both )?(?:passed )?with (?:{MINIMUM_GRADE})(?: in (?:each|all|both)\b)?"
+        rf"(?:each |all |both )?(?:passed )?with (?:{MINIMUM_GRADE})(?: in (?:each|all|both)\b)?:?"
     ),
     "grade": MINIMUM_GRADE,
     "allowed": (

@@ -27,6 +27,8 @@ MANY = ", ".join(f"ABC {number}" for number in range(101, 125))
         "Two of the following courses: CODE 10; CODE 15; CODE 20.",
         f"Two of ({THREE})",
         f"Choose two from {THREE} or equivalent",
+        f"Choose two: {THREE}",
+        f"Two of the following courses with a C or better: {THREE}",
         f"8 units from {THREE}",
     ],
 )
@@ -52,6 +54,7 @@ def test_a_count_in_a_prerequisite(text, record, status):
         "A minimum grade of C in CODE 10",
         "A grade of C or better in CODE 10.",
         "CODE 10 with a C minimum",
+        "CODE 10, minimum grade of C",
         "One of CODE 10, CODE 15 with a minimum grade of C",
     ],
 )
