@@ -1,4 +1,4 @@
-"""Runs a consultation's turns one at a time, and keeps its views in step."""
+"""A consultation from the inside: what `pf.Consultation`, the magics and the workbench all call."""
 
 from __future__ import annotations
 
@@ -43,6 +43,8 @@ class Job(NamedTuple):
 
 
 class Runner:
+    """Runs the turns one at a time, and keeps the views in step."""
+
     def __init__(self, log: Log) -> None:
         self._log = log
         self._writing = threading.Lock()
@@ -124,8 +126,6 @@ class Runner:
         if self.views:
             self.views.refresh()
 
-
-# A consultation from the inside: what `pf.Consultation`, the magics and the workbench all call.
 
 LONGEST_QUESTION = 20_000
 _SKIPPED = Phrase("You skipped the question.", "你跳过了这个问题。")
