@@ -120,7 +120,7 @@ class PlanRequest:
         """`what_if` takes `pin`, `ban`, `move`, `summer`, `fail` and `cautious`."""
         checklist = None
         if isinstance(targets, pd.DataFrame) and "clause" in targets:
-            checklist = Checklist.behind(targets)
+            checklist = Checklist.behind(targets, record)
         elif isinstance(targets, pd.DataFrame) and "course" in targets:
             targets = targets["course"]
         courses = courses_named(targets) if checklist is None else ()
@@ -131,10 +131,7 @@ class PlanRequest:
                     "请给出要规划的目标课程，或某个专业的核对清单。",
                 )
             )
-        student = Student.of(record)
-        if checklist is not None:
-            record = student.record or checklist.student.record
-            student = replace(checklist.student, record=record)
+        student = Student.of(record) if checklist is None else checklist.student
         # By default, the next quarter that has not begun and that the record does not reach into.
         latest = max(filter(None, [current_term(), student.last_term]))
         first = latest.next() if start is None else term_of(start)

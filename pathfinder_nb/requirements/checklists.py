@@ -127,6 +127,12 @@ _NOT_JUDGED = Phrase(
     "This is not judged from your record. Read it, and ask an advisor if in doubt.",
     "这一条不根据成绩记录判断。请阅读原文，有疑问请咨询学业顾问。",
 )
+_NEEDS_A_RECORD = Phrase(
+    "This checklist was saved or rebuilt, so it no longer holds the courses that you have taken. "
+    "Give your record too, or record={{}} if you have taken none.",
+    "这份核对清单经过保存或重建，已不含你修过的课程。请同时给出成绩记录；如果还没有修过课，"
+    "请写 record={{}}。",
+)
 _UNREAD_LINES = Phrase(
     "Some lines of your record were not understood, and could change this.",
     "你的记录中有些行未能识别，可能改变这一结论。",
@@ -143,16 +149,19 @@ class Checklist:
     is_complete: bool = True
 
     @classmethod
-    def behind(cls, frame: pd.DataFrame) -> Checklist:
-        """Of the rows that the frame has. One read from a file has only the rule's own words."""
+    def behind(cls, frame: pd.DataFrame, record: Given) -> Checklist:
+        """Of the rows that the frame has, and for `record` if that holds any course."""
         clauses, majors = list(frame["clause"]), list(frame.get("major", pd.Series()).dropna())
         is_complete = all(frame.get("prov_complete", ()))
         if (whole := Carried[Checklist].get(frame, _ATTRS_KEY)) is None:
+            if record is None:
+                raise InvalidArgumentError(_NEEDS_A_RECORD.say())
             whole = cls(read_rule("\n".join(clauses)), Student(Record()))
             clauses = [each.words for each in whole.rule.parts if isinstance(each, Clause)]
         kept = tuple(c for c in whole.rule.parts if isinstance(c, Clause) and c.words in clauses)
         rule = replace(whole.rule, count=len(kept), parts=kept)
-        return cls(rule, whole.student, majors[0] if majors else None, is_complete)
+        student = replace(whole.student, record=Student.of(record).record or whole.student.record)
+        return cls(rule, student, majors[0] if majors else None, is_complete)
 
 
 def checklist(

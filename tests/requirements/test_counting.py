@@ -3,6 +3,7 @@
 import itertools
 import pickle
 
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -228,6 +229,15 @@ def test_a_plan_takes_the_tree_and_not_the_printed_cells(catalog):
     assert list(pf.planning.plan(rows.iloc[:1], None, catalog).course) == ["ABC2"]
     saved = pickle.loads(pickle.dumps(rows))
     assert list(pf.planning.plan(saved, "ABC 1 A", catalog).course) == ["ABC101", "ABC2"]
+
+
+def test_a_checklist_from_a_file_is_never_planned_as_if_nothing_were_taken(catalog, tmp_path):
+    checklist("Complete two of ABC 1, ABC 2, ABC 3.", "ABC 1 A").to_csv(path := tmp_path / "c.csv")
+    rows = pd.read_csv(path)
+    with pytest.raises(pf.InvalidArgumentError, match="Give your record too"):
+        pf.planning.plan(rows, None, catalog)
+    assert list(pf.planning.plan(rows, "ABC 1 A", catalog).course) == ["ABC2"]
+    assert len(pf.planning.plan(rows, {}, catalog)) == 2
 
 
 def test_a_plan_does_not_pick_courses_out_of_a_pool(catalog):
