@@ -30,6 +30,7 @@ from ..sources.coursescope.courses import subject_courses
 from ..sources.coursescope.reviews import reviews
 from ..sources.coursescope.service import COURSESCOPE
 from ..stats.inputs import Inputs
+from ..stats.professors import data_dates
 from ..stats.ranking import Z_95, Prior
 from ..stats.summaries import wilson
 from .writer import Empty, Found, Outcome, Row, Writer, rows_of
@@ -211,7 +212,7 @@ async def gather(writer: Writer, subject: str) -> Gathered:
         found.overall = writer.analyse("combine", ratings, by=None)
         recent = await writer.work_out(title(_REVIEWS), lambda: _reviews(found, ratings.frame))
         if isinstance(recent, Found):
-            as_of = f"{_last_day(ratings.frame):%Y-%m-%d}"
+            as_of = f"{data_dates(ratings.frame).min():%Y-%m-%d}"
             found.changes = writer.analyse("trend", recent, by="course", as_of=as_of)
             if recent.frame["course"].nunique() > 1:
                 found.themes = writer.analyse("themes", recent, by="course")
@@ -246,7 +247,7 @@ async def _reviews(found: Gathered, ratings: pd.DataFrame) -> pd.DataFrame:
 
     One request gives a professor's reviews in every course, so each is asked for once.
     """
-    since = (_last_day(ratings) - _TWO_PERIODS).date()
+    since = (data_dates(ratings).min() - _TWO_PERIODS).date()
     recent = ratings[ratings["course_last_year"].ge(since.year).fillna(True)]
     frames: dict[int, pd.DataFrame] = {}
     failures = []
@@ -295,12 +296,6 @@ def _joined(
         details={"failures": failures},
     )
     return attach_info(rows.copy(), about)
-
-
-def _last_day(ratings: pd.DataFrame) -> pd.Timestamp:
-    """That of the service's own statistics."""
-    day: pd.Timestamp = ratings["prov_as_of"].fillna(ratings["prov_requested_at"]).min()
-    return day
 
 
 def has_nothing(found: Gathered) -> bool:

@@ -22,7 +22,7 @@ from ..evidence.store import Evidence
 from ..glossary.glossaries import Audit
 from ..student.record import Given, Record
 from . import replies
-from .answering import run_brief
+from .answering import answer_from_data, run_brief
 from .board import add_item, edit_item, remove_item
 from .events import Asked, Ended
 from .log import Log, Screen
@@ -245,8 +245,6 @@ class Engine:
 
     def _answering(self) -> Callable[[], Coroutine[Any, Any, None]]:
         if not (named := self.model_setting()):
-            from .answering import answer_from_data
-
             sources = self.connections.sources(for_model=False)
             return lambda: answer_from_data(self.log, sources, is_demo=self.is_demo)
         # Imported late: pydantic-ai takes longer to load than everything else together.

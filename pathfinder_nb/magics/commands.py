@@ -18,7 +18,7 @@ from ..core.loop import run
 from ..core.services import FileService, Service, client_of, source_of, use_everywhere
 from ..core.settings import ModelName, load_settings
 from ..core.shell import running_shell
-from ..glossary.glossaries import catalog_of
+from ..glossary.glossaries import Glossary, catalog_of
 from ..sources.cc98.service import CC98
 from ..sources.coursescope.diagnosis import diagnose
 from ..sources.coursescope.service import CourseScope
@@ -251,8 +251,6 @@ def _glossary(
     """glossary [FILE|URL|default|off] [--en HEADING] [--zh HEADING]
     Use an office's approved wording in every consultation, and show it. The flags say which
     column is which, where the headings do not."""
-    from ..glossary.glossaries import Glossary
-
     session, name = context.session, phrase(source)
     if name.lower() in ("default", "off"):
         session.use_glossary(Glossary() if name.lower() == "default" else None)

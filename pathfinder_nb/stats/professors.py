@@ -15,10 +15,14 @@ RECENT_YEARS = 2
 """Recent is the year of the data, and this many years before it."""
 
 
+def data_dates(ratings: pd.DataFrame) -> pd.Series:
+    """Those of the service's own statistics, or else when they were fetched."""
+    return ratings["prov_as_of"].fillna(ratings["prov_requested_at"])
+
+
 def first_recent_year(ratings: pd.DataFrame) -> int:
     """Counted from the date of CourseScope's data, so that a snapshot keeps its answer."""
-    dates = ratings["prov_as_of"].fillna(ratings["prov_requested_at"])
-    return int(dates.max().year) - RECENT_YEARS
+    return int(data_dates(ratings).max().year) - RECENT_YEARS
 
 
 def recent_instructors(classes: pd.DataFrame) -> set[str]:

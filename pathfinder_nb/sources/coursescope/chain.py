@@ -141,9 +141,7 @@ CHAIN = Schema(
             label=Phrase("In the catalog", "是否在课程目录中"),
             choices={
                 True: Phrase("in the catalog", "在课程目录中"),
-                False: Phrase(
-                    "retired, no longer in the catalog", "已停开，课程目录中已没有这门课"
-                ),
+                False: RETIRED,
             },
         ),
     ),
