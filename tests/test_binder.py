@@ -3,6 +3,8 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
+from pathfinder_nb.sharing.notebooks.binder import BINDERS_OWN
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -14,3 +16,10 @@ def test_binder_pins_every_dependency():
     needs = map(Requirement, project["dependencies"])
     unmet = [n.name for n in needs if n.name not in pins or pins[n.name] not in n.specifier]
     assert unmet == []
+
+
+def test_our_pins_and_a_shared_folders_have_the_same_notebook_and_jupyterlab():
+    pins = {f"{name}=={version}" for name, version in BINDERS_OWN.items()}
+    for name in ("base.txt", "requirements.txt"):
+        assert pins <= set((ROOT / "binder" / name).read_text().splitlines())
+    assert BINDERS_OWN["notebook"].split(".")[1] == BINDERS_OWN["jupyterlab"].split(".")[1]

@@ -235,8 +235,13 @@ async def plan(writer: Writer, request: BriefRequest) -> None:
         await _plan_for(writer, writer.joined(courses), PlanRequest.of(courses, record))
     for rule in await look_up_rules(writer, majors) if majors else []:
         if rule["requirements_known"]:
-            checked = check(writer, rule, record, request.gpa)
-            await _plan_for(writer, name_of(rule), PlanRequest.of(checked.frame, record))
+            is_personal = record is not None or request.gpa is not None
+            left = (
+                check(writer, rule, record, request.gpa).frame
+                if is_personal
+                else checklist(rule.cells)
+            )
+            await _plan_for(writer, name_of(rule), PlanRequest.of(left, record))
         else:
             writer.answer(writer.say(NOT_SHOWN, rule, major=name_of(rule)))
         writer.follow_up(major=rule["major"] or rule["major_code"])

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,16 +16,22 @@ from ..core.errors import NotFoundError
 from ..core.loop import together
 from ..core.names import name_key, slips_between
 from ..evidence.lookups import Sources, lookup_tools
+from .offers import Offer, Stretch, is_told_of_elsewhere, offer_of, titled_part
 from .question_words import (
     SENTENCE_ENDS,
     Told,
     Word,
+    asking_sentences,
     candidates_in,
     examples,
     joined,
+    listed,
+    pronouns_in,
+    says_something,
     sentences_of,
     told_in,
     vocabulary,
+    with_the_scene_apart,
     words_in,
 )
 
@@ -32,16 +39,25 @@ from .question_words import (
 
 Row = dict[Any, Any]
 
+_OF_A_PROFESSOR = ["professor_id", "professor", "department"]
+
 
 class Finder:
-    """A request that fails raises, so that a name is never called unknown for want of a reply."""
+    """A request that fails raises, so that a name is never called unknown for want of a reply.
 
-    def __init__(self, sources: Sources) -> None:
-        self._sources = sources
+    Args:
+        frames: The evidence so far, whose professors need no search.
+        may_send: Words that the person has agreed to have looked up.
+    """
+
+    def __init__(
+        self, sources: Sources, frames: Iterable[pd.DataFrame] = (), may_send: Collection[str] = ()
+    ) -> None:
+        self._sources, self._frames, self.may_send = sources, frames, may_send
 
     async def course(self, keys: tuple[str, ...], *, even_if_only_reviewed: bool) -> str | None:
         """The first of the keys that a catalog has or, failing that, that has reviews."""
-        methods = ["catalog", "catalog_courses"]
+        methods = ["catalog_courses", "catalog"]
         if even_if_only_reviewed:
             methods.append("course_summary")
         for method in methods:
@@ -50,15 +66,36 @@ class Finder:
                     return key
         return None
 
-    async def named(self, words: str) -> list[Row]:
-        """The professors and the courses that have the words in their names."""
-        rows = await self._rows("search", words, limit=100)
-        entries = await self._rows("catalog_search", words, limit=20)
-        as_hits = {"kind": "course", "in_catalog": True, "professor_id": None}
-        return rows + [entry | as_hits for entry in entries]
+    @property
+    def has_a_catalog(self) -> bool:
+        """One on this machine, so that a search of it sends nothing."""
+        return self._sources.offers("catalog")
 
-    async def professors_of(self, course: str) -> set[int]:
-        return {row["professor_id"] for row in await self._rows("course_professors", course)}
+    @property
+    def has_only_the_forum(self) -> bool:
+        return not self._sources.offers("cs")
+
+    async def titled(self, words: str) -> list[Row]:
+        """The courses of that catalog that have the words."""
+        as_hits = {"kind": "course", "in_catalog": True, "professor_id": None}
+        return [entry | as_hits for entry in await self._rows("catalog_search", words, limit=20)]
+
+    async def named(self, words: str) -> list[Row]:
+        """The professors and courses that have the words in their names. It sends the words."""
+        return await self._rows("search", words, limit=100)
+
+    async def professors_of(self, course: str) -> list[Row]:
+        return _as_professors(await self._rows("course_professors", course))
+
+    def professors_met(self) -> list[Row]:
+        named = (each for each in self._frames if {"professor_id", "professor"} <= set(each))
+        people = (each.filter(_OF_A_PROFESSOR).dropna(subset=_OF_A_PROFESSOR[:2]) for each in named)
+        return _as_professors(row for each in people for row in _plain(each.drop_duplicates()))
+
+    async def instructors(self) -> list[str]:
+        """Those of the grade files."""
+        grades = self._sources.client("grades")
+        return (await grades.book()).instructors if grades else []
 
     async def majors(self) -> list[Row]:
         return await self._rows("majors")
@@ -72,10 +109,19 @@ class Finder:
             frame = await self._sources.run(tool.lookup(given | others))
         except NotFoundError:
             return []
-        return [
-            {name: None if pd.isna(value) else value for name, value in row.items()}
-            for row in frame.to_dict("records")
-        ]
+        return _plain(frame)
+
+
+def _plain(frame: pd.DataFrame) -> list[Row]:
+    return [
+        {name: None if pd.isna(value) else value for name, value in row.items()}
+        for row in frame.to_dict("records")
+    ]
+
+
+def _as_professors(rows: Iterable[Row]) -> list[Row]:
+    as_hits = {"kind": "professor", "course": None, "in_catalog": None}
+    return [{name: row.get(name) for name in _OF_A_PROFESSOR} | as_hits for row in rows]
 
 
 # Picks the names out of a question's words.
@@ -83,12 +129,13 @@ class Finder:
 MOST_COURSES = 12
 MOST_SEARCHES = 6  # each search for a name is a request to CourseScope
 
+_MOST_POSSIBLE = 40
+_MOST_STAFFS = 3
 _SECOND_TRIES = 2
 _LONGEST_NAME = 6
 _LETTERS_IN_A_NAME = range(2, 31)
-# In a longer sentence only a capital or a title makes a word worth sending to the service.
+# In a longer sentence only a capital or a title makes a word a possible name.
 _SHORT_SENTENCE = 14
-_DETERMINERS = ("the", "a", "an", "my", "this", "that")
 
 
 @dataclass
@@ -104,6 +151,8 @@ class Names:
     """Written as a course or a professor, but no source has it."""
     namesakes: dict[Word, list[Row]] = field(default_factory=dict)
     """The professors or courses that a name could equally mean."""
+    unsent: list[Word] = field(default_factory=list)
+    """What could be a professor's name, but was not plainly offered as one."""
 
     def put(self, *named: Word) -> None:
         """In place of the words that they cover."""
@@ -111,15 +160,20 @@ class Names:
         self.words = sorted([*kept, *named], key=lambda word: word.start)
 
 
-async def names_in(text: str, finder: Finder, earlier_course: str | None) -> Names:
+async def names_in(
+    text: str, finder: Finder, earlier_course: str | None, *, is_a_name: bool = False
+) -> Names:
+    """`is_a_name` if the text is the reply to "Which professor do you mean?"."""
     raw = words_in(text)
     words = vocabulary().understood(raw)
     candidates = candidates_in(text, words, earlier_course)
-    names = Names(words, told_in(text, raw, candidates))
+    names = Names(with_the_scene_apart(words), told_in(text, raw, candidates))
     names.put(*(Word(start, end, "done", "DONE") for start, end in names.told.stretches))
 
     # What a student has taken is their own affair, so only the other courses are looked up.
-    asked = [each for each in candidates if not names.told.covers(each.word)][:MOST_COURSES]
+    untold = [each for each in candidates if not names.told.covers(each.word)]
+    needed = _needed(names.words, [each.word for each in untold], "course")
+    asked = [each for each in untold if each.word in needed][:MOST_COURSES]
     keys = await together(finder.course(c.keys, even_if_only_reviewed=c.is_plain) for c in asked)
     found = list(zip(asked, keys, strict=True))
     names.put(*(joined([each.word], "COURSE", key) for each, key in found if key))
@@ -128,9 +182,21 @@ async def names_in(text: str, finder: Finder, earlier_course: str | None) -> Nam
 
     if any(word.meaning in ("FIELD", "major", "switch") for word in names.words):
         _put_majors(names, raw, await finder.majors())
-    await _put_people_and_titles(names, text, finder)
+    await _put_people_and_titles(names, text, finder, earlier_course, is_a_name=is_a_name)
     names.words = [examples().corrected(word) for word in names.words]
     return names
+
+
+def _needed(words: list[Word], found: list[Word], kind: str) -> list[Word]:
+    """Those in the sentences that ask, and the scene's too if the question leans on them."""
+    asking = asking_sentences(sentences_of(words))
+    own = [w for w in found if any(s[0].start <= w.start < s[-1].end for s in asking)]
+    names_nothing = not own and (kind == "course" or not _names_something(asking))
+    return found if names_nothing or any(kind in pronouns_in(each) for each in asking) else own
+
+
+def _names_something(sentences: list[list[Word]]) -> bool:
+    return any(word.meaning in ("COURSE", "FIELD") for each in sentences for word in each)
 
 
 def _put_majors(names: Names, raw: Sequence[Word], majors: list[Row]) -> None:
@@ -154,33 +220,98 @@ def _is_inside_a_field(run: Sequence[Word], words: Sequence[Word]) -> bool:
     return any(each.start <= run[0].start and run[-1].end <= each.end for each in fields)
 
 
-async def _put_people_and_titles(names: Names, text: str, finder: Finder) -> None:
-    possible = _possible_names(names.words, text)[:MOST_SEARCHES]
-    titles = [
-        " ".join(word.text for word in run)[:100]
-        for run in _unknown_stretches(names.words)
-        if 1 < len(run) <= _LONGEST_NAME and any(word in possible for word in run)
-    ]
-    hits = await _search(finder, [_searchable(word, text) for word in possible], titles)
-    for run in _runs(names.words) if hits else ():
-        if any(word in possible for word in run) and all(word in names.words for word in run):
-            await _put_one(names, run, _fitting(run, hits), finder)
+async def _put_people_and_titles(
+    names: Names, text: str, finder: Finder, earlier_course: str | None, *, is_a_name: bool
+) -> None:
+    """First among the names that we hold. Only then is CourseScope asked, for what was offered."""
+    possible = _possible_names(names.words, text)[:_MOST_POSSIBLE]
+    if not possible:
+        return
+    courses = [word.value for word in names.words if word.meaning == "COURSE" and word.value]
+    meant = (courses or [*filter(None, [earlier_course])])[:_MOST_STAFFS]
+    staff = [row for rows in await together(map(finder.professors_of, meant)) for row in rows]
+    titles = await together(map(finder.titled, _queries(possible, names.words, text)))
+    held = [*finder.professors_met(), *staff, *itertools.chain(*titles)]
+    _put_hits(names, text, possible, _distinct(held), staff)
+
+    possible = _needed(names.words, [w for w in possible if w in names.words], "professor")
+    offered = await _offered(names.words, possible, text, finder, is_a_name=is_a_name)
+    hits = await _search(finder, _queries(offered, names.words, text))
+    _put_hits(names, text, offered, hits, staff)
+    for stretch in _stretches(names.words, offered):
+        is_titled = titled_part(stretch, names.words, text) and text[stretch[0].start].isupper()
+        if is_titled or _typed(stretch, text) in finder.may_send:
+            names.unknown.append(joined(stretch, "PROF"))
+            names.put(names.unknown[-1])
+    doubted = _stretches(names.words, [word for word in possible if word not in offered])
+    names.unsent = [joined(_like_a_name(stretch, text), "PROF") for stretch in doubted]
+
+
+async def _offered(
+    words: list[Word], possible: list[Word], text: str, finder: Finder, *, is_a_name: bool
+) -> list[Word]:
+    """The words that may be sent in a search for a professor."""
+    offered: list[Word] = []
+    instructors = await finder.instructors() if possible else []
+    # Where we know who teaches, a word that is none of them needs a plainer sign.
+    enough = Offer.PLAIN if instructors else Offer.LIKELY
+    for sentence in sentences_of(words):
+        if not (stretches := _stretches(sentence, possible)):
+            continue
+        is_offered = offer_of(stretches, sentence, text) >= enough
+        if is_a_name and len(stretches) == 1:
+            is_offered = len(stretches[0]) == len(list(filter(says_something, words)))
+        for stretch in stretches:
+            name = _like_a_name(stretch, text)
+            if is_offered and not is_told_of_elsewhere(stretch, sentence, text):
+                offered += stretch
+            elif _typed(name, text) in finder.may_send or _teaches(name, sentence, instructors):
+                offered += name
+            else:
+                offered += titled_part(stretch, sentence, text)
+    return offered
+
+
+def _teaches(name: Stretch, sentence: list[Word], instructors: list[str]) -> bool:
+    """A student may share an instructor's surname, so the sentence must tell of nobody else."""
+    others = (word for word in sentence if word not in name)
+    if any(w.meaning in ("my", "DONE") or (w.is_latin and not examples().has(w)) for w in others):
+        return False
+    typed = _letters(" ".join(word.text for word in name))
+    return not _every_form(tuple(instructors)).isdisjoint([typed, typed.removesuffix("s")])
+
+
+@functools.lru_cache(maxsize=2)
+def _every_form(instructors: tuple[str, ...]) -> frozenset[str]:
+    return frozenset().union(*map(_forms_of, instructors))
+
+
+def _put_hits(
+    names: Names, text: str, possible: list[Word], hits: list[Row], staff: list[Row]
+) -> None:
     subjects = {
         code.subject for row in hits if row["in_catalog"] and (code := parse_code(row["course"]))
     }
+    for run in _runs(names.words) if hits else ():
+        is_open = any(word in possible for word in run) and all(w in names.words for w in run)
+        if is_open and not _is_part_of_a_name(run, names.words, possible, text):
+            _put_one(names, run, _fitting(run, hits), staff)
     for word in possible:
         if word in names.words and word.text.upper() in subjects:
             names.put(joined([word], "FIELD", word.text.upper()))
-        elif word in names.words and _has_title(word, names.words) and text[word.start].isupper():
-            names.unknown.append(joined([word], "PROF"))
-            names.put(names.unknown[-1])
 
 
-async def _put_one(names: Names, run: Sequence[Word], rows: list[Row], finder: Finder) -> None:
-    courses = [word.value for word in names.words if word.meaning == "COURSE" and word.value]
-    if len(rows) > 1 and courses and rows[0]["kind"] == "professor":
-        teachers = await finder.professors_of(courses[0])
-        rows = [row for row in rows if row["professor_id"] in teachers] or rows
+def _is_part_of_a_name(run: Stretch, words: list[Word], possible: list[Word], text: str) -> bool:
+    """Maria Garcia is not Professor David Garcia."""
+    first, last = words.index(run[0]), words.index(run[-1])
+    beside = [*words[max(0, first - 1) : first], *words[last + 1 : last + 2]]
+    is_capitalised = (w in possible and text[w.start].isupper() and w.start > 0 for w in beside)
+    return text[run[0].start].isupper() and any(is_capitalised)
+
+
+def _put_one(names: Names, run: Stretch, rows: list[Row], staff: list[Row]) -> None:
+    teachers = {row["professor_id"] for row in staff}
+    rows = [row for row in rows if row["professor_id"] in teachers] or rows
     if not rows:
         return
     meaning = "PROF" if rows[0]["kind"] == "professor" else "COURSE"
@@ -192,6 +323,25 @@ async def _put_one(names: Names, run: Sequence[Word], rows: list[Row], finder: F
         names.put(joined(run, meaning, str(rows[0]["professor_id"])))
     else:
         names.put(joined(run, meaning, rows[0]["course"]))
+
+
+def _stretches(words: Sequence[Word], chosen: Collection[Word]) -> list[Stretch]:
+    groups = itertools.groupby(words, chosen.__contains__)
+    return [list(run) for is_chosen, run in groups if is_chosen]
+
+
+def _like_a_name(stretch: Stretch, text: str) -> Stretch:
+    """In "advisee Jane Doe", the words with capitals."""
+    runs = _stretches(stretch, [word for word in stretch if text[word.start].isupper()])
+    return (runs[-1] if runs else stretch)[-_LONGEST_NAME:]
+
+
+def _typed(stretch: Stretch, text: str) -> str:
+    return typed_name(joined(stretch, "PROF"), text)
+
+
+def typed_name(word: Word, text: str) -> str:
+    return re.sub("['’]s$", "", text[word.start : word.end])
 
 
 def _possible_names(words: Sequence[Word], text: str) -> list[Word]:
@@ -211,7 +361,11 @@ def _possible_names(words: Sequence[Word], text: str) -> list[Word]:
             if examples().has(word):
                 is_possible = has_title and has_capital
             elif vocabulary().is_everyday(word):
-                stands_out = has_capital and before is not None and before.text not in _DETERMINERS
+                stands_out = (
+                    has_capital
+                    and before is not None
+                    and before.text not in listed("offers", "determiners")
+                )
                 is_possible = has_title or stands_out
             else:
                 is_possible = has_title or has_capital or is_short
@@ -235,15 +389,28 @@ def _searchable(word: Word, text: str) -> str:
     return max(pieces, key=len, default=word.text)
 
 
-async def _search(finder: Finder, pieces: list[str], titles: list[str]) -> list[Row]:
-    queries = list(dict.fromkeys([*pieces, *titles]))[: MOST_SEARCHES - _SECOND_TRIES]
+def _queries(chosen: list[Word], words: list[Word], text: str) -> list[str]:
+    """Each word, and then each run of them that could be a course's title."""
+    in_titles = [*chosen, *(word for word in words if word.meaning == "FIELD")]
+    runs = (run for run in _stretches(words, in_titles) if 1 < len(run) <= _LONGEST_NAME)
+    titles = (
+        " ".join(w.text for w in run)[:100] for run in runs if not set(run).isdisjoint(chosen)
+    )
+    queries = dict.fromkeys([*(_searchable(word, text) for word in chosen), *titles])
+    return list(queries)[: MOST_SEARCHES - _SECOND_TRIES]
+
+
+async def _search(finder: Finder, queries: list[str]) -> list[Row]:
     found = await together(map(finder.named, queries))
     # The middle of a name still finds it after a slip, and finds O'Neil from "oneil".
     missed = [query for query, rows in zip(queries, found, strict=True) if not rows]
-    middles = [query[1:4] for query in missed if query in pieces and len(query) >= 5]
+    middles = [query[1:4] for query in missed if query.isalpha() and len(query) >= 5]
     found += await together(map(finder.named, middles[:_SECOND_TRIES]))
-    hits = {(row["course"], row["professor_id"]): row for rows in found for row in rows}
-    return list(hits.values())
+    return _distinct(itertools.chain(*found))
+
+
+def _distinct(hits: Iterable[Row]) -> list[Row]:
+    return list({(row["course"], row["professor_id"]): row for row in hits}.values())
 
 
 def _fitting(run: Sequence[Word], hits: list[Row]) -> list[Row]:
@@ -291,10 +458,3 @@ def _runs(words: Sequence[Word]) -> list[Sequence[Word]]:
         and not any(word.text in SENTENCE_ENDS for word in run)
         and all(word.is_latin or word.text == "," for word in run)
     ]
-
-
-def _unknown_stretches(words: Sequence[Word]) -> list[list[Word]]:
-    def is_unknown(word: Word) -> bool:
-        return word.is_latin and word.meaning in ("", "FIELD")
-
-    return [list(run) for unknown, run in itertools.groupby(words, is_unknown) if unknown]

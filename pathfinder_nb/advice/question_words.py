@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from typing import Any, Generic, TypeVar
 
-from ..core.codes import FoundCode, find_codes, subject_of
+from ..core.codes import FoundCode, find_codes, subject_of, usual_key
 from ..core.names import slips_between
 from ..core.text import folded
 from .request import fields
@@ -110,6 +110,12 @@ def read_data(name: str) -> dict[str, Any]:
     return tomllib.loads((files(__package__) / "data" / f"{name}.toml").read_text("utf-8"))
 
 
+@functools.cache
+def listed(table: str, name: str) -> frozenset[str]:
+    """One of the short lists of `words.toml`."""
+    return frozenset(read_data("words")[table][name].split(", "))
+
+
 FILLER = "filler"
 
 
@@ -124,6 +130,8 @@ class Vocabulary:
         for title, study in fields().items():
             entries["FIELD", title] = ", ".join([title.replace(",", ""), *study.names])
         self.meanings = Phrases(entries)
+        self.entries = [(each, key[0]) for key, text in entries.items() for each in text.split(",")]
+        """Each as it is written, with its meaning."""
         self.cues: Phrases[str] = Phrases(data["cues"])
         self.pronouns: Phrases[str] = Phrases(data["pronouns"])
         self._asking: Phrases[str] = Phrases(data["asking"])
@@ -169,6 +177,39 @@ def stems_of(text: str) -> list[str]:
 
 
 vocabulary = functools.cache(Vocabulary)
+
+
+# Tells what is asked from what only sets the scene.
+
+
+def is_a_question(words: Sequence[Word]) -> bool:
+    return words[-1].text == "?" or any(map(vocabulary().asks, words))
+
+
+def with_the_scene_apart(words: Sequence[Word]) -> list[Word]:
+    """The comma of "I'm taking it next term, is it hard?" ends a sentence."""
+    result, someone = [], listed("people", "someone")
+    for sentence in sentences_of(words):
+        commas = [place for place, word in enumerate(sentence[:-1]) if word.text == ","]
+        if commas and is_a_question(sentence[commas[-1] + 1 :]):
+            before = (part for word in sentence[: commas[-1]] for part in word.text.split())
+            if not someone.isdisjoint(before):
+                sentence[commas[-1]] = replace(sentence[commas[-1]], text=".")
+        result += sentence
+    return result
+
+
+def asking_sentences(sentences: list[list[Word]]) -> list[list[Word]]:
+    """The rest of a long message only sets the scene."""
+    marked = [each for each in sentences if each[-1].text == "?"]
+    if marked and sentences[-1] not in marked and is_a_question(sentences[-1]):
+        marked.append(sentences[-1])  # people leave out the last question mark
+    return marked or [each for each in sentences if is_a_question(each)] or sentences[-1:]
+
+
+def pronouns_in(words: Sequence[Word]) -> set[str]:
+    """What they can point back to: a `course`, a `professor`, or both."""
+    return {kind for kind, _, _ in vocabulary().pronouns.find(words)}
 
 
 # Finds what is written like a course code. Whether it is one is for the sources to say.
@@ -403,6 +444,14 @@ def told_in(text: str, words: Sequence[Word], candidates: Sequence[Candidate]) -
         if not any(start <= gpa.start() < end for start, end in told.stretches):
             told.stretches.append(gpa.span())
     return told
+
+
+@functools.lru_cache(maxsize=1_000)
+def courses_told(text: str) -> frozenset[str]:
+    """Those that the text says the student has taken or is taking."""
+    words = words_in(text)
+    candidates = candidates_in(text, vocabulary().understood(words), None)
+    return frozenset(map(usual_key, told_in(text, words, candidates).courses))
 
 
 def _is_negated(plain: str, cue_before: tuple[int, int, str], start: int) -> bool:

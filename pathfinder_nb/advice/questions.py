@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from ..core.language import Language, Phrase
 from ..evidence.lookups import Sources
-from .question_names import Finder, Names, Row, names_in
+from .offers import LONGEST_TOPIC, is_all_that_is_said, topics_offered
+from .public_text import is_public
+from .question_names import Finder, Names, Row, names_in, typed_name
 from .question_words import (
     FILLER,
     Word,
+    asking_sentences,
     candidates_in,
     examples,
+    is_a_question,
     joined,
+    pronouns_in,
     says_something,
     sentences_of,
     vocabulary,
@@ -149,7 +155,7 @@ class About:
         )
 
     def suits(self, topic: str) -> bool:
-        needs = TOPICS[topic].needs
+        needs = TOPICS[topic].needs if topic in TOPICS else ()
         return not needs or any(map(self.has, needs))
 
 
@@ -224,7 +230,6 @@ _OPEN_TOPICS = ("search", "forum", "description")
 _LEADS_TO_A_TOPIC = ("about", "on", "in", "for", "abt")
 _NOT_OF_A_TAKEN_COURSE = ("prerequisites", "plan", "major")
 _A_CLASS = ("class", "course", "learn", "课", "课 程", "水 课")
-_LONGEST_TOPIC = 4
 _LEAST_COVERED = 0.72
 _PARTLY_COVERED = 0.75
 # Declining costs a student a moment, and a wrong answer may cost a term.
@@ -277,7 +282,7 @@ def read_sentence(
     if is_instead and places and features <= {*places, "instead"}:
         return _like_the_last(words, named, earlier, earlier_topic)
 
-    pronouns = {kind for kind, _, _ in vocabulary().pronouns.find(words)}
+    pronouns = pronouns_in(words)
     about = _with_what_is_meant(named, earlier, pronouns, is_short=len(features) <= 3)
     features -= {"instead"}
     if about.courses and "course" in pronouns:
@@ -307,10 +312,6 @@ def read_sentence(
         scores = {topic: score for topic, score in scores.items() if topic != "search"}
     ranked = sorted(scores.items(), key=lambda item: -item[1])
     return Sentence(words, about, dict(ranked))
-
-
-def is_a_question(words: list[Word]) -> bool:
-    return words[-1].text == "?" or any(map(vocabulary().asks, words))
 
 
 def about_of(words: list[Word], names: Names) -> About:
@@ -401,7 +402,7 @@ def _with_a_topic(text: str, words: list[Word]) -> list[Word]:
         is_named = bool(after) and (
             after[0].meaning == "classes" or after[0].text in ("class", "course")
         )
-        is_short = sum(word.is_latin for word in run) <= _LONGEST_TOPIC
+        is_short = sum(word.is_latin for word in run) <= LONGEST_TOPIC
         if is_topic and is_short and (is_forum or is_named or (is_led and ends)):
             return [*before, joined(run, "TOPIC", text[run[0].start : run[-1].end]), *after]
     return words
@@ -413,8 +414,8 @@ LONGEST_READ = 2_000
 
 _MOST_ALTERNATIVES = 4
 _MOST_SENTENCES = 8
+_WORTH_ASKING = 0.45
 _SAYS_LITTLE = frozenset(["need", "classes", "can", "eligible", "tips", "recommend"])
-_ONESELF = ("i", "im", "ive", "我")
 
 _READ_AS = Phrase("I read this as: {what}.", "我的理解是：{what}。")
 _READ_AS_A_LIMIT = Phrase(
@@ -424,7 +425,15 @@ _READ_AS_A_LIMIT = Phrase(
 _NAMESAKE = Phrase("{professor} ({department})", "{professor}（{department}）")
 
 Obstacle = Literal[
-    "not understood", "unknown name", "no such major", "namesakes", "needs a name", "greeting"
+    "not understood",
+    "unknown name",
+    "no such major",
+    "namesakes",
+    "needs a name",
+    "greeting",
+    "unsent name",
+    "unsent search",
+    "unsent forum search",
 ]
 
 
@@ -449,38 +458,33 @@ async def read(
     """`last` is the reading of the question before, which a follow-up leans on."""
     last = last or Reading(kind="unclear")
     text = question[:LONGEST_READ]
-    names = await names_in(text, finder, next(reversed(last.courses), None))
-    names.words = _with_the_scene_apart(names.words)
-    reader = _Reader(text, names, last, language)
-    sentences = [
-        read_sentence(text, words, names, reader.earlier, last.topic, is_reply=is_reply)
-        for words in _asking_sentences(names.words)
-    ]
-    return reader.decide(sentences, is_cut=len(question) > LONGEST_READ)
+    wants_a_name = is_reply and last.topic in TOPICS and TOPICS[last.topic].needs == _OF_A_PROFESSOR
+    names = await names_in(text, finder, next(reversed(last.courses), None), is_a_name=wants_a_name)
+    reader = _Reader(text, names, last, language, finder, is_reply=is_reply)
+    return reader.decide(is_cut=len(question) > LONGEST_READ)
+
+
+def read_for_the_forum(question: str, may_send: Collection[str], language: Language) -> Decision:
+    """Where the forum is the only source, every question is a search of it."""
+    searched = question.strip("?？。 ")[:LONGEST_SEARCH] or question[:LONGEST_SEARCH]
+    words = vocabulary().understood(words_in(searched))
+    topics = list(topics_offered(words, searched, is_all_a_search=True))
+    rest = (
+        searched.replace(topics[0], " ") if topics and len(sentences_of(words)) == 1 else searched
+    )
+    if searched not in may_send and not is_public(rest):
+        return Decision(Reading(kind="unclear"), obstacle="unsent forum search", words=(searched,))
+    summary = summary_of(BriefRequest.of(forum=searched), language)
+    return Decision(Reading(kind="forum", topic="forum", summary=summary), {"forum": searched})
 
 
 def summary_of(request: BriefRequest, language: Language) -> str:
     return _READ_AS.say(language, what=request.described(language))
 
 
-def _with_the_scene_apart(words: list[Word]) -> list[Word]:
-    """The comma of "I'm taking it next term, is it hard?" ends a sentence."""
-    result = []
-    for sentence in sentences_of(words):
-        commas = [place for place, word in enumerate(sentence[:-1]) if word.text == ","]
-        if commas and sentence[0].text in _ONESELF and is_a_question(sentence[commas[-1] + 1 :]):
-            sentence[commas[-1]] = replace(sentence[commas[-1]], text=".")
-        result += sentence
-    return result
-
-
 def _asking_sentences(words: list[Word]) -> list[list[Word]]:
-    """The rest of a long message only sets the scene."""
     sentences = sentences_of(words)
-    marked = [each for each in sentences if each[-1].text == "?"]
-    if marked and sentences[-1] not in marked and is_a_question(sentences[-1]):
-        marked.append(sentences[-1])  # people leave out the last question mark
-    asking = marked or [each for each in sentences if is_a_question(each)] or sentences[-1:]
+    asking = asking_sentences(sentences)
     if len(asking) == 1 and (place := sentences.index(asking[0])) > 0:
         # "I want to switch to CS. What do I need?" is one question.
         said = examples().features_of(asking[0])
@@ -490,8 +494,18 @@ def _asking_sentences(words: list[Word]) -> list[list[Word]]:
 
 
 class _Reader:
-    def __init__(self, text: str, names: Names, last: Reading, language: Language) -> None:
-        self._text, self._names, self._language = text, names, language
+    def __init__(
+        self,
+        text: str,
+        names: Names,
+        last: Reading,
+        language: Language,
+        finder: Finder,
+        *,
+        is_reply: bool,
+    ) -> None:
+        self._text, self._names, self._last, self._language = text, names, last, language
+        self._finder, self._is_reply = finder, is_reply
         self._completed = last.completed | names.told.courses
         self._named = about_of(names.words, names)
         before = About(
@@ -499,9 +513,21 @@ class _Reader:
         )
         has_names = any(word.meaning in ("COURSE", "PROF", "FIELD") for word in names.words)
         sets_the_scene = has_names and len(sentences_of(names.words)) > 1
-        self.earlier = self._named if sets_the_scene else before
+        self._earlier = self._named if sets_the_scene else before
 
-    def decide(self, sentences: list[Sentence], *, is_cut: bool) -> Decision:
+    def sentences(self) -> list[Sentence]:
+        text, names, topic = self._text, self._names, self._last.topic
+        return [
+            read_sentence(text, words, names, self._earlier, topic, is_reply=self._is_reply)
+            for words in _asking_sentences(names.words)
+        ]
+
+    def decide(self, *, is_cut: bool) -> Decision:
+        sentences = self.sentences()
+        if not (is_cut or self._names.unknown) and (name := self._likely_professor(sentences)):
+            reading = self._reading("unclear", sentences[0], sentences)
+            reading = reading.model_copy(update={"topic": ""})
+            return Decision(reading, obstacle="unsent name", words=(name,))
         limits = [each for each in sentences if each.meets_a_limit]
         rest = sorted((s for s in sentences if s not in limits), key=lambda each: -each.score)
         if limits:
@@ -532,10 +558,43 @@ class _Reader:
             return Decision(unclear, obstacle="needs a name")
         return self._answer(best, rest)
 
+    def _likely_professor(self, sentences: list[Sentence]) -> str | None:
+        """An unsent name with which, as a professor's, the question would be clearer."""
+        now = max((each.score for each in sentences if each.about.suits(each.topic)), default=0)
+        for word in self._names.unsent[:_MOST_ALTERNATIVES]:
+            name = typed_name(word, self._text)
+            supposed = replace(self._names, professors=self._names.professors | {0: name})
+            supposed.put(replace(word, value="0"))
+            reader = _Reader(
+                self._text, supposed, self._last, self._language, self._finder, is_reply=False
+            )
+            for each in reader.sentences():
+                is_of_them = each.topic in TOPICS and 0 in each.about.professors
+                if is_of_them and each.score > max(now, _WORTH_ASKING):
+                    return name
+        return None
+
+    def _is_offered(self, topic: Word, sentence: Sentence) -> bool:
+        """Whether the words were plainly given to search for, and tell of nobody."""
+        words, typed = sentence.words, topic.value[:LONGEST_SEARCH]
+        before = words[: words.index(topic)]
+        is_someones = "'" in typed or "’" in typed or bool(before and before[-1].text == "for")
+        is_forum = any(word.meaning == "forum" for word in words)
+        is_plain = (is_forum or not is_someones) and is_all_that_is_said([topic], words, self._text)
+        return is_plain or typed in self._finder.may_send
+
     def _answer(self, best: Sentence, sentences: list[Sentence]) -> Decision:
         brief = self._brief(best.topic, best)
         if brief.get("search") == {} or brief.get("forum") == "":
             return Decision(self._reading("unclear", best, sentences), obstacle="not understood")
+        topic = next((word for word in best.words if word.meaning == "TOPIC"), None)
+        is_sent = best.topic == "forum" or (
+            best.topic == "search" and not self._finder.has_a_catalog
+        )
+        if topic and is_sent and not self._is_offered(topic, best):
+            obstacle: Obstacle = "unsent forum search" if best.topic == "forum" else "unsent search"
+            unclear = self._reading("unclear", best, sentences)
+            return Decision(unclear, obstacle=obstacle, words=(topic.value[:LONGEST_SEARCH],))
         reading = self._reading(TOPICS[best.topic].kind, best, sentences, besides=brief)
         summary = summary_of(BriefRequest.of(**brief), self._language)
         reading = reading.model_copy(update={"summary": summary})

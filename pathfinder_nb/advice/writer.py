@@ -298,7 +298,7 @@ class Writer(Steps):
 
     def say_coverage(self) -> None:
         """Which reviews CourseScope lacks. It is said once in a consultation."""
-        titles = (each.title for each in self._store.state.evidence.values())
+        titles = (each.title for each in self._store.state.own_evidence)
         if self.uses_reviews and self.has_content and set(_COVERAGE_TITLE).isdisjoint(titles):
             frame = with_provenance(pd.DataFrame([COVERAGE_YEARS], dtype="Int64"), "derived")
             years = self.add_evidence(frame, self.say(_COVERAGE_TITLE), origin="derived")

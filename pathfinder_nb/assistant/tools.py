@@ -49,6 +49,9 @@ class OnlyOverMcp:
 class Arguments(BaseModel, extra="forbid"):
     """The base of what a tool takes."""
 
+    def words_sent(self) -> list[str]:
+        return []
+
 
 Result = Rows | Brief | Evidence
 """`Evidence` is that of a look-up that failed."""
@@ -60,6 +63,8 @@ class Tool:
     description: str
     arguments: Mapping[str, FieldInfo]
     run: Callable[[Research, Mapping[str, Any]], Awaitable[Any]]
+    words_sent: Callable[[Mapping[str, Any]], list[str]]
+    """Those of a call's words that would go to a service."""
 
     @classmethod
     def of(cls, function: Callable[[Research, Any], Awaitable[Any]]) -> Tool:
@@ -69,13 +74,19 @@ class Tool:
         async def run(research: Research, given: Mapping[str, Any]) -> Any:
             return await function(research, read_request(kind, given))
 
-        return cls(function.__name__, description_of(function), kind.model_fields, run)
+        def words_sent(given: Mapping[str, Any]) -> list[str]:
+            asked: Arguments = read_request(kind, given)
+            return asked.words_sent()
+
+        return cls(function.__name__, description_of(function), kind.model_fields, run, words_sent)
 
 
 def research_tools(sources: Sources) -> dict[str, Tool]:
     """Each gives a `Result`."""
     tools = [
-        Tool(name, each.description, each.offered, functools.partial(_look_up, each))
+        Tool(
+            name, each.description, each.offered, functools.partial(_look_up, each), each.words_sent
+        )
         for name, each in lookup_tools().items()
         if each.query.tool and each.source in sources.clients
     ]
@@ -151,6 +162,10 @@ class BriefArguments(Arguments):
     )
     language: Annotated[Language | None, OnlyOverMcp] = None
 
+    def words_sent(self) -> list[str]:
+        named = [*self.course, *self.professor, *self.major, *self.plan, self.subject]
+        return list(filter(None, named))
+
     def request(self) -> BriefRequest:
         return BriefRequest.of(**self.model_dump(exclude_defaults=True, exclude={"language"}))
 
@@ -162,7 +177,7 @@ class AnalyseArguments(Arguments):
     terms: Annotated[_Names, Hint("For keywords; exam* takes any ending")] = ()
 
 
-class CalculateArguments(calculations.CalculationRequest):
+class CalculateArguments(calculations.CalculationRequest, Arguments):
     given: StudentsWords = ""
 
 

@@ -7,14 +7,15 @@ from dataclasses import replace
 from typing import Any
 
 from ..advice.briefs import NO_ANSWER, NO_MODEL, Brief, write_brief
+from ..advice.offers import AS_A_PROFESSOR, AS_A_SEARCH, says_no
 from ..advice.question_names import Finder
 from ..advice.questions import (
     LIMITS,
-    LONGEST_SEARCH,
     TOPICS,
     Decision,
     Need,
     read,
+    read_for_the_forum,
     starters,
     summary_of,
     topic_of,
@@ -23,6 +24,7 @@ from ..advice.request import BriefRequest, Reading
 from ..advice.writer import plain
 from ..core.errors import PathfinderError, ServiceError
 from ..core.language import Language, Phrase, Public, clipped
+from ..core.privacy import caveat
 from ..evidence.lookups import Research, Sources
 from .events import (
     SECTIONS,
@@ -37,6 +39,7 @@ from .events import (
     Visual,
 )
 from .log import Log, stopped
+from .sending import asking_to_send
 
 _CAN_SHOW = Phrase("We can show instead: {things}.", "我们可以提供的有：{things}。")
 _CAN_ANSWER = Phrase(
@@ -76,6 +79,7 @@ _NONE_FOUND = Phrase(
     "Our sources know none that the question names, so they cannot say yet.",
     "问题中没有我们的数据来源认识的名称，所以暂时无法回答。",
 )
+_NOT_LOOKED_UP = caveat("Nothing was looked up.", "没有进行查询。")
 _PASSED_OVER = Phrase("This answer takes no account of: {words}", "这个回答没有考虑：{words}")
 _NAMES_FAILED = Phrase(
     "Could not look up the names in the question. {why}", "未能查询问题中的名称。{why}"
@@ -174,16 +178,21 @@ async def answer_from_data(log: Log, sources: Sources, *, is_demo: bool) -> None
 async def _ending(log: Log, sources: Sources, *, is_demo: bool) -> Ended:
     state, language = log.state, log.state.language
     turn = state.turns[-1]
-    readings = (each.reading for each in reversed(state.turns) if each.reading)
+    readings = (each.reading for each in reversed(state.own_turns[:-1]) if each.reading)
     last = next((each for each in readings if each.topic != "hello"), None)
-    replies = [each.text for each in state.answers.values() if each.turn == state.turn]
+    replies = [each for each in state.answers.values() if each.turn == state.turn]
+    # A yes lets the words go, and what was asked is read again with them.
+    reply = next((each.text for each in reversed(replies) if not each.may_send), None)
+    if replies and says_no(replies[-1].text):
+        return Ended(status="cancelled", notices=(_NOT_LOOKED_UP.say(language),))
+    finder = Finder(sources, log.own_lookups(), state.may_send)
     try:
         if not sources.offers("cs"):
-            decision = _for_the_forum(turn.question, language)
-        elif turn.reading and replies:
-            decision = await _read_reply(replies[-1], turn.reading, Finder(sources), language)
+            decision = read_for_the_forum(reply or turn.question, state.may_send, language)
+        elif turn.reading and reply:
+            decision = await _read_reply(reply, turn.reading, finder, language)
         else:
-            decision = await read(turn.question, Finder(sources), last, language)
+            decision = await read(turn.question, finder, last, language)
     except ServiceError as error:
         log.add(Understood(reading=Reading(kind="unclear")))
         why = _NAMES_FAILED.say(language, why=error)
@@ -210,13 +219,6 @@ async def _read_reply(reply: str, asked: Reading, finder: Finder, language: Lang
     return replace(decision, reading=reading)
 
 
-def _for_the_forum(question: str, language: Language) -> Decision:
-    """Where the forum is the only source, every question is a search of it."""
-    brief = {"forum": question.strip("?？。 ")[:LONGEST_SEARCH] or question}
-    summary = summary_of(BriefRequest.of(**brief), language)
-    return Decision(Reading(kind="forum", topic="forum", summary=summary), brief)
-
-
 def _reading_of(brief: dict[str, Any], asked: Reading, language: Language) -> Reading:
     request, topic = BriefRequest.of(**brief), topic_of(brief)
     changes = {
@@ -239,6 +241,11 @@ def _without_a_brief(decision: Decision, language: Language, *, is_demo: bool) -
         instead = _CAN_SHOW.say(language, things=Phrase("; ", "；").say(language).join(labels))
 
     match decision.obstacle:
+        case "unsent name" | "unsent search" | "unsent forum search":
+            phrase = AS_A_PROFESSOR if decision.obstacle == "unsent name" else AS_A_SEARCH
+            service = "CC98" if decision.obstacle == "unsent forum search" else "CourseScope"
+            asked = asking_to_send(phrase, decision.words, service, language, others=labels)
+            return Ended(status="needs_input", clarification=asked)
         case "namesakes":
             question = _WHICH_NAMESAKE.say(language, name=decision.words[0][:200])
             return _asking(question, _SEVERAL_FIT.say(language), labels)

@@ -255,6 +255,9 @@ class _Writer:
         known = {item.id: item for item in items}
         taken = known.keys() | {str(patch.get("id")) for patch in patches}
         taken |= {step.id for step in self._state.board.plan if step.author == "person"}
+        former = self._state.former_board
+        taken |= {item.id for item in (*former.conclusions, *former.doubts)}
+        taken |= {step.id for step in former.plan if step.author == "person"}
         free_ids = (
             id_ for n in itertools.count(len(known) + 1) if (id_ := f"{prefix}{n}") not in taken
         )
@@ -317,7 +320,10 @@ def edit_item(log: Log, item_id: str, fields: Mapping[str, Any]) -> None:
             return
     name = str(item_id)[:80]
     raise InvalidArgumentError(
-        say(f"There is no item {name} on the board.", f"看板上没有条目 {name}。")
+        say(
+            f"There is no item {name} on this student's board.",
+            f"这位学生的看板上没有条目 {name}。",
+        )
     )
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -14,7 +14,6 @@ from ..core.errors import InvalidArgumentError, warn_of
 from ..core.files import path_of
 from ..core.language import say
 from ..core.loop import run
-from ..core.privacy import Personal, Question
 from ..core.services import checked_service, source_of
 from ..evidence.lookups import Connections
 from ..glossary.glossaries import Audit, Glossary, catalog_of
@@ -80,7 +79,10 @@ class Consultation:
 
     @property
     def record(self) -> Record | None:
-        """The student's courses and grades. Set it to whatever `Record` takes, or to None."""
+        """The student's courses and grades. Set it to whatever `Record` takes.
+
+        To clear it with None, or to replace it, goes on to the next student.
+        """
         return self._engine.record
 
     @record.setter
@@ -90,7 +92,7 @@ class Consultation:
     @property
     def board(self) -> Board:
         """The `plan`, `conclusions`, `follow_ups` and `doubts`, and which of them are `stale`."""
-        return self._engine.log.state.board
+        return self._engine.log.state.whole_board
 
     @property
     def evidence(self) -> Mapping[str, pd.DataFrame]:
@@ -117,11 +119,19 @@ class Consultation:
         """One row a step, numbered as `replay` and `fork` take them."""
         return history_frame(list(self._engine.log.events))
 
-    def ask(self, question: Annotated[str, Question]) -> Turn:
+    def next_student(self, record: Given = None) -> None:
+        """Go on to another student. Nothing so far will reach their report or their prompts."""
+        self._engine.next_student(record)
+
+    def correct_record(self, record: Given) -> None:
+        """Replace the record with another of the same student, whose questions stay theirs."""
+        self._engine.set_record(record, is_correction=True)
+
+    def ask(self, question: str) -> Turn:
         """Research a question. The turn's `status` says whether its `text` is an answer."""
         return self._engine.runner.run(self._engine.asking(question))
 
-    def reply(self, text: Annotated[str, Personal]) -> Turn:
+    def reply(self, text: str) -> Turn:
         """Answer the turn's `clarification`, in any words or by an option's number, and go on."""
         return self._engine.runner.run(self._engine.replying(text))
 
@@ -135,7 +145,7 @@ class Consultation:
         *,
         plan: str | Iterable[str] | None = None,
         subject: str | None = None,
-        gpa: Annotated[float | None, Personal] = None,
+        gpa: float | None = None,
         language: str | None = None,
         **narrowing: Any,
     ) -> Turn:
@@ -170,11 +180,11 @@ class Consultation:
         """From another thread, end the running turn as `cancelled`."""
         self._engine.stop()
 
-    def correct(self, evidence_id: str, text: Annotated[str, Personal]) -> str:
+    def correct(self, evidence_id: str, text: str) -> str:
         """Replace one of the `answers`. Returns the id of the new one."""
         return self._engine.correct(evidence_id, text)
 
-    def add(self, section: str, /, **fields: Annotated[Any, Personal]) -> str | None:
+    def add(self, section: str, /, **fields: Any) -> str | None:
         """Put an item of your own on the board, under the model's checks. Returns its id.
 
         A step takes `title`, a conclusion `text`, a doubt `claim` and `next_action`, and a
@@ -182,7 +192,7 @@ class Consultation:
         """
         return self._engine.add(section, fields)
 
-    def edit(self, item_id: str, /, **fields: Annotated[Any, Personal]) -> None:
+    def edit(self, item_id: str, /, **fields: Any) -> None:
         """Change some fields of a step, a conclusion or a doubt, which is then marked as yours."""
         self._engine.edit(item_id, fields)
 
@@ -196,8 +206,8 @@ class Consultation:
 
     def attach(
         self,
-        frame: Annotated[pd.DataFrame | Chart, Personal],
-        name: Annotated[str, Question] = "A frame from the notebook",
+        frame: pd.DataFrame | Chart,
+        name: str = "A frame from the notebook",
     ) -> str:
         """Add a copy of a frame, or a chart and its frame, as your evidence. Returns its id."""
         from ..views.chart import Chart, parts_of
@@ -284,7 +294,7 @@ class Consultation:
 
     def replay(self, step: int) -> Board:
         """The board just after a step of the `history`."""
-        return self._engine.log_until(step).state.board
+        return self._engine.log_until(step).state.whole_board
 
     def fork(self, step: int | None = None) -> Consultation:
         """An independent copy, as of now or of a step. A question under way there is cancelled."""

@@ -13,6 +13,7 @@ from pydantic_ai.messages import ToolCallPart
 from pydantic_ai.tools import ToolDefinition
 
 from ..advice.briefs import Brief
+from ..advice.offers import AS_A_PROFESSOR, AS_A_SEARCH
 from ..assistant.chat import arguments_of
 from ..assistant.tools import (
     FINISH,
@@ -28,12 +29,14 @@ from ..core.errors import AmbiguousNameError, InvalidArgumentError
 from ..core.loop import together
 from ..core.queries import Hint
 from ..evidence.lookups import Research, lookup_tools, usual_columns
+from ..evidence.pages import as_json
 from ..evidence.store import Evidence, Frozen, Refusal
 from .answering import put_on_the_board
 from .board import UpdateRequest
 from .events import Clarification, Conclusion, Doubt, Step, Visual
 from .prompt import Context
 from .review import conclusion_faults, is_plain_lookup, update_board
+from .sending import asking_to_send, held_back
 from .visuals import CHARTS, draw
 
 DRAW, ASK = "draw", "ask_student"
@@ -45,6 +48,10 @@ MOST_CALLS_AT_ONCE = 30
 MOST_CLARIFICATIONS = 3
 
 _MOST_FOLLOW_UPS = 6
+_NOT_SENT = (
+    "Not sent, as it could tell a stranger's server about the student: {words}. Go on without it. "
+    "If it is needed, make the same call again, and the student will be asked."
+)
 _JSON = Annotated[str, Hint("JSON")]
 
 
@@ -91,7 +98,7 @@ _OWN_TOOLS = [
     _definition(
         ASK,
         "Ask the student one question, with why it matters and 2-5 options, and wait.",
-        Clarification.model_fields,
+        fields_of(Clarification, without=["to_send"]),
     ),
     _definition(
         UPDATE,
@@ -154,6 +161,8 @@ class Dispatcher:
         offered = self._research_tools.values()
         self.tools = [_definition(t.name, t.description, t.arguments) for t in offered] + _OWN_TOOLS
         self._refused_to_ask = False
+        self._held_back: set[str] = set()
+        """The words that the model has been told were not sent."""
 
     async def run(self, calls: Sequence[ToolCallPart]) -> Outcome:
         """Updates go first, wherever they stand: the model wrote them without the new results."""
@@ -164,6 +173,11 @@ class Dispatcher:
                 outcome.results[number] = await self._result(call, outcome)
             if outcome.clarification:
                 return outcome
+        await self._hold_back(
+            {n: call for n, call in numbered if n not in outcome.results}, outcome
+        )
+        if outcome.clarification:
+            return outcome
         rest = [(number, call) for number, call in numbered if number not in outcome.results]
         reminder = self._reminder()
         for are_lookups, adjacent in itertools.groupby(
@@ -228,6 +242,34 @@ class Dispatcher:
             raise Refusal("There is no such tool.")
         return await self._researched(self._research_tools[name], arguments)
 
+    async def _hold_back(self, calls: Mapping[int, ToolCallPart], outcome: Outcome) -> None:
+        """Refuses the calls that would send private words. If it insists, the student decides."""
+        words = {number: self._words_sent(call) for number, call in calls.items()}
+        everything = list(dict.fromkeys(itertools.chain(*words.values())))
+        held = await held_back(everything, self._log, self._context.sources)
+        for number, call in calls.items():
+            if not (own := [each for each in words[number] if each in held]):
+                continue
+            reason = _NOT_SENT.format(words=as_json(own))
+            outcome.results[number] = Result.refusal(call.tool_name, reason)
+            if self._held_back.issuperset(own) and self._may_ask():
+                outcome.clarification = self._asking_to_send(call, own)
+        self._held_back.update(held)
+
+    def _words_sent(self, call: ToolCallPart) -> list[str]:
+        """A call that will be refused for another reason sends none."""
+        try:
+            return self._research_tools[call.tool_name].words_sent(arguments_of(call))
+        except (Refusal, KeyError):
+            return []
+
+    def _asking_to_send(self, call: ToolCallPart, words: list[str]) -> Clarification:
+        lookup = self._lookups.get(call.tool_name)
+        service = "CC98" if lookup and lookup.source.needs_opt_in else "CourseScope"
+        is_a_name = words[0] in str(arguments_of(call).get("professor"))
+        phrase = AS_A_PROFESSOR if is_a_name else AS_A_SEARCH
+        return asking_to_send(phrase, words, service, self._log.state.language)
+
     async def _researched(self, tool: Tool, arguments: Mapping[str, Any]) -> str:
         earlier = set(self._log.frames)
         try:
@@ -274,10 +316,14 @@ class Dispatcher:
 
     def _admit(self, clarification: Clarification) -> Clarification:
         state = self._log.state
-        if sum(each.turn == state.turn for each in state.answers.values()) >= MOST_CLARIFICATIONS:
+        if not self._may_ask():
             raise Refusal("You have asked enough. Go on, and say what you had to assume.")
         too_soon = is_plain_lookup(state.turns[-1].question) and not state.current_lookups
         if too_soon and not self._refused_to_ask:
             self._refused_to_ask = True
             raise Refusal("This is a factual question. Look it up.")
-        return clarification
+        return clarification.model_copy(update={"to_send": ()})  # that is for code to say
+
+    def _may_ask(self) -> bool:
+        state = self._log.state
+        return sum(each.turn == state.turn for each in state.answers.values()) < MOST_CLARIFICATIONS

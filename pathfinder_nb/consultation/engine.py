@@ -159,10 +159,22 @@ class Engine:
         record_id = self.log.state.record_id
         return Record(self.log.frames[record_id]) if record_id else None
 
-    def set_record(self, record: Given) -> None:
+    def set_record(self, record: Given, *, is_correction: bool = False) -> bool:
+        """True if that has left some questions with an earlier student."""
         frame = None if record is None else Record(record).frame
         with self.runner.changing():
-            replies.set_record(self.log, frame)
+            before = self.log.state
+            replies.set_record(self.log, frame, is_correction=is_correction)
+            is_another = self.log.state.former_turns != before.former_turns
+            if self.log.state.board is not before.board:
+                self.screen.render_errors.clear()
+            return is_another
+
+    def next_student(self, record: Given = None) -> None:
+        given = None if record is None else Record(record)  # first, since it may be refused
+        self.set_record(None)
+        if given is not None:
+            self.set_record(given)
 
     def asking(self, question: str) -> Job:
         question = _checked(question, _QUESTION, LONGEST_QUESTION)
@@ -174,13 +186,16 @@ class Engine:
         replies.open_question(self.log)
         return Job(lambda: replies.record_reply(self.log, text), self._answering())
 
-    def briefing(self, request: BriefRequest, language: str | None = None) -> Job:
+    def briefing(
+        self, request: BriefRequest, language: str | None = None, offered_in: int | None = None
+    ) -> Job:
         spoken = load_settings(language=language).language or request.language
         asked = Asked(
             question=request.title(spoken),
             language=spoken,
             is_brief=True,
             is_personal=request.completed is not None or request.gpa is not None,
+            offered_in=offered_in,
         )
         sources = self.connections.sources(for_model=not request.forum)
 
@@ -192,9 +207,13 @@ class Engine:
 
     def retrying(self) -> Job:
         """The latest question or brief, once more."""
+        if not self.log.state.own_turns:
+            raise InvalidArgumentError(
+                say("This student has asked nothing yet.", "这位学生还没有提问。")
+            )
         turn = self.log.state.turns[-1]
         if request := self._briefs.get(self.log.state.turn):
-            return self.briefing(request, turn.language)
+            return self.briefing(request, turn.language, offered_in=self.log.state.turn)
         return self.asking(turn.question)
 
     def skip(self) -> None:

@@ -129,6 +129,8 @@ class Clarification(Frozen):
     options: tuple[Annotated[str, Field(min_length=1, max_length=200)], ...] = Field(
         default=(), max_length=6
     )
+    to_send: tuple[str, ...] = ()
+    """Words that code has held back from a service. The first option lets them go."""
 
     def __str__(self) -> str:
         options = "".join(f"\n{n}. {option}" for n, option in enumerate(self.options, 1))
@@ -147,6 +149,8 @@ class Asked(Frozen):
     is_brief: bool = False
     is_personal: bool = False
     """A brief that was given a student's courses or GPA."""
+    offered_in: int | None = None
+    """The question whose answer offered this brief, if it was chosen with a click."""
 
 
 class Understood(Frozen):
@@ -193,11 +197,15 @@ class EvidenceAdded(Frozen):
 
 
 class RecordSet(Frozen):
-    """The student's courses and grades, in place of any earlier ones."""
+    """A student's courses and grades. To clear or replace a record is to go on to the next student.
+
+    Nothing tells two students' records from one that was put right, so a correction must say so.
+    """
 
     kind: Literal["record_set"] = "record_set"
     evidence: Evidence | None
     """None if the record was cleared."""
+    is_correction: bool = False
 
 
 class Replied(Frozen):
@@ -208,6 +216,8 @@ class Replied(Frozen):
     question: str
     text: str
     corrects: str | None = None
+    may_send: tuple[str, ...] = ()
+    """The words that this reply lets go to a service."""
 
 
 class Updated(Frozen):

@@ -61,6 +61,11 @@ class Log(Store):
                 self.state = apply(self.state, event)
                 self.events.append(event)
 
+    def own_lookups(self) -> list[pd.DataFrame]:
+        """What the sources have given since the present student came."""
+        found = (each for each in self.state.own_evidence if each.origin == "lookup")
+        return [self.frames[each.id] for each in found if each.rows and not each.forum]
+
     def keep(self, evidence: Evidence) -> None:
         self.add(EvidenceAdded(evidence=evidence))
 

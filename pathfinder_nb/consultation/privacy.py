@@ -3,144 +3,38 @@
 from __future__ import annotations
 
 import functools
-import re
 import threading
-import tomllib
 import weakref
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from importlib.resources import files
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal
 
 import pandas as pd
 from pydantic import BaseModel
 
-from ..advice.request import fields
-from ..core.codes import find_codes, parse_code, usual_key
-from ..core.privacy import output_metadata
-from ..core.queries import Parameter
-from ..core.terms import SEASONS, Term
-from ..core.text import folded
+from ..advice.public_text import Names, courses_in, is_public, learn_names, names_used
+from ..advice.question_words import courses_told
+from ..advice.request import Reading
+from ..core.privacy import Privacy, output_metadata
 from ..evidence.lookups import tool_of
-from ..evidence.meanings import columns_of, origins_of, private_columns
+from ..evidence.meanings import origins_of, private_columns
 from ..evidence.store import Evidence, Lookup
 from ..evidence.wording import citations_in
 from . import events
 from .events import SECTIONS, Conclusion, Doubt, FollowUp, Step, Visual
 from .log import Log
-from .state import Turn
+from .state import Turn, ends_a_visit
 
-# The public-question rule: each word is a name that we resolved, or a fixed word of asking.
+# What one piece of evidence tells of a student.
 
-Words = tuple[str, ...]
-
-# A run of letters and digits, or any other character. So a plus sign or an emoji is a word too.
-_WORD = re.compile(r"[^\W_\u3400-\u9fff]+|\S")
-_PUNCTUATION = frozenset('.,;:?!()"“”/、。—')
-_BETWEEN_LETTERS = re.compile(r"(?<=[^\W\d])[-_](?=\w)")
-_LONGEST_ENTRY = 10
-_LONGEST_CODE = 5
-_TITLES = ("dr", "mr", "mrs", "ms", "prof", "professor")
-_YEARS = range(2015, 2050)
-
-
-class Names:
-    """The courses, professors and majors that a source is known to have."""
-
-    def __init__(self) -> None:
-        self._courses: set[str] = set()
-        self._entries: set[Words] = set()
-
-    def add_course(self, key: str) -> None:
-        """Reviews carry labels as students typed them, of which only real codes count."""
-        if (code := parse_code(key)) and code.subject:
-            self._courses.add(code.key)
-            self._entries.add(words_of(code.subject))
-            if code.suffix:  # as in "MAT 21A and 21B"
-                self._entries.add(words_of(f"{code.number}{code.suffix}"))
-
-    def add_person(self, name: str) -> None:
-        """Any part of the name will do, except an initial, which could be a grade."""
-        words = words_of(name)
-        parts = [words, *((word,) for word in words if len(word) > 1)]
-        self._entries.update(parts, ((title, *part) for title in _TITLES for part in parts))
-
-    def add(self, name: str) -> None:
-        self._entries.add(words_of(name))
-
-    def __contains__(self, words: Words) -> bool:
-        return words in self._entries or _course_spelled(words) in self._courses
-
-
-def is_public(text: str, names: Names) -> bool:
-    words = words_of(text)
-    return len(words) in _public_runs(words, names)
-
-
-def names_used(text: str, names: Names) -> list[str]:
-    """The pieces of a text that are resolved names."""
-    words = words_of(text)
-    pieces = (words[at : at + size] for at in range(len(words)) for size in _sizes(words, at))
-    return list(dict.fromkeys(" ".join(piece) for piece in pieces if piece in names))
-
-
-def courses_in(text: str) -> set[str]:
-    """Whatever has the shape of a course code, resolved or not."""
-    codes = (code for code in find_codes(text, loosely=True) if code.form != "alone")
-    return {usual_key(key) for code in codes for key in code.keys}
-
-
-def words_of(text: str) -> Words:
-    plain = _BETWEEN_LETTERS.sub(" ", folded(text)).replace("'s", "").replace("'", "")
-    return tuple(word for word in _WORD.findall(plain) if word not in _PUNCTUATION)
-
-
-def _public_runs(words: Words, names: Names) -> set[int]:
-    """Each length at which the words so far divide into known entries."""
-    reached, vocabulary = {0}, _vocabulary()
-    for at in range(len(words)):
-        for size in _sizes(words, at) if at in reached else ():
-            if (piece := words[at : at + size]) in vocabulary or piece in names:
-                reached.add(at + size)
-    return reached
-
-
-def _sizes(words: Words, at: int) -> Iterable[int]:
-    return range(1, min(_LONGEST_ENTRY, len(words) - at) + 1)
-
-
-def _course_spelled(words: Words) -> str | None:
-    """A suffix must touch its number: in "MAT 21 A" the letter could be a grade."""
-    if len(words) > _LONGEST_CODE or not any(map(str.isdigit, words[-1])):
-        return None
-    code = parse_code("".join(words))
-    return usual_key(code.key) if code and code.subject else None
-
-
-@functools.cache
-def _vocabulary() -> frozenset[Words]:
-    lists = tomllib.loads(files(__package__).joinpath("public_words.toml").read_text("utf-8"))
-    describing, asking = (lists[name].split(",") for name in ("describing", "asking"))
-    terms = [Term.of(year, season) for season in SEASONS for year in _YEARS]
-    spelled = [term.say(language) for term in terms for language in ("en", "zh")]
-    entries = [*describing, *asking, *(f"a {each}" for each in describing)]
-    return frozenset(map(words_of, [*entries, *spelled]))
-
-
-# What one piece of evidence tells of a student, and which names it resolves.
-
-Holds = frozenset[Literal["personal", "forum"]]
-"""What something may hold besides public matter."""
+Holds = frozenset[Literal["personal", "forum", "former"]]
+"""What something may hold besides public matter. `former` is an earlier student's."""
 
 NOTHING: Holds = frozenset()
 PERSONAL: Holds = frozenset(["personal"])
 FORUM: Holds = frozenset(["forum"])
-
-_NAMING_PARAMETERS = ("course", "courses", "professor", "instructor", "major")
-_LARGEST_LIMIT = 10_000
-_SHORTEST_ID = 4  # a shorter number could be part of a GPA
-_OTHER_NAMES = ("major_code", "department")
+FORMER: Holds = frozenset(["former"])
 
 
 @dataclass(frozen=True)
@@ -148,9 +42,7 @@ class Exposure:
     """What each part of a piece of evidence may hold. Forum text goes by column, apart."""
 
     rows: Holds = NOTHING
-    """Any one row, and so its fact line."""
-    selection: Holds = NOTHING
-    """The table as a whole, and so a chart of it: which rows it has can tell something."""
+    """The table, and so its charts and fact lines. That it was looked up can tell something."""
     wording: Holds = NOTHING
     """The title, the addresses and the notes, which repeat what was asked for."""
 
@@ -169,95 +61,28 @@ def has_personal_rows(evidence: Evidence, frame: pd.DataFrame | None) -> bool:
     return is_own or any(frame[name].notna().any() for name in personal)
 
 
-def learn_names(frame: pd.DataFrame, names: Names) -> None:
-    """From rows that a source returned."""
-    for name, column in columns_of(frame).items():
-        if column.subject in (None, "period") and name not in _OTHER_NAMES:
-            continue
-        for value in map(str, frame[name].dropna().unique()):
-            if column.subject == "course":
-                names.add_course(value)
-            elif column.subject == "professor" and column.unit != "id":
-                names.add_person(value)
-            elif column.unit != "id" or len(value) >= _SHORTEST_ID:
-                names.add(value)
-                for other in fields()[value].names if value in fields() else ():
-                    names.add(other)  # what students call the major
-
-
 def students_courses(evidence: Evidence, frame: pd.DataFrame | None) -> set[str]:
     """The courses that personal evidence says the student has taken."""
-    if evidence.lookup:
-        parameters = _parameters(evidence.lookup)
-        given = evidence.lookup.arguments.items()
-        own = (
-            value for name, value in given if name in parameters and parameters[name].is_personal
-        )
-        return courses_in(" , ".join(_texts(list(own))))
-    if frame is not None and evidence.origin in ("student", "notebook") and "course" in frame:
-        return courses_in(" , ".join(map(str, frame["course"].dropna().unique())))
-    return set()
+    if evidence.lookup and (tool := tool_of(evidence.lookup)):
+        given = evidence.lookup.arguments
+        return courses_in(str([given.get(p.name) for p in tool.query.parameters if p.is_personal]))
+    if frame is not None and "your_grade" in frame:  # a chain, which lists other courses too
+        frame = frame[frame["your_grade"].notna()]
+    return _courses_of(frame) if evidence.origin in ("student", "notebook") else set()
 
 
-def of_lookup(
-    lookup: Lookup, frame: pd.DataFrame | None, names: Names, taken: set[str], known: Holds
-) -> Exposure:
-    """For a look-up by a model or a recipe that knew something private, which may be in it.
-
-    Args:
-        taken: Courses that only the student's record could have suggested.
-        known: What its author knew.
-    """
-    parameters = _parameters(lookup)
-    private = [
-        name
-        for name, value in lookup.arguments.items()
-        if not _is_public_argument(value, parameters.get(name), names)
-    ]
-    if any(name not in _NAMING_PARAMETERS for name in private):
-        # A search. A catalog's row says the same whatever found it, but a review repeats the words.
-        return Exposure(NOTHING if is_official(frame) else known, known, known)
-    if taken & courses_in(" , ".join(_texts(lookup.arguments))):
-        return Exposure(NOTHING, known, known)
-    return Exposure(wording=known if private else NOTHING)
+def _courses_of(frame: pd.DataFrame | None) -> set[str]:
+    if frame is None or "course" not in frame:
+        return set()
+    return courses_in(" , ".join(map(str, frame["course"].dropna().unique())))
 
 
-def is_official(frame: pd.DataFrame | None) -> bool:
-    return frame is not None and all(each.standing == "official" for each in origins_of(frame))
-
-
-def _parameters(lookup: Lookup) -> dict[str, Parameter]:
-    tool = tool_of(lookup)
-    return {each.name: each for each in tool.query.parameters} if tool else {}
-
-
-def _is_public_argument(value: Any, parameter: Parameter | None, names: Names) -> bool:
-    if isinstance(value, list | tuple):
-        return all(_is_public_argument(each, parameter, names) for each in value)
-    if value is None or isinstance(value, bool):
-        return True
-    if isinstance(value, int):  # a limit, or an id that must then be a known one
-        is_name = parameter is not None and parameter.name in _NAMING_PARAMETERS
-        return is_public(str(value), names) or (not is_name and value <= _LARGEST_LIMIT)
-    if isinstance(value, str) and parameter and value in _choices(parameter.type):
-        return True
-    return all(is_public(text, names) for text in _texts(value))
-
-
-def _choices(annotation: Any) -> list[Any]:
-    if get_origin(annotation) is Literal:
-        return list(get_args(annotation))
-    return [choice for part in get_args(annotation) for choice in _choices(part)]
-
-
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, Mapping):
-        yield from _texts(list(value.items()))
-    elif isinstance(value, list | tuple):
-        for each in value:
-            yield from _texts(each)
-    else:
-        yield str(value)
+def _asks_only_for(lookup: Lookup, names: Names) -> bool:
+    """Whether each word of a look-up is one of the names, or a word of asking."""
+    if lookup.of:
+        return all(is_public(each, names) for each in lookup.arguments.get("terms", ()))
+    words = tool.words_in(lookup.arguments) if (tool := tool_of(lookup)) else []
+    return bool(words) and all(is_public(each, names) for each in words)
 
 
 # Follows private matter through a consultation's log, to everything that it may have reached.
@@ -266,11 +91,9 @@ Item = Step | Conclusion | FollowUp | Doubt | Visual
 
 # Any other event is taken to bring something personal, so that a new kind cannot leak.
 _BRING_NOTHING = (
-    events.Understood,
     events.Delivered,
     events.ModelCalled,
     events.QueryStarted,
-    events.Ended,
 )
 _NOT_PROSE = ("id", "author", "status", "confidence")
 
@@ -295,15 +118,26 @@ class Assessment:
         # The state first: the events then reach at least as far, should a turn be running.
         self.state, self._log = log.state, log
         self._frames = _read_frames(log, self.state.evidence.values())
-        self.names = self._frames.names
-        self.questions = dict(enumerate(map(self._of_question, self.state.turns), 1))
+        self.names = _with_spans(self._frames.names, self.state.turns)
+        self.questions = {n: self._of_question(n) for n in range(1, self.state.turn + 1)}
         self.anywhere: Holds = NOTHING
+        self.besides_questions: Holds = NOTHING
+        """What a model can see of the present student, other than what they asked."""
         self._known: defaultdict[int, Holds] = defaultdict(frozenset)
         """What a turn's author, a model or a recipe, had to work from."""
+        self._reasons: defaultdict[int, Holds] = defaultdict(frozenset)
+        """The part of that which may have decided what was looked up."""
         self._made_in: defaultdict[int, list[Evidence]] = defaultdict(list)
         self._turn_of_text: dict[str, int] = {}
+        self._options: tuple[str, ...] = ()
+        """Those of the latest question to the student, as the log is followed."""
         self._exposures: dict[str, Exposure] = {}
         self._follow(list(log.events))
+
+    @property
+    def taken(self) -> set[str]:
+        """The courses of the records that it has been given."""
+        return self._frames.taken
 
     def prose(self, number: int) -> Holds:
         """Of the answer, the notices and the board items that a turn wrote."""
@@ -328,36 +162,69 @@ class Assessment:
 
     def _follow(self, happened: Iterable[events.Event]) -> None:
         number, is_open, has_record = 0, False, False
+        in_view = NOTHING  # a model is told all that has come since the student did
         for event in happened:
             brought = NOTHING
             match event:
                 case events.Asked():
                     number += 1
-                    brought = (
-                        PERSONAL if event.is_personal else self.questions.get(number, PERSONAL)
-                    )
-                    self._known[number] = PERSONAL if has_record else NOTHING
+                    brought = self._brought_by_question(event, number)
+                case events.Understood():
+                    brought = self._leaned_on(event.reading, number)
+                case events.Replied():
+                    brought = self._brought_by_reply(event, number)
                 case events.RecordSet():
-                    has_record, brought = event.evidence is not None, PERSONAL
+                    if ends_a_visit(has_record, event):
+                        in_view = self.besides_questions = NOTHING
+                    has_record = event.evidence is not None
+                    brought = PERSONAL if has_record else NOTHING
                 case events.QueryEnded() | events.EvidenceAdded():
                     brought = self._brought_by(event.evidence)
                     if is_open and event.evidence and event.evidence.id in self.state.evidence:
                         self._made_in[number].append(event.evidence)
                 case events.Updated():
                     brought = self._brought_by_items(event, number)
+                case events.Ended():
+                    self._options = event.clarification.options if event.clarification else ()
                 case _ if not isinstance(event, _BRING_NOTHING):
                     brought = PERSONAL
-            self.anywhere |= brought
+            self.anywhere, in_view = self.anywhere | brought, in_view | brought
+            if not isinstance(event, events.Asked):
+                self.besides_questions |= brought
             is_open = is_open or _sets_to_work(event)
             if is_open and number in self.questions:
-                self._known[number] |= brought | self._remembered(self.state.turns[number - 1])
+                self._known[number] |= brought
+                if _is_by_a_model(self.state.turns[number - 1]):
+                    self._reasons[number] = self._known[number] = self._known[number] | in_view
+                elif isinstance(event, events.Understood | events.Replied):
+                    self._reasons[number] |= brought
             is_open = is_open and not isinstance(event, events.Ended)
 
-    def _remembered(self, turn: Turn) -> Holds:
-        """A model is told all that came before. Code keeps only the courses that were taken."""
-        if turn.usage.calls or not (turn.is_brief or turn.reading):
-            return self.anywhere
-        return PERSONAL if turn.reading and turn.reading.completed else NOTHING
+    def _brought_by_question(self, event: events.Asked, number: int) -> Holds:
+        """One that an earlier answer suggested tells what that answer knew."""
+        if number not in self.questions:
+            return PERSONAL
+        if offered_in := event.offered_in or self._turn_of_text.get(event.question):
+            self.questions[number] |= self._known[offered_in] & PERSONAL
+        self._reasons[number] = self.questions[number]
+        return PERSONAL if event.is_personal else self.questions[number]
+
+    def _leaned_on(self, reading: Reading, number: int) -> Holds:
+        """ "Is it hard?" is about whatever the question before was about."""
+        meant = {*reading.courses, *reading.professors, *reading.majors}
+        if meant <= {span.name for span in reading.spans}:
+            return NOTHING
+        readings = [(n, turn.reading) for n, turn in enumerate(self.state.turns[: number - 1], 1)]
+        before = [n for n, each in readings if each and each.topic != "hello"]
+        return self._reasons[before[-1]] if before else NOTHING
+
+    def _brought_by_reply(self, event: events.Replied, number: int) -> Holds:
+        """A model asks about the student. Code asks only which course or professor is meant."""
+        turn = self.state.turns[min(number, self.state.turn) - 1]
+        if _is_by_a_model(turn) or event.corrects:
+            return PERSONAL
+        is_a_choice = event.may_send or event.text in self._options
+        return NOTHING if is_a_choice or self._is_public(event.text) else PERSONAL
 
     def _brought_by(self, evidence: Evidence | None) -> Holds:
         if evidence is None:
@@ -379,34 +246,65 @@ class Assessment:
 
     def _exposure(self, evidence: Evidence) -> Exposure:
         if self._frames.is_personal[evidence.id]:
-            return Exposure(PERSONAL, PERSONAL, PERSONAL)
+            return Exposure(PERSONAL, PERSONAL)
         if evidence.origin == "notebook":
-            return Exposure(wording=self._brought_by(evidence))
-        lookup, known = evidence.lookup, self._known.get(evidence.turn, PERSONAL)
-        frame = self._log.frames.get(evidence.id)
-        if lookup is None:
-            is_public = evidence.known_public or is_official(frame)
-            return Exposure(NOTHING if is_public else known, known, known)
-        own = Exposure()
-        if known:
-            asked = self.state.turns[evidence.turn - 1].question if evidence.turn else ""
-            taken = self._frames.taken - courses_in(asked) if self._frames.taken else set()
-            own = of_lookup(lookup, frame, self.names, taken, known)
-        if evidence.forum:  # its links stay, whatever words found them
-            return Exposure(wording=own.wording)
-        if lookup.of is None:
-            return own
-        source = self.state.evidence[lookup.of]
-        of, forum = self.exposure(source), FORUM if source.forum else NOTHING
-        rows = own.rows | of.rows | forum
-        return Exposure(rows, own.selection | of.selection | rows, own.wording | of.wording | rows)
+            rows = self._of_attached(evidence)
+            return Exposure(rows, rows | self._brought_by(evidence))
+        holds = self._why_made(evidence)
+        if (lookup := evidence.lookup) and lookup.of:
+            source = self.state.evidence[lookup.of]
+            of = self.exposure(source)
+            holds |= of.rows | (FORUM if source.forum else NOTHING)
+            return Exposure(holds, holds | of.wording)
+        # The links of posts stay, though other posts led to them.
+        return Exposure(holds - FORUM if evidence.forum else holds, holds)
 
-    def _of_question(self, turn: Turn) -> Holds:
+    def _of_attached(self, evidence: Evidence) -> Holds:
+        """A public table is personal if it came with a personal question, or mirrors a record."""
+        courses = _courses_of(self._log.frames[evidence.id])
+        question = self._question(evidence.turn)
+        is_the_record = courses and courses <= self.taken - courses_in(question)
+        return PERSONAL if is_the_record else self.questions.get(evidence.turn, NOTHING)
+
+    def _why_made(self, evidence: Evidence) -> Holds:
+        """What was looked up because of something private is private too."""
+        reasons, lookup = self._reasons.get(evidence.turn, PERSONAL), evidence.lookup
+        if not reasons or lookup is None:
+            return reasons
+        if _asks_only_for(lookup, self.names):
+            reasons -= FORUM
+        if any(_asks_only_for(lookup, names) for names in self._asked_publicly(evidence)):
+            reasons -= PERSONAL
+        return reasons
+
+    def _asked_publicly(self, evidence: Evidence) -> Iterator[Names]:
+        """What each public question names, of those that looked it up or were answered from it."""
+        for number in self._answered_from[evidence.id] | {evidence.turn}:
+            if self.questions.get(number) == NOTHING:
+                yield self.names.among(self._question(number))
+
+    @functools.cached_property
+    def _answered_from(self) -> defaultdict[str, set[int]]:
+        turns = defaultdict(set)
+        for number, turn in enumerate(self.state.turns, 1):
+            for citation in citations_in(turn.answer):
+                turns[citation.evidence_id].add(number)
+        return turns
+
+    def _question(self, number: int) -> str:
+        """With each nickname or slip of the pen as the name that it stands for."""
+        if number not in range(1, self.state.turn + 1):
+            return ""
+        turn = self.state.turns[number - 1]
         text = turn.question
-        spans = sorted(turn.reading.spans if turn.reading else (), key=lambda span: -span.start)
-        for span in spans:  # a nickname or a slip of the pen stands for its name
+        for span in sorted(turn.reading.spans if turn.reading else (), key=lambda s: -s.start):
             text = f"{text[: span.start]} {span.name} {text[span.end :]}"
-        return NOTHING if self._is_public(turn.question) or self._is_public(text) else PERSONAL
+        return text
+
+    def _of_question(self, number: int) -> Holds:
+        spellings = (self.state.turns[number - 1].question, self._question(number))
+        is_public = any(map(self._is_public, spellings)) and not courses_told(spellings[0])
+        return NOTHING if is_public else PERSONAL
 
     def _of_cited(self, text: str, listed: Iterable[str] = ()) -> Holds:
         ids = {*listed, *(citation.evidence_id for citation in citations_in(text))}
@@ -416,6 +314,19 @@ class Assessment:
 
     def _is_public(self, text: str) -> bool:
         return is_public(text, self.names)
+
+
+def _is_by_a_model(turn: Turn) -> bool:
+    return bool(turn.usage.calls) or not (turn.is_brief or turn.reading)
+
+
+def _with_spans(known: Names, turns: Iterable[Turn]) -> Names:
+    """The reader resolves names that no evidence may hold, as when it declines."""
+    names = known.copy()
+    add = {"course": names.add_course, "professor": names.add_person}
+    for span in (span for turn in turns if turn.reading for span in turn.reading.spans):
+        add.get(span.kind, names.add)(span.name)
+    return names
 
 
 def _sets_to_work(event: events.Event) -> bool:
@@ -463,7 +374,8 @@ def workbench_metadata(log: Log, turns: Collection[int] | None = None) -> dict[s
     names = [
         name for text in questions for name in names_used(text[:_LONGEST_QUESTION], found.names)
     ]
-    return output_metadata("public", *holds, names=dict.fromkeys(names), beside=found.anywhere)
+    classes: list[Privacy] = [each for each in ("personal", "forum") if each in holds]
+    return output_metadata("public", *classes, names=dict.fromkeys(names))
 
 
 def _shown_in(found: Assessment, turns: Collection[int]) -> Iterator[Holds]:
@@ -477,12 +389,12 @@ def _shown_in(found: Assessment, turns: Collection[int]) -> Iterator[Holds]:
         yield found.questions[number] | found.prose(number)
         ids.update(each.evidence_id for each in citations_in(state.turns[number - 1].answer))
     for section in (*SECTIONS, "visuals"):
-        for item in (each for each in getattr(state.board, section) if is_shown(each.turn)):
+        for item in (each for each in getattr(state.whole_board, section) if is_shown(each.turn)):
             yield found.item(item)
             ids.update(getattr(item, "evidence_ids", ()))
     for evidence in (state.evidence[id_] for id_ in ids if id_ in state.evidence):
         exposure = found.exposure(evidence)
-        yield exposure.rows | exposure.selection | exposure.wording
+        yield exposure.wording
         if evidence.forum:
             yield FORUM
     yield from (PERSONAL for each in state.answers.values() if is_shown(each.turn))

@@ -112,9 +112,7 @@ def opening(context: Context, budget: int, language: str | None) -> str:
     """The question as typed, after as much of the past as fits in `budget` characters."""
     state = context.log.state
     question = state.turns[-1].question
-    attached = [
-        e for e in state.evidence.values() if e.origin == "notebook" and e.turn >= state.turn
-    ]
+    attached = [e for e in state.own_evidence if e.origin == "notebook" and e.turn >= state.turn]
     parts = [
         f"Attached by the user as {as_json(each.title)}:\n{context.digest(Rows(each.id))}"
         for each in attached[-_ATTACHMENTS_SHOWN:]
@@ -152,7 +150,7 @@ def render_errors(context: Context) -> str:
 def last_chance(context: Context, budget: int, language: str | None) -> str:
     """The question with this turn's results, for a call that has no tools."""
     state, results = context.log.state, ""
-    for each in state.evidence.values():
+    for each in state.own_evidence:
         if each.turn == state.turn and each.status != "error" and each.origin != "notebook":
             text = f"{each.title}\n{context.digest(Rows(each.id))}\n\n"
             if len(results) + len(text) <= budget * 2 // 3:
@@ -184,14 +182,14 @@ def _past(context: Context, share: int) -> dict[str, Any]:
         cited = [*ids, *(citation.evidence_id for citation in citations_in(text))]
         return _WITHHELD if context.hides(cited) else _cut(text, longest)
 
-    turns = state.turns[:-1][-max(1, TURNS_RECALLED // share) :]
+    turns = state.own_turns[:-1][-max(1, TURNS_RECALLED // share) :]
     conclusions = board.conclusions[-most:]
     doubts = _last((each for each in reversed(board.doubts) if each.status == "open"), most)
     cited = [c.evidence_id for turn in turns for c in citations_in(turn.answer)]
     cited += [id_ for conclusion in conclusions for id_ in conclusion.evidence_ids]
     ids = dict.fromkeys([*cited[-4 * most :], *_last(reversed(list(state.evidence)), most)])
     evidence = [state.evidence[id_] for id_ in ids if state.can_cite(Citation(id_, None))]
-    answers = [(id_, each) for id_, each in state.answers.items() if each.turn < state.turn]
+    answers = [(id_, each) for id_, each in state.own_answers.items() if each.turn < state.turn]
     return {
         "exchanges": [
             [_cut(turn.question, _LONGEST_RECALLED), told(turn.text, (), _LONGEST_RECALLED)]
@@ -394,10 +392,12 @@ class Wording:
 
 
 def _since_the_last_call(context: Context) -> list[str]:
-    texts = []
+    texts, former = [], context.log.state.former
     for event in reversed(context.log.events):
         match event:
             case ModelCalled():
+                break
+            case Replied() | EvidenceAdded() if event.evidence.id in former:
                 break
             case Replied():
                 texts.append(event.text)
@@ -411,7 +411,7 @@ def _recalled_deliveries(log: Log) -> list[Delivered]:
     for event in reversed(log.events):
         if isinstance(event, Asked):
             questions += 1
-        if questions > TURNS_RECALLED:
+        if questions > TURNS_RECALLED or questions == len(log.state.own_turns):
             break
         if isinstance(event, Delivered):
             found.append(event)

@@ -39,7 +39,7 @@ _COLUMNS = ["where", "figure", "evidence", "column", "then", "now", "status", "n
 async def recheck(log: Log, sources: Sources) -> pd.DataFrame:
     state = log.state
     places = [(f"answer {number}", turn.figures) for number, turn in enumerate(state.turns, 1)]
-    places += [(f"conclusion {each.id}", each.figures) for each in state.board.conclusions]
+    places += [(f"conclusion {each.id}", each.figures) for each in state.whole_board.conclusions]
     for client in sources.clients.values():
         if isinstance(client, Caching):
             client.forget_replies()

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import pandas as pd
 
+from ..advice.offers import says_yes
 from ..core.errors import InvalidArgumentError
 from ..core.frames import with_provenance
 from ..core.language import Phrase, say
 from ..evidence.store import Evidence
-from .events import Clarification, Doubt, RecordSet, Replied, Updated
+from .events import Board, Clarification, Doubt, RecordSet, Replied, Updated
 from .log import Log
 
 LONGEST_ANSWER = 2_000
@@ -38,12 +41,13 @@ def record_reply(log: Log, text: str) -> None:
     # Where the options are themselves numbers, as in "2 courses", a 2 is an answer of its own.
     if not any(character.isdigit() for option in asked.options for character in option[:1]):
         text = numbered.get(text.rstrip(".)。"), text)
-    _record(log, asked.question, text, corrects=None)
+    is_yes = asked.to_send and (text == asked.options[0] or says_yes(text))
+    _record(log, asked.question, text, corrects=None, may_send=asked.to_send if is_yes else ())
 
 
 def record_correction(log: Log, evidence_id: str, text: str) -> str:
-    if evidence_id not in log.state.answers:
-        known = ", ".join(log.state.answers) or say("none yet", "目前还没有")
+    if evidence_id not in log.state.own_answers:
+        known = ", ".join(log.state.own_answers) or say("none yet", "目前还没有")
         raise InvalidArgumentError(
             say(
                 f"{evidence_id} is not one of your answers ({known}).",
@@ -80,18 +84,20 @@ def record_correction(log: Log, evidence_id: str, text: str) -> str:
     return new_id
 
 
-def set_record(log: Log, frame: pd.DataFrame | None) -> Evidence | None:
-    """Remember the student's courses, or with None stop using them. Earlier ones stay citable."""
+def set_record(log: Log, frame: pd.DataFrame | None, *, is_correction: bool) -> Evidence | None:
+    """Remember a student's courses, or with None stop using them. See `RecordSet`."""
     state = log.state
     if frame is None:
-        log.add(RecordSet(evidence=None) if state.record_id else None)
+        has_begun = state.own_turns or state.own_evidence or state.board != Board()
+        log.add(RecordSet(evidence=None, is_correction=is_correction) if has_begun else None)
         return None
     own = frame.loc[:, ~frame.columns.str.startswith("prov_")].reset_index(drop=True)
     if state.record_id:
         current = log.frames[state.record_id].reset_index(drop=True)
         if own.equals(current.loc[:, ~current.columns.str.startswith("prov_")]):
             return state.evidence[state.record_id]
-    is_between_turns = state.status not in ("running", "needs_input")
+    is_next_student = state.record_id is not None and not is_correction
+    is_between_turns = is_next_student or state.status not in ("running", "needs_input")
     evidence = log.new_evidence(
         with_provenance(own, "student"),
         title=_RECORD.say(),
@@ -99,13 +105,13 @@ def set_record(log: Log, frame: pd.DataFrame | None) -> Evidence | None:
         self_reported=True,
         turn=state.turn + 1 if is_between_turns else state.turn,
     )
-    log.add(RecordSet(evidence=evidence))
+    log.add(RecordSet(evidence=evidence, is_correction=is_correction))
     return evidence
 
 
-def _record(log: Log, question: str, text: str, *, corrects: str | None) -> str:
+def _record(log: Log, question: str, text: str, **fields: Any) -> str:
     frame = with_provenance(pd.DataFrame({"question": [question], "answer": [text]}), "student")
     title = _TITLE.say(log.state.language, question=question)
     evidence = log.new_evidence(frame, title=title, origin="student", self_reported=True)
-    log.add(Replied(evidence=evidence, question=question, text=text, corrects=corrects))
+    log.add(Replied(evidence=evidence, question=question, text=text, **fields))
     return evidence.id

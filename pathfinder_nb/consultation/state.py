@@ -89,11 +89,16 @@ class Answer:
     turn: int
     question: str
     text: str
+    may_send: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class State(Holdings):
     board: Board = field(default_factory=Board)
+    """The present student's."""
+    former_board: Board = field(default_factory=Board)
+    former_turns: int = 0
+    """How many questions were asked before the present student came."""
     revision: int = 0
     turns: tuple[Turn, ...] = ()
     answers: Mapping[str, Answer] = field(default_factory=dict)
@@ -112,6 +117,25 @@ class State(Holdings):
     @property
     def language(self) -> Language:
         return self.turns[-1].language if self.turns else "en"
+
+    @property
+    def own_turns(self) -> tuple[Turn, ...]:
+        """Those of the present student."""
+        return self.turns[self.former_turns :]
+
+    @property
+    def own_answers(self) -> dict[str, Answer]:
+        return {id_: each for id_, each in self.answers.items() if id_ not in self.former}
+
+    @property
+    def may_send(self) -> list[str]:
+        """The words that the present student has agreed to have looked up."""
+        return [words for each in self.own_answers.values() for words in each.may_send]
+
+    @property
+    def whole_board(self) -> Board:
+        """With what earlier students' questions left on it."""
+        return _one_board(self.former_board, self.board)
 
     @property
     def current_plan(self) -> tuple[Step, ...]:
@@ -134,11 +158,12 @@ class State(Holdings):
 
     @property
     def students_words(self) -> list[str]:
-        return [*(turn.question for turn in self.turns), *(a.text for a in self.answers.values())]
+        replies = (each.text for each in self.own_answers.values())
+        return [*(turn.question for turn in self.own_turns), *replies]
 
     @property
     def notices(self) -> list[str]:
-        return [notice for turn in self.turns for notice in turn.notices]
+        return [notice for turn in self.own_turns for notice in turn.notices]
 
 
 # The fold.
@@ -169,6 +194,8 @@ def apply(state: State, event: Event) -> State:
         case EvidenceAdded():
             return _with_evidence(state, event.evidence)
         case RecordSet():
+            if ends_a_visit(state.record_id is not None, event):
+                state = _for_the_next_student(state)
             if event.evidence is None:
                 return replace(state, record_id=None)
             return replace(_with_evidence(state, event.evidence), record_id=event.evidence.id)
@@ -181,6 +208,40 @@ def apply(state: State, event: Event) -> State:
                 replace(_with_stale(state, event.stale), pending=()),
                 **{name: value for name, value in event if name not in ("kind", "stale")},
             )
+
+
+def ends_a_visit(has_record: bool, event: RecordSet) -> bool:
+    return not event.is_correction and (has_record or event.evidence is None)
+
+
+def _for_the_next_student(state: State) -> State:
+    if state.status == "needs_input":
+        state = _with_turn(state, status="cancelled")
+    return replace(
+        state,
+        board=Board(),
+        former_board=state.whole_board,
+        former_turns=state.turn,
+        former=frozenset(state.evidence),
+    )
+
+
+def _one_board(earlier: Board, later: Board) -> Board:
+    """Conclusions, doubts and a person's own items add up. Of the rest, the later ones stand."""
+    return Board(
+        plan=_latest(earlier.plan, later.plan),
+        conclusions=_merged(earlier.conclusions, later.conclusions, ()),
+        follow_ups=_latest(earlier.follow_ups, later.follow_ups),
+        doubts=_merged(earlier.doubts, later.doubts, ()),
+        visuals=tuple({each.section: each for each in (*earlier.visuals, *later.visuals)}.values()),
+        stale=later.stale,
+    )
+
+
+def _latest(old: tuple[Any, ...], new: tuple[Any, ...]) -> tuple[Any, ...]:
+    is_replaced, ids = any(each.author != "person" for each in new), {each.id for each in new}
+    staying = (each for each in old if each.author == "person" or not is_replaced)
+    return (*(each for each in staying if each.id not in ids), *new)
 
 
 def _with_turn(state: State, **changes: Any) -> State:
@@ -218,7 +279,7 @@ def _after_reply(state: State, event: Replied) -> State:
     else:
         turn = answers.pop(event.corrects).turn
         state = _after_correction(state, event.corrects, turn)
-    answers[event.evidence.id] = Answer(turn, event.question, event.text)
+    answers[event.evidence.id] = Answer(turn, event.question, event.text, event.may_send)
     return replace(_with_evidence(state, event.evidence), answers=answers)
 
 

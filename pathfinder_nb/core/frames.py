@@ -291,6 +291,19 @@ def is_known_public(frame: pd.DataFrame) -> bool:
     return frame.equals(known) or bool(_row_hashes(frame).isin(_row_hashes(known)).all())
 
 
+def has_picked_courses(frame: pd.DataFrame) -> bool:
+    """Of a frame that is known to be public: whether it, or an input, has lost some courses."""
+    original = Carried[_Original].get(frame, _PUBLIC_KEY)
+    assert original
+    if any(map(has_picked_courses, original.inputs)):
+        return True
+    whole = original.frame
+    if "course" not in whole or frame.equals(whole[frame.columns]):
+        return False
+    is_kept = _row_hashes(whole[frame.columns]).isin(_row_hashes(frame))
+    return whole["course"][is_kept].nunique() < whole["course"].nunique()
+
+
 def _row_hashes(frame: pd.DataFrame) -> pd.Series:
     objects = {name: str for name, dtype in frame.dtypes.items() if dtype == "object"}
     hashes: pd.Series = pd.util.hash_pandas_object(frame.astype(objects), index=False)

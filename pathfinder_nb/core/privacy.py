@@ -7,21 +7,18 @@ from typing import Any, Literal, NamedTuple
 
 from .language import Caveat
 
-Privacy = Literal["public", "forum", "personal"]
+Privacy = Literal["public", "picked", "forum", "personal"]
+"""`picked` rows are public, but someone chose their courses, perhaps by a student's record."""
 
 _KEY = "pathfinder_nb"
-_VERSION = 1
+_VERSION = 2
 
 CAVEATS: list[Caveat] = []
 """All that were declared, to know them again in files from before a notice said so itself."""
 
 
 class Personal:
-    """Marks a parameter whose value is about a student, or is a person's own text or data."""
-
-
-class Question:
-    """Marks a parameter that takes a question, which is personal unless each word is public."""
+    """Marks a query's parameter that takes a student's record. It is never sent or shown."""
 
 
 def caveat(en: str, zh: str) -> Caveat:
@@ -33,27 +30,19 @@ def caveat(en: str, zh: str) -> Caveat:
 class OutputRecord(NamedTuple):
     holds: frozenset[str]
     names: tuple[str, ...]
-    """The courses, professors and majors that were resolved for the cell's question."""
-    beside: frozenset[str]
-    """What the kernel held meanwhile, such as a record that was typed into a widget."""
+    """The courses, professors and majors that a source was seen to have."""
 
 
-def output_metadata(
-    *holds: Privacy, names: Iterable[str] = (), beside: Iterable[Privacy] = ()
-) -> dict[str, Any]:
-    """What `display` takes as `metadata`. With no class there is no record, and `share` is wary."""
+def output_metadata(*holds: Privacy, names: Iterable[str] = ()) -> dict[str, Any]:
+    """What `display` takes as `metadata`. With no class there is no stamp, and `share` drops it."""
     if not holds:
         return {}
-    lists = {"holds": sorted(set(holds)), "names": list(names), "beside": sorted(beside)}
-    return {_KEY: {"version": _VERSION, **lists}}
+    return {_KEY: {"version": _VERSION, "holds": sorted(set(holds)), "names": list(names)}}
 
 
 def output_record(metadata: Mapping[str, Any]) -> OutputRecord | None:
     """None too for one that a later version wrote."""
     match metadata.get(_KEY):
-        case {"version": version, "holds": [*holds], "names": [*names], "beside": [*beside]}:
-            record = OutputRecord(
-                frozenset(map(str, holds)), (*map(str, names),), frozenset(map(str, beside))
-            )
-            return record if version == _VERSION else None
+        case {"version": 1 | 2, "holds": [*holds], "names": [*names]}:
+            return OutputRecord(frozenset(map(str, holds)), (*map(str, names),))
     return None

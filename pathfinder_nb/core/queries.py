@@ -146,6 +146,8 @@ class Tool:
     optional: tuple[str, ...] | None = None
     """The optional parameters that a model may give; by default all. `all` reads every page."""
     fixed: Mapping[str, Any] = field(default_factory=dict)
+    unsent: tuple[str, ...] = ()
+    """The parameters that are applied here, and never reach the service."""
     one_by_one: bool = True
     """Ask for each item of a list apart, so that one failure costs only its own rows."""
 

@@ -19,7 +19,15 @@ from ..core.frames import attach_info, build_frame, info
 from ..core.language import Language, say
 from ..core.loop import together
 from ..core.queries import Call, Hint, Parameter, Query, Tool
-from ..core.services import Service, Source, client_of, default_service, is_demo, source_of
+from ..core.services import (
+    FileService,
+    Service,
+    Source,
+    client_of,
+    default_service,
+    is_demo,
+    source_of,
+)
 from ..sources.registry import all_sources, service_class
 from .meanings import all_schemas
 from .store import NO_MIXING, Evidence, Lookup, Refusal, Store
@@ -82,6 +90,24 @@ class LookupTool:
         return self.query.schema.origin.privacy == "personal" or any(
             each.is_personal and each.name in arguments for each in self.query.parameters
         )
+
+    def words_in(self, arguments: Mapping[str, Any]) -> list[str]:
+        """The courses, names and other words that it asks for. A record is not among them."""
+        words = []
+        for each in self.query.parameters:
+            if each.is_personal or each.name in self.declared.fixed:
+                continue
+            for value in _items(arguments.get(each.name)):
+                is_text = isinstance(value, str) and any(map(str.isalpha, value))
+                if is_text or (value and each.words not in (Words.ONE, Words.SWITCH)):
+                    words.append(str(value))
+        return words
+
+    def words_sent(self, arguments: Mapping[str, Any]) -> list[str]:
+        """Those of them that leave this machine."""
+        if issubclass(service_class(self.source), FileService):
+            return []
+        return self.words_in({k: v for k, v in arguments.items() if k not in self.declared.unsent})
 
     def title_for(self, arguments: Mapping[str, Any], language: Language) -> str:
         values = ", ".join(str(v) for value in self._subjects(arguments) for v in _items(value))

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
 import pandas as pd
 
 from ..core.columns import CATALOG, DERIVED, NOTEBOOK, STUDENT, Column, Origin, Schema
-from ..core.frames import is_known_public
-from ..core.privacy import Privacy
+from ..core.frames import has_picked_courses, is_known_public
+from ..core.privacy import Privacy, output_metadata
 from ..planning.columns import NEXT_COURSES, PLAN, ROSTER, UNLOCKS
 from ..requirements.checklists import CHECKLIST
 from ..sources.registry import all_sources
@@ -14,6 +18,8 @@ from ..stats import columns as stats
 from ..stats.joins import BESIDE_RATINGS, DIFFERENCES, SHORTLIST
 from ..student.record import RECORD
 from .columns import BOTTLENECKS, CALCULATION, COVERAGE, COVERED, LOW_GRADES, STUDENT_ANSWER
+
+_MOST_STAMPED = 200
 
 DERIVED_SCHEMAS = {
     "A memo's bottlenecks": BOTTLENECKS,
@@ -84,6 +90,21 @@ def columns_of(frame: pd.DataFrame) -> dict[str, Column]:
     return {name: declared[name] for name in frame.columns if name in declared}
 
 
+def named_in(frame: pd.DataFrame) -> Iterator[tuple[Column, str]]:
+    """Each course, professor, major and department of its rows, with its column."""
+    for name, column in columns_of(frame).items():
+        if column.subject not in (None, "period") or name in ("major_code", "department"):
+            yield from ((column, str(value)) for value in frame[name].dropna().unique())
+
+
+def stamp_of(frame: pd.DataFrame) -> dict[str, Any]:
+    """For an output that shows it. Its names let `share` know the code that asked for it."""
+    holds = privacy_of(frame)
+    named = named_in(frame) if holds in (("public",), ("picked",)) else ()
+    names = dict.fromkeys(value for _, value in named)
+    return output_metadata(*holds, names=itertools.islice(names, _MOST_STAMPED))
+
+
 def private_columns(frame: pd.DataFrame) -> dict[str, Privacy]:
     """The columns of a source's frame that are not declared public, and the class of each."""
     schema = schema_of(frame)
@@ -99,7 +120,7 @@ def private_columns(frame: pd.DataFrame) -> dict[str, Privacy]:
 def privacy_of(frame: pd.DataFrame) -> tuple[Privacy, ...]:
     """Empty if that cannot be told, as for a frame that the user made or edited."""
     if "prov_source" not in frame or not frame.columns.is_unique:
-        return ("public",) if is_known_public(frame) else ()
+        return _public_or_picked(frame) if is_known_public(frame) else ()
     named = frame.rename(columns=str)
     holds = {origin.privacy for origin in origins_of(named)} - {"public"}
     holds |= {kind for name, kind in private_columns(named).items() if named[name].notna().any()}
@@ -107,4 +128,8 @@ def privacy_of(frame: pd.DataFrame) -> tuple[Privacy, ...]:
         return tuple(sorted(holds))
     if not is_known_public(frame):
         return ()
-    return ("forum",) if holds else ("public",)
+    return ("forum",) if holds else _public_or_picked(frame)
+
+
+def _public_or_picked(frame: pd.DataFrame) -> tuple[Privacy, ...]:
+    return ("picked",) if has_picked_courses(frame) else ("public",)

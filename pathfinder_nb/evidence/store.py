@@ -100,7 +100,7 @@ class Evidence(Frozen):
     self_reported: bool = False
     forum: bool = False
     known_public: bool = False
-    """An attached frame that was an unedited public result."""
+    """An attached frame that was an unedited public result, with all its courses."""
     drawing: dict[str, Any] | None = None
     """The chart that was attached with the frame."""
 
@@ -115,6 +115,8 @@ class Holdings:
     evidence: Mapping[str, Evidence] = field(default_factory=dict)
     withdrawn: frozenset[str] = frozenset()
     """Answers that were corrected, and calculations that may have used them."""
+    former: frozenset[str] = frozenset()
+    """The evidence from before the present student came. Nothing new may draw on it."""
     record_id: str | None = None
     """The evidence that holds the student's current courses and grades."""
     given: str = ""
@@ -138,6 +140,15 @@ class Holdings:
         return []
 
     @property
+    def set_aside(self) -> frozenset[str]:
+        return self.withdrawn | self.former
+
+    @property
+    def own_evidence(self) -> list[Evidence]:
+        """That of the present student."""
+        return [each for each in self.evidence.values() if each.id not in self.former]
+
+    @property
     def campus(self) -> str | None:
         return next((each.campus for each in self.evidence.values() if each.campus), None)
 
@@ -147,8 +158,12 @@ class Holdings:
             return False
         return citation.row is None or 1 <= citation.row <= evidence.rows
 
-    def can_cite(self, citation: Citation) -> bool:
+    def stands(self, citation: Citation) -> bool:
         return self.has(citation) and citation.evidence_id not in self.withdrawn
+
+    def can_cite(self, citation: Citation) -> bool:
+        """In something new."""
+        return self.stands(citation) and citation.evidence_id not in self.former
 
 
 @dataclass
@@ -214,11 +229,12 @@ class Store:
         """Brought up to date with only what is new, so a long consultation checks as fast."""
         with self._changing:
             state = self.state
-            if state.withdrawn != self._checked.withdrawn:
+            set_aside = state.set_aside
+            if set_aside != self._checked.set_aside:
                 self._checker, self._checked = Checker(), Holdings()
             checker, seen = self._checker, self._checked
             for id_, each in itertools.islice(state.evidence.items(), len(seen.evidence), None):
-                if each.status != "error" and id_ not in state.withdrawn:
+                if each.status != "error" and id_ not in set_aside:
                     checker.add_evidence(id_, self.frames[id_], is_users=self.is_users(id_))
             heard = set(seen.students_words)
             for words in state.students_words:
@@ -276,7 +292,7 @@ def attach(
         notes=() if complete else (_INCOMPLETE.say(),),
         campus=campus,
         self_reported="student" in sources,
-        known_public=bool(holds) and "personal" not in holds,
+        known_public=holds in (("public",), ("forum",)),
         drawing=drawing,
         forum="forum" in sources,
         **({"requested_at": fetched.to_pydatetime()} if pd.notna(fetched) else {}),

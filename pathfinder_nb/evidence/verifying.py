@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,6 @@ from ..core.language import Language, Phrase, say, speaking
 from ..core.loop import checkpoint, in_thread
 from ..core.messages import listed
 from ..core.names import name_key
-from ..core.privacy import Personal
 from .claims import MOST_IN_A_SENTENCE, Attachment, Claim, Document, Sentence
 from .references import (
     NO_EVIDENCE,
@@ -421,9 +420,7 @@ class Checker:
             self._unread_words.pop(text, None)
 
 
-def verify(
-    text: str, evidence: Mapping[str, pd.DataFrame], *, given: Annotated[str, Personal] = ""
-) -> Verification:
+def verify(text: str, evidence: Mapping[str, pd.DataFrame], *, given: str = "") -> Verification:
     """Tie each figure and quotation in `text` to one cell of the evidence that it cites.
 
     Args:

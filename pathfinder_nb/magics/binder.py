@@ -14,7 +14,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from IPython.core.getipython import get_ipython
 from IPython.display import display
@@ -24,7 +24,7 @@ from ..core.errors import InvalidArgumentError, PathfinderWarning
 from ..core.language import say
 from ..core.messages import did_you_mean
 from ..core.names import closest
-from ..core.privacy import Personal, Privacy, output_metadata
+from ..core.privacy import Privacy, output_metadata
 from ..core.queries import Parameter, Query
 from .session import Session
 
@@ -64,7 +64,6 @@ class Word:
 
 Flag = list[Word] | None
 """A command's flag, as the words that follow it."""
-PersonalFlag = Annotated[Flag, Personal]
 
 
 def split_words(line: str, variables: Mapping[str, object]) -> list[Word]:
@@ -310,7 +309,7 @@ _NOTE_STYLE = "border-left: 3px solid orange; padding-left: 8px"
 
 
 def show_note(text: str, *holds: Privacy) -> None:
-    """Without a privacy class, `share` drops it once anything private has run."""
+    """Without a privacy class, `share` drops it."""
     if get_ipython() is None:
         print(f"Note: {text}", file=sys.stderr)
         return

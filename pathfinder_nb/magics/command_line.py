@@ -43,7 +43,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     share.add_argument("--ref", default="HEAD", help="the branch or tag to launch")
     share.add_argument("--out", type=Path, metavar="FOLDER", help="default: NOTEBOOK-binder")
     share.add_argument("--keep-forum", action="store_true", help="keep the text of posts")
-    share.add_argument("--keep-personal", action="store_true", help="keep what the student said")
+    share.add_argument("--keep-personal", action="store_true", help="keep every cell and output")
     share.add_argument("--check", action="store_true", help="run the copy, as a reader would")
     share.add_argument(
         "--with-data", action="store_true", help="run the copy, and bundle CourseScope's replies"
@@ -79,7 +79,6 @@ def _run(options: argparse.Namespace, others: list[str]) -> None:
 
 def _share(options: argparse.Namespace) -> None:
     from ..sharing.notebooks.binder import Request, share
-    from .personal_parameters import personal_surface
 
     request = Request(
         notebook=options.notebook,
@@ -91,9 +90,9 @@ def _share(options: argparse.Namespace) -> None:
         with_data=options.with_data,
         check=options.check,
     )
-    account = share(request, personal_surface())
+    account = share(request)
     print(account)
-    if not account.runs:
+    if account.errors:
         sys.exit(
             say(
                 "The folder is written, but its notebook fails.",

@@ -5,20 +5,18 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from ..core.errors import InvalidArgumentError, SettingsError
 from ..core.language import Phrase, language_of, say
-from ..core.privacy import Personal
 from ..core.settings import ModelName, ask, load_settings
 from ..requirements.verdicts import READS_THE_WORDS, STATUS_WORDS
 from ..sources.coursescope.service import CourseScope
 from .binder import (
     Context,
     Flag,
-    PersonalFlag,
     Word,
     names_in,
     notes_for_warnings,
@@ -92,7 +90,7 @@ def consult(context: Context, line: str, cell: str) -> None:
         context.session.start_if_new(parsed.name)
     engine = context.session.engine(parsed.name)
     if not engine.has_model and not any(turn.reading for turn in engine.log.state.turns):
-        show_note(_NO_MODEL.say(load_settings().language or language_of(question)))
+        show_note(_NO_MODEL.say(load_settings().language or language_of(question)), "public")
     with notes_for_warnings():
         for name, frame in frames.items():
             context.session.consultation(parsed.name).attach(frame, name)
@@ -135,7 +133,7 @@ def _workbench(context: Context, name: Word | None = None, *, dock: bool = False
     return None
 
 
-def _reply(context: Context, text: Annotated[str, Personal]) -> None:
+def _reply(context: Context, text: str) -> None:
     """reply TEXT
     Answer the clarifying question, in your own words or by an option's number."""
 
@@ -149,7 +147,7 @@ def _answers(context: Context) -> pd.DataFrame:
     return context.session.consultation().answers
 
 
-def _correct(context: Context, evidence_id: str, text: Annotated[str, Personal]) -> None:
+def _correct(context: Context, evidence_id: str, text: str) -> None:
     """correct ID TEXT
     Replace one of your answers."""
     new_id = context.session.consultation().correct(evidence_id, text)
@@ -267,9 +265,9 @@ def _brief(
     plan: Flag = None,
     subject: Flag = None,
     forum: Flag = None,
-    done: PersonalFlag = None,
-    completed: PersonalFlag = None,
-    gpa: PersonalFlag = None,
+    done: Flag = None,
+    completed: Flag = None,
+    gpa: Flag = None,
     focus: Flag = None,
     language: Flag = None,
 ) -> None:
@@ -288,7 +286,7 @@ def _brief(
     show_turn(context, engine, engine.briefing(request, phrase(language or [])))
 
 
-def _prereqs(context: Context, first: Word, *rest: Word, done: PersonalFlag = None) -> pd.DataFrame:
+def _prereqs(context: Context, first: Word, *rest: Word, done: Flag = None) -> pd.DataFrame:
     """prereqs COURSE [--done C=GRADE]
     Follow a course's prerequisites back, and check them against the courses that you have done."""
     course: Any = names_in([first, *rest])

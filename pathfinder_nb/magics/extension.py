@@ -96,11 +96,10 @@ def stamp_frames(shell: InteractiveShell) -> None:
 
 def _record(frame: pd.DataFrame) -> tuple[dict[str, Any], dict[str, Any]]:
     """It adds no form of its own, so the frame looks as it always does."""
-    from ..core.privacy import output_metadata
-    from ..evidence.meanings import privacy_of
+    from ..evidence.meanings import stamp_of
 
     is_ours = frame.attrs or "prov_source" in frame
-    return {}, output_metadata(*privacy_of(frame)) if is_ours else {}
+    return {}, stamp_of(frame) if is_ours else {}
 
 
 # The magics.

@@ -5,18 +5,17 @@ from __future__ import annotations
 import re
 import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from ..core.errors import AmbiguousNameError, InvalidArgumentError, PathfinderWarning
-from ..core.language import say
+from ..core.language import Phrase, say
 from ..core.messages import listed
-from ..core.privacy import Personal
 from ..core.services import default_service
 from ..sources.coursescope.service import CourseScope
 from ..student.record import Record
-from .binder import Context, Flag, PersonalFlag, Word, names_in, phrase, show_note, variable
+from .binder import Context, Flag, Word, names_in, phrase, show_note, variable
 
 if TYPE_CHECKING:
     from ..sources.catalog.service import Catalog
@@ -30,15 +29,15 @@ def _plan(
     *targets: Word,
     major: Flag = None,
     degree: Flag = None,
-    record: PersonalFlag = None,
-    done: PersonalFlag = None,
+    record: Flag = None,
+    done: Flag = None,
     start: Flag = None,
     max_units: Flag = None,
     pin: Flag = None,
     ban: Flag = None,
     move: Flag = None,
     summer: Flag = None,
-    fail: PersonalFlag = None,
+    fail: Flag = None,
     cautious: bool = False,
     export: Flag = None,
 ) -> pd.DataFrame:
@@ -69,9 +68,7 @@ def _plan(
     return made
 
 
-def _next(
-    context: Context, *subject: Word, record: PersonalFlag = None, done: PersonalFlag = None
-) -> pd.DataFrame:
+def _next(context: Context, *subject: Word, record: Flag = None, done: Flag = None) -> pd.DataFrame:
     """next [SUBJECTS] [--done C=GRADE]
     The courses that your record opens, those that build on it first."""
     from ..planning import next_courses
@@ -84,8 +81,8 @@ def _unlocks(
     context: Context,
     first: Word,
     *rest: Word,
-    record: PersonalFlag = None,
-    done: PersonalFlag = None,
+    record: Flag = None,
+    done: Flag = None,
 ) -> pd.DataFrame:
     """unlocks COURSE [--done C=GRADE]
     The courses that ask for this one, and whether with your record it would be enough."""
@@ -134,36 +131,67 @@ PLAN_COMMANDS = (_plan, _next, _unlocks)
 
 _FILE = re.compile(r".*\.(?:csv|tsv|txt|xlsx?|pdf)", re.IGNORECASE)
 _VARIABLE = re.compile(r"\$(\w+)|\{(\w+)\}")
-
-
-def _record(context: Context, text: Annotated[str, Personal] = "") -> Record | None:
-    """record [COURSES|FILE|$VARIABLE|clear]
-    Show your courses and grades, or set them for the consultation in use."""
-    consultation, written = context.session.consultation(), text.strip("\"'“”‘’ ")
-    if written.lower() == "clear":
-        consultation.record = None
-        show_note(say("The record is cleared.", "成绩记录已清除。"))
-        return None
-    if written:
-        record = _read(written, context)
-        if record.unread and not record.completed:
-            raise InvalidArgumentError(
-                say(
-                    "No course was understood, so the record is unchanged. " + _EXAMPLE,
-                    "没有识别出任何课程，成绩记录保持不变。" + _EXAMPLE,
-                )
-            )
-        consultation.record = record
-        return record
-    if consultation.record is None:
-        show_note(say("There is no record yet. " + _EXAMPLE, "还没有成绩记录。" + _EXAMPLE))
-    return consultation.record
-
-
+_QUOTES = "\"'“”‘’ "
 _EXAMPLE = "%pathfinder record MAT 21A B+, ECS 20 in progress"
+_CLEARED = Phrase("The record is cleared.", "成绩记录已清除。")
+_NEXT_STUDENT = Phrase(
+    "What follows is for the next student. No earlier question will reach their report, or the "
+    "model.",
+    "接下来是下一位学生的咨询。此前的问题不会进入其报告，也不会再提供给模型。",
+)
+_IF_THE_SAME = Phrase(
+    "To change a record and stay with the same student, use %pathfinder correct-record.",
+    "如果只是修改同一位学生的记录，请用 %pathfinder correct-record。",
+)
 
 
-def _read(written: str, context: Context) -> Record:
+def _record(context: Context, text: str = "") -> Record | None:
+    """record [COURSES|FILE|$VARIABLE|clear]
+    Show your courses and grades, or set them for the consultation in use. To clear or replace them
+    goes on to the next student."""
+    engine = context.session.engine()
+    if text.strip(_QUOTES).lower() == "clear":
+        engine.next_student()
+        show_note(f"{_CLEARED.say()} {_NEXT_STUDENT.say()}", "public")
+        return None
+    if text.strip(_QUOTES):
+        if engine.set_record(record := _read(text, context)):
+            show_note(f"{_NEXT_STUDENT.say()} {_IF_THE_SAME.say()}", "public")
+        return record
+    if engine.record is None:
+        show_note(say("There is no record yet. " + _EXAMPLE, "还没有成绩记录。" + _EXAMPLE))
+    return engine.record
+
+
+def _correct_record(context: Context, text: str) -> Record:
+    """correct-record COURSES|FILE|$VARIABLE
+    Replace the record with another of the same student, whose questions stay theirs."""
+    context.session.engine().set_record(record := _read(text, context), is_correction=True)
+    return record
+
+
+def _next_student(context: Context, text: str = "") -> Record | None:
+    """next-student [COURSES|FILE|$VARIABLE]
+    Go on to another student, with their record if you give one."""
+    record = _read(text, context) if text.strip(_QUOTES) else None
+    context.session.engine().next_student(record)
+    show_note(_NEXT_STUDENT.say(), "public")
+    return record
+
+
+def _read(text: str, context: Context) -> Record:
+    record = _record_named(text.strip(_QUOTES), context)
+    if record.unread and not record.completed:
+        raise InvalidArgumentError(
+            say(
+                "No course was understood, so the record is unchanged. " + _EXAMPLE,
+                "没有识别出任何课程，成绩记录保持不变。" + _EXAMPLE,
+            )
+        )
+    return record
+
+
+def _record_named(written: str, context: Context) -> Record:
     given: Any = written
     if named := _VARIABLE.fullmatch(written):
         given = variable(named[1] or named[2], context.variables)
@@ -179,7 +207,7 @@ def _checklist(
     first: Word,
     *rest: Word,
     degree: list[Word] | None = None,
-    done: Annotated[list[Word] | None, Personal] = None,
+    done: list[Word] | None = None,
 ) -> pd.DataFrame:
     """checklist MAJOR [--degree AB|BS] [--done C=GRADE]
     Check a change-of-major rule, clause by clause, against your record."""
@@ -199,7 +227,7 @@ def _checklist(
     return checked
 
 
-RECORD_COMMANDS = (_record, _checklist)
+RECORD_COMMANDS = (_record, _correct_record, _next_student, _checklist)
 
 
 # `%pathfinder roster`.
@@ -207,7 +235,7 @@ RECORD_COMMANDS = (_record, _checklist)
 
 def _roster(
     context: Context,
-    *file: Annotated[Word, Personal],
+    *file: Word,
     course: Flag = None,
     major: Flag = None,
     degree: Flag = None,

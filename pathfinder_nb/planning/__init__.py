@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Annotated
 
 import pandas as pd
 
 from ..core.frames import warn_of_notes
 from ..core.loop import run
-from ..core.privacy import Personal
 from ..requirements.checklists import checklist
 from ..requirements.evaluator import Student
 from ..sources.catalog.service import Catalog
@@ -37,7 +35,7 @@ def plan(
     ban: object = None,
     move: object = None,
     summer: object = None,
-    fail: Annotated[object, Personal] = None,
+    fail: object = None,
     cautious: bool = False,
     reviews: CourseScope | None = None,
 ) -> Plan:

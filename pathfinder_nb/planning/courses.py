@@ -36,10 +36,13 @@ class Courses(Protocol):
     cut_note: str | None
     """Set once the source has been asked for as much as we allow."""
 
-    async def fetch(self, keys: Iterable[str]) -> bool:
-        """Puts those that exist in hand. False if there was none to ask for."""
+    async def fetch(self, keys: Iterable[str], *, is_needed: bool = True) -> bool:
+        """Puts those that exist in hand. False if there was none to ask for.
 
-    async def fetch_subjects(self, subjects: Sequence[str], skipping: Iterable[str]) -> None:
+        Courses that may not be needed have a limit of their own, past which nothing is lacking.
+        """
+
+    async def fetch_subjects(self, subjects: Sequence[str]) -> None:
         """Puts in hand as many of the subjects' courses as the source can list."""
 
     def source_of(self, key: str) -> tuple[str, object]:
@@ -62,10 +65,10 @@ class _FileCourses:
         self._source = index.receipt.names[0], index.frame["prov_as_of"].iloc[0]
         index.receipt.enter_in(call)
 
-    async def fetch(self, keys: Iterable[str]) -> bool:
+    async def fetch(self, keys: Iterable[str], *, is_needed: bool = True) -> bool:
         return False
 
-    async def fetch_subjects(self, subjects: Sequence[str], skipping: Iterable[str]) -> None:
+    async def fetch_subjects(self, subjects: Sequence[str]) -> None:
         return None
 
     def source_of(self, key: str) -> tuple[str, object]:
@@ -82,13 +85,18 @@ class _CourseScopeCourses:
         self.entries: Mapping[str, Entry] = {}
         self.cut_note: str | None = None
         self._asked: set[str] = set()
+        self._spare = 0
+        """How many of those were asked for without being needed."""
         self._sources: dict[str, tuple[str, object]] = {}
 
-    async def fetch(self, keys: Iterable[str]) -> bool:
+    async def fetch(self, keys: Iterable[str], *, is_needed: bool = True) -> bool:
         wanted = [key for key in dict.fromkeys(keys) if key not in self._asked]
+        room = MOST_FETCHED - (len(self._asked) - self._spare if is_needed else self._spare)
+        if not is_needed:
+            wanted = wanted[:room]
+            self._spare += len(wanted)
         if self.cut_note or not wanted:
             return False
-        room = MOST_FETCHED - len(self._asked)
         self._asked.update(wanted[:room])
         found = await together(map(self._entry, wanted[:room]))
         self.entries = {**self.entries, **{entry.course: entry for entry in found if entry}}
@@ -102,7 +110,7 @@ class _CourseScopeCourses:
             self.call.cut_short(self.cut_note)
         return True
 
-    async def fetch_subjects(self, subjects: Sequence[str], skipping: Iterable[str]) -> None:
+    async def fetch_subjects(self, subjects: Sequence[str]) -> None:
         """CourseScope cannot list its catalog, only the reviewed courses of a subject."""
         if not subjects:
             raise InvalidArgumentError(
@@ -117,8 +125,8 @@ class _CourseScopeCourses:
         self.call.replies += search.replies
         codes = filter(None, map(parse_code, listed["course"][listed["in_catalog"].fillna(True)]))
         lowest_first = sorted(codes, key=lambda code: code.number)
-        skipped = set(skipping)
-        await self.fetch(code.key for code in lowest_first if code.key not in skipped)
+        # Those that a student has passed too, or the gaps would be their record.
+        await self.fetch(code.key for code in lowest_first)
         self.call.cut_short(
             say(
                 f"Only the reviewed courses of {joined(subjects)} were looked at, since "

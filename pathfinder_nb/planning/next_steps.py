@@ -31,8 +31,7 @@ async def next_courses(
 ) -> pd.DataFrame:
     """The courses not yet passed whose prerequisites are not `unmet`."""
     courses, subjects = await open_courses(catalog), list(subjects)
-    passed = filter(student.has_passed, student.completed)
-    await courses.fetch_subjects(subjects or _subjects_of(student.completed), passed)
+    await courses.fetch_subjects(subjects or _subjects_of(student.completed))
 
     def frame() -> pd.DataFrame:
         rows: list[dict[str, Any]] = []
@@ -56,7 +55,7 @@ async def unlocks(key: str, catalog: AnyCatalog, student: Student) -> pd.DataFra
     """The courses whose prerequisites ask for this one, alone or as an alternative."""
     courses = await open_courses(catalog)
     await courses.fetch([key])
-    await courses.fetch_subjects([subject_of(key)], filter(student.has_passed, student.completed))
+    await courses.fetch_subjects([subject_of(key)])
     after = student if student.has_passed(key) else Student(student.record.updated({key: "A"}))
 
     def frame() -> pd.DataFrame:
@@ -105,7 +104,7 @@ def _judged(entry: Entry, student: Student) -> dict[str, Any]:
 
 
 def _subjects_of(keys: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(map(subject_of, keys)))
+    return sorted(set(map(subject_of, keys)))
 
 
 def subjects_named(given: object) -> list[str]:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
@@ -19,20 +19,27 @@ from ..core.errors import (
 )
 from ..core.files import path_of, write_file
 from ..core.frames import attach_info, info
+from ..core.http import Reply
 from ..core.language import Language, Phrase, current_language, say, speaking
 from ..core.loop import in_thread, run, together
-from ..core.privacy import Personal
 from ..core.queries import Call
 from ..core.services import checked_service, client_of, default_service, is_demo
 from ..sources.catalog.service import Catalog
 from ..sources.coursescope.client import Client
-from ..sources.coursescope.professors import course_professors
+from ..sources.coursescope.professors import ratings_in
 from ..sources.coursescope.service import CourseScope
 from ..sources.grades.book import Book, GradesClient
 from ..sources.grades.service import Grades, distribution
 from ..stats.professors import best_recent_professor, first_recent_year
 from .columns import PLAN
-from .courses import AnyCatalog, Courses, frame_of_courses, is_demo_catalog, open_courses
+from .courses import (
+    MOST_FETCHED,
+    AnyCatalog,
+    Courses,
+    frame_of_courses,
+    is_demo_catalog,
+    open_courses,
+)
 from .describing import (
     NO_SEASONS,
     change_of,
@@ -66,12 +73,23 @@ _PROFESSOR_COLUMNS = {
 }
 
 
+class _Best(NamedTuple):
+    """A course's best-rated recent professor."""
+
+    row: dict[Any, Any]
+    since: int | None
+    """The first year that counts as recent."""
+    replies: list[Reply]
+
+
 @dataclass(frozen=True)
 class PlanSources:
     catalog: AnyCatalog
     grades: GradesClient | None = None
     reviews: Client | None = None
     """For each course's best-rated professor."""
+    best: dict[str, _Best] = field(default_factory=dict)
+    """By course, so that a what-if need not ask again."""
 
 
 async def make_plan(request: PlanRequest, sources: PlanSources) -> pd.DataFrame:
@@ -84,13 +102,21 @@ async def make_plan(request: PlanRequest, sources: PlanSources) -> pd.DataFrame:
 
 
 async def fetch_chains(requests: Sequence[PlanRequest], courses: Courses) -> None:
-    """Puts in hand each course that could lead to the goals, a link of the chains at a time."""
+    """Puts in hand each course that could lead to the requests' one goal, a link at a time.
 
-    def links() -> list[str]:
-        chains = ((each, Setting(each, courses.entries).chain()) for each in requests)
-        return [key for each, chain in chains for key, _ in chain if key not in each.what_if.bans]
+    To leave out what a student has passed would tell the source their record, so a beginner's
+    chains are read. Only where those are too long to read does the student's own follow.
+    """
 
-    while not courses.is_whole and await courses.fetch(await in_thread(links)):
+    def links(wanted: Sequence[PlanRequest]) -> list[str]:
+        return [key for each in wanted for key, _ in Setting(each, courses.entries).chain()]
+
+    if courses.is_whole:
+        return
+    beginners = [requests[-1].for_anyone]
+    while await courses.fetch(await in_thread(links, beginners), is_needed=False):
+        pass
+    while await courses.fetch(await in_thread(links, requests)):
         pass
 
 
@@ -98,41 +124,45 @@ async def _with_professors(plan: pd.DataFrame, sources: PlanSources) -> pd.DataF
     """One request a course. The plan stands without them, so a failure is only a note."""
     if sources.reviews is None:
         return plan
-    calls = {key: Call(sources.reviews) for key in plan["course"]}
+    about = info(plan)
+    # Which courses are left tells which were taken, so a student's are asked for among the rest.
+    wanted = sorted({*plan["course"], *about.details["could_lead_there"]} - sources.best.keys())
     try:
-        found = await together(_best_in(key, call, sources.grades) for key, call in calls.items())
-        notes = [_WHO.say(year=year) for _, year in found if year][:1]
+        found = await together(_best_in(key, sources.reviews, sources.grades) for key in wanted)
     except ServiceError as error:
-        found, notes = [({}, None) for _ in calls], [_FAILED.say(error=error)]
-    best = {key: row for key, (row, _) in zip(calls, found, strict=True)}
+        best, notes = [_Best({}, None, [])] * len(plan), [_FAILED.say(error=error)]
+    else:
+        sources.best.update(zip(wanted, found, strict=True))
+        best = [sources.best[key] for key in plan["course"]]
+        notes = [_WHO.say(year=each.since) for each in best if each.since][:1]
     columns = {
-        name: pd.array(
-            [best[key].get(theirs) for key in plan["course"]], PLAN.by_name[name].kind.dtype
-        )
+        name: pd.array([each.row.get(theirs) for each in best], PLAN.by_name[name].kind.dtype)
         for name, theirs in _PROFESSOR_COLUMNS.items()
     }
-    about = info(plan)
-    requests = (*about.requests, *(reply for call in calls.values() for reply in call.replies))
+    requests = (*about.requests, *(reply for each in best for reply in each.replies))
     notes = list(dict.fromkeys([*about.notes, *notes]))
     return attach_info(
         plan.assign(**columns), replace(about, requests=requests, notes=tuple(notes))
     )
 
 
-async def _best_in(
-    key: str, call: Call[Client], grades: GradesClient | None
-) -> tuple[dict[Any, Any], int | None]:
-    """The professor's row, and the first year that counts as recent."""
+async def _best_in(key: str, reviews: Client, grades: GradesClient | None) -> _Best:
+    call = Call(reviews)
     try:
-        ratings = await course_professors(call, key)
+        ratings = await ratings_in(call, key)
     except NotFoundError:
-        return {}, None
+        return _Best({}, None, call.replies)
     classes = None
     if grades is not None:
         with suppress(NotFoundError):
             classes = await distribution(Call(grades), key, by="instructor")
     best = await in_thread(best_recent_professor, ratings, classes)
-    return (best, first_recent_year(ratings)) if best else ({}, None)
+    return _Best(best or {}, first_recent_year(ratings) if best else None, call.replies)
+
+
+def _beginners_chain(request: PlanRequest, courses: Courses) -> list[str]:
+    chain = Setting(request.for_anyone, courses.entries).chain()
+    return [key for key, need in chain if need is not None][:MOST_FETCHED]
 
 
 def _plan_frame(request: PlanRequest, courses: Courses, book: Book | None) -> pd.DataFrame:
@@ -170,6 +200,7 @@ def _plan_frame(request: PlanRequest, courses: Courses, book: Book | None) -> pd
         max_units=request.max_units,
         chain=[step.course for step in plan.chain()],
         is_personal=request.is_personal,
+        could_lead_there=_beginners_chain(request, courses) if request.is_personal else [],
         has_only_coursescope=book is None and not courses.is_whole,
         proven=reason is None,
         has_cautious_plan=plan.cautious is not None,
@@ -259,7 +290,7 @@ class Plan(pd.DataFrame):
             making.board = PlanBoard(shown, request, planner.plan_to_show, planner.language)
         return making.board
 
-    def what_if(self, **changes: Annotated[object, Personal]) -> Plan:
+    def what_if(self, **changes: object) -> Plan:
         """This plan with a further `pin`, `ban`, `move`, `summer`, `fail` or `cautious`."""
         making = self._made()
         changed = making.planner.plan(making.request.changed_by(WhatIf.of(**changes)))

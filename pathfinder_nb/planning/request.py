@@ -140,8 +140,15 @@ class PlanRequest:
 
     @property
     def is_personal(self) -> bool:
-        """A checklist shows what a record lacks, even where the record itself is not given."""
-        return bool(self.student.completed or self.what_if.fails or self.checklist)
+        has_gpa = self.student.stated_gpa is not None
+        is_from_file = self.checklist is not None and self.checklist.is_from_file
+        return bool(self.student.completed or self.what_if.fails or has_gpa or is_from_file)
+
+    @property
+    def for_anyone(self) -> PlanRequest:
+        """The same goal for a beginner. What is fetched for it tells nothing of the student."""
+        pins = WhatIf(pins=dict.fromkeys(self.what_if.placed))
+        return replace(self, student=Student.of(None), what_if=pins)
 
     @property
     def is_complete(self) -> bool:

@@ -6,7 +6,7 @@ import functools
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, fields
-from typing import Annotated, Any
+from typing import Any
 
 import pandas as pd
 
@@ -17,7 +17,7 @@ from ..core.frames import with_provenance
 from ..core.grades import POINTS
 from ..core.language import Phrase, say
 from ..core.loop import checkpoint, in_thread, run
-from ..core.privacy import Personal, caveat
+from ..core.privacy import caveat
 from ..requirements.checklists import NO_VERDICT, Rule, checklist, row_of
 from ..requirements.evaluator import Student, evaluate
 from ..sources.catalog.service import Catalog
@@ -285,7 +285,7 @@ def _in_words(request: PlanRequest) -> str:
 
 
 def roster(
-    students: Annotated[str | os.PathLike[str] | pd.DataFrame, Personal],
+    students: str | os.PathLike[str] | pd.DataFrame,
     catalog: Catalog | CourseScope,
     *,
     targets: str | Iterable[str] | None = None,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Any
 
 import pandas as pd
 
@@ -13,7 +13,7 @@ from ..core.errors import InvalidArgumentError
 from ..core.frames import Carried, with_provenance
 from ..core.grades import POINTS
 from ..core.language import Phrase, say, speaking
-from ..core.privacy import Personal, caveat
+from ..core.privacy import caveat
 from ..student.attempts import IN_PROGRESS, grade_in_words, may_be_repeated
 from ..student.record import Given, Record
 from .checks import Status, listing, without_letter
@@ -147,6 +147,8 @@ class Checklist:
     student: Student
     major: str | None = None
     is_complete: bool = True
+    is_from_file: bool = False
+    """Its rows may then be only those that some record lacked."""
 
     @classmethod
     def behind(cls, frame: pd.DataFrame, record: Given) -> Checklist:
@@ -156,17 +158,15 @@ class Checklist:
         if (whole := Carried[Checklist].get(frame, _ATTRS_KEY)) is None:
             if record is None:
                 raise InvalidArgumentError(_NEEDS_A_RECORD.say())
-            whole = cls(read_rule("\n".join(clauses)), Student(Record()))
+            whole = cls(read_rule("\n".join(clauses)), Student(Record()), is_from_file=True)
             clauses = [each.words for each in whole.rule.parts if isinstance(each, Clause)]
         kept = tuple(c for c in whole.rule.parts if isinstance(c, Clause) and c.words in clauses)
         rule = replace(whole.rule, count=len(kept), parts=kept)
         student = replace(whole.student, record=Student.of(record).record or whole.student.record)
-        return cls(rule, student, majors[0] if majors else None, is_complete)
+        return cls(rule, student, majors[0] if majors else None, is_complete, whole.is_from_file)
 
 
-def checklist(
-    rule: Rule, record: Given = None, *, gpa: Annotated[float | None, Personal] = None
-) -> pd.DataFrame:
+def checklist(rule: Rule, record: Given = None, *, gpa: float | None = None) -> pd.DataFrame:
     """Each clause of a change-of-major rule beside what a record shows of it.
 
     What cannot be judged is `unknown`. It is never a verdict on admission.

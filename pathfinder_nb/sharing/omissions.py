@@ -19,11 +19,6 @@ _SECRETS = Phrase("keys, tokens and passwords", "密钥、令牌和密码")
 _LEFT_OUT = Phrase("Left out, {what}: {count}.", "已略去{what}：{count} 处。")
 _KEPT = Phrase("Kept on request: {what}.", "应要求保留了{what}。")
 _PUT_BACK = Phrase("Put back on request: question {numbers}.", "应要求放回了第 {numbers} 个问题。")
-_LIMITS = Phrase(
-    "Not recognised: what the choice of courses and professors says about a student, and a secret "
-    "of an unusual form. Read it before you publish it.",
-    "无法识别：所查的课程和教授本身透露的学生情况，以及形式特殊的密钥。发布前请通读一遍。",
-)
 _WROTE = Phrase("Wrote {path}. ", "已写入 {path}。")
 _EARLIER = Phrase("The file that was there is now {kept}. ", "原有的文件已另存为 {kept}。")
 
@@ -50,7 +45,7 @@ class Omissions:
         ]
         if self.put_back:
             parts.append(_PUT_BACK.say(language, numbers=", ".join(map(str, self.put_back))))
-        return " ".join([*parts, _LIMITS.say(language)])
+        return " ".join(parts)
 
     def text(self, language: Language = "en") -> str:
         earlier = _EARLIER.say(language, kept=self.kept) if self.kept else ""
@@ -88,11 +83,15 @@ _SHAPES = [
 ]
 
 
+def is_a_secrets_name(variable: str) -> bool:
+    return re.search(f"{_NAME}$", variable, re.IGNORECASE) is not None
+
+
 class Secrets:
     """Once one is seen in a telling place, it is removed everywhere."""
 
     def __init__(self, texts: Iterable[str] = ()) -> None:
-        in_environment = (v for k, v in os.environ.items() if re.search(f"{_NAME}$", k, re.I))
+        in_environment = (v for k, v in os.environ.items() if is_a_secrets_name(k))
         known = {*entered_secrets, *(value for value in in_environment if len(value) >= 12)}
         known |= {m[1] for text in texts for shape in _SHAPES for m in shape.finditer(text)}
         self._known = sorted((k for k in known if len(k) >= _SHORTEST), key=len, reverse=True)

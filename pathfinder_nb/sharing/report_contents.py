@@ -21,7 +21,7 @@ from ..consultation.events import (
     Visual,
 )
 from ..consultation.log import Log
-from ..consultation.privacy import FORUM, NOTHING, PERSONAL, Assessment, Exposure, Holds
+from ..consultation.privacy import FORMER, FORUM, NOTHING, PERSONAL, Assessment, Exposure, Holds
 from ..consultation.state import State, Turn
 from ..core.columns import is_text
 from ..core.errors import InvalidArgumentError
@@ -177,7 +177,9 @@ class Choices:
     def barred(self, holds: Holds, turn: int) -> Holds:
         forum = FORUM if self.keep_forum else NOTHING
         personal = PERSONAL if self.keep_personal or turn in self.put_back else NOTHING
-        return holds - forum - personal
+        # A report to publish holds nothing of any student, so there it matters not whose it was.
+        former = FORMER if turn in self.put_back or not self.keep_personal else NOTHING
+        return holds - forum - personal - former
 
     def allows(self, holds: Holds, turn: int) -> bool:
         return not self.barred(holds, turn)
@@ -197,7 +199,6 @@ _FIRST_ROWS = 10
 _PROVENANCE = ("prov_source", "prov_requested_at", "prov_as_of", "prov_complete", "prov_demo")
 _FAILED = Phrase("This look-up failed.", "这次查询失败了。")
 _TABLE = Phrase("a table", "表格")
-_UNCITED_ROWS = Phrase("a table, but for its cited rows", "表格中未被引用的行")
 _WORDING = Phrase("a table's title, notes and addresses", "表格的标题、说明和网址")
 _POSTS = Phrase("the text of posts", "帖子的文字")
 _UNTITLED = Phrase("A table", "表格")
@@ -241,15 +242,15 @@ class Lister:
 
     def source(
         self, evidence: Evidence, frame: pd.DataFrame | None, exposure: Exposure, uses: Uses
-    ) -> Source:
+    ) -> Source | None:
+        """None for one that is left out, unless something that stays cites it."""
         admit, turn = self.choices.admit, evidence.turn
         named = f"{evidence.id}: {evidence.title}"
         notes = _public(evidence.notes)
         source = Source(evidence.id, LEFT_OUT.say(self.language), cited_rows=(*sorted(uses.rows),))
         if not admit(exposure.rows, turn, _TABLE, named):
-            return replace(source, notes=tuple(notes))
-        is_whole = admit(exposure.selection, turn, _UNCITED_ROWS, named)
-        has_wording = admit(exposure.wording, turn, _WORDING, named if is_whole else "")
+            return source if uses.rows else None
+        has_wording = admit(exposure.wording, turn, _WORDING, named)
         title = evidence.title if has_wording else self._plain_title(evidence)
         notes = list(evidence.notes) if has_wording else notes
         source = replace(source, title=self.secrets.scrubbed(title), facts=_longest(uses.facts))
@@ -258,7 +259,6 @@ class Lister:
             return replace(source, about=about, notes=tuple(map(self.secrets.scrubbed, notes)))
         about = provenance(frame, self.language)
         notes += [each.say(self.language) for o in origins_of(frame) for each in o.caveats]
-        frame = frame if is_whole else frame[frame.index.isin(uses.rows)]
         frame = frame[self._columns(evidence, frame, has_wording=has_wording)]
         frame = self._scrubbed(evidence, frame)
         link_columns = _link_columns(evidence, frame)
@@ -363,18 +363,25 @@ class Builder:
         self._found = Assessment(log)
         self._state = self._found.state
         self._cited = Cited()
-        self.language = language_of_report(self._state)
-        self.secrets = Secrets(self._state.students_words)
+        self.language = language_of_report(self._state, is_for_one=choices.keep_personal)
+        replies = (each.text for each in self._state.answers.values())
+        self.secrets = Secrets([*(turn.question for turn in self._state.turns), *replies])
 
     def report(self) -> Report:
         state, replies = self._state, defaultdict(list)
         for each in state.answers.values():
             replies[each.turn].append(f"{each.question} {self._say('you_said')}: {each.text}")
-        exchanges = [self._exchange(n, turn, replies[n]) for n, turn in enumerate(state.turns, 1)]
+        turns = {
+            number: turn
+            for number, turn in enumerate(state.turns, 1)
+            if number > state.former_turns
+            or self._choices.admit(FORMER, number, _QUESTION, turn.question)
+        }
+        exchanges = [self._exchange(n, turn, replies[n]) for n, turn in turns.items()]
         sections = {name: self._entries(name) for name in SECTIONS}
-        pictures = {each.section: self._picture(each) for each in state.board.visuals}
-        sources = [self._source(each) for each in state.evidence.values()]
-        said = (text for turn in state.turns for text in (*turn.caveats, *turn.notices))
+        pictures = {each.section: self._picture(each) for each in self._items("visuals")}
+        sources = list(filter(None, map(self._source, state.evidence.values())))
+        said = (text for turn in turns.values() for text in (*turn.caveats, *turn.notices))
         return Report(
             language=self.language,
             is_demo=state.campus == "demo",
@@ -383,9 +390,7 @@ class Builder:
             stale=state.board.stale,
             pictures={name: picture for name, picture in pictures.items() if picture},
             sources=sources,
-            caveats=_public(
-                [*said, *(text for each in state.board.doubts for text in _texts(each))]
-            ),
+            caveats=_public([*said, *(t for each in self._items("doubts") for t in _texts(each))]),
             citable=State(
                 turns=(Turn("", self.language),),
                 evidence={each.id: _bare(state.evidence[each.id], each.title) for each in sources},
@@ -393,15 +398,29 @@ class Builder:
             ),
         )
 
+    def _items(self, section: str) -> list[Any]:
+        """Of the board. An earlier student's are no part of the present one's report."""
+        own = set(map(id, getattr(self._state.board, section)))
+        return [
+            item
+            for item in getattr(self._state.whole_board, section)
+            if id(item) in own or self._choices.allows(FORMER, item.turn)
+        ]
+
+    def _exposure(self, evidence: Evidence) -> Exposure:
+        exposure = self._found.exposure(evidence)
+        is_former = evidence.id in self._state.former
+        return replace(exposure, rows=exposure.rows | FORMER) if is_former else exposure
+
     def _exchange(self, number: int, turn: Turn, replies: list[str]) -> Exchange:
         admit, scrubbed = self._choices.admit, self.secrets.scrubbed
         question = scrubbed(turn.question)
-        if not admit(self._found.questions[number], number, _QUESTION, question):
+        if not (is_shown := admit(self._found.questions[number], number, _QUESTION, question)):
             question = _NUMBERED.say(self.language, number=number)
         replies = [scrubbed(each) for each in replies if admit(PERSONAL, number, _REPLY, each)]
-        facts = self._facts(turn.facts)
+        facts = self._facts(turn.facts) if is_shown else []
         if not admit(self._found.prose(number), number, _ANSWER, turn.text):
-            answer = Passage(_ONLY_FACTS.say(self.language))
+            answer = Passage(_ONLY_FACTS.say(self.language) if is_shown else "")
             return Exchange(
                 question, replies, answer, facts, _public([*turn.caveats, *turn.notices]), ""
             )
@@ -431,10 +450,15 @@ class Builder:
         """What stands in for the items that were left out is said once."""
         entries, is_short = [], False
         stand_ins: dict[str, None] = {}
-        for item in getattr(self._state.board, section):
-            facts = self._facts(item.facts) if isinstance(item, Conclusion) else []
-            texts = _texts(item)
-            if self._choices.admit(self._found.item(item), item.turn, _ITEM, " ".join(texts)):
+        for item in self._items(section):
+            texts, asked = _texts(item), self._found.questions.get(item.turn, NOTHING)
+            is_shown = self._choices.admit(
+                self._found.item(item), item.turn, _ITEM, " ".join(texts)
+            )
+            # Which public rows a personal question drew on would tell what it was about.
+            has_facts = is_shown or self._choices.allows(asked, item.turn)
+            facts = self._facts(item.facts) if isinstance(item, Conclusion) and has_facts else []
+            if is_shown:
                 entries.append(self._entry(item, facts))
                 continue
             is_short = True
@@ -472,18 +496,19 @@ class Builder:
         """One that the kernel fills in can do without the model's words. Any other is prose."""
         evidence = [self._state.evidence[id_] for id_ in visual.evidence_ids]
         words = self._found.item(visual)
-        holds = NOTHING.union(*map(self._of_whole, evidence), NOTHING if visual.chart else words)
+        asked = self._found.questions.get(visual.turn, NOTHING)
+        holds = NOTHING.union(*map(self._of_whole, evidence), asked if visual.chart else words)
         if not self._choices.admit(holds, visual.turn, _CHART, visual.title) or not self._draws:
             return None
         with_words = self._choices.allows(words, visual.turn)
         picture = picture_of_visual(visual, self._log, self.language, with_words=with_words)
         return None if self._has_secret(f"{visual.model_dump_json()} {picture.table}") else picture
 
-    def _source(self, evidence: Evidence) -> Source:
+    def _source(self, evidence: Evidence) -> Source | None:
         lister = Lister(self._choices, self.secrets, self.language)
         frame, uses = self._log.frames.get(evidence.id), self._cited[evidence.id]
-        source = lister.source(evidence, frame, self._found.exposure(evidence), uses)
-        if evidence.drawing is None:
+        source = lister.source(evidence, frame, self._exposure(evidence), uses)
+        if source is None or evidence.drawing is None:
             return source
         holds, title = self._of_whole(evidence), evidence.title
         if not self._choices.admit(holds, evidence.turn, _CHART, title) or not self._draws:
@@ -493,16 +518,14 @@ class Builder:
         return replace(source, picture=picture_of_drawing(cast(Drawing, evidence.drawing)))
 
     def _of_whole(self, evidence: Evidence) -> Holds:
-        exposure = self._found.exposure(evidence)
-        return exposure.rows | exposure.selection | (FORUM if evidence.forum else NOTHING)
+        return self._exposure(evidence).rows | (FORUM if evidence.forum else NOTHING)
 
     def _facts(self, facts: Iterable[Fact]) -> list[Fact]:
         """Those of rows that may be shown."""
         shown = []
         for fact in facts:
             evidence = self._state.evidence[place_of(fact).evidence_id]
-            holds = self._found.exposure(evidence).rows | (FORUM if evidence.forum else NOTHING)
-            if self._choices.allows(holds, evidence.turn):
+            if self._choices.allows(self._of_whole(evidence), evidence.turn):
                 text = self.secrets.scrubbed(fact.text)
                 shown.append(Fact(text, fact.citation, fact.source, fact.beside))
                 self._cited.add_fact(shown[-1])
@@ -529,11 +552,12 @@ class Builder:
         return label(name, self.language, **values)
 
 
-def language_of_report(state: State) -> Language:
+def language_of_report(state: State, *, is_for_one: bool) -> Language:
     """That of most questions. A brief has only its subject to go by, and a forum's is Chinese."""
     searched = {each.turn for each in state.evidence.values() if each.forum}
-    asked = [turn for turn in state.turns if turn.reading or not turn.is_brief]
-    others = [turn for number, turn in enumerate(state.turns, 1) if number not in searched]
+    turns = list(enumerate(state.turns, 1))[state.former_turns if is_for_one else 0 :]
+    asked = [turn for _, turn in turns if turn.reading or not turn.is_brief]
+    others = [turn for number, turn in turns if number not in searched]
     counts = Counter(turn.language for turn in asked or others)
     return counts.most_common(1)[0][0] if counts else current_language()
 

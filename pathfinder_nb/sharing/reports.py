@@ -15,7 +15,7 @@ import pandas as pd
 
 from ..consultation.events import Section
 from ..consultation.log import Log
-from ..consultation.privacy import FORUM, PERSONAL
+from ..consultation.privacy import FORMER, FORUM, PERSONAL
 from ..core.columns import Kind
 from ..core.errors import InvalidArgumentError
 from ..core.files import save_file, writing
@@ -90,7 +90,7 @@ def export(
         forum=None if keep_forum else _count(choices, "forum"),
         personal=None if keep_personal else _count(choices, "personal"),
         secrets=builder.secrets.count,
-        put_back=() if keep_personal else tuple(sorted(choices.put_back)),
+        put_back=tuple(sorted(choices.put_back)),
     )
     small_print = [
         _MADE_WITH.say(report.language, day=f"{datetime.now(UTC):%Y-%m-%d}"),
@@ -271,6 +271,7 @@ def _sheets(report: Report, small_print: Sequence[str]) -> Iterator[Sheet]:
 _LONGEST_TEXT = 300
 _REASONS = {
     PERSONAL: Phrase("It may be about the student.", "它可能涉及学生个人。"),
+    FORMER: Phrase("It is from before this student came.", "它是这位学生到来之前的内容。"),
     FORUM: Phrase("It may repeat forum posts.", "它可能含有论坛帖子的内容。"),
     PERSONAL | FORUM: Phrase(
         "It may be about the student, and repeat forum posts.",
@@ -296,7 +297,7 @@ def preview(
         (
             each.turn,
             each.what.say(builder.language),
-            _REASONS[each.holds].say(builder.language),
+            _REASONS[FORMER if each.holds >= FORMER else each.holds].say(builder.language),
             " ".join(builder.secrets.scrubbed(each.text).split())[:_LONGEST_TEXT],
         )
         for each in sorted(choices.left_out, key=lambda each: each.turn)

@@ -31,6 +31,12 @@ LONGEST_PHRASE = 5
 _BREAK = "."
 _PUNCTUATION = r"[^\pL\pN\s'-]+|--+"
 _CAPITALISED_AS_NAME = 0.5
+_COMMENTS_FOR_EACH_USE = 200
+_MOST_USES_ASKED = 3
+_TITLED = re.compile(
+    r"(?i:\b(?:dr|mr|mrs|ms)\b|\bprof\.)|\b[Pp]rof(?:essor)?\s+[A-Z]\b"
+    r"|[^\W这那位个的课](?:老师|教授|助教)"
+)
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,7 @@ class Phrases:
 class Corpus:
     """Every word of every comment, in one array. Names and punctuation break phrases."""
 
-    def __init__(self, comments: pd.Series, professors: pd.Series) -> None:
+    def __init__(self, comments: pd.Series, professors: pd.Series, group_of: np.ndarray) -> None:
         texts = pa.table({"text": _segmented(comments)})["text"].combine_chunks()
         spaced = pc.replace_substring_regex(
             pc.replace_substring(texts, "’", "'"), _PUNCTUATION, f" {_BREAK} "
@@ -65,7 +71,36 @@ class Corpus:
         is_word = self._each([word.replace("'", "").replace("-", "").isalpha() for word in words])
         self._follows[1:] &= is_word[:-1]
         is_capital = np.array([each[:1].isupper() and each[1:2].islower() for each in spellings])
-        self._usable = is_word & ~self._names(is_capital.astype(bool)[typed], professors)
+        is_name = self._names(is_capital.astype(bool)[typed], professors, group_of)
+        self._usable = is_word & ~is_name
+        is_lower = np.array([each.islower() for each in spellings], bool)[typed]
+        self._plain = self._plain_words(is_lower & ~is_name, professors)
+
+    def may_name_someone(self, sentence: str, phrase: str) -> bool:
+        """Unless each of its words is known to be an ordinary one, in an ordinary place."""
+        if _TITLED.search(sentence) or _segmented_text(sentence).count(_BREAK) > sentence.count(
+            _BREAK
+        ):
+            return True
+        words = re.findall(r"[^\W\d_\u3400-\u9fff]+(?:'[a-z]+)?", sentence.replace("’", "'"))
+        known = _listed("grammar") | _listed("negations") | _listed("not names")
+        return any(
+            (place > 0 and word.istitle() and len(word) > 1)
+            or not (word.lower() in self._plain or word.lower() in phrase.split())
+            for place, word in enumerate(words)
+            if word.lower() not in known
+        )
+
+    def _plain_words(self, is_plain_use: np.ndarray, professors: pd.Series) -> frozenset[str]:
+        """Those that are written in lower case, and are no part of any professor's name.
+
+        Among many comments, a rare word may be a name that nobody capitalised.
+        """
+        uses = np.bincount(self._tokens[is_plain_use], minlength=len(self._words))
+        fewest = 1 + min(self._comments // _COMMENTS_FOR_EACH_USE, _MOST_USES_ASKED - 1)
+        pieces = {piece for name in professors.dropna().unique() for piece in _pieces(name.lower())}
+        used = (self._words[number] for number in np.flatnonzero(uses >= fewest))
+        return frozenset(w for w in used if pieces.isdisjoint([*_pieces(w), w.removesuffix("s")]))
 
     def phrases(self, fewest: int) -> Iterator[Phrases]:
         """A phrase is only made longer if it has `fewest` uses, which keeps this linear."""
@@ -99,30 +134,32 @@ class Corpus:
         pairs = pairs[np.diff(pairs, prepend=-1) != 0]
         return Phrases(length, pairs // self._comments, pairs % self._comments, start)
 
-    def _names(self, is_capital: np.ndarray, professors: pd.Series) -> np.ndarray:
-        """Words that are mostly capitalised in mid-sentence, and a comment's own professor."""
+    def _names(
+        self, is_capital: np.ndarray, professors: pd.Series, group_of: np.ndarray
+    ) -> np.ndarray:
+        """Words that are mostly capitalised in mid-sentence, and the professors of its group."""
         size, inside = len(self._words), self._follows
         uses = np.bincount(self._tokens[inside], minlength=size)
         capitals = np.bincount(self._tokens[inside & is_capital], minlength=size)
         known = _listed("grammar") | _listed("negations") | _listed("not names")
         is_name = capitals > _CAPITALISED_AS_NAME * uses
         is_name[np.array([word in known for word in self._words], bool)] = False
-        who, names = pd.factorize(professors.fillna(""))
+        staff = pd.DataFrame({"group": group_of, "name": professors.fillna("").to_numpy()})
         # By each piece of a word, so that "o'neil" and "neil's" are both Neil.
         with_piece: defaultdict[str, list[int]] = defaultdict(list)
         for number, word in enumerate(self._words):
             for piece in {*_pieces(word), word.removesuffix("s")}:
                 with_piece[piece].append(number)
         own = [
-            person * size + number
-            for person, name in enumerate(names)
+            group * size + number
+            for group, name in staff.drop_duplicates().to_numpy()
             for piece in _pieces(name.lower())
             for number in with_piece.get(piece, ())
         ]
         found: np.ndarray = is_name[self._tokens]
         suspects = np.flatnonzero(np.isin(np.arange(size), np.mod(own, size or 1))[self._tokens])
         found[suspects] |= np.isin(
-            who[self._comment[suspects]] * size + self._tokens[suspects], own
+            group_of[self._comment[suspects]] * size + self._tokens[suspects], own
         )
         return found
 
@@ -149,18 +186,21 @@ def _segmented(comments: pd.Series) -> pd.Series:
     is_chinese = comments.str.contains("[\u3400-\u9fff]").to_numpy(bool)
     if not is_chinese.any():
         return comments
+    segmented = comments.copy()
+    segmented.iloc[np.flatnonzero(is_chinese)] = list(map(_segmented_text, comments[is_chinese]))
+    return segmented
+
+
+def _segmented_text(text: str) -> str:
+    if not has_chinese(text):
+        return text
     import rjieba
 
-    def spaced(text: str) -> str:
-        checkpoint()
-        return "".join(
-            _BREAK if tag.startswith("nr") else f" {word} " if has_chinese(word) else word
-            for word, tag in rjieba.tag(text)
-        )
-
-    segmented = comments.copy()
-    segmented.iloc[np.flatnonzero(is_chinese)] = [spaced(text) for text in comments[is_chinese]]
-    return segmented
+    checkpoint()
+    return "".join(
+        _BREAK if tag.startswith("nr") else f" {word} " if has_chinese(word) else word
+        for word, tag in rjieba.tag(text)
+    )
 
 
 @functools.cache
@@ -180,6 +220,10 @@ _FEWEST_REVIEWS = 3
 _CANDIDATES = 4 * MOST_THEMES
 _SAME_THEME = 0.7
 _LONGEST_QUOTATION = 200
+# Not the full stop of a title, or the name after it would pass for a sentence's first word.
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])(?<!\b[dm][rs]\.)(?<!\bmrs\.)(?<!\bprof\.)\s+|(?<=[。！？])|\n", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -214,7 +258,8 @@ def themes(reviews: pd.DataFrame, by: By = None, *, allow_incomplete: bool = Fal
     group_of = groups.codes[kept]
     sizes = np.bincount(group_of, minlength=groups.size)
     names = inputs.texts("professor") if "professor" in inputs.frame else comments.str[:0]
-    found = _significant(Corpus(comments.take(kept), names.take(kept)), group_of, sizes)
+    corpus = Corpus(comments.take(kept), names.take(kept), group_of)
+    found = _significant(corpus, group_of, sizes)
     ids = inputs.texts("review_id") if "review_id" in inputs.frame else inputs.frame.index
     all_ids, all_comments = ids.to_numpy(object)[kept], comments.to_numpy(object)[kept]
     rows, of_group = [], []
@@ -230,7 +275,7 @@ def themes(reviews: pd.DataFrame, by: By = None, *, allow_incomplete: bool = Fal
                     "n": n,
                     "share": count / n,
                     "share_elsewhere": (theme.everywhere - count) / (len(kept) - n),
-                    "quotation": _quotation(phrase, all_comments[behind]),
+                    "quotation": _quotation(phrase, all_comments[behind], corpus),
                     "review_ids": " ".join(map(str, all_ids[behind])),
                 }
             )
@@ -328,12 +373,13 @@ def _distinct(found: list[_Theme]) -> Iterator[_Theme]:
     yield from sorted(kept, key=lambda theme: -theme.surprise)[:MOST_THEMES]
 
 
-def _quotation(phrase: str, comments: np.ndarray) -> str | None:
-    """The first whole sentence that has the phrase and is short enough to quote."""
+def _quotation(phrase: str, comments: np.ndarray, corpus: Corpus) -> str | None:
+    """The first whole sentence that has the phrase, is short enough, and names nobody."""
     wanted = phrase if has_chinese(phrase) else _spaced(phrase)
     for comment in comments:
-        for sentence in re.split(r"(?<=[.!?])\s+|(?<=[。！？])|\n", comment):
-            if len(sentence) <= _LONGEST_QUOTATION and wanted in _spaced(sentence):
+        for sentence in _SENTENCE_END.split(comment):
+            fits = len(sentence) <= _LONGEST_QUOTATION and wanted in _spaced(sentence)
+            if fits and not corpus.may_name_someone(sentence, phrase):
                 return sentence.strip()
     return None
 

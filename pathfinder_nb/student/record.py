@@ -6,7 +6,7 @@ import html
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Annotated, Any, get_args
+from typing import Any, get_args
 
 import pandas as pd
 
@@ -15,7 +15,7 @@ from ..core.errors import FileError, InvalidArgumentError, warn_of
 from ..core.files import File, open_path
 from ..core.frames import with_provenance
 from ..core.language import Phrase, say
-from ..core.privacy import Personal, output_metadata
+from ..core.privacy import output_metadata
 from ..core.terms import term_of
 from .attempts import (
     DONE,
@@ -198,7 +198,7 @@ class Record:
                 self.complete = bool(courses["prov_complete"].all())
 
     @classmethod
-    def parse(cls, text: Annotated[str, Personal]) -> Record:
+    def parse(cls, text: str) -> Record:
         """Read a pasted transcript, rows copied from a page, or courses as one would type them."""
         if not isinstance(text, str):
             raise InvalidArgumentError(
@@ -209,7 +209,7 @@ class Record:
         return record
 
     @classmethod
-    def load(cls, file: Annotated[str | os.PathLike[str] | File, Personal]) -> Record:
+    def load(cls, file: str | os.PathLike[str] | File) -> Record:
         """Read a CSV, xlsx or text file. A workbook's sheets that name no course are left out."""
         if file == "":
             return cls()  # what a shared notebook has in place of the path
@@ -242,7 +242,7 @@ class Record:
         """The units earned, with transfer and exam credit. Four a course where none were given."""
         return float(sum(row.attempt.weight for row in self.counted if row.earns_units))
 
-    def gpa(self, courses: Annotated[str | Iterable[str] | None, Personal] = None) -> float | None:
+    def gpa(self, courses: str | Iterable[str] | None = None) -> float | None:
         """The UC GPA, of all courses or of those named. None if none has a letter grade."""
         graded = [row.attempt for row in self.counted if row.in_gpa]
         if courses is None:
@@ -273,7 +273,7 @@ class Record:
             )
         return notes
 
-    def with_units(self, units: Annotated[Mapping[str, float], Personal]) -> Record:
+    def with_units(self, units: Mapping[str, float]) -> Record:
         """A copy in which courses that have no units take them from `units`, by course key."""
         attempts = [row.attempt for row in self.counted]
         copy = Record(self)
@@ -359,7 +359,7 @@ class Record:
         self.complete = not lines.unread
 
 
-Given = Annotated[Record | Mapping[str, str] | pd.DataFrame | Iterable[str] | None, Personal]
+Given = Record | Mapping[str, str] | pd.DataFrame | Iterable[str] | None
 """What `completed=` and `record=` take."""
 
 

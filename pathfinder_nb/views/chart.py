@@ -11,8 +11,7 @@ from pyecharts.charts import Bar, Line, Scatter
 
 from ..core.errors import InvalidArgumentError
 from ..core.language import Language, say
-from ..core.privacy import output_metadata
-from ..evidence.meanings import privacy_of
+from ..evidence.meanings import stamp_of
 from .course_charts import (
     gpa_over_time,
     grade_distribution,
@@ -139,7 +138,7 @@ class Chart(BundledWidget):
         return static_chart(cast(Drawing, self._drawing)), repr(self)
 
     def _output_metadata(self) -> dict[str, Any]:
-        return {} if self._frame is None else output_metadata(*privacy_of(self._frame))
+        return {} if self._frame is None else stamp_of(self._frame)
 
 
 def parts_of(chart: Chart) -> tuple[pd.DataFrame, Drawing]:

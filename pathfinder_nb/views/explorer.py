@@ -21,9 +21,8 @@ from ..core.columns import as_text
 from ..core.errors import InvalidArgumentError
 from ..core.frames import ResultInfo, attach_info, info
 from ..core.language import Language, Phrase, say
-from ..core.privacy import output_metadata
 from ..core.shell import running_shell
-from ..evidence.meanings import privacy_of
+from ..evidence.meanings import privacy_of, stamp_of
 from ..stats.inputs import PICKED, Inputs
 from ..stats.summaries import is_written, matches, phrase_pattern
 from .documents import Block, Code, Items, Paragraph, Table, as_html
@@ -352,7 +351,11 @@ class Explorer(BundledWidget):
         holds = privacy_of(self._rows.frame)
         # Typed words are not known to be public, so an output that shows them gets no record.
         has_typed_words = self._filters["keyword"] or self._filters["group"] or self._themes
-        return {} if has_typed_words and holds == ("public",) else output_metadata(*holds)
+        return (
+            {}
+            if has_typed_words and holds in (("public",), ("picked",))
+            else stamp_of(self._rows.frame)
+        )
 
     def _ipython_display_(self) -> None:
         # The static form has an id, so that a saved notebook shows the filters last set.

@@ -27,7 +27,7 @@ _Marked = Check | TermUse
 
 def cited_in_order(text: str, state: State) -> list[Citation]:
     """A citation is shown as its place in this list, counted from 1."""
-    return [each for each in dict.fromkeys(citations_in(text)) if state.can_cite(each)]
+    return [each for each in dict.fromkeys(citations_in(text)) if state.stands(each)]
 
 
 class _Inline:
@@ -170,7 +170,7 @@ class _FactLines:
     def __init__(self, state: State, facts: Sequence[Fact], numbers: dict[Citation, int]) -> None:
         self._state, self._numbers = state, numbers
         cited = ((citations_in(f"[{fact.citation}]")[0], fact) for fact in facts if fact.beside)
-        self._facts = {place: fact for place, fact in cited if state.can_cite(place)}
+        self._facts = {place: fact for place, fact in cited if state.stands(place)}
 
     def placed_among(self, tokens: Sequence[Token]) -> Iterator[Token]:
         """Each paragraph, list or table is followed by the lines of the rows that it cites."""

@@ -52,7 +52,8 @@ def _respond(engine: Engine, view: Workbench, request: requests.AnyRequest) -> o
         case requests.Retry():
             start(engine.retrying())
         case requests.RunBrief():
-            start(engine.briefing(BriefRequest.of(**request.brief), current_language()))
+            brief, offered_in = BriefRequest.of(**request.brief), _offered_in(engine, request)
+            start(engine.briefing(brief, current_language(), offered_in))
         case requests.Stop():
             engine.stop()
         case requests.Correct():
@@ -70,7 +71,9 @@ def _respond(engine: Engine, view: Workbench, request: requests.AnyRequest) -> o
         case requests.ShowRecord():
             return _record_page(engine.record or Record())
         case requests.SaveRecord():
-            return _save_record(engine, request.text)
+            return _save_record(engine, request)
+        case requests.NextStudent():
+            engine.next_student()
         case requests.PreviewReport():
             return _left_out(engine, request)
         case requests.SaveReport():
@@ -78,6 +81,13 @@ def _respond(engine: Engine, view: Workbench, request: requests.AnyRequest) -> o
         case _:
             assert_never(request)
     return None
+
+
+def _offered_in(engine: Engine, request: requests.RunBrief) -> int:
+    """It is a follow-up, or else another reading of the latest question."""
+    state = engine.log.state
+    offers = (each.turn for each in state.whole_board.follow_ups if each.brief == request.brief)
+    return next(offers, state.turn)
 
 
 def _no_model(engine: Engine) -> NoModel:
@@ -102,13 +112,13 @@ def _record_page(record: Record) -> RecordPage:
     }
 
 
-def _save_record(engine: Engine, text: str) -> RecordPage:
+def _save_record(engine: Engine, request: requests.SaveRecord) -> RecordPage:
     """An empty box forgets the record. Text with no course in it changes nothing."""
-    record = Record.parse(text)
-    if not text.strip():
+    record = Record.parse(request.text)
+    if not request.text.strip():
         engine.set_record(None)
     elif len(record):
-        engine.set_record(record)
+        engine.set_record(record, is_correction=request.is_correction)
     elif not record.unread:
         raise InvalidArgumentError(say("No course was found in that text.", "这段文字里没有课程。"))
     return _record_page(engine.record or Record()) | {"unread": record.unread}
@@ -124,8 +134,10 @@ def _left_out(engine: Engine, request: requests.PreviewReport) -> list[LeftOut]:
     for row in rows.to_dict("records"):
         omission: Omission = {"what": row["what"], "why": row["why"], "text": row["text"]}
         by_turn.setdefault(int(row["turn"]), []).append(omission)
+    # All that a student's own report lacks is an earlier student's, or the text of posts.
+    last = engine.log.state.former_turns if is_for_student else engine.log.state.turn + 1
     return [
-        {"turn": turn, "omissions": omissions, "can_put_back": turn > 0 and not is_for_student}
+        {"turn": turn, "omissions": omissions, "can_put_back": 0 < turn <= last}
         for turn, omissions in sorted(by_turn.items())
     ]
 

@@ -35,6 +35,8 @@ class Overview(TypedDict):
     language: Language
     record: str | None
     """The evidence that holds the student's courses."""
+    former_turns: int
+    """How many questions were asked before the present student came."""
     pending: list[str]
     stale: list[Section]
 
@@ -154,6 +156,8 @@ class Evidence(TypedDict):
     date: str
     days: int
     failed: bool
+    is_former: bool
+    """It is from before the present student came."""
 
 
 class TermPlan(TypedDict):
@@ -311,6 +315,11 @@ class ShowRecord(Request[RecordPage]):
 class SaveRecord(Request[RecordPage]):
     action: Literal["save_record"]
     text: str
+    is_correction: bool = False
+
+
+class NextStudent(Request[None]):
+    action: Literal["next_student"]
 
 
 class PreviewReport(Request[list[LeftOut]]):
@@ -343,6 +352,7 @@ AnyRequest = (
     | RenderFailed
     | ShowRecord
     | SaveRecord
+    | NextStudent
     | PreviewReport
     | SaveReport
 )

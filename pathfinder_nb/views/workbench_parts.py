@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from html import escape
 from typing import Any
@@ -12,7 +12,16 @@ import pandas as pd
 
 from ..advice.briefs import NO_MODEL
 from ..advice.request import Reading
-from ..consultation.events import SECTIONS, Conclusion, Doubt, FollowUp, Section, Step, Visual
+from ..consultation.events import (
+    SECTIONS,
+    Board,
+    Conclusion,
+    Doubt,
+    FollowUp,
+    Section,
+    Step,
+    Visual,
+)
 from ..consultation.log import Log, Screen
 from ..consultation.state import Answer, State, Turn
 from ..consultation.visuals import PLAIN_CHARTS
@@ -157,21 +166,33 @@ def recipes(log: Log, state: State) -> Iterator[tuple[str, partial[Any]]]:
 
     A part is made again only when the arguments that its function holds have changed.
     """
+    own = dict(_on_the_board(log, state.board))
+    former = {key: make for key, make in _on_the_board(log, state.former_board) if key not in own}
     for number, turn in enumerate(state.turns, 1):
         yield f"turn:{number}", partial(_turn, number, turn)
     for id_, answer in state.answers.items():
         yield f"answer:{id_}", partial(_answer, id_, answer)
+    yield from ((key, partial(_retired, make.func, *make.args)) for key, make in former.items())
+    yield from own.items()
+    for evidence in state.evidence.values():
+        yield f"evidence:{evidence.id}", partial(_evidence, evidence, evidence.id in state.former)
+        if evidence.status == "success" and is_plan(log.frames[evidence.id]):
+            yield f"term_plan:{evidence.id}", partial(_term_plan, evidence, log)
+
+
+def _on_the_board(log: Log, board: Board) -> Iterator[tuple[str, partial[Any]]]:
     for section in SECTIONS:
-        for item in getattr(state.board, section):
+        for item in getattr(board, section):
             scope = item.turn if section in REPLACED_BY_A_QUESTION else ""
             id_ = item.id or item.question  # a follow-up in an old file has no id
             yield f"item:{section}:{scope}:{id_}", partial(_item, section, item)
-    for visual in state.board.visuals:
+    for visual in board.visuals:
         yield f"visual:{visual.section}:{visual.turn}", partial(visual_part, visual, log)
-    for evidence in state.evidence.values():
-        yield f"evidence:{evidence.id}", partial(_evidence, evidence)
-        if evidence.status == "success" and is_plan(log.frames[evidence.id]):
-            yield f"term_plan:{evidence.id}", partial(_term_plan, evidence, log)
+
+
+def _retired(make: Callable[..., Any], *arguments: object) -> Any:
+    """An earlier student's item or visual, which only its own question's cell still shows."""
+    return make(*arguments) | {"retired": True}
 
 
 def overview(state: State, screen: Screen) -> shapes.Overview:
@@ -181,6 +202,7 @@ def overview(state: State, screen: Screen) -> shapes.Overview:
         "demo": state.campus == "demo" if state.campus else screen.is_demo,
         "language": state.language if state.turns else current_language(),
         "record": state.record_id,
+        "former_turns": state.former_turns,
         "pending": list(state.pending),
         "stale": list(state.board.stale),
     }
@@ -289,7 +311,7 @@ def _item(
     }
 
 
-def _evidence(evidence: Evidence, _: State) -> shapes.Evidence:
+def _evidence(evidence: Evidence, is_former: bool, _: State) -> shapes.Evidence:
     return {
         "part": "evidence",
         "id": evidence.id,
@@ -299,6 +321,7 @@ def _evidence(evidence: Evidence, _: State) -> shapes.Evidence:
         "date": f"{evidence.requested_at:%Y-%m-%d}",
         "days": evidence.age_in_days(),
         "failed": evidence.status == "error",
+        "is_former": is_former,
     }
 
 

@@ -217,6 +217,8 @@ def test_each_request_fails_in_turn_and_the_answer_says_so(case):
         if "q=199" in address:  # it would only have suggested another spelling
             continue
         consultation, turn = asked(case, failing_at(number)[0], files=False)
+        if ("completed" in case or "I got" in case) and turn.text == whole.text:
+            continue  # it was asked for only so as not to tell the record
         assert "503" in (turn.answer or turn.text), number
         assert set(ABSENCE.findall(turn.text)) <= set(ABSENCE.findall(whole.text)), number
         steps = [step.status for step in consultation.board.plan]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pathfinder_nb as pf
 from tests.kernel.planted_notebooks import try_notebook
-from tests.sharing.planted_consultations import COURSES, demo_sources, try_consultation
+from tests.sharing.planted_consultations import COURSES, try_consultation
 
 
 def over_seeds(attempt, first, last):
@@ -24,8 +24,7 @@ def over_seeds(attempt, first, last):
 
 
 def consultations(first=0, last=1_000):
-    sources = demo_sources()
-    over_seeds(lambda seed, folder: try_consultation(seed, sources, folder), first, last)
+    over_seeds(try_consultation, first, last)
 
 
 def notebooks(first=0, last=200):

@@ -1,13 +1,15 @@
-"""Seeded notebooks with a marker in all that feeds a personal parameter, run in this process."""
+"""Seeded notebooks with a marker wherever an author can type, run in this process."""
 
 import contextlib
 import io
 import random
+import re
 import sys
 import warnings
 from collections import Counter
 
 import nbformat
+import pandas as pd
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from traitlets.config import Config
@@ -57,12 +59,25 @@ PERSONAL = (
     "so = pf.Record({'OWN': 'B'})\n---\n%pathfinder plan CODE 30 --record $so",
     "pf.planning.plan('CODE 30', {'OWN': 'B'}, pf.Catalog(demo=True))",
     "from pathfinder_nb import prerequisites as rules\nrules.check('CALC 10A', {'OWN': 'B'})",
-)
-INNOCENT = (
-    'grades = ["A+", "A"]\nassert grades[0] == "A+"',
-    'group_key = "professor"\ncs.reviews(course="CODE 30").groupby(group_key).size()',
-    "gpa = 3.1\nassert gpa * 2 > 6",
-    "seen = set()\nseen.add('one')\ndone = True\nassert json.loads('[1]') and seen",
+    "MARKDOWN # Meeting with WORD",
+    "MARKDOWN Is CODE 30 hard?\n\n- WORD: OWN",
+    "# WORD is on probation\ncs.catalog('CODE 30')",
+    "on_probation = [NUMBER, NUMBER2]\n---\nlen(on_probation)",
+    "LATIN = cs.catalog('CODE 30')\n---\nLATIN",
+    "def plan_for_LATIN():\n    return 1",
+    "cs.catalog('CODE 30').assign(LATIN=1)",
+    "df = pd.DataFrame({'Student': ['WORD', 'WORD2'], 'Course': 'CODE 10', 'Grade': ['F', 'B']})"
+    "\n---\n%pathfinder roster df --major Mathematics --degree AB",
+    "pd.read_excel('advisees.xlsx')",
+    "data = pd.read_excel('advisees.xlsx')\n---\ndata.head()\n---\nprint(data)",
+    "cs.catalog('CODE 30').to_csv('LATIN.csv')",
+    "hits = cs.search_reviews(['WORD', 'exam'], mode='any', course='CODE 30')\n---\nhits",
+    "x = ['WORD 104']\n---\nr = pf.Record(x)\n---\ncs.catalog(list(r.completed))",
+    "past = pd.read_csv('real.csv')\n---\nentries = pf.Catalog(demo=True).search()\n---\n"
+    "entries[entries.course.isin(past.course)]",
+    "%pathfinder record real.csv\n---\nc = %pathfinder workbench\n---\n"
+    "cs.catalog(list(c.record.completed))",
+    "completed = {'OWN': 'B'}\n---\n%pathfinder plan CODE 30 --done $completed",
 )
 PUBLIC = {
     "%coursescope catalog CALC 10C": "Series and Vectors",
@@ -71,11 +86,16 @@ PUBLIC = {
 }
 
 
+# Only a record has it, so a look-up or a row of it would tell.
+SECRET_COURSE = re.compile("WORD ?104")
+
+
 def filled(template, markers, language):
     values = {"OWN2": markers.course(), "OWN": markers.course(), "GPA": str(markers.gpa())}
     values |= {"WORD2": markers.word(language), "WORD": markers.word(language)}
+    values |= {"LATIN": markers.word(), "NUMBER2": markers.number(), "NUMBER": markers.number()}
     for name, value in values.items():
-        template = template.replace(name, value)
+        template = re.sub(f"{name}(?! 104)", value, template)
     return template.split("\n---\n")
 
 
@@ -84,7 +104,7 @@ def run(cells, folder):
     shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
     errors = []
     try:
-        for count, cell in enumerate(cells, 1):
+        for count, cell in enumerate((c for c in cells if c["cell_type"] == "code"), 1):
             with contextlib.chdir(folder), capture_output() as shown:
                 shell.display_trap.hook = sys.displayhook  # so that a result is captured too
                 with warnings.catch_warnings(action="ignore"):
@@ -105,32 +125,43 @@ def run(cells, folder):
     return errors
 
 
+def cell_of(source):
+    if source.startswith("MARKDOWN "):
+        return nbformat.v4.new_markdown_cell(source.removeprefix("MARKDOWN "))
+    return nbformat.v4.new_code_cell(source)
+
+
 def try_notebook(seed, folder, personal=None):
     """Counts, and what went wrong."""
     pick = random.Random(seed)
     markers, language = Markers(pick), pick.choice(["en", "zh"])
-    innocent, public = pick.choice(INNOCENT), pick.choice(list(PUBLIC))
+    public = pick.choice(list(PUBLIC))
     parts = [filled(each, markers, language) for each in personal or pick.sample(PERSONAL, 3)]
-    parts += [[innocent], [public]]
+    parts += [[public]]
     pick.shuffle(parts)
     sources = [OPENING, *(source for part in parts for source in part)]
     (folder / "transcript.csv").write_text(f"course,grade\n{markers.course()},D\n")
     (folder / "transcript.json").write_text(f'{{"{markers.course()}": "D"}}')
-    cells = list(map(nbformat.v4.new_code_cell, sources))
+    (folder / "real.csv").write_text("course,grade\nWORD104,D\n")
+    advisees = {"name": [markers.word(language)], "id": [markers.number()]}
+    pd.DataFrame(advisees).to_excel(folder / "advisees.xlsx")
+    cells = list(map(cell_of, sources))
     faults = [f"{seed} the original fails at {each}" for each in run(cells, folder)]
     notebook = nbformat.v4.new_notebook() | {"cells": cells}
-    nbformat.write(nbformat.from_dict(notebook), path := folder / "advice.ipynb")
+    nbformat.write(nbformat.from_dict(notebook), path := folder / f"{markers.word(language)}.ipynb")
     with contextlib.redirect_stdout(io.StringIO()):
         main(["share", str(path), "--out", str(shared := folder / "shared")])
     files = [each for each in shared.rglob("*") if each.is_file()]
-    leaked = markers.found_in("\n".join(everything_in(each.read_bytes()) for each in files))
-    copy = nbformat.read(shared / path.name, 4).cells
-    is_kept = PUBLIC[public] in str(copy[sources.index(public)].outputs)
-    is_unchanged = copy[sources.index(innocent)].source == innocent
+    copy = nbformat.read(shared / "notebook.ipynb", 4).cells
+    texts = [f"{each.relative_to(shared)} {everything_in(each.read_bytes())}" for each in files]
+    leaked = markers.found_in("\n".join(texts))
+    # The demo's whole catalog may be shown, and has that course among the rest.
+    leaked += [c.source for c in copy if SECRET_COURSE.search(str(c)) and "CODE30" not in str(c)]
+    is_kept = any(c.source == public and PUBLIC[public] in str(c.get("outputs")) for c in copy)
     errors = run(copy, shared)
     faults += [f"{seed} leaked {each}" for each in leaked] + [f"{seed} {each}" for each in errors]
-    faults += [] if is_kept and is_unchanged else [f"{seed} lost {public} or changed {innocent}"]
-    held = markers.found_in(path.read_text("utf-8"))
+    faults += [] if is_kept else [f"{seed} lost {public}"]
+    held = markers.found_in(path.name + path.read_text("utf-8"))
     counts = Counter(notebooks=1, markers_held=len(held), leaked=len(leaked), ran=not errors)
-    counts.update(public_kept=is_kept, innocent_unchanged=is_unchanged)
+    counts.update(public_kept=is_kept)
     return counts, faults

@@ -240,11 +240,12 @@ def test_the_real_computer_science_rule(real):
     assert "ECS20" in str(pf.info(made).notes)
 
 
-def test_coursescope_is_asked_only_for_the_chain(demo):
+def test_coursescope_is_asked_for_a_beginners_chain_and_no_more(demo):
     with pytest.warns(pf.PathfinderWarning, match="knows no seasons"):
         made = pf.planning.plan("CODE 30", {"CALC 10A": "B", "CODE 10": "A"}, demo)
     asked = [reply.url.rsplit("/", 1)[1] for reply in pf.info(made).requests]
-    assert sorted(asked) == sorted(made["course"]) == ["CODE15", "CODE20", "CODE30"]
+    assert sorted(made["course"]) == ["CODE15", "CODE20", "CODE30"]
+    assert sorted(asked) == sorted(set(demo.prerequisites("CODE 30")["course"]))
     assert made["prov_demo"].all() and made["prov_url"].str.contains("/catalog/courses/").all()
 
 

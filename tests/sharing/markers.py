@@ -28,6 +28,11 @@ class Markers:
         self.planted.add(gpa)
         return float(gpa)
 
+    def number(self):
+        """As a student id is."""
+        self.planted.add(number := str(self._random.randrange(9 * 10**8, 10**9)))
+        return number
+
     def course(self):
         """One that only this student's record has."""
         subject = "Q" + "".join(self._random.choices("JKQXZ", k=3))

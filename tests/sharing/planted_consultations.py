@@ -1,18 +1,22 @@
 """Seeded consultations with a marker in all that a person can type or attach."""
 
 import contextlib
+import functools
 import json
 import random
+import re
 import warnings
 from collections import Counter
+from unittest import mock
+from urllib.parse import unquote_plus
 
+import httpx
 import pandas as pd
 from pydantic_ai.messages import ModelResponse, ToolCallPart
 from pydantic_ai.models.function import FunctionModel
 
 import pathfinder_nb as pf
 from pathfinder_nb.consultation.consultation import engine_of
-from pathfinder_nb.core.privacy import CAVEATS
 from tests.sharing.markers import Markers, everything_in
 
 COURSES = ("CALC 10A", "CALC 10C", "CODE 30", "MOLE 2A")
@@ -26,17 +30,24 @@ PERSONAL_QUESTIONS = {
         "{word}. Is {course} hard?",
         "Is {course} hard with {word}?",
         "Took {own} B, can I take {course}?",
-        "Which courses are about {word}?",
-        "Is professor {word} good?",
+        "Which courses are about {offered}?",
+        "Is professor {offered} good?",
+        "My advisee {name} has {word}, is {course} too hard?",
+        "Can {name} take {course}?",
+        "I have {word}. Are there any classes about {word}?",
+        "what does the forum say about my {word}",
+        "I failed {secret} twice, can I take {course}?",
     ),
     "zh": (
         "{course} 挂了，绩点 {gpa}，怎么办？",
         "{word}。{course} 难吗？",
         "修过 {own}，能选 {course} 吗？",
-        "有哪些关于{word}的课？",
+        "有哪些关于{offered}的课？",
+        "我得了{word}，论坛上怎么说？",
     ),
 }
-PUBLIC_ORIGINS = {"catalog", "reviews", "grades", "major-requirements"}
+# Only personal questions name it, so its title in a report would tell of one.
+SECRET_COURSE = "WORD 104"
 
 
 class Gossip(FunctionModel):
@@ -51,6 +62,7 @@ class Gossip(FunctionModel):
 
     async def _respond(self, messages, _info):
         markers, told = self._case.markers, str(messages)
+        self._case.prompts.append(told)
         self.gossip = " ".join([*markers.found_in(told)[:3], *markers.reworded(told)[-3:]])
         calls = next(self._steps, None) or [("finish", {"answer": f"Done {self.gossip}"})]
         return ModelResponse([ToolCallPart(name, json.dumps(given)) for name, given in calls])
@@ -74,8 +86,11 @@ class Gossip(FunctionModel):
             ("catalog", {"course": course}),
             ("course_professors", {"course": course}),
             ("reviews", {"course": "MOLE 2B", "all": True}),
-            pick.choice(searches),
+            ("catalog", {"course": self._case.last_secret or course}),
+            search := pick.choice(searches),
         ]
+        if pick.random() < 0.3:
+            yield [search]
         entry, teachers, reviews = map(self._case.latest, ("units", "course_n", "review_id"))
         doubt = {"claim": f"Perhaps {self.gossip}", "next_action": f"Ask about {self.gossip}"}
         chart = {
@@ -101,8 +116,13 @@ class Gossip(FunctionModel):
 
 
 class Case:
-    def __init__(self, seed, sources):
+    def __init__(self, seed):
         self.random = random.Random(seed)
+        sources = {"coursescope": pf.CourseScope(demo=True)}
+        sources |= _files() if self.random.random() < 0.5 else {}
+        self.offered, self.public_turns, self.last_secret, self.prompts = set(), [], None, []
+        self.former = set()
+        """The markers of the students before the present one."""
         self.markers, self.language = Markers(self.random), self.random.choice(["en", "zh"])
         self.scope = sources["coursescope"]
         self.model = Gossip(self) if self.random.random() < 0.6 else None
@@ -111,12 +131,18 @@ class Case:
 
     def play(self):
         steps = [self.ask_publicly, self.ask, self.ask, self.brief, self.attach, self.write]
-        for step in [*self.random.choices([*steps, self.set_record], k=2), self.ask]:
+        steps += [self.ask_publicly, self.set_record, self.next_student]
+        for step in [*self.random.choices(steps, k=3), self.ask]:
             with contextlib.suppress(pf.PathfinderError):  # a refusal is part of the test
                 step(self.random.choice(COURSES))
 
     def word(self):
         return self.markers.word(self.language)
+
+    def offer(self):
+        """A word that the person gives for a look-up, which may be sent but not published."""
+        self.offered.add(word := self.word())
+        return word
 
     def record(self):
         return {self.markers.course(): "D+", self.random.choice(COURSES): "C-"}
@@ -128,10 +154,14 @@ class Case:
 
     def ask_publicly(self, course):
         self._ask(self.random.choice(PUBLIC_QUESTIONS[self.language]).format(course=course), course)
+        self.public_turns.append(len(self.consultation.turns))
 
     def ask(self, course):
         own = {"gpa": self.markers.gpa(), "word": self.word(), "own": self.markers.course()}
+        own |= {"name": f"{self.markers.word()} {self.markers.word()}".title()}
+        own |= {"offered": self.offer(), "secret": SECRET_COURSE}
         question = self.random.choice(PERSONAL_QUESTIONS[self.language])
+        self.last_secret = SECRET_COURSE if "{secret}" in question else self.last_secret
         self._ask(question.format(course=course, **own), course)
 
     def _ask(self, question, course):
@@ -149,16 +179,30 @@ class Case:
                 {"major": "Mathematics", "completed": self.record(), "gpa": self.markers.gpa()},
                 {"major": "Mathematics", "gpa": self.markers.gpa()},
                 {"plan": course, "completed": self.record()},
-                {"course": [course, self.markers.course()]},
-                {"professor": self.word()},
+                {"course": [course, self.offered_course()]},
+                {"professor": self.offer()},
                 {"major": self.word()},
-                {"forum": f"保研 {self.word()}"},
+                {"forum": f"保研 {self.offer()}"},
             ]
         )
         self.consultation.brief(**given, language=self.language)
 
+    def offered_course(self):
+        course = self.markers.course()
+        self.offered |= {course.lower(), course.lower().replace(" ", "")}
+        return course
+
     def set_record(self, _course):
+        if self.consultation.record is not None:
+            self._end_the_visit()
         self.consultation.record = self.record()
+
+    def next_student(self, _course):
+        self._end_the_visit()
+        self.consultation.next_student()
+
+    def _end_the_visit(self):
+        self.former, self.prompts, self.last_secret = set(self.markers.planted), [], None
 
     def attach(self, course):
         def chain():
@@ -181,7 +225,7 @@ class Case:
             lambda: pf.Record(self.record()).frame,
             lambda: self.scope.catalog(course).assign(note=self.word()),
             lambda: self.scope.catalog(course).set_axis([self.word()]),
-            lambda: self.scope.search_reviews([self.word(), "exam"], mode="any", course=course),
+            lambda: self.scope.search_reviews([self.offer(), "exam"], mode="any", course=course),
             lambda: pf.stats.keywords(reviews(), {self.word(): ["exam"]}),
             lambda: pf.stats.summarize(reviews().assign(professor=self.word()), by="professor"),
             lambda: pf.charts.rating_distribution(reviews()),
@@ -206,40 +250,61 @@ class Case:
         )()
 
     def public_lines(self):
-        """By the test's own rule: facts of rows from a public source, and declared caveats."""
-        state, lines = self.log.state, set()
-        for fact in (f for each in (*state.turns, *state.board.conclusions) for f in each.facts):
-            evidence = state.evidence[id_ := fact.citation.partition(".")[0]]
-            while (
-                evidence.lookup and evidence.lookup.of and "terms" not in evidence.lookup.arguments
-            ):
-                evidence = state.evidence[id_ := evidence.lookup.of]
-            sources = set(self.log.frames[id_]["prov_source"])
-            if sources and sources <= PUBLIC_ORIGINS and not self.markers.found_in(fact.text):
-                lines.add(fact.text)
-        said = [turn.text for turn in state.turns] + [each.claim for each in state.board.doubts]
-        return lines | {words for pair in CAVEATS for words in pair if words in "\n".join(said)}
+        """What each public question must keep: the facts of the course that it named."""
+        lines = set()
+        for number in self.public_turns:
+            turn = self.consultation.turns[number - 1]
+            for fact in turn.facts:
+                evidence = self.log.state.evidence[fact.citation.partition(".")[0]]
+                course = evidence.lookup and evidence.lookup.arguments.get("course")
+                is_asked = course and str(course).replace(" ", "") in turn.question.replace(" ", "")
+                if is_asked and not evidence.self_reported:
+                    lines.add(fact.text)
+        return lines
 
 
-def demo_sources():
-    kinds = {"coursescope": pf.CourseScope, "grades": pf.Grades, "catalog": pf.Catalog}
-    return {name: kind(demo=True) for name, kind in kinds.items()}
+@functools.cache
+def _files():
+    return {"grades": pf.Grades(demo=True), "catalog": pf.Catalog(demo=True)}
 
 
-def try_consultation(seed, sources, folder):
+@contextlib.contextmanager
+def all_requests():
+    """Every address and body that any client sends meanwhile."""
+    sent, send = [], httpx.AsyncClient.send
+
+    async def watched(client, request, **options):
+        sent.append(unquote_plus(f"{request.url} {request.content.decode()}"))
+        return await send(client, request, **options)
+
+    with mock.patch.object(httpx.AsyncClient, "send", watched):
+        yield sent
+
+
+def try_consultation(seed, folder):
     """Counts, and what went wrong."""
-    case, faults = Case(seed, sources), []
-    with warnings.catch_warnings(action="ignore", category=pf.PathfinderWarning):
+    case = Case(seed)
+    with warnings.catch_warnings(action="ignore"), all_requests() as requests:
         case.play()
-    lines = case.public_lines()
-    held = case.markers.found_in(str(case.log.events))
-    counts = Counter(consultations=1, markers_held=len(held))
+    find, lines = case.markers.found_in, case.public_lines()
+    # A model may reword a word that was offered, and search for that too.
+    offered = case.offered | {case.markers.rewordings.get(each) for each in case.offered}
+    wrong = {"sent": set(find(" ".join(requests))) - offered}
+    wrong["in the next prompt"] = case.former.intersection(find(" ".join(case.prompts)))
+    counts = Counter(consultations=1, markers_held=len(find(str(case.log.events))))
+    counts.update(requests=len(requests), public_lines=3 * len(lines))
     for suffix in ("html", "md", "xlsx"):
         case.consultation.export(path := folder / f"report.{suffix}")
         text = everything_in(path.read_bytes())
-        leaked = case.markers.found_in(text)
-        lost = [line for line in lines if line not in text.replace("\\", "")]
-        counts.update(leaked=len(leaked), public_lines=len(lines), lost=len(lost))
-        faults += [f"{seed} {suffix} leaked {each}" for each in leaked]
-        faults += [f"{seed} {suffix} lost {each}" for each in lost]
-    return counts, faults
+        wrong[f"in {suffix}"] = {*find(text), *re.findall(SECRET_COURSE.replace(" ", " ?"), text)}
+        wrong[f"lost from {suffix}"] = {
+            each for each in lines if each not in text.replace("\\", "")
+        }
+    if case.former:
+        case.consultation.export(path := folder / "student.xlsx", keep_personal=True)
+        case.consultation.export(page := folder / "student.md", keep_personal=True)
+        text = everything_in(path.read_bytes()) + everything_in(page.read_bytes())
+        wrong["in the next report"] = case.former.intersection(find(text))
+        counts.update(next_students=1)
+    counts.update({name: len(found) for name, found in wrong.items()})
+    return counts, [f"{seed} {name}: {each}" for name, found in wrong.items() for each in found]

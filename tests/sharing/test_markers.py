@@ -6,7 +6,7 @@ import random
 import pytest
 
 from tests.sharing.markers import Markers, everything_in
-from tests.sharing.planted_consultations import demo_sources, try_consultation
+from tests.sharing.planted_consultations import try_consultation
 
 
 def test_the_search_finds_a_marker_in_an_image_and_in_an_address():
@@ -20,6 +20,6 @@ def test_the_search_finds_a_marker_in_an_image_and_in_an_address():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", (0, 3, 154))
-def test_no_marker_reaches_a_report_and_every_public_line_does(seed, tmp_path):
-    counts, faults = try_consultation(seed, demo_sources(), tmp_path)
+def test_no_marker_reaches_a_service_a_report_or_the_next_student(seed, tmp_path):
+    counts, faults = try_consultation(seed, tmp_path)
     assert (faults, counts["markers_held"] > 0) == ([], True)

@@ -2,8 +2,8 @@ from typing import get_args
 
 import pytest
 
+from pathfinder_nb.advice.public_text import Names, is_public
 from pathfinder_nb.advice.request import BriefRequest, Focus
-from pathfinder_nb.consultation.privacy import Names, is_public
 
 
 @pytest.fixture

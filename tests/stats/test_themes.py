@@ -56,7 +56,11 @@ def test_no_comments_give_no_themes_and_one_group_is_refused():
 @given(st.lists(st.lists(st.sampled_from(["lab", "quiz", "hard", ","]), max_size=8), min_size=1))
 def test_phrases_are_counted_as_a_plain_loop_counts_them(comments):
     texts = as_text(pd.Series([" ".join(words) for words in comments]))
-    corpus, found, expected = Corpus(texts, texts.str[:0]), Counter(), Counter()
+    corpus, found, expected = (
+        Corpus(texts, texts.str[:0], np.zeros(len(texts), int)),
+        Counter(),
+        Counter(),
+    )
     for level in corpus.phrases(1):
         found.update(corpus.words_at(level.start[each], level.length) for each in level.phrase)
     for words in comments:

@@ -6,138 +6,43 @@ import base64
 import hashlib
 import io
 import re
-import shutil
 import sys
-import tempfile
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib import metadata
 from pathlib import Path
 from urllib.parse import quote
 
 import nbformat
-from nbclient import NotebookClient
-from nbclient.exceptions import CellTimeoutError, DeadKernelError
 
-from ...core.errors import FileError, InvalidArgumentError, PathfinderError
+from ...core.errors import FileError, InvalidArgumentError, warn_of
 from ...core.files import write_file, writing
-from ...core.http import Tape
 from ...core.language import Phrase, say
-from ..omissions import Omissions
+from ..omissions import Omissions, Secrets
 from ..reports import INDEPENDENT
 from ..snapshots import read_tape
-from .cleaning import Copy, Json, Line, safe_copy
-from .code._surface import Surface
-
-# Runs a cleaned notebook in a folder of its own: to check it, and to record its snapshot.
-
-SNAPSHOT = "coursescope-snapshot.json"
-
-_SECONDS_FOR_A_CELL = 600
-_USE_SNAPSHOT = f"%load_ext pathfinder_nb\n%pathfinder snapshot {SNAPSHOT}"
-_PREPARE = """\
-from pathlib import Path as _Path
-from pathfinder_nb.sharing.snapshots import authors_tapes as _tapes, read_tape as _read
-_tapes.update({{_Path(each).name: _read(_Path(each)) for each in {paths!r}}})"""
-
-
-def check(notebook: Json, files: Mapping[str, bytes]) -> list[Line]:
-    """The errors that a reader would get, with only the files that the folder holds."""
-    with tempfile.TemporaryDirectory() as scratch:
-        for name, data in files.items():
-            Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(scratch, name).write_bytes(data)
-        return _run(notebook, notebook["cells"], Path(scratch))
-
-
-def record(copy: Copy, folder: Path) -> tuple[dict[str, bytes], list[Line]]:
-    """The snapshots that the copy makes, by name, and its errors. It is set up to replay them.
-
-    So they hold only what the cleaned code asks for. Where the author has a snapshot, the
-    replies come from there.
-    """
-    needed = [folder / name for name in copy.needs.files]
-    authors = [str(path.resolve()) for path in needed if _tape_at(path)]
-    opening = _code_cell("snapshot", _USE_SNAPSHOT)
-    cells = [
-        _code_cell("prepare", _PREPARE.format(paths=authors)),
-        opening,
-        *copy.notebook["cells"],
-    ]
-    with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name).resolve()
-        for each in copy.needs.files:
-            if not _tape_at(folder / each):
-                _lend(folder / each, (scratch / each).resolve(), scratch)
-        errors = _run(copy.notebook, cells, scratch)
-        tapes = {path: _tape_at(path) for path in sorted(scratch.rglob("*"))}
-        made = (path for path, tape in tapes.items() if tape and tape.replies)
-        files = {path.relative_to(scratch).as_posix(): path.read_bytes() for path in made}
-    if SNAPSHOT in files and not any(SNAPSHOT in c["source"] for c in copy.notebook["cells"]):
-        copy.notebook["cells"].insert(0, opening)
-    copy.needs.files = [each for each in copy.needs.files if Path(each).as_posix() not in files]
-    return files, errors
-
-
-def _lend(source: Path, target: Path, scratch: Path) -> None:
-    if target.is_relative_to(scratch) and source.exists():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        if source.is_dir():
-            shutil.copytree(source, target, dirs_exist_ok=True)
-        else:
-            shutil.copyfile(source, target)
-
-
-def _tape_at(path: Path) -> Tape | None:
-    try:
-        return read_tape(path) if path.is_file() else None
-    except FileError:
-        return None
-
-
-def _code_cell(id_: str, source: str) -> Json:
-    empty: Json = {"metadata": {}, "outputs": [], "execution_count": None}
-    return {"id": id_, "cell_type": "code", "source": source, **empty}
-
-
-def _run(notebook: Json, cells: list[Json], folder: Path) -> list[Line]:
-    node = nbformat.from_dict(notebook | {"cells": cells})  # type: ignore[no-untyped-call]
-    place = {"metadata": {"path": str(folder)}}
-    client = NotebookClient(node, timeout=_SECONDS_FOR_A_CELL, allow_errors=True, resources=place)
-    try:
-        client.execute()
-    except (CellTimeoutError, DeadKernelError):
-        raise PathfinderError(
-            say(
-                "The notebook did not finish: its kernel died, or a cell took over ten minutes.",
-                "笔记本没有运行完：内核崩溃了，或者某个单元格运行超过了十分钟。",
-            )
-        ) from None
-    return [
-        Line(_number_of(cell), 0, f"{output['ename']}: {output['evalue']}")
-        for cell in node["cells"]
-        for output in cell.get("outputs", ())
-        if output["output_type"] == "error"
-    ]
-
-
-def _number_of(cell: Json) -> int:
-    """In the original. A cell of our own has 0."""
-    number = cell["id"].removeprefix("cell-")
-    return int(number) if number.isdecimal() else 0
-
+from .cleaning import Copy, Original, safe_copy
+from .passing import Json, ask_about, mark_passed, printable, tag_for, tag_of
+from .running import Errors, Needs, authors_settings, check, needs_of, record
 
 # What `share` tells its user. It is printed, and never put in the folder.
 
-_EDITS = Phrase("Edited, and now reading:", "已修改的行，现在是：")
-_MAY_FAIL = Phrase(
-    "Cells that used what was removed. They are tagged so that Run All goes on if they fail:",
-    "以下单元格用到了被删去的内容，已加上标签，即使出错，“全部运行”也会继续：",
+_LONGEST_LISTED = 80
+
+_HELD = Phrase(
+    "Held back, as not known to be public. In a terminal, share shows you each one to pass:",
+    "以下内容无法确认可以公开，已略去。在终端中运行 share，可以逐项过目并确认：",
 )
-_TO_READ = Phrase(
-    "Read these lines. They were left as they are, and could be about a student:",
-    "请通读以下各行。它们未作改动，但可能涉及学生个人：",
+_NOT_RUN = Phrase(
+    "Cells that need something that was held back. They are shown as plain text, and do not run:",
+    "以下单元格要用到被略去的内容，因此只显示为纯文本，不会运行：",
+)
+_ITS_NAME = Phrase("the notebook's name", "笔记本的文件名")
+_WITH_IMAGES = Phrase("{place}, with its pasted images", "{place}（含粘贴的图片）")
+_NOT_REMEMBERED = Phrase(
+    "What you passed is published, but could not be remembered. {why}",
+    "你确认的内容会公开，但未能记下这些确认。{why}",
 )
 _FILES = Phrase(
     "Files that the notebook needs. They are not in the folder: add those that are public.",
@@ -161,30 +66,30 @@ _RAN = Phrase("The copy ran to its end without an error.", "副本已完整运�
 @dataclass
 class Account:
     omissions: Omissions
+    original: Original
     copy: Copy
+    needs: Needs
     packages: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     requests: list[str] = field(default_factory=list)
-    errors: list[Line] | None = None
+    errors: Errors | None = None
     """None if it was not run."""
 
-    @property
-    def runs(self) -> bool:
-        """As far as is known. An error in a tagged cell stops nothing."""
-        return all(error.cell in self.copy.may_fail for error in self.errors or ())
-
     def __str__(self) -> str:
-        copy = self.copy
+        copy, name = self.copy, self.original.path.name
+        texts = {n: " ".join(_shown(self.original.cells[n]).split()) for n in copy.held}
+        held = [_placed(number, text[:_LONGEST_LISTED]) for number, text in texts.items()]
+        if copy.name != name:
+            held.insert(0, f"{_ITS_NAME.say()}: {printable(name)} → {copy.name}")
         lists: dict[Phrase, Sequence[str]] = {
-            _EDITS: list(map(_placed, copy.edits)),
-            _MAY_FAIL: [", ".join(map(str, copy.may_fail))] if copy.may_fail else [],
-            _TO_READ: list(map(_placed, copy.to_read)),
-            _FILES: copy.needs.files,
-            _SETTINGS: copy.needs.settings,
+            _HELD: held,
+            _NOT_RUN: [", ".join(map(str, copy.not_run))] if copy.not_run else [],
+            _FILES: list(self.needs.files),
+            _SETTINGS: authors_settings(),
             _PACKAGES: self.packages,
             _MISSING: self.missing,
             _REQUESTS: self.requests,
-            _ERRORS: list(map(_placed, self.errors or ())),
+            _ERRORS: [_placed(number, text) for number, text in self.errors or ()],
         }
         parts = ["\n  ".join([title.say(), *lines]) for title, lines in lists.items() if lines]
         if self.errors == []:
@@ -192,12 +97,44 @@ class Account:
         return "\n\n".join([repr(self.omissions), *parts])
 
 
-def _placed(line: Line) -> str:
-    place = say(f"cell {line.cell}", f"第 {line.cell} 个单元格")
-    if line.number:
-        place += say(f", line {line.number}", f"第 {line.number} 行")
-    text = "".join(each if each.isprintable() else " " for each in line.text.strip())
-    return f"{place}: {text}"
+def _placed(number: int, text: str) -> str:
+    return f"{_cell(number)}: {printable(text)}"
+
+
+def _cell(number: int) -> str:
+    return say(f"cell {number}", f"第 {number} 个单元格")
+
+
+def _shown(cell: Json) -> str:
+    return Secrets([cell["source"]]).scrubbed(cell["source"])
+
+
+def _ask_the_author(original: Original) -> None:
+    """What they pass is tagged in their own notebook, so that they are not asked again."""
+    held = {}
+    if original.is_name_held:
+        name = original.path.name
+        held[_ITS_NAME.say()] = name, original.notebook, tag_for(name)
+    for number in original.held():
+        cell, place = original.cells[number], _cell(number)
+        heading = _WITH_IMAGES.say(place=place) if cell.get("attachments") else place
+        held[heading] = _shown(cell), cell, tag_of(cell)
+    saved = original.path.read_bytes()
+    passed = ask_about({heading: text for heading, (text, _, _) in held.items()})
+    for heading in passed:
+        mark_passed(*held[heading][1:])
+    if not passed:
+        return
+    try:
+        if original.path.read_bytes() != saved:
+            raise FileError(say("The notebook changed meanwhile.", "笔记本在此期间被改动了。"))
+        write_file(original.path, f"{_written(original.notebook)}\n".encode(errors="replace"))
+    except FileError as error:
+        warn_of([_NOT_REMEMBERED.say(why=error)])
+
+
+def _written(notebook: Json) -> str:
+    return str(nbformat.writes(nbformat.from_dict(notebook)))  # type: ignore[no-untyped-call]
 
 
 # Writing the folder.
@@ -207,6 +144,8 @@ _REPOSITORY = re.compile(
     r"(?P<path>[\w-]+(?:/[\w.-]+?)+?)(?:\.git)?/?",
     re.IGNORECASE | re.ASCII,
 )
+# repo2docker's base image has these two, and each Notebook works with only one JupyterLab series.
+BINDERS_OWN = {"jupyterlab": "4.4.9", "notebook": "7.4.7"}
 _WHEEL = "Wheel-Version: 1.0\nGenerator: pathfinder-nb\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
@@ -222,9 +161,9 @@ class Request:
     check: bool = False
 
 
-def share(request: Request, surface: Surface) -> Account:
+def share(request: Request) -> Account:
     notebook, folder = request.notebook, request.folder
-    badge = _badge(request.repository, request.ref, notebook.name)
+    _badge(request.repository, request.ref, "")  # so that a mistake is found before any asking
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise FileError(
             say(
@@ -234,18 +173,23 @@ def share(request: Request, surface: Surface) -> Account:
         )
     forum, personal = (None if keep else 0 for keep in (request.keep_forum, request.keep_personal))
     omissions = Omissions(folder, forum, personal)
-    account = Account(omissions, copy := safe_copy(notebook, surface, omissions))
+    original = Original(notebook)
+    if not request.keep_personal:
+        _ask_the_author(original)
+    copy = safe_copy(original, omissions)
+    account = Account(omissions, original, copy, needs := needs_of(copy, notebook.parent))
     snapshots: dict[str, bytes] = {}
     if request.with_data:
-        snapshots, account.errors = record(copy, notebook.parent)
+        snapshots, account.errors = record(copy, needs, notebook.parent)
     if request.check:
-        account.errors = check(copy.notebook, snapshots)
-    account.packages, account.missing = _packages_for(copy.needs.modules)
+        account.errors = check(copy, needs, snapshots)
+    account.packages, account.missing = _packages_for(needs.modules)
     wheel = f"binder/pathfinder_nb-{metadata.version('pathfinder-nb')}-py3-none-any.whl"
     requirements = dict.fromkeys([*_pinned_requirements(), *account.packages, f"./{wheel}"])
-    readme = [f"# {notebook.stem}", badge, INDEPENDENT.say(), omissions.summary()]
+    badge = _badge(request.repository, request.ref, copy.name)
+    readme = [f"# {Path(copy.name).stem}", badge, INDEPENDENT.say(), omissions.summary()]
     texts = {
-        notebook.name: nbformat.writes(nbformat.from_dict(copy.notebook)),  # type: ignore[no-untyped-call]
+        copy.name: _written(copy.notebook),
         "README.md": "\n\n".join(readme),
         "binder/requirements.txt": "\n".join(requirements),
         "binder/runtime.txt": f"python-{sys.version_info.major}.{sys.version_info.minor}",
@@ -292,7 +236,8 @@ def _badge(repository: str | None, ref: str, notebook: str) -> str:
 def _pinned_requirements() -> list[str]:
     direct = (line for line in metadata.requires("pathfinder-nb") or () if "extra ==" not in line)
     names = (re.split("[<>=~!; ]", line)[0] for line in direct)
-    return [f"{name}=={metadata.version(name.partition('[')[0])}" for name in names]
+    versions = {name: metadata.version(name.partition("[")[0]) for name in names} | BINDERS_OWN
+    return [f"{name}=={version}" for name, version in versions.items()]
 
 
 def _own_wheel() -> bytes:

@@ -275,6 +275,7 @@ class Thread:
     Tool(
         "Read a topic's floors, or only those that mention a keyword.",
         optional=("floor", "keyword"),
+        unsent=("keyword",),
     ),
 )
 async def read(

@@ -13,7 +13,7 @@ from ...core.arguments import Words
 from ...core.columns import COURSE, DERIVED, PREREQUISITES, TITLE, Column, Kind, Schema
 from ...core.errors import InvalidArgumentError, NotFoundError, ServiceError
 from ...core.http import Reply
-from ...core.language import Phrase, say
+from ...core.language import Phrase
 from ...core.loop import together
 from ...core.privacy import Personal
 from ...core.queries import Hint, Query, Tool
@@ -163,6 +163,9 @@ CHAIN = Schema(
 
 MOST_COURSES = 150
 
+_CUT = Phrase("The chain was cut at {most} courses.", "先修课程链只列出了前 {most} 门课。")
+_UNREAD = Phrase("What leads to {key} is unknown: {error}", "无法得知 {key} 的先修要求：{error}")
+
 Completed = Annotated[
     Given,
     PlainValidator(lambda given: None if given is None else read_record(given)),
@@ -182,67 +185,81 @@ async def prerequisites(
     call: CourseScopeCall, course: Courses, completed: Completed = None
 ) -> pd.DataFrame:
     """A course and all that leads to it, one row a link. With `completed`, what is still needed."""
-    walk = _Walk(call, None if completed is None else read_record(completed))
     keys = await resolve_courses(call, course)
-    await together(walk.read(key, must_exist=True) for key in keys)
-    level: list[dict[str, Any]] = [{"course": key, "depth": 0} for key in keys]
-    rows, expanded, links = call.new_rows(CHAIN), set(), []
-    while level:
-        wanted = dict.fromkeys(link["course"] for link in level if link.get("follow", True))
-        unread = [key for key in wanted if key not in walk.entries]
-        room = max(0, MOST_COURSES - len(walk.entries))
-        await together(walk.read(key) for key in unread[:room])
-        if len(unread) > room:
-            call.cut_short(
-                say(
-                    f"The chain was cut at {MOST_COURSES} courses.",
-                    f"先修课程链只列出了前 {MOST_COURSES} 门课。",
-                ),
-                rows,
-            )
-        following = []
-        for link in level:
-            if link["course"] not in expanded and link.get("follow", True):
-                expanded.add(link["course"])
-                following += walk.links_from(*walk.describe(link))
-        links += level
-        level = following
+    # To follow only what a student lacks would tell the server their record. So a beginner's
+    # chain is read, and the student's is worked out from that.
+    walk = _Walk(call, None, {})
+    links = await walk.links_to(keys)
+    if completed is not None:
+        walk = _Walk(call, read_record(completed), walk.fetched)
+        links = await walk.links_to(keys)
+    rows = call.new_rows(CHAIN)
     # Only now is it known which courses are retired.
     for link in links:
         record, reply = walk.describe(link)
         rows.add([record], reply)
+    if walk.is_cut:
+        call.cut_short(_CUT.say(most=MOST_COURSES), rows)
     for failure in walk.failures:
         call.cut_short(failure, rows)
         call.go_without(failure)
     return call.frame(CHAIN)
 
 
+_Fetched = dict[str, tuple[Mapping[str, Any], Reply] | ServiceError]
+
+
 class _Walk:
-    def __init__(self, call: CourseScopeCall, record: dict[str, str] | None) -> None:
+    def __init__(
+        self, call: CourseScopeCall, record: dict[str, str] | None, fetched: _Fetched
+    ) -> None:
         self._call, self._record, self._student = call, record, Student.of(record)
+        self.fetched = fetched
+        """What the server said of each course, to this walk or an earlier one."""
         self.entries: dict[str, tuple[Mapping[str, Any], Reply | None]] = {}
         self.failures: list[str] = []
+        self.is_cut = False
         self._retired: set[str] = set()
 
-    async def read(self, key: str, *, must_exist: bool = False) -> None:
-        path = f"/catalog/courses/{key}"
-        if must_exist:
-            async with explaining_unknown(self._call, key):
-                self.entries[key] = await get(self._call, path, wire.CatalogEntry)
-            return
-        try:
-            self.entries[key] = await get(self._call, path, wire.CatalogEntry)
-        except NotFoundError:
-            self.entries[key] = {"in_catalog": False, "reasons": f"{key}: {RETIRED.say()}."}, None
-            self._retired.add(key)
-        except ServiceError as error:
-            self.entries[key] = {}, None
-            self.failures.append(
-                say(
-                    f"What leads to {key} is unknown: {error}",
-                    f"无法得知 {key} 的先修要求：{error}",
-                )
-            )
+    async def links_to(self, keys: list[str]) -> list[dict[str, Any]]:
+        await together(self._read(key, must_exist=True) for key in keys)
+        level: list[dict[str, Any]] = [{"course": key, "depth": 0} for key in keys]
+        expanded, links = set(), []
+        while level:
+            wanted = dict.fromkeys(link["course"] for link in level if link.get("follow", True))
+            unread = [key for key in wanted if key not in self.entries]
+            room = max(0, MOST_COURSES - len(self.entries))
+            await together(self._read(key) for key in unread[:room])
+            self.is_cut |= len(unread) > room
+            following = []
+            for link in level:
+                if link["course"] not in expanded and link.get("follow", True):
+                    expanded.add(link["course"])
+                    following += self.links_from(*self.describe(link))
+            links += level
+            level = following
+        return links
+
+    async def _read(self, key: str, *, must_exist: bool = False) -> None:
+        if key not in self.fetched:
+            try:
+                async with explaining_unknown(self._call, key if must_exist else None):
+                    path = f"/catalog/courses/{key}"
+                    self.fetched[key] = await get(self._call, path, wire.CatalogEntry)
+            except ServiceError as error:
+                if must_exist:
+                    raise
+                self.fetched[key] = error
+        match self.fetched[key]:
+            case NotFoundError():
+                reasons = f"{key}: {RETIRED.say()}."
+                self.entries[key] = {"in_catalog": False, "reasons": reasons}, None
+                self._retired.add(key)
+            case ServiceError() as failure:
+                self.entries[key] = {}, None
+                self.failures.append(_UNREAD.say(key=key, error=failure))
+            case entry:
+                self.entries[key] = entry
 
     def describe(self, link: dict[str, Any]) -> tuple[dict[str, Any], Reply]:
         """A course with no entry of its own is sourced to the entry that names it."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Annotated, Any, Literal, TypeVar
 from urllib.parse import quote
@@ -140,14 +140,7 @@ async def course_professors(
             await _fill_stats(call, [(key, item["id"], item) for item in items])
         if rank_here:
             items.sort(key=_course_rank)
-        about = {"course": key, "title": found["course"].get("display_title")}
-        rows.add(
-            (
-                {**item, **about, **_pair_record(call, item), "grade_counts": _grade_counts(item)}
-                for item in items[:limit]
-            ),
-            reply,
-        )
+        rows.add(_course_records(call, key, found["course"], items[:limit]), reply)
         if len(items) > limit or len(items) == fetched:
             call.cut_short(_list_is_full(say(f"{key}'s professors", f"{key} 的教授"), limit), rows)
         await warn_if_split(call, key)
@@ -156,6 +149,30 @@ async def course_professors(
     keys = await resolve_courses(call, course)
     await together(read(key, call.new_rows(COURSE_PROFESSORS)) for key in keys)
     return call.frame(COURSE_PROFESSORS)
+
+
+async def ratings_in(call: CourseScopeCall, key: str) -> pd.DataFrame:
+    """The rows of `course_professors` for a known key, without its search for other spellings."""
+    path = f"/courses/{key}/professors"
+    found, reply, lacks_stats = await get_pairs(
+        call, path, wire.CourseProfessors, None, sort_by="reviews_desc", lang="en", limit=PAGE_SIZE
+    )
+    items = found["items"]
+    if lacks_stats:
+        await _fill_stats(call, [(key, item["id"], item) for item in items])
+    records = _course_records(call, key, found["course"], sorted(items, key=_course_rank))
+    call.new_rows(COURSE_PROFESSORS).add(records, reply)
+    return call.finish(call.frame(COURSE_PROFESSORS))
+
+
+def _course_records(
+    call: CourseScopeCall, key: str, course: wire.Course, items: Iterable[Any]
+) -> list[dict[str, Any]]:
+    about = {"course": key, "title": course.get("display_title")}
+    return [
+        {**item, **about, **_pair_record(call, item), "grade_counts": _grade_counts(item)}
+        for item in items
+    ]
 
 
 @Query.of(

@@ -1,7 +1,7 @@
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import { useAction, useSay, ViewContext } from "./connection";
 import { Alert, Citations, Fold } from "./pieces";
-import type { EvidencePage, ShowRows } from "./shapes";
+import type { Evidence, EvidencePage, ShowRows } from "./shapes";
 
 export type Place = Omit<ShowRows, "action">;
 
@@ -93,9 +93,8 @@ export function EvidencePanel({ place, open }: { place: Place; open(place: Place
   );
 }
 
-export function EvidenceList() {
+export function EvidenceList({ evidence }: { evidence: Evidence[] }) {
   const say = useSay();
-  const { evidence } = useContext(ViewContext);
   return (
     <Fold name="evidence-list" summary={`${say("evidence")} (${evidence.length})`}>
       <ul>

@@ -14,7 +14,7 @@ function Unread({ lines }: { lines: string[] }) {
 }
 
 /** Grades stay in the kernel until this is opened, so no saved widget state has them from here. */
-export function RecordEditor({ version }: { version: string | null }) {
+export function RecordEditor({ version, hasAsked }: { version: string | null; hasAsked: boolean }) {
   const say = useSay();
   const { language } = useContext(ViewContext);
   const { act, error } = useAction();
@@ -23,8 +23,8 @@ export function RecordEditor({ version }: { version: string | null }) {
   const [typed, setTyped] = useState<string | null>(null);
   useEffect(() => void act("show_record", {}).then((found) => found && setPage(found)), [version, language]);
 
-  async function save(text: string): Promise<void> {
-    const saved = await act("save_record", { text });
+  async function save(text: string, isCorrection = false): Promise<void> {
+    const saved = await act("save_record", { text, is_correction: isCorrection });
     if (!saved) return;
     setPage(saved);
     setUnread(saved.unread);
@@ -33,6 +33,8 @@ export function RecordEditor({ version }: { version: string | null }) {
   }
   if (!page) return error ? <Alert text={error} /> : <p class="pf-muted">{say("loading")}</p>;
   const text = typed ?? page.text;
+  // Only the person can tell a correction from another student's record.
+  const mustChoose = page.text !== "" && hasAsked;
   return (
     <>
       <label class="pf-muted">
@@ -40,7 +42,8 @@ export function RecordEditor({ version }: { version: string | null }) {
         <textarea rows={7} spellcheck={false} placeholder="MAT 21A B+, ECS 20 P, PHY 9A in progress" value={text} onInput={(event) => setTyped(event.currentTarget.value)} />
       </label>
       <div class="pf-row">
-        <button onClick={() => save(text)}>{say("save_record")}</button>
+        {mustChoose && <button onClick={() => save(text, true)}>{say("correct_record")}</button>}
+        <button onClick={() => save(text)}>{say(mustChoose ? "replace_record" : "save_record")}</button>
         {page.text && <button onClick={() => save("")}>{say("forget_record")}</button>}
       </div>
       <Alert text={error} />

@@ -14,12 +14,14 @@ export interface Consultation {
   overview: Overview;
   draft: string;
   turns: Turn[];
+  /** An earlier student's, in a view that the present one may be looking at. */
+  setAside: Turn[];
   answers: Answer[];
   items: Placed<Item>[];
   visuals: Visual[];
   evidence: Evidence[];
   termPlans: TermPlan[];
-  /** The latest question, whether or not this view shows it. */
+  /** The present student's latest question, whether or not this view shows it. */
   latest: Turn | undefined;
   /** Whether this view shows that question, and so takes the next. */
   isCurrent: boolean;
@@ -51,16 +53,19 @@ export function useConsultation(model: AnyModel, store: AnyModel): Consultation 
     return isCurrent || isOwn(part);
   }
   const overview = all("overview")[0] as Overview;
+  const isFormer = ({ turn }: Turn) => turn <= overview.former_turns;
+  const isSetAside = (turn: Turn) => isCurrent && isFormer(turn);
   return {
     overview: isCurrent ? overview : { ...overview, stale: [], pending: [] },
     draft: all("draft")[0]?.html ?? "",
-    turns: turns.filter(isOwn),
+    turns: turns.filter((each) => isOwn(each) && !isSetAside(each)),
+    setAside: turns.filter((each) => isOwn(each) && isSetAside(each)),
     answers: all("answer"),
     items: all("item").filter(isShown),
     visuals: all("visual").filter((each) => isShown(each) && isOwn(each)),
     evidence: all("evidence"),
     termPlans: all("term_plan"),
-    latest: turns.at(-1),
+    latest: turns.filter((each) => !isFormer(each)).at(-1),
     isCurrent,
   };
 }

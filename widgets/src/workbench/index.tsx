@@ -5,7 +5,7 @@ import common from "../common.css";
 import { type Language, sayIn } from "../labels";
 import { Board } from "./Board";
 import { Composer } from "./Composer";
-import { useGreeting, useKernelGone, ViewContext } from "./connection";
+import { useAction, useGreeting, useKernelGone, useSay, ViewContext } from "./connection";
 import { type Consultation, useConsultation } from "./consultation";
 import { EvidenceList, EvidencePanel, type Place } from "./EvidencePanel";
 import { Exchange } from "./Exchange";
@@ -14,6 +14,7 @@ import { focusHome, ignoreSecondClick, useKeptFocus } from "./keyboard";
 import { type Choice, useLanguageChoice } from "./language";
 import { Alert, Fold } from "./pieces";
 import { RecordEditor } from "./RecordEditor";
+import type { Turn } from "./shapes";
 import own from "./workbench.css";
 
 export const styles = common + own;
@@ -41,9 +42,33 @@ function useCitation() {
   return { follow, panel: place && <EvidencePanel place={place} open={open} />, isBelow: opener.current?.isBelow };
 }
 
+function Turns({ turns, consultation }: { turns: Turn[]; consultation: Consultation }) {
+  return (
+    <>
+      {turns.map((turn) => (
+        <details key={turn.turn} class="pf-turn" open={turn === turns.at(-1)}>
+          <summary>{turn.question}</summary>
+          <Exchange turn={turn} consultation={consultation} />
+        </details>
+      ))}
+    </>
+  );
+}
+
+function NextStudent() {
+  const say = useSay();
+  const { act, error } = useAction();
+  return (
+    <>
+      <button class="pf-quiet" title={say("next_student_hint")} onClick={() => act("next_student", {})}>{say("next_student")}</button>
+      <Alert text={error} />
+    </>
+  );
+}
+
 function Workbench({ model, store }: { model: AnyModel; store: AnyModel }) {
   const consultation = useConsultation(model, store);
-  const { overview, turns, items, evidence, latest, isCurrent } = consultation;
+  const { overview, turns, setAside, items, evidence, latest, isCurrent } = consultation;
   const [choice, choose] = useLanguageChoice();
   const language = choice === "auto" ? languageOf(consultation) : choice;
   const say = sayIn(language);
@@ -64,6 +89,7 @@ function Workbench({ model, store }: { model: AnyModel; store: AnyModel }) {
     focusHome(root.current);
   }
   const takesInput = isCurrent && !isGone && latest?.status !== "needs_input";
+  const listed = evidence.filter((each) => !(isCurrent && each.is_former));
   const gone = <Alert text={isGone ? say(model.get("_panel") ? "kernel_gone_dock" : "kernel_gone") : ""} />;
   return (
     <ViewContext.Provider value={{ model, language, evidence, onKernelGone }}>
@@ -81,20 +107,21 @@ function Workbench({ model, store }: { model: AnyModel; store: AnyModel }) {
         {isCurrent && latest && <button class="pf-skip" onClick={() => focusHome(root.current)}>{say("to_the_box")}</button>}
         <p class="pf-name pf-muted">{overview.name ? say("consultation", { name: overview.name }) : say("unnamed")}</p>
         {overview.demo && <p class="pf-notice pf-muted">{say("demo")}</p>}
-        {turns.map((turn) => (
-          <details key={turn.turn} class="pf-turn" open={turn === turns.at(-1)}>
-            <summary>{turn.question}</summary>
-            <Exchange turn={turn} consultation={consultation} />
-          </details>
-        ))}
+        {setAside.length > 0 && (
+          <Fold key={`before ${overview.former_turns}`} name="set-aside" summary={say("set_aside", { count: setAside.length })}>
+            <Turns turns={setAside} consultation={consultation} />
+          </Fold>
+        )}
+        <Turns turns={turns} consultation={consultation} />
         {!citation.isBelow && citation.panel}
         {gone}
         {takesInput && <Composer latest={latest} noModel={noModel} text={text} setText={setText} />}
         {(takesInput || items.length > 0) && <Board {...consultation} fillDraft={takesInput ? fillDraft : undefined} />}
         <div class="pf-footer">
-          {evidence.length > 0 && <EvidenceList />}
-          {isCurrent && <Fold name="record" summary={say("my_courses")}><RecordEditor version={overview.record} /></Fold>}
+          {listed.length > 0 && <EvidenceList evidence={listed} />}
+          {isCurrent && <Fold key={overview.former_turns} name="record" summary={say("my_courses")}><RecordEditor version={overview.record} hasAsked={latest !== undefined} /></Fold>}
           {isCurrent && latest && <Fold name="export" summary={say("export")}><ExportForm latest={latest} /></Fold>}
+          {isCurrent && (latest || overview.record) && <NextStudent />}
           <select class="pf-muted" aria-label={say("language")} value={choice} onChange={(event) => choose(event.currentTarget.value as Choice)}>
             <option value="auto">{say("automatic")}</option>
             <option value="en">English</option>

@@ -6,6 +6,7 @@ export interface Overview {
   demo: boolean;
   language: "en" | "zh";
   record: string | null;
+  former_turns: number;
   pending: Array<string>;
   stale: Array<"plan" | "conclusions" | "follow_ups" | "doubts">;
 }
@@ -127,6 +128,7 @@ export interface Evidence {
   date: string;
   days: number;
   failed: boolean;
+  is_former: boolean;
 }
 
 export interface TermPlan {
@@ -262,6 +264,11 @@ export interface ShowRecord {
 export interface SaveRecord {
   action: "save_record";
   text: string;
+  is_correction?: boolean;
+}
+
+export interface NextStudent {
+  action: "next_student";
 }
 
 export interface PreviewReport {
@@ -294,6 +301,7 @@ export interface Actions {
   render_failed: { request: RenderFailed; reply: null };
   show_record: { request: ShowRecord; reply: RecordPage };
   save_record: { request: SaveRecord; reply: RecordPage };
+  next_student: { request: NextStudent; reply: null };
   preview_report: { request: PreviewReport; reply: Array<LeftOut> };
   save_report: { request: SaveReport; reply: string };
 }

@@ -1,0 +1,117 @@
+"""Which of a model's words may go to a service, once the model has seen something personal."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Sequence
+
+from ..advice.offers import NO, WHY_ASKED, YES, topics_offered
+from ..advice.public_text import Names, courses_in, is_public
+from ..advice.question_names import Finder, names_in
+from ..advice.question_words import courses_told
+from ..advice.questions import LONGEST_READ
+from ..advice.request import fields
+from ..core.codes import parse_code, split_courses
+from ..core.errors import ServiceError
+from ..core.language import Language, Phrase
+from ..core.loop import in_thread
+from ..evidence.lookups import Sources
+from .events import Clarification
+from .log import Log
+from .privacy import Assessment
+
+_MOST_OPTIONS = 6
+_MOST_SHOWN = 4
+_LONGEST_SHOWN = 120
+_MOST_TOLD = 2
+"""Of the courses that a question says were taken. More than these are a record."""
+
+
+def asking_to_send(
+    phrase: Phrase,
+    words: Sequence[str],
+    service: str,
+    language: Language,
+    others: Sequence[str] = (),
+) -> Clarification:
+    """Only what is shown can be agreed to. `others` are further options, which send nothing."""
+    shown = tuple(each[:_LONGEST_SHOWN] for each in words[:_MOST_SHOWN])
+    return Clarification(
+        question=phrase.say(language, words=", ".join(shown)),
+        reason=WHY_ASKED.say(language, service=service),
+        options=(YES.say(language), NO.say(language), *others)[:_MOST_OPTIONS],
+        to_send=shown,
+    )
+
+
+async def held_back(words: Sequence[str], log: Log, sources: Sources) -> list[str]:
+    """A model may reword what it was told, so a word passes only if it is public or offered."""
+    if not words:
+        return []
+    found, state = await in_thread(Assessment, log), log.state
+    *earlier, latest = (found.questions[n + 1] for n in range(state.former_turns, state.turn))
+    was_told = any("personal" in each for each in (found.besides_questions, *earlier))
+    if not (was_told or latest):
+        return []
+    question = state.turns[-1].question
+    finder = Finder(sources, log.own_lookups(), state.may_send)
+    names, taken = _public_names(found.names, finder), _taken(found, question)
+
+    def is_held(each: str) -> bool:
+        if each in state.may_send:
+            return False
+        are_courses = all(_is_a_course(part) for part in split_courses(each) or [each])
+        return bool(taken & courses_in(each)) or not (are_courses or is_public(each, names))
+
+    def still_held() -> list[str]:
+        is_harmless = not was_told and not courses_told(question) and is_public(question, names)
+        return [] if is_harmless else list(filter(is_held, words))
+
+    for course in courses_in(question):
+        names.add_course(course)
+    if still_held():  # only then, as reading the question takes requests of its own
+        with contextlib.suppress(ServiceError):  # the words then stay here
+            await _add_what_was_offered(question, names, finder)
+    return still_held()
+
+
+def _public_names(resolved: Names, finder: Finder) -> Names:
+    names = resolved.copy()
+    for title, field in fields().items():
+        for name in (title, field.subject, *field.names):
+            names.add(name)
+    for name in (*finder.may_send, *(row["professor_id"] for row in finder.professors_met())):
+        names.add(str(name))
+    return names
+
+
+def _taken(found: Assessment, question: str) -> set[str]:
+    """The student's own courses, less those that the question is about."""
+    told = {key for text in found.state.students_words for key in courses_told(text)}
+    just_told = courses_told(question)
+    about = courses_in(question) - (just_told if len(just_told) > _MOST_TOLD else set())
+    return (found.taken | told) - about
+
+
+def _is_a_course(text: str) -> bool:
+    code = parse_code(text)
+    return bool(code and code.subject)
+
+
+async def _add_what_was_offered(question: str, names: Names, finder: Finder) -> None:
+    """By the same rule as when there is no model."""
+    text = question[:LONGEST_READ]
+    read = await names_in(text, finder, None)
+    for word in read.words:
+        if word.meaning in ("PROF", "COURSE"):
+            names.add(text[word.start : word.end])
+    people = [*read.professors.items()]
+    people += [
+        (r["professor_id"], r["professor"]) for rows in read.namesakes.values() for r in rows
+    ]
+    for id_, name in people:
+        names.add(str(id_))
+        names.add_person(name or "")
+    for topic in topics_offered(read.words, text, is_all_a_search=finder.has_only_the_forum):
+        for each in (topic, *topic.split()):
+            names.add(each)

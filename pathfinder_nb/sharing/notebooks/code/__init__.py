@@ -1,1 +1,0 @@
-"""Internal: finds and empties the code that feeds a personal parameter."""
