@@ -59,8 +59,8 @@ PERSONAL = (
     "so = pf.Record({'OWN': 'B'})\n---\n%pathfinder plan CODE 30 --record $so",
     "pf.planning.plan('CODE 30', {'OWN': 'B'}, pf.Catalog(demo=True))",
     "from pathfinder_nb import prerequisites as rules\nrules.check('CALC 10A', {'OWN': 'B'})",
-    "MARKDOWN # Meeting with WORD",
-    "MARKDOWN Is CODE 30 hard?\n\n- WORD: OWN",
+    "TEXT: # Meeting with WORD",
+    "TEXT: Is CODE 30 hard?\n\n- WORD: OWN",
     "# WORD is on probation\ncs.catalog('CODE 30')",
     "on_probation = [NUMBER, NUMBER2]\n---\nlen(on_probation)",
     "LATIN = cs.catalog('CODE 30')\n---\nLATIN",
@@ -126,8 +126,8 @@ def run(cells, folder):
 
 
 def cell_of(source):
-    if source.startswith("MARKDOWN "):
-        return nbformat.v4.new_markdown_cell(source.removeprefix("MARKDOWN "))
+    if source.startswith("TEXT: "):
+        return nbformat.v4.new_markdown_cell(source.removeprefix("TEXT: "))
     return nbformat.v4.new_code_cell(source)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import nbformat
 import pytest
 from nbclient import NotebookClient
+from pathfinder_nb.magics.personal_parameters import personal_surface
 
 import pathfinder_nb as pf
 from pathfinder_nb.consultation.consultation import engine_of
@@ -14,7 +15,6 @@ from pathfinder_nb.core.privacy import output_record
 from pathfinder_nb.demo.apps import coursescope_app
 from pathfinder_nb.magics.command_line import main
 from pathfinder_nb.magics.commands import COMMANDS
-from pathfinder_nb.magics.personal_parameters import personal_surface
 from pathfinder_nb.sharing.notebooks.cleaning import safe_copy
 from pathfinder_nb.sharing.omissions import Omissions
 from tests.kernel.planted_notebooks import PERSONAL, try_notebook

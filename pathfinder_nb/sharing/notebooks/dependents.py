@@ -99,14 +99,20 @@ class StandIns:
             self._assigned = self._assigned - each.assigns | records
             if each.command in RECORDS:
                 lines += [remark, f"%pathfinder record {_DEMO_TRANSCRIPT}"]
-            lines += [f"{name} = {_record_like(each)}  {remark}" for name in sorted(records)]
+            for name in sorted(records):
+                *imports, value = _record_like(each)
+                lines += [*imports, f"{name} = {value}  {remark}"]
         return lines
 
 
-def _record_like(statement: Statement) -> str:
-    """Of the same kind as the one that it stands in for."""
+def _record_like(statement: Statement) -> list[str]:
+    """Of the same kind as the one that it stands in for, after any import that it needs."""
     value = getattr(statement.tree, "value", statement.tree)
-    if statement.command or "Record" in ast.unparse(value):
-        return f"__import__('pathfinder_nb').Record({_DEMO_RECORD})"
-    is_text = isinstance(value, ast.Constant | ast.JoinedStr) or ".read(" in ast.unparse(value)
-    return repr(_DEMO_TRANSCRIPT if is_text else _DEMO_RECORD)
+    code = ast.unparse(value)
+    if statement.command or "Record" in code:
+        return ["from pathfinder_nb import Record", f"Record({_DEMO_RECORD})"]
+    if "DataFrame" in code or (".read_" in code and ".read_text" not in code):
+        columns = {"course": [*_DEMO_RECORD], "grade": [*_DEMO_RECORD.values()]}
+        return ["from pandas import DataFrame", f"DataFrame({columns})"]
+    is_text = isinstance(value, ast.Constant | ast.JoinedStr) or ".read" in code
+    return [repr(_DEMO_TRANSCRIPT if is_text else _DEMO_RECORD)]

@@ -69,7 +69,7 @@ def fed_variables(statements: Collection[Statement]) -> set[str]:
 
 def is_public_name(name: str, names: Names, more: Collection[str] = ()) -> bool:
     """Of a variable or a file, where a surname could be a student's. `more` are further words."""
-    return name in OF_A_STUDENT or all(
+    return name in OF_A_STUDENT | listed("words") or all(
         re.fullmatch(r"[a-z]|\d{1,3}[a-z]?", part)
         or part in listed("words")
         or part in more
