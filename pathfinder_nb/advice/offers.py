@@ -14,10 +14,13 @@ from ..core.language import Phrase
 from ..core.names import name_key
 from .public_text import is_public
 from .question_words import (
+    PUNCTUATION,
     Word,
+    examples,
     listed,
     says_something,
     sentences_of,
+    vocabulary,
 )
 
 AS_A_PROFESSOR = Phrase("Look up {words} as a professor?", "要把 {words} 当作教授来查询吗？")
@@ -34,8 +37,8 @@ Stretch = Sequence[Word]
 
 LONGEST_TOPIC = 4
 
-_JOINERS = ("and", "than", ",", "、", "和", "跟", "与")
-_CUES = ("plain", "likely", "for_a_surname")
+_JOINERS = ("and", "than", "then", ",", "、", "和", "跟", "与")
+_LONGEST_LINK = 4
 _RESOLVED = ("COURSE", "PROF", "FIELD")
 
 
@@ -44,6 +47,8 @@ class Offer(IntEnum):
     LIKELY = 1
     """As in "is X hard", which could be asked of other things than a professor."""
     PLAIN = 2
+    SURE = 3
+    """As in "X's ratings", which the rest of a message cannot make mean something else."""
 
 
 def says_yes(reply: str) -> bool:
@@ -69,26 +74,43 @@ def titled_part(stretch: Stretch, sentence: Sequence[Word], text: str) -> Stretc
     return capitalised or stretch[:1]
 
 
-def offer_of(stretches: Sequence[Stretch], sentence: Sequence[Word], text: str) -> Offer:
-    """How plainly a sentence asks about its unknown words as professors, and says nothing else."""
-    unknown = [word for stretch in stretches for word in stretch]
-    cues = frozenset().union(*(listed("offers", each) for each in _CUES))
-    if not says_no_more(sentence, text, [*unknown, *(w for w in sentence if _is_in(cues, w))]):
-        return Offer.NONE
-    if _is_a_subject(unknown, sentence, text):
-        return Offer.PLAIN
-    offer = min(_offer_beside(group, sentence) for group in _listed_together(stretches, sentence))
-    # A course's professors are known, so a name that is not among them is a surprise.
-    has_a_subject = any(word.meaning in ("COURSE", "FIELD") for word in sentence)
-    asks_who_teaches = any(word.meaning in ("teach", "professor") for word in sentence)
-    return Offer.NONE if has_a_subject and not asks_who_teaches else offer
+def offers_in(
+    stretches: Sequence[Stretch], sentence: Sequence[Word], message: Sequence[Word], text: str
+) -> Iterator[tuple[Stretch, Offer]]:
+    """How plainly a sentence of the message offers each of its stretches as a name to look up."""
+    groups = _listed_together(stretches, sentence)
+    beside = {group: _offer_beside(group, sentence, text) for group in groups}
+    cued = {sentence[place] for group in groups if beside[group] for place in group}
+    says_nothing_else = all(word in cued or _is_harmless(word) for word in message)
+    for stretch in stretches:
+        offer = next(beside[group] for group in groups if sentence.index(stretch[0]) in group)
+        stands_alone = offer == Offer.SURE and not any(map(tells_of_someone, sentence))
+        is_safe = says_nothing_else or (stands_alone and not _is_repeated(stretch, message))
+        yield stretch, offer if is_safe and not any(map(tells_of_someone, stretch)) else Offer.NONE
 
 
-def _is_a_subject(unknown: Sequence[Word], sentence: Sequence[Word], text: str) -> bool:
+def _is_harmless(word: Word) -> bool:
+    is_known = word.meaning or examples().has(word) or vocabulary().is_everyday(word)
+    is_plain = is_known or word.text in PUNCTUATION or is_public(word.text)
+    return bool(is_plain) and not tells_of_someone(word)
+
+
+def tells_of_someone(word: Word) -> bool:
+    is_a_number = word.text[0].isdigit() and not word.meaning
+    return is_a_number or word.meaning == "DONE" or _is_in(listed("offers", "telling"), word)
+
+
+def _is_repeated(stretch: Stretch, message: Sequence[Word]) -> bool:
+    """As in "I have lupus. Any lupus reviews?"."""
+    typed = {word.text for word in stretch}
+    return any(word.text in typed for word in message if word not in stretch)
+
+
+def _is_a_subject(group: range, sentence: Sequence[Word], text: str) -> bool:
     """As in "ECS courses"."""
-    after = sentence[sentence.index(unknown[-1]) + 1 :]
-    is_a_code = re.fullmatch("[A-Z]{2,4}", text[unknown[0].start : unknown[-1].end])
-    return bool(is_a_code and after and after[0].meaning == "classes")
+    after = sentence[group.stop :]
+    typed = text[sentence[group.start].start : sentence[group.stop - 1].end]
+    return bool(re.fullmatch("[A-Z]{2,4}", typed) and after and after[0].meaning == "classes")
 
 
 def topics_offered(words: Sequence[Word], text: str, *, is_all_a_search: bool) -> Iterator[str]:
@@ -105,7 +127,7 @@ def topics_offered(words: Sequence[Word], text: str, *, is_all_a_search: bool) -
         is_led = bool(before) and before[-1].text in listed("offers", "leads_to_a_topic")
         asks = {word.meaning or word.text for word in sentence} & listed("offers", "searches")
         is_a_search = is_all_a_search or "forum" in asks or (is_led and asks)
-        if is_a_search and is_all_that_is_said(topic, sentence, text):
+        if is_a_search and is_all_that_is_said(topic, words, text):
             yield text[topic[0].start : topic[-1].end]
 
 
@@ -113,25 +135,12 @@ def _is_unknown(word: Word) -> bool:
     return says_something(word) and not word.meaning and not is_public(word.text)
 
 
-def is_all_that_is_said(words: Sequence[Word], sentence: Sequence[Word], text: str) -> bool:
-    return says_no_more(sentence, text, words) and not is_told_of_elsewhere(words, sentence, text)
-
-
-def says_no_more(sentence: Sequence[Word], text: str, besides: Sequence[Word]) -> bool:
-    """Whether the sentence would be public without those words."""
-    rest = text[sentence[0].start : sentence[-1].end]
-    for word in reversed(sentence):
-        if word.meaning in _RESOLVED or any(w.start <= word.start < w.end for w in besides):
-            start, end = word.start - sentence[0].start, word.end - sentence[0].start
-            rest = f"{rest[:start]} course {rest[end:]}"
-    return is_public(rest)
-
-
-def is_told_of_elsewhere(words: Sequence[Word], sentence: Sequence[Word], text: str) -> bool:
-    """As in "I have lupus. Is lupus bad?"."""
-    others = name_key(f"{text[: sentence[0].start]} {text[sentence[-1].end :]}")
-    typed = name_key(text[words[0].start : words[-1].end]).split()
-    return any(each in (others.split() if each.isascii() else others) for each in typed)
+def is_all_that_is_said(topic: Sequence[Word], message: Sequence[Word], text: str) -> bool:
+    """Whether the message would be public without the topic."""
+    for word in reversed(message):
+        if word.meaning in _RESOLVED or any(w.start <= word.start < w.end for w in topic):
+            text = f"{text[: word.start]} course {text[word.end :]}"
+    return is_public(text)
 
 
 def _listed_together(stretches: Sequence[Stretch], sentence: Sequence[Word]) -> list[range]:
@@ -140,31 +149,54 @@ def _listed_together(stretches: Sequence[Stretch], sentence: Sequence[Word]) -> 
     for stretch in stretches:
         start, end = sentence.index(stretch[0]), sentence.index(stretch[-1]) + 1
         between = sentence[groups[-1].stop : start] if groups else ()
-        if between and all(word.meaning == "or" or word.text in _JOINERS for word in between):
+        if between and all(map(_joins, between)):
             start = groups.pop().start
         groups.append(range(start, end))
     return groups
 
 
-def _offer_beside(group: range, sentence: Sequence[Word]) -> Offer:
+def _offer_beside(group: range, sentence: Sequence[Word], text: str) -> Offer:
     before, after = sentence[: group.start][::-1], sentence[group.stop :]
+    if _is_a_subject(group, sentence, text) or any(map(_compares_a_professor, (before, after))):
+        return Offer.PLAIN
+    # A course's professors are known, so a name that is not among them is a surprise.
+    meanings = {word.meaning for word in sentence}
+    if meanings & {"COURSE", "FIELD"} and not meanings & {"teach", "professor"}:
+        return Offer.NONE
+    earlier, later = (_first_cue(side, is_a_surname=len(group) == 1) for side in (before, after))
+    # "X is bad" and "with X" tell, where "is X bad" asks.
+    is_cut_off = len(before) > 1 and _starts_with("not_between", before)
+    tells = is_cut_off or bool(after and after[0].text in ("is", "are", "was"))
     is_a_choice = any(sentence[place].meaning == "or" for place in group)
-    # "X is bad" tells, where "is X bad" asks.
-    tells = bool(after) and after[0].text in ("is", "are", "was")
-    sides = [before] if tells else [before, after]
-    offers = [_first_cue(side, is_a_surname=len(group) == 1) for side in sides]
-    return max(*offers, Offer.LIKELY if is_a_choice else Offer.NONE)
+    is_likely = not tells and (is_a_choice or _starts_with("leads_to_a_name", before))
+    return max(earlier, Offer.NONE if tells else later, Offer.LIKELY if is_likely else Offer.NONE)
+
+
+def _starts_with(cues: str, words: Sequence[Word]) -> bool:
+    return bool(words) and _is_in(listed("offers", cues), words[0])
+
+
+def _compares_a_professor(words: Sequence[Word]) -> bool:
+    """Whether they lead to one by "or", "harder than" and the like."""
+    between = list(itertools.takewhile(lambda word: word.meaning != "PROF", words))
+    is_a_link = len(between) < min(len(words), _LONGEST_LINK + 1)
+    return is_a_link and any(map(_joins, between)) and "for" not in (w.text for w in between)
+
+
+def _joins(word: Word) -> bool:
+    return word.meaning == "or" or word.text in _JOINERS
 
 
 def _first_cue(words: Sequence[Word], *, is_a_surname: bool) -> Offer:
     """Of the nearest word that says something."""
-    weaker = listed("offers", "likely")
-    weaker |= listed("offers", "for_a_surname") if is_a_surname else frozenset()
     is_cut_off = False
     for word in words:
-        if _is_in(listed("offers", "plain"), word):
+        if word.text in listed("offers", "sure") and (word.meaning == "review" or not is_cut_off):
+            return Offer.SURE
+        if _is_in(listed("offers", "plain"), word) and (word.meaning == "review" or not is_cut_off):
             return Offer.PLAIN
-        if _is_in(weaker, word):
+        is_likely = _starts_with("likely", [word])
+        if is_likely or (is_a_surname and _starts_with("for_a_surname", [word])):
             return Offer.NONE if is_cut_off else Offer.LIKELY
         if says_something(word) and word.meaning not in ("classes", "PROF"):
             break

@@ -16,7 +16,8 @@ from ..core.errors import NotFoundError
 from ..core.loop import together
 from ..core.names import name_key, slips_between
 from ..evidence.lookups import Sources, lookup_tools
-from .offers import Offer, Stretch, is_told_of_elsewhere, offer_of, titled_part
+from .offers import Offer, Stretch, offers_in, titled_part
+from .public_text import is_public
 from .question_words import (
     SENTENCE_ENDS,
     Told,
@@ -256,14 +257,9 @@ async def _offered(
     # Where we know who teaches, a word that is none of them needs a plainer sign.
     enough = Offer.PLAIN if instructors else Offer.LIKELY
     for sentence in sentences_of(words):
-        if not (stretches := _stretches(sentence, possible)):
-            continue
-        is_offered = offer_of(stretches, sentence, text) >= enough
-        if is_a_name and len(stretches) == 1:
-            is_offered = len(stretches[0]) == len(list(filter(says_something, words)))
-        for stretch in stretches:
+        for stretch, offer in offers_in(_stretches(sentence, possible), sentence, words, text):
             name = _like_a_name(stretch, text)
-            if is_offered and not is_told_of_elsewhere(stretch, sentence, text):
+            if offer >= enough or (is_a_name and stretch == list(filter(says_something, words))):
                 offered += stretch
             elif _typed(name, text) in finder.may_send or _teaches(name, sentence, instructors):
                 offered += name
@@ -360,7 +356,7 @@ def _possible_names(words: Sequence[Word], text: str) -> list[Word]:
             has_capital = text[word.start].isupper() and not text[word.start : word.end].isupper()
             if examples().has(word):
                 is_possible = has_title and has_capital
-            elif vocabulary().is_everyday(word):
+            elif vocabulary().is_everyday(word) or is_public(word.text):
                 stands_out = (
                     has_capital
                     and before is not None

@@ -113,7 +113,7 @@ def read_data(name: str) -> dict[str, Any]:
 @functools.cache
 def listed(table: str, name: str) -> frozenset[str]:
     """One of the short lists of `words.toml`."""
-    return frozenset(read_data("words")[table][name].split(", "))
+    return frozenset(re.split(r",\s", read_data("words")[table][name]))
 
 
 FILLER = "filler"

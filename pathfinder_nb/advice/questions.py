@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from ..core.language import Language, Phrase
 from ..evidence.lookups import Sources
-from .offers import LONGEST_TOPIC, is_all_that_is_said, topics_offered
+from .offers import LONGEST_TOPIC, is_all_that_is_said, tells_of_someone, topics_offered
 from .public_text import is_public
 from .question_names import Finder, Names, Row, names_in, typed_name
 from .question_words import (
@@ -524,10 +524,19 @@ class _Reader:
 
     def decide(self, *, is_cut: bool) -> Decision:
         sentences = self.sentences()
-        if not (is_cut or self._names.unknown) and (name := self._likely_professor(sentences)):
-            reading = self._reading("unclear", sentences[0], sentences)
-            reading = reading.model_copy(update={"topic": ""})
-            return Decision(reading, obstacle="unsent name", words=(name,))
+        decision = self._decided(sentences, is_cut=is_cut)
+        if is_cut or self._names.unknown or not self._names.unsent:
+            return decision
+        obstacle, words = self._worth_asking(sentences)
+        if not words and decision.obstacle == "not understood":
+            words = self._lone_names()
+        if not words:
+            return decision
+        reading = self._reading("unclear", sentences[0], sentences).model_copy(update={"topic": ""})
+        typed = tuple(typed_name(word, self._text) for word in words)
+        return Decision(reading, obstacle=obstacle, words=typed)
+
+    def _decided(self, sentences: list[Sentence], *, is_cut: bool) -> Decision:
         limits = [each for each in sentences if each.meets_a_limit]
         rest = sorted((s for s in sentences if s not in limits), key=lambda each: -each.score)
         if limits:
@@ -558,21 +567,44 @@ class _Reader:
             return Decision(unclear, obstacle="needs a name")
         return self._answer(best, rest)
 
-    def _likely_professor(self, sentences: list[Sentence]) -> str | None:
-        """An unsent name with which, as a professor's, the question would be clearer."""
-        now = max((each.score for each in sentences if each.about.suits(each.topic)), default=0)
-        for word in self._names.unsent[:_MOST_ALTERNATIVES]:
-            name = typed_name(word, self._text)
-            supposed = replace(self._names, professors=self._names.professors | {0: name})
-            supposed.put(replace(word, value="0"))
-            reader = _Reader(
-                self._text, supposed, self._last, self._language, self._finder, is_reply=False
-            )
-            for each in reader.sentences():
-                is_of_them = each.topic in TOPICS and 0 in each.about.professors
-                if is_of_them and each.score > max(now, _WORTH_ASKING):
-                    return name
-        return None
+    def _worth_asking(self, sentences: list[Sentence]) -> tuple[Obstacle, list[Word]]:
+        """The unsent words that, as a professor or a course, would make the question clearer."""
+        unsent = self._capitalised() if self._names.professors else self._names.unsent
+        unsent = unsent[:_MOST_ALTERNATIVES]
+        trials: list[tuple[Obstacle, list[Word]]] = [("unsent name", [each]) for each in unsent]
+        trials += [("unsent name", [*pair]) for pair in itertools.combinations(unsent, 2)]
+        if not self._finder.has_a_catalog and not self._named.courses:
+            trials += [("unsent search", [replace(each, meaning="COURSE")]) for each in unsent]
+        now = (each.score for each in sentences if each.about.suits(each.topic))
+        to_beat = max([*now, _WORTH_ASKING])
+        best: tuple[Obstacle, list[Word]] = "unsent name", []
+        for trial in trials:
+            if (score := self._score_supposing(trial[1])) > to_beat:
+                to_beat, best = score, trial
+        return best
+
+    def _capitalised(self) -> list[Word]:
+        return [word for word in self._names.unsent if self._text[word.start].isupper()]
+
+    def _lone_names(self) -> list[Word]:
+        """Those of a question that names nothing else, and tells of nobody."""
+        words = self._names.words
+        if any(word.meaning.isupper() or tells_of_someone(word) for word in words):
+            return []
+        return [word for word in self._capitalised() if word.start > 0]
+
+    def _score_supposing(self, words: list[Word]) -> float:
+        """Of the best reading that is about them, were a source to know them."""
+        numbered = {-place: word for place, word in enumerate(words, 1)}
+        professors = self._names.professors | {id_: word.text for id_, word in numbered.items()}
+        supposed = replace(self._names, professors=professors)
+        supposed.put(*(replace(word, value=str(id_)) for id_, word in numbered.items()))
+        reader = _Reader(
+            self._text, supposed, self._last, self._language, self._finder, is_reply=False
+        )
+        answerable = (each for each in reader.sentences() if each.topic in TOPICS)
+        of_them = (s for s in answerable if -1 in s.about.professors or "-1" in s.about.courses)
+        return max((each.score for each in of_them), default=0)
 
     def _is_offered(self, topic: Word, sentence: Sentence) -> bool:
         """Whether the words were plainly given to search for, and tell of nobody."""
@@ -580,8 +612,8 @@ class _Reader:
         before = words[: words.index(topic)]
         is_someones = "'" in typed or "’" in typed or bool(before and before[-1].text == "for")
         is_forum = any(word.meaning == "forum" for word in words)
-        is_plain = (is_forum or not is_someones) and is_all_that_is_said([topic], words, self._text)
-        return is_plain or typed in self._finder.may_send
+        stands_alone = is_all_that_is_said([topic], self._names.words, self._text)
+        return (stands_alone and (is_forum or not is_someones)) or typed in self._finder.may_send
 
     def _answer(self, best: Sentence, sentences: list[Sentence]) -> Decision:
         brief = self._brief(best.topic, best)

@@ -249,7 +249,10 @@ class Query(Generic[ClientT, P]):
             error.partial = call.salvage(error)
             raise
         about_a_student = (getattr(arguments, p.name) for p in self.parameters if p.is_personal)
-        return frame if any(each is not None for each in about_a_student) else declare_public(frame)
+        if any(each is not None for each in about_a_student):
+            return frame
+        given = (each for each in (*args, *kwargs.values()) if isinstance(each, pd.DataFrame))
+        return declare_public(frame, *given)  # a result may carry their columns
 
 
 def _last(marks: list[Any], kind: type[_Mark], otherwise: _Mark) -> _Mark:

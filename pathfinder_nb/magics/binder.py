@@ -21,7 +21,7 @@ from IPython.display import display
 
 from ..core.arguments import Words, items_of
 from ..core.errors import InvalidArgumentError, PathfinderWarning
-from ..core.language import say
+from ..core.language import Public, say
 from ..core.messages import did_you_mean
 from ..core.names import closest
 from ..core.privacy import Privacy, output_metadata
@@ -323,7 +323,9 @@ def notes_for_warnings() -> Iterator[None]:
     with warnings.catch_warnings(record=True, action="always", category=PathfinderWarning) as found:
         yield
     for warning in found:
-        show_note(str(warning.message))
+        text, *_ = getattr(warning.message, "args", [""])
+        holds: list[Privacy] = ["public"] if isinstance(text, Public) else []
+        show_note(str(warning.message), *holds)
 
 
 def show_help(usage: str, description: str, rows: Mapping[str, str]) -> None:

@@ -12,6 +12,7 @@ import pandas as pd
 from ..core.errors import InvalidArgumentError, SettingsError
 from ..core.language import Phrase, language_of, say
 from ..core.settings import ModelName, ask, load_settings
+from ..evidence.meanings import privacy_of
 from ..requirements.verdicts import READS_THE_WORDS, STATUS_WORDS
 from ..sources.coursescope.service import CourseScope
 from .binder import (
@@ -292,7 +293,8 @@ def _prereqs(context: Context, first: Word, *rest: Word, done: Flag = None) -> p
     course: Any = names_in([first, *rest])
     chain = context.session.service(CourseScope).prerequisites(course, _record(done))
     for row in chain[chain["depth"] == 0].to_dict("records"):
-        show_note(f"{row['course']}: {_verdict(row)}{_catalogs_words(row)} {READS_THE_WORDS.say()}")
+        note = f"{row['course']}: {_verdict(row)}{_catalogs_words(row)} {READS_THE_WORDS.say()}"
+        show_note(note, *privacy_of(chain))
     return chain
 
 

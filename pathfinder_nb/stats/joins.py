@@ -13,7 +13,7 @@ import pandas as pd
 
 from ..core.columns import COURSE, DERIVED, Column, Kind, Schema
 from ..core.errors import InvalidArgumentError
-from ..core.frames import ResultInfo, attach_info, info, with_provenance
+from ..core.frames import ResultInfo, attach_info, declare_public, info, with_provenance
 from ..core.language import Phrase, say
 from ..core.names import name_key
 from ..core.services import DEMO_AND_REAL
@@ -170,7 +170,7 @@ def joined(
         resume=(),
         notes=tuple(dict.fromkeys(notes)),
     )
-    return attach_info(result, about)
+    return attach_info(declare_public(result, *inputs), about)
 
 
 # Where a catalog file and CourseScope's copy of the catalog disagree.

@@ -113,9 +113,8 @@ def run(cells, folder):
                 errors.append(
                     f"{cell['source']}: {result.error_before_exec or result.error_in_exec}"
                 )
-            outputs = [
-                ("display_data", {"data": o.data, "metadata": o.metadata}) for o in shown.outputs
-            ]
+            rich = (each for each in shown.outputs if each.data)
+            outputs = [("display_data", {"data": o.data, "metadata": o.metadata}) for o in rich]
             if printed := shown.stdout + shown.stderr:
                 outputs.append(("stream", {"name": "stdout", "text": printed}))
             cell["outputs"] = [{"output_type": kind, **fields} for kind, fields in outputs]

@@ -54,6 +54,19 @@ def client_for(handler, **client_options):
     return scope
 
 
+def as_if_real(app):
+    """Without the stand-in's own header, so that its rows may meet real files."""
+
+    async def unmarked(scope, receive, send):
+        async def forward(message):
+            headers = [each for each in message.get("headers", ()) if b"demo" not in each[0]]
+            await send(message | {"headers": headers})
+
+        await app(scope, receive, forward)
+
+    return unmarked
+
+
 def scope_of(*reviews, server=None, **fields):
     app = coursescope_app(campus(reviews, **fields), **(server or {}))
     return client_for(httpx.ASGITransport(app))

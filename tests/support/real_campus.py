@@ -5,6 +5,7 @@ import gzip
 import json
 import statistics
 from collections import defaultdict
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -43,6 +44,31 @@ def real_campus():
             for row in records("majors/ucd_change_of_major")
         ],
     )
+
+
+@functools.cache
+def davis_campus():
+    """With Davis's own instructors, as the grade files name them. The dates are made up."""
+    rows = [row for row in records("reviews/ucd_course_instructor_reviews") if row["instructor_id"]]
+    rated = [row for row in rows if row["overall_rating"] and row["review"]]
+    people = {row["instructor_id"]: row for row in rated}
+    professors = [
+        Professor(id_, *row["instructor_name"].rsplit(" ", 1), rating=row["overall_rating"])
+        for id_, row in people.items()
+    ]
+    reviews = [
+        Review(
+            number,
+            row["instructor_id"],
+            "2024-06-01 12:00:00 +0000 UTC",
+            row["course_id"],
+            round(row["overall_rating"]),
+            round(row["overall_difficulty"]),
+            row["review"],
+        )
+        for number, row in enumerate(rated, 1)
+    ]
+    return replace(real_campus(), as_of=date(2025, 1, 1), professors=professors, reviews=reviews)
 
 
 def _course(row):

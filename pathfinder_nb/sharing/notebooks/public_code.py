@@ -28,6 +28,7 @@ OF_A_STUDENT = RECORDS | {"taken", "transcript", "gpa", "fail", "roster", "stude
 READS_A_FILE = re.compile(r"read_\w+|open|loads?|input|eval|exec|getattr|globals|locals|vars")
 
 _PLAIN_VALUE = re.compile(r"\d{1,3}|\d\.\d|20[1-4]\d(-\d\d){0,2}|\.\d[f%]|(?a:\W*)(?<![^ -~\n])")
+_COMPARISON = re.compile(r"[<>=!]=? ?\d{1,3}(\.\d\d?)?( (and|or|&|\|) |$)")  # as in `df.query`
 _PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+[a-z]?|[^_]")
 
 
@@ -71,7 +72,7 @@ def is_public_name(name: str, names: Names, more: Collection[str] = ()) -> bool:
     """Of a variable or a file, where a surname could be a student's. `more` are further words."""
     return name in OF_A_STUDENT | listed("words") or all(
         re.fullmatch(r"[a-z]|\d{1,3}[a-z]?", part)
-        or part in listed("words")
+        or not listed("words").isdisjoint([part, part.removesuffix("s")])
         or part in more
         or is_public(part)
         or names.has_subject(part)
@@ -103,11 +104,11 @@ def _is_known(node: ast.AST, names: Names) -> bool:
 
 def _is_public_value(text: str, names: Names) -> bool:
     """Words of asking, or else words of code. Mixed, they could tell a story."""
-    words = re.findall(r"[^\s,.*=\"'-]+", text)
-    is_code = (w in listed("words") or (w in _api() and w not in RECORDS) for w in words)
+    words = re.findall(r"[^\s,.*=\"'-]+", _COMPARISON.sub(" ", text))
+    is_code = (w.strip("_") in listed("words") or (w in _api() and w not in RECORDS) for w in words)
     if all(is_code) and all(len(word) > 1 or word == "n" for word in words):  # b could be a grade
         return True
-    return bool(_PLAIN_VALUE.fullmatch(text)) or is_public(text.replace("*", ""), names)
+    return bool(_PLAIN_VALUE.fullmatch(text)) or is_public(re.sub("[*|]", " ", text), names)
 
 
 def _members(*holders: Any) -> Iterator[tuple[str, list[str]]]:

@@ -16,7 +16,7 @@ _LINE_MAGIC = re.compile(r"(?P<before>\s*(?:\w+\s*=\s*)?)(?:%(?=[a-z])|(?=![^=])
 _TIMED = re.compile(r"^(\s*)%%?time(?:it)?(?: +|$)", re.MULTILINE)
 _FLAG = re.compile(r"(?:^|\s)(?:--|—|–|－－)([A-Za-z][\w-]*)=?")
 _VARIABLE = re.compile(r"\$([A-Za-z_][\w.]*)|\{\s*([A-Za-z_][\w.]*)\s*\}")
-_WITH_COMMANDS = ("pathfinder", "coursescope", "cc98")
+_WITH_COMMANDS = ("pathfinder", "coursescope", "cc98", "grades")
 # A bare word after these is a variable, as it is after the others if it is their only one.
 _TAKE_A_VARIABLE = ("chart", "explore", "themes", "with")
 _MAY_TAKE_ONE = ("record", "done", "roster", "correct-record", "next-student")
@@ -96,7 +96,7 @@ def statements_in(source: str) -> list[Statement] | None:
 def _as_call(magic: str) -> str:
     """`pathfinder plan X --done $y` is `_magic(plan_=("X",), done_=(y,))`."""
     name, *rest = re.sub("^!", "shell ", magic.partition(" #")[0]).split()
-    if name in _WITH_COMMANDS and rest and not _FLAG.match(rest[0]):
+    while name in _WITH_COMMANDS and rest and not _FLAG.match(rest[0]):
         name, *rest = rest
     first, *flagged = _FLAG.split(" ".join(rest))
     arguments = []
