@@ -168,7 +168,8 @@ def _offer_beside(group: range, sentence: Sequence[Word], text: str) -> Offer:
     is_cut_off = len(before) > 1 and _starts_with("not_between", before)
     tells = is_cut_off or bool(after and after[0].text in ("is", "are", "was"))
     is_a_choice = any(sentence[place].meaning == "or" for place in group)
-    is_likely = not tells and (is_a_choice or _starts_with("leads_to_a_name", before))
+    is_framed = _starts_with("leads_to_a_name", before) or _starts_with("follows_a_name", after)
+    is_likely = (is_a_choice or is_framed) and not tells
     return max(earlier, Offer.NONE if tells else later, Offer.LIKELY if is_likely else Offer.NONE)
 
 
@@ -189,16 +190,18 @@ def _joins(word: Word) -> bool:
 
 def _first_cue(words: Sequence[Word], *, is_a_surname: bool) -> Offer:
     """Of the nearest word that says something."""
+    weak = listed("offers", "likely")
+    weak |= listed("offers", "for_a_surname") if is_a_surname else frozenset()
     is_cut_off = False
     for word in words:
-        if word.text in listed("offers", "sure") and (word.meaning == "review" or not is_cut_off):
+        reaches = word.meaning == "review" or not is_cut_off  # "ratings for X", not "teacher for X"
+        if reaches and word.text in listed("offers", "sure"):
             return Offer.SURE
-        if _is_in(listed("offers", "plain"), word) and (word.meaning == "review" or not is_cut_off):
+        if reaches and _is_in(listed("offers", "plain"), word):
             return Offer.PLAIN
-        is_likely = _starts_with("likely", [word])
-        if is_likely or (is_a_surname and _starts_with("for_a_surname", [word])):
-            return Offer.NONE if is_cut_off else Offer.LIKELY
-        if says_something(word) and word.meaning not in ("classes", "PROF"):
+        if reaches and _is_in(weak, word):
+            return Offer.LIKELY
+        if says_something(word) and word.meaning not in ("classes", "PROF", "best"):
             break
         is_cut_off |= word.text in listed("offers", "not_between")
     return Offer.NONE

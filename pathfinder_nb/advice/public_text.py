@@ -59,9 +59,6 @@ class Names:
             self._subjects.add(subject)
             self._entries.add(words_of(subject))
 
-    def has_subject(self, word: str) -> bool:
-        return word.upper() in self._subjects
-
     def copy(self) -> Names:
         names = Names()
         vars(names).update({name: set(each) for name, each in vars(self).items()})

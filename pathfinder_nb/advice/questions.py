@@ -572,7 +572,8 @@ class _Reader:
         unsent = self._capitalised() if self._names.professors else self._names.unsent
         unsent = unsent[:_MOST_ALTERNATIVES]
         trials: list[tuple[Obstacle, list[Word]]] = [("unsent name", [each]) for each in unsent]
-        trials += [("unsent name", [*pair]) for pair in itertools.combinations(unsent, 2)]
+        if any(word.meaning == "or" or word.text == "than" for word in self._names.words):
+            trials += [("unsent name", [*pair]) for pair in itertools.combinations(unsent, 2)]
         if not self._finder.has_a_catalog and not self._named.courses:
             trials += [("unsent search", [replace(each, meaning="COURSE")]) for each in unsent]
         now = (each.score for each in sentences if each.about.suits(each.topic))
@@ -591,7 +592,8 @@ class _Reader:
         words = self._names.words
         if any(word.meaning.isupper() or tells_of_someone(word) for word in words):
             return []
-        return [word for word in self._capitalised() if word.start > 0]
+        unsent = self._names.unsent
+        return self._capitalised() or (unsent if len(unsent) == 1 else [])
 
     def _score_supposing(self, words: list[Word]) -> float:
         """Of the best reading that is about them, were a source to know them."""

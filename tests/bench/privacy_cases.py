@@ -32,10 +32,10 @@ def lines_of(name):
 
 
 def setups():
-    scope = client_for(httpx.ASGITransport(as_if_real(coursescope_app(davis_campus()))))
-    yield "CourseScope alone", {"coursescope": scope}
+    server = httpx.ASGITransport(as_if_real(coursescope_app(davis_campus())))
+    yield "CourseScope alone", {"coursescope": client_for(server)}
     grades = pf.Grades.load(SHARED_DATA / "grades")
-    yield "with grade files", {"coursescope": scope, "grades": grades}
+    yield "with grade files", {"coursescope": client_for(server), "grades": grades}
 
 
 def in_both_cases(**words):

@@ -1,12 +1,14 @@
-import inspect
+import io
 import re
+import sys
 import zipfile
 from pathlib import Path
 
 import nbformat
+import pandas as pd
+import pexpect
 import pytest
 from nbclient import NotebookClient
-from pathfinder_nb.magics.personal_parameters import personal_surface
 
 import pathfinder_nb as pf
 from pathfinder_nb.consultation.consultation import engine_of
@@ -14,10 +16,9 @@ from pathfinder_nb.consultation.privacy import workbench_metadata
 from pathfinder_nb.core.privacy import output_record
 from pathfinder_nb.demo.apps import coursescope_app
 from pathfinder_nb.magics.command_line import main
-from pathfinder_nb.magics.commands import COMMANDS
-from pathfinder_nb.sharing.notebooks.cleaning import safe_copy
+from pathfinder_nb.sharing.notebooks.cleaning import Original, safe_copy
 from pathfinder_nb.sharing.omissions import Omissions
-from tests.kernel.planted_notebooks import PERSONAL, try_notebook
+from tests.kernel.planted_notebooks import OPENING, PERSONAL, cell_of, run, try_notebook
 from tests.support.servers import serving
 
 CELLS = [
@@ -41,14 +42,21 @@ def private_matter_in(text):
     return [each for each in PRIVATE if each in without_times]
 
 
-def copy_of(folder, *sources):
-    cells = list(map(nbformat.v4.new_code_cell, sources))
-    nbformat.write(nbformat.v4.new_notebook(cells=cells), path := folder / "a.ipynb")
-    return safe_copy(path, personal_surface(), Omissions(folder, 0, 0))
+def written(folder, *sources, name="a.ipynb", is_run=False):
+    cells = list(map(cell_of, sources))
+    assert not (is_run and run(cells, folder))
+    nbformat.write(nbformat.from_dict(nbformat.v4.new_notebook() | {"cells": cells}), folder / name)
+    return folder / name
 
 
-def cleaned(folder, *sources):
-    return [cell["source"] for cell in copy_of(folder, *sources).notebook["cells"]]
+def passed(path, monkeypatch):
+    """As by an author who says yes to everything."""
+    monkeypatch.setattr("pathfinder_nb.sharing.notebooks.binder.ask_about", list)
+    return path
+
+
+def copy_of(path):
+    return safe_copy(Original(path), Omissions(path.parent, 0, 0))
 
 
 @pytest.fixture(scope="module")
@@ -67,9 +75,9 @@ def test_a_shared_folder_is_safe_and_ready_for_binder(notebook, tmp_path, capsys
     nbformat.validate(copy)
     text = (tmp_path / notebook.name).read_text("utf-8")
     assert (private_matter_in(before), private_matter_in(text)) == (PRIVATE, [])
-    assert "4 units" in str(copy.cells[3].outputs) and "Is CODE 30 hard?" in text
+    assert "%coursescope catalog $course" in text
     assert notebook.read_text("utf-8") == before
-    assert "Not recognised" in capsys.readouterr().out
+    assert "cell 10: %%consult I failed chemistry" in capsys.readouterr().out
     link = "mybinder.org/v2/gh/a/b/HEAD?urlpath=lab%2Ftree%2Fmy%2520plan.ipynb"
     assert link in (tmp_path / "README.md").read_text("utf-8")
     *pins, wheel = (tmp_path / "binder/requirements.txt").read_text().split()
@@ -86,30 +94,81 @@ def test_the_flags_keep_posts_and_personal_matter_but_never_secrets(notebook, tm
     assert private_matter_in(text) == PRIVATE[2:-1]
 
 
-@pytest.mark.parametrize(
-    ("source", "shared"),
-    [
-        ("%pathfinder reply 我很焦虑", "pass  # %pathfinder reply [removed]"),
-        ("%consult 我挂了两门。CODE 30 难吗？", "%consult [removed]CODE 30 难吗？"),
-        ("%consult I failed with Dr. Smith twice. Is it hard?", "%consult [removed] Is it hard?"),
-        ("%consult i failed prof. J. Smith in Jan. 2025! Why?", "%consult [removed] Why?"),
-        ("%consult With Mrs. Li, I got a B. Is it hard?", "%consult [removed] Is it hard?"),
-        ("%consult 我挂了Dr. Smith的课。难吗？", "%consult [removed]难吗？"),
-        ("%consult --with df What should I take?", None),
-        (
-            "c.reply('焦虑'); c.ask('My GPA is 2. Why?')",
-            "pass; c.ask('[removed] Why?')",
-        ),
-        ("c.brief('数', completed={\n'A 1': 'B'}, gpa=3)", "c.brief('数', completed={}, gpa=None)"),
-        (
-            "if x:\n    done = ['MAT 1']\n    %pathfinder demo",
-            "if x:\n    done = {}\n    %pathfinder demo",
-        ),
-        ("done = False\nnot python", None),
-    ],
-)
-def test_what_a_student_typed_about_themselves(tmp_path, source, shared):
-    assert cleaned(tmp_path, source) == [shared or source]
+def test_an_advisors_ordinary_notebook_publishes_no_student(tmp_path, capsys):
+    pd.DataFrame({"name": ["Noor Vantongeren"], "id": [917000007]}).to_excel(tmp_path / "list.xlsx")
+    sources = [
+        OPENING,
+        "TEXT: # Meeting with Ilse Brandvold",
+        "# Ilse is worried\ncs.catalog('CODE 30')",
+        "on_probation = [917000005, 917000006]",
+        "df = pd.DataFrame({'Student': ['Ilse'], 'Course': ['CODE 10'], 'Grade': ['F']})",
+        "%pathfinder roster df --major Mathematics --degree AB",
+        "pd.read_excel('list.xlsx')",
+        "%coursescope catalog CALC 10C",
+    ]
+    path = written(tmp_path, *sources, name="Brandvold.ipynb", is_run=True)
+    main(["share", str(path), "--check", "--out", str(out := tmp_path / "out")])
+    shared = "".join(each.read_text("utf-8") for each in out.glob("*.*"))
+    assert not re.findall("Ilse|Brandvold|Vantongeren|91700|probation", shared)
+    assert "Series and Vectors" in shared and (out / "notebook.ipynb").exists()
+    assert re.findall(r"cell (\d): ", capsys.readouterr().out) == ["2", "3", "4", "5", "7"]
+
+
+def answer_in_a_terminal(path, out, keys):
+    """What it printed."""
+    code = "from pathfinder_nb.magics.command_line import main; main()"
+    arguments = ["-c", code, "share", str(path), "--out", str(out)]
+    terminal = pexpect.spawn(sys.executable, arguments, encoding="utf-8", timeout=120)
+    terminal.logfile_read = shown = io.StringIO()
+    for key in keys:
+        terminal.expect_exact("[y/n/q]")
+        terminal.waitnoecho()
+        terminal.send(key)
+    terminal.expect(pexpect.EOF)
+    return shown.getvalue()
+
+
+def test_one_key_passes_a_cell_until_it_changes(tmp_path):
+    path = written(tmp_path, "TEXT: # Calculus, gently", "x = 'Ilse'", "# spare\ny = 1", "z = 1")
+    assert "│ x = 'Ilse'" in answer_in_a_terminal(path, tmp_path / "first", "ynq")
+    shared = (tmp_path / "first/a.ipynb").read_text("utf-8")
+    assert [each in shared for each in ("gently", "Ilse", "spare")] == [True, False, False]
+    assert Original(path).held() == [2, 3]
+    path.write_text(path.read_text("utf-8").replace("gently", "for Ilse"))
+    assert Original(path).held() == [1, 2, 3]
+
+
+def test_a_passed_cell_does_not_pass_its_output(tmp_path, monkeypatch):
+    (tmp_path / "list.csv").write_text("name\nIlse\n")
+    path = written(tmp_path, OPENING, "pd.read_csv('list.csv')", is_run=True)
+    main(["share", str(passed(path, monkeypatch))])
+    shared = (tmp_path / "a-binder/a.ipynb").read_text("utf-8")
+    assert "read_csv" in shared and "Ilse" not in shared and "Ilse" in path.read_text("utf-8")
+
+
+def test_the_demos_record_stands_in_for_a_real_one(tmp_path):
+    sources = ["%pathfinder record MOLE 2A F", "%pathfinder plan CODE 30"]
+    sources += ["completed = {'MOLE 2A': 'F'}", "cs.prerequisites('CODE 30', completed)"]
+    copy = copy_of(written(tmp_path, OPENING, *sources, is_run=True))
+    assert "MOLE" not in str(copy.cells[1:]) and (copy.held, copy.not_run) == ([2, 4], [])
+    assert run(copy.cells, tmp_path) == []
+    assert "CODE10" in str(copy.cells[4]["outputs"]) and "A" in str(copy.cells[4]["outputs"])
+
+
+def test_a_cell_that_needs_a_held_one_is_shown_and_not_run(tmp_path):
+    copy = copy_of(written(tmp_path, "names = ['Ilse']", "total = len(names)", "total"))
+    assert [cell["cell_type"] for cell in copy.cells] == ["code", "raw", "raw"]
+
+
+def test_a_result_that_carries_the_authors_columns_is_not_stamped(tmp_path):
+    sources = [
+        "grades = pf.Grades(demo=True)\npairs = grades.distribution('CODE 30', by='instructor')",
+        "pairs = pairs[['course', 'instructor']]\ngrades.expected(pairs)",
+        "grades.expected(pairs.assign(student='Ilse'))",
+    ]
+    cells = Original(written(tmp_path, OPENING, *sources, is_run=True)).cells
+    stamps = [output_record(cells[n]["outputs"][0]["metadata"]) for n in (3, 4)]
+    assert (stamps[0].holds, stamps[1]) == ({"public"}, None)
 
 
 @pytest.mark.parametrize("text", ["", "[]", '{"nbformat": 4, "cells": [{}]}'])
@@ -120,70 +179,23 @@ def test_a_damaged_notebook_is_named_and_leaves_no_folder(tmp_path, text):
     assert list(tmp_path.iterdir()) == [path]
 
 
-@pytest.mark.parametrize(
-    "source",
-    [
-        'grades = ["A+", "A"]\ngroup_key = "professor"\ngpa = 3.1',
-        "import json\njson.load(open('a.json'))\nseen = set()\nseen.add('a')",
-        "class Quiz:\n    pass\nQuiz().ask('What is 2 + 2?')",
-        "import pathfinder_nb as pf\npf.Grades.load('grades')\npf.prerequisites.parse('MAT 21A')",
-        "%coursescope search-reviews 'got an A --gpa' --course CODE 30",
-        "x = 7 \\\n    % 2\nprint(x\n      != 1)",
-    ],
-)
-def test_code_that_feeds_nothing_personal_is_left_alone(tmp_path, source):
-    assert cleaned(tmp_path, source, "%pathfinder brief CODE 30 --gpa 2.6")[0] == source
+def test_it_lists_what_the_copy_needs_and_check_runs_it(tmp_path, monkeypatch, capsys):
+    sources = ["import pathfinder_nb as pf, pytest", "pf.Catalog.load('catalog.csv')"]
+    with pytest.raises(SystemExit, match="its notebook fails"):
+        main(["share", str(passed(written(tmp_path, *sources), monkeypatch)), "--check"])
+    said = capsys.readouterr().out
+    assert all(each in said for each in ["\n  catalog.csv", "\n  pytest==", "cell 2: FileError"])
+    assert "pytest==" in (tmp_path / "a-binder/binder/requirements.txt").read_text()
 
 
-def test_code_that_cannot_be_read_goes_whole_if_it_names_a_parameter(tmp_path):
-    sources = ["%pathfinder prereqs CODE 30 --done CODE 15=D,\n  MOLE 2A=F", "c.brief(gpa=2.6"]
-    assert cleaned(tmp_path, *sources) == ["# [removed]"] * 2
-
-
-def test_a_course_that_is_also_looked_up_stays(tmp_path):
-    source = "course = 'CODE 15'\nmine = {course: 'D'}\n%pathfinder prereqs $course --done $mine"
-    assert cleaned(tmp_path, source) == [
-        "course = 'CODE 15'\nmine = {}\n%pathfinder prereqs $course"
-    ]
-
-
-@pytest.mark.parametrize(("counts", "is_kept"), [((1, 2), True), ((3, 2), False), ((2, 5), False)])
-def test_an_output_with_no_record_stays_only_if_it_ran_first(tmp_path, counts, is_kept):
-    cells = list(map(nbformat.v4.new_code_cell, ["print(x)", "%pathfinder record MAT 21A D"]))
-    cells[0].outputs = [nbformat.v4.new_output("stream", text="hello")]
-    cells[0].execution_count, cells[1].execution_count = counts
-    nbformat.write(nbformat.v4.new_notebook(cells=cells), path := tmp_path / "a.ipynb")
-    copy = safe_copy(path, personal_surface(), Omissions(tmp_path, 0, 0))
-    assert ("hello" in str(copy.notebook)) is is_kept
-
-
-def test_every_parameter_that_is_named_like_a_personal_one_is_marked():
-    surface, names = personal_surface(), {"completed", "done", "gpa", "record", "roster"}
-    flags = {flag.removeprefix("--") for each in COMMANDS.flags.values() for flag in each}
-    assert flags & names <= surface.flags
-    modules = [name for name in pf.__all__ if inspect.ismodule(getattr(pf, name))]
-    for module in modules:
-        for name in getattr(pf, module).__all__:
-            if inspect.isfunction(function := getattr(getattr(pf, module), name)):
-                marked = {slot.name for slot in surface.functions.get(f"{module}.{name}", ())}
-                assert names.intersection(inspect.signature(function).parameters) <= marked
-
-
-def test_it_lists_edits_lines_to_read_and_needs_and_check_runs_the_copy(tmp_path, capsys):
-    cells = [
-        nbformat.v4.new_markdown_cell("# Notes on Jane"),
-        nbformat.v4.new_code_cell("import pathfinder_nb as pf, pytest\npf.Record.load('jane.csv')"),
-        nbformat.v4.new_code_cell("pf.Catalog.load('catalog.csv')"),
-    ]
-    nbformat.write(nbformat.v4.new_notebook(cells=cells), path := tmp_path / "a.ipynb")
-    (tmp_path / "jane.csv").write_text("course,grade\nMAT 21A,D\n")
+def test_check_runs_without_the_authors_settings(tmp_path, monkeypatch, capsys):
+    file = tmp_path / "catalog.csv"
+    file.write_text("course,title,units,prerequisites\nMAT 21A,Calculus,4,\n")
+    monkeypatch.setenv("PATHFINDER_CATALOG", str(file))
+    path = written(tmp_path, "import pathfinder_nb as pf\npf.Catalog().search()", is_run=True)
     with pytest.raises(SystemExit, match="its notebook fails"):
         main(["share", str(path), "--check"])
-    said = capsys.readouterr().out
-    listed = ["cell 2, line 2: pf.Record()", "cell 1, line 1: # Notes on Jane", "\n  catalog.csv"]
-    assert all(each in said for each in [*listed, "\n  pytest==", "cell 3: FileError"])
-    assert "jane" not in str(list((tmp_path / "a-binder").rglob("*")))
-    assert "pytest==" in (tmp_path / "a-binder/binder/requirements.txt").read_text()
+    assert re.search("PATHFINDER_CATALOG.*cell 1: SettingsError", capsys.readouterr().out, re.S)
 
 
 def test_with_data_bundles_the_authors_replies_to_the_cleaned_code(tmp_path, monkeypatch, capsys):
@@ -194,8 +206,7 @@ def test_with_data_bundles_the_authors_replies_to_the_cleaned_code(tmp_path, mon
     with serving(coursescope_app()) as origin, pf.snapshot(tmp_path / "data.json"):
         recorded = pf.CourseScope(origin).catalog(["CODE 30", "MOLE 2A"])
     monkeypatch.setenv("PATHFINDER_COURSESCOPE_URL", origin)  # which is now off
-    made = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
-    nbformat.write(made, path := tmp_path / "a.ipynb")
+    path = passed(written(tmp_path, source), monkeypatch)
     main(["share", str(path), "--with-data", "--out", str(folder := tmp_path / "out")])
     assert "courses/CODE30" in capsys.readouterr().out
     assert "MOLE2A" not in (folder / "data.json").read_text("utf-8")
@@ -211,7 +222,7 @@ def test_a_public_turn_is_recorded_as_public_beside_a_personal_one(demo):
     log = engine_of(consultation).log
     records = [output_record(workbench_metadata(log, turns)) for turns in ([1], [2], None)]
     assert ["personal" in each.holds for each in records] == [True, False, True]
-    assert records[1].beside == {"personal"} and "code30" in records[1].names
+    assert "code30" in records[1].names
 
 
 def test_the_first_releases_workbench_counts_as_personal(tmp_path):
@@ -219,9 +230,7 @@ def test_the_first_releases_workbench_counts_as_personal(tmp_path):
     html = {"text/html": '<p class="pf-title"><strong>Got a C- in MOLE 2A</strong></p>'}
     cell.outputs = [nbformat.v4.new_output("display_data", html)]
     nbformat.write(nbformat.v4.new_notebook(cells=[cell]), path := tmp_path / "a.ipynb")
-    assert "MOLE" not in str(
-        safe_copy(path, personal_surface(), Omissions(tmp_path, 0, 0)).notebook
-    )
+    assert "MOLE" not in str(copy_of(path).notebook)
 
 
 @pytest.mark.parametrize("part", range(2))
@@ -230,8 +239,9 @@ def test_no_marker_reaches_a_shared_folder_and_its_notebook_runs(part, tmp_path)
     assert (faults, counts["markers_held"] > 0) == ([], True)
 
 
-def test_the_first_version_of_output_metadata_is_understood(tmp_path):
-    sample = Path(__file__).with_name("output-metadata-version-1.ipynb")
-    shared = str(safe_copy(sample, personal_surface(), Omissions(tmp_path, 0, 0)).notebook)
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_version_of_output_metadata_is_understood(version):
+    sample = Path(__file__).with_name(f"output-metadata-version-{version}.ipynb")
+    shared = str(copy_of(sample).notebook)
     assert "D+" in sample.read_text() and "D+" not in shared
     assert "Differential Calculus" in shared

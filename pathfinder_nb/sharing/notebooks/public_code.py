@@ -69,13 +69,12 @@ def fed_variables(statements: Collection[Statement]) -> set[str]:
 
 
 def is_public_name(name: str, names: Names, more: Collection[str] = ()) -> bool:
-    """Of a variable or a file, where a surname could be a student's. `more` are further words."""
+    """Of a variable or a file. `more` are further words."""
     return name in OF_A_STUDENT | listed("words") or all(
         re.fullmatch(r"[a-z]|\d{1,3}[a-z]?", part)
         or not listed("words").isdisjoint([part, part.removesuffix("s")])
         or part in more
-        or is_public(part)
-        or names.has_subject(part)
+        or is_public(part, names)
         for part in map(str.lower, _PARTS.findall(name))
     )
 
