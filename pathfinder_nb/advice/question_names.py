@@ -16,7 +16,7 @@ from ..core.errors import NotFoundError
 from ..core.loop import together
 from ..core.names import name_key, slips_between
 from ..evidence.lookups import Sources, lookup_tools
-from .offers import Offer, Stretch, offers_in, titled_part
+from .offers import Offer, Stretch, offers_in, tells_of_someone, titled_part
 from .public_text import is_public
 from .question_words import (
     SENTENCE_ENDS,
@@ -270,8 +270,7 @@ async def _offered(
 
 def _teaches(name: Stretch, sentence: list[Word], instructors: list[str]) -> bool:
     """A student may share an instructor's surname, so the sentence must tell of nobody else."""
-    others = (word for word in sentence if word not in name)
-    if any(w.meaning in ("my", "DONE") or (w.is_latin and not examples().has(w)) for w in others):
+    if any(map(tells_of_someone, sentence)):
         return False
     typed = _letters(" ".join(word.text for word in name))
     return not _every_form(tuple(instructors)).isdisjoint([typed, typed.removesuffix("s")])

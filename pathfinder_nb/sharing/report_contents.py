@@ -381,7 +381,9 @@ class Builder:
         sections = {name: self._entries(name) for name in SECTIONS}
         pictures = {each.section: self._picture(each) for each in self._items("visuals")}
         sources = list(filter(None, map(self._source, state.evidence.values())))
-        said = (text for turn in turns.values() for text in (*turn.caveats, *turn.notices))
+        shown = (turn for number, turn in turns.items() if self._shows_question(number))
+        doubts = (each for each in self._items("doubts") if self._shows_question(each.turn))
+        said = [text for turn in shown for text in (*turn.caveats, *turn.notices)]
         return Report(
             language=self.language,
             is_demo=state.campus == "demo",
@@ -390,13 +392,17 @@ class Builder:
             stale=state.board.stale,
             pictures={name: picture for name, picture in pictures.items() if picture},
             sources=sources,
-            caveats=_public([*said, *(t for each in self._items("doubts") for t in _texts(each))]),
+            caveats=_public([*said, *(text for each in doubts for text in _texts(each))]),
             citable=State(
                 turns=(Turn("", self.language),),
                 evidence={each.id: _bare(state.evidence[each.id], each.title) for each in sources},
                 withdrawn=state.withdrawn,
             ),
         )
+
+    def _shows_question(self, number: int) -> bool:
+        """If not, even the public rows and caveats of its answer would tell what it was about."""
+        return self._choices.allows(self._found.questions.get(number, NOTHING), number)
 
     def _items(self, section: str) -> list[Any]:
         """Of the board. An earlier student's are no part of the present one's report."""
@@ -420,10 +426,11 @@ class Builder:
         replies = [scrubbed(each) for each in replies if admit(PERSONAL, number, _REPLY, each)]
         facts = self._facts(turn.facts) if is_shown else []
         if not admit(self._found.prose(number), number, _ANSWER, turn.text):
-            answer = Passage(_ONLY_FACTS.say(self.language) if is_shown else "")
-            return Exchange(
-                question, replies, answer, facts, _public([*turn.caveats, *turn.notices]), ""
-            )
+            if not is_shown:
+                return Exchange(question, replies, Passage(""), [], [], "")
+            caveats = _public([*turn.caveats, *turn.notices])
+            answer = Passage(_ONLY_FACTS.say(self.language))
+            return Exchange(question, replies, answer, facts, caveats, "")
         notices = [*turn.notices, str(turn.clarification or "")]
         if turn.is_outdated:
             notices.append(_OUTDATED.say(self.language))
@@ -451,17 +458,15 @@ class Builder:
         entries, is_short = [], False
         stand_ins: dict[str, None] = {}
         for item in self._items(section):
-            texts, asked = _texts(item), self._found.questions.get(item.turn, NOTHING)
-            is_shown = self._choices.admit(
-                self._found.item(item), item.turn, _ITEM, " ".join(texts)
-            )
-            # Which public rows a personal question drew on would tell what it was about.
-            has_facts = is_shown or self._choices.allows(asked, item.turn)
-            facts = self._facts(item.facts) if isinstance(item, Conclusion) and has_facts else []
+            texts, holds = _texts(item), self._found.item(item)
+            is_shown = self._choices.admit(holds, item.turn, _ITEM, " ".join(texts))
+            is_short |= not is_shown
+            if not (is_shown or self._shows_question(item.turn)):
+                continue
+            facts = self._facts(item.facts) if isinstance(item, Conclusion) else []
             if is_shown:
                 entries.append(self._entry(item, facts))
                 continue
-            is_short = True
             for fact in facts:
                 stand_ins[f"{fact.text} [{fact.citation}]"] = None
             if isinstance(item, Doubt) and isinstance(item.claim, Public):

@@ -32,6 +32,7 @@ def test_a_pasted_record_is_corrected_used_in_a_plan_and_left_out_of_a_report(la
 
     export = view.locator(".pf-export")
     export.get_by_text("Save a report").click()
+    export.get_by_text("This will be left out").click()
     expect(export.locator(".pf-scroll")).to_contain_text("mumps")
     lab.screenshot("export", view)
     assert serious_findings(lab.page) == []
@@ -47,5 +48,24 @@ def test_a_pasted_record_is_corrected_used_in_a_plan_and_left_out_of_a_report(la
     expect(export.locator(".pf-scroll")).not_to_contain_text("mumps")
     assert "mumps" in report("put-back.md")
     export.get_by_label("For this student").check()
-    expect(export).to_contain_text("Nothing will be left out")
+    expect(export.locator("li")).to_contain_text(["e1: Your courses"])  # it was replaced
     assert "mumps" in report("student.md")
+
+
+def test_a_name_is_sent_on_a_click_and_the_next_student_starts_afresh(lab):
+    lab.run(DEMO, "%pathfinder record MOLE 2A D+", "%pathfinder workbench")
+    view = lab.output(2).locator(".pf-workbench")
+    box = view.get_by_label("Ask about a course")
+    box.fill("How hard is it with Brandvold?")
+    box.press("Enter")
+    expect(view).to_contain_text("Look up Brandvold as a professor?")
+    view.get_by_role("button", name="Yes, look it up").click()
+    expect(view).to_contain_text("no course, professor or major called")
+
+    view.get_by_role("button", name="Next student", exact=True).click()
+    expect(view.get_by_text("Earlier questions, set aside: 1")).to_be_visible()
+    expect(view.get_by_text("Brandvold").locator("visible=true")).to_have_count(0)
+    view.get_by_text("My courses").click()
+    expect(view.locator(".pf-record").get_by_role("textbox")).to_have_value("")
+    lab.screenshot("next-student", view)
+    assert serious_findings(lab.page) == []

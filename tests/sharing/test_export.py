@@ -8,6 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import pathfinder_nb as pf
+from tests.sharing.markers import everything_in
 from tests.support.campuses import caveats_allowed
 from tests.support.scripted_model import ScriptedModel, call, finish
 
@@ -52,7 +53,6 @@ def test_private_matter_is_left_out_unless_asked_for(private, tmp_path, suffix):
     assert [each for each in (*PERSONAL, *POSTS, KEY) if each in text] == []
     assert omissions.forum and omissions.personal and omissions.secrets
     assert "4 units" in text and "/topic/9899999/1" in text and "Rate My Professors" in text
-    assert "Not recognised" in repr(omissions)
     private.export(path, keep_forum=True, keep_personal=True)
     assert all(each in text_of(path) for each in ("depression", "B+", *POSTS))
     assert KEY not in text_of(path)
@@ -63,7 +63,7 @@ def test_a_report_stands_alone_and_every_citation_leads_to_a_row(private, tmp_pa
         private.export(path := tmp_path / "report.html", keep_personal=keep_personal)
         html = path.read_text("utf-8")
         targets = set(re.findall('href="#([^"]+)"', html))
-        assert "e2.1" in targets and targets <= set(re.findall(' id="([^"]+)"', html))
+        assert targets and targets <= set(re.findall(' id="([^"]+)"', html))
     assert '<a class="pf-figure" href="#e2.1">4</a>' in html
     assert '<a class="pf-unverified" href="#e2.1">9</a>' in html
     assert 'src="data:image/svg+xml' in html and "Apache License" in html
@@ -138,6 +138,54 @@ def test_a_model_is_public_until_it_has_seen_something_personal(demo, tmp_path):
     consultation.export(path := tmp_path / "a.md")
     found = [each in text_of(path) for each in ("Early words", "CODE 30 easy", "Later words", "D+")]
     assert found == [True, True, False, False]
+
+
+def published(consultation, folder, **choices):
+    """All three formats, without spaces."""
+    for suffix in ("html", "md", "xlsx"):
+        consultation.export(folder / f"a.{suffix}", **choices)
+    texts = (everything_in(path.read_bytes()) for path in folder.glob("a.*"))
+    return "".join(texts).replace(" ", "")
+
+
+FAILED = "I failed CALC 10B twice, can I take CALC 10C?"
+
+
+def test_what_a_personal_question_looked_up_goes_with_it(demo, tmp_path):
+    consultation = pf.Consultation(coursescope=demo)
+    consultation.ask("Is CODE 30 hard?")
+    consultation.ask(FAILED)
+    consultation.ask("Is it hard?")
+    text = published(consultation, tmp_path)
+    assert "CODE30" in text and not re.search("CALC0?10[BC]|SeriesandVectors", text)
+    assert "## Question 2 (left out)\n\n## Is it" in text_of(tmp_path / "a.md")
+    assert "CALC10C" in published(consultation, tmp_path, put_back=2)
+
+
+def test_a_table_stays_if_a_public_question_asked_for_it_too(demo, tmp_path):
+    consultation = pf.Consultation(coursescope=demo)
+    consultation.ask("I have lupus. How many units is CALC 10C?")
+    turn = consultation.ask("How many units is CALC 10C?")
+    text = published(consultation, tmp_path)
+    assert turn.answer.replace(" ", "") in text and "SeriesandVectors" in text
+    assert "lupus" not in text
+
+
+def test_a_public_question_keeps_its_answer_beside_a_record(demo, tmp_path):
+    consultation = pf.Consultation(coursescope=demo, record={"MOLE 2A": "F"})
+    turn = consultation.ask("Who is the best professor for CODE 30?")
+    consultation.export(path := tmp_path / "a.md")
+    assert turn.answer.partition("\n")[0] in text_of(path) and "MOLE" not in text_of(path)
+
+
+def test_a_public_table_that_was_filtered_by_a_record_is_personal(demo, tmp_path):
+    entries = pf.Catalog(demo=True).search()
+    consultation = pf.Consultation(coursescope=demo)
+    consultation.attach(entries[entries["course"].isin(["MOLE2A", "WORD104"])], "courses")
+    consultation.ask("Is CODE 30 hard?")
+    assert not re.search("MOLE2A|WORD104", published(consultation, tmp_path))
+    consultation.attach(entries, "courses")
+    assert "WORD104" in published(consultation, tmp_path)
 
 
 def test_a_search_word_does_not_set_the_language(private, tmp_path):

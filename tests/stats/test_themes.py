@@ -42,6 +42,23 @@ def test_names_are_no_themes():
     assert phrases(frame, "A") == ["labs"]
 
 
+@pytest.mark.parametrize(
+    "naming",
+    [
+        "Marrow gives long labs.",
+        "The labs of marrow's are long.",
+        "Unlike Quillon, long labs.",
+        "Dr. young sets long labs.",
+        "tarn had long labs too.",
+    ],
+)
+def test_a_quotation_names_nobody(naming):
+    frame = reviews_of(A=[naming] * 2 + ["So many long labs."] * 18, B=["so many fine"] * 20)
+    frame["professor"] = np.where(frame.course == "A", "Ida Marrow", "Bo Tarn")
+    found = pf.stats.themes(frame).query("course == 'A'")
+    assert set(found.quotation) == {"So many long labs."}
+
+
 def test_chinese():
     frame = reviews_of(A=["王小明老师不点名，作业很多"] * 15, B=["经常点名，作业很多"] * 15)
     assert phrases(frame, "A") == ["不点名"]
@@ -56,11 +73,8 @@ def test_no_comments_give_no_themes_and_one_group_is_refused():
 @given(st.lists(st.lists(st.sampled_from(["lab", "quiz", "hard", ","]), max_size=8), min_size=1))
 def test_phrases_are_counted_as_a_plain_loop_counts_them(comments):
     texts = as_text(pd.Series([" ".join(words) for words in comments]))
-    corpus, found, expected = (
-        Corpus(texts, texts.str[:0], np.zeros(len(texts), int)),
-        Counter(),
-        Counter(),
-    )
+    corpus = Corpus(texts, texts.str[:0], np.zeros(len(texts), int))
+    found, expected = Counter(), Counter()
     for level in corpus.phrases(1):
         found.update(corpus.words_at(level.start[each], level.length) for each in level.phrase)
     for words in comments:

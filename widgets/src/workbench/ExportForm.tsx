@@ -61,11 +61,15 @@ export function ExportForm({ latest }: { latest: Turn }) {
           </label>
         ))}
       </fieldset>
-      {leftOut && <p class="pf-heading">{say(leftOut.length ? "will_be_left_out" : "nothing_left_out")}</p>}
+      {leftOut?.length === 0 && <p class="pf-heading">{say("nothing_left_out")}</p>}
       {leftOut && leftOut.length > 0 && (
-        <div class="pf-scroll" tabIndex={0}>
-          {leftOut.map((each) => <TurnLeftOut key={each.turn} leftOut={each} isPutBack={putBack.includes(each.turn)} toggle={() => toggle(each.turn)} />)}
-        </div>
+        // It starts closed where it quotes an earlier student, as the present one may be looking.
+        <details open={!evidence.some((each) => each.is_former)}>
+          <summary class="pf-heading">{say("will_be_left_out")}</summary>
+          <div class="pf-scroll" tabIndex={0}>
+            {leftOut.map((each) => <TurnLeftOut key={each.turn} leftOut={each} isPutBack={putBack.includes(each.turn)} toggle={() => toggle(each.turn)} />)}
+          </div>
+        </details>
       )}
       <div class="pf-row">
         <label class="pf-muted">

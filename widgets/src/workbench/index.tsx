@@ -60,7 +60,7 @@ function NextStudent() {
   const { act, error } = useAction();
   return (
     <>
-      <button class="pf-quiet" title={say("next_student_hint")} onClick={() => act("next_student", {})}>{say("next_student")}</button>
+      <button title={say("next_student_hint")} onClick={() => act("next_student", {})}>{say("next_student")}</button>
       <Alert text={error} />
     </>
   );
