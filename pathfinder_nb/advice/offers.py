@@ -136,9 +136,12 @@ def _is_unknown(word: Word) -> bool:
 
 
 def is_all_that_is_said(topic: Sequence[Word], message: Sequence[Word], text: str) -> bool:
-    """Whether the message would be public without the topic."""
+    """Whether the message would be public without the topic, which tells of nobody."""
     for word in reversed(message):
-        if word.meaning in _RESOLVED or any(w.start <= word.start < w.end for w in topic):
+        is_in_topic = any(each.start <= word.start < each.end for each in topic)
+        if is_in_topic and not listed("people", "someone").isdisjoint(word.text.split()):
+            return False
+        if is_in_topic or word.meaning in _RESOLVED:
             text = f"{text[: word.start]} course {text[word.end :]}"
     return is_public(text)
 

@@ -52,8 +52,9 @@ def test_two_records_make_the_same_requests(work):
 
 def asked(*questions, model=None, **sources):
     """The consultation, and all that it has sent."""
-    consultation = pf.Consultation(model, watched(), **sources)
+    forum = pf.CC98(demo=True) if "forum" in questions[0] else None
     with all_requests() as requests, caveats_allowed():
+        consultation = pf.Consultation(model, watched(), forum, **sources)
         for question in questions:
             consultation.ask(question)
     return consultation, " ".join(requests).lower()
@@ -97,6 +98,11 @@ def test_a_professor_who_is_offered_or_already_known_needs_no_click(question):
     consultation, requests = asked(question)
     assert consultation.turns[0].reading.professors == ("Mira Quillfeather",)
     assert "lupus" not in requests
+
+
+def test_a_search_that_is_plainly_asked_for_is_sent():
+    assert "keyword=visas" in asked("what does the forum say about visas")[1]
+    assert "q=probability" in asked("any classes about probability?")[1]
 
 
 def test_an_instructor_of_the_grade_files_needs_no_other_sign():
