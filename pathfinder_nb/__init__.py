@@ -24,6 +24,7 @@ from .core.errors import (
     ServiceError,
     SettingsError,
 )
+from .core.shell import running_shell as _running_shell
 
 if _TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
@@ -112,3 +113,9 @@ def load_ipython_extension(shell: "InteractiveShell") -> None:
     from .magics.extension import register
 
     register(shell)
+
+
+if _shell := _running_shell():  # a notebook that uses no magic can be shared too
+    from .magics.extension import stamp_frames as _stamp_frames
+
+    _stamp_frames(_shell)

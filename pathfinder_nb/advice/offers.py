@@ -21,6 +21,7 @@ from .question_words import (
     says_something,
     sentences_of,
     vocabulary,
+    words_in,
 )
 
 AS_A_PROFESSOR = Phrase("Look up {words} as a professor?", "要把 {words} 当作教授来查询吗？")
@@ -100,6 +101,15 @@ def tells_of_someone(word: Word) -> bool:
     return is_a_number or word.meaning == "DONE" or _is_in(listed("offers", "telling"), word)
 
 
+def speaks_of_someone(text: str) -> bool:
+    words = vocabulary().understood(words_in(text))
+    return any(tells_of_someone(word) or _is_someone(word) for word in words)
+
+
+def _is_someone(word: Word) -> bool:
+    return not listed("people", "someone").isdisjoint(word.text.split())
+
+
 def _is_repeated(stretch: Stretch, message: Sequence[Word]) -> bool:
     """As in "I have lupus. Any lupus reviews?"."""
     typed = {word.text for word in stretch}
@@ -139,7 +149,7 @@ def is_all_that_is_said(topic: Sequence[Word], message: Sequence[Word], text: st
     """Whether the message would be public without the topic, which tells of nobody."""
     for word in reversed(message):
         is_in_topic = any(each.start <= word.start < each.end for each in topic)
-        if is_in_topic and not listed("people", "someone").isdisjoint(word.text.split()):
+        if is_in_topic and _is_someone(word):
             return False
         if is_in_topic or word.meaning in _RESOLVED:
             text = f"{text[: word.start]} course {text[word.end :]}"

@@ -84,7 +84,7 @@ class Names:
 
 def is_public(text: str, names: Names | None = None) -> bool:
     words = words_of(text)
-    return len(words) in _public_runs(words, names or Names())
+    return len(words) in _public_runs(words, names or Names()) and not _as_a_name().search(text)
 
 
 def names_used(text: str, names: Names) -> list[str]:
@@ -139,6 +139,13 @@ def _vocabulary() -> frozenset[Words]:
     entries = [*describing, *asking, *(f"a {each}" for each in [*describing, *units])]
     known = frozenset(map(words_of, [*entries, *readers, *units, *spelled]))
     return known - set(map(words_of, lists["telling"].split(",")))
+
+
+@functools.cache
+def _as_a_name() -> re.Pattern[str]:
+    """Not in a heading, where the next word has a capital too."""
+    name = read_data("public_words")["also_names"].replace(", ", "|")
+    return re.compile(rf"(?<=[a-z] )({name})\b(?! [A-Z][a-z])|^\W*({name})\W*$")
 
 
 def learn_names(frame: pd.DataFrame, names: Names) -> None:

@@ -49,12 +49,23 @@ class Finder:
     Args:
         frames: The evidence so far, whose professors need no search.
         may_send: Words that the person has agreed to have looked up.
+        told: What they have said of someone in earlier messages.
     """
 
     def __init__(
-        self, sources: Sources, frames: Iterable[pd.DataFrame] = (), may_send: Collection[str] = ()
+        self,
+        sources: Sources,
+        frames: Iterable[pd.DataFrame] = (),
+        may_send: Collection[str] = (),
+        told: str = "",
     ) -> None:
         self._sources, self._frames, self.may_send = sources, frames, may_send
+        self._told = name_key(told)
+
+    def was_told(self, typed: str) -> bool:
+        """After "My advisee Jo has lupus", neither word is offered by asking about it."""
+        unknown = (each for each in name_key(typed).split() if not is_public(each))
+        return any(w in (self._told.split() if w.isascii() else self._told) for w in unknown)
 
     async def course(self, keys: tuple[str, ...], *, even_if_only_reviewed: bool) -> str | None:
         """The first of the keys that a catalog has or, failing that, that has reviews."""
@@ -233,12 +244,12 @@ async def _put_people_and_titles(
     staff = [row for rows in await together(map(finder.professors_of, meant)) for row in rows]
     titles = await together(map(finder.titled, _queries(possible, names.words, text)))
     held = [*finder.professors_met(), *staff, *itertools.chain(*titles)]
-    _put_hits(names, text, possible, _distinct(held), staff)
+    _put_hits(names, text, possible, _distinct(held), staff, by_first_name=False)
 
     possible = _needed(names.words, [w for w in possible if w in names.words], "professor")
     offered = await _offered(names.words, possible, text, finder, is_a_name=is_a_name)
     hits = await _search(finder, _queries(offered, names.words, text))
-    _put_hits(names, text, offered, hits, staff)
+    _put_hits(names, text, offered, hits, staff, by_first_name=True)
     for stretch in _stretches(names.words, offered):
         is_titled = titled_part(stretch, names.words, text) and text[stretch[0].start].isupper()
         if is_titled or _typed(stretch, text) in finder.may_send:
@@ -259,9 +270,13 @@ async def _offered(
     for sentence in sentences_of(words):
         for stretch, offer in offers_in(_stretches(sentence, possible), sentence, words, text):
             name = _like_a_name(stretch, text)
-            if offer >= enough or (is_a_name and stretch == list(filter(says_something, words))):
+            is_new = not finder.was_told(_typed(stretch, text))
+            is_the_reply = is_a_name and stretch == list(filter(says_something, words))
+            if is_the_reply or (is_new and offer >= enough):
                 offered += stretch
-            elif _typed(name, text) in finder.may_send or _teaches(name, sentence, instructors):
+            elif _typed(name, text) in finder.may_send or (
+                is_new and _teaches(name, sentence, instructors)
+            ):
                 offered += name
             else:
                 offered += titled_part(stretch, sentence, text)
@@ -282,15 +297,22 @@ def _every_form(instructors: tuple[str, ...]) -> frozenset[str]:
 
 
 def _put_hits(
-    names: Names, text: str, possible: list[Word], hits: list[Row], staff: list[Row]
+    names: Names,
+    text: str,
+    possible: list[Word],
+    hits: list[Row],
+    staff: list[Row],
+    *,
+    by_first_name: bool,
 ) -> None:
+    """A first name that was not offered as a professor's is more likely a student's."""
     subjects = {
         code.subject for row in hits if row["in_catalog"] and (code := parse_code(row["course"]))
     }
     for run in _runs(names.words) if hits else ():
         is_open = any(word in possible for word in run) and all(w in names.words for w in run)
         if is_open and not _is_part_of_a_name(run, names.words, possible, text):
-            _put_one(names, run, _fitting(run, hits), staff)
+            _put_one(names, run, _fitting(run, hits, by_first_name=by_first_name), staff)
     for word in possible:
         if word in names.words and word.text.upper() in subjects:
             names.put(joined([word], "FIELD", word.text.upper()))
@@ -408,7 +430,7 @@ def _distinct(hits: Iterable[Row]) -> list[Row]:
     return list({(row["course"], row["professor_id"]): row for row in hits}.values())
 
 
-def _fitting(run: Sequence[Word], hits: list[Row]) -> list[Row]:
+def _fitting(run: Sequence[Word], hits: list[Row], *, by_first_name: bool) -> list[Row]:
     """Whole names come before surnames, and those before slips, first names and titles."""
     typed = _letters(" ".join(word.text for word in run))
     people = [(row, _forms_of(row["professor"])) for row in hits if row["kind"] == "professor"]
@@ -417,7 +439,11 @@ def _fitting(run: Sequence[Word], hits: list[Row]) -> list[Row]:
         [row for row, forms in people if typed in forms],
         [row for row, title in courses if title == typed],
         [row for row, forms in people if any(_is_slip(typed, form) for form in forms)],
-        [row for row, _ in people if typed == _letters(row["professor"].split()[0])],
+        [
+            row
+            for row, _ in people
+            if by_first_name and typed == _letters(row["professor"].split()[0])
+        ],
     ]
     return next(filter(None, tiers), [])
 

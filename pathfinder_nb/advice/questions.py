@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -454,17 +453,24 @@ async def read(
     language: Language,
     *,
     is_reply: bool = False,
+    may_ask: bool = True,
 ) -> Decision:
-    """`last` is the reading of the question before, which a follow-up leans on."""
+    """`last` is the reading of the question before, which a follow-up leans on.
+
+    Without `may_ask`, a name that was not offered is passed over.
+    """
     last = last or Reading(kind="unclear")
     text = question[:LONGEST_READ]
     wants_a_name = is_reply and last.topic in TOPICS and TOPICS[last.topic].needs == _OF_A_PROFESSOR
     names = await names_in(text, finder, next(reversed(last.courses), None), is_a_name=wants_a_name)
+    if not may_ask:
+        names.put(*(replace(word, meaning=FILLER) for word in names.unsent))
+        names.unsent = []
     reader = _Reader(text, names, last, language, finder, is_reply=is_reply)
     return reader.decide(is_cut=len(question) > LONGEST_READ)
 
 
-def read_for_the_forum(question: str, may_send: Collection[str], language: Language) -> Decision:
+def read_for_the_forum(question: str, finder: Finder, language: Language) -> Decision:
     """Where the forum is the only source, every question is a search of it."""
     searched = question.strip("?？。 ")[:LONGEST_SEARCH] or question[:LONGEST_SEARCH]
     words = vocabulary().understood(words_in(searched))
@@ -472,7 +478,7 @@ def read_for_the_forum(question: str, may_send: Collection[str], language: Langu
     rest = (
         searched.replace(topics[0], " ") if topics and len(sentences_of(words)) == 1 else searched
     )
-    if searched not in may_send and not is_public(rest):
+    if searched not in finder.may_send and (finder.was_told(searched) or not is_public(rest)):
         return Decision(Reading(kind="unclear"), obstacle="unsent forum search", words=(searched,))
     summary = summary_of(BriefRequest.of(forum=searched), language)
     return Decision(Reading(kind="forum", topic="forum", summary=summary), {"forum": searched})
@@ -534,7 +540,8 @@ class _Reader:
             return decision
         reading = self._reading("unclear", sentences[0], sentences).model_copy(update={"topic": ""})
         typed = tuple(typed_name(word, self._text) for word in words)
-        return Decision(reading, obstacle=obstacle, words=typed)
+        is_a_code = all(map(str.isupper, typed))  # CHE or ADHD, which is no surname
+        return Decision(reading, obstacle="unsent search" if is_a_code else obstacle, words=typed)
 
     def _decided(self, sentences: list[Sentence], *, is_cut: bool) -> Decision:
         limits = [each for each in sentences if each.meets_a_limit]
@@ -615,7 +622,7 @@ class _Reader:
         is_someones = "'" in typed or "’" in typed or bool(before and before[-1].text == "for")
         is_forum = any(word.meaning == "forum" for word in words)
         stands_alone = is_all_that_is_said([topic], self._names.words, self._text)
-        return (stands_alone and (is_forum or not is_someones)) or typed in self._finder.may_send
+        return stands_alone and (is_forum or not is_someones) and not self._finder.was_told(typed)
 
     def _answer(self, best: Sentence, sentences: list[Sentence]) -> Decision:
         brief = self._brief(best.topic, best)
@@ -625,13 +632,21 @@ class _Reader:
         is_sent = best.topic == "forum" or (
             best.topic == "search" and not self._finder.has_a_catalog
         )
-        if topic and is_sent and not self._is_offered(topic, best):
+        is_offered = topic is not None and self._is_offered(topic, best)
+        if (
+            topic
+            and is_sent
+            and not (is_offered or topic.value[:LONGEST_SEARCH] in self._finder.may_send)
+        ):
             obstacle: Obstacle = "unsent forum search" if best.topic == "forum" else "unsent search"
             unclear = self._reading("unclear", best, sentences)
             return Decision(unclear, obstacle=obstacle, words=(topic.value[:LONGEST_SEARCH],))
         reading = self._reading(TOPICS[best.topic].kind, best, sentences, besides=brief)
         summary = summary_of(BriefRequest.of(**brief), self._language)
-        reading = reading.model_copy(update={"summary": summary})
+        spans = reading.spans
+        if topic and is_offered and best.topic == "search":
+            spans += (Span(start=topic.start, end=topic.end, kind="topic", name=topic.value),)
+        reading = reading.model_copy(update={"summary": summary, "spans": spans})
         passed_over = self._typed([word for word in best.unknown_words if word.is_latin])
         others = [each.words for each in sentences if each is not best and each.topic != "hello"]
         passed_over += tuple(self._text[each[0].start : each[-1].end] for each in others)

@@ -260,7 +260,8 @@ class Span(Frozen):
 
     start: int
     end: int
-    kind: Literal["course", "professor", "major", "subject"]
+    kind: Literal["course", "professor", "major", "subject", "topic"]
+    """A `topic` was offered for a search of the catalog, which may or may not know it."""
     name: str
 
 

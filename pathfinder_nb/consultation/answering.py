@@ -39,7 +39,7 @@ from .events import (
     Visual,
 )
 from .log import Log, stopped
-from .sending import asking_to_send
+from .sending import asking_to_send, finder_for
 
 _CAN_SHOW = Phrase("We can show instead: {things}.", "我们可以提供的有：{things}。")
 _CAN_ANSWER = Phrase(
@@ -183,12 +183,14 @@ async def _ending(log: Log, sources: Sources, *, is_demo: bool) -> Ended:
     replies = [each for each in state.answers.values() if each.turn == state.turn]
     # A yes lets the words go, and what was asked is read again with them.
     reply = next((each.text for each in reversed(replies) if not each.may_send), None)
-    if replies and says_no(replies[-1].text):
-        return Ended(status="cancelled", notices=(_NOT_LOOKED_UP.say(language),))
-    finder = Finder(sources, log.own_lookups(), state.may_send)
+    is_refused = bool(replies) and says_no(replies[-1].text)
+    finder = finder_for(log, sources)
     try:
         if not sources.offers("cs"):
-            decision = read_for_the_forum(reply or turn.question, state.may_send, language)
+            asked = turn.question if is_refused else reply or turn.question
+            decision = read_for_the_forum(asked, finder, language)
+        elif is_refused:
+            decision = await read(turn.question, finder, last, language, may_ask=False)
         elif turn.reading and reply:
             decision = await _read_reply(reply, turn.reading, finder, language)
         else:
@@ -198,6 +200,8 @@ async def _ending(log: Log, sources: Sources, *, is_demo: bool) -> Ended:
         why = _NAMES_FAILED.say(language, why=error)
         return Ended(status="failed", notices=(NO_ANSWER.say(language), why))
     log.add(Understood(reading=decision.reading))
+    if is_refused and not (decision.brief and decision.reading.spans):  # nothing else was asked
+        return Ended(status="cancelled", notices=(_NOT_LOOKED_UP.say(language),))
     if decision.brief is None:
         return _without_a_brief(decision, language, is_demo=is_demo)
     request = BriefRequest.of(**decision.brief)

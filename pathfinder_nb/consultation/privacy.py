@@ -13,9 +13,9 @@ from typing import Any, Literal
 import pandas as pd
 from pydantic import BaseModel
 
-from ..advice.public_text import Names, courses_in, is_public, learn_names, names_used
+from ..advice.public_text import Names, courses_in, is_public, learn_names, names_used, words_of
 from ..advice.question_words import courses_told
-from ..advice.request import Reading
+from ..advice.request import Reading, Span
 from ..core.privacy import Privacy, output_metadata
 from ..evidence.lookups import tool_of
 from ..evidence.meanings import origins_of, private_columns
@@ -298,8 +298,17 @@ class Assessment:
         turn = self.state.turns[number - 1]
         text = turn.question
         for span in sorted(turn.reading.spans if turn.reading else (), key=lambda s: -s.start):
-            text = f"{text[: span.start]} {span.name} {text[span.end :]}"
+            text = f"{text[: span.start]} {self._resolved(span, number)} {text[span.end :]}"
         return text
+
+    def _resolved(self, span: Span, number: int) -> str:
+        """What the words stand for, where that is public."""
+        typed = self.state.turns[number - 1].question[span.start : span.end]
+        if span.kind == "topic":  # public if the catalog itself has the words
+            searches = (e for e in self.state.evidence.values() if e.turn == number and e.lookup)
+            return "topics" if getattr(next(searches, None), "rows", 0) else typed
+        is_a_first_name = span.kind == "professor" and words_of(typed) == words_of(span.name)[:1]
+        return typed if is_a_first_name else span.name
 
     def _of_question(self, number: int) -> Holds:
         spellings = (self.state.turns[number - 1].question, self._question(number))
@@ -325,7 +334,8 @@ def _with_spans(known: Names, turns: Iterable[Turn]) -> Names:
     names = known.copy()
     add = {"course": names.add_course, "professor": names.add_person}
     for span in (span for turn in turns if turn.reading for span in turn.reading.spans):
-        add.get(span.kind, names.add)(span.name)
+        if span.kind != "topic":
+            add.get(span.kind, names.add)(span.name)
     return names
 
 

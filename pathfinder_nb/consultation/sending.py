@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Sequence
 
-from ..advice.offers import NO, WHY_ASKED, YES, topics_offered
+from ..advice.offers import NO, WHY_ASKED, YES, speaks_of_someone, topics_offered
 from ..advice.public_text import Names, courses_in, is_public
 from ..advice.question_names import Finder, names_in
 from ..advice.question_words import courses_told
@@ -19,6 +19,7 @@ from ..evidence.lookups import Sources
 from .events import Clarification
 from .log import Log
 from .privacy import Assessment
+from .state import Turn
 
 _MOST_OPTIONS = 6
 _MOST_SHOWN = 4
@@ -44,6 +45,23 @@ def asking_to_send(
     )
 
 
+def finder_for(log: Log, sources: Sources) -> Finder:
+    """For the latest question, with what the present student has said and agreed to before."""
+    state = log.state
+    *earlier, latest = state.own_turns
+    told = [_unresolved(turn) for turn in earlier if turn.question != latest.question]
+    told = list(filter(speaks_of_someone, told))
+    told += [each.text for each in state.own_answers.values() if each.turn < state.turn]
+    return Finder(sources, log.own_lookups(), state.may_send, " ".join(told))
+
+
+def _unresolved(turn: Turn) -> str:
+    text = turn.question[:LONGEST_READ]
+    for span in sorted(turn.reading.spans if turn.reading else (), key=lambda s: -s.start):
+        text = f"{text[: span.start]} {text[span.end :]}"
+    return text
+
+
 async def held_back(words: Sequence[str], log: Log, sources: Sources) -> list[str]:
     """A model may reword what it was told, so a word passes only if it is public or offered."""
     if not words:
@@ -54,7 +72,7 @@ async def held_back(words: Sequence[str], log: Log, sources: Sources) -> list[st
     if not (was_told or latest):
         return []
     question = state.turns[-1].question
-    finder = Finder(sources, log.own_lookups(), state.may_send)
+    finder = finder_for(log, sources)
     names, taken = _public_names(found.names, finder), _taken(found, question)
 
     def is_held(each: str) -> bool:
@@ -113,5 +131,5 @@ async def _add_what_was_offered(question: str, names: Names, finder: Finder) -> 
         names.add(str(id_))
         names.add_person(name or "")
     for topic in topics_offered(read.words, text, is_all_a_search=finder.has_only_the_forum):
-        for each in (topic, *topic.split()):
+        for each in () if finder.was_told(topic) else (topic, *topic.split()):
             names.add(each)

@@ -143,6 +143,10 @@ _IF_THE_SAME = Phrase(
     "To change a record and stay with the same student, use %pathfinder correct-record.",
     "如果只是修改同一位学生的记录，请用 %pathfinder correct-record。",
 )
+_IF_ANOTHER = Phrase(
+    "The questions so far count as this student's. If they were not, use %pathfinder next-student.",
+    "此前的问题会算作这位学生的。如果不是，请用 %pathfinder next-student。",
+)
 
 
 def _record(context: Context, text: str = "") -> Record | None:
@@ -157,6 +161,8 @@ def _record(context: Context, text: str = "") -> Record | None:
     if text.strip(_QUOTES):
         if engine.set_record(record := _read(text, context)):
             show_note(f"{_NEXT_STUDENT.say()} {_IF_THE_SAME.say()}", "public")
+        elif engine.log.state.own_turns:
+            show_note(_IF_ANOTHER.say(), "public")
         return record
     if engine.record is None:
         show_note(say("There is no record yet. " + _EXAMPLE, "还没有成绩记录。" + _EXAMPLE))

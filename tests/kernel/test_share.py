@@ -155,6 +155,13 @@ def test_the_demos_record_stands_in_for_a_real_one(tmp_path):
     assert "CODE10" in str(copy.cells[4]["outputs"]) and "A" in str(copy.cells[4]["outputs"])
 
 
+def test_a_notebook_with_no_magic_keeps_its_public_outputs(tmp_path):
+    source = "import pathfinder_nb as pf\npf.CourseScope(demo=True).catalog('CALC 10C')"
+    NotebookClient(made := nbformat.v4.new_notebook(cells=[cell_of(source)])).execute()
+    nbformat.write(made, path := tmp_path / "a.ipynb")
+    assert "Series and Vectors" in str(copy_of(path).cells)
+
+
 def test_a_cell_that_needs_a_held_one_is_shown_and_not_run(tmp_path):
     copy = copy_of(written(tmp_path, "names = ['Ilse']", "total = len(names)", "total"))
     assert [cell["cell_type"] for cell in copy.cells] == ["code", "raw", "raw"]

@@ -162,6 +162,21 @@ def test_what_a_personal_question_looked_up_goes_with_it(demo, tmp_path):
     assert "CALC10C" in published(consultation, tmp_path, put_back=2)
 
 
+@pytest.mark.parametrize(
+    ("question", "is_published"),
+    [
+        ("Any classes about probability?", True),
+        ("Any classes about lupus?", False),
+        ("Should Mira take CALC 10A?", False),
+        ("Is Mira good?", False),
+    ],
+)
+def test_a_topic_of_the_catalog_is_public_and_a_first_name_is_not(demo, question, is_published):
+    consultation = pf.Consultation(coursescope=demo)
+    consultation.ask(question)
+    assert consultation.preview_export().empty is is_published
+
+
 def test_a_table_stays_if_a_public_question_asked_for_it_too(demo, tmp_path):
     consultation = pf.Consultation(coursescope=demo)
     consultation.ask("I have lupus. How many units is CALC 10C?")

@@ -44,6 +44,8 @@ def test_names_and_words_of_asking_are_public(names, question):
         "Is MOLE 2A hard? 😭",
         "Is ZZZ 9 hard?",
         "Is Jane Doe good?",
+        "Is MOLE 2A hard for Will?",
+        "Should An take MOLE 2A?",
         "MOLE 2A 挂了怎么办",
         "MOLE 2A 没过，能选什么",
         "我的 MOLE 2A",

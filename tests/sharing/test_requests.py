@@ -52,7 +52,7 @@ def test_two_records_make_the_same_requests(work):
 
 def asked(*questions, model=None, **sources):
     """The consultation, and all that it has sent."""
-    forum = pf.CC98(demo=True) if "forum" in questions[0] else None
+    forum = pf.CC98(demo=True) if "forum" in questions[-1] else None
     with all_requests() as requests, caveats_allowed():
         consultation = pf.Consultation(model, watched(), forum, **sources)
         for question in questions:
@@ -98,6 +98,23 @@ def test_a_professor_who_is_offered_or_already_known_needs_no_click(question):
     consultation, requests = asked(question)
     assert consultation.turns[0].reading.professors == ("Mira Quillfeather",)
     assert "lupus" not in requests
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["Tell me about Ilse", "Is Brandvold good?", "Any classes about lupus?", "the forum on lupus"],
+)
+def test_what_was_told_of_a_student_is_not_offered_by_a_later_question(question):
+    _, requests = asked("My advisee Ilse Brandvold has lupus, is CODE 30 hard?", question)
+    assert not re.search("ilse|bran|lupus", requests)
+
+
+def test_after_a_no_the_rest_of_the_question_is_answered():
+    consultation, _ = asked("Is CODE 30 too hard for Ilse?")
+    with all_requests() as after:
+        turn = consultation.reply("no")
+    assert (turn.status, turn.reading.courses) == ("answered", ("CODE30",))
+    assert "ilse" not in str(after).lower()
 
 
 def test_a_search_that_is_plainly_asked_for_is_sent():

@@ -74,7 +74,7 @@ def is_public_name(name: str, names: Names, more: Collection[str] = ()) -> bool:
         re.fullmatch(r"[a-z]|\d{1,3}[a-z]?", part)
         or not listed("words").isdisjoint([part, part.removesuffix("s")])
         or part in more
-        or is_public(part, names)
+        or is_public(part.title(), names)
         for part in map(str.lower, _PARTS.findall(name))
     )
 
@@ -91,6 +91,10 @@ def _is_known(node: ast.AST, names: Names) -> bool:
             return value in (None, True, False, ...) or _is_public_value(str(value), names)
         case ast.Dict(keys=keys) if any(courses_in(ast.unparse(key)) for key in keys if key):
             return False  # a record, whatever its values are
+        case ast.List(elts=items) | ast.Tuple(elts=items) | ast.Dict(values=items) if (
+            _may_be_grade_points(items)
+        ):
+            return False
         case ast.Name(ctx=ast.Store()):
             return is_public_name(node.id, names)
     fields = (value if isinstance(value, list) else [value] for _, value in ast.iter_fields(node))
@@ -99,6 +103,12 @@ def _is_known(node: ast.AST, names: Names) -> bool:
         not READS_A_FILE.fullmatch(name) and (name in _api() or is_public_name(name, names))
         for name in (part.removesuffix("_") for each in dotted for part in each.split("."))
     )
+
+
+def _may_be_grade_points(items: list[ast.expr]) -> bool:
+    values = [each.value for each in items if isinstance(each, ast.Constant)]
+    is_beside_a_course = any(courses_in(each) for each in values if isinstance(each, str))
+    return any(type(each) is float or (type(each) is int and is_beside_a_course) for each in values)
 
 
 def _is_public_value(text: str, names: Names) -> bool:
