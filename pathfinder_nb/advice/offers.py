@@ -97,16 +97,17 @@ def _is_harmless(word: Word) -> bool:
 
 
 def tells_of_someone(word: Word) -> bool:
+    """As "my", "failed" and a number do. "I" alone does not: "should I take X"."""
     is_a_number = word.text[0].isdigit() and not word.meaning
     return is_a_number or word.meaning == "DONE" or _is_in(listed("offers", "telling"), word)
 
 
-def speaks_of_someone(text: str) -> bool:
+def is_about_a_person(text: str) -> bool:
     words = vocabulary().understood(words_in(text))
-    return any(tells_of_someone(word) or _is_someone(word) for word in words)
+    return any(tells_of_someone(word) or _is_a_pronoun(word) for word in words)
 
 
-def _is_someone(word: Word) -> bool:
+def _is_a_pronoun(word: Word) -> bool:
     return not listed("people", "someone").isdisjoint(word.text.split())
 
 
@@ -149,7 +150,7 @@ def is_all_that_is_said(topic: Sequence[Word], message: Sequence[Word], text: st
     """Whether the message would be public without the topic, which tells of nobody."""
     for word in reversed(message):
         is_in_topic = any(each.start <= word.start < each.end for each in topic)
-        if is_in_topic and _is_someone(word):
+        if is_in_topic and _is_a_pronoun(word):
             return False
         if is_in_topic or word.meaning in _RESOLVED:
             text = f"{text[: word.start]} course {text[word.end :]}"
@@ -193,8 +194,11 @@ def _starts_with(cues: str, words: Sequence[Word]) -> bool:
 def _compares_a_professor(words: Sequence[Word]) -> bool:
     """Whether they lead to one by "or", "harder than" and the like."""
     between = list(itertools.takewhile(lambda word: word.meaning != "PROF", words))
-    is_a_link = len(between) < min(len(words), _LONGEST_LINK + 1)
-    return is_a_link and any(map(_joins, between)) and "for" not in (w.text for w in between)
+    if len(between) == len(words) or len(between) > _LONGEST_LINK:
+        return False
+    link = [word.text for word in between]
+    compares = any(word.meaning == "or" or word.text in ("than", "then") for word in between)
+    return (compares and "for" not in link) or (len(link) == 1 and _joins(between[0]))
 
 
 def _joins(word: Word) -> bool:

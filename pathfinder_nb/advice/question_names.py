@@ -272,11 +272,10 @@ async def _offered(
             name = _like_a_name(stretch, text)
             is_new = not finder.was_told(_typed(stretch, text))
             is_the_reply = is_a_name and stretch == list(filter(says_something, words))
+            is_agreed = _typed(name, text) in finder.may_send
             if is_the_reply or (is_new and offer >= enough):
                 offered += stretch
-            elif _typed(name, text) in finder.may_send or (
-                is_new and _teaches(name, sentence, instructors)
-            ):
+            elif is_agreed or (is_new and _teaches(name, sentence, instructors)):
                 offered += name
             else:
                 offered += titled_part(stretch, sentence, text)

@@ -633,14 +633,11 @@ class _Reader:
             best.topic == "search" and not self._finder.has_a_catalog
         )
         is_offered = topic is not None and self._is_offered(topic, best)
-        if (
-            topic
-            and is_sent
-            and not (is_offered or topic.value[:LONGEST_SEARCH] in self._finder.may_send)
-        ):
+        typed = topic.value[:LONGEST_SEARCH] if topic else ""
+        if typed and is_sent and not (is_offered or typed in self._finder.may_send):
             obstacle: Obstacle = "unsent forum search" if best.topic == "forum" else "unsent search"
             unclear = self._reading("unclear", best, sentences)
-            return Decision(unclear, obstacle=obstacle, words=(topic.value[:LONGEST_SEARCH],))
+            return Decision(unclear, obstacle=obstacle, words=(typed,))
         reading = self._reading(TOPICS[best.topic].kind, best, sentences, besides=brief)
         summary = summary_of(BriefRequest.of(**brief), self._language)
         spans = reading.spans

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Sequence
 
-from ..advice.offers import NO, WHY_ASKED, YES, speaks_of_someone, topics_offered
+from ..advice.offers import NO, WHY_ASKED, YES, is_about_a_person, topics_offered
 from ..advice.public_text import Names, courses_in, is_public
 from ..advice.question_names import Finder, names_in
 from ..advice.question_words import courses_told
@@ -50,7 +50,7 @@ def finder_for(log: Log, sources: Sources) -> Finder:
     state = log.state
     *earlier, latest = state.own_turns
     told = [_unresolved(turn) for turn in earlier if turn.question != latest.question]
-    told = list(filter(speaks_of_someone, told))
+    told = list(filter(is_about_a_person, told))
     told += [each.text for each in state.own_answers.values() if each.turn < state.turn]
     return Finder(sources, log.own_lookups(), state.may_send, " ".join(told))
 

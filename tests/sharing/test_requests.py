@@ -70,6 +70,8 @@ def asked(*questions, model=None, **sources):
         "best professor for lupus",
         "Is living with lupus hard?",
         "Is Quillfeather good for Ilse?",
+        "Is Quillfeather good for CALC 10A, and can Ilse take it?",
+        "For CALC 10A is Quillfeather good, Ilse wants to know",
         "My doctor Brandvold says to rest. Is CODE 30 hard?",
         "Is Brandvold good? She is my advisee.",
         "I have lupus. Any lupus reviews?",
