@@ -30,7 +30,7 @@ def held(folder, *sources):
         "quillfeather = cs.reviews('Quillfeather', limit=None)",
         "reviews.query('rating <= 2 and difficulty >= 4').sort_values('date', ascending=False)",
         "entries = [cs.catalog(c) for c in ['MAT 21A', 'MAT 21B']]",
-        "cs.prerequisites('ECS 150', completed)",
+        "best = best_to_take = cs.prerequisites('ECS 150', completed)",
         "%pathfinder next-student",
     ],
 )

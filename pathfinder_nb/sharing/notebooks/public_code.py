@@ -74,7 +74,7 @@ def is_public_name(name: str, names: Names, more: Collection[str] = ()) -> bool:
         re.fullmatch(r"[a-z]|\d{1,3}[a-z]?", part)
         or not listed("words").isdisjoint([part, part.removesuffix("s")])
         or part in more
-        or is_public(part.title(), names)
+        or is_public(part.title() if part == name.lower() else part, names)  # "Will" is no word
         for part in map(str.lower, _PARTS.findall(name))
     )
 
