@@ -5,6 +5,7 @@ Any unknown word may be a student's name or their illness, and a service is a st
 
 from __future__ import annotations
 
+import functools
 import itertools
 import re
 from collections.abc import Iterator, Sequence
@@ -102,6 +103,7 @@ def tells_of_someone(word: Word) -> bool:
     return is_a_number or word.meaning == "DONE" or _is_in(listed("offers", "telling"), word)
 
 
+@functools.lru_cache(maxsize=1_000)  # each turn asks it of every earlier question
 def is_about_a_person(text: str) -> bool:
     words = vocabulary().understood(words_in(text))
     return any(tells_of_someone(word) or _is_a_pronoun(word) for word in words)

@@ -6,7 +6,7 @@ import functools
 import threading
 import weakref
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -296,17 +296,14 @@ class Assessment:
         if number not in range(1, self.state.turn + 1):
             return ""
         turn = self.state.turns[number - 1]
-        text = turn.question
-        for span in sorted(turn.reading.spans if turn.reading else (), key=lambda s: -s.start):
-            text = f"{text[: span.start]} {self._resolved(span, number)} {text[span.end :]}"
-        return text
+        return replacing_spans(turn.question, turn.reading, lambda s: self._resolved(s, number))
 
     def _resolved(self, span: Span, number: int) -> str:
         """What the words stand for, where that is public."""
         typed = self.state.turns[number - 1].question[span.start : span.end]
         if span.kind == "topic":  # public if the catalog itself has the words
-            searches = (e for e in self.state.evidence.values() if e.turn == number and e.lookup)
-            return "topics" if getattr(next(searches, None), "rows", 0) else typed
+            found = (e.rows for e in self.state.evidence.values() if e.turn == number and e.lookup)
+            return "topics" if next(found, 0) else typed
         is_a_first_name = span.kind == "professor" and words_of(typed) == words_of(span.name)[:1]
         return typed if is_a_first_name else span.name
 
@@ -323,6 +320,12 @@ class Assessment:
 
     def _is_public(self, text: str) -> bool:
         return is_public(text, self.names)
+
+
+def replacing_spans(text: str, reading: Reading | None, replacement: Callable[[Span], str]) -> str:
+    for span in sorted(reading.spans if reading else (), key=lambda each: -each.start):
+        text = f"{text[: span.start]} {replacement(span)} {text[span.end :]}"
+    return text
 
 
 def _is_by_a_model(turn: Turn) -> bool:

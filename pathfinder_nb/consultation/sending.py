@@ -18,7 +18,7 @@ from ..core.loop import in_thread
 from ..evidence.lookups import Sources
 from .events import Clarification
 from .log import Log
-from .privacy import Assessment
+from .privacy import Assessment, replacing_spans
 from .state import Turn
 
 _MOST_OPTIONS = 6
@@ -56,10 +56,7 @@ def finder_for(log: Log, sources: Sources) -> Finder:
 
 
 def _unresolved(turn: Turn) -> str:
-    text = turn.question[:LONGEST_READ]
-    for span in sorted(turn.reading.spans if turn.reading else (), key=lambda s: -s.start):
-        text = f"{text[: span.start]} {text[span.end :]}"
-    return text
+    return replacing_spans(turn.question[:LONGEST_READ], turn.reading, lambda _: "")
 
 
 async def held_back(words: Sequence[str], log: Log, sources: Sources) -> list[str]:
@@ -131,5 +128,6 @@ async def _add_what_was_offered(question: str, names: Names, finder: Finder) -> 
         names.add(str(id_))
         names.add_person(name or "")
     for topic in topics_offered(read.words, text, is_all_a_search=finder.has_only_the_forum):
-        for each in () if finder.was_told(topic) else (topic, *topic.split()):
-            names.add(each)
+        if not finder.was_told(topic):
+            for each in (topic, *topic.split()):
+                names.add(each)

@@ -292,9 +292,10 @@ def _prereqs(context: Context, first: Word, *rest: Word, done: Flag = None) -> p
     Follow a course's prerequisites back, and check them against the courses that you have done."""
     course: Any = names_in([first, *rest])
     chain = context.session.service(CourseScope).prerequisites(course, _record(done))
+    holds = privacy_of(chain)
     for row in chain[chain["depth"] == 0].to_dict("records"):
         note = f"{row['course']}: {_verdict(row)}{_catalogs_words(row)} {READS_THE_WORDS.say()}"
-        show_note(note, *privacy_of(chain))
+        show_note(note, *holds)
     return chain
 
 

@@ -70,7 +70,9 @@ def fed_variables(statements: Collection[Statement]) -> set[str]:
 
 def is_public_name(name: str, names: Names, more: Collection[str] = ()) -> bool:
     """Of a variable or a file. `more` are further words."""
-    return name in OF_A_STUDENT | listed("words") or all(
+    if name in OF_A_STUDENT or name in listed("words"):
+        return True
+    return all(
         re.fullmatch(r"[a-z]|\d{1,3}[a-z]?", part)
         or not listed("words").isdisjoint([part, part.removesuffix("s")])
         or part in more
