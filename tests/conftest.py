@@ -56,6 +56,8 @@ def pytest_configure(config):
         REFUSED_CONNECTIONS=str(refused),
         PYTHONPATH=os.pathsep.join(map(str, [_ROOT / "tests/support/network_guard", _ROOT])),
         PATHFINDER_DATA_DIR=str(Path(folder.name, "data")),
+        # Nothing listens there, so a test that wants the public catalog must serve it.
+        PATHFINDER_CATALOG_URL="http://127.0.0.1:9",
         IPYTHONDIR=str(Path(folder.name, "ipython")),
     )
     importlib.import_module("tests.support.network_guard.sitecustomize")

@@ -26,7 +26,8 @@ from ..sources.registry import all_sources, service_class
 from .binder import Commands, Context, Word, choose, phrase, show_help, show_note
 from .consult_commands import BRIEF_COMMANDS, CONSULTATION_COMMANDS
 from .forum_commands import FORUM, share_forum
-from .planning_commands import PLAN_COMMANDS, RECORD_COMMANDS, ROSTER_COMMANDS
+from .planning_commands import PLAN_COMMANDS, ROSTER_COMMANDS
+from .record_commands import RECORD_COMMANDS
 from .session import Session
 from .source_commands import COURSESCOPE, QueryMagic
 

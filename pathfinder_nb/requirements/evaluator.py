@@ -12,7 +12,7 @@ from ..core.codes import usual_key
 from ..core.grades import LOWEST_PASS, POINTS, is_at_least
 from ..core.language import say
 from ..core.terms import Term
-from ..student.attempts import IN_PROGRESS, NOT_PASSED, USUAL_UNITS, grade_in_words
+from ..student.attempts import IN_PROGRESS, NOT_PASSED, USUAL_UNITS, Attempt, grade_in_words
 from ..student.record import Given, Record
 from .checks import (
     LIKELY_UNITS,
@@ -71,6 +71,8 @@ class Student:
     planned: frozenset[str] = frozenset()
     """The courses in the terms of a plan that are settled."""
     catalog_units: Callable[[str], float | None] = lambda _: None
+    supposed_units: float | None = None
+    """The units that they will have by some term of a plan, which then decide class standing."""
 
     @classmethod
     def of(cls, given: Given) -> Student:
@@ -79,6 +81,10 @@ class Student:
     @functools.cached_property
     def completed(self) -> Mapping[str, str]:
         return self.record.completed
+
+    @functools.cached_property
+    def counts_as(self) -> Mapping[str, Attempt]:
+        return self.record.counts_as
 
     @functools.cached_property
     def last_term(self) -> Term | None:
@@ -93,11 +99,12 @@ class Student:
         return self.catalog_units(key) if own is None else own
 
     def grade_in(self, course: Course) -> str | None:
-        return self.completed.get(usual_key(course.key))
+        attempt = self.counts_as.get(usual_key(course.key))
+        return attempt and attempt.standing
 
     def has_passed(self, key: str) -> bool:
         """Or is taking it."""
-        return self.completed.get(key) not in (None, "F", NOT_PASSED)
+        return self.grade_in(Course(key)) not in (None, "F", NOT_PASSED)
 
 
 class Result(NamedTuple):
@@ -219,10 +226,14 @@ class _Evaluator:
 
     def _standing(self, standing: Standing) -> Result:
         """Too few units prove nothing, since a record need not be whole."""
-        earned = (row.attempt for row in self._student.record.counted if row.earns_units)
-        units = sum(each.units or 0 for each in earned)
-        if units < standing.units:
-            return Result(standing, "unknown", Assumption("condition", standing.text))
+        units = self._student.supposed_units
+        if units is None:
+            earned = (row.attempt for row in self._student.record.counted if row.earns_units)
+            units = sum(each.units or 0 for each in earned)
+            if units < standing.units:
+                return Result(standing, "unknown", Assumption("condition", standing.text))
+        elif units < standing.units:
+            return Result(standing, "unmet", IMPOSSIBLE)
         return Result(
             standing, "met", NOTHING, say(f"you have {units:g} units", f"你已有 {units:g} 学分")
         )

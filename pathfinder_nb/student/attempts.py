@@ -91,6 +91,8 @@ class Attempt:
     credit: Credit = "UC"
     mark: Mark | None = None
     """What the transcript says of a repeat. It overrides our own reckoning."""
+    same_as: frozenset[str] = frozenset()
+    """The course's other keys, if a catalog has given them."""
 
     @property
     def weight(self) -> float:

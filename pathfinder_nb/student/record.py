@@ -34,6 +34,7 @@ from .attempts import (
     grade_in_words,
     is_pass,
 )
+from .listings import Listing
 from .transcript_lines import words_of
 from .transcripts import (
     LARGEST_FILE,
@@ -189,6 +190,8 @@ class Record:
         """False if any line was not understood, even before the record was saved."""
         self.counted: list[Counted] = []
         """Each attempt at a course, with what the rules on repeats make of it."""
+        self.exams: frozenset[str] = frozenset()
+        """The placement exams that were passed, by their names in the campus's rules."""
         if isinstance(courses, Record):
             self._fill(Lines([row.attempt for row in courses.counted], list(courses.unread)))
             self.complete = courses.complete
@@ -281,6 +284,28 @@ class Record:
             [replace(a, units=units.get(a.course)) if a.units is None else a for a in attempts]
         )
         return copy
+
+    def with_listings(self, listings: Mapping[str, Listing]) -> Record:
+        """A copy with what a catalog says of its courses. Units that were given stay."""
+        copy = self.with_units({key: each.units for key, each in listings.items() if each.units})
+        attempts = (row.attempt for row in copy.counted)
+        copy.counted = count(
+            [
+                replace(each, same_as=listings[each.course].same_as)
+                if each.course in listings
+                else each
+                for each in attempts
+            ]
+        )
+        return copy
+
+    @property
+    def counts_as(self) -> dict[str, Attempt]:
+        """For each key that a rule may name, the attempt that it is judged by."""
+        standing = [row.attempt for row in self.counted if row.stands]
+        return {key: each for each in standing for key in each.same_as} | {
+            each.course: each for each in standing
+        }
 
     def updated(self, courses: Given) -> Record:
         """A copy with these courses added. A new grade replaces the one that stood.

@@ -41,6 +41,7 @@ from ...core.services import FileClient, Receipt
 from ...core.tables import Layout, Table, read_tables
 from ...core.terms import SEASONS, Season, parse_season
 from ...core.text import BM25
+from ...student.listings import Listing
 
 # The columns of a catalog file's rows. The first twelve are those of CourseScope's catalog.
 
@@ -489,6 +490,14 @@ class Index:
 class CatalogClient(FileClient[Index]):
     async def index(self) -> Index:
         return await self.contents()
+
+    async def listings(self, keys: Iterable[str]) -> dict[str, Listing]:
+        entries = (await self.index()).entries
+        found = (entries[key] for key in keys if key in entries)
+        return {
+            each.course: Listing(each.units_min if each.units_min == each.units_max else None)
+            for each in found
+        }
 
     async def _read(self) -> Index:
         if self.is_demo:

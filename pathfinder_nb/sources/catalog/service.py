@@ -27,6 +27,7 @@ from ...core.codes import CHINESE_SUBJECTS, course_key
 from ...core.columns import Kind
 from ...core.errors import InvalidArgumentError, NotFoundError
 from ...core.language import Phrase, say
+from ...core.loop import run
 from ...core.messages import listed
 from ...core.privacy import caveat
 from ...core.queries import Call, Hint, Query, Tool, blocking
@@ -39,6 +40,7 @@ from ...core.services import (
     is_demo,
 )
 from ...core.terms import Season, parse_season, parse_term
+from ...student.listings import Listing
 from ..grades.service import Grades
 from .entries import AREAS, ENTRIES, LEVELS, CatalogClient, Index, areas_meant, seasons_text
 
@@ -327,6 +329,9 @@ class Catalog(FileService[CatalogClient], source=CATALOG):
     def load(cls, file_or_url: str | os.PathLike[str]) -> Self:
         """Read a catalog in CSV, xlsx or JSON Lines, gzipped or not."""
         return cls._loaded(file_or_url)
+
+    def _listings(self, keys: Iterable[str]) -> Mapping[str, Listing]:
+        return run(self._client.listings(keys))
 
     search = blocking(search)
     courses = blocking(courses)
