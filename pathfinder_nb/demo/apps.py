@@ -2,7 +2,7 @@
 
 import re
 import sqlite3
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from datetime import date
 
 from starlette.requests import Request
@@ -10,6 +10,7 @@ from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, R
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from .campus import Campus, Index, invented_campus
+from .catalog_pages import invented_pages
 from .coursescope import (
     ApiError,
     ApiRequest,
@@ -99,12 +100,25 @@ def forum_app(forum: Forum | None = None) -> ASGIApp:
     return _marked_as_demo((forum or Forum()).respond)
 
 
+def catalog_app(pages: Mapping[str, str] | None = None) -> ASGIApp:
+    """Serve `pages`, by path, or the invented campus's."""
+    served = invented_pages() if pages is None else pages
+
+    def respond(request: Request, _body: bytes) -> Response:
+        if page := served.get(request.scope["path"]):
+            return Response(page, media_type="text/xml")
+        return HTMLResponse("<h1>Page Not Found</h1>", 404)
+
+    return _marked_as_demo(respond)
+
+
 def demo_app() -> ASGIApp:
-    """Both stand-ins on one origin."""
-    coursescope, forum = coursescope_app(), forum_app()
+    """Every stand-in on one origin."""
+    coursescope, forum, pages = coursescope_app(), forum_app(), catalog_app()
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
-        await (forum if FORUM_PATHS.match(scope["path"]) else coursescope)(scope, receive, send)
+        others = pages if scope["path"].endswith(".xml") else coursescope
+        await (forum if FORUM_PATHS.match(scope["path"]) else others)(scope, receive, send)
 
     return app
 

@@ -1,4 +1,4 @@
-"""The demo campus's catalog and grade files, written as the real ones are, the same each time."""
+"""The demo campus's grade files, written as the real ones are, the same each time."""
 
 import csv
 import io
@@ -6,7 +6,7 @@ import random
 import tomllib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC, datetime, time
+from datetime import datetime
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -28,14 +28,6 @@ class File(NamedTuple):
     name: str
     data: bytes
     saved_at: datetime | None = None
-
-
-def catalog_file() -> File:
-    campus = _plan("campus.toml")
-    headings = ["code", "title", "units", "prerequisites", "general education", "description"]
-    rows = [[code_of(key), *entry] for key, entry in campus["catalog"].items()]
-    saved_at = datetime.combine(campus["as_of"], time(), UTC)
-    return File("demo catalog.csv", _csv([headings, *rows]), saved_at)
 
 
 def grade_files() -> list[File]:

@@ -17,7 +17,9 @@ from ..core.frames import ResultInfo, attach_info, declare_public, info, with_pr
 from ..core.language import Phrase, say
 from ..core.names import name_key
 from ..core.services import DEMO_AND_REAL
-from ..sources.catalog.entries import ENTRIES, codes_in, read_units
+from ..sources.catalog.areas import codes_in
+from ..sources.catalog.columns import ENTRIES
+from ..sources.catalog.entries import read_units
 from ..sources.coursescope.frames import COURSE_PROFESSORS
 from ..sources.grades.columns import GPA, GRADED, INSTRUCTOR, LAST_TERM, NOT_TEACHING
 

@@ -1,1 +1,1 @@
-"""A catalog file."""
+"""The catalog: the university's public pages, or a file."""

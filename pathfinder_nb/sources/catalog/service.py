@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, cast
 
+import httpx
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
+import platformdirs
 from pydantic import Field, PlainValidator
 
 from ...core.arguments import (
@@ -21,9 +23,8 @@ from ...core.arguments import (
     list_of,
     optional_text,
     own_key,
-    similar_courses,
 )
-from ...core.codes import CHINESE_SUBJECTS, course_key
+from ...core.codes import CHINESE_SUBJECTS, course_key, subject_of, usual_key
 from ...core.columns import Kind
 from ...core.errors import InvalidArgumentError, NotFoundError
 from ...core.language import Phrase, say
@@ -39,10 +40,16 @@ from ...core.services import (
     default_service,
     is_demo,
 )
-from ...core.terms import Season, parse_season, parse_term
+from ...core.settings import load_settings
+from ...core.terms import Season, Term, current_term, parse_season, parse_term, term_of
 from ...student.listings import Listing
 from ..grades.service import Grades
-from .entries import AREAS, ENTRIES, LEVELS, CatalogClient, Index, areas_meant, seasons_text
+from .areas import AREAS, areas_meant
+from .cache import PageCache
+from .clients import CatalogClient, FileCatalog, shelf_of
+from .columns import ENTRIES
+from .index import LEVELS, Index, by_key, frame_of, seasons_text
+from .site import SiteCatalog
 
 # What a search of the catalog accepts, and each parameter's line in the help.
 
@@ -144,6 +151,11 @@ Offered = Annotated[
     PlainValidator(_read_season),
     Field(description="A season: by the catalog if it says, else by past terms in the grade files"),
 ]
+InForce = Annotated[
+    str | int | None,
+    PlainValidator(lambda value: None if value is None else term_of(value)),
+    Field(description="The term whose version is wanted; by default this one"),
+]
 History = Annotated[
     Any, Field(description="The pf.Grades that tell of seasons; by default those of the setting")
 ]
@@ -153,6 +165,8 @@ History = Annotated[
 
 CatalogCall = Call[CatalogClient]
 Mask = npt.NDArray[np.bool_]
+
+_MOST_EXPLAINED = 3
 
 _ONLY_SOME_WORDS = Phrase(
     "No course has all of these words, so these have only some of them.",
@@ -189,13 +203,12 @@ async def search(
     grades: History = None,
 ) -> pd.DataFrame:
     """The courses that meet every condition given: ranked if there are words, else in order."""
-    index = await call.client.index()
-    index.receipt.enter_in(call)
+    index = await call.client.index(call, None if subject is None else items_of(subject))
     wanted = np.ones(len(index.entries), dtype=bool)
     if subject is not None:
         wanted &= _in_subjects(call, index, items_of(subject))
     for area in items_of(ge) if ge is not None else ():
-        wanted &= _in_area(call, index, area)
+        wanted &= _in_area(call, index, area, is_whole=subject is None)
     if level is not None:
         ranges = [(low <= index.number) & (index.number <= high) for low, high in items_of(level)]
         wanted &= np.any(ranges, axis=0)
@@ -226,29 +239,33 @@ async def search(
     return frame
 
 
-@Query.of(ENTRIES, Phrase("Catalog file's entry", "课程目录文件中的条目"), None)
-async def courses(call: CatalogCall, courses: Courses) -> pd.DataFrame:
-    """The entries of some courses: units, prerequisites, general education and description."""
-    index = await call.client.index()
-    index.receipt.enter_in(call)
-    keys = [own_key(key, index.entries) for key in items_of(courses)]
-    frame = index.rows(dict.fromkeys(keys))
-    if missing := [key for key in keys if key not in index.entries]:
-        name = index.receipt.names[0]
-        fault = say(f"{name} has no {listed(missing)}.", f"{name} 中没有 {listed(missing)}。")
-        fault += similar_courses(missing[0], index.entries)
-        if frame.empty:
-            raise NotFoundError(fault, url=name, status=404, code="catalog_course_not_found")
+@Query.of(ENTRIES, Phrase("The catalog's own entry", "课程目录原文条目"), None)
+async def courses(call: CatalogCall, courses: Courses, term: InForce = None) -> pd.DataFrame:
+    """The entries of some courses: units, rules, general education and description."""
+    asked = [usual_key(key) for key in items_of(courses)]
+    named = map(subject_of, asked)
+    subjects = [code for name in named for code in CHINESE_SUBJECTS.get(name, (name,))]
+    pages = await call.client.pages(call, subjects)
+    shelf = shelf_of(pages)
+    keys = dict.fromkeys(own_key(key, shelf) for key in asked)
+    found = by_key(pages, keys)
+    rows = [found[key] for key in keys if key in found]
+    if missing := [key for key in keys if key not in found]:
+        fault = say(" ", "").join(map(shelf.why_not, missing[:_MOST_EXPLAINED]))
+        if others := listed(missing[_MOST_EXPLAINED:]):
+            fault += say(f" Nor has it {others}.", f"也没有 {others}。")
+        if not rows:
+            url = call.replies[0].url if call.replies else ""
+            raise NotFoundError(fault, url=url, status=404, code="catalog_course_not_found")
         call.warn(fault)
-    return frame
+    return frame_of(rows, cast("Term | None", term) or current_term())
 
 
 CATALOG = Source(
     "catalog",
-    "A whole catalog, from a file.",
+    "The whole catalog: the university's public pages, or a file.",
     (search, courses),
-    settings=("catalog",),
-    is_optional=True,
+    settings=("catalog", "catalog_url", "data_dir"),
 )
 
 
@@ -258,9 +275,11 @@ def _in_subjects(call: CatalogCall, index: Index, subjects: list[str]) -> Mask:
     return np.isin(index.subject, subjects)
 
 
-def _in_area(call: CatalogCall, index: Index, area: str) -> Mask:
+def _in_area(call: CatalogCall, index: Index, area: str, *, is_whole: bool) -> Mask:
+    if area not in index.in_area and not is_whole and isinstance(call.client, SiteCatalog):
+        return np.zeros(len(index.entries), dtype=bool)
     if not index.in_area:
-        name = index.receipt.names[0]
+        name = call.replies[0].url
         raise InvalidArgumentError(
             say(
                 f"{name} says nothing of general education, so it cannot be searched by that.",
@@ -280,7 +299,7 @@ def _in_area(call: CatalogCall, index: Index, area: str) -> Mask:
 
 
 async def _history(call: CatalogCall, index: Index, grades: Any) -> Mapping[str, frozenset[Season]]:
-    demo = index.receipt.is_demo
+    demo = call.client.is_demo
     if grades is None:
         configured = default_service(Grades, demo=demo)
         history = client_of(configured) if configured else None
@@ -313,17 +332,49 @@ async def _ranked(call: CatalogCall, index: Index, text: str, wanted: Mask) -> n
         rows = np.flatnonzero(wanted & (share_found > 0))
         if len(rows):
             call.warn(_ONLY_SOME_WORDS.say())
-    return rows[np.argsort(-scores[rows], kind="stable")]
+    return rows[np.lexsort((-scores[rows], index.has_ended[rows]))]
 
 
-class Catalog(FileService[CatalogClient], source=CATALOG):
-    """A whole course catalog. `Catalog()` is the one that the `catalog` setting names.
+_DEMO_URL = "http://demo-catalog.invalid"
+
+
+class Catalog(FileService[Any], source=CATALOG):
+    """The university's public catalog or, if the `catalog` setting names one, a file.
 
     Args:
+        url: The site's origin; by default the `catalog_url` setting.
         demo: Use the fictional demo campus's.
     """
 
-    _client_class = CatalogClient
+    _client: CatalogClient
+    _client_class = FileCatalog
+
+    def __init__(self, url: str | None = None, *, demo: bool = False) -> None:
+        if demo and url is not None:
+            raise InvalidArgumentError(
+                say("Give url or demo=True, not both.", "url 和 demo=True 只能给一个。")
+            )
+        settings = load_settings(catalog_url=url)
+        self._demo = demo
+        if demo:
+            from ...demo.apps import catalog_app
+
+            self._client = SiteCatalog(_DEMO_URL, None, httpx.ASGITransport(catalog_app()))
+        elif settings.catalog and not url:
+            self._client = FileCatalog(settings.catalog)
+        else:
+            folder = settings.data_dir or platformdirs.user_cache_path("pathfinder-nb")
+            origin = settings.catalog_url
+            self._client = SiteCatalog(origin, PageCache(folder.expanduser(), origin))
+
+    def __repr__(self) -> str:
+        if isinstance(self._client, SiteCatalog) and not self._demo:
+            return f"Catalog({self._client.http.base_url!r})"
+        return super().__repr__()
+
+    @classmethod
+    def _from_settings(cls, *, demo: bool) -> Self:
+        return cls(demo=demo)
 
     @classmethod
     def load(cls, file_or_url: str | os.PathLike[str]) -> Self:

@@ -1,0 +1,184 @@
+"""The university's public catalog, read politely: a subject at a time, and each page once."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import re
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
+from typing import Any, NamedTuple
+
+import httpx
+
+from ...core.errors import InvalidReplyError, ServiceError
+from ...core.http import Http, Reply, replay_note, tapes
+from ...core.language import say
+from ...core.loop import in_thread
+from ...core.privacy import caveat
+from ...core.queries import Call
+from ...core.settings import is_loopback, timeout_setting
+from .cache import PageCache
+from .clients import CatalogClient
+from .entries import Page
+from .markup import read_courses, read_subjects
+
+FRESH_FOR = timedelta(days=7)
+SECONDS_BETWEEN_REQUESTS = 0.5
+_SECONDS_AFTER_A_FAULT = 30
+_PAGES_WORTH_A_BAR = 20
+_LIST = "subjects"
+"""The name of the page that lists them."""
+
+_OLD_PAGES = caveat(
+    "The public catalog could not be read just now, so this is from its pages of {day}.",
+    "暂时无法读取公开的课程目录，这里使用的是 {day} 保存的页面。",
+)
+
+
+@dataclass
+class _Pace:
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    next_request: float = 0
+
+
+# By address, not by client, so that a second client does not double the load.
+_paces: defaultdict[str, _Pace] = defaultdict(_Pace)
+
+
+class _Read(NamedTuple):
+    reply: Reply
+    contents: Any
+    """A `Page`; the codes, for the list of subjects; or None for a page that does not exist."""
+
+
+class SiteCatalog(CatalogClient):
+    def __init__(
+        self,
+        origin: str,
+        cache: PageCache | None,
+        transport: httpx.AsyncBaseTransport | None = None,
+    ) -> None:
+        name = say("The public catalog", "公开的课程目录")
+        self.http = Http(name, origin, timeout=timeout_setting, transport=transport)
+        self.is_demo = transport is not None
+        self._cache = cache
+        self._gap = 0 if self.is_demo or is_loopback(origin) else SECONDS_BETWEEN_REQUESTS
+        self._read: dict[str, _Read] = {}
+        self._forgotten = datetime.min.replace(tzinfo=UTC)
+        self._quiet_until = 0.0
+        """After a fault, old pages serve with no new request, since each would wait in vain."""
+
+    @property
+    def is_at_hand(self) -> bool:
+        listed = self._known(_LIST)
+        if self._cache is None or listed is None:
+            return self.is_demo
+        return all(each in self._read or self._cache.has(each) for each in listed.contents)
+
+    def forget_replies(self) -> None:
+        self._forgotten, self._quiet_until = datetime.now(UTC), 0
+
+    async def pages(
+        self, call: Call[Any], subjects: Iterable[str] | None, *, only_listed: bool = False
+    ) -> list[Page]:
+        wanted = await self._wanted(call, subjects, only_listed)
+        pages = []
+        for done, subject in enumerate(wanted, 1):
+            reply, page = await self._get(call, subject)
+            if page is None and subject in (await self._get(call, _LIST)).contents:
+                raise self.http.status_error(reply)
+            pages += [page] if page else []
+            if call.steps or (not reply.cached and len(wanted) >= _PAGES_WORTH_A_BAR):
+                call.steps = done, len(wanted)
+        return pages
+
+    async def _wanted(
+        self, call: Call[Any], subjects: Iterable[str] | None, only_listed: bool
+    ) -> list[str]:
+        if subjects is None:
+            return sorted((await self._get(call, _LIST)).contents)
+        # In order, so that the requests do not follow a record's.
+        wanted = sorted({each for each in subjects if re.fullmatch("[A-Z]{2,4}", each)})
+        if only_listed and not all(map(self._known, wanted)):
+            listed = (await self._get(call, _LIST)).contents
+            return [each for each in wanted if each in listed]
+        return wanted
+
+    async def _get(self, call: Call[Any], name: str) -> _Read:
+        url, tape = self._url(name), tapes[-1] if tapes else None
+        if taped := tape and tape.find(url):
+            read = await in_thread(_parsed, name, taped)
+        else:
+            async with _paces[self.http.base_url].turn:
+                read = await self._newest(call, name)
+            if tape:
+                tape.keep(read.reply)
+        if note := replay_note([read.reply]):
+            call.warn(note)
+        # `pf.info(...).raw` is JSON, and a page is too large to keep with every result.
+        call.replies.append(replace(read.reply, body=json.dumps({"page": url}).encode()))
+        return read
+
+    async def _newest(self, call: Call[Any], name: str) -> _Read:
+        known = self._read.get(name) or await in_thread(self._known, name)
+        oldest_fresh = max(datetime.now(UTC) - FRESH_FOR, self._forgotten)
+        if known and known.contents is None and not await self._is_unlisted(name):
+            known = None
+        if known and known.reply.requested_at > oldest_fresh:
+            return known
+        if not known or time.monotonic() >= self._quiet_until:
+            try:
+                return await self._fetch(name)
+            except ServiceError as error:
+                if known is None:
+                    raise
+                if not isinstance(error, InvalidReplyError):
+                    self._quiet_until = time.monotonic() + _SECONDS_AFTER_A_FAULT
+        call.warn(_OLD_PAGES.say(day=f"{known.reply.requested_at:%Y-%m-%d}"))
+        return known
+
+    async def _fetch(self, name: str) -> _Read:
+        pace = _paces[self.http.base_url]
+        await asyncio.sleep(pace.next_request - time.monotonic())
+        pace.next_request = time.monotonic() + self._gap
+        reply = await self.http.get(self._url(name), {"Accept": "application/xml, text/xml"})
+        # A subject that was there before does not turn into an empty one.
+        may_be_absent = name != _LIST and not (name in self._read and self._read[name].contents)
+        if reply.status != 200 and not (reply.status == 404 and may_be_absent):
+            raise self.http.status_error(reply)
+        read = await in_thread(_parsed, name, reply)
+        self._read[name] = read._replace(reply=replace(reply, cached=True))
+        if self._cache:
+            await in_thread(self._cache.put, name, reply)
+        return read
+
+    async def _is_unlisted(self, subject: str) -> bool:
+        """Only then is a page's absence worth remembering."""
+        listed = await in_thread(self._known, _LIST)
+        return listed is not None and subject not in listed.contents
+
+    def _known(self, name: str) -> _Read | None:
+        """From memory or from disk, however old."""
+        if name not in self._read and self._cache and (reply := self._cache.get(name)):
+            try:
+                self._read[name] = _parsed(name, reply)
+            except InvalidReplyError:
+                return None
+        return self._read.get(name)
+
+    def _url(self, name: str) -> str:
+        folder = "" if name == _LIST else f"{name.lower()}/"
+        return f"{self.http.base_url}/courses-subject-code/{folder}index.xml"
+
+
+def _parsed(name: str, reply: Reply) -> _Read:
+    if reply.status == 404:
+        return _Read(reply, None)
+    if name == _LIST:
+        return _Read(reply, read_subjects(reply.body, reply.url))
+    entries, when = read_courses(reply.body, reply.url), reply.requested_at
+    return _Read(reply, Page(entries, reply.url, when, when, reply.demo))
