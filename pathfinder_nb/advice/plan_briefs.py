@@ -14,7 +14,7 @@ from ..core.language import Phrase
 from ..core.privacy import caveat
 from ..evidence.lookups import lookup_tools
 from ..planning import next_steps
-from ..planning.drafting import NoPlanError
+from ..planning.blockers import NoPlanError
 from ..planning.planner import PlanSources, make_plan
 from ..planning.request import PlanRequest
 from ..requirements.checklists import checklist

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import inspect
 import sys
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from dataclasses import dataclass, field
 from typing import (
     TYPE_CHECKING,
@@ -113,6 +113,7 @@ P = ParamSpec("P")
 _P = ParamSpec("_P")
 _Client = TypeVar("_Client")
 _Mark = TypeVar("_Mark")
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -274,15 +275,12 @@ def blocking(
 ) -> Callable[Concatenate[_Service[ClientT], P], pd.DataFrame]:
     def method(self: _Service[ClientT], /, *args: P.args, **kwargs: P.kwargs) -> pd.DataFrame:
         call = Call(self._client)
-        progress = _Progress(call)
         try:
-            frame = run(query(call, *args, **kwargs), on_tick=progress.update)
+            frame = run_with_progress(query(call, *args, **kwargs), call)
         except KeyboardInterrupt:
             if (found := call.if_interrupted()) is None:
                 raise
             frame = found
-        finally:
-            progress.close()
         return present(warn_of_notes(frame))
 
     receiver = inspect.Parameter("self", inspect.Parameter.POSITIONAL_ONLY)
@@ -292,6 +290,14 @@ def blocking(
     method.__doc__ = f"{query.description}\n\nArgs:\n{arguments}"
     vars(method).update(__signature__=signature)
     return method
+
+
+def run_with_progress(work: Coroutine[Any, Any, _Result], call: Call[Any]) -> _Result:
+    progress = _Progress(call)
+    try:
+        return run(work, on_tick=progress.update)
+    finally:
+        progress.close()
 
 
 class _Progress:

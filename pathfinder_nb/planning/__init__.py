@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from ..core.frames import warn_of_notes
-from ..core.loop import run
+from ..core.queries import Call, run_with_progress
 from ..requirements.checklists import checklist
 from ..requirements.evaluator import Student
 from ..sources.catalog.service import Catalog
@@ -15,12 +15,22 @@ from ..sources.coursescope.service import CourseScope
 from ..sources.grades.service import Grades
 from ..student.record import Given
 from . import next_steps
-from .drafting import NoPlanError
+from .blockers import NoPlanError
 from .planner import Plan, catalog_client, planner, warn_of_limits
-from .request import PlanRequest, course_named
+from .request import PlanRequest, course_named, major_named
+from .reviews import Review, ToReview
 from .rosters import roster
 
-__all__ = ["NoPlanError", "Plan", "checklist", "next_courses", "plan", "roster", "unlocks"]
+__all__ = [
+    "NoPlanError",
+    "Plan",
+    "checklist",
+    "next_courses",
+    "plan",
+    "review",
+    "roster",
+    "unlocks",
+]
 
 
 def plan(
@@ -31,15 +41,17 @@ def plan(
     start: str | int | None = None,
     max_units: float = 16,
     *,
+    major: str | None = None,
     pin: object = None,
     ban: object = None,
     move: object = None,
     summer: object = None,
     fail: object = None,
-    cautious: bool = False,
+    meet: object = None,
+    cautious: bool = True,
     reviews: CourseScope | None = None,
 ) -> Plan:
-    """The fewest terms, and then the fewest units, that reach the targets. A row a course.
+    """A sound way to the targets, in the fewest terms and then the fewest units. A row a course.
 
     Args:
         targets: Courses, or a major's `checklist`.
@@ -48,13 +60,14 @@ def plan(
         grades: With these, a course goes only in the seasons in which it has run.
         start: The first term; by default the next that has not begun.
         max_units: The most in one term.
+        major: The student's present major, by name, for the courses that are held for majors.
         pin: Courses to keep in the plan, or to keep in a term: `{"ECS 20": "Winter 2027"}`.
         ban: Courses to do without.
         move: Courses with their new terms.
         summer: The years whose summer may be used, or True for all.
         fail: Courses, of the record or of the plan, to suppose failed.
-        cautious: Take the courses, wherever the shortest plan would count instead on a condition
-            that we cannot judge, such as a placement exam.
+        meet: Courses whose way round, such as a placement exam, the student has.
+        cautious: False lets the plan count on any such way round, to be shorter.
         reviews: Where to find each course's best-rated recent professor.
 
     Raises:
@@ -65,11 +78,13 @@ def plan(
         record,
         start,
         max_units,
+        major=major,
         pin=pin,
         ban=ban,
         move=move,
         summer=summer,
         fail=fail,
+        meet=meet,
         cautious=cautious,
     )
     made = planner(catalog, grades, reviews).plan(request)
@@ -77,23 +92,49 @@ def plan(
     return made
 
 
-def next_courses(
-    record: Given, catalog: Catalog | CourseScope, subject: str | Iterable[str] | None = None
-) -> pd.DataFrame:
-    """The courses that a record opens, those that build on it first. A row a course.
+def review(
+    plan: object,
+    record: Given,
+    catalog: Catalog | CourseScope,
+    grades: Grades | None = None,
+    major: str | None = None,
+) -> Review:
+    """What is wrong with a plan. A row a finding, with the rule's own words and a fix.
 
-    A course with a condition that we cannot judge is there too, with the status `unknown`.
+    Args:
+        plan: Text, a mapping of terms to courses, a table, a file, or one of our plans.
+        record: A `Record`, a mapping such as `{"MAT 21A": "B+"}`, or None.
+        catalog: A `Catalog`, or a `CourseScope`.
+        grades: With these, a course is checked against the seasons in which it has run.
+        major: The student's present major, by name.
     """
-    student, client = Student.of(record), catalog_client(catalog)
-    return warn_of_notes(
-        run(next_steps.next_courses(student, client, next_steps.subjects_named(subject)))
-    )
+    return Review.of(ToReview.of(plan, record, major), planner(catalog, grades, None).sources)
+
+
+def next_courses(
+    record: Given,
+    catalog: Catalog | CourseScope,
+    subject: str | Iterable[str] | None = None,
+    *,
+    goal: str | Iterable[str] | pd.DataFrame | None = None,
+    major: str | None = None,
+) -> pd.DataFrame:
+    """The courses that a record opens, and that would earn credit. A row a course.
+
+    Those that serve the `goal` come first, and then those that go on with a series. A course with
+    a condition that we cannot judge is there too, with the status `unknown`.
+    """
+    student, call = Student.of(record), Call(catalog_client(catalog))
+    on_the_way = [] if goal is None else list(plan(goal, record, catalog, major=major)["course"])
+    subjects, own_major = next_steps.subjects_named(subject), major_named(major)
+    work = next_steps.next_courses(student, call, subjects, major=own_major, goal=on_the_way)
+    return warn_of_notes(run_with_progress(work, call))
 
 
 def unlocks(course: str, catalog: Catalog | CourseScope, record: Given = None) -> pd.DataFrame:
     """The courses whose prerequisites ask for this one. `status` says if it would be enough."""
-    key, client = course_named(course), catalog_client(catalog)
-    return warn_of_notes(run(next_steps.unlocks(key, client, Student.of(record))))
+    key, call = course_named(course), Call(catalog_client(catalog))
+    return warn_of_notes(run_with_progress(next_steps.unlocks(key, call, Student.of(record)), call))
 
 
 def __dir__() -> list[str]:

@@ -50,6 +50,17 @@ _REASONS = Column(
     "reasons", _TEXT, "Why it has that status", label=Phrase("Why", "原因"), wording=_AS_IT_IS
 )
 
+_BLOCKS = Column(
+    "blocks",
+    Kind.FLAG,
+    "It stands in the way; or else it is something to check",
+    label=Phrase("In the way?", "是否受阻"),
+    choices={
+        True: Phrase("it stands in the way", "计划因此受阻"),
+        False: Phrase("something to check", "需要核对"),
+    },
+)
+
 PLAN = Schema(
     DERIVED,
     (
@@ -86,7 +97,29 @@ PLAN = Schema(
             "The courses in the plan that meet its prerequisites, with commas between",
             label=Phrase("Comes after or with", "先修或同修"),
         ),
+        Column(
+            "needs_with",
+            _TEXT,
+            "Those of `needs` that may, or must, be in the same term",
+            label=Phrase("May be taken with", "可同修"),
+        ),
         _MINIMUM,
+        Column(
+            "findings",
+            _TEXT,
+            "What a review finds about it, with the rule and a fix, a finding a line",
+            label=Phrase("To check", "需要核对"),
+            wording=_AS_IT_IS,
+        ),
+        replace(_BLOCKS, name="blocked", meaning="One of its findings stands in the way"),
+        Column(
+            "way_round",
+            _TEXT,
+            "The catalog's words for what would spare you courses before it. `meet` says that you "
+            "have that",
+            label=Phrase("A way round", "变通办法"),
+            prose=True,
+        ),
         Column(
             "on_chain",
             Kind.FLAG,
@@ -156,9 +189,44 @@ PLAN = Schema(
             unit="count",
         ),
     ),
-    shown=("term", "course", "units", "why", "assumes", "change"),
-    fact=("term", "units", "why", "assumes"),
+    shown=("term", "course", "units", "why", "assumes", "findings", "change"),
+    fact=("term", "units", "why", "assumes", "findings"),
     counted=_COURSES,
+)
+
+FINDINGS = Schema(
+    DERIVED,
+    (
+        replace(PLAN.by_name["term"], key=True),
+        replace(COURSE, meaning="Missing where the finding is about a whole term"),
+        Column(
+            "kind",
+            _TEXT,
+            "`prerequisite`, `credit`, `standing`, `restriction`, `discontinued`, `repeat`, "
+            "`season`, `load`, or `unlisted` for a code that the catalog does not have",
+            label=Phrase("Kind", "类别"),
+        ),
+        _BLOCKS,
+        Column(
+            "finding",
+            _TEXT,
+            "What is wrong, and how to put it right",
+            label=Phrase("Finding", "问题与建议"),
+            wording=_AS_IT_IS,
+            key=True,
+        ),
+        Column(
+            "rule",
+            _TEXT,
+            "The catalog's own words, or else the campus's rule",
+            label=Phrase("The rule", "依据"),
+            prose=True,
+        ),
+        Column("fix", _TEXT, "The fix alone", label=Phrase("Fix", "建议"), wording=_AS_IT_IS),
+    ),
+    shown=("term", "course", "blocks", "finding", "rule"),
+    fact=("term", "finding", "rule"),
+    counted=Phrase("{value} finding{s}", "{value} 个问题"),
 )
 
 NEXT_COURSES = Schema(
@@ -168,6 +236,13 @@ NEXT_COURSES = Schema(
         TITLE,
         _UNITS,
         _STATUS,
+        Column(
+            "why",
+            _TEXT,
+            "Why it comes early: it serves the goal, or goes on with a series",
+            label=Phrase("Why first", "优先原因"),
+            wording=_AS_IT_IS,
+        ),
         Column(
             "builds_on",
             _TEXT,

@@ -1,19 +1,20 @@
-"""The catalog as planning sees it: one protocol, over a catalog file and over CourseScope."""
+"""The catalog as planning sees it: one protocol, over the catalog itself and over CourseScope."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
 
 import pandas as pd
 
-from ..core.codes import parse_code
+from ..core.codes import parse_code, subject_of
 from ..core.columns import Kind, Schema
 from ..core.errors import InvalidArgumentError, NotFoundError
 from ..core.language import say
 from ..core.loop import together
 from ..core.queries import Call
-from ..sources.catalog.entries import CatalogClient, Entry, Index, read_units
+from ..sources.catalog.clients import CatalogClient, FileCatalog, shelf_of
+from ..sources.catalog.entries import PREREQUISITES, Entry, Page, Shelf
 from ..sources.coursescope import wire
 from ..sources.coursescope.client import Client, get
 from ..sources.coursescope.courses import subject_courses
@@ -29,10 +30,12 @@ class Courses(Protocol):
 
     call: Call[Any]
     """Gathers the requests and notes of the whole result."""
-    entries: Mapping[str, Entry]
+    entries: Shelf
     """Those in hand."""
-    is_whole: bool
+    is_at_hand: bool
     """The entries in hand are all that there are."""
+    can_list: bool
+    """It can give every course of a subject, and every subject."""
     cut_note: str | None
     """Set once the source has been asked for as much as we allow."""
 
@@ -42,47 +45,69 @@ class Courses(Protocol):
         Courses that may not be needed have a limit of their own, past which nothing is lacking.
         """
 
-    async def fetch_subjects(self, subjects: Sequence[str]) -> None:
-        """Puts in hand as many of the subjects' courses as the source can list."""
+    async def fetch_subjects(self, subjects: Sequence[str] | None) -> None:
+        """Puts in hand as many of the subjects' courses as the source can list. None is all."""
 
-    def source_of(self, key: str) -> tuple[str, object]:
+    async def fetch_privately(self, keys: Iterable[str]) -> None:
+        """Puts in hand those that can be had without naming a course to the source."""
+
+    def source_of(self, key: str) -> tuple[str | None, object]:
         """An entry's address, and its date."""
 
 
-async def open_courses(catalog: AnyCatalog) -> Courses:
-    if isinstance(catalog, Client):
-        return _CourseScopeCourses(Call(catalog))
-    return _FileCourses(Call(catalog), await catalog.index())
+async def open_courses(call: Call[Any]) -> Courses:
+    if isinstance(call.client, Client):
+        return _CourseScopeCourses(call)
+    courses = _CatalogCourses(call)
+    await courses.fetch_subjects([])
+    return courses
 
 
-class _FileCourses:
-    is_whole = True
+class _CatalogCourses:
+    """The public catalog is read a subject at a time. A file is one page, with every subject."""
+
+    can_list = True
     cut_note: str | None = None
 
-    def __init__(self, call: Call[Any], index: Index) -> None:
+    def __init__(self, call: Call[CatalogClient]) -> None:
         self.call = call
-        self.entries: Mapping[str, Entry] = index.entries
-        self._source = index.receipt.names[0], index.frame["prov_as_of"].iloc[0]
-        index.receipt.enter_in(call)
+        self.entries = Shelf()
+        self.is_at_hand = isinstance(call.client, FileCatalog)
+        self._pages: dict[str, Page] = {}
+        self._asked: set[str] = set()
 
     async def fetch(self, keys: Iterable[str], *, is_needed: bool = True) -> bool:
-        return False
+        return await self._read(set(map(subject_of, keys)) - self._asked, only_listed=False)
 
-    async def fetch_subjects(self, subjects: Sequence[str]) -> None:
-        return None
+    async def fetch_subjects(self, subjects: Sequence[str] | None) -> None:
+        await self._read(None if subjects is None else set(subjects), only_listed=True)
 
-    def source_of(self, key: str) -> tuple[str, object]:
-        return self._source
+    async def fetch_privately(self, keys: Iterable[str]) -> None:
+        await self._read(set(map(subject_of, keys)) - self._asked, only_listed=True)
+
+    def source_of(self, key: str) -> tuple[str | None, object]:
+        page = next((each for each in self._pages.values() if key in each.entries), None)
+        return (page.url, page.as_of) if page else (None, None)
+
+    async def _read(self, subjects: set[str] | None, *, only_listed: bool) -> bool:
+        self._asked |= subjects or set()
+        if self.is_at_hand and self._pages:
+            return False
+        pages = await self.call.client.pages(self.call, subjects, only_listed=only_listed)
+        if news := {page.url: page for page in pages if page.url not in self._pages}:
+            self._pages |= news
+            self.entries = shelf_of(list(self._pages.values()))
+        return bool(news)
 
 
 class _CourseScopeCourses:
     """Each course is asked for once, however many plans need it."""
 
-    is_whole = False
+    is_at_hand = can_list = False
 
     def __init__(self, call: Call[Any]) -> None:
         self.call = call
-        self.entries: Mapping[str, Entry] = {}
+        self.entries = Shelf()
         self.cut_note: str | None = None
         self._asked: set[str] = set()
         self._spare = 0
@@ -99,25 +124,25 @@ class _CourseScopeCourses:
             return False
         self._asked.update(wanted[:room])
         found = await together(map(self._entry, wanted[:room]))
-        self.entries = {**self.entries, **{entry.course: entry for entry in found if entry}}
+        self.entries.add(filter(None, found))
         if len(wanted) > room:
             self.cut_note = say(
                 f"Only {MOST_FETCHED} courses were read from CourseScope, and the rest were left "
-                "out. A catalog file has no such limit.",
+                "out. pf.Catalog() has no such limit.",
                 f"只从 CourseScope 读取了 {MOST_FETCHED} 门课，其余未予考虑。"
-                "使用课程目录文件则没有这个限制。",
+                "pf.Catalog() 没有这个限制。",
             )
             self.call.cut_short(self.cut_note)
         return True
 
-    async def fetch_subjects(self, subjects: Sequence[str]) -> None:
+    async def fetch_subjects(self, subjects: Sequence[str] | None) -> None:
         """CourseScope cannot list its catalog, only the reviewed courses of a subject."""
         if not subjects:
             raise InvalidArgumentError(
                 say(
-                    "CourseScope cannot list its catalog. Give a record, a subject or a catalog "
-                    "file.",
-                    "CourseScope 无法列出整个课程目录。请提供成绩记录、学科代码或课程目录文件。",
+                    "CourseScope cannot list its catalog. Give a record, a subject or "
+                    "pf.Catalog().",
+                    "CourseScope 无法列出整个课程目录。请提供成绩记录、学科代码或 pf.Catalog()。",
                 )
             )
         search = Call(self.call.client)
@@ -130,14 +155,17 @@ class _CourseScopeCourses:
         self.call.cut_short(
             say(
                 f"Only the reviewed courses of {joined(subjects)} were looked at, since "
-                "CourseScope cannot list its catalog. A catalog file would give every course.",
+                "CourseScope cannot list its catalog. pf.Catalog() would give every course.",
                 f"CourseScope 无法列出整个课程目录，所以只查看了 {joined(subjects)} 中有评价的"
-                "课程。使用课程目录文件可以查看所有课程。",
+                "课程。使用 pf.Catalog() 可以查看所有课程。",
             )
         )
 
-    def source_of(self, key: str) -> tuple[str, object]:
-        return self._sources[key]
+    def source_of(self, key: str) -> tuple[str | None, object]:
+        return self._sources.get(key, (None, None))
+
+    async def fetch_privately(self, keys: Iterable[str]) -> None:
+        return None
 
     async def _entry(self, key: str) -> Entry | None:
         try:
@@ -145,10 +173,8 @@ class _CourseScopeCourses:
         except NotFoundError:
             return None
         self._sources[key] = reply.url, (found.get("fetched_at") or "").removesuffix(" +0000 UTC")
-        units = read_units((found["units"] or "").strip())
-        return Entry(
-            key, found["title_en"], *units, found["prerequisites"], None, None, (), False, "", None
-        )
+        lines = (found.get("details") or {}) | {PREREQUISITES: found["prerequisites"] or ""}
+        return Entry.of(key, found["title_en"], (found["units"] or "").strip(), lines)
 
 
 def is_demo_catalog(courses: Courses) -> bool:
@@ -164,7 +190,7 @@ def frame_of_courses(
     is_complete: bool,
 ) -> pd.DataFrame:
     """Each row is sourced to its course's entry."""
-    sources = [courses.source_of(row["course"]) for row in rows]
+    sources = [courses.source_of(row["course"] or "") for row in rows]
     dates = pd.Series([when for _, when in sources], dtype=object)
     as_of = pd.to_datetime(dates, utc=True, errors="coerce", format="ISO8601")
     read_at = min((reply.requested_at for reply in courses.call.replies), default=None)

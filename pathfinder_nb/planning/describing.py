@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ..core.grades import LETTERS
@@ -10,10 +10,16 @@ from ..core.language import Phrase, say
 from ..core.privacy import caveat
 from ..core.terms import SEASONS
 from ..requirements.checklists import NO_VERDICT, row_of
-from ..requirements.tree import Assumption, Clause, Course, courses_in
-from ..student.attempts import IN_PROGRESS, USUAL_UNITS, grade_in_words, may_be_repeated
-from .drafting import Draft, Setting, Step
+from ..requirements.tree import Clause, Course, courses_in
+from ..student.attempts import IN_PROGRESS, USUAL_UNITS, Attempt, grade_in_words, may_be_repeated
+from .blockers import with_its_rule
+from .drafting import Draft, Step
+from .enrolment import rule_of_needs, rules_of
+from .findings import HELD_FOR_MAJORS, Finding
 from .request import joined, seasons_in_words, sentences, terms_in_words, units_in_words
+from .reviewing import assumption, links_of
+from .series import series_of
+from .setting import Setting
 from .solver import TIME_LIMIT_SECONDS
 
 # Each course of a plan, with why it is there and what it assumes.
@@ -28,22 +34,12 @@ _FAILED = Phrase("Suppose that you fail it here.", "假设你在这个学期不�
 _KEPT = Phrase("It was planned before the failed course.", "这门课在不及格之前已经排定。")
 _AGAIN = Phrase("You take it again; your record shows {grade}.", "需要重修：你的记录是“{grade}”。")
 
-_CONDITION = Phrase(
-    "You meet this, which we cannot judge: “{words}”.", "你满足这个我们无法判断的条件：“{words}”。"
-)
-_READING = Phrase(
-    "Its prerequisites can be read in several ways, and the easier reading holds.",
-    "其先修要求有多种读法，这里按较宽松的读法。",
-)
-_PASSES = Phrase("You pass {course}, now in progress.", "你能通过正在修读的 {course}。")
-_EARNS = Phrase(
-    "You get {grade} or better in {course}, now in progress.",
-    "你正在修读的 {course} 能拿到 {grade} 或以上。",
-)
-_COUNTS = Phrase("{course} counts: {why}.", "{course} 可以算数：{why}。")
-_MAY_REPEAT = Phrase(
-    "You may repeat it, though a grade above D+ usually cannot be repeated for credit.",
-    "你获准重修；高于 D+ 的成绩通常不能重修计学分。",
+_MEETS = Phrase("You said that you meet this: “{words}”.", "你已表示满足这个条件：“{words}”。")
+_STANDING = Phrase(
+    "You have {limit:g} units by then. Your record shows {units:g}, so that supposes full-time "
+    "terms, with other courses besides these.",
+    "届时你已修满 {limit:g} 学分。你的记录中有 {units:g} 学分，"
+    "所以这里假设你每学期都是全日制，还会修这些课以外的课。",
 )
 _NO_UNITS = Phrase(
     "It has {units:g} units; the catalog gives none.", "按 {units:g} 学分计算；课程目录未给出学分。"
@@ -71,21 +67,8 @@ def rows_of(draft: Draft, setting: Setting) -> list[dict[str, Any]]:
     return [_row(step, draft, setting) | {"on_chain": step in chain} for step in draft.steps]
 
 
-def assumption(given: Assumption) -> str | None:
-    course = given.course
-    if given.kind == "condition":
-        return _CONDITION.say(words=given.words)
-    if given.kind == "reading":
-        return _READING.say()
-    if course is None or given.kind == "planned":
-        return None
-    if given.kind == "may count":
-        return _COUNTS.say(course=course.key, why=given.words)
-    return (_EARNS if course.minimum else _PASSES).say(course=course.key, grade=course.minimum)
-
-
 def _row(step: Step, draft: Draft, setting: Setting) -> dict[str, Any]:
-    key, entry = step.course, setting.entries[step.course]
+    key, entry = step.course, setting.entries[step.course].in_force(step.term)
     needed_by = {
         later.course: link
         for later in draft.steps
@@ -95,8 +78,8 @@ def _row(step: Step, draft: Draft, setting: Setting) -> dict[str, Any]:
     goal = [*draft.goal.courses, *(each.course for each in draft.goal.assumptions if each.course)]
     wanted = [course for course in goal if course.key == key]
     clause = _clause_asking_for(wanted[0], setting) if wanted else None
-    rules = [f"{later}: {setting.entries[later].prerequisites}" for later in needed_by]
-    minimums = [course.minimum for course in [*needed_by.values(), *wanted] if course.minimum]
+    askers = (setting.entries[later].in_force(draft.terms[later]) for later in needed_by)
+    rules = [f"{each.course}: {rule_of_needs(each)}" for each in askers]
     why = sentences(_reasons(step, setting, needed_by, for_major=clause is not None))
     return {
         "term": str(step.term),
@@ -107,9 +90,27 @@ def _row(step: Step, draft: Draft, setting: Setting) -> dict[str, Any]:
         "assumes": "\n".join(dict.fromkeys(_assumptions(step, setting))) or None,
         "rule": "\n".join([clause, *rules] if clause else rules) or None,
         "prerequisites": entry.prerequisites,
-        "needs": ", ".join(dict.fromkeys(link.key for link in step.links)) or None,
-        "minimum_grade": min(minimums, key=LETTERS.index, default=None),
+        **cells_of_links(step.links),
+        # Its assumptions already tell of the others.
+        **cells_of_findings(
+            f for f in step.findings if f.fault.kind not in ("prerequisite", "season")
+        ),
+        "way_round": step.way_round,
+        "minimum_grade": _minimum_in(key, draft),
     }
+
+
+def cells_of_links(links: Sequence[Course]) -> dict[str, Any]:
+    def keys(of: Iterable[Course]) -> str | None:
+        return ", ".join(dict.fromkeys(link.key for link in of)) or None
+
+    return {"needs": keys(links), "needs_with": keys(link for link in links if link.concurrent)}
+
+
+def cells_of_findings(findings: Iterable[Finding]) -> dict[str, Any]:
+    found = list(findings)
+    lines = (sentences([with_its_rule(each), each.fix]) for each in found)
+    return {"findings": "\n".join(lines) or None, "blocked": any(f.fault.blocks for f in found)}
 
 
 def _clause_asking_for(course: Course, setting: Setting) -> str | None:
@@ -142,29 +143,31 @@ def _reasons(
         yield _PINNED.say()
     if request.what_if.moves.get(key) == step.term:
         yield _MOVED.say()
-    if standing := setting.student.completed.get(key):
+    if standing := setting.student.grade_in(Course(key)):
         yield _AGAIN.say(grade=grade_in_words(standing))
 
 
 def _assumptions(step: Step, setting: Setting) -> Iterator[str]:
-    key, entry, seasons = step.course, setting.entries[step.course], setting.seasons
+    key, entry = step.course, setting.entries[step.course].in_force(step.term)
+    seasons, rules, units = setting.seasons, rules_of(entry), setting.enrolment.units
     yield from filter(None, map(assumption, step.way.assumptions))
-    standing = setting.student.completed.get(key)
-    is_passed = standing not in (None, IN_PROGRESS) and setting.student.has_passed(key)
-    if is_passed and not may_be_repeated(standing or ""):
-        yield _MAY_REPEAT.say()
+    if key in setting.request.what_if.meets:
+        yield from (_MEETS.say(words=each.text) for each in rules.ways_round)
+    by_then = setting.units_by[setting.calendar.index(step.term)]
+    if supposed := [each.units for each in rules.standings if units < each.units <= by_then]:
+        yield _STANDING.say(limit=max(supposed), units=units)
     if entry.units_min is None:
         yield _NO_UNITS.say(units=USUAL_UNITS)
     elif entry.units_max != entry.units_min:
         yield _FEWEST_UNITS.say(least=entry.units_min, most=entry.units_max)
     season = step.term.season
     named = SEASONS[season].say()
-    if seasons.never_saw(key):
-        yield _NEVER_SEEN.say(season=named)
-    elif season not in seasons.ran_in.get(key, [season]):
-        yield _OUT_OF_SEASON.say(season=named, seasons=seasons_in_words(seasons.ran_in[key]))
-    elif entry.offered and season not in entry.offered:
+    if entry.offered and season not in entry.offered:
         yield _NOT_LISTED.say(season=named, seasons=seasons_in_words(entry.offered))
+    elif seasons.never_saw(entry):
+        yield _NEVER_SEEN.say(season=named)
+    elif not entry.offered and season not in seasons.ran_in.get(key, [season]):
+        yield _OUT_OF_SEASON.say(season=named, seasons=seasons_in_words(seasons.ran_in[key]))
 
 
 # A plan as a whole, in sentences: its length, what sets it, what changed, and what to mind.
@@ -179,6 +182,27 @@ _CAP_SETS = Phrase(
 _WAITS = Phrase(
     "{course} waits for {term}, since it has run only in {seasons}.",
     "{course} 要等到{term}，因为它只在{seasons}开过课。",
+)
+_WAITS_AS_LISTED = Phrase(
+    "{course} waits for {term}, since the catalog lists it only in {seasons}.",
+    "{course} 要等到{term}，因为课程目录显示它只在{seasons}开课。",
+)
+_WAITS_FOR_UNITS = Phrase(
+    "{course} waits for {term}, since it needs {units:g} units first.",
+    "{course} 要等到{term}，因为须先修满 {units:g} 学分。",
+)
+_TWO_SERIES = Phrase(
+    "It draws on both the {one} and the {other} series, since one alone does not get you there.",
+    "计划同时用到 {one} 和 {other} 两个系列，因为只靠其中一个无法达到目标。",
+)
+_LOW_PASS = Phrase(
+    "You passed {course} with a {grade}, and nothing in this goal needs better. Later courses and "
+    "majors often ask for more, and you may repeat it.",
+    "你的 {course} 以 {grade} 通过，这个目标不要求更高的成绩。后续课程和专业往往要求更高，你可以重修。",
+)
+_TOO_LOW = Phrase(
+    "You passed {course} with a {grade}, but this goal needs {minimum} or better.",
+    "你的 {course} 以 {grade} 通过，但这个目标要求 {minimum} 或以上。",
 )
 _PLACED = Phrase("You placed {course} in {term}.", "你把 {course} 排在了{term}。")
 _ON_RECORD = Phrase("Already on your record: {courses}.", "已在你的记录中：{courses}。")
@@ -212,6 +236,11 @@ _GUESSES = Phrase(
     "本计划依赖我们无法判断的条件，从而省去了 {courses}。"
     "稳妥方案不依赖这些条件，需要 {terms}、{units}。",
 )
+_NEW_MAJOR = Phrase(
+    "This plan supposes that you change major in time for {courses}, which registration holds for "
+    "other majors than yours.",
+    "本计划假设你会在修读 {courses} 之前转专业：选课期间这些课不对你目前的专业开放。",
+)
 _UNREAD = Phrase(
     "Some lines of the record were not understood, and count for nothing.",
     "成绩记录中有些行未能识别，没有计入。",
@@ -231,10 +260,14 @@ _PAST_SEASONS = caveat(
     "除非另有说明，每门课都排在它曾经开过课的季节；这并不保证今后还会开课。",
 )
 _A_DRAFT = caveat(
-    "This is a draft for an advisor to read. It cannot see timetables, seats, limits on credit, or "
-    "a department's own rules, such as a series that is closed to other majors.",
-    "这只是供学业顾问参考的草案。它看不到课表、名额、学分限制和院系自己的规定"
-    "（例如某些系列课不对其他专业开放）。",
+    "This is a draft for an advisor to read. It cannot see timetables, seats, or a rule that the "
+    "catalog does not print.",
+    "这只是供学业顾问参考的草案。它看不到课表、名额，以及课程目录中没有写明的规定。",
+)
+_ONLY_PREREQUISITES = caveat(
+    "The entries that were read show no credit limitation or enrolment restriction. If they are "
+    "from a file, check those in the public catalog.",
+    "所读取的条目中没有学分限制和选课限制。如果它们来自文件，请在公开的课程目录中核对这些内容。",
 )
 
 
@@ -245,13 +278,49 @@ def summary_of(draft: Draft, setting: Setting) -> Iterator[str]:
         yield from _what_sets_the_length(draft, setting)
     else:
         yield _NOTHING_LEFT.say()
-    student = setting.student
-    done = [key for key in setting.request.targets if student.has_passed(key)]
-    current = [key for key in done if student.completed[key] == IN_PROGRESS]
-    if passed := [key for key in done if key not in current]:
+    yield from _two_series(draft, setting)
+    student, planned = setting.student, draft.terms
+    done = {
+        key: student.counts_as[key] for key in setting.request.targets if student.has_passed(key)
+    }
+    current = [key for key, attempt in done.items() if attempt.grade == IN_PROGRESS]
+    low = [key for key, attempt in done.items() if may_be_repeated(attempt.grade)]
+    if passed := [
+        _as_taken(key, done[key]) for key in done if key not in (*current, *low, *planned)
+    ]:
         yield _ON_RECORD.say(courses=joined(passed))
     if current:
         yield _IF_PASSED.say(courses=joined(current))
+    yield from (
+        _LOW_PASS.say(course=key, grade=done[key].grade) for key in low if key not in planned
+    )
+    for key in filter(student.has_passed, planned):
+        if minimum := _minimum_in(key, draft):
+            yield _TOO_LOW.say(course=key, grade=student.counts_as[key].grade, minimum=minimum)
+
+
+def _as_taken(key: str, attempt: Attempt) -> str:
+    return (
+        key
+        if attempt.course == key
+        else say(f"{key} (as {attempt.course})", f"{key}（{attempt.course}）")
+    )
+
+
+def _minimum_in(key: str, draft: Draft) -> str | None:
+    """The highest grade that anything in the plan asks for in the course."""
+    asked = [*links_of(draft.goal), *(link for step in draft.steps for link in step.links)]
+    minimums = (each.minimum for each in asked if each.key == key and each.minimum)
+    return min(minimums, key=LETTERS.index, default=None)
+
+
+def _two_series(draft: Draft, setting: Setting) -> Iterator[str]:
+    """Unless the student chose the second one, or had begun both."""
+    request, used = setting.request, set(map(series_of, draft.terms))
+    chosen = set(map(series_of, [*request.targets, *request.what_if.placed])) | setting.started
+    for one, other in setting.rival_series(draft.terms):
+        if {one, other} <= used | setting.started and not {one, other} <= chosen:
+            yield _TWO_SERIES.say(one=one, other=other)
 
 
 def _what_sets_the_length(draft: Draft, setting: Setting) -> Iterator[str]:
@@ -264,11 +333,18 @@ def _what_sets_the_length(draft: Draft, setting: Setting) -> Iterator[str]:
     if len(draft.calendar) > 1:
         yield _CHAIN_SETS.say(chain=named)
     for step in chain:
+        entry, about = (
+            setting.entries[step.course],
+            {"course": step.course, "term": step.term.say()},
+        )
         if step.waits_for == "season":
-            seasons = seasons_in_words(setting.seasons.ran_in[step.course])
-            yield _WAITS.say(course=step.course, term=step.term.say(), seasons=seasons)
+            seasons = seasons_in_words(entry.offered or setting.seasons.ran_in[step.course])
+            yield (_WAITS_AS_LISTED if entry.offered else _WAITS).say(seasons=seasons, **about)
+        elif step.waits_for == "standing":
+            units = min(each.units for each in rules_of(entry).standings)
+            yield _WAITS_FOR_UNITS.say(units=units, **about)
         elif step.waits_for == "pin":
-            yield _PLACED.say(course=step.course, term=step.term.say())
+            yield _PLACED.say(**about)
 
 
 def change_of(step: Step, before: Draft, setting: Setting) -> dict[str, Any]:
@@ -329,6 +405,12 @@ def guess_note(draft: Draft) -> str | None:
     )
 
 
+def major_note(draft: Draft) -> str | None:
+    found = (each for step in draft.steps for each in step.findings)
+    held = [f.course for f in found if f.course and f.fault.finding is HELD_FOR_MAJORS.finding]
+    return _NEW_MAJOR.say(courses=joined(dict.fromkeys(held))) if held else None
+
+
 def notes_on(setting: Setting) -> Iterator[str]:
     if not setting.student.record.complete:
         yield _UNREAD.say()
@@ -338,5 +420,10 @@ def notes_on(setting: Setting) -> Iterator[str]:
             yield _OPEN_CLAUSE.say(clause=" ".join(row["clause"].split()), reason=row["reason"])
     if setting.request.checklist:
         yield NO_VERDICT.say()
-    yield (_PAST_SEASONS if setting.seasons.covered else NO_SEASONS).say()
+    if setting.seasons.covered:
+        yield _PAST_SEASONS.say()
+    elif not setting.entries.lists_seasons:
+        yield NO_SEASONS.say()
+    if not setting.entries.has_rules:
+        yield _ONLY_PREREQUISITES.say()
     yield _A_DRAFT.say()

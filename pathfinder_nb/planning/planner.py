@@ -31,6 +31,7 @@ from ..sources.coursescope.service import CourseScope
 from ..sources.grades.book import Book, GradesClient
 from ..sources.grades.service import Grades, distribution
 from ..stats.professors import best_recent_professor, first_recent_year
+from .blockers import NoPlanError
 from .columns import PLAN
 from .courses import (
     MOST_FETCHED,
@@ -45,13 +46,17 @@ from .describing import (
     change_of,
     changes_from,
     guess_note,
+    major_note,
     notes_on,
     rows_of,
     stop_reason,
     summary_of,
 )
-from .drafting import Draft, NoPlanError, Seasons, Setting, draft
+from .drafting import Draft, draft
+from .enrolment import Rules, rules_of
 from .request import PlanRequest, WhatIf
+from .seasons import Seasons
+from .setting import Setting
 from .solver import Deadline
 
 if TYPE_CHECKING:
@@ -94,7 +99,7 @@ class PlanSources:
 
 async def make_plan(request: PlanRequest, sources: PlanSources) -> pd.DataFrame:
     """With a what-if, the plan without it is made too, to show what changes."""
-    courses = await open_courses(sources.catalog)
+    courses = await open_courses(Call(sources.catalog))
     book = await sources.grades.book() if sources.grades else None
     await fetch_chains([replace(request, what_if=WhatIf()), request], courses)
     frame = await in_thread(_plan_frame, request, courses, book)
@@ -111,13 +116,25 @@ async def fetch_chains(requests: Sequence[PlanRequest], courses: Courses) -> Non
     def links(wanted: Sequence[PlanRequest]) -> list[str]:
         return [key for each in wanted for key, _ in Setting(each, courses.entries).chain()]
 
-    if courses.is_whole:
+    if courses.is_at_hand:
         return
+    await courses.fetch([*requests[-1].targets, *requests[-1].what_if.placed], is_needed=False)
     beginners = [requests[-1].for_anyone]
     while await courses.fetch(await in_thread(links, beginners), is_needed=False):
         pass
-    while await courses.fetch(await in_thread(links, requests)):
+    while await courses.fetch(keys := await in_thread(links, requests)):
         pass
+    rules = [rules_of(courses.entries[key]) for key in keys if key in courses.entries]
+    await fetch_units(requests, rules, courses)
+
+
+async def fetch_units(
+    requests: Sequence[PlanRequest], rules: list[Rules], courses: Courses
+) -> None:
+    """Class standing turns on a whole record's units. Only then are its subjects read."""
+    if any(each.standings or each.restriction.ceiling for each in rules):
+        rows = (row for each in requests for row in each.student.record.counted)
+        await courses.fetch_privately(r.attempt.course for r in rows if r.attempt.units is None)
 
 
 async def _with_professors(plan: pd.DataFrame, sources: PlanSources) -> pd.DataFrame:
@@ -162,7 +179,7 @@ async def _best_in(key: str, reviews: Client, grades: GradesClient | None) -> _B
 
 def _beginners_chain(request: PlanRequest, courses: Courses) -> list[str]:
     chain = Setting(request.for_anyone, courses.entries).chain()
-    return [key for key, need in chain if need is not None][:MOST_FETCHED]
+    return [key for key, option in chain if option and option.terms][:MOST_FETCHED]
 
 
 def _plan_frame(request: PlanRequest, courses: Courses, book: Book | None) -> pd.DataFrame:
@@ -186,7 +203,7 @@ def _plan_frame(request: PlanRequest, courses: Courses, book: Book | None) -> pd
     call = courses.call
     if reason := stop_reason(plan):
         call.cut_short(reason)
-    warnings = list(filter(None, [courses.cut_note, reason, guess_note(plan)]))
+    warnings = list(filter(None, [courses.cut_note, reason, guess_note(plan), major_note(plan)]))
     for note in [*warnings, *notes_on(setting)]:
         call.warn(note)
     changes = changes_from(before, plan, setting) if before else []
@@ -201,9 +218,9 @@ def _plan_frame(request: PlanRequest, courses: Courses, book: Book | None) -> pd
         chain=[step.course for step in plan.chain()],
         is_personal=request.is_personal,
         could_lead_there=_beginners_chain(request, courses) if request.is_personal else [],
-        has_only_coursescope=book is None and not courses.is_whole,
+        has_only_coursescope=book is None and not courses.can_list,
         proven=reason is None,
-        has_cautious_plan=plan.cautious is not None,
+        has_cautious_plan=False,
     )
     is_complete = reason is None and request.is_complete
     return frame_of_courses(
@@ -290,10 +307,13 @@ class Plan(pd.DataFrame):
             making.board = PlanBoard(shown, request, planner.plan_to_show, planner.language)
         return making.board
 
-    def what_if(self, **changes: object) -> Plan:
-        """This plan with a further `pin`, `ban`, `move`, `summer`, `fail` or `cautious`."""
+    def what_if(self, *, cautious: bool | None = None, **changes: object) -> Plan:
+        """This plan with a further `pin`, `ban`, `move`, `summer`, `fail` or `meet`."""
         making = self._made()
-        changed = making.planner.plan(making.request.changed_by(WhatIf.of(**changes)))
+        request = making.request.changed_by(WhatIf.of(**changes).failing_as_in(self))
+        if cautious is not None:
+            request = replace(request, is_cautious=cautious)
+        changed = making.planner.plan(request)
         warn_of_limits(changed)
         return changed
 
@@ -339,6 +359,11 @@ class Plan(pd.DataFrame):
         from IPython.display import display
 
         display(self._display_())
+
+
+def request_behind(plan: object) -> PlanRequest | None:
+    """None unless it is one of our plans, as we made it."""
+    return plan._made().request if isinstance(plan, Plan) and plan._is_as_made() else None
 
 
 def planner(catalog: object, grades: object, reviews: object) -> Planner:

@@ -22,6 +22,7 @@ from ..student.attempts import plain
 
 MOST_COURSES = 100
 LARGEST_CAP = 40
+_LONGEST_MAJOR = 200
 
 _SEPARATORS = re.compile(r"[,;、\n]|\band\b|和|&")
 _COURSE_AND_TERM = re.compile(r"\s*(?:=|:|@|->|→|\bto\b|\bin\b)\s*")
@@ -38,8 +39,10 @@ class WhatIf:
     summers: tuple[int, ...] = ()
     """Years."""
     every_summer: bool = False
-    fails: tuple[str, ...] = ()
-    cautious: bool = False
+    fails: Mapping[str, Term | None] = field(default_factory=dict)
+    """With the term of the failed attempt, if that is fixed. A pin or a move is the retake's."""
+    meets: tuple[str, ...] = ()
+    """Courses whose way round, such as a placement exam, the student has."""
 
     @classmethod
     def of(
@@ -49,7 +52,7 @@ class WhatIf:
         move: object = None,
         summer: object = None,
         fail: object = None,
-        cautious: object = False,
+        meet: object = None,
     ) -> WhatIf:
         moves = {}
         for course, term in _placements(move):
@@ -68,8 +71,8 @@ class WhatIf:
             bans=courses_named(ban),
             summers=() if every_summer else _summer_years(summer),
             every_summer=every_summer,
-            fails=courses_named(fail),
-            cautious=bool(cautious),
+            fails=dict(_placements(fail)),
+            meets=courses_named(meet),
         )
 
     @property
@@ -85,17 +88,28 @@ class WhatIf:
             bans=tuple(key for key in self.bans if key != course),
         )
 
+    def failing_as_in(self, plan: pd.DataFrame) -> WhatIf:
+        """A course is failed in the term where the plan has it, whatever is changed later."""
+        first = dict(zip(plan["course"][::-1], map(term_of, plan["term"][::-1]), strict=True))
+        open_ = (key for key, term in self.fails.items() if not term and key not in self.placed)
+        return replace(self, fails={**self.fails, **{key: first.get(key) for key in open_}})
+
     def then(self, later: WhatIf) -> WhatIf:
         """Where both say what to do with one course, the later holds."""
         kept = functools.reduce(WhatIf.without_course, [*later.placed, *later.bans], self)
+        # A course that is failed where it was placed has spent that placing.
+        fails = {key: term or self.placed.get(key) for key, term in later.fails.items()}
+        fails |= {key: later.fails.get(key) or term for key, term in self.fails.items()}
+        spent = [key for key in later.fails if self.placed.get(key) and key not in self.fails]
+        kept = functools.reduce(WhatIf.without_course, spent, kept)
         return WhatIf(
             pins={**kept.pins, **later.pins},
             moves={**kept.moves, **later.moves},
             bans=kept.bans + later.bans,
             summers=tuple(sorted({*self.summers, *later.summers})),
             every_summer=self.every_summer or later.every_summer,
-            fails=tuple(dict.fromkeys(self.fails + later.fails)),
-            cautious=self.cautious or later.cautious,
+            fails=fails,
+            meets=tuple(dict.fromkeys(self.meets + later.meets)),
         )
 
 
@@ -107,6 +121,9 @@ class PlanRequest:
     start: Term
     max_units: float
     what_if: WhatIf
+    major: str | None = None
+    """The student's present one."""
+    is_cautious: bool = True
 
     @classmethod
     def of(
@@ -115,9 +132,12 @@ class PlanRequest:
         record: Any = None,
         start: object = None,
         max_units: object = 16,
+        *,
+        major: object = None,
+        cautious: object = True,
         **what_if: object,
     ) -> PlanRequest:
-        """`what_if` takes `pin`, `ban`, `move`, `summer`, `fail` and `cautious`."""
+        """`what_if` takes `pin`, `ban`, `move`, `summer`, `fail` and `meet`."""
         checklist = None
         if isinstance(targets, pd.DataFrame) and "clause" in targets:
             checklist = Checklist.behind(targets, record)
@@ -132,23 +152,31 @@ class PlanRequest:
                 )
             )
         student = Student.of(record) if checklist is None else checklist.student
-        # By default, the next quarter that has not begun and that the record does not reach into.
-        latest = max(filter(None, [current_term(), student.last_term]))
-        first = latest.next() if start is None else term_of(start)
-        first = Term.of(first.year, first.season)
-        return cls(courses, checklist, student, first, unit_cap(max_units), WhatIf.of(**what_if))
+        first = next_term_of(student) if start is None else term_of(start)
+        return cls(
+            courses,
+            checklist,
+            student,
+            Term.of(first.year, first.season),
+            unit_cap(max_units),
+            WhatIf.of(**what_if),
+            major_named(major),
+            bool(cautious),
+        )
 
     @property
     def is_personal(self) -> bool:
         has_gpa = self.student.stated_gpa is not None
         is_from_file = self.checklist is not None and self.checklist.is_from_file
-        return bool(self.student.completed or self.what_if.fails or has_gpa or is_from_file)
+        has_told = self.what_if.fails or self.what_if.meets or self.major
+        has_record = self.student.completed or self.student.record.exams
+        return bool(has_record or has_told or has_gpa or is_from_file)
 
     @property
     def for_anyone(self) -> PlanRequest:
         """The same goal for a beginner. What is fetched for it tells nothing of the student."""
         pins = WhatIf(pins=dict.fromkeys(self.what_if.placed))
-        return replace(self, student=Student.of(None), what_if=pins)
+        return replace(self, student=Student.of(None), what_if=pins, major=None)
 
     @property
     def is_complete(self) -> bool:
@@ -161,13 +189,30 @@ class PlanRequest:
 
     def calendar(self, length: int) -> list[Term]:
         what_if = self.what_if
-        placed = (term for term in what_if.placed.values() if term and term.season == "summer")
+        named = [*what_if.placed.values(), *what_if.fails.values()]
+        placed = (term for term in named if term and term.season == "summer")
         summers = {*what_if.summers, *(term.year for term in placed)}
         terms = [self.start]
         while len(terms) < length:
             last = terms[-1]
             terms.append(last.next(summer=what_if.every_summer or last.year in summers))
         return terms
+
+
+def next_term_of(student: Student) -> Term:
+    """The next quarter that has not begun, and that the record does not reach into."""
+    return max(filter(None, [current_term(), student.last_term])).next()
+
+
+def major_named(given: object) -> str | None:
+    if given is not None and (not isinstance(given, str) or len(given) > _LONGEST_MAJOR):
+        raise InvalidArgumentError(
+            say(
+                'Give your present major by its name, as in major="Economics".',
+                '请用英文名称给出你目前的专业，例如 major="Economics"。',
+            )
+        )
+    return " ".join(plain(given or "").split()) or None
 
 
 def courses_named(given: object) -> tuple[str, ...]:
@@ -214,10 +259,11 @@ def _placements(given: object) -> Iterator[tuple[str, Term | None]]:
         pairs = list(given.items())
     else:
         pairs = [_COURSE_AND_TERM.split(each, maxsplit=1) for each in _entries(given)]
-    for course, *when in pairs:
+    for courses, *when in pairs:
         term = term_of(when[0]) if when and when[0] is not None else None
-        # A plan has one term a season, so "Summer Session 1" is its summer.
-        yield course_named(course), term and Term.of(term.year, term.season)
+        for course in courses_named(courses) or [course_named(courses)]:
+            # A plan has one term a season, so "Summer Session 1" is its summer.
+            yield course, term and Term.of(term.year, term.season)
 
 
 def _summer_years(given: object) -> tuple[int, ...]:

@@ -18,6 +18,7 @@ from ..core.grades import POINTS
 from ..core.language import Phrase, say
 from ..core.loop import checkpoint, in_thread, run
 from ..core.privacy import caveat
+from ..core.queries import Call
 from ..requirements.checklists import NO_VERDICT, Rule, checklist, row_of
 from ..requirements.evaluator import Student, evaluate
 from ..sources.catalog.service import Catalog
@@ -25,13 +26,16 @@ from ..sources.coursescope.service import CourseScope
 from ..sources.grades.service import Grades
 from ..student.attempts import IN_PROGRESS, grade_in_words
 from ..student.record import Record
+from .blockers import NoPlanError
 from .columns import ROSTER, STATUSES, Status
 from .courses import Courses, is_demo_catalog, open_courses
-from .describing import NO_SEASONS, assumption, guess_note, rows_of, stop_reason
-from .drafting import Draft, NoPlanError, Setting, draft
+from .describing import NO_SEASONS, guess_note, rows_of, stop_reason
+from .drafting import Draft, draft
 from .planner import PlanSources, fetch_chains, planner, seasons_in
 from .request import PlanRequest
+from .reviewing import assumption
 from .roster_files import LARGEST_FILE, Advisee, BadRow, RosterFile, read_roster
+from .setting import Setting
 from .solver import Deadline
 
 _AGAIN = Phrase("{course} must be taken again: {grade}.", "{course} 需要重修：{grade}。")
@@ -109,7 +113,8 @@ def _finish(plan: Draft, steps: list[dict[str, Any]]) -> dict[str, Any]:
     assumed += [
         f"{step['course']}: {line}"
         for step in steps
-        for line in (step["assumes"] or "").splitlines()
+        for lines in (step["assumes"], step["findings"])
+        for line in (lines or "").splitlines()
     ]
     return {
         "remaining": ", ".join(step.course for step in plan.steps) or None,
@@ -220,16 +225,16 @@ async def make_roster(file: File | None, goal: Goal, sources: PlanSources) -> Ro
     beginner = goal.request_for(Record())  # so that a mistake in the goal is found first
     students, bad_rows, notes = await in_thread(read_roster, file) if file else RosterFile()
     cases = await in_thread(_cases, students, goal)
-    courses = await open_courses(sources.catalog)
+    courses = await open_courses(Call(sources.catalog))
     await fetch_chains([beginner, *(request for _, _, request in cases)], courses)
     seasons = seasons_in(await sources.grades.book() if sources.grades else None, courses)
 
     def judge() -> list[Standing]:
         found = []
-        for student, record, request in cases:
+        for student, _, request in cases:
             checkpoint()
             setting = Setting(request, courses.entries, seasons)
-            found.append(standing_of(student, record, setting))
+            found.append(standing_of(student, setting.student.record, setting))
         return sorted(found, key=lambda each: list(STATUSES).index(each.cells["status"]))
 
     standings = await in_thread(judge)

@@ -1,7 +1,4 @@
-"""The fewest terms, then the fewest units, then the schedule that a student would pick.
-
-Here terms are numbers from 0, courses are keys, and a need is what a record leaves of a tree.
-"""
+"""The fewest concerns, then the fewest terms and units, then the schedule that a student would pick."""
 
 from __future__ import annotations
 
@@ -9,136 +6,16 @@ import asyncio
 import functools
 import itertools
 import time
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import highspy
 import numpy as np
 
 from ..core.loop import checkpoint
-from ..requirements.counting import Levels, Program, Sum, Way, best_way, holds, surest, weighted
-from ..requirements.tree import Assumption, AtLeast, Course, Leaf, Requirement, courses_in, nodes_of
-
-MOST_TERMS = 60
-
-Schedule = dict[str, int]
-"""The term of each course."""
-
-
-@dataclass(frozen=True)
-class Option:
-    """A course that could be planned."""
-
-    units: float
-    need: Requirement
-    terms: frozenset[int]
-    """Those in which it may be taken."""
-    is_doubtful: bool = False
-    """It may not run, or may not be open to this student, so an alternative is better."""
-
-
-@dataclass(frozen=True, eq=False)
-class Problem:
-    goal: Requirement
-    options: Mapping[str, Option]
-    max_units: float
-    before: Mapping[str, int] = field(default_factory=dict)
-    """An earlier schedule. Other things being equal, its courses stay where they were."""
-
-    @functools.cached_property
-    def earliest(self) -> Schedule:
-        """The first term for each course, with no cap on a term. The impossible are left out."""
-        earliest: Schedule = {}
-        waiting = {key for key, each in self.options.items() if each.units <= self.max_units}
-        for term in range(MOST_TERMS):
-            checkpoint()
-            ready = {key for key in waiting if term in self.options[key].terms}
-            # Courses that ask for each other in one term stand or fall together.
-            while unready := {key for key in ready if not self._can_start(key, earliest, ready)}:
-                ready -= unready
-            earliest |= dict.fromkeys(sorted(ready), term)
-            waiting -= ready
-        return earliest
-
-    def _can_start(self, key: str, done: Schedule, alongside: set[str]) -> bool:
-        def has(course: Course) -> bool:
-            return course.key in done or (bool(course.concurrent) and course.key in alongside)
-
-        return holds(self.options[key].need, has)
-
-    @functools.cached_property
-    def fewest_terms(self) -> int | None:
-        """A bound that the cap can only raise. None if the goal is out of reach."""
-        lengths = range(MOST_TERMS + 1)
-        return next((n for n in lengths if holds(self.goal, taken_for(self.earliest, n))), None)
-
-    def units_of(self, schedule: Schedule) -> float:
-        return sum(self.options[key].units for key in schedule)
-
-    def allows(self, schedule: Schedule) -> bool:
-        loads: dict[int, float] = {}
-        for key, term in schedule.items():
-            option = self.options[key]
-            loads[term] = loads.get(term, 0) + option.units
-            if term not in option.terms or not holds(option.need, taken_for(schedule, term)):
-                return False
-        within_cap = all(load <= self.max_units for load in loads.values())
-        return within_cap and holds(self.goal, taken_for(schedule, MOST_TERMS))
-
-    def way_to(self, need: Requirement, schedule: Schedule, term: int = MOST_TERMS) -> Way:
-        """How a schedule meets a need, with as few guesses as it can."""
-        way = best_way(need, taken_for(schedule, term), _guesses_then_size)
-        if way is None:
-            raise RuntimeError("The schedule does not meet its own problem.")
-        return way
-
-    def without_guesses(self) -> Problem:
-        def is_sure(course: Course) -> bool:
-            return course.key in self.earliest and not self.options[course.key].is_doubtful
-
-        options = {
-            key: replace(option, need=surest(option.need, is_sure))
-            for key, option in self.options.items()
-        }
-        return replace(self, goal=surest(self.goal, is_sure), options=options)
-
-    @functools.cached_property
-    def useful(self) -> list[str]:
-        """The courses that could bring the goal nearer, in the order in which they are named."""
-        found: dict[str, None] = {}
-        needs = [self.goal]
-        for need in needs:
-            for course in courses_in(need):
-                if course.key in self.earliest and course.key not in found:
-                    found[course.key] = None
-                    needs.append(self.options[course.key].need)
-        return list(found)
-
-
-def taken_for(schedule: Schedule, term: int) -> Callable[[Course], bool]:
-    """Whether a prerequisite is scheduled in time for a course in `term`."""
-
-    def is_in_time(course: Course) -> bool:
-        when = schedule.get(course.key)
-        if when is None:
-            return False
-        if course.concurrent == "required":
-            return when == term
-        return when <= term if course.concurrent else when < term
-
-    return is_in_time
-
-
-def length_of(schedule: Schedule) -> int:
-    return max(schedule.values(), default=-1) + 1
-
-
-def _guesses_then_size(way: Way) -> float:
-    return (
-        sum(each.is_guess for each in way.assumptions) + len(way.assumptions + way.courses) / 1_000
-    )
-
+from ..requirements.counting import Levels, Program, Sum, Way, best_way, holds, weighted
+from ..requirements.tree import Assumption, AtLeast, Course, Leaf, Requirement, nodes_of
+from .problem import FORBIDDEN, MOST_TERMS, Concern, Problem, Schedule, length_of
 
 # A good schedule at once, so that the solver has one to beat and one to fall back on.
 
@@ -179,7 +56,8 @@ def _choose(problem: Problem) -> _Links:
     wanted = list(choose(problem.goal, problem.fewest_terms or 0))
     for course in wanted:
         if course.key not in links:
-            links[course.key] = choose(problem.options[course.key].need, earliest[course.key])
+            term = earliest[course.key]
+            links[course.key] = choose(problem.options[course.key].need_in(term), term)
             wanted += links[course.key]
     return links
 
@@ -211,12 +89,13 @@ def _fill(problem: Problem, links: _Links, order: list[str]) -> Schedule:
 
     def is_ready(key: str, term: int) -> bool:
         before = (course.key for course in links[key] if not course.concurrent)
-        return term in problem.options[key].terms and all(
-            schedule.get(each, term) < term for each in before
-        )
+        is_open = term >= problem.earliest[key] and term in problem.options[key].terms
+        return is_open and all(schedule.get(each, term) < term for each in before)
 
     for term in range(MOST_TERMS):
         checkpoint()
+        if len(schedule) == len(order):
+            break
         room = problem.max_units
         for key in [each for each in order if each not in schedule]:
             group = [] if key in schedule else [key]
@@ -263,6 +142,7 @@ class Schedules(Program):
         self._in_use = [self._term_in_use(term) for term in range(length)]
         for earlier, later in itertools.pairwise(self._in_use):
             self.at_most(later, earlier)
+        self.concerns = weighted(*filter(None, map(self._concern, problem.concerns)))
 
     def terms(self) -> Sum:
         return weighted(*((1, each) for each in self._in_use))
@@ -315,13 +195,44 @@ class Schedules(Program):
         return weighted((1, self._taken_by(key, term)), (-1, self._taken_by(key, term - 1)))
 
     def _require_prerequisites(self, key: str) -> None:
-        need = self._problem.options[key].need
+        option = self._problem.options[key]
         # Only a course that is asked for "at the same time" stops counting in later terms.
-        stays_met = all(course.concurrent != "required" for course in courses_in(need))
+        stays_met = len(option.needs) == 1 and all(e.concurrent != "required" for e in option.named)
         for term in range(self._length):
             if taken := self._taken_in(key, term):
                 trigger = self._taken_by(key, term) if stays_met else taken
-                self.at_most(trigger, self._levels[term].of(need))
+                self.at_most(trigger, self._levels[term].of(option.need_in(term)))
+
+    def _concern(self, concern: Concern) -> tuple[float, Sum] | None:
+        """Its cost, with a sum that is 1 if it arises. None if it cannot, or must not."""
+        groups = [[key for key in sorted(each) if key in self._by_term] for each in concern.groups]
+        if not all(groups):
+            return None
+        arises = {} if concern.cost == FORBIDDEN else self.variable(whole=False)
+        terms = [self._length - 1] if concern.timing == "any" else range(self._length)
+        first_is = self._taken_by if concern.timing == "any" else self._taken_in
+        other_is = self._taken_in if concern.timing == "beside" else self._taken_by
+        for (first, *others), term in itertools.product(itertools.product(*groups), terms):
+            taken = [first_is(first, term), *(other_is(each, term) for each in others)]
+            if all(taken):
+                self.limit(weighted(*((1, each) for each in taken), (-1, arises)), len(others))
+        return (concern.cost, arises) if arises else None
+
+    def unevenness(self, units: float) -> Sum:
+        """The units by which the terms are over their fair share, with the heaviest counted twice."""
+        problem, cap = self._problem, self._problem.max_units
+        loads = {term: load for term in range(self._length) if (load := self._load(term))}
+        share = units / max(1, len(loads.keys() - problem.summers))
+        excesses = [heaviest := self.variable(whole=False)]
+        for term, load in loads.items():
+            excesses.append(excess := self.variable(whole=False))
+            self.limit(weighted((1, load), (-cap, excess)), 0 if term in problem.summers else share)
+            self.at_most(excess, heaviest)
+        return weighted(*((cap, each) for each in excesses))
+
+    def _load(self, term: int) -> Sum:
+        options = self._problem.options
+        return weighted(*((options[key].units, self._taken_in(key, term)) for key in self._by_term))
 
     def _in_time_for(self, term: int, leaf: Leaf) -> Sum:
         """A sum that is above 0 only if the leaf is met for a course in that term."""
@@ -340,8 +251,7 @@ class Schedules(Program):
             for key, by_term in self._by_term.items():
                 later = weighted((1, by_term[-1]), (-1, self._taken_by(key, term - 1)))
                 self.at_most(later, in_use)
-        units = ((problem.options[key].units, self._taken_in(key, term)) for key in self._by_term)
-        self.at_most(weighted(*units), weighted((problem.max_units, in_use)))
+        self.at_most(self._load(term), weighted((problem.max_units, in_use)))
         return in_use
 
     def _start_from(self, highs: Any, schedule: Schedule) -> None:
@@ -378,10 +288,15 @@ def _stop_if_due(event: Any, end: float) -> None:
 TIME_LIMIT_SECONDS = 5.0
 """CPU time for the fewest terms and the fewest units together."""
 
+_SHARE_FOR_TERMS = 0.8
+"""The rest is kept back for the units."""
+_TERMS_TO_SPARE = 4
+
 # The last stage only chooses among equally short plans, so it need not be exact.
 _TIDYING_SECONDS = 0.5
 _TIDYING_NODES = 50
-_COST_OF_MOVING = 30
+_COST_OF_AN_UNEVEN_UNIT = 3
+_COST_OF_MOVING = 40
 _COST_OF_DOUBT = 200
 _COST_OF_CONDITION = 100
 _COST_OF_COURSE = 10
@@ -414,6 +329,7 @@ def search(problem: Problem, deadline: Deadline) -> Solution:
     if not schedule or _is_plainly_best(problem, schedule):
         return Solution(schedule, has_fewest_terms, has_fewest_units=True)
     program = Schedules(problem, length_of(schedule))
+    program.limit(program.concerns, problem.cost_of(schedule) + _TOLERANCE)
     lightest, has_fewest_units = schedule, _has_no_choice(problem)
     if not has_fewest_units:
         found = program.minimise(program.units(), deadline.seconds_left, schedule)
@@ -425,51 +341,65 @@ def search(problem: Problem, deadline: Deadline) -> Solution:
 
 
 def _shortest(problem: Problem, bound: int, deadline: Deadline) -> Found:
+    """Of the schedules that raise the fewest concerns."""
     first = first_schedule(problem)
-    if first is not None and length_of(first) == bound:
-        return Found(first, is_proven=True)
-    if first is not None:
-        lengths = [length_of(first) - 1]
-    else:
+    if first is None or not _has_fewest_concerns(problem, first):
         # A short horizon is quick to search, and nearly always enough.
-        lengths = sorted({min(bound + 6, MOST_TERMS), MOST_TERMS})
+        near = max(bound, length_of(first or {})) + _TERMS_TO_SPARE
+        lengths = sorted({min(near, MOST_TERMS), MOST_TERMS})
+    elif length_of(first) == bound:
+        return Found(first, is_proven=True)
+    else:
+        program = Schedules(problem, length_of(first) - 1)
+        program.limit(program.concerns, problem.cost_of(first) + _TOLERANCE)
+        found = program.minimise(program.terms(), deadline.seconds_left * _SHARE_FOR_TERMS)
+        return Found(found.schedule or first, found.is_proven)
     for length in lengths:
         program = Schedules(problem, length)
-        # Time is kept back for the units.
-        found = program.minimise(program.terms(), deadline.seconds_left * 0.8)
+        total = weighted((MOST_TERMS, program.concerns), (1, program.terms()))
+        found = program.minimise(total, deadline.seconds_left * _SHARE_FOR_TERMS, first)
         if found.schedule is not None:
             return found
     return Found(first, found.is_proven)
 
 
+def _has_fewest_concerns(problem: Problem, schedule: Schedule) -> bool:
+    raised = [each for each in problem.concerns if each.courses_in(schedule)]
+    if not raised:
+        return True
+    return _has_no_choice(problem) and all(each.timing == "any" for each in raised)
+
+
 def _has_no_choice(problem: Problem) -> bool:
     """Whether every course that could help is needed, so that all schedules have the same units."""
-    needs = [problem.goal, *(problem.options[key].need for key in problem.useful)]
-    nodes = (node for need in needs for node in nodes_of(need))
-    return all(node.is_all for node in nodes if isinstance(node, AtLeast))
+    options = [problem.options[key] for key in problem.useful]
+    needs = [problem.goal, *(need for option in options for _, need in option.needs)]
+    counts = (node for need in needs for node in nodes_of(need) if isinstance(node, AtLeast))
+    return all(node.is_all for node in counts) and all(len(each.needs) == 1 for each in options)
 
 
 def _is_plainly_best(problem: Problem, schedule: Schedule) -> bool:
     is_early = all(term == problem.earliest[key] for key, term in schedule.items())
-    return is_early and not problem.before and _has_no_choice(problem)
+    is_even = length_of(schedule) == 1 or len(set(schedule.values())) == len(schedule)
+    return is_early and is_even and not problem.before and _has_no_choice(problem)
 
 
 def _tidiest(problem: Problem, program: Schedules, schedule: Schedule) -> Schedule:
-    """Few changes, sure courses, early terms, and the alternatives that are named first."""
+    """Few changes, sure courses, even loads, early terms, and the alternatives that are named first."""
     fixed_costs: dict[str, float] = {}
     for place, key in enumerate(problem.useful):
         option = problem.options[key]
         fixed_costs[key] = _COST_OF_COURSE + place / len(problem.useful)
         if option.is_doubtful:
             fixed_costs[key] += _COST_OF_DOUBT
-        if not holds(option.need, lambda _: True, guessing=False):
+        if not holds(option.need_in(), lambda _: True, guessing=False):
             fixed_costs[key] += _COST_OF_CONDITION
 
     def cost(key: str, term: int) -> float:
         has_moved = problem.before and problem.before.get(key) != term
         return fixed_costs[key] + term + (_COST_OF_MOVING if has_moved else 0)
 
-    found = program.minimise(
-        program.costs(cost), _TIDYING_SECONDS, schedule, mip_max_nodes=_TIDYING_NODES
-    )
+    unevenness = program.unevenness(problem.units_of(schedule))
+    total = weighted((1, program.costs(cost)), (_COST_OF_AN_UNEVEN_UNIT, unevenness))
+    found = program.minimise(total, _TIDYING_SECONDS, schedule, mip_max_nodes=_TIDYING_NODES)
     return found.schedule or schedule

@@ -16,6 +16,7 @@ import pandas as pd
 
 from ..core.errors import InvalidArgumentError
 from ..core.language import say
+from .standing import standings_in
 from .tokens import Token, keys_in, split, tidied, tokenize
 from .tree import (
     NOTHING,
@@ -55,8 +56,12 @@ _WAY_ROUND = re.compile(
 _CHANGES_THE_SENSE = re.compile(
     r"(?i)\b(?:such as|e\.?g|i\.?e|example|other than|not|no|except|including|following)\b|:"
 )
-_STANDING = re.compile(r"(?i)(sophomore|junior|upper[ -]division|senior) (?:class )?standing")
-_UNITS_FOR_STANDING = {"sophomore": 45, "junior": 90, "upper": 90, "senior": 135}
+_LEAD_IN = re.compile(r"(?i)\b(?:open|restricted|only|to|must|have|be|an?|with)\b|\W")
+_OFFERS_ANOTHER_WAY = re.compile(
+    r"(?i)\bor (?!(?-i:[A-Z])\w+(?: |,|$))(?!related|higher|better|minors?)|\b(?:if|unless|not)\b"
+)
+_COMPLETION = re.compile(r"(?i)(?:prior )?completion of\b")
+_POINTS_ELSEWHERE = re.compile(r"(?i)(?:for )?more information\b")
 _SEVERAL = re.compile(r"(?i)\b(?:two|three|four|\d|courses|year|series|sequence|completion|if)\b")
 _Operand = list[Token]
 
@@ -147,7 +152,36 @@ class Parser:
                 and _ADVICE.search(self._text, token.end, clause[-1].end)
             ]
             clauses += [clause[: cuts[-1]], clause[cuts[-1] + 1 :]] if cuts else [clause]
-        return [clause for clause in clauses if clause]
+        clauses = [c for c in clauses if c and not _POINTS_ELSEWHERE.match(self._words(c))]
+        return self._with_advice_whole(clauses)
+
+    def _with_advice_whole(self, clauses: list[list[Token]]) -> list[list[Token]]:
+        """Its list may have semicolons: "completion of X; Y, recommended", "recommended: X; Y"."""
+        whole: list[list[Token]] = []
+        opening: int | None = None
+        for clause in clauses:
+            words = self._words(clause)
+            is_a_list = bool(keys_in(clause[:3])) and not _INSISTS.search(words)
+            follows = bool(whole) and self._text[whole[-1][-1].end : clause[0].start].strip() == ";"
+            if not (is_a_list and follows):
+                opening = None
+            if is_a_list and follows and self._introduces_advice(whole[-1]):
+                whole[-1] = whole[-1] + clause
+            elif opening is not None and (advice := _ADVICE.search(words)):
+                # A first clause is most likely a demand, unless a comma sets the advice apart.
+                is_set_apart = re.search(r",(?: \w+ly| are)* $", words[: advice.start()])
+                start = opening if opening or is_set_apart else len(whole)
+                whole[start:] = [[token for each in (*whole[start:], clause) for token in each]]
+                opening = None
+            else:
+                if is_a_list and _COMPLETION.match(words) and not _ADVICE.search(words):
+                    opening = len(whole)
+                whole.append(clause)
+        return whole
+
+    def _introduces_advice(self, clause: list[Token]) -> bool:
+        lead, colon, _ = self._words(clause).partition(":")
+        return bool(colon and _ADVICE.search(lead))
 
     def _with_choices_whole(self, tokens: list[Token]) -> list[Token]:
         """In "two of the following: X; Y; Z" the semicolons part options, and end no clause."""
@@ -376,11 +410,16 @@ class Parser:
     def _is_way_round(self, tokens: list[Token]) -> bool:
         return bool(_WAY_ROUND.match(self._words(tokens)))
 
-    def _opaque(self, tokens: list[Token]) -> Condition | Standing:
+    def _opaque(self, tokens: list[Token]) -> Requirement:
+        """Class standing is judged, even where the words ask for more."""
         words = self._words(tokens)
-        if standing := _STANDING.fullmatch(words):
-            return Standing(words, _UNITS_FOR_STANDING[re.split("[ -]", standing[1].lower())[0]])
-        return Condition(words, keys_in(tokens))
+        whole, standings = Condition(words, keys_in(tokens)), standings_in(words)
+        if not (standings and standings.least) or whole.courses:
+            return whole
+        standing = Standing(words, standings.least)
+        if not _LEAD_IN.sub("", standings.rest):
+            return standing
+        return whole if _OFFERS_ANOTHER_WAY.search(standings.rest) else all_of([standing, whole])
 
     def _words(self, tokens: Sequence[Token]) -> str:
         return self._text[tokens[0].start : tokens[-1].end] if tokens else ""

@@ -38,8 +38,10 @@ ENUMERATOR = (
     r"(?:(?<!\S)(?<![A-Z]{3} )(?<!and )(?<!\w, )\(?[1-9a-e][.)](?=\s|$)|\b[Oo]ption \w[:.)])"
 )
 
-# A slip of the catalog's, as in "(ECN 001B or ECN 001 BV)".
+# Slips of the catalog's, as in "(ECN 001B or ECN 001 BV)" and "C- or better or better".
 _SPACE_BEFORE_A_SUFFIX = re.compile(r"(?<=[A-Z]{3} \d{3}) (?=[A-Z]{2}\)|[A-Z] is )")
+_DOUBLED = re.compile(r"(?<= or better) or better")
+_END_OF_A_SENTENCE = re.compile(r";|(?<!\b[A-Za-z])\.(?= [A-Z(]|$)")
 _ENROLLED = r"concurrent(?:ly)? (?:enroll?(?:ment|ed)|registration)"
 _THESE = (
     rf"(?:the following|these|the)(?: {COUNT})?(?: (?:options|courses|classes|series|sequences))?"
@@ -72,7 +74,7 @@ _KINDS = {
     "filler": (
         r"(?:(?:prior|successful|satisfactory) )?completion of\b|must have (?:completed|taken)"
         r"|\b(?-i:I?P) or better"
-        r"|prerequisite(?:\(s\)|s)?:|(?:either|both|courses?)\b(?= \(? ?(?-i:[A-Z]{3,4}) ?\d)"
+        r"|prerequisite(?:\(s\)|s)?:|(?:either|both|courses?|(?<=or )complete)\b(?= \(? ?(?-i:[A-Z]{3,4}) ?\d)"
         r"|(?:is |are )?required(?= ?(?:[;.,)]|$))"
     ),
     "example": r"(?:such as|e\.g\.?|(?:for )?example|at the level of)(?![\w.])[,:]?",
@@ -83,7 +85,7 @@ _KINDS = {
     "stop": r";|(?<=\)):|(?<!\b[a-z])(?<!\bPh)\.+(?= |\)|$)",
     "open": r"[(\[{]",
     "close": r"[)\]}]",
-    "word": r"\w[\w'’-]*(?:[./](?![A-Z]{3,4} ?\d)\w+)*|\S",
+    "word": rf"[\d.]+ {OR_BETTER}|\w[\w'’-]*(?:[./](?![A-Z]{{3,4}} ?\d)\w+)*|\S",
 }
 _TOKEN = re.compile(
     "|".join(f"(?P<_{kind}>{rule})" for kind, rule in _KINDS.items()), re.IGNORECASE
@@ -106,7 +108,14 @@ class Token:
 
 def tidied(text: str) -> str:
     """On one line, with plain characters. Tokens are cut from this."""
-    return _SPACE_BEFORE_A_SUFFIX.sub("", " ".join(plain(html.unescape(text)).split()))
+    one_line = " ".join(plain(html.unescape(text)).split())
+    return _DOUBLED.sub("", _SPACE_BEFORE_A_SUFFIX.sub("", one_line))
+
+
+def sentences_in(text: str) -> list[str]:
+    """Of a rule, which semicolons part as full stops do."""
+    parts = (part.strip(" .") for part in _END_OF_A_SENTENCE.split(tidied(text)))
+    return [part for part in parts if part]
 
 
 def count_of(word: str) -> int:

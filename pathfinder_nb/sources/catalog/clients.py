@@ -64,7 +64,7 @@ class CatalogClient:
 def shelf_of(pages: list[Page]) -> Shelf:
     if len(pages) == 1:
         return pages[0].entries
-    return Shelf(entry for page in pages for entry in page.entries.values())
+    return Shelf.of(page.entries for page in pages)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -136,9 +137,20 @@ class Shelf(dict[str, Entry]):
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
         super().__init__()
         self._twins: dict[str, tuple[str, ...]] = {}
+        self._forms: dict[str, list[str]] = {}
         self.add(entries)
 
+    @classmethod
+    def of(cls, shelves: Iterable[Shelf]) -> Shelf:
+        whole = cls()
+        for shelf in shelves:
+            whole.update(shelf)
+            for key, twins in shelf._twins.items():
+                whole._twins[key] = whole._twins.get(key, ()) + twins
+        return whole
+
     def add(self, entries: Iterable[Entry]) -> None:
+        self._forms.clear()
         for entry in entries:
             self[entry.course] = entry
             # A cross-listing may be printed on one side only, or the other may not be in hand.
@@ -147,10 +159,12 @@ class Shelf(dict[str, Entry]):
 
     def forms_of(self, key: str) -> list[str]:
         """The key itself, then its online and hybrid forms and its cross-listings."""
-        forms = [key]
-        for form in forms:
-            forms += [each for each in dict.fromkeys(self._beside(form)) if each not in forms]
-        return forms
+        if key not in self._forms:
+            forms = [key]
+            for form in forms:
+                forms += [each for each in dict.fromkeys(self._beside(form)) if each not in forms]
+            self._forms[key] = forms
+        return self._forms[key]
 
     def listings(self, keys: Iterable[str]) -> dict[str, Listing]:
         found = {}
@@ -160,6 +174,15 @@ class Shelf(dict[str, Entry]):
                 units = entry.units_min if entry.units_min == entry.units_max else None
                 found[key] = Listing(units, frozenset(forms[1:]), entry.is_repeatable)
         return found
+
+    @functools.cached_property
+    def lists_seasons(self) -> bool:
+        return any(entry.offered for entry in self.values())
+
+    @functools.cached_property
+    def has_rules(self) -> bool:
+        """Beyond prerequisites. Many files have none."""
+        return any(entry.credit_limitation or entry.restriction for entry in self.values())
 
     def has_retired(self, key: str) -> bool:
         """Whether a course that is gone from the catalog is still named in its rules."""
@@ -201,7 +224,7 @@ class Shelf(dict[str, Entry]):
         stem = key[:-1] if key.endswith(("V", "Y")) else key
         for other in filter(None, (self.get(stem + form) for form in _FORMS)):
             # A form that the catalog has dropped has no title left to compare.
-            if _same_title(entry, other) if entry else key != stem:
+            if other is not entry and (_same_title(entry, other) if entry else key != stem):
                 yield other.course
 
 

@@ -1,0 +1,192 @@
+"""A plan to find, as the solver sees it.
+
+Here terms are numbers from 0, courses are keys, and a need is what a record leaves of a tree.
+"""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
+
+from ..core.loop import checkpoint
+from ..requirements.counting import Way, best_way, holds, surest
+from ..requirements.tree import Course, Requirement, courses_in
+
+MOST_TERMS = 60
+FORBIDDEN = math.inf
+_COST_OF_A_CONDITION = 1
+
+Schedule = dict[str, int]
+"""The term of each course."""
+Timing = Literal["any", "after", "beside"]
+
+
+@dataclass(frozen=True)
+class Option:
+    """A course that could be planned."""
+
+    units: float
+    needs: tuple[tuple[int, Requirement], ...]
+    """Each with the term from which it holds. Class standing or a new version may change it."""
+    terms: frozenset[int]
+    """Those in which it may be taken."""
+    is_doubtful: bool = False
+    """It may not run, so an alternative that is as short is better."""
+
+    def need_in(self, term: int = MOST_TERMS) -> Requirement:
+        return next(need for first, need in reversed(self.needs) if first <= term)
+
+    @functools.cached_property
+    def named(self) -> list[Course]:
+        return [course for _, need in self.needs for course in courses_in(need)]
+
+
+class Concern(NamedTuple):
+    """It arises if a plan has a course of each group."""
+
+    groups: tuple[frozenset[str], ...]
+    cost: float
+    timing: Timing = "any"
+    """Where the first group's course stands to the others. `after` covers the same term too."""
+    words: str = ""
+
+    def courses_in(self, schedule: Schedule) -> tuple[str, ...]:
+        """Those that bring it about, if any do."""
+        for first, *others in itertools.product(
+            *(sorted(schedule.keys() & g) for g in self.groups)
+        ):
+            gaps = [schedule[first] - schedule[each] for each in others]
+            if self.timing == "any" or all(
+                g >= 0 if self.timing == "after" else g == 0 for g in gaps
+            ):
+                return (first, *others)
+        return ()
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    goal: Requirement
+    options: Mapping[str, Option]
+    max_units: float
+    before: Mapping[str, int] = field(default_factory=dict)
+    """An earlier schedule. Other things being equal, its courses stay where they were."""
+    summers: frozenset[int] = frozenset()
+    """Terms that are better left free."""
+    concerns: tuple[Concern, ...] = ()
+
+    @functools.cached_property
+    def earliest(self) -> Schedule:
+        """The first term for each course, with no cap on a term. The impossible are left out."""
+        earliest: Schedule = {}
+        waiting = {key for key, each in self.options.items() if each.units <= self.max_units}
+        waiting = {key for key in waiting if self._may_ever_start(key)}
+        for term in range(MOST_TERMS):
+            checkpoint()
+            ready = {key for key in waiting if term in self.options[key].terms}
+            # Courses that ask for each other in one term stand or fall together.
+            while unready := {k for k in ready if not self._can_start(k, term, earliest, ready)}:
+                ready -= unready
+            earliest |= dict.fromkeys(sorted(ready), term)
+            waiting -= ready
+        return earliest
+
+    def _may_ever_start(self, key: str) -> bool:
+        def is_offered(course: Course) -> bool:
+            return course.key in self.options and bool(self.options[course.key].terms)
+
+        option = self.options[key]
+        return bool(option.terms) and any(holds(need, is_offered) for _, need in option.needs)
+
+    def _can_start(self, key: str, term: int, done: Schedule, alongside: set[str]) -> bool:
+        def has(course: Course) -> bool:
+            return course.key in done or (bool(course.concurrent) and course.key in alongside)
+
+        return holds(self.options[key].need_in(term), has)
+
+    @functools.cached_property
+    def fewest_terms(self) -> int | None:
+        """A bound that the cap can only raise. None if the goal is out of reach."""
+        lengths = range(MOST_TERMS + 1)
+        return next((n for n in lengths if holds(self.goal, taken_for(self.earliest, n))), None)
+
+    def units_of(self, schedule: Schedule) -> float:
+        return sum(self.options[key].units for key in schedule)
+
+    def cost_of(self, schedule: Schedule) -> float:
+        """Of the concerns that it raises."""
+        return sum(each.cost for each in self.concerns if each.courses_in(schedule))
+
+    def allows(self, schedule: Schedule) -> bool:
+        loads: dict[int, float] = {}
+        for key, term in schedule.items():
+            option = self.options[key]
+            loads[term] = loads.get(term, 0) + option.units
+            is_ready = holds(option.need_in(term), taken_for(schedule, term))
+            if term not in option.terms or not is_ready:
+                return False
+        if self.cost_of(schedule) == FORBIDDEN:
+            return False
+        within_cap = all(load <= self.max_units for load in loads.values())
+        return within_cap and holds(self.goal, taken_for(schedule, MOST_TERMS))
+
+    def way_to(self, need: Requirement, schedule: Schedule, term: int = MOST_TERMS) -> Way:
+        """How a schedule meets a need, with as few guesses as it can."""
+        way = best_way(need, taken_for(schedule, term), _guesses_then_size)
+        if way is None:
+            raise RuntimeError("The schedule does not meet its own problem.")
+        return way
+
+    def without_guesses(self) -> Problem:
+        """A course that cannot do without a condition is itself a small concern."""
+
+        def is_sure(course: Course) -> bool:
+            return course.key in self.earliest
+
+        options, concerns = {}, list(self.concerns)
+        for key in self.earliest:
+            option = self.options[key]
+            needs = tuple((term, surest(need, is_sure)) for term, need in option.needs)
+            options[key] = replace(option, needs=needs)
+            if not holds(needs[-1][1], is_sure, guessing=False):
+                concerns.append(Concern((frozenset([key]),), _COST_OF_A_CONDITION))
+        goal = surest(self.goal, is_sure)
+        return replace(self, goal=goal, options=options, concerns=tuple(concerns))
+
+    @functools.cached_property
+    def useful(self) -> list[str]:
+        """The courses that could bring the goal nearer, in the order in which they are named."""
+        found: dict[str, None] = {}
+        named = courses_in(self.goal)
+        for course in named:
+            if course.key in self.earliest and course.key not in found:
+                found[course.key] = None
+                named += self.options[course.key].named
+        return list(found)
+
+
+def taken_for(schedule: Schedule, term: int) -> Callable[[Course], bool]:
+    """Whether a prerequisite is scheduled in time for a course in `term`."""
+
+    def is_in_time(course: Course) -> bool:
+        when = schedule.get(course.key)
+        if when is None:
+            return False
+        if course.concurrent == "required":
+            return when == term
+        return when <= term if course.concurrent else when < term
+
+    return is_in_time
+
+
+def length_of(schedule: Schedule) -> int:
+    return max(schedule.values(), default=-1) + 1
+
+
+def _guesses_then_size(way: Way) -> float:
+    return (
+        sum(each.is_guess for each in way.assumptions) + len(way.assumptions + way.courses) / 1_000
+    )
