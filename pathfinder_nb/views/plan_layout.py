@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ..core.terms import Term, parse_term, term_of
-from ..planning.columns import PLAN
 
 # Across, a column is 100 wide whatever its width on the page. Down, these are pixels.
 COLUMN = 100
@@ -19,19 +18,50 @@ ROW = 140
 GAP = 16
 _MOST_ROWS = 1_000
 
+# Every plan that was ever saved has the first. It may lack the second, and any added later.
+_FIRST_COLUMNS = {"term", "course", "units", "why", "title", "assumes", "rule", "prerequisites"}
+_FIRST_COLUMNS |= {"needs", "minimum_grade", "on_chain", "change", "was", "gpa", "graded"}
+_FIRST_COLUMNS |= {"best_professor", "best_rating", "best_n"}
+_LATER_COLUMNS = dict.fromkeys(["needs_with", "findings", "blocked", "way_round"])
+
 
 @dataclass(eq=False)
 class Card:
     row: dict[Any, Any]
     """The frame's, with None for what is missing."""
     column: int
+    attempt: int = 1
     place: int = 0
     before: list[Card] = field(default_factory=list)
 
     @property
     def name(self) -> str:
-        """Unique, since a failed course is there twice."""
-        return f"{self.row['course']}-{self.column}"
+        """It tells a retake from the failed attempt, and stays the same when either moves."""
+        return f"{self.row['course']}-{self.attempt}"
+
+    @property
+    def findings(self) -> list[str]:
+        return str(self.row["findings"] or "").splitlines()
+
+    @property
+    def mark(self) -> str:
+        """The name of the board's word for its findings, if it has any."""
+        return "blocked" if self.row["blocked"] else "to_check" if self.findings else ""
+
+    @property
+    def needs(self) -> dict[str, list[str]]:
+        """Its prerequisites, by the name of the board's words for when they come."""
+        may_share = _listed(self.row["needs_with"])
+        beside = {each.row["course"] for each in self.before if each.column == self.column}
+        found: dict[str, list[str]] = {}
+        for key in _listed(self.row["needs"]):
+            when = "after" if key not in may_share else "with" if key in beside else "after_or_with"
+            found.setdefault(when, []).append(key)
+        return found
+
+
+def _listed(courses: str | None) -> list[str]:
+    return [key.strip() for key in courses.split(",")] if courses else []
 
 
 class Arrow(NamedTuple):
@@ -58,7 +88,7 @@ class Column(NamedTuple):
 
 
 def is_plan(frame: pd.DataFrame) -> bool:
-    if not set(PLAN.by_name) <= set(frame.columns) or len(frame) > _MOST_ROWS:
+    if not _FIRST_COLUMNS.issubset(frame.columns) or len(frame) > _MOST_ROWS:
         return False
     return all(map(parse_term, frame["term"]))
 
@@ -67,18 +97,20 @@ def columns_of(frame: pd.DataFrame, calendar: Sequence[str] = ()) -> list[Column
     """A term with no course is a column too, so that a wait can be seen."""
     by_term: dict[Term, list[dict[Any, Any]]] = {term_of(term): [] for term in calendar}
     for row in frame.astype(object).where(frame.notna(), None).to_dict("records"):
-        by_term.setdefault(term_of(row["term"]), []).append(row)
+        by_term.setdefault(term_of(row["term"]), []).append(_LATER_COLUMNS | row)
     for term in sorted(by_term):
         while (term := term.next()) < max(by_term) and term not in by_term:
             by_term[term] = []
     columns: list[Column] = []
     latest: dict[str, Card] = {}
+    attempts: dict[str, int] = {}
     for number, term in enumerate(sorted(by_term)):
         cards = [Card(row, number) for row in by_term[term]]
         failed_attempts = {card: latest.get(card.row["course"]) for card in cards}
         latest |= {card.row["course"]: card for card in cards}
         for card in cards:
-            needed = [latest.get(key) for key in (card.row["needs"] or "").split(", ")]
+            card.attempt = attempts[card.row["course"]] = attempts.get(card.row["course"], 0) + 1
+            needed = map(latest.get, _listed(card.row["needs"]))
             card.before = [each for each in [failed_attempts[card], *needed] if each]
         cards.sort(key=_height)
         for place, card in enumerate(cards):

@@ -9,13 +9,28 @@ from pydantic import Field, TypeAdapter
 from ..core.language import Language
 from .widget import Request
 
+Kind = Literal["pin", "ban", "move", "fail", "summer", "meet", "cap"]
+
 # What the board's page can ask of the kernel.
 
 
 class Change(Request[None]):
     action: Literal["change"]
-    kind: Literal["pin", "ban", "move", "fail", "summer", "cautious", "undo", "cap"]
+    kind: Kind
     value: str
+
+
+class Undo(Request[None]):
+    action: Literal["undo"]
+    kind: Kind
+    value: str
+
+
+class Restart(Request[None]):
+    """From the cell's own plan, or from the earlier changes that are on offer."""
+
+    action: Literal["restart"]
+    with_offer: bool
 
 
 class Save(Request[str]):
@@ -25,8 +40,8 @@ class Save(Request[str]):
     format: Literal["html", "xlsx"]
 
 
-REQUESTS: TypeAdapter[Change | Save] = TypeAdapter(
-    Annotated[Change | Save, Field(discriminator="action")]
+REQUESTS: TypeAdapter[Change | Undo | Restart | Save] = TypeAdapter(
+    Annotated[Change | Undo | Restart | Save, Field(discriminator="action")]
 )
 
 
@@ -45,9 +60,19 @@ class Card(TypedDict):
     assumes: str | None
     prerequisites: str | None
     change: Literal["added", "moved", "failed", "repeated"] | None
+    findings: str | None
+    way_round: str | None
 
 
 class Choice(TypedDict):
+    value: str
+    label: str
+
+
+class Made(TypedDict):
+    """A change that can be undone."""
+
+    kind: Kind
     value: str
     label: str
 
@@ -63,5 +88,6 @@ class View(TypedDict):
     summers: list[Choice]
     in_progress: list[Choice]
     max_units: float
-    undos: list[str]
-    offers_cautious: bool
+    undos: list[Made]
+    notice: str
+    has_offer: bool

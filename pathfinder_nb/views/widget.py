@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 import anywidget
 import traitlets
-from IPython.display import display
+from IPython.display import display, update_display
 from pydantic import BaseModel, ValidationError
 
 from ..core.errors import PathfinderError
@@ -78,6 +78,7 @@ class BundledWidget(anywidget.AnyWidget):
     _script = traitlets.Unicode().tag(sync=True)
     _bundle = traitlets.Unicode().tag(sync=True)
     _twin = traitlets.Unicode().tag(sync=True)
+    _rewrites = traitlets.Int().tag(sync=True)
     _spoken = traitlets.Unicode().tag(sync=True)
     _by_cell: ClassVar[dict[str, tuple[str, list[BundledWidget]]]] = {}
 
@@ -147,15 +148,23 @@ class BundledWidget(anywidget.AnyWidget):
         # Two outputs: without its kernel, a widget's output shows an error, not its own HTML.
         static = self._static_output(*self._static_form())
         self._show_live()
-        display(static, raw=True, metadata=self._output_metadata())
+        display(static, raw=True, display_id=self._twin, metadata=self._output_metadata())
+
+    def _rewrite_static_output(self) -> None:
+        """In each cell that shows it. The live output is left alone, and so keeps the focus."""
+        if self._cells:
+            self._rewrites += 1
+            data = self._static_output(*self._static_form())
+            update_display(data, raw=True, display_id=self._twin, metadata=self._output_metadata())
 
     def _show_live(self) -> None:
         self._claim_cell()
         display(self.live_output(), raw=True, metadata=self._output_metadata())
 
     def _static_output(self, html: str, text: str, *, is_first: bool = True) -> dict[str, str]:
-        # These two classes keep MathJax from reading "$40 or $60" as a formula.
-        classes = f"{self._twin} tex2jax_ignore mathjax_ignore"
+        # By the count a page can tell that a rewrite has not reached it. The last two classes
+        # keep MathJax from reading "$40 or $60" as a formula.
+        classes = f"{self._twin} pf-rewrite-{self._rewrites} tex2jax_ignore mathjax_ignore"
         if is_first:
             classes, html = f"{classes} pf-twin", _HIDE_A_MISSING_WIDGET + html
         return {"text/html": f'<div class="{classes}">{html}</div>', "text/plain": text}

@@ -16,7 +16,7 @@ Code = Mapping[int, list[Statement]]
 _SETS_UP = ("load_ext", "demo", "config", "matplotlib")
 _PUBLIC_FILES = ("Grades", "Catalog", "Glossary")
 # Through these attributes and magics, what a consultation knows reaches a variable.
-_OF_A_CONSULTATION = {"record", "evidence", "turns", "board", "answers", "ask", "brief", "recheck"}
+_OF_A_CONSULTATION = {"record", "evidence", "turns", "answers", "ask", "brief", "recheck"}
 _OF_A_CONSULTATION |= {"plan", "next", "unlocks", "checklist"}
 _DEMO_RECORD = {"CALC 10A": "A-", "CODE 10": "A"}
 _DEMO_TRANSCRIPT = ", ".join(map(" ".join, _DEMO_RECORD.items()))
@@ -52,10 +52,13 @@ def private_cells(code: Code, held: Collection[int], *, has_a_student: bool) -> 
 
 
 def _brings_in(statement: Statement, *, has_a_student: bool) -> bool:
-    """From a file of the author's, or from a consultation."""
+    """From a file of the author's, from a consultation, or from what was done on a board."""
     attributes = {node.attr for node in statement.nodes if isinstance(node, ast.Attribute)}
     spelled = attributes | {node.id for node in statement.nodes if isinstance(node, ast.Name)}
     if any(map(READS_A_FILE.fullmatch, spelled)) and spelled.isdisjoint(_PUBLIC_FILES):
+        return True
+    # A change may have been read from a board and then undone, which leaves no stamp.
+    if "board" in attributes:
         return True
     kept_result = {statement.command} if statement.assigns else set()
     return has_a_student and not _OF_A_CONSULTATION.isdisjoint(attributes | kept_result)

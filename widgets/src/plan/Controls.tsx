@@ -1,13 +1,46 @@
-import { useState } from "preact/hooks";
-import type { Card, Change, Choice, Save, View } from "./shapes";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Card, Change, Choice, Restart, Save, Undo, View } from "./shapes";
 
-export type Ask = (kind: Change["kind"], value: string) => void;
+export type Ask = (kind: Change["kind"], value: string) => Promise<unknown>;
 export type Words = Record<string, string>;
 
 interface Props {
   view: View;
   words: Words;
   ask: Ask;
+}
+
+/** A failed attempt is settled, and a course is failed only once. */
+export function can(kind: "pin" | "move" | "fail", card: Card): boolean {
+  return card.change !== "failed" && !(kind === "fail" && card.change === "repeated");
+}
+
+function Cap({ view, words, ask }: Props) {
+  const input = useRef<HTMLInputElement>(null);
+  const sent = useRef<string>(undefined);
+  const cap = useRef(view.max_units);
+  cap.current = view.max_units;
+  // A number that was refused must not stay there, as if it were the plan's.
+  function reset() {
+    if (input.current) input.current.value = String(cap.current);
+  }
+  useLayoutEffect(reset, [view.max_units]);
+
+  async function apply(event: Event) {
+    const { value } = event.target as HTMLInputElement;
+    if (value === sent.current || value === String(cap.current)) return;
+    sent.current = value;
+    await ask("cap", value);
+    if (input.current?.value === value) reset();
+    sent.current = undefined;
+  }
+
+  // JupyterLab cancels Enter's default, so the input reports no change by itself.
+  return (
+    <label>
+      {words.max_units} <input ref={input} type="number" min={1} max={40} onChange={apply} onKeyDown={(event) => event.key === "Enter" && apply(event)} />
+    </label>
+  );
 }
 
 function Menu({ name, choices, onPick }: { name?: string; choices: Choice[]; onPick: (value: string) => void }) {
@@ -22,22 +55,25 @@ function Menu({ name, choices, onPick }: { name?: string; choices: Choice[]; onP
   );
 }
 
+interface SettingsProps extends Props {
+  send: (message: Undo | Restart) => void;
+  save: (format: Save["format"]) => void;
+}
+
 /** What changes the plan as a whole, and the changes made so far. */
-export function Settings({ view, words, ask, save }: Props & { save: (format: Save["format"]) => void }) {
+export function Settings({ view, words, ask, send, save }: SettingsProps) {
   return (
     <div class="pf-row pf-plan-settings">
-      <label>
-        {words.max_units}{" "}
-        <input type="number" min={1} max={40} key={view.max_units} defaultValue={view.max_units} onChange={(event) => ask("cap", event.currentTarget.value)} />
-      </label>
+      <Cap view={view} words={words} ask={ask} />
       <Menu name={words.add_summer} choices={view.summers} onPick={(term) => ask("summer", term)} />
       <Menu name={words.fail_current} choices={view.in_progress} onPick={(course) => ask("fail", course)} />
-      {view.offers_cautious && <button onClick={() => ask("cautious", "yes")}>{words.cautious}</button>}
-      {view.undos.map((what) => (
-        <button key={what} class="pf-plan-undo" aria-label={words.undo?.replace("{what}", what)} onClick={() => ask("undo", what)}>
-          {what} ✕
+      {view.undos.map(({ kind, value, label }) => (
+        <button key={kind + value} class="pf-plan-undo" aria-label={words.undo?.replace("{what}", () => label)} onClick={() => send({ action: "undo", kind, value })}>
+          {label} ✕
         </button>
       ))}
+      {view.undos.length > 0 && <button key="afresh" onClick={() => send({ action: "restart", with_offer: false })}>{words.afresh}</button>}
+      {view.has_offer && <button key="offer" onClick={() => send({ action: "restart", with_offer: true })}>{words.take_up}</button>}
       <span class="pf-plan-saving pf-row">
         <button onClick={() => save("html")}>↓ {words.save_page}</button>
         <button onClick={() => save("xlsx")}>↓ {words.save_sheet}</button>
@@ -49,23 +85,31 @@ export function Settings({ view, words, ask, save }: Props & { save: (format: Sa
 /** Why the chosen course is there, and what can be done with it. */
 export function Chosen({ view, words, ask, card }: Props & { card: Card }) {
   const [term, setTerm] = useState(card.term);
+  const { way_round } = card;
+  const attempt = card.change === "failed" || card.change === "repeated" ? ` (${words[card.change]})` : "";
   const facts = [
+    [words.findings, card.findings],
     [words.why, card.why],
     [words.rule, card.rule],
     [words.prerequisites, card.prerequisites],
     [words.assumes, card.assumes],
   ];
   return (
-    <div class="pf-plan-chosen pf-stack" role="group" aria-label={card.course}>
-      <p class="pf-heading">{card.course} {card.title}</p>
+    <div class="pf-plan-chosen pf-stack" role="group" aria-label={card.course + attempt}>
+      <p class="pf-heading">{card.course} {card.title}{attempt}</p>
       <dl>{facts.map(([name, text]) => text && [<dt>{name}</dt>, <dd>{text}</dd>])}</dl>
+      {way_round && (
+        <p>
+          <button onClick={() => ask("meet", card.course)}>{words.meet?.replace("{words}", () => way_round)}</button>
+        </p>
+      )}
       <div class="pf-row">
-        <button disabled={card.change === "failed" || card.change === "repeated"} onClick={() => ask("fail", card.course)}>{words.fail}</button>
-        <button onClick={() => ask("pin", `${card.course}=${card.term}`)}>{words.pin}</button>
+        <button disabled={!can("fail", card)} onClick={() => ask("fail", `${card.course}=${card.term}`)}>{words.fail}</button>
+        <button disabled={!can("pin", card)} onClick={() => ask("pin", `${card.course}=${card.term}`)}>{words.pin}</button>
         <button onClick={() => ask("ban", card.course)}>{words.ban}</button>
         <label>
           {words.move_to}{" "}
-          <select value={term} onChange={(event) => setTerm(event.currentTarget.value)}>
+          <select disabled={!can("move", card)} value={term} onChange={(event) => setTerm(event.currentTarget.value)}>
             {view.terms.map(({ value, label }) => (
               <option value={value}>{label}</option>
             ))}

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Ask } from "./Controls";
+import { type Ask, can } from "./Controls";
 import type { Card, View } from "./shapes";
 
 interface Props {
@@ -43,7 +43,7 @@ export function Terms({ view, chosen, choose, ask }: Props) {
       const isCurrent = element.dataset.card === current?.name;
       element.tabIndex = isCurrent ? 0 : -1;
       element.ariaCurrent = isCurrent && chosen ? "true" : null;
-      if (isCurrent && hasFocus.current) element.focus();
+      if (isCurrent && chosen && hasFocus.current) element.focus();
     }
     for (const arrow of root.current?.querySelectorAll<SVGElement>("path") ?? []) {
       arrow.classList.toggle("pf-chosen", [arrow.dataset.from, arrow.dataset.to].includes(chosen?.name));
@@ -55,13 +55,14 @@ export function Terms({ view, chosen, choose, ask }: Props) {
     if (!card || event.ctrlKey || event.metaKey || event.altKey) return;
     const step = STEPS[event.key];
     const key = event.key.toLowerCase();
+    const place = (kind: "pin" | "move" | "fail", term: string) => can(kind, card) && ask(kind, `${card.course}=${term}`);
     if (step && event.shiftKey) {
       const term = view.terms[view.terms.findIndex(({ value }) => value === card.term) + step[0]];
-      if (term && term.value !== card.term) ask("move", `${card.course}=${term.value}`);
+      if (term && term.value !== card.term) place("move", term.value);
     } else if (step) choose(neighbour(view.cards, card, step) ?? card);
-    else if (key === "p") ask("pin", `${card.course}=${card.term}`);
+    else if (key === "p") place("pin", card.term);
     else if (key === "b") ask("ban", card.course);
-    else if (key === "f") ask("fail", card.course);
+    else if (key === "f") place("fail", card.term);
     else return;
     event.preventDefault();
     event.stopPropagation();
@@ -70,7 +71,7 @@ export function Terms({ view, chosen, choose, ask }: Props) {
   function onDrop(event: DragEvent) {
     const term = (event.target as Element).closest<HTMLElement>("[data-term]")?.dataset.term;
     const card = dragged.current;
-    if (!card || !term || term === card.term) return;
+    if (!card || !term || term === card.term || !can("move", card)) return;
     event.preventDefault();
     choose(card);
     ask("move", `${card.course}=${term}`);

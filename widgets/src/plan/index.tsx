@@ -1,6 +1,6 @@
 import type { AnyModel } from "@anywidget/types";
 import { render } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import common from "../common.css";
 import { request, useChanges } from "../kernel";
 import { type Ask, Chosen, Settings, type Words } from "./Controls";
@@ -14,6 +14,33 @@ function Html({ html, ...rest }: { html: string; role?: "status" }) {
   return <div class="pf-stack" {...rest} dangerouslySetInnerHTML={{ __html: html }} />;
 }
 
+/** A change may remove what had the focus. Returns the ref for the board's root. */
+function useKeptFocus(view: View, hasLostItsCard: boolean) {
+  const root = useRef<HTMLElement>(null);
+  const focused = root.current?.querySelector(":focus");
+  useLayoutEffect(() => {
+    if (!focused || (focused.isConnected && focused.closest(".pf-plan-settings"))) return;
+    const last = (selector: string) => [...(root.current?.querySelectorAll<HTMLElement>(selector) ?? [])].pop();
+    const undo = hasLostItsCard ? last(".pf-plan-undo") : undefined;
+    (undo ?? last('[data-card][tabindex="0"]') ?? last("input"))?.focus();
+  }, [view]);
+  return root;
+}
+
+const MS_TO_REWRITE = 2000;
+
+/** A page that was reloaded no longer knows which output is the static form, so that goes stale. */
+function useIsNotebookBehind(model: AnyModel): boolean {
+  const [isBehind, setBehind] = useState(false);
+  const [twin, rewrites] = [model.get("_twin"), model.get("_rewrites")];
+  useEffect(() => {
+    const check = () => setBehind(!!document.querySelector(`.${twin}`) && !document.querySelector(`.${twin}.pf-rewrite-${rewrites}`));
+    const timer = setTimeout(check, MS_TO_REWRITE);
+    return () => clearTimeout(timer);
+  }, [twin, rewrites]);
+  return isBehind;
+}
+
 function PlanBoard({ model }: { model: AnyModel }) {
   useChanges(model);
   const view: View = model.get("_view");
@@ -24,6 +51,8 @@ function PlanBoard({ model }: { model: AnyModel }) {
   const cards = view.cards.flat();
   // A course stays chosen when a change moves it.
   const chosen = cards.find((card) => card.name === picked?.name) ?? cards.find((card) => card.course === picked?.course);
+  const root = useKeptFocus(view, !!picked && !chosen);
+  const isNotebookBehind = useIsNotebookBehind(model);
 
   async function send<A extends keyof Actions>(message: Actions[A]["request"] & { action: A }) {
     setBusy(true);
@@ -37,7 +66,7 @@ function PlanBoard({ model }: { model: AnyModel }) {
     }
   }
 
-  const ask: Ask = (kind, value) => void send({ action: "change", kind, value });
+  const ask: Ask = (kind, value) => send({ action: "change", kind, value });
 
   async function save(format: Save["format"]) {
     const data = await send({ action: "save", format });
@@ -50,12 +79,16 @@ function PlanBoard({ model }: { model: AnyModel }) {
 
   const shared = { view, words, ask };
   return (
-    <section class="pf-widget pf-plan" lang={view.language} aria-label={words.plan} aria-busy={isBusy}>
+    <section ref={root} class="pf-widget pf-plan" lang={view.language} aria-label={words.plan} aria-busy={isBusy}>
       <Html html={view.head_html} role="status" />
-      <Settings {...shared} save={save} />
+      <Settings {...shared} send={send} save={save} />
+      <div role="status" class="pf-plan-notices pf-stack">
+        {view.notice && <p class="pf-notice">{view.notice}</p>}
+        {isNotebookBehind && <p class="pf-notice">{words.not_in_notebook}</p>}
+      </div>
       {error && <p class="pf-notice" role="alert">{error}</p>}
       <Terms view={view} chosen={chosen} choose={setPicked} ask={ask} />
-      {chosen && <Chosen key={chosen.name} {...shared} card={chosen} />}
+      {chosen && <Chosen key={chosen.name + chosen.term} {...shared} card={chosen} />}
       {cards.length > 0 && <p class="pf-muted">{isBusy ? words.working : words.hint}</p>}
       <Html html={view.foot_html} />
     </section>

@@ -2,8 +2,19 @@
 
 export interface Change {
   action: "change";
-  kind: "pin" | "ban" | "move" | "fail" | "summer" | "cautious" | "undo" | "cap";
+  kind: "pin" | "ban" | "move" | "fail" | "summer" | "meet" | "cap";
   value: string;
+}
+
+export interface Undo {
+  action: "undo";
+  kind: "pin" | "ban" | "move" | "fail" | "summer" | "meet" | "cap";
+  value: string;
+}
+
+export interface Restart {
+  action: "restart";
+  with_offer: boolean;
 }
 
 export interface Save {
@@ -21,9 +32,17 @@ export interface Card {
   assumes: string | null;
   prerequisites: string | null;
   change: "added" | "moved" | "failed" | "repeated" | null;
+  findings: string | null;
+  way_round: string | null;
 }
 
 export interface Choice {
+  value: string;
+  label: string;
+}
+
+export interface Made {
+  kind: "pin" | "ban" | "move" | "fail" | "summer" | "meet" | "cap";
   value: string;
   label: string;
 }
@@ -38,11 +57,14 @@ export interface View {
   summers: Array<Choice>;
   in_progress: Array<Choice>;
   max_units: number;
-  undos: Array<string>;
-  offers_cautious: boolean;
+  undos: Array<Made>;
+  notice: string;
+  has_offer: boolean;
 }
 
 export interface Actions {
   change: { request: Change; reply: null };
+  undo: { request: Undo; reply: null };
+  restart: { request: Restart; reply: null };
   save: { request: Save; reply: string };
 }
