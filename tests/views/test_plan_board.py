@@ -27,8 +27,6 @@ from pathfinder_nb.views.plan_memory import METADATA_KEY, Kept
 from tests.support import plans
 
 HOSTILE = "=1+1 <script>alert(1)</script>"
-
-
 SAMPLE = Path(__file__).with_name("board-changes-version-1.json")
 TAKING = {"CALC 10A": "in progress"}
 
@@ -110,25 +108,13 @@ def test_text_stays_text_in_the_page_and_the_workbook(tmp_path):
 # Changes and undos.
 
 
-def board_that_needs(earlier, later):
-    """Its planner refuses to do without the `later` course unless it does without the `earlier`."""
-
-    def replan(request):
-        if later in request.what_if.bans and earlier not in request.what_if.bans:
-            raise pf.planning.NoPlanError("No plan exists.")
-        return first
-
-    first = plan_of()
-    return PlanBoard(first, PlanRequest.of("CODE 120", TAKING, "Fall 2026"), replan, "en")
-
-
 def test_an_undo_takes_along_what_cannot_hold_without_it_and_says_so():
-    board = board_that_needs("DATA30", "DATA13")
-    for change in [("ban", "DATA30"), ("ban", "DATA13"), ("cap", "12.0")]:
-        ask(board, *change)
+    board = plan_of("CODE 120, COIN 140").board
+    for change in [("ban", "DATA30"), ("fail", "DATA13"), ("cap", "12.0")]:
+        assert "error" not in ask(board, *change)
     assert "error" not in undo(board, board._view["undos"][0])
     assert labels(board) == ["At most 12 units"]
-    assert board._view["notice"] == "Also undone, as no plan can now have it: Without DATA13."
+    assert board._view["notice"] == "Also undone, as no plan can now have it: Fail DATA13."
 
 
 def test_a_replaced_change_has_no_button_and_holds_again_after_an_undo():
@@ -363,9 +349,8 @@ def forms_of(frame):
 def test_a_term_shows_its_room_up_to_full_time_but_a_summer_does_not(plan):
     loads = {"Winter 2027": 8, "Spring 2027": 16, "Summer 2027": 5}
     forms = forms_of(frame_of(plan, *((t, f"ABC{u}", u, {}) for t, u in loads.items())))
-    assert [re.findall(r"(\S?\d+) more to be full time", each) for each in forms[:3]] == [
-        [">4"]
-    ] * 3
+    for form in forms:
+        assert re.findall(r"(-?\d+) more to be full time", form) == ["4"]
     assert "Winter 2027 · 8 units · 4 more to be full time" in forms[3]
     assert re.findall(r"--load: (\d+)%", forms[0]) == ["67", "100"]
 

@@ -83,10 +83,10 @@ function PlanBoard({ model }: { model: AnyModel }) {
       <Html html={view.head_html} role="status" />
       <Settings {...shared} send={send} save={save} />
       <div role="status" class="pf-plan-notices pf-stack">
-        {view.notice && <p class="pf-notice">{view.notice}</p>}
-        {isNotebookBehind && <p class="pf-notice">{words.not_in_notebook}</p>}
+        {view.notice && <div class="pf-notice">{view.notice}</div>}
+        {isNotebookBehind && <div class="pf-notice">{words.not_in_notebook}</div>}
       </div>
-      {error && <p class="pf-notice" role="alert">{error}</p>}
+      {error && <div class="pf-notice" role="alert">{error}</div>}
       <Terms view={view} chosen={chosen} choose={setPicked} ask={ask} />
       {chosen && <Chosen key={chosen.name + chosen.term} {...shared} card={chosen} />}
       {cards.length > 0 && <p class="pf-muted">{isBusy ? words.working : words.hint}</p>}
