@@ -55,7 +55,7 @@ def shortlist(
 def differences(
     courses: str | Iterable[str] | pd.DataFrame, catalog: Catalog, coursescope: CourseScope
 ) -> pd.DataFrame:
-    """Both versions, and their dates, wherever the catalog file and CourseScope disagree."""
+    """Both versions, and their dates, wherever the catalog itself and CourseScope disagree."""
     with warnings.catch_warnings(action="ignore", category=PathfinderWarning):
         in_file = checked_service("catalog", catalog, Catalog).courses(_keys(courses))
         theirs = checked_service("coursescope", coursescope, CourseScope).catalog(in_file["course"])

@@ -12,6 +12,7 @@ from traitlets.config import Config
 
 import pathfinder_nb as pf
 from pathfinder_nb.demo.apps import coursescope_app
+from tests.support.catalog_site import real_pages, site_of
 from tests.support.real_campus import real_campus
 from tests.support.servers import serving
 
@@ -71,7 +72,7 @@ def pytest_ignore_collect(collection_path, config):
 def pytest_itemcollected(item):
     if mark := _FOLDER_MARKS.get(item.path.parent):
         item.add_marker(mark)
-    if "real_origin" in item.fixturenames:
+    if not {"real_origin", "real_catalog"}.isdisjoint(item.fixturenames):
         item.add_marker("slow")
 
 
@@ -113,6 +114,13 @@ def real_origin():
 @pytest.fixture
 def real(real_origin):
     return pf.CourseScope(real_origin)
+
+
+@pytest.fixture(scope="session")
+def real_catalog():
+    """The public catalog's real pages, on loopback."""
+    with site_of(real_pages()) as site:
+        yield pf.Catalog(site.origin)
 
 
 @pytest.fixture

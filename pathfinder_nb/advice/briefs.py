@@ -20,7 +20,8 @@ from .course_briefs import (
 )
 from .grade_briefs import grades, offerings
 from .memo import memo
-from .plan_briefs import change_of_major, plan, unlocks, what_next
+from .major_briefs import change_of_major
+from .plan_briefs import plan, review, unlocks, what_next
 from .professor_briefs import best, easiest, ratings, teaching, trend, who_has_taught
 from .request import BriefRequest, Focus
 from .search_briefs import forum_brief, search
@@ -47,6 +48,7 @@ _BY_FOCUS: dict[Focus, Recipe] = {
 }
 # With no focus, each of these arguments that was given adds its recipe, in this order.
 _BY_ARGUMENT: dict[str, Recipe] = {
+    "review": review,
     "plan": plan,
     "search": search,
     "major": change_of_major,

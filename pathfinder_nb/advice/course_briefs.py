@@ -23,10 +23,11 @@ from .comparisons import (
     say_who_taught_last,
 )
 from .professor_briefs import say_which_are_unrated, say_who_is_best
+from .catalog_use import has_the_catalog
 from .request import BriefRequest
 from .writer import Failed, Found, Outcome, Row, Writer, rows_of, say_which_record
 
-# Catalog entries, from CourseScope and from a catalog file, and the sentences made of them.
+# Catalog entries, from CourseScope and from the catalog itself, and the sentences made of them.
 
 _UNITS = Phrase("{course} carries {units_words}.", "{course} 这门课有 {units_words}。")
 _NO_UNITS = Phrase(
@@ -63,17 +64,26 @@ _SENTENCES = {
     "description": (_COVERS, _NO_DESCRIPTION),
 }
 _FILE_DIFFERS = Phrase(
-    "Your catalog file differs on {course}: {words}.",
-    "你的课程目录文件对 {course} 的记载不同：{words}。",
+    "The catalog itself differs from CourseScope's copy on {course}: {words}.",
+    "课程目录原文对 {course} 的记载与 CourseScope 的副本不同：{words}。",
 )
+_ENDS = Phrase("{course} is no longer offered from {ends}.", "{course} 自 {ends} 起停开。")
+_OTHER_RULES = {
+    "credit_limitation": Phrase(
+        "{course} has a limit on credit: {credit_limitation}.", "{course} 有学分限制：{credit_limitation}。"
+    ),
+    "restriction": Phrase(
+        "{course} has a restriction: {restriction}.", "{course} 有选课限制：{restriction}。"
+    ),
+}
 _NOT_LISTED = Phrase("The catalog has no {course}.", "课程目录中没有 {course}。")
 
 
 @dataclass(frozen=True)
 class Entries:
     rows: dict[str, Row]
-    """By course: CourseScope's entry, or else the file's."""
-    in_file: dict[str, Row]
+    """By course: CourseScope's entry, or else the catalog's own."""
+    in_catalog: dict[str, Row]
     unlisted: list[str]
     """The courses that every catalog has said it lacks."""
 
@@ -81,16 +91,16 @@ class Entries:
 async def look_up_entries(writer: Writer, courses: list[str]) -> Entries:
     failures = len(writer.failures)
     look_ups = [writer.look_up("catalog", course=courses)]
-    if writer.can("catalog_courses"):
+    if await has_the_catalog(writer, courses, quietly=True):
         look_ups.append(writer.look_up("catalog_courses", courses=courses))
     outcomes = await together(look_ups)
     served, *files = ({row["course"]: row for row in rows_of(each)} for each in outcomes)
-    in_file = files[0] if files else {}
-    rows = served | {key: row for key, row in in_file.items() if key not in served}
+    in_catalog = files[0] if files else {}
+    rows = served | {key: row for key, row in in_catalog.items() if key not in served}
     is_sure = len(writer.failures) == failures and Failed() not in outcomes
     # A course that was named in Chinese comes back under another key.
     lacking = [key for key in courses if key not in rows and key.isascii()]
-    return Entries(rows, in_file, lacking if is_sure else [])
+    return Entries(rows, in_catalog, lacking if is_sure else [])
 
 
 def sentence(writer: Writer, entry: Row, column: str) -> str:
@@ -99,11 +109,16 @@ def sentence(writer: Writer, entry: Row, column: str) -> str:
     return writer.say(phrase, entry, course=entry["course"])
 
 
-def say_where_the_file_differs(writer: Writer, entries: Entries, *columns: str) -> None:
-    for course, filed in entries.in_file.items():
+def say_what_the_catalog_adds(writer: Writer, entries: Entries, *columns: str) -> None:
+    for course, listed in entries.in_catalog.items():
+        if listed["ends"]:
+            writer.finding(writer.say(_ENDS, listed, course=course))
+        for column, phrase in _OTHER_RULES.items() if "prerequisites" in columns else ():
+            if listed[column]:
+                writer.finding(writer.say(phrase, listed, course=course))
         for column in columns:
-            if _comparable(filed, column) != _comparable(entries.rows[course], column):
-                writer.finding(writer.say(_FILE_DIFFERS, course=course, words=filed.worded(column)))
+            if _comparable(listed, column) != _comparable(entries.rows[course], column):
+                writer.finding(writer.say(_FILE_DIFFERS, course=course, words=listed.worded(column)))
 
 
 def say_what_is_unlisted(writer: Writer, entries: Entries) -> None:
@@ -169,7 +184,7 @@ async def prerequisites(writer: Writer, request: BriefRequest) -> None:
         writer.follow_up(course=course, focus="professors")
         if entry["prerequisites"]:
             writer.follow_up(plan=course)
-    say_where_the_file_differs(writer, entries, "prerequisites")
+    say_what_the_catalog_adds(writer, entries, "prerequisites")
     say_what_is_unlisted(writer, entries)
     if verdicts:
         say_which_record(writer, request)
@@ -273,7 +288,7 @@ async def overview(writer: Writer, request: BriefRequest) -> None:
         await _shortlist(writer, request, entries, totals)
         if isinstance(professors, Found):
             comparisons.doubt_the_sample(writer, professors)
-    say_where_the_file_differs(writer, entries, *_COMPARED)
+    say_what_the_catalog_adds(writer, entries, *_COMPARED)
     say_what_is_unlisted(writer, entries)
 
 
@@ -328,7 +343,7 @@ async def _from_the_catalog(writer: Writer, request: BriefRequest, column: str) 
     for entry in entries.rows.values():
         writer.answer(sentence(writer, entry, column))
     if column in _COMPARED:
-        say_where_the_file_differs(writer, entries, column)
+        say_what_the_catalog_adds(writer, entries, column)
     say_what_is_unlisted(writer, entries)
     for course in entries.rows:
         writer.follow_up(course=course, focus="professors")

@@ -186,6 +186,7 @@ _IN_SEASON = Phrase(
     "{years_words} {cite}.",
     "{course} 在 {term} {probability_words}：这个季节{years_words}，其中 {ran} 年开过课 {cite}。",
 )
+_DISCONTINUED = Phrase("No: {course} is discontinued {cite}.", "不会开课：{course} 已停开 {cite}。")
 _NO_SUCH_SEASON = Phrase(
     "The grade files cannot say whether {course} runs in {season} {cite}.",
     "成绩文件无法判断 {course} 是否在{season}开课 {cite}。",
@@ -219,6 +220,7 @@ async def _terms_of_a_course(writer: Writer, course: str, season: Season | None)
         likely = await writer.look_up("grades_likely", term=str(coming_term(season)), course=course)
         for row in rows_of(likely):
             phrase = _NO_SUCH_SEASON if row["probability"] is None else _IN_SEASON
+            phrase = _DISCONTINUED if row["discontinued"] else phrase
             text = writer.say(phrase, row, course=course, season=writer.say(SEASONS[season]))
             writer.answer(text, sure=False)
     ran_in = {term_of(row["term"]).season for row in past.rows}

@@ -65,8 +65,8 @@ _NO_FILES = caveat(
     "或在创建咨询时给出 grades=。",
 )
 _NO_CATALOG = caveat(
-    "No catalog file is loaded, so bottlenecks count only the courses whose ratings were read.",
-    "没有加载课程目录文件，因此瓶颈只统计了已读取评分的那些课程。",
+    "The catalog was not read, so bottlenecks count only the courses whose ratings were read.",
+    "未能读取课程目录，因此瓶颈只统计了已读取评分的那些课程。",
 )
 _CANNOT_SHOW = caveat(
     "The data cannot show why a figure is high or has changed, how much students learned, "
@@ -123,7 +123,7 @@ def _of_files(writer: Writer, found: Gathered) -> Iterator[str]:
         yield writer.say(_NO_GRADES)
     elif found.grades is None:
         yield writer.say(_NO_FILES)
-    if not writer.can("catalog_search"):
+    if not found.has_the_catalog:
         yield writer.say(_NO_CATALOG)
 
 

@@ -33,6 +33,7 @@ from ..stats.inputs import Inputs
 from ..stats.professors import data_dates
 from ..stats.ranking import Z_95, Prior
 from ..stats.summaries import wilson
+from .catalog_use import has_the_catalog
 from .writer import Empty, Found, Outcome, Row, Writer, rows_of
 
 # CourseScope for one memo, which may ask it only so much.
@@ -165,6 +166,7 @@ class Gathered:
 
     subject: str
     budget: Budget
+    has_the_catalog: bool = False
     listed: Outcome | None = None
     grades: Outcome | None = None
     entries: Outcome | None = None
@@ -198,7 +200,8 @@ async def gather(writer: Writer, subject: str) -> Gathered:
     with writer.using(COURSESCOPE.key, budget):
         if chosen:
             found.ratings = await writer.look_up("course_professors", course=chosen)
-        if writer.can("catalog_search"):
+        found.has_the_catalog = await has_the_catalog(writer, None)
+        if found.has_the_catalog:
             entries = await writer.work_out(title(_ENTRIES), lambda: _entries(writer, subject))
         elif chosen:
             entries = await writer.look_up("catalog", course=chosen)

@@ -1,4 +1,4 @@
-"""Briefs on changing major, on a plan, and on what can be taken next."""
+"""Briefs on a plan, on the review of one, and on what can be taken next."""
 
 from __future__ import annotations
 
@@ -12,6 +12,10 @@ from ..core.columns import as_text
 from ..core.frames import info
 from ..core.language import Phrase
 from ..core.privacy import caveat
+from ..core.queries import Call
+from ..planning.reviews import ToReview, review_frames
+from ..requirements.tree import courses_in
+from ..sources.coursescope.client import Client
 from ..evidence.lookups import lookup_tools
 from ..planning import next_steps
 from ..planning.blockers import NoPlanError
@@ -22,143 +26,10 @@ from ..requirements.evaluator import Student
 from ..student.record import Record
 from .comparisons import COURSE, MOST_ROWS, OFFICIAL_GPA
 from .course_briefs import PREREQUISITES, TITLE, UNITS
+from .catalog_use import catalog_for, with_the_wait
+from .major_briefs import NO_VERDICT, NOT_SHOWN, check, look_up_rules, name_of
 from .request import BriefRequest, official_title
-from .search_briefs import CATALOG_WOULD_ADD
 from .writer import THE_REST, Empty, Found, Row, Writer, plain, rows_of, say_which_record
-
-# The brief on changing major: the rule, as a checklist if there is a record. Never a verdict.
-
-_SHORT_RULE = 300
-
-_RULE = Phrase(
-    "To change into {major}, the published rule is {requirements_text}.",
-    "转入 {major} 的公开规定是 {requirements_text}。",
-)
-_LONG_RULE = Phrase(
-    "Changing into {major} has several conditions, which follow in the department's own words "
-    "{cite}.",
-    "转入 {major} 有多项条件，以下是院系的原文 {cite}。",
-)
-NOT_SHOWN = Phrase(
-    "The rule for changing into {major} is not displayed, which does not mean that there is none "
-    "{cite}.",
-    "转入 {major} 的规定没有显示，但这并不表示没有要求 {cite}。",
-)
-_LEFT = Phrase(
-    "Going by what you gave, the shortest route into {major} still takes {courses} [{id}].",
-    "根据你提供的情况，转入 {major} 的最短路径还需要修 {courses} [{id}]。",
-)
-_STANDINGS = {
-    "unmet": Phrase(
-        "For {major}, what you gave does not meet every condition [{id}].",
-        "根据你提供的情况，{major} 的条件尚未全部满足 [{id}]。",
-    ),
-    "conditional": Phrase(
-        "For {major}, it depends on how your courses in progress go [{id}].",
-        "能否满足 {major} 的条件，取决于你在修课程的成绩 [{id}]。",
-    ),
-    "unknown": Phrase(
-        "For {major}, we find no condition unmet, but some cannot be judged from what you gave "
-        "[{id}].",
-        "{major} 的条件中没有发现未满足的，但有些无法根据你提供的情况判断 [{id}]。",
-    ),
-    "met": Phrase(
-        "For {major}, what you gave meets each published condition [{id}].",
-        "根据你提供的情况，{major} 公开的各项条件均已满足 [{id}]。",
-    ),
-}
-_ALSO_UNMET = Phrase("Also not met: {clause}.", "另有一项未满足：{clause}。")
-_CHECKLIST = Phrase("Checklist: {major}", "条件清单：{major}")
-_HEADINGS = (Phrase("The rule says", "规定原文"), Phrase("Status", "状态"), Phrase("Why", "原因"))
-_SAY_WHAT_YOU_HAVE = Phrase(
-    "Say which courses you have taken, with your grades, to see this as a checklist.",
-    "告诉我你修过哪些课、成绩如何，就可以逐条对照。",
-)
-NO_VERDICT = caveat(
-    "Only the department can say whether you are eligible.", "是否符合条件只能由院系判定。"
-)
-_MAY_CHANGE = caveat(
-    "The rules may have changed, and they are not the major's whole curriculum.",
-    "这些规定可能已有变化，也不是该专业的完整培养方案。",
-)
-_ASK = caveat("Confirm them with the major's advisor.", "请向该专业的顾问确认。")
-_ESTIMATED = Phrase("A GPA here may be slightly off.", "这里的绩点可能略有偏差。")
-_GIVE_A_TRANSCRIPT = Phrase("Paste your whole transcript.", "请粘贴完整的成绩单。")
-
-
-async def change_of_major(writer: Writer, request: BriefRequest) -> None:
-    rules = await look_up_rules(writer, request.major)
-    record = writer.record(request)
-    is_personal = record is not None or request.gpa is not None
-    for rule in rules:
-        if not rule["requirements_known"]:
-            writer.answer(writer.say(NOT_SHOWN, rule, major=name_of(rule)), sure=False)
-        elif is_personal:
-            _say_checklist(writer, rule, check(writer, rule, record, request.gpa))
-        else:
-            _say_rule(writer, rule)
-    if known := [rule for rule in rules if rule["requirements_known"]]:
-        if is_personal:
-            say_which_record(writer, request)
-        else:
-            writer.paragraph(writer.say(_SAY_WHAT_YOU_HAVE))
-        for major in dict.fromkeys(rule["major"] or rule["major_code"] for rule in known):
-            writer.follow_up(plan=major)
-    if rules:
-        writer.paragraph(writer.say(NO_VERDICT))
-
-
-async def look_up_rules(writer: Writer, majors: list[str]) -> list[Row]:
-    """One for each degree of each major."""
-    rules = await writer.look_up("major_requirements", major=[*map(official_title, majors)])
-    if isinstance(rules, Found):
-        writer.doubt(_MAY_CHANGE, _ASK, rules)
-    return rows_of(rules)
-
-
-def check(writer: Writer, rule: Row, record: Record | None, gpa: float | None) -> Found:
-    title = writer.say(_CHECKLIST, major=name_of(rule))
-    frame = checklist(rule.cells, record, gpa=gpa)
-    # A saved consultation holds no lists.
-    frame["remaining"] = as_text(frame["remaining"].map(", ".join).replace("", None))
-    checked = writer.add_evidence(frame, title, origin="derived", self_reported=True)
-    if record and record.notes:
-        writer.doubt(_ESTIMATED, _GIVE_A_TRANSCRIPT, checked, " ".join(record.notes))
-    return checked
-
-
-def name_of(rule: Row) -> str:
-    return plain(f"{rule['major'] or rule['major_code']} {rule['degree'] or ''}")
-
-
-def _say_rule(writer: Writer, rule: Row) -> None:
-    if len(rule["requirements_text"]) <= _SHORT_RULE:
-        writer.answer(writer.say(_RULE, rule, major=name_of(rule)))
-    else:
-        writer.answer(writer.say(_LONG_RULE, rule, major=name_of(rule)))
-        writer.finding(rule.value("requirements_text"))
-
-
-def _say_checklist(writer: Writer, rule: Row, checked: Found) -> None:
-    rows, about = checked.rows, {"major": name_of(rule), "id": checked.id}
-    lists = (row["remaining"].split(", ") for row in rows if row["remaining"])
-    if left := list(dict.fromkeys(course for courses in lists for course in courses)):
-        writer.answer(writer.say(_LEFT, courses=writer.joined(left), **about))
-        for row in rows:
-            # Such as a P where a letter is needed, which taking the courses does not put right.
-            if row["status"] == "unmet" and not row["remaining"]:
-                writer.finding(writer.say(_ALSO_UNMET, row))
-        writer.follow_up(course=left[:12])
-    else:
-        statuses = {row["status"] for row in rows}
-        worst = next(status for status in _STANDINGS if status in statuses)
-        writer.answer(writer.say(_STANDINGS[worst], **about))
-    lines = [[row.value("clause"), row.worded("status"), row.in_table("reason")] for row in rows]
-    writer.paragraph(writer.table(_HEADINGS, lines))
-    writer.conclude(writer.say(_RULE, rule, major=name_of(rule)))
-
-
-# A plan, what can be taken next, and what a course unlocks.
 
 _PLAN = Phrase("Plan: {about}", "选课计划：{about}")
 _REACHES = Phrase(
@@ -185,7 +56,22 @@ _A_DRAFT = caveat(
 )
 _TERM, _WHY = Phrase("Term", "学期"), Phrase("Why", "原因")
 _ASSUMES = Phrase("What it takes for granted", "前提假设")
+_TO_CHECK, _RULE = Phrase("To check", "需要核对"), Phrase("The rule", "依据")
 _STATUS = Phrase("For you", "你的情况")
+
+_REVIEW = Phrase("Review of your plan", "对你的计划的检查")
+_STANDS_IN_THE_WAY = Phrase(
+    "This plan will not work as it is, because of {about} [{id}].",
+    "这份计划目前行不通，问题出在 {about} [{id}]。",
+)
+_SOUND = Phrase(
+    "Nothing that we can check stands in this plan's way.", "就我们能检查的范围而言，这份计划没有障碍。"
+)
+_FAULT = Phrase("What stands in the way", "障碍与建议")
+_NO_RECORD = Phrase(
+    "This takes it that you have passed nothing yet. Say which courses you have taken.",
+    "这里假定你还没有修过任何课。请告诉我你修过哪些课。",
+)
 
 _NEXT_TITLE = Phrase("What you can take next", "接下来可以选的课")
 _NEXT = Phrase(
@@ -197,8 +83,8 @@ _NEXT_IF = Phrase(
     "你修的课程可以通向 {courses}，但还有下列条件需要满足或确认 [{id}]。",
 )
 _ONLY_SOME = caveat(
-    "With no catalog file, only reviewed courses in the same subjects were looked at.",
-    "没有课程目录文件，所以只查看了相同学科中有评价的课程。",
+    "Without the whole catalog, only reviewed courses in the same subjects were looked at.",
+    "没有完整的课程目录，所以只查看了相同学科中有评价的课程。",
 )
 _NOTHING_BUILDS = Phrase(
     "We find no course that your courses newly open.", "没有找到因你所修课程而可以选的新课。"
@@ -212,8 +98,8 @@ _NEEDS_A_RECORD = Phrase(
     "我可以为你做计划。",
 )
 _NOT_ADVICE = caveat(
-    "This goes by prerequisites alone. It does not know your degree's needs, or what is offered.",
-    "这里只看先修要求，不知道你的学位要求，也不知道哪些课会开。",
+    "This goes by the catalog's rules. It does not know your degree's needs, or what is offered.",
+    "这里只依据课程目录的规定，不知道你的学位要求，也不知道哪些课会开。",
 )
 _UNLOCKS_TITLE = Phrase("What {course} leads to", "{course} 的后续课程")
 _UNLOCKS = Phrase(
@@ -228,11 +114,11 @@ _UNLOCKS_NOTHING = Phrase(
 
 async def plan(writer: Writer, request: BriefRequest) -> None:
     """One plan for all the courses, and one for each degree of a major."""
-    record = writer.record(request)
+    record, own = writer.record(request), request.my_major and official_title(request.my_major)
     courses = [each for each in request.plan if (code := parse_code(each)) and code.subject]
     majors = [official_title(each) for each in request.plan if each not in courses]
     if courses:
-        await _plan_for(writer, writer.joined(courses), PlanRequest.of(courses, record))
+        await _plan_for(writer, writer.joined(courses), PlanRequest.of(courses, record, major=own))
     for rule in await look_up_rules(writer, majors) if majors else []:
         if rule["requirements_known"]:
             is_personal = record is not None or request.gpa is not None
@@ -241,7 +127,7 @@ async def plan(writer: Writer, request: BriefRequest) -> None:
                 if is_personal
                 else checklist(rule.cells)
             )
-            await _plan_for(writer, name_of(rule), PlanRequest.of(left, record))
+            await _plan_for(writer, name_of(rule), PlanRequest.of(left, record, major=own))
         else:
             writer.answer(writer.say(NOT_SHOWN, rule, major=name_of(rule)))
         writer.follow_up(major=rule["major"] or rule["major_code"])
@@ -256,7 +142,9 @@ async def plan(writer: Writer, request: BriefRequest) -> None:
 
 
 async def _plan_for(writer: Writer, about: str, asked: PlanRequest) -> None:
-    sources = PlanSources(_catalog(writer), writer.sources.client("grades"))
+    named = [each.key for each in courses_in(asked.checklist.rule)] if asked.checklist else []
+    catalog = await catalog_for(writer, [*asked.targets, *named[:1]])
+    sources = PlanSources(catalog, writer.sources.client("grades"))
     title, work = writer.say(_PLAN, about=about), functools.partial(make_plan, asked, sources)
     try:
         made = await writer.work_out(title, work, is_personal=asked.is_personal)
@@ -277,11 +165,39 @@ async def _plan_for(writer: Writer, about: str, asked: PlanRequest) -> None:
     writer.paragraph(writer.table([_TERM, COURSE, TITLE, UNITS, _WHY, OFFICIAL_GPA], lines))
     if len(chain := [row["course"] for row in rows if row["on_chain"]]) > 1:
         writer.finding(writer.say(_CHAIN, chain=" → ".join(chain), id=made.id))
-    if assumed := [[row["course"], row.value("assumes")] for row in rows if row["assumes"]]:
-        writer.paragraph(writer.table([COURSE, _ASSUMES], assumed))
+    for column, heading in (("assumes", _ASSUMES), ("findings", _TO_CHECK)):
+        if lines := [[row["course"], row.value(column)] for row in rows if row[column]]:
+            writer.paragraph(writer.table([COURSE, heading], lines))
     writer.notices += info(made.frame).details["warnings"]
     for row in [each for each in rows if each["term"] == rows[0]["term"]][:3]:
         writer.follow_up(course=row["course"], focus="professors")
+
+
+async def review(writer: Writer, request: BriefRequest) -> None:
+    record, own = writer.record(request), request.my_major and official_title(request.my_major)
+    asked = ToReview.of([request.review], record, own)
+    sources = PlanSources(await catalog_for(writer, None), writer.sources.client("grades"))
+
+    async def findings() -> pd.DataFrame:
+        return (await review_frames(asked, sources))[0]
+
+    found = await writer.work_out(writer.say(_REVIEW), findings, is_personal=True)
+    if not isinstance(found, Found | Empty):
+        return
+    faults = [row for row in rows_of(found) if row["blocks"]]
+    doubts = [row for row in rows_of(found) if not row["blocks"]]
+    if isinstance(found, Found) and faults:
+        about = writer.joined(dict.fromkeys(row["course"] or row.value("term") for row in faults))
+        writer.answer(writer.say(_STANDS_IN_THE_WAY, about=about, id=found.id))
+    else:
+        writer.answer(writer.say(_SOUND), sure=False)
+    for heading, rows in ((_FAULT, faults), (_TO_CHECK, doubts)):
+        if lines := [[row.value("term"), *map(row.in_table, ("finding", "rule"))] for row in rows]:
+            writer.paragraph(writer.table([_TERM, heading, _RULE], lines))
+    if record is None:
+        writer.paragraph(writer.say(_NO_RECORD))
+    say_which_record(writer, request)
+    writer.notice_once(_A_DRAFT)
 
 
 async def what_next(writer: Writer, request: BriefRequest) -> None:
@@ -290,12 +206,15 @@ async def what_next(writer: Writer, request: BriefRequest) -> None:
         writer.answer(writer.say(_NEEDS_A_RECORD))
         return
     subjects = [request.search.subject] if request.search and request.search.subject else []
+    catalog, title = await catalog_for(writer, None), writer.say(_NEXT_TITLE)
+    own = request.my_major and official_title(request.my_major)
 
     async def newly_open() -> pd.DataFrame:
-        rows = await next_steps.next_courses(Student.of(record), _catalog(writer), subjects)
-        return rows[rows["builds_on"].notna()]
+        rows = await next_steps.next_courses(Student.of(record), Call(catalog), subjects, major=own)
+        return rows[rows["builds_on"].notna() | rows["why"].notna()]
 
-    found = await writer.work_out(writer.say(_NEXT_TITLE), newly_open, is_personal=True)
+    title = title if subjects or isinstance(catalog, Client) else with_the_wait(writer, title)
+    found = await writer.work_out(title, newly_open, is_personal=True)
     if isinstance(found, Empty):
         writer.answer(writer.say(_NOTHING_BUILDS))
     if isinstance(found, Found):
@@ -306,14 +225,15 @@ async def what_next(writer: Writer, request: BriefRequest) -> None:
         writer.paragraph(writer.say(_NOT_ADVICE))
     if writer.has_content:
         say_which_record(writer, request)
-        _say_if_partial(writer)
+        _say_if_partial(writer, catalog)
 
 
 async def unlocks(writer: Writer, request: BriefRequest) -> None:
-    record = writer.record(request)
+    record, catalog = writer.record(request), await catalog_for(writer, None)
     for course in request.courses:
-        work = functools.partial(next_steps.unlocks, course, _catalog(writer), Student.of(record))
+        work = functools.partial(next_steps.unlocks, course, Call(catalog), Student.of(record))
         title = writer.say(_UNLOCKS_TITLE, course=course)
+        title = title if isinstance(catalog, Client) else with_the_wait(writer, title)
         found = await writer.work_out(title, work, is_personal=bool(record))
         if isinstance(found, Empty):
             writer.answer(writer.say(_UNLOCKS_NOTHING, course=course))
@@ -323,7 +243,7 @@ async def unlocks(writer: Writer, request: BriefRequest) -> None:
             _list(writer, found, with_status=bool(record))
     if writer.has_content:
         say_which_record(writer, request)
-        _say_if_partial(writer)
+        _say_if_partial(writer, catalog)
 
 
 def _list(writer: Writer, found: Found, *, with_status: bool) -> None:
@@ -339,13 +259,6 @@ def _list(writer: Writer, found: Found, *, with_status: bool) -> None:
         writer.follow_up(course=row["course"])
 
 
-def _say_if_partial(writer: Writer) -> None:
-    if not writer.can("catalog_search"):
+def _say_if_partial(writer: Writer, catalog: object) -> None:
+    if isinstance(catalog, Client):
         writer.paragraph(writer.say(_ONLY_SOME))
-        writer.notice_once(CATALOG_WOULD_ADD)
-
-
-def _catalog(writer: Writer) -> Any:
-    """The file if there is one, and else CourseScope."""
-    writer.sources.require(lookup_tools()["catalog"])
-    return writer.sources.client("catalog") or writer.sources.client("cs")

@@ -12,10 +12,11 @@ from typing import Any
 import pandas as pd
 
 from ..core.codes import parse_code
-from ..core.errors import NotFoundError
+from ..core.errors import NotFoundError, ServiceError
 from ..core.loop import together
 from ..core.names import name_key, slips_between
 from ..evidence.lookups import Sources, lookup_tools
+from ..sources.catalog.site import is_down
 from .offers import Offer, Stretch, offers_in, tells_of_someone, titled_part
 from .public_text import is_public
 from .question_words import (
@@ -69,7 +70,7 @@ class Finder:
 
     async def course(self, keys: tuple[str, ...], *, even_if_only_reviewed: bool) -> str | None:
         """The first of the keys that a catalog has or, failing that, that has reviews."""
-        methods = ["catalog_courses", "catalog"]
+        methods = ["catalog_courses", "catalog"] if self.has_the_catalog_at_hand else ["catalog", "catalog_courses"]
         if even_if_only_reviewed:
             methods.append("course_summary")
         for method in methods:
@@ -80,8 +81,13 @@ class Finder:
 
     @property
     def has_a_catalog(self) -> bool:
-        """One on this machine, so that a search of it sends nothing."""
+        """It is searched on this machine, so that no word is sent."""
         return self._sources.offers("catalog")
+
+    @property
+    def has_the_catalog_at_hand(self) -> bool:
+        """Reading a question is no reason to fetch the whole public catalog."""
+        return self.has_a_catalog and self._sources.client("catalog").is_at_hand
 
     @property
     def has_only_the_forum(self) -> bool:
@@ -89,6 +95,8 @@ class Finder:
 
     async def titled(self, words: str) -> list[Row]:
         """The courses of that catalog that have the words."""
+        if not self.has_the_catalog_at_hand:
+            return []
         as_hits = {"kind": "course", "in_catalog": True, "professor_id": None}
         return [entry | as_hits for entry in await self._rows("catalog_search", words, limit=20)]
 
@@ -119,8 +127,11 @@ class Finder:
         given = {tool.query.parameters[0].name: subject} if subject else {}
         try:
             frame = await self._sources.run(tool.lookup(given | others))
-        except NotFoundError:
-            return []
+        except ServiceError as error:
+            # CourseScope has a catalog too, which then decides.
+            if isinstance(error, NotFoundError) or is_down(error):
+                return []
+            raise
         return _plain(frame)
 
 

@@ -24,6 +24,8 @@ from .comparisons import (
     say_what_files_would_add,
 )
 from .course_briefs import TITLE, courses_table, totals_by_course
+from .catalog_use import has_the_catalog, with_the_wait
+from .public_text import is_public
 from .request import BriefRequest, Search
 from .writer import THE_REST, Empty, Found, Row, Writer, plain, rows_of
 
@@ -46,8 +48,8 @@ _HIGHEST_GPA = Phrase("the one with the highest official GPA", "官方平均绩�
 _MOST_TAKEN = Phrase("the one that most students take", "修读人数最多的")
 _FIRST = Phrase("the first in the catalog's order", "按目录顺序排在最前的")
 _NO_MATCH = Phrase(
-    "No course in the catalog file meets all of those conditions.",
-    "课程目录文件中没有同时符合这些条件的课程。",
+    "No course in the catalog meets all of those conditions.",
+    "课程目录中没有同时符合这些条件的课程。",
 )
 _NEEDS_SEASONS = Phrase(
     "Our sources cannot say which courses run in a season, as no grade files are loaded.",
@@ -65,17 +67,11 @@ _NOT_BY_RATING = Phrase(
 )
 _NEEDS_A_CATALOG = Phrase(
     "Our sources cannot say which courses fit, as CourseScope looks up one course at a time and "
-    "no catalog file is loaded. Search the General Catalog or Schedule Builder, then name the "
+    "the catalog cannot be read now. Try again later, or search Schedule Builder and name the "
     "courses here to compare them.",
-    "CourseScope 一次只能查一门课，且没有加载课程目录文件，"
+    "CourseScope 一次只能查一门课，且目前无法读取课程目录，"
     "所以我们的数据来源无法回答哪些课符合条件。"
-    "请先在 General Catalog 或 Schedule Builder 中搜索，再在这里列出课程进行比较。",
-)
-CATALOG_WOULD_ADD = caveat(
-    "A catalog file would add a search of every course, and what each one leads to. Set "
-    "PATHFINDER_CATALOG, or give catalog= to the consultation.",
-    "课程目录文件可以补充全校课程的搜索，以及每门课的后续课程。请设置 PATHFINDER_CATALOG，"
-    "或在创建咨询时给出 catalog=。",
+    "请稍后再试，或先在 Schedule Builder 中搜索，再在这里列出课程进行比较。",
 )
 _REVIEWED = Phrase(
     "Among the courses that students have reviewed, these match [{id}].",
@@ -93,10 +89,12 @@ _NOT_RANKED = Phrase(
 
 async def search(writer: Writer, request: BriefRequest) -> None:
     assert request.search
-    if writer.can("catalog_search"):
+    if await has_the_catalog(writer, None):
         await _in_the_catalog(writer, request.search)
-    else:
+    elif is_public(request.search.text or ""):
         await _among_the_reviewed(writer, request.search)
+    else:  # its words were meant for a search on this machine
+        writer.answer(writer.say(_NEEDS_A_CATALOG))
 
 
 async def _in_the_catalog(writer: Writer, wanted: Search) -> None:
@@ -104,8 +102,9 @@ async def _in_the_catalog(writer: Writer, wanted: Search) -> None:
         writer.answer(writer.say(_NEEDS_SEASONS))
         say_what_files_would_add(writer)
         return
+    title = writer.say(_TITLE) if wanted.subject else with_the_wait(writer, writer.say(_TITLE))
     try:
-        found = await writer.work_out(writer.say(_TITLE), lambda: _matches(writer.sources, wanted))
+        found = await writer.work_out(title, lambda: _matches(writer.sources, wanted))
     except InvalidArgumentError as error:  # such as a catalog that has no general education
         writer.answer(plain(error))
         return
@@ -145,7 +144,7 @@ async def _matches(sources: Sources, wanted: Search) -> pd.DataFrame:
     if wanted.first and not wanted.level:
         conditions["level"] = "undergraduate"
     rows = await sources.run(Lookup(source="catalog", method="search", arguments=conditions))
-    about = info(rows)
+    about, rows = info(rows), rows[rows["ends"].isna()]
     if wanted.ge == "any":
         rows = rows[rows["general_education"].notna()]
     if grades := sources.client("grades"):
@@ -178,7 +177,6 @@ def _in_order(rows: pd.DataFrame, order: Phrase) -> pd.DataFrame:
 
 
 async def _among_the_reviewed(writer: Writer, wanted: Search) -> None:
-    writer.notice_once(CATALOG_WOULD_ADD)
     needs_entries = wanted.ge or wanted.units or wanted.no_prerequisites or wanted.offered
     if needs_entries or not (wanted.text or wanted.subject):
         writer.answer(writer.say(_NEEDS_A_CATALOG))

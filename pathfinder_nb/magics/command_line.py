@@ -157,7 +157,8 @@ def _serve_demo(port: int) -> None:
         listener.listen()
         origin = f"http://127.0.0.1:{listener.getsockname()[1]}"
         print(f"The demo campus is at {origin}. Ctrl+C stops it. To use it, set:")
-        print(f"PATHFINDER_COURSESCOPE_URL={origin}\nPATHFINDER_CC98_API_URL={origin}", flush=True)
+        for name in ("COURSESCOPE", "CATALOG", "CC98_API"):
+            print(f"PATHFINDER_{name}_URL={origin}")
         print(f"The forum needs no login. To try one: {HOW_TO_LOG_IN}", flush=True)
         config = uvicorn.Config(demo_app(), log_level="warning", lifespan="off", ws="none")
         with contextlib.suppress(KeyboardInterrupt):

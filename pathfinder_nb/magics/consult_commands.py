@@ -264,6 +264,8 @@ def _brief(
     professor: Flag = None,
     major: Flag = None,
     plan: Flag = None,
+    review: Flag = None,
+    my_major: Flag = None,
     subject: Flag = None,
     forum: Flag = None,
     done: Flag = None,
@@ -274,13 +276,14 @@ def _brief(
 ) -> None:
     """brief [--course C] [--professor P] [--major M] [--plan TARGETS] [--forum WORDS]
     Fill the workbench from data alone. Commas make a shortlist or a comparison.
-    --subject CODE writes an advisor's memo. It also takes
-    --done COURSE=GRADE, --gpa N, --focus WORD and --language en|zh."""
+    --subject CODE writes an advisor's memo, and --review PLAN checks a plan. It also takes
+    --my-major M, --done COURSE=GRADE, --gpa N, --focus WORD and --language en|zh."""
     from ..advice.request import BriefRequest
 
     lists = {"course": course or courses, "professor": professor, "major": major, "plan": plan}
     given: dict[str, Any] = {name: names_in(words) for name, words in lists.items() if words}
     texts = {"subject": subject, "forum": forum, "gpa": gpa, "focus": focus}
+    texts |= {"review": review, "my_major": my_major}
     given |= {name: phrase(words) for name, words in texts.items() if words}
     request = BriefRequest.of(completed=_record(done or completed), **given)
     engine = context.session.engine()

@@ -119,7 +119,7 @@ class Pathfinder(Magics):
     cc98_auth_url = Unicode(None, allow_none=True, help="The forum login's origin").tag(config=True)
     cc98_client_id = Unicode(None, allow_none=True, help="The forum's client id").tag(config=True)
     cc98_client_secret = Unicode(None, allow_none=True, help="Its secret").tag(config=True)
-    data_dir = Unicode(None, allow_none=True, help="Where the login is kept").tag(config=True)
+    data_dir = Unicode(None, allow_none=True, help="For the login and caches").tag(config=True)
     grades = Unicode(None, allow_none=True, help="Grade files: a folder or URL").tag(config=True)
     catalog = Unicode(None, allow_none=True, help="A catalog: a file or URL").tag(config=True)
     catalog_url = Unicode(None, allow_none=True, help="The public catalog").tag(config=True)

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import warnings
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import pandas as pd
 
-from ..core.errors import AmbiguousNameError, PathfinderWarning
+from ..core.errors import ServiceError, AmbiguousNameError, PathfinderWarning
 from ..core.language import say
 from ..core.messages import listed
 from ..core.services import default_service
 from ..sources.coursescope.service import CourseScope
-from .binder import Context, Flag, Word, names_in, phrase
+from .binder import show_note, Context, Flag, Word, names_in, phrase
 
 if TYPE_CHECKING:
     from ..sources.catalog.service import Catalog
+
+T = TypeVar("T")
 
 
 # The `%pathfinder` commands that plan. Their record is the consultation's, unless one is given.
@@ -28,6 +31,7 @@ def _plan(
     degree: Flag = None,
     record: Flag = None,
     done: Flag = None,
+    my_major: Flag = None,
     start: Flag = None,
     max_units: Flag = None,
     pin: Flag = None,
@@ -35,13 +39,16 @@ def _plan(
     move: Flag = None,
     summer: Flag = None,
     fail: Flag = None,
+    meet: Flag = None,
     cautious: bool = False,
+    no_cautious: bool = False,
     export: Flag = None,
 ) -> pd.DataFrame:
     """plan COURSES | --major M [--degree D] [--start TERM] [--max-units N]
-    The fewest terms that reach the courses, or a major's, from your record. Give a record with
-    --done COURSE=GRADE or --record $r. Try --pin C=TERM, --move C=TERM, --ban C, --summer YEAR|all,
-    --fail C or --cautious. --export FILE writes .html or .xlsx."""
+    A sound way to the courses, or a major's, in the fewest terms. Give a record with
+    --done COURSE=GRADE or --record $r, and your present major with --my-major M. Try --pin C=TERM,
+    --move C=TERM, --ban C, --summer YEAR|all, --fail C, --meet C or --no-cautious. --export FILE
+    writes .html or .xlsx."""
     from ..planning import plan
     from ..requirements.checklists import checklist
     from ..sources.grades.service import Grades
@@ -50,28 +57,52 @@ def _plan(
     goal: Any = names_in(targets) if targets else ()
     if major:
         goal = checklist(one_rule(context, phrase(major), phrase(degree or [])), student)
-    changes = {"pin": pin, "ban": ban, "move": move, "summer": summer, "fail": fail}
+    changes = {"pin": pin, "ban": ban, "move": move, "summer": summer, "fail": fail, "meet": meet}
     given: dict[str, Any] = {name: names_in(words) for name, words in changes.items() if words}
-    given |= {
-        k: phrase(words) for k, words in {"start": start, "max_units": max_units}.items() if words
-    }
-    catalog, grades = catalog_in_use(context), default_service(Grades, demo=session.demo)
+    texts = {"start": start, "max_units": max_units, "major": my_major}
+    given |= {name: phrase(words) for name, words in texts.items() if words}
+    given |= {"cautious": cautious or not no_cautious, "reviews": session.service(CourseScope)}
+    grades = default_service(Grades, demo=session.demo)
     # The board shows every note itself.
     with warnings.catch_warnings(action="ignore", category=PathfinderWarning):
-        reviews = session.service(CourseScope)
-        made = plan(goal, student, catalog, grades, cautious=cautious, reviews=reviews, **given)
+        made = _from_a_catalog(context, lambda catalog: plan(goal, student, catalog, grades, **given))
     if export:
         made.export(phrase(export))
     return made
 
 
-def _next(context: Context, *subject: Word, record: Flag = None, done: Flag = None) -> pd.DataFrame:
-    """next [SUBJECTS] [--done C=GRADE]
-    The courses that your record opens, those that build on it first."""
+def _review(
+    context: Context, *plan: Word, record: Flag = None, done: Flag = None, my_major: Flag = None
+) -> pd.DataFrame:
+    """review TERM: COURSES ... | FILE | $VARIABLE [--my-major M] [--done C=GRADE]
+    What is wrong with a plan of your own, with the rule and a fix for each fault."""
+    from ..planning import review
+    from ..sources.grades.service import Grades
+
+    written: Any = plan[0].value if len(plan) == 1 else phrase(plan)
+    if len(plan) == 1 and plan[0].kind == "plain" and plan[0].text in context.variables:
+        written = context.value_of(plan[0])
+    student, major = _record_given(context, record or done), phrase(my_major or [])
+    grades = default_service(Grades, demo=context.session.demo)
+    return _from_a_catalog(context, lambda catalog: review(written, student, catalog, grades, major))
+
+
+def _next(
+    context: Context,
+    *subject: Word,
+    record: Flag = None,
+    done: Flag = None,
+    goal: Flag = None,
+    my_major: Flag = None,
+) -> pd.DataFrame:
+    """next [SUBJECTS] [--goal COURSES] [--my-major M] [--done C=GRADE]
+    The courses that your record opens: first those for your goal, and your series."""
     from ..planning import next_courses
 
-    subjects: Any = names_in(subject) if subject else None
-    return next_courses(_record_given(context, record or done), catalog_in_use(context), subjects)
+    given: dict[str, Any] = {"major": phrase(my_major or [])}
+    given |= {name: names_in(words) for name, words in {"subject": subject, "goal": goal}.items() if words}
+    student = _record_given(context, record or done)
+    return _from_a_catalog(context, lambda catalog: next_courses(student, catalog, **given))
 
 
 def _unlocks(
@@ -85,9 +116,8 @@ def _unlocks(
     The courses that ask for this one, and whether with your record it would be enough."""
     from ..planning import unlocks
 
-    return unlocks(
-        phrase([first, *rest]), catalog_in_use(context), _record_given(context, record or done)
-    )
+    course, student = phrase([first, *rest]), _record_given(context, record or done)
+    return _from_a_catalog(context, lambda catalog: unlocks(course, catalog, student))
 
 
 def _record_given(context: Context, words: Flag) -> Any:
@@ -99,11 +129,18 @@ def _record_given(context: Context, words: Flag) -> Any:
     return names_in(words)
 
 
-def catalog_in_use(context: Context) -> Catalog | CourseScope:
+def _from_a_catalog(context: Context, work: Callable[[Catalog | CourseScope], T]) -> T:
+    from ..planning.courses import COURSESCOPE_INSTEAD
     from ..sources.catalog.service import Catalog
+    from ..sources.catalog.site import is_down
 
-    session = context.session
-    return default_service(Catalog, demo=session.demo) or session.service(CourseScope)
+    try:
+        return work(context.session.service(Catalog))
+    except ServiceError as error:
+        if not is_down(error):
+            raise
+        show_note(COURSESCOPE_INSTEAD.say(error=error), "personal")
+    return work(context.session.service(CourseScope))
 
 
 def one_rule(context: Context, major: str, degree: Any) -> pd.DataFrame:
@@ -121,7 +158,7 @@ def one_rule(context: Context, major: str, degree: Any) -> pd.DataFrame:
     return rules.iloc[:1]
 
 
-PLAN_COMMANDS = (_plan, _next, _unlocks)
+PLAN_COMMANDS = (_plan, _review, _next, _unlocks)
 
 
 # `%pathfinder roster`.
@@ -153,7 +190,7 @@ def _roster(
     if major:
         given["major"] = one_rule(context, phrase(major), phrase(degree or []))
     grades = default_service(Grades, demo=context.session.demo)
-    return roster(students, catalog_in_use(context), grades=grades, **given)
+    return _from_a_catalog(context, lambda catalog: roster(students, catalog, grades=grades, **given))
 
 
 ROSTER_COMMANDS = (_roster,)

@@ -10,7 +10,7 @@ import pandas as pd
 from ..core.codes import parse_code, subject_of
 from ..core.columns import Kind, Schema
 from ..core.errors import InvalidArgumentError, NotFoundError
-from ..core.language import say
+from ..core.language import Phrase, say
 from ..core.loop import together
 from ..core.queries import Call
 from ..sources.catalog.clients import CatalogClient, FileCatalog, shelf_of
@@ -21,6 +21,12 @@ from ..sources.coursescope.courses import subject_courses
 from .request import joined
 
 MOST_FETCHED = 150
+
+COURSESCOPE_INSTEAD = Phrase(
+    "This uses CourseScope's copy of the catalog, which may be older, and may show a course that "
+    "is discontinued. {error}",
+    "这里改用 CourseScope 保存的课程目录副本，它可能较旧，也可能包含已停开的课程。{error}",
+)
 
 AnyCatalog = CatalogClient | Client
 

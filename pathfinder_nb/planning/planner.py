@@ -220,7 +220,6 @@ def _plan_frame(request: PlanRequest, courses: Courses, book: Book | None) -> pd
         could_lead_there=_beginners_chain(request, courses) if request.is_personal else [],
         has_only_coursescope=book is None and not courses.can_list,
         proven=reason is None,
-        has_cautious_plan=False,
     )
     is_complete = reason is None and request.is_complete
     return frame_of_courses(
@@ -319,7 +318,7 @@ class Plan(pd.DataFrame):
 
     def export(self, path: str | os.PathLike[str]) -> Path:
         """Write one page to print (.html), or a workbook (.xlsx)."""
-        from ..views.plan_board import FORMATS
+        from ..views.plan_exports import FORMATS
 
         target, making = path_of(path), self._made()
         write = FORMATS.get(target.suffix.lower().removeprefix("."))

@@ -117,7 +117,7 @@ DIFFERENCES = Schema(
                 "description": Phrase("the descriptions differ", "课程简介不同"),
             },
         ),
-        _version("in_file", Phrase("the catalog file", "课程目录文件")),
+        _version("in_file", Phrase("the catalog itself", "课程目录原文")),
         _version("in_coursescope", Phrase("CourseScope", "CourseScope ")),
         _date("file_as_of", "When the file was saved", Phrase("File dated", "文件日期")),
         _date(

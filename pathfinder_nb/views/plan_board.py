@@ -20,11 +20,9 @@ from .plan_changes import Edit, Edits, Outcome, as_code, in_force, replayed, tho
 from .plan_exports import FORMATS
 from .plan_memory import METADATA_KEY, CellMemory, Kept, fingerprint
 from .plan_messages import REQUESTS, Card, Change, Choice, Restart, Save, Undo, View
-from .plan_picture import Picture, plan_html
+from .plan_picture import Picture
 from .plan_words import words_in
 from .widget import BundledWidget
-
-__all__ = ["FORMATS", "PlanBoard", "plan_html"]
 
 _LATER_TERMS = 4
 

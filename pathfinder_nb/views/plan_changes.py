@@ -33,11 +33,6 @@ class Edit(NamedTuple):
 
     @classmethod
     def of(cls, kind: Kind, value: str) -> Edit:
-        if kind == "fail":
-            try:
-                WhatIf.of(fail=value)
-            except InvalidArgumentError:  # only until `fail` takes a term
-                value = value.partition("=")[0]
         return cls(kind, f"{unit_cap(value):g}" if kind == "cap" else value)
 
     @property

@@ -43,7 +43,7 @@ class Kept(BaseModel, frozen=True):
 def fingerprint(request: PlanRequest, plan: pd.DataFrame) -> str:
     """The plan stands for the rest: a major's rule, the cell's what-ifs and the catalog."""
     student = request.student
-    asked = [request.targets, str(request.calendar(1)[0]), request.max_units]
+    asked = [request.targets, str(request.calendar(1)[0]), request.max_units, request.major]
     rows = plan[["term", "course", "change"]].to_csv(index=False, lineterminator="\n")
     return checksum([asked, student.record.to_text(), student.stated_gpa, rows])[:16]
 

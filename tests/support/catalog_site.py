@@ -2,11 +2,13 @@
 
 import functools
 import tarfile
+import uuid
 from contextlib import contextmanager
 
 import pytest
 from starlette.responses import Response
 
+from pathfinder_nb.demo.catalog_pages import pages_of
 from tests.support.real_campus import SHARED_DATA
 from tests.support.servers import serving
 
@@ -32,8 +34,8 @@ class Site:
         self.pages, self.asked, self.status = dict(pages), [], 200
 
     async def __call__(self, scope, receive, send):
-        self.asked.append(scope["path"])
-        page = self.pages.get(scope["path"])
+        self.asked.append(path := "/" + scope["path"].split("/", 2)[2])
+        page = self.pages.get(path)
         await Response(page, self.status if page else 404)(scope, receive, send)
 
     @property
@@ -44,5 +46,17 @@ class Site:
 @contextmanager
 def site_of(pages):
     site = Site(pages)
-    with serving(site) as site.origin:
+    # A port may be used again, and the cache knows a site by its address.
+    with serving(site) as origin:
+        site.origin = f"{origin}/{uuid.uuid4().hex[:8]}"
         yield site
+
+
+def made_pages(courses):
+    """From `{key: (units, prerequisites, other labelled lines)}`."""
+    return pages_of(
+        {
+            key: (f"Title of {key.rstrip('VY')}", f"{units} units", needs, "", "Words.", dict(*rules))
+            for key, (units, needs, *rules) in courses.items()
+        }
+    )

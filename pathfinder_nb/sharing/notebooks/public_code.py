@@ -19,12 +19,20 @@ import pandas as pd
 from ...advice.public_text import Names, courses_in, is_public
 from ...core.frames import with_provenance
 from ...evidence.meanings import all_schemas
-from .statements import MAGIC, Statement, variables_in
+from .statements import MAGIC, MAGIC, Statement, variables_in
 
 RECORDS = frozenset(["record", "completed", "done", "correct_record", "next_student"])
 """The parameters, flags and commands that take a student's courses."""
-OF_A_STUDENT = RECORDS | {"taken", "transcript", "gpa", "fail", "roster", "students", "advisees"}
+OF_A_STUDENT = RECORDS | {"taken", "transcript", "gpa", "fail", "meet", "my_major", "roster", "students", "advisees"}
 """A variable may be called one of these, but nothing that is typed into it is public."""
+_OF_A_STUDENT_IN = {
+    "review": {"plan", "major"},
+    "plan": {"major"},
+    "next_courses": {"major"},
+    "brief": {"review"},
+    MAGIC: {"review"},
+}
+"""By function, the parameters that tell of a student there, and not elsewhere."""
 READS_A_FILE = re.compile(r"read_\w+|open|loads?|input|eval|exec|getattr|globals|locals|vars")
 
 _PLAIN_VALUE = re.compile(r"\d{1,3}|\d\.\d|20[1-4]\d(-\d\d){0,2}|\.\d[f%]|(?a:\W*)(?<![^ -~\n])")
@@ -50,13 +58,15 @@ def given_to(parameters: Collection[str], statement: Statement) -> Iterator[ast.
         if not isinstance(node, ast.Call):
             continue
         called = ast.unparse(node.func).split(".")
-        places = [at for at, name in enumerate(_ours().get(called[-1], ())) if name in parameters]
+        own = _OF_A_STUDENT_IN.get(called[-1], ()) if parameters is OF_A_STUDENT else ()
+        wanted = {*parameters, *own}
+        places = [at for at, name in enumerate(_ours().get(called[-1], ())) if name in wanted]
         is_a_record = "Record" in called[-2:] or called[-1] == "updated"
         for place, each in enumerate(node.args):
             if is_a_record or place in places or (places and isinstance(each, ast.Starred)):
                 yield each
         for keyword in node.keywords:
-            if is_a_record or (keyword.arg or "").removesuffix("_") in parameters:
+            if is_a_record or (keyword.arg or "").removesuffix("_") in wanted:
                 yield keyword.value
 
 

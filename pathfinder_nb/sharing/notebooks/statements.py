@@ -19,7 +19,7 @@ _VARIABLE = re.compile(r"\$([A-Za-z_][\w.]*)|\{\s*([A-Za-z_][\w.]*)\s*\}")
 _WITH_COMMANDS = ("pathfinder", "coursescope", "cc98", "grades")
 # A bare word after these is a variable, as it is after the others if it is their only one.
 _TAKE_A_VARIABLE = ("chart", "explore", "themes", "with")
-_MAY_TAKE_ONE = ("record", "done", "roster", "correct-record", "next-student")
+_MAY_TAKE_ONE = ("record", "done", "review", "roster", "correct-record", "next-student")
 _CHANGING = {"append", "extend", "insert", "update", "add", "setdefault", "remove", "pop"}
 _GIVEN = {*dir(builtins), "display", MAGIC}
 

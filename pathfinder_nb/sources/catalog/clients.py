@@ -39,6 +39,10 @@ class CatalogClient:
         """
         raise NotImplementedError
 
+    async def subjects(self, call: Call[Any]) -> list[str]:
+        pages = await self.pages(call, None)
+        return sorted({subject_of(key) for page in pages for key in page.entries})
+
     async def index(self, call: Call[Any], subjects: Iterable[str] | None = None) -> Index:
         pages, term = await self.pages(call, subjects, only_listed=True), current_term()
         last = self._searched
@@ -51,14 +55,6 @@ class CatalogClient:
         keys = list(keys)
         pages = await self.pages(Call(self), map(subject_of, keys), only_listed=True)
         return shelf_of(pages).listings(keys)
-
-    async def fault_in_reaching(self, subjects: Iterable[str] | None) -> str | None:
-        """For a caller that has another source to turn to. A changed page stays an error."""
-        try:
-            await self.pages(Call(self), subjects)
-        except ServiceError as error:
-            return None if isinstance(error, InvalidReplyError) else str(error)
-        return None
 
 
 def shelf_of(pages: list[Page]) -> Shelf:

@@ -28,7 +28,7 @@ from ...core.codes import CHINESE_SUBJECTS, course_key, subject_of, usual_key
 from ...core.columns import Kind
 from ...core.errors import InvalidArgumentError, NotFoundError
 from ...core.language import Phrase, say
-from ...core.loop import run
+from ...core.loop import in_thread, run
 from ...core.messages import listed
 from ...core.privacy import caveat
 from ...core.queries import Call, Hint, Query, Tool, blocking
@@ -333,6 +333,22 @@ async def _ranked(call: CatalogCall, index: Index, text: str, wanted: Mask) -> n
         if len(rows):
             call.warn(_ONLY_SOME_WORDS.say())
     return rows[np.lexsort((-scores[rows], index.has_ended[rows]))]
+
+
+async def discontinued_among(call: Call[Any], keys: list[str], term: Term, *, demo: bool) -> list[str]:
+    """Of courses that have run, those that the catalog of the settings does not offer by then."""
+    catalog = default_service(Catalog, demo=demo)
+    assert catalog
+    client: CatalogClient = client_of(catalog)
+    shelf = shelf_of(await client.pages(call, map(subject_of, keys), only_listed=True))
+
+    def is_gone(key: str) -> bool:
+        if key in shelf:
+            return shelf[key].has_ended(term)
+        # A file may hold only a part of the catalog.
+        return isinstance(client, SiteCatalog) or shelf.has_retired(key)
+
+    return await in_thread(lambda: list(filter(is_gone, keys)))
 
 
 _DEMO_URL = "http://demo-catalog.invalid"

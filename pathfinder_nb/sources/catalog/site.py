@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import asyncio
+from asyncio import Lock, sleep
 import json
 import re
 import time
@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import httpx
 
-from ...core.errors import InvalidReplyError, ServiceError
+from ...core.errors import InvalidReplyError, NotFoundError, ServiceError
 from ...core.http import Http, Reply, replay_note, tapes
 from ...core.language import say
 from ...core.loop import in_thread
@@ -30,6 +30,7 @@ FRESH_FOR = timedelta(days=7)
 SECONDS_BETWEEN_REQUESTS = 0.5
 _SECONDS_AFTER_A_FAULT = 30
 _PAGES_WORTH_A_BAR = 20
+_FOLDER = "/courses-subject-code/"
 _LIST = "subjects"
 """The name of the page that lists them."""
 
@@ -41,7 +42,7 @@ _OLD_PAGES = caveat(
 
 @dataclass
 class _Pace:
-    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    turn: Lock = field(default_factory=Lock)
     next_request: float = 0
 
 
@@ -82,6 +83,9 @@ class SiteCatalog(CatalogClient):
     def forget_replies(self) -> None:
         self._forgotten, self._quiet_until = datetime.now(UTC), 0
 
+    async def subjects(self, call: Call[Any]) -> list[str]:
+        return sorted((await self._get(call, _LIST)).contents)
+
     async def pages(
         self, call: Call[Any], subjects: Iterable[str] | None, *, only_listed: bool = False
     ) -> list[Page]:
@@ -89,7 +93,7 @@ class SiteCatalog(CatalogClient):
         pages = []
         for done, subject in enumerate(wanted, 1):
             reply, page = await self._get(call, subject)
-            if page is None and subject in (await self._get(call, _LIST)).contents:
+            if page is None and subject in await self.subjects(call):
                 raise self.http.status_error(reply)
             pages += [page] if page else []
             if call.steps or (not reply.cached and len(wanted) >= _PAGES_WORTH_A_BAR):
@@ -100,11 +104,11 @@ class SiteCatalog(CatalogClient):
         self, call: Call[Any], subjects: Iterable[str] | None, only_listed: bool
     ) -> list[str]:
         if subjects is None:
-            return sorted((await self._get(call, _LIST)).contents)
+            return await self.subjects(call)
         # In order, so that the requests do not follow a record's.
         wanted = sorted({each for each in subjects if re.fullmatch("[A-Z]{2,4}", each)})
         if only_listed and not all(map(self._known, wanted)):
-            listed = (await self._get(call, _LIST)).contents
+            listed = await self.subjects(call)
             return [each for each in wanted if each in listed]
         return wanted
 
@@ -136,14 +140,14 @@ class SiteCatalog(CatalogClient):
             except ServiceError as error:
                 if known is None:
                     raise
-                if not isinstance(error, InvalidReplyError):
+                if is_down(error):
                     self._quiet_until = time.monotonic() + _SECONDS_AFTER_A_FAULT
         call.warn(_OLD_PAGES.say(day=f"{known.reply.requested_at:%Y-%m-%d}"))
         return known
 
     async def _fetch(self, name: str) -> _Read:
         pace = _paces[self.http.base_url]
-        await asyncio.sleep(pace.next_request - time.monotonic())
+        await sleep(pace.next_request - time.monotonic())
         pace.next_request = time.monotonic() + self._gap
         reply = await self.http.get(self._url(name), {"Accept": "application/xml, text/xml"})
         # A subject that was there before does not turn into an empty one.
@@ -172,7 +176,12 @@ class SiteCatalog(CatalogClient):
 
     def _url(self, name: str) -> str:
         folder = "" if name == _LIST else f"{name.lower()}/"
-        return f"{self.http.base_url}/courses-subject-code/{folder}index.xml"
+        return f"{self.http.base_url}{_FOLDER}{folder}index.xml"
+
+
+def is_down(error: ServiceError) -> bool:
+    """Whether the public catalog gave no page, as against one that we cannot read."""
+    return _FOLDER in error.url and not isinstance(error, InvalidReplyError | NotFoundError)
 
 
 def _parsed(name: str, reply: Reply) -> _Read:

@@ -21,6 +21,7 @@ from ...requirements.evaluator import Student
 from ...requirements.prose import parse
 from ...requirements.tree import Condition, Course, leaves
 from ...requirements.verdicts import RETIRED, judge
+from ...student.attempts import IN_PROGRESS
 from ...student.record import Given, read_record
 from . import wire
 from .arguments import Courses, explaining_unknown, resolve_courses
@@ -164,6 +165,12 @@ CHAIN = Schema(
 MOST_COURSES = 150
 
 _CUT = Phrase("The chain was cut at {most} courses.", "先修课程链只列出了前 {most} 门课。")
+_PASSED = Phrase(
+    "You have passed {key}, so it has no prerequisites left.", "你已通过 {key}，不再需要它的先修课。"
+)
+_TAKING = Phrase(
+    "You are taking {key}, so it has no prerequisites left.", "你正在修读 {key}，不再需要它的先修课。"
+)
 _UNREAD = Phrase("What leads to {key} is unknown: {error}", "无法得知 {key} 的先修要求：{error}")
 
 Completed = Annotated[
@@ -278,6 +285,10 @@ class _Walk:
         record["ways_round"] = "; ".join(verdict.ways_round) or None
         if self._record is not None:
             record |= {"status": verdict.status, "reasons": " ".join(verdict.reasons)}
+        # A course that is passed has no prerequisites left, even if it is to be repeated.
+        if grade := self._student.has_passed(link["course"]) and record["your_grade"]:
+            phrase = _TAKING if grade == IN_PROGRESS else _PASSED
+            record |= {"status": "met", "reasons": phrase.say(key=link["course"]), "needed": ()}
         return record, reply
 
     def links_from(self, parent: dict[str, Any], reply: Reply) -> list[dict[str, Any]]:

@@ -182,9 +182,16 @@ LIKELY = Schema(
             wording=Phrase("ran in {value}", "开课记录：{value}"),
         ),
         LAST_TERM,
+        Column(
+            "discontinued",
+            Kind.FLAG,
+            "True if the catalog no longer offers it by then, so that its chance is 0",
+            label=Phrase("Discontinued", "已停开"),
+            choices={True: Phrase("discontinued, by the catalog", "根据课程目录已停开")},
+        ),
     ),
-    shown=("course", "term", "probability", "ran", "years", "last_term"),
-    fact=("probability", "ran", "last_term"),
+    shown=("course", "term", "probability", "ran", "years", "last_term", "discontinued"),
+    fact=("discontinued", "probability", "ran", "last_term"),
     counted=Phrase("{value} course{s}", "{value} 门课"),
 )
 

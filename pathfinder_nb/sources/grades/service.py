@@ -19,6 +19,9 @@ from ...core.language import Phrase, say
 from ...core.loop import in_thread
 from ...core.names import full_name, name_key
 from ...core.queries import Hint, Query, Tool, blocking
+from ...core.errors import ServiceError
+from ...core.messages import listed
+from ...core.terms import current_term
 from ...core.services import FileService, Source
 from ...core.terms import Term, terms_meant
 from .book import (
@@ -183,7 +186,11 @@ async def likely(call: GradesCall, term: ComingTerm, course: AnyCourses = None) 
     book = await _book(call)
     keys = None if course is None else find_courses(call, book, course)
     call.warn(NOT_A_SCHEDULE.say())
-    return await in_thread(_likely, call, book, cast(list[Term], term), keys)
+    meant = cast(list[Term], term)
+    rows = await in_thread(_likely, call, book, meant, keys)
+    is_gone = rows["course"].isin(await _discontinued(call, rows, meant[0]))
+    rows.loc[is_gone, ["probability", "discontinued"]] = 0.0, True
+    return rows
 
 
 @Query.of(
@@ -243,6 +250,28 @@ def _offerings(book: Book, wanted: Mask) -> pd.DataFrame:
     return _frame(book, OFFERINGS, rows.assign(instructors=np.array(instructors, dtype=object)))
 
 
+async def _discontinued(call: GradesCall, rows: pd.DataFrame, term: Term) -> list[str]:
+    """History cannot show that a course has been dropped, so the catalog is asked."""
+    from ..catalog.service import discontinued_among  # late, since the catalog asks for grades too
+
+    if term < current_term():
+        return []
+    ran = rows["course"][rows["last_term"].notna()]
+    try:
+        gone = await discontinued_among(call, list(ran), term, demo=call.client.is_demo)
+    except ServiceError as error:
+        call.warn(
+            say(
+                f"The catalog could not be read, so a discontinued course may get a chance. {error}",
+                f"未能读取课程目录，已停开的课程也可能被估出开课可能性。{error}",
+            )
+        )
+        return []
+    if names := listed(gone):
+        call.warn(say(f"Discontinued, by the catalog: {names}.", f"根据课程目录，以下课程已停开：{names}。"))
+    return gone
+
+
 def _likely(
     call: GradesCall, book: Book, meant: list[Term], keys: list[str] | None
 ) -> pd.DataFrame:
@@ -274,6 +303,7 @@ def _likely(
         rows = rows.reindex(keys).fillna({"ran": 0})
     files = "; ".join(book.receipt.names)
     rows = rows.assign(course=rows.index, term=str(term), years=len(same), files=files)
+    rows["discontinued"] = None
     return _frame(book, LIKELY, rows)
 
 
