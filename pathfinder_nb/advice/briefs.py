@@ -19,8 +19,8 @@ from .course_briefs import (
     units,
 )
 from .grade_briefs import grades, offerings
-from .memo import memo
 from .major_briefs import change_of_major
+from .memo import memo
 from .plan_briefs import plan, review, unlocks, what_next
 from .professor_briefs import best, easiest, ratings, teaching, trend, who_has_taught
 from .request import BriefRequest, Focus

@@ -20,7 +20,9 @@ _FIRST_TIME = Phrase(
 )
 
 
-async def has_the_catalog(writer: Writer, courses: Iterable[str] | None, *, quietly: bool = False) -> bool:
+async def has_the_catalog(
+    writer: Writer, courses: Iterable[str] | None, *, quietly: bool = False
+) -> bool:
     """`courses` are those that it must have, or None for any. If it is down, a notice says so."""
     client = writer.sources.client("catalog")
     if client is None:

@@ -9,6 +9,7 @@ from ..core.loop import together
 from ..core.privacy import caveat
 from ..sources.grades.columns import NOT_TEACHING
 from . import comparisons
+from .catalog_use import has_the_catalog
 from .comparisons import (
     ANECDOTE_BELOW,
     COURSE,
@@ -23,7 +24,6 @@ from .comparisons import (
     say_who_taught_last,
 )
 from .professor_briefs import say_which_are_unrated, say_who_is_best
-from .catalog_use import has_the_catalog
 from .request import BriefRequest
 from .writer import Failed, Found, Outcome, Row, Writer, rows_of, say_which_record
 
@@ -70,7 +70,8 @@ _FILE_DIFFERS = Phrase(
 _ENDS = Phrase("{course} is no longer offered from {ends}.", "{course} 自 {ends} 起停开。")
 _OTHER_RULES = {
     "credit_limitation": Phrase(
-        "{course} has a limit on credit: {credit_limitation}.", "{course} 有学分限制：{credit_limitation}。"
+        "{course} has a limit on credit: {credit_limitation}.",
+        "{course} 有学分限制：{credit_limitation}。",
     ),
     "restriction": Phrase(
         "{course} has a restriction: {restriction}.", "{course} 有选课限制：{restriction}。"
@@ -118,7 +119,9 @@ def say_what_the_catalog_adds(writer: Writer, entries: Entries, *columns: str) -
                 writer.finding(writer.say(phrase, listed, course=course))
         for column in columns:
             if _comparable(listed, column) != _comparable(entries.rows[course], column):
-                writer.finding(writer.say(_FILE_DIFFERS, course=course, words=listed.worded(column)))
+                writer.finding(
+                    writer.say(_FILE_DIFFERS, course=course, words=listed.worded(column))
+                )
 
 
 def say_what_is_unlisted(writer: Writer, entries: Entries) -> None:

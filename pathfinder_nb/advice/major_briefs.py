@@ -2,29 +2,13 @@
 
 from __future__ import annotations
 
-import functools
-from typing import Any
-
-import pandas as pd
-
-from ..core.codes import parse_code
 from ..core.columns import as_text
-from ..core.frames import info
 from ..core.language import Phrase
 from ..core.privacy import caveat
-from ..evidence.lookups import lookup_tools
-from ..planning import next_steps
-from ..planning.blockers import NoPlanError
-from ..planning.planner import PlanSources, make_plan
-from ..planning.request import PlanRequest
 from ..requirements.checklists import checklist
-from ..requirements.evaluator import Student
 from ..student.record import Record
-from .comparisons import COURSE, MOST_ROWS, OFFICIAL_GPA
-from .course_briefs import PREREQUISITES, TITLE, UNITS
 from .request import BriefRequest, official_title
-from .search_briefs import CATALOG_WOULD_ADD
-from .writer import THE_REST, Empty, Found, Row, Writer, plain, rows_of, say_which_record
+from .writer import Found, Row, Writer, plain, rows_of, say_which_record
 
 _SHORT_RULE = 300
 
@@ -154,5 +138,3 @@ def _say_checklist(writer: Writer, rule: Row, checked: Found) -> None:
     lines = [[row.value("clause"), row.worded("status"), row.in_table("reason")] for row in rows]
     writer.paragraph(writer.table(_HEADINGS, lines))
     writer.conclude(writer.say(_RULE, rule, major=name_of(rule)))
-
-

@@ -3,33 +3,29 @@
 from __future__ import annotations
 
 import functools
-from typing import Any
 
 import pandas as pd
 
 from ..core.codes import parse_code
-from ..core.columns import as_text
 from ..core.frames import info
 from ..core.language import Phrase
 from ..core.privacy import caveat
 from ..core.queries import Call
-from ..planning.reviews import ToReview, review_frames
-from ..requirements.tree import courses_in
-from ..sources.coursescope.client import Client
-from ..evidence.lookups import lookup_tools
 from ..planning import next_steps
 from ..planning.blockers import NoPlanError
 from ..planning.planner import PlanSources, make_plan
 from ..planning.request import PlanRequest
+from ..planning.reviews import ToReview, review_frames
 from ..requirements.checklists import checklist
 from ..requirements.evaluator import Student
-from ..student.record import Record
+from ..requirements.tree import courses_in
+from ..sources.coursescope.client import Client
+from .catalog_use import catalog_for, with_the_wait
 from .comparisons import COURSE, MOST_ROWS, OFFICIAL_GPA
 from .course_briefs import PREREQUISITES, TITLE, UNITS
-from .catalog_use import catalog_for, with_the_wait
 from .major_briefs import NO_VERDICT, NOT_SHOWN, check, look_up_rules, name_of
 from .request import BriefRequest, official_title
-from .writer import THE_REST, Empty, Found, Row, Writer, plain, rows_of, say_which_record
+from .writer import THE_REST, Empty, Found, Row, Writer, rows_of, say_which_record
 
 _PLAN = Phrase("Plan: {about}", "选课计划：{about}")
 _REACHES = Phrase(
@@ -65,7 +61,8 @@ _STANDS_IN_THE_WAY = Phrase(
     "这份计划目前行不通，问题出在 {about} [{id}]。",
 )
 _SOUND = Phrase(
-    "Nothing that we can check stands in this plan's way.", "就我们能检查的范围而言，这份计划没有障碍。"
+    "Nothing that we can check stands in this plan's way.",
+    "就我们能检查的范围而言，这份计划没有障碍。",
 )
 _FAULT = Phrase("What stands in the way", "障碍与建议")
 _NO_RECORD = Phrase(

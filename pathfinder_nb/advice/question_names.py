@@ -70,7 +70,11 @@ class Finder:
 
     async def course(self, keys: tuple[str, ...], *, even_if_only_reviewed: bool) -> str | None:
         """The first of the keys that a catalog has or, failing that, that has reviews."""
-        methods = ["catalog_courses", "catalog"] if self.has_the_catalog_at_hand else ["catalog", "catalog_courses"]
+        methods = (
+            ["catalog_courses", "catalog"]
+            if self.has_the_catalog_at_hand
+            else ["catalog", "catalog_courses"]
+        )
         if even_if_only_reviewed:
             methods.append("course_summary")
         for method in methods:

@@ -8,7 +8,6 @@ from ..core.codes import parse_code
 from ..core.errors import InvalidArgumentError
 from ..core.frames import attach_info, info
 from ..core.language import Phrase
-from ..core.privacy import caveat
 from ..evidence.lookups import Sources
 from ..evidence.store import Lookup
 from ..sources.cc98.columns import POSTS
@@ -16,6 +15,7 @@ from ..sources.cc98.post_text import STRUCK_OUT
 from ..sources.cc98.ranking import comparable, terms_of
 from ..sources.grades.columns import NOT_A_SCHEDULE
 from ..stats.joins import shortlist
+from .catalog_use import has_the_catalog, with_the_wait
 from .comparisons import (
     COURSE,
     MOST_ROWS,
@@ -24,7 +24,6 @@ from .comparisons import (
     say_what_files_would_add,
 )
 from .course_briefs import TITLE, courses_table, totals_by_course
-from .catalog_use import has_the_catalog, with_the_wait
 from .public_text import is_public
 from .request import BriefRequest, Search
 from .writer import THE_REST, Empty, Found, Row, Writer, plain, rows_of

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import pandas as pd
 
-from ..core.errors import ServiceError, AmbiguousNameError, PathfinderWarning
+from ..core.errors import AmbiguousNameError, PathfinderWarning, ServiceError
 from ..core.language import say
 from ..core.messages import listed
 from ..core.services import default_service
 from ..sources.coursescope.service import CourseScope
-from .binder import show_note, Context, Flag, Word, names_in, phrase
+from .binder import Context, Flag, Word, names_in, phrase, show_note
 
 if TYPE_CHECKING:
     from ..sources.catalog.service import Catalog
@@ -65,7 +65,9 @@ def _plan(
     grades = default_service(Grades, demo=session.demo)
     # The board shows every note itself.
     with warnings.catch_warnings(action="ignore", category=PathfinderWarning):
-        made = _from_a_catalog(context, lambda catalog: plan(goal, student, catalog, grades, **given))
+        made = _from_a_catalog(
+            context, lambda catalog: plan(goal, student, catalog, grades, **given)
+        )
     if export:
         made.export(phrase(export))
     return made
@@ -84,7 +86,9 @@ def _review(
         written = context.value_of(plan[0])
     student, major = _record_given(context, record or done), phrase(my_major or [])
     grades = default_service(Grades, demo=context.session.demo)
-    return _from_a_catalog(context, lambda catalog: review(written, student, catalog, grades, major))
+    return _from_a_catalog(
+        context, lambda catalog: review(written, student, catalog, grades, major)
+    )
 
 
 def _next(
@@ -100,7 +104,9 @@ def _next(
     from ..planning import next_courses
 
     given: dict[str, Any] = {"major": phrase(my_major or [])}
-    given |= {name: names_in(words) for name, words in {"subject": subject, "goal": goal}.items() if words}
+    given |= {
+        name: names_in(words) for name, words in {"subject": subject, "goal": goal}.items() if words
+    }
     student = _record_given(context, record or done)
     return _from_a_catalog(context, lambda catalog: next_courses(student, catalog, **given))
 
@@ -190,7 +196,9 @@ def _roster(
     if major:
         given["major"] = one_rule(context, phrase(major), phrase(degree or []))
     grades = default_service(Grades, demo=context.session.demo)
-    return _from_a_catalog(context, lambda catalog: roster(students, catalog, grades=grades, **given))
+    return _from_a_catalog(
+        context, lambda catalog: roster(students, catalog, grades=grades, **given)
+    )
 
 
 ROSTER_COMMANDS = (_roster,)

@@ -27,12 +27,19 @@ def reading(catalog):
     blocks = sum(page.count(b'<div class="courseblock">') for page in real_pages().values())
     print(f"{len(catalog.search()):,} courses from {blocks:,} blocks")
     rows = catalog.search(level="undergraduate")
-    for name, part in rows.groupby(rows["course"].str[:3].isin(held_out()).map({True: "held out", False: "built on"})):
-        limits = [read_limitation(t, c) for c, t in part[["course", "credit_limitation"]].dropna().to_numpy()]
+    for name, part in rows.groupby(
+        rows["course"].str[:3].isin(held_out()).map({True: "held out", False: "built on"})
+    ):
+        limits = [
+            read_limitation(t, c)
+            for c, t in part[["course", "credit_limitation"]].dropna().to_numpy()
+        ]
         read = [each for each in limits if not each.unread]
         decided = sum(all(limit.is_sure for limit in each.limits) for each in read)
         print(f"{name}: limitations read {len(read)} of {len(limits)}, and {decided} need no check")
-        rules = [read_restriction(t, c) for c, t in part[["course", "restriction"]].dropna().to_numpy()]
+        rules = [
+            read_restriction(t, c) for c, t in part[["course", "restriction"]].dropna().to_numpy()
+        ]
         print(f"{name}: restrictions read {sum(not each.unread for each in rules)} of {len(rules)}")
 
 
@@ -54,7 +61,9 @@ def plans(catalog, advisor, seed):
             is_supposed = kind == "restriction" and says_so
             counts["supposes a new major, and says so" if is_supposed else f"fault: {kind}"] += 1
             if not is_supposed:
-                print(targets, record, major, cap, advisor.faults({START: []} | terms, record, major))
+                print(
+                    targets, record, major, cap, advisor.faults({START: []} | terms, record, major)
+                )
     print(dict(counts))
 
 
@@ -68,7 +77,9 @@ def reviews(catalog, advisor, seed):
             print("false alarm:", major, found.query("blocks")[["finding", "rule"]].to_numpy())
         plan, record, major, kind, term, course = advisor.planted(plan, record, major, rng)
         found = pf.planning.review(plan, record, catalog, major=major).query("blocks")
-        kinds = set(found["kind"][(found["term"] == term) & (found["course"].fillna("") == (course or ""))])
+        kinds = set(
+            found["kind"][(found["term"] == term) & (found["course"].fillna("") == (course or ""))]
+        )
         counts["found" if kind in kinds else "found as another kind" if kinds else "missed"] += 1
         if kind not in kinds:
             print("found as", kinds, kind, term, course, major, advisor.faults(plan, record, major))

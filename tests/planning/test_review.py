@@ -83,13 +83,23 @@ def test_each_fault_is_found_with_its_rule_and_a_fix(catalog, plan, record, kind
         ("Fall 2027: ABC 98; Winter 2028: ABC 98", "ABC 98 A"),
         ("Fall 2027: ABC 1B, ABC 4", "ABC 1AV B"),
         ("Fall 2027: XYZ 1; Winter 2028: ABC 1B", None),
-        ("Fall 2027: ABC 1A; Winter 2028: ABC 1B", pf.Record.parse("Fall 2027\nABC 1A in progress")),
+        (
+            "Fall 2027: ABC 1A; Winter 2028: ABC 1B",
+            pf.Record.parse("Fall 2027\nABC 1A in progress"),
+        ),
         ("Fall 2027: ABC 102, XYZ 2, XYZ 5; Spring 2030: ABC 101", None),
     ],
 )
 def test_a_sound_plan_has_no_finding(catalog, plan, record):
     found = pf.planning.review(plan, record, catalog, major="Botany")
-    assert found.empty and list(found.columns[:6]) == ["term", "course", "kind", "blocks", "finding", "rule"]
+    assert found.empty and list(found.columns[:6]) == [
+        "term",
+        "course",
+        "kind",
+        "blocks",
+        "finding",
+        "rule",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -120,7 +130,13 @@ def test_a_plan_is_read_as_people_keep_it(catalog, written):
 
 def test_a_workbook_and_our_own_export_are_read(catalog, tmp_path):
     book = openpyxl.Workbook()
-    for row in (["Four-year plan"], [], [None, *SOUND], [None, "ABC 1A", "ABC 1B", "ABC 3"], [None, "XYZ 5", None, "ABC 98"]):
+    for row in (
+        ["Four-year plan"],
+        [],
+        [None, *SOUND],
+        [None, "ABC 1A", "ABC 1B", "ABC 3"],
+        [None, "XYZ 5", None, "ABC 98"],
+    ):
         book.active.append(row)
     book.save(tmp_path / "mine.xlsx")
     assert cards(pf.planning.review(tmp_path / "mine.xlsx", None, catalog)) == SOUND
@@ -198,7 +214,9 @@ def test_a_file_gives_its_other_rules_too(tmp_path):
     )
     catalog = pf.Catalog.load(path)
     made = pf.planning.plan("LAB 1", None, catalog, start="Fall 2027")
-    assert dict(zip(made["course"], made["term"], strict=True)) == dict.fromkeys(["LAB1", "LEC1"], "Spring 2028")
+    assert dict(zip(made["course"], made["term"], strict=True)) == dict.fromkeys(
+        ["LAB1", "LEC1"], "Spring 2028"
+    )
     assert list(pf.planning.plan("LAB 1", "TWN 1 B", catalog)["course"]) == ["LAB1"]
     found = pf.planning.review("Fall 2027: LAB 1, LEC 1", "LEC 2 A", catalog, major="Botany")
     assert found.query("blocks")["kind"].tolist() == ["season", "credit", "restriction"]
@@ -206,7 +224,9 @@ def test_a_file_gives_its_other_rules_too(tmp_path):
 
 @given(
     targets=st.lists(st.sampled_from(list(COURSES)), min_size=1, max_size=4),
-    record=st.dictionaries(st.sampled_from(list(COURSES)), st.sampled_from(["A", "D", "F", "in progress"]), max_size=3),
+    record=st.dictionaries(
+        st.sampled_from(list(COURSES)), st.sampled_from(["A", "D", "F", "in progress"]), max_size=3
+    ),
     major=st.sampled_from([None, "Art", "Botany"]),
     cap=st.sampled_from([5, 8, 16]),
 )

@@ -48,27 +48,35 @@ def summary(plan):
         ("MAT 21C", "AP Calculus BC 5", "MAT", "21C"),
     ],
 )
-def test_the_courses_are_the_ones_that_an_advisor_would_pick(plan, targets, record, subject, courses):
+def test_the_courses_are_the_ones_that_an_advisor_would_pick(
+    plan, targets, record, subject, courses
+):
     assert of_subject(plan(targets, record), subject) == courses
 
 
 def test_a_beginner_keeps_to_one_series(plan):
     made = plan("ECS 150, ECS 171")
-    calculus = {key[3:5] for key in made["course"] if key[:5] in ("MAT16", "MAT17", "MAT19", "MAT21")}
+    calculus = {
+        key[3:5] for key in made["course"] if key[:5] in ("MAT16", "MAT17", "MAT19", "MAT21")
+    }
     assert len(calculus) == 1 and "16" not in calculus and "series" not in summary(made)
 
 
 @pytest.mark.parametrize("major", [None, "Economics"])
 def test_the_courses_for_majors_are_left_to_majors(plan, major):
     made = plan("ECS 150", "ECS 32A B", major=major)
-    assert {"ECS32B", "ECS32C", "ECS34"} <= set(made["course"]) and "36" not in of_subject(made, "ECS")
+    assert {"ECS32B", "ECS32C", "ECS34"} <= set(made["course"]) and "36" not in of_subject(
+        made, "ECS"
+    )
     assert "Pass Two" in made.set_index("course")["findings"]["ECS150"]
     assert ("supposes that you change major" in str(pf.info(made).notes)) == bool(major)
 
 
 def test_a_major_takes_the_series_for_majors_and_is_told_why(plan):
     made = plan("ECS 150", "ECS 32A B", major="Computer Science")
-    assert {"ECS36A", "ECS36B", "ECS36C"} <= set(made["course"]) and "ECS32B" not in set(made["course"])
+    assert {"ECS36A", "ECS36B", "ECS36C"} <= set(made["course"]) and "ECS32B" not in set(
+        made["course"]
+    )
     assert "both the ECS 32 and the ECS 36 series" in summary(made)
     assert "only 2 units after ECS32A" in made.set_index("course")["findings"]["ECS36A"]
 
@@ -81,7 +89,9 @@ def test_standing_waits_for_the_units(plan):
 
 
 def test_a_low_pass_says_whether_the_goal_needs_better(plan):
-    assert "passed MAT21B with a D, and nothing in this goal" in summary(plan("MAT 21B", "MAT 21B D"))
+    assert "passed MAT21B with a D, and nothing in this goal" in summary(
+        plan("MAT 21B", "MAT 21B D")
+    )
     both = plan("MAT 21B, MAT 21C", "MAT 21A B, MAT 21B D")
     assert "passed MAT21B with a D, but this goal needs C- or better" in summary(both)
 
@@ -91,7 +101,10 @@ def test_next_courses_go_on_with_the_series_and_earn_credit(real_catalog):
     found = list(pf.planning.next_courses(record, real_catalog)["course"])
     assert {"MAT21C", "ECS32B"} <= set(found[:4])
     assert not {"MAT17A", "MAT17B", "MAT19A", "PSC41", "ECS32AV", "CHE3A"} & set(found)
-    assert pf.planning.next_courses(record, real_catalog, goal="PHY 9B")["course"][0] in ("PHY9A", "MAT21C")
+    assert pf.planning.next_courses(record, real_catalog, goal="PHY 9B")["course"][0] in (
+        "PHY9A",
+        "MAT21C",
+    )
 
 
 def test_a_checker_that_shares_no_code_finds_no_fault(real_catalog, advisor):
@@ -102,9 +115,13 @@ def test_a_checker_that_shares_no_code_finds_no_fault(real_catalog, advisor):
         except pf.planning.NoPlanError:
             continue
         made += 1
-        faults = advisor.faults(plan.groupby("term", sort=False)["course"].agg(list).to_dict(), record, major)
+        faults = advisor.faults(
+            plan.groupby("term", sort=False)["course"].agg(list).to_dict(), record, major
+        )
         supposes_a_major = "supposes that you change major" in str(pf.info(plan).notes)
-        assert [each for each in faults if not (supposes_a_major and each[0] == "restriction")] == []
+        assert [
+            each for each in faults if not (supposes_a_major and each[0] == "restriction")
+        ] == []
     assert made > 40
 
 
@@ -114,4 +131,6 @@ def test_review_finds_each_planted_fault_and_no_other(real_catalog, advisor):
         assert not pf.planning.review(plan, record, real_catalog, major=major)["blocks"].any()
         plan, record, major, _, term, course = advisor.planted(plan, record, major, rng)
         found = pf.planning.review(plan, record, real_catalog, major=major).query("blocks")
-        assert (term, course or "") in set(zip(found["term"], found["course"].fillna(""), strict=True))
+        assert (term, course or "") in set(
+            zip(found["term"], found["course"].fillna(""), strict=True)
+        )

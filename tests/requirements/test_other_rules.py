@@ -28,7 +28,11 @@ def earned(text, *taken):
         ("No credit after taking XYZ 001; only 2 units if you are a wizard.", "", "?"),
         ("Only 1.5 units of credit if ABC 002 was taken.", "ABC2", 1.5),
         ("Two units for students who took XYZ 001. No credit if XYZ 002 was taken.", "XYZ1", 2),
-        ("Two units for students who took XYZ 001. No credit if XYZ 002 was taken.", "XYZ1 XYZ2", 0),
+        (
+            "Two units for students who took XYZ 001. No credit if XYZ 002 was taken.",
+            "XYZ1 XYZ2",
+            0,
+        ),
         ("No credit to those who completed XYZ 001 with a C- or better.", "XYZ1=D", 4),
         ("No credit to those who completed XYZ 001 with a C- or better.", "XYZ1=C", 0),
         ("No credit to those who completed both XYZ 001 and XYZ 002.", "XYZ1", 4),
@@ -51,11 +55,15 @@ def test_what_a_course_earns(text, taken, units):
 
 def lets_in(text, major):
     restriction = read_restriction(text, "XYZ50")
-    verdicts = [each.lets_in(major) for each in restriction.audiences] + [None] * len(restriction.unread)
+    verdicts = [each.lets_in(major) for each in restriction.audiences] + [None] * len(
+        restriction.unread
+    )
     return False if False in verdicts else None if None in verdicts else True
 
 
-TWO_PASSES = "Pass One open to Botany majors only; Pass Two open to Zoology and Soil & Water majors."
+TWO_PASSES = (
+    "Pass One open to Botany majors only; Pass Two open to Zoology and Soil & Water majors."
+)
 
 
 @pytest.mark.parametrize(
@@ -110,14 +118,22 @@ def test_a_restriction_may_ask_for_a_course_or_bar_one():
         "students who have taken ABC 002.",
         "XYZ50",
     )
-    assert [(each.key, each.concurrent) for each in courses_in(found.needs)] == [("XYZ50L", "required")]
-    assert [each.causes({"ABC1": None, "ABC2": None}) for each in found.beside + found.after] == [["ABC1"], ["ABC2"]]
+    assert [(each.key, each.concurrent) for each in courses_in(found.needs)] == [
+        ("XYZ50L", "required")
+    ]
+    assert [each.causes({"ABC1": None, "ABC2": None}) for each in found.beside + found.after] == [
+        ["ABC1"],
+        ["ABC2"],
+    ]
 
 
 @pytest.mark.parametrize(
     ("text", "required"),
     [
-        ("XYZ 001; completion of XYZ 002, XYZ 003; ABC 001 or ABC 002, strongly recommended.", "XYZ1"),
+        (
+            "XYZ 001; completion of XYZ 002, XYZ 003; ABC 001 or ABC 002, strongly recommended.",
+            "XYZ1",
+        ),
         ("Completion of XYZ 002; XYZ 003; ABC 001, recommended.", ""),
         ("XYZ 001. Recommended: XYZ 002; XYZ 003; ABC 001.", "XYZ1"),
         ("Recommended: XYZ 002; XYZ 003. ABC 001.", "ABC1"),

@@ -56,7 +56,14 @@ def made_pages(courses):
     """From `{key: (units, prerequisites, other labelled lines)}`."""
     return pages_of(
         {
-            key: (f"Title of {key.rstrip('VY')}", f"{units} units", needs, "", "Words.", dict(*rules))
+            key: (
+                f"Title of {key.rstrip('VY')}",
+                f"{units} units",
+                needs,
+                "",
+                "Words.",
+                dict(*rules),
+            )
             for key, (units, needs, *rules) in courses.items()
         }
     )

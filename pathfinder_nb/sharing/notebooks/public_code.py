@@ -19,11 +19,21 @@ import pandas as pd
 from ...advice.public_text import Names, courses_in, is_public
 from ...core.frames import with_provenance
 from ...evidence.meanings import all_schemas
-from .statements import MAGIC, MAGIC, Statement, variables_in
+from .statements import MAGIC, Statement, variables_in
 
 RECORDS = frozenset(["record", "completed", "done", "correct_record", "next_student"])
 """The parameters, flags and commands that take a student's courses."""
-OF_A_STUDENT = RECORDS | {"taken", "transcript", "gpa", "fail", "meet", "my_major", "roster", "students", "advisees"}
+OF_A_STUDENT = RECORDS | {
+    "taken",
+    "transcript",
+    "gpa",
+    "fail",
+    "meet",
+    "my_major",
+    "roster",
+    "students",
+    "advisees",
+}
 """A variable may be called one of these, but nothing that is typed into it is public."""
 _OF_A_STUDENT_IN = {
     "review": {"plan", "major"},

@@ -100,7 +100,9 @@ from pathlib import Path as _Path
 from pathfinder_nb.sharing.snapshots import authors_tapes as _tapes, read_tape as _read
 _tapes.update({{_Path(each).name: _read(_Path(each)) for each in {paths!r}}})"""
 # These only say where the same service is to be found.
-_ADDRESSES = [f"PATHFINDER_{name}_URL" for name in ("COURSESCOPE", "CATALOG", "CC98_API", "CC98_AUTH")]
+_ADDRESSES = [
+    f"PATHFINDER_{name}_URL" for name in ("COURSESCOPE", "CATALOG", "CC98_API", "CC98_AUTH")
+]
 _NOT_THERE = Phrase("a reader has no {file}", "读者那里没有 {file}")
 
 Errors = list[tuple[int, str]]

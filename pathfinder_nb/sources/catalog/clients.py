@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...core.codes import subject_of
-from ...core.errors import InvalidReplyError, ServiceError
 from ...core.files import open_file
 from ...core.language import say
 from ...core.loop import in_thread

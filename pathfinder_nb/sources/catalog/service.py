@@ -335,7 +335,9 @@ async def _ranked(call: CatalogCall, index: Index, text: str, wanted: Mask) -> n
     return rows[np.lexsort((-scores[rows], index.has_ended[rows]))]
 
 
-async def discontinued_among(call: Call[Any], keys: list[str], term: Term, *, demo: bool) -> list[str]:
+async def discontinued_among(
+    call: Call[Any], keys: list[str], term: Term, *, demo: bool
+) -> list[str]:
     """Of courses that have run, those that the catalog of the settings does not offer by then."""
     catalog = default_service(Catalog, demo=demo)
     assert catalog

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from asyncio import Lock, sleep
 import json
 import re
 import time
+from asyncio import Lock, sleep
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace

@@ -166,10 +166,12 @@ MOST_COURSES = 150
 
 _CUT = Phrase("The chain was cut at {most} courses.", "先修课程链只列出了前 {most} 门课。")
 _PASSED = Phrase(
-    "You have passed {key}, so it has no prerequisites left.", "你已通过 {key}，不再需要它的先修课。"
+    "You have passed {key}, so it has no prerequisites left.",
+    "你已通过 {key}，不再需要它的先修课。",
 )
 _TAKING = Phrase(
-    "You are taking {key}, so it has no prerequisites left.", "你正在修读 {key}，不再需要它的先修课。"
+    "You are taking {key}, so it has no prerequisites left.",
+    "你正在修读 {key}，不再需要它的先修课。",
 )
 _UNREAD = Phrase("What leads to {key} is unknown: {error}", "无法得知 {key} 的先修要求：{error}")
 

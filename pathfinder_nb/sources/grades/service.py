@@ -14,16 +14,14 @@ from pydantic import Field, PlainValidator
 from ...core.arguments import AnyCourses, Words, clean_text, items_of, list_of, own_key
 from ...core.codes import course_key
 from ...core.columns import Schema
-from ...core.errors import InvalidArgumentError
+from ...core.errors import InvalidArgumentError, ServiceError
 from ...core.language import Phrase, say
 from ...core.loop import in_thread
+from ...core.messages import listed
 from ...core.names import full_name, name_key
 from ...core.queries import Hint, Query, Tool, blocking
-from ...core.errors import ServiceError
-from ...core.messages import listed
-from ...core.terms import current_term
 from ...core.services import FileService, Source
-from ...core.terms import Term, terms_meant
+from ...core.terms import Term, current_term, terms_meant
 from .book import (
     Book,
     GradesCall,
@@ -268,7 +266,12 @@ async def _discontinued(call: GradesCall, rows: pd.DataFrame, term: Term) -> lis
         )
         return []
     if names := listed(gone):
-        call.warn(say(f"Discontinued, by the catalog: {names}.", f"根据课程目录，以下课程已停开：{names}。"))
+        call.warn(
+            say(
+                f"Discontinued, by the catalog: {names}.",
+                f"根据课程目录，以下课程已停开：{names}。",
+            )
+        )
     return gone
 
 

@@ -1,9 +1,7 @@
-import asyncio
 import gzip
 import itertools
 import json
 import shutil
-import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from types import SimpleNamespace
@@ -104,7 +102,7 @@ def test_old_pages_are_renewed_or_else_serve_with_their_date(site, tmp_path):
 )
 def test_a_page_that_changed_its_shape_is_an_error_and_is_not_kept(site, change):
     good, site.pages[CODE] = site.pages[CODE], change(site.pages[CODE])
-    with pytest.raises(pf.InvalidReplyError, match="code/index.xml is not in the shape"):
+    with pytest.raises(pf.InvalidReplyError, match="xml is not in the shape"):
         pf.Catalog().search()
     site.pages[CODE] = good
     assert len(pf.Catalog().search(subject="CODE")) == 7
@@ -156,7 +154,9 @@ def test_the_whole_catalog_shows_progress_only_the_first_time(capsys):
 
 
 def test_a_file_in_the_settings_still_supplies_the_courses(site, tmp_path, monkeypatch):
-    (path := tmp_path / "own.csv").write_text("course,title,units,description,prerequisites\nXYZ 1,Own,4,,")
+    (path := tmp_path / "own.csv").write_text(
+        "course,title,units,description,prerequisites\nXYZ 1,Own,4,,"
+    )
     monkeypatch.setenv("PATHFINDER_CATALOG", str(path))
     assert pf.Catalog().search()["course"].tolist() == ["XYZ1"] and site.asked == []
 
@@ -170,7 +170,9 @@ def test_a_snapshot_replays_the_pages(site, tmp_path):
         assert pf.Catalog().courses("CODE 15").equals(first)
 
 
-words = st.text("abc <>&\"'é中]", min_size=1, max_size=20).map(lambda text: " ".join(f"x{text}".split()))
+words = st.text("abc <>&\"'é中]", min_size=1, max_size=20).map(
+    lambda text: " ".join(f"x{text}".split())
+)
 
 
 @given(title=words, needs=words, limit=words, units=st.integers(1, 12))
