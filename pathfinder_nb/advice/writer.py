@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import functools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 from pydantic_core import to_jsonable_python
 
+from ..core.errors import FileError, ServiceError
 from ..core.frames import with_provenance
 from ..core.language import Phrase, Public
 from ..core.privacy import caveat
@@ -20,6 +21,7 @@ from ..evidence.lookups import Research, Sources, Work, failures_in, lookup_tool
 from ..evidence.references import escaped
 from ..evidence.store import Evidence
 from ..evidence.wording import CheckedAnswer, citations_in
+from ..student.listings import Listing
 from ..student.record import Record
 from .request import BriefRequest
 
@@ -123,6 +125,7 @@ class Steps:
         self.absences: list[str] = []
         """What the sources said where they had nothing."""
         self._names: dict[int, str] = {}
+        self._listings: Mapping[str, Listing] = {}
 
     def can(self, method: str) -> bool:
         """Whether the consultation has the source of this look-up."""
@@ -142,9 +145,18 @@ class Steps:
     def record(self, request: BriefRequest) -> Record | None:
         """The consultation's record, with whatever the request adds to it."""
         record_id = self._store.state.record_id
-        if record_id is None:
-            return None if request.completed is None else Record(request.completed)
-        return Record(self._store.frames[record_id]).updated(request.completed)
+        if record_id is None and request.completed is None:
+            return None
+        own = Record(self._store.frames[record_id] if record_id else None)
+        return own.updated(request.completed).with_listings(self._listings)
+
+    async def read_listings(self, request: BriefRequest) -> None:
+        """Ask the catalog about the request's own courses, so that `record` has their units."""
+        catalog, keys = self.sources.client("catalog"), Record(request.completed).unlisted
+        if catalog and keys:
+            # The record's notes then ask for the units.
+            with contextlib.suppress(ServiceError, FileError):
+                self._listings = await catalog.listings(keys)
 
     @property
     def record_id(self) -> str | None:
@@ -375,6 +387,7 @@ _NO_GRADE = {
     "done": Phrase("{courses} with no grade", "{courses}（未提供成绩）"),
     "in progress": Phrase("{courses} as in progress", "{courses}（在修）"),
     "not passed": Phrase("{courses} as not passed", "{courses}（未通过）"),
+    "I": Phrase("{courses} as incomplete", "{courses}（未完成）"),
     "transfer": Phrase("{courses} as transfer credit", "{courses}（转学分）"),
 }
 

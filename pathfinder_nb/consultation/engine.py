@@ -20,7 +20,9 @@ from ..evidence import store
 from ..evidence.lookups import Connections
 from ..evidence.store import Evidence
 from ..glossary.glossaries import Audit
+from ..sources.catalog.service import Catalog
 from ..student.record import Given, Record
+from ..student.transcripts import Unread
 from . import replies
 from .answering import answer_from_data, run_brief
 from .board import add_item, edit_item, remove_item
@@ -142,6 +144,9 @@ class Engine:
         self.runner = Runner(log)
         self._briefs: dict[int, BriefRequest] = {}
         """By turn, since a brief's title cannot be asked again as a question."""
+        self.unread_lines: list[Unread] = []
+        """Of the record. They may hold anything, so they stay out of the log and its files."""
+        self._missed_catalog = False
 
     @property
     def is_demo(self) -> bool:
@@ -157,13 +162,25 @@ class Engine:
     @property
     def record(self) -> Record | None:
         record_id = self.log.state.record_id
-        return Record(self.log.frames[record_id]) if record_id else None
+        if record_id is None:
+            return None
+        record = Record(self.log.frames[record_id])
+        record.unread_lines, record.missed_catalog = list(self.unread_lines), self._missed_catalog
+        return record
+
+    @property
+    def catalog(self) -> Catalog | None:
+        services = self.connections.services(for_model=False)
+        return next((each for each in services if isinstance(each, Catalog)), None)
 
     def set_record(self, record: Given, *, is_correction: bool = False) -> bool:
         """True if that has left some questions with an earlier student."""
-        frame = None if record is None else Record(record).frame
+        given = Record() if record is None else Record(record).with_catalog(self.catalog)
+        # Lines that were not understood are no record, which would say that nothing was taken.
+        frame = None if record is None or (given.unread and not given) else given.frame
         with self.runner.changing():
             before = self.log.state
+            self.unread_lines, self._missed_catalog = given.unread_lines, given.missed_catalog
             replies.set_record(self.log, frame, is_correction=is_correction)
             is_another = self.log.state.former_turns != before.former_turns
             if self.log.state.board is not before.board:

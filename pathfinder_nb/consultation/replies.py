@@ -92,14 +92,17 @@ def set_record(log: Log, frame: pd.DataFrame | None, *, is_correction: bool) -> 
         log.add(RecordSet(evidence=None, is_correction=is_correction) if has_begun else None)
         return None
     own = frame.loc[:, ~frame.columns.str.startswith("prov_")].reset_index(drop=True)
+    complete = bool(frame["prov_complete"].all())
     if state.record_id:
         current = log.frames[state.record_id].reset_index(drop=True)
         if own.equals(current.loc[:, ~current.columns.str.startswith("prov_")]):
-            return state.evidence[state.record_id]
+            if complete == current["prov_complete"].all():
+                return state.evidence[state.record_id]
+            is_correction = True
     is_next_student = state.record_id is not None and not is_correction
     is_between_turns = is_next_student or state.status not in ("running", "needs_input")
     evidence = log.new_evidence(
-        with_provenance(own, "student"),
+        with_provenance(own, "student", complete=complete),
         title=_RECORD.say(),
         origin="student",
         self_reported=True,

@@ -16,7 +16,7 @@ from ..requirements.checklists import CHECKLIST
 from ..sources.registry import all_sources
 from ..stats import columns as stats
 from ..stats.joins import BESIDE_RATINGS, DIFFERENCES, SHORTLIST
-from ..student.record import RECORD
+from ..student.record_frame import RECORD
 from .columns import BOTTLENECKS, CALCULATION, COVERAGE, COVERED, LOW_GRADES, STUDENT_ANSWER
 
 _MOST_STAMPED = 200

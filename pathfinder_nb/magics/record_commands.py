@@ -44,35 +44,35 @@ def _record(context: Context, text: str = "") -> Record | None:
         show_note(f"{_CLEARED.say()} {_NEXT_STUDENT.say()}", "public")
         return None
     if text.strip(_QUOTES):
-        if engine.set_record(record := _read(text, context)):
+        if engine.set_record(_read(text, context)):
             show_note(f"{_NEXT_STUDENT.say()} {_IF_THE_SAME.say()}", "public")
         elif engine.log.state.own_turns:
             show_note(_IF_ANOTHER.say(), "public")
-        return record
-    if engine.record is None:
+    elif engine.record is None:
         show_note(say("There is no record yet. " + _EXAMPLE, "还没有成绩记录。" + _EXAMPLE))
     return engine.record
 
 
-def _correct_record(context: Context, text: str) -> Record:
+def _correct_record(context: Context, text: str) -> Record | None:
     """correct-record COURSES|FILE|$VARIABLE
     Replace the record with another of the same student, whose questions stay theirs."""
-    context.session.engine().set_record(record := _read(text, context), is_correction=True)
-    return record
+    engine = context.session.engine()
+    engine.set_record(_read(text, context), is_correction=True)
+    return engine.record
 
 
 def _next_student(context: Context, text: str = "") -> Record | None:
     """next-student [COURSES|FILE|$VARIABLE]
     Go on to another student, with their record if you give one."""
-    record = _read(text, context) if text.strip(_QUOTES) else None
-    context.session.engine().next_student(record)
+    engine = context.session.engine()
+    engine.next_student(_read(text, context) if text.strip(_QUOTES) else None)
     show_note(_NEXT_STUDENT.say(), "public")
-    return record
+    return engine.record
 
 
 def _read(text: str, context: Context) -> Record:
     record = _record_named(text.strip(_QUOTES), context)
-    if record.unread and not record.completed:
+    if record.unread and not record:
         raise InvalidArgumentError(
             say(
                 "No course was understood, so the record is unchanged. " + _EXAMPLE,
@@ -107,13 +107,16 @@ def _checklist(
 
     rule = one_rule(context, phrase([first, *rest]), phrase(degree or []))
     typed: Any = names_in(done) if done else None
-    record = Record(context.session.consultation().record).updated(typed)
+    engine = context.session.engine()
+    record = Record(engine.record).updated(typed).with_catalog(engine.catalog)
     checked = checklist(rule, record)
     # A frame cuts long text short, and these words are the answer.
     words = columns_of(checked)["status"].choices
     for item in checked.to_dict("records"):
         status = words[item["status"]].say()
         show_note(f"“{item['clause']}” → {status}. {item['reason']}", "personal")
+    for note in record.notes:
+        show_note(note, "personal")
     show_note(NO_VERDICT.say())
     return checked
 

@@ -13,9 +13,10 @@ from ..core.files import File
 from ..core.language import Phrase, say
 from ..core.loop import checkpoint
 from ..core.tables import Layout, Table, read_tables
-from ..student.attempts import MOST_COURSES, Attempt, count, grade_of, plain
+from ..student.attempts import MOST_COURSES, Attempt, grade_of, plain
 from ..student.record import Record
-from ..student.transcripts import HEADINGS, as_line, read_lines
+from ..student.record_files import HEADINGS, as_line
+from ..student.transcripts import Lines, read_lines
 
 MOST_STUDENTS = 5_000
 LARGEST_FILE = 50 * 2**20
@@ -79,15 +80,14 @@ class BadRow:
 class Advisee:
     name: str
     id: str
-    attempts: dict[Attempt, None] = field(default_factory=dict)
-    """A row that is in the file twice is here once."""
+    attempts: list[Attempt] = field(default_factory=list)
     bad_rows: int = 0
     """Those left out that are, or may be, this student's."""
 
     @property
     def record(self) -> Record:
-        record = Record()
-        record.counted, record.complete = count(list(self.attempts)), not self.bad_rows
+        record = Record.of(Lines(self.attempts))
+        record.complete = not self.bad_rows
         return record
 
 
@@ -218,7 +218,7 @@ def _add_course(student: Advisee, row: _Row, read: dict[str, list[Attempt]]) -> 
         read[line] = [] if lines.unread else lines.attempts
     if not read[line]:
         return _NO_GRADE if not grade else _UNREAD if grade_of(grade) else _BAD_GRADE
-    if len(student.attempts) >= MOST_COURSES:
+    if len(student.attempts) + len(read[line]) > MOST_COURSES:
         return _TOO_MANY
-    student.attempts |= dict.fromkeys(read[line])
+    student.attempts += read[line]
     return None

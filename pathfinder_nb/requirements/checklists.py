@@ -8,13 +8,15 @@ from typing import Any
 
 import pandas as pd
 
+from ..core.codes import usual_key
 from ..core.columns import DERIVED, Column, Kind, Schema
 from ..core.errors import InvalidArgumentError
 from ..core.frames import Carried, with_provenance
 from ..core.grades import POINTS
 from ..core.language import Phrase, say, speaking
 from ..core.privacy import caveat
-from ..student.attempts import IN_PROGRESS, grade_in_words, may_be_repeated
+from ..student.attempts import IN_PROGRESS, grade_in_words
+from ..student.campus import campus_rules
 from ..student.record import Given, Record
 from .checks import Status, listing, without_letter
 from .counting import surest
@@ -259,10 +261,10 @@ def _reasons(clause: Result, student: Student) -> Iterator[str]:
     is_met = clause.status in ("met", "conditional")
     for place, way in enumerate([_best_way(clause)] if is_met else _ways_of(clause)):
         if isinstance(way.node, Condition):
-            reasons = [_NOT_JUDGED.say()]
+            reasons = [_NOT_JUDGED.say()] if way.status == "unknown" else _conditions(way)
         else:
             reasons = [*_about_courses(way, student), *(way.checked.reasons if way.checked else ())]
-            reasons += _not_judged(way)
+            reasons += _conditions(way)
         if place and reasons:
             reasons[0] = say("Or: ", "或者：") + reasons[0]
         yield from reasons
@@ -277,18 +279,28 @@ def _about_courses(way: Result, student: Student) -> Iterator[str]:
     if left:
         yield say(f"Left to take: {listing(left)}.", f"还需修读：{listing(left)}。")
     for course, each in leaves:
-        if course.key in left and (grade := student.grade_in(course)):
-            yield _fell_short(course, grade, each.reason)
+        if course.key in left and student.grade_in(course):
+            yield _fell_short(course, each.reason, may_repeat=student.may_repeat(course.key))
     if current := listing(key for key, grade in grades.items() if grade == IN_PROGRESS):
         yield say(f"In progress: {current}.", f"在修：{current}。")
     done = {key: grade for key, grade in grades.items() if grade and grade != IN_PROGRESS}
     if done:
-        names = listing(f"{key} ({grade_in_words(grade)})" for key, grade in done.items())
+        names = listing(f"{key} ({_grade_shown(key, student)})" for key in done)
         yield say(f"Taken: {names}.", f"已修：{names}。")
     for course, each in leaves:
         if course.key in done and done[course.key] not in POINTS and each.status != "met":
             is_refused = each.status == "unmet"
             yield from without_letter(course.key, done[course.key], refused=is_refused).reasons
+
+
+def _grade_shown(key: str, student: Student) -> str:
+    attempt = student.counts_as[usual_key(key)]
+    if attempt.score:
+        doubt = [] if campus_rules().ap.confirmed else [say("unconfirmed", "未经证实")]
+        return listing([attempt.course, *doubt])
+    words = grade_in_words(attempt.standing)
+    is_a_transfers_letter = attempt.grade in POINTS and attempt.standing != attempt.grade
+    return listing([attempt.grade, words]) if is_a_transfers_letter else words
 
 
 def _counts(result: Result) -> Iterator[str]:
@@ -318,13 +330,18 @@ def _counts(result: Result) -> Iterator[str]:
         yield from _counts(part)
 
 
-def _not_judged(way: Result) -> list[str]:
-    conditions = (each.node for each in way.way() if isinstance(each.node, Condition))
-    return [say(f"Not judged: {each}.", f"未作判断：{each}。") for each in conditions]
+def _conditions(way: Result) -> list[str]:
+    return [
+        say(f"{each.node}: {each.reason}.", f"{each.node}：{each.reason}。")
+        if each.status == "met"
+        else say(f"Not judged: {each.node}.", f"未作判断：{each.node}。")
+        for each in way.way()
+        if isinstance(each.node, Condition)
+    ]
 
 
-def _fell_short(course: Course, grade: str, why: str) -> str:
-    if may_be_repeated(grade):
+def _fell_short(course: Course, why: str, *, may_repeat: bool) -> str:
+    if may_repeat:
         return say(f"{course}: {why}.", f"{course}：{why}。")
     return say(
         f"{course}: {why}, but too high to repeat for credit, so ask an advisor.",

@@ -20,6 +20,7 @@ from ..student.attempts import (
     is_pass,
     may_be_repeated,
 )
+from ..student.attempts import LIKELY_UNITS as LIKELY_UNITS
 from ..student.record import Record
 from .tree import Course, NoPassGrades, Pool, TakenGrades, UnitLimit, UsedGrades
 
@@ -27,9 +28,6 @@ Status = Literal["unmet", "unknown", "conditional", "met"]
 """`conditional` means met if the courses in progress go well enough."""
 
 WORST_FIRST: list[Status] = ["unmet", "unknown", "conditional", "met"]
-
-LIKELY_UNITS = (3, 5)
-"""The least and the most that a course may well weigh, if its units were not given."""
 
 _MOST_NAMED = 8
 
@@ -69,22 +67,23 @@ def judge_used_grades(
     """The GPA of a clause's courses. One that is to be repeated counts at its new grade alone."""
     if check.gpa is None:
         return Finding("met")
-    graded = [each for each in _graded(record) if each.course in done]
+    graded = [each for each in _graded(record) if not each.keys.isdisjoint(done)]
+    standing = record.counts_as
     if pending:
-        known = {row.attempt.course: row.attempt.units for row in record.counted}
+        known = {key: each.units for key, each in standing.items() if each.is_course}
         units = {course.key: known.get(course.key) for course in pending}
         minimum = min((course.minimum or LOWEST_PASS for course in pending), key=LETTERS.index)
         found = _grades_to_reach(check.gpa, graded, units, minimum)
     else:
         found = _judge_gpa(graded, check.gpa)
-    if any(record.completed[key] not in POINTS for key in done):
-        gap = say("That leaves out the courses with no letter grade.", "这不含没有字母成绩的课程。")
+    if not all(standing[key].has_uc_letter for key in done):
+        gap = say("That leaves out courses with no UC letter.", "这不含没有 UC 字母成绩的课程。")
         return replace(found, status="unknown", reasons=(*found.reasons, gap))
     if check.pool and not pending:
         of_all = _judge_gpa(_graded(record, check.pool), check.gpa)
         if of_all.status != found.status:
             return combined([replace(of_all, status="unknown"), _doubt()])
-    repeatable = dict.fromkeys(each.course for each in graded if may_be_repeated(each.grade))
+    repeatable = dict.fromkeys(e.course for e in graded if may_be_repeated(e.grade, e.course))
     if found.status == "unmet" and repeatable:
         names = listing(repeatable)
         hope = say(f"Repeating {names} could raise it.", f"重修 {names} 可能提高绩点。")
@@ -93,18 +92,18 @@ def judge_used_grades(
 
 
 def judge_taken_grades(check: TakenGrades, record: Record) -> Finding:
-    taken = {
-        row.attempt.course: row.attempt.standing
-        for row in record.counted
-        if row.stands
-        and row.attempt.course in check.pool
-        and row.attempt.grade not in (IN_PROGRESS, *UNFINISHED)
-    }
+    attempts = [
+        each
+        for each in _standing(record)
+        if _is_in(each, check.pool) and each.grade not in (IN_PROGRESS, *UNFINISHED)
+    ]
+    taken = {each.course: _letter_or_standing(each) for each in attempts}
     if not taken:
         return finding(
             "unknown", "Your record has no such course yet.", "你的记录中还没有这类课程。"
         )
-    sure = [key for key in taken if check.known_to_count is None or key in check.known_to_count]
+    known = check.known_to_count
+    sure = [each.course for each in attempts if known is None or each.keys & known]
     findings = [
         without_letter(key, grade, refused=check.letters_only and key in sure)
         for key, grade in taken.items()
@@ -125,15 +124,15 @@ def judge_taken_grades(check: TakenGrades, record: Record) -> Finding:
 
 
 def judge_no_pass_grades(check: NoPassGrades, record: Record) -> Finding:
-    standings = record.completed
+    attempts = _standing(record)
     findings = [
-        without_letter(key, grade, refused=key in check.known_to_count)
-        for key, grade in standings.items()
-        if grade not in POINTS and is_pass(grade)
+        without_letter(each.course, each.standing, refused=bool(each.keys & check.known_to_count))
+        for each in attempts
+        if each.grade not in POINTS and is_pass(each.grade)
     ]
     if findings:
         return combined(findings)
-    if not any(grade in POINTS for grade in standings.values()):
+    if not any(each.grade in POINTS for each in attempts):
         return finding("unknown", "Your record has no grades yet.", "你的记录中还没有成绩。")
     return finding(
         "met", "Each course that you passed has a letter grade.", "你通过的每门课都有字母成绩。"
@@ -148,7 +147,7 @@ def judge_overall_gpa(target: float, record: Record, stated: float | None) -> Fi
             f"你提供的绩点是 {stated}，规定要求 {target}。",
         )
     found = _judge_gpa(_graded(record), target)
-    if record.gpa() is None:
+    if not _graded(record):
         return found
     lacks_grades = DONE in record.completed.values()
     proviso = finding(
@@ -160,25 +159,31 @@ def judge_overall_gpa(target: float, record: Record, stated: float | None) -> Fi
 
 
 def judge_units(limit: UnitLimit, record: Record) -> Finding:
-    left_out = {"exam", "transfer"} if limit.only_uc else {"exam"} if limit.without_exams else set()
+    left_out = {"exam"} if limit.without_exams else set()
+    if limit.only_uc:
+        left_out = {"exam", "transfer", "other UC"}
     rows = [row for row in record.counted if row.attempt.credit not in left_out]
     earned = [row.attempt for row in rows if row.earns_units]
     units = sum(each.units or 0 for each in earned)
-    coming = sum(row.attempt.weight for row in rows if row.attempt.grade == IN_PROGRESS)
+    current = [row.attempt for row in rows if row.attempt.grade == IN_PROGRESS]
+    least, most = (
+        units + sum(likely if each.units is None else each.units for each in current)
+        for likely in LIKELY_UNITS
+    )
     shown = finding(
         "met", f"Your record shows {units:g} such units.", f"你的记录中有 {units:g} 个此类学分。"
     )
     if units > limit.units or (units == limit.units and not limit.is_cap):
         return replace(shown, status="unmet" if limit.is_cap else "met")
-    if not earned or any(each.units is None for each in earned):
+    if not earned or any(each.units is None for each in earned) or least < limit.units < most:
         return finding(
             "unknown",
             "This needs your whole record, with the units of each course.",
             "需要完整的成绩记录和每门课的学分才能判断。",
         )
     if not limit.is_cap:
-        return replace(shown, status="conditional" if units + coming >= limit.units else "unmet")
-    if units + coming > limit.units:
+        return replace(shown, status="conditional" if most >= limit.units else "unmet")
+    if most > limit.units:
         soon = finding(
             "unknown",
             "The courses in progress will take you past the limit.",
@@ -205,35 +210,65 @@ def without_letter(key: str, standing: str, *, refused: bool) -> Finding:
 
 def _graded(record: Record, pool: Pool | None = None) -> list[Attempt]:
     attempts = (row.attempt for row in record.counted if row.in_gpa)
-    return [each for each in attempts if pool is None or each.course in pool]
+    return [each for each in attempts if pool is None or _is_in(each, pool)]
+
+
+def _standing(record: Record) -> list[Attempt]:
+    """The attempts that rules are judged by, each once."""
+    return list(dict.fromkeys(record.counts_as.values()))
+
+
+def _is_in(attempt: Attempt, pool: Pool) -> bool:
+    return attempt.keys.isdisjoint(pool.excluded) and any(key in pool for key in attempt.keys)
+
+
+def _letter_or_standing(attempt: Attempt) -> str:
+    return attempt.grade if attempt.grade in POINTS else attempt.standing
 
 
 def _judge_gpa(graded: Sequence[Attempt], target: float) -> Finding:
-    """Unknown if units that were not given could decide it."""
-    gpa = gpa_of(graded)
-    if gpa is None:
+    """It names no figure that units which were not given could change."""
+    if not any(each.weight for each in graded):
         return finding(
             "unknown", "Your record has no letter grade for this.", "你的记录中没有相关的字母成绩。"
         )
-    shown = f"{int(gpa * 1000 + 1e-6) / 1000:.3f}"
     over = listing(dict.fromkeys(each.course for each in graded))
     if len(graded) > _MOST_NAMED:
         over = say(f"the {len(graded)} grades in your record", f"记录中的 {len(graded)} 个成绩")
-    margins = []
-    for each in graded:
-        possible = LIKELY_UNITS if each.units is None else (each.units,)
-        margins.append([(POINTS[each.grade] - target) * units for units in possible])
-    if sum(map(min, margins)) < -1e-9 <= sum(map(max, margins)):
+    if (gpa := gpa_of(graded)) is not None:
+        shown = f"{int(gpa * 1000 + 1e-6) / 1000:.3f}"
+        return finding(
+            "met" if gpa >= target else "unmet",
+            f"Your GPA over {over} is {shown}; the rule asks for {target}.",
+            f"你在 {over} 上的绩点为 {shown}，规定要求 {target}。",
+        )
+    least, most = _margins([(each.points, each.units) for each in graded], target)
+    if least < 0 <= most:
         return finding(
             "unknown",
-            f"Your GPA over {over} is about {shown}, too near {target} to judge without the units.",
-            f"你在 {over} 上的绩点约为 {shown}，与 {target} 太接近，没有学分数无法判断。",
+            f"Whether your GPA over {over} reaches {target} turns on the units. Please give them.",
+            f"你在 {over} 上的绩点能否达到 {target} 取决于学分，请提供各门课的学分。",
         )
+    is_met, (low, high) = least >= 0, LIKELY_UNITS
+    en, zh = ("reaches", "达到") if is_met else ("is below", "低于")
+    if len({each.points >= target for each in graded}) == 1:
+        proviso = say("whatever the units", "无论学分多少")
+    else:
+        proviso = say(f"if each has {low} to {high} units", f"只要每门课为 {low} 至 {high} 学分")
     return finding(
-        "met" if gpa >= target else "unmet",
-        f"Your GPA over {over} is {shown}; the rule asks for {target}.",
-        f"你在 {over} 上的绩点为 {shown}，规定要求 {target}。",
+        "met" if is_met else "unmet",
+        f"Your GPA over {over} {en} {target} {proviso}. Give the units to see it.",
+        f"{proviso}，你在 {over} 上的绩点都{zh} {target}。提供学分后可算出绩点。",
     )
+
+
+def _margins(grades: Iterable[tuple[float, float | None]], target: float) -> tuple[float, float]:
+    """The least and the most grade points by which these, each with its units, pass a GPA."""
+    margins = [
+        [(points - target) * each for each in (LIKELY_UNITS if units is None else (units,))]
+        for points, units in grades
+    ]
+    return round(sum(map(min, margins)), 9), round(sum(map(max, margins)), 9)
 
 
 def _grades_to_reach(
@@ -252,16 +287,31 @@ def _grades_to_reach(
         )
     allowed = LETTERS[1 : LETTERS.index(minimum) + 1] or ["A+"]
     enough = [letter for letter in allowed if POINTS[letter] >= average - 1e-9]
+    if not enough and assumed:
+        at_best = [*((e.points, e.units) for e in graded), *((4.0, u) for u in pending.values())]
+        if _margins(at_best, target)[1] >= 0:
+            return finding(
+                "unknown",
+                f"Whether an A in each of {courses} would reach a GPA of {target} turns on the "
+                "units. Please give them.",
+                f"{courses} 全部得 A 能否使绩点达到 {target} 取决于学分，请提供各门课的学分。",
+            )
+        low, high = LIKELY_UNITS
+        return finding(
+            "unmet",
+            f"No grades in {courses} can reach a GPA of {target}, if each course has {low} to "
+            f"{high} units.",
+            f"只要每门课为 {low} 至 {high} 学分，{courses} 无论得什么成绩都无法使绩点达到 "
+            f"{target}。",
+        )
     if not enough:
         units = to_come + sum(each.weight for each in graded)
         best = target - (average - 4) * to_come / units
-        reason = say(
-            f"No grades in {courses} can reach a GPA of {target}: an A in each gives {best:.3f}"
-            f"{assumed}.",
-            f"{courses} 无论得什么成绩都无法使绩点达到 {target}：全部得 A 也只有 "
-            f"{best:.3f}{assumed}。",
+        return finding(
+            "unmet",
+            f"No grades in {courses} can reach a GPA of {target}: an A in each gives {best:.3f}.",
+            f"{courses} 无论得什么成绩都无法使绩点达到 {target}：全部得 A 也只有 {best:.3f}。",
         )
-        return Finding("unmet", (reason,))
     reason = say(
         f"To reach a GPA of {target}, {enough[-1]} or better in each of {courses} would do"
         f"{assumed}.",

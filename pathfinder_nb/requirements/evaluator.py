@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, assert_never
@@ -12,10 +13,21 @@ from ..core.codes import usual_key
 from ..core.grades import LOWEST_PASS, POINTS, is_at_least
 from ..core.language import say
 from ..core.terms import Term
-from ..student.attempts import IN_PROGRESS, NOT_PASSED, USUAL_UNITS, Attempt, grade_in_words
-from ..student.record import Given, Record
-from .checks import (
+from ..student.attempts import (
+    DONE,
+    IN_PROGRESS,
     LIKELY_UNITS,
+    NOT_PASSED,
+    USUAL_UNITS,
+    Attempt,
+    grade_in_words,
+    is_pass,
+    may_be_repeated,
+)
+from ..student.campus import PLACEMENT, campus_rules
+from ..student.record import Given, Record
+from ..student.repeats import counts_each_time
+from .checks import (
     WORST_FIRST,
     Finding,
     Status,
@@ -59,6 +71,9 @@ from .tree import (
 _WORK_OF_A_POOL = 100
 _WORK_OF_THE_IMPOSSIBLE = 10_000
 _PRICES: dict[Status, float] = {"met": 0, "conditional": 0.01, "unknown": 0.1, "unmet": 1}
+# A placement exam is not all that such words ask for, or is another exam than the subject's.
+_MORE_THAN_AN_EXAM = re.compile(r"\b(?:not|and (?:\w+ )?(?:consent|permission|approval))\b", re.I)
+_NO_NAME = re.compile(r"(?:^|\b(?:an?|the|by|or|and|of|on|satisfy|pass)|[^\w\s])\s*$", re.I)
 
 
 @dataclass(frozen=True)
@@ -73,6 +88,8 @@ class Student:
     catalog_units: Callable[[str], float | None] = lambda _: None
     supposed_units: float | None = None
     """The units that they will have by some term of a plan, which then decide class standing."""
+    subject: str | None = None
+    """That of the course whose rule is judged. It picks the placement exam if none is named."""
 
     @classmethod
     def of(cls, given: Given) -> Student:
@@ -90,21 +107,45 @@ class Student:
     def last_term(self) -> Term | None:
         return max(filter(None, (row.attempt.term for row in self.record.counted)), default=None)
 
-    @functools.cached_property
-    def _own_units(self) -> Mapping[str, float | None]:
-        return {row.attempt.course: row.attempt.units for row in self.record.counted if row.stands}
+    def attempt_at(self, key: str) -> Attempt | None:
+        return self.counts_as.get(usual_key(key))
+
+    def own_key(self, key: str) -> str:
+        """The key under which the record holds a course that it has passed; or else the same."""
+        key, attempt = usual_key(key), self.attempt_at(key)
+        if attempt is None or not self.has_passed(key):
+            return key
+        usual = (each.courses[0] for each in attempt.stands_for if key in each.courses)
+        own = next(usual, attempt.course)
+        return own if self.counts_as.get(own) is attempt else key
 
     def units_of(self, key: str) -> float | None:
-        own = self._own_units.get(key)
+        attempt = self.attempt_at(key)
+        own = attempt.units if attempt and attempt.is_course else None
         return self.catalog_units(key) if own is None else own
 
     def grade_in(self, course: Course) -> str | None:
-        attempt = self.counts_as.get(usual_key(course.key))
-        return attempt and attempt.standing
+        attempt = self.attempt_at(course.key)
+        return attempt.standing if attempt else None
+
+    def letter_in(self, key: str) -> str | None:
+        """The letter grade, a transfer's too."""
+        attempt = self.attempt_at(key)
+        return attempt.grade if attempt and attempt.grade in POINTS else None
 
     def has_passed(self, key: str) -> bool:
         """Or is taking it."""
-        return self.grade_in(Course(key)) not in (None, "F", NOT_PASSED)
+        attempt = self.attempt_at(key)
+        return attempt is not None and (is_pass(attempt.grade) or attempt.grade == IN_PROGRESS)
+
+    def may_repeat(self, key: str) -> bool:
+        """Whether taking it now would earn credit, by the campus's rules on repeats."""
+        attempt = self.attempt_at(key)
+        if attempt is None or not self.has_passed(key):
+            return True
+        if attempt.credit == "exam":
+            return campus_rules().ap.may_still_be_taken(usual_key(key))
+        return counts_each_time(attempt) or may_be_repeated(attempt.grade, attempt.course)
 
 
 class Result(NamedTuple):
@@ -137,15 +178,21 @@ def evaluate(tree: Requirement, student: Student) -> Result:
     return _Evaluator(student).result(tree)
 
 
-def _course_status(course: Course, grade: str | None) -> tuple[Status, str]:
-    """Whether a grade, as `Record.completed` spells it, will do for a course; and why."""
-    if grade is None:
+def _course_status(course: Course, attempt: Attempt | None) -> tuple[Status, str]:
+    """Whether an attempt will do for a course; and why."""
+    if attempt is None:
         return "unmet", say("not taken", "未修")
-    words = grade_in_words(grade)
+    grade = attempt.grade
+    words = grade_in_words(grade if grade in POINTS else attempt.standing)
     if grade == IN_PROGRESS:
         return ("met" if course.concurrent else "conditional"), words
-    if grade in ("F", NOT_PASSED):
-        return "unmet", grade_in_words(NOT_PASSED)
+    if grade == "I":
+        return "unmet", say(
+            "incomplete, so it counts only once the work is finished and graded",
+            "成绩为未完成（I），补完课业并取得成绩后才算数",
+        )
+    if not is_pass(grade):
+        return "unmet", grade_in_words(NOT_PASSED) if grade == "F" else words
     if grade in POINTS and not is_at_least(grade, course.minimum or LOWEST_PASS):
         return "unmet", say(f"{words} is below the minimum", f"{words} 低于最低成绩要求")
     if course.concurrent == "required":
@@ -153,9 +200,16 @@ def _course_status(course: Course, grade: str | None) -> tuple[Status, str]:
             "already taken, but the catalog asks for it at the same time",
             "已经修过，但课程目录要求同时修读",
         )
+    if attempt.is_course and attempt.course != usual_key(course.key):
+        words += say(f" in {attempt.course}", f"（{attempt.course}）")
     if grade in POINTS:
         return "met", say(f"you have {words}", f"你的成绩是 {words}")
-    if course.minimum not in (None, LOWEST_PASS):
+    ap = campus_rules().ap
+    if attempt.score and is_at_least(ap.meets, course.minimum or LOWEST_PASS):
+        exam = f"{attempt.course} ({attempt.score})"
+        doubt = "" if ap.confirmed else say(", by an unconfirmed chart", "（对照表未经证实）")
+        return "met", say(f"{exam} stands for it{doubt}", f"{exam} 可抵这门课{doubt}")
+    if course.minimum and (grade == DONE or course.minimum != LOWEST_PASS):
         return "unknown", say(
             f"{words} shows no letter grade, so ask whether it counts",
             f"“{words}”没有字母成绩，请询问是否算数",
@@ -184,9 +238,11 @@ class _Evaluator:
             case AtLeast():
                 if node.spends:
                     node = assigned(self._with_own_courses(node), self._price)
+                else:
+                    node = self._without_twins(node)
                 return self._parts(node) if node.of == "parts" else self._tally(node)
             case Condition():
-                return Result(node, "unknown", Assumption("condition", node.text))
+                return self._condition(node)
             case Standing():
                 return self._standing(node)
             case Pool():
@@ -203,7 +259,7 @@ class _Evaluator:
 
     def _course(self, course: Course) -> Result:
         grade = self._student.grade_in(course)
-        status, reason = _course_status(course, grade)
+        status, reason = _course_status(course, self._student.attempt_at(course.key))
         is_planned = course.key in self._student.planned
         if course.is_spent and (status != "unmet" or is_planned):
             spent = say("it counts for another requirement", "已计入另一项要求")
@@ -216,13 +272,25 @@ class _Evaluator:
             return Result(course, status, left, reason)
         if grade == IN_PROGRESS:
             return Result(course, status, Assumption("in progress", course=course), reason)
-        if self._asked and grade and grade not in POINTS:
+        # A transfer's letter is a letter grade, but is in no GPA.
+        letter = grade if self._asked and self._asked.gpa else self._student.letter_in(course.key)
+        if self._asked and grade and letter not in POINTS:
             found = without_letter(course.key, grade, refused=self._asked.letters_only)
             if found.status == "unmet":
                 return Result(course, "unmet", IMPOSSIBLE, reason)
             status = found.status
         left_over = NOTHING if status == "met" else Assumption("may count", reason, course)
         return Result(course, status, left_over, reason)
+
+    def _condition(self, condition: Condition) -> Result:
+        exams = self._student.record.exams
+        asked = _exams_asked(condition.text, self._student.subject) if exams else set()
+        if not asked or not asked <= exams:
+            return Result(condition, "unknown", Assumption("condition", condition.text))
+        reason = say("you passed the placement exam", "你已通过分级考试")
+        if re.search(r"score of \d", condition.text):
+            reason += say("; check that your score is the one asked", "；请核对分数是否达到要求")
+        return Result(condition, "met", NOTHING, reason)
 
     def _standing(self, standing: Standing) -> Result:
         """Too few units prove nothing, since a record need not be whole."""
@@ -362,23 +430,51 @@ class _Evaluator:
         """With the student's courses named beside each pool, and with units where they count."""
 
         def spelled_out(node: Requirement) -> Requirement:
-            if not isinstance(node, AtLeast) or node.of == "parts":
-                return node
-            return replace(node, parts=tuple(self._members(node.parts)))
+            if isinstance(node, Course):
+                own = self._student.own_key(node.key)
+                return node if own == usual_key(node.key) else replace(node, key=own)
+            if isinstance(node, AtLeast) and node.of != "parts":
+                node = replace(node, parts=tuple(self._members(node.parts)))
+            return self._without_twins(node) if isinstance(node, AtLeast) else node
 
         listed = changed(tree, spelled_out)
         assert isinstance(listed, AtLeast)
         return listed
 
+    def _without_twins(self, node: AtLeast) -> AtLeast:
+        """A course that a count lists under two of its keys is counted once."""
+        if node.is_all or node.is_any:
+            return node
+        kept: dict[object, Requirement] = {}
+        for part in node.parts:
+            is_held = isinstance(part, Course) and self.result(part).status != "unmet"
+            key = self._student.own_key(part.key) if isinstance(part, Course) and is_held else part
+            kept.setdefault(key, part)
+        return node if len(kept) == len(node.parts) else replace(node, parts=tuple(kept.values()))
+
     def _members(self, parts: Iterable[Requirement]) -> Iterator[Requirement]:
         for part in parts:
             if isinstance(part, Pool):
+                held = [key for key in self._student.counts_as if key in part]
                 own = [key for key in self._student.completed if key in part]
+                own += [key for key in map(self._student.own_key, held) if key not in own]
                 yield from self._members(Course(key, part.minimum) for key in own)
-                yield replace(part, excluded=part.excluded.union(own))
+                yield replace(part, excluded=part.excluded.union(own, held))
             elif isinstance(part, Course):
                 units = self._units_of(part)
                 yield replace(part, units=USUAL_UNITS if units is None else units)
+
+
+def _exams_asked(text: str, subject: str | None) -> set[str]:
+    """The placement exams that would satisfy a condition, if it is about any."""
+    found = PLACEMENT.search(text)
+    if not found or _MORE_THAN_AN_EXAM.search(text):
+        return set()
+    rules = campus_rules()
+    named, _ = rules.placement_exams_in(text)
+    if named or not _NO_NAME.search(text[: found.start()]):
+        return named
+    return {name for name, exam in rules.placement_exams.items() if subject in exam.subjects}
 
 
 def _work_of(leaf: Result) -> float:

@@ -92,7 +92,7 @@ def _explained(result: Result, retired: Collection[str]) -> _Explanation:
     match node:
         case Condition() | Standing() if result.status == "unknown":
             return _Explanation((_NOT_FROM_GRADES.say(condition=f"‹{node.text}›"),))
-        case Course() | Standing():
+        case Course() | Standing() | Condition():
             to_take = [each.key for each in courses_in(result.remaining)]
             needed = tuple(key for key in to_take if key not in retired)
             reason = RETIRED.say() if to_take and not needed else result.reason

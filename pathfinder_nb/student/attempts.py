@@ -1,17 +1,18 @@
-"""Each time that a student took a course, and what the registrar's rules make of it."""
+"""Each time that a student took a course, and the words for its grade."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
 from ..core.errors import InvalidArgumentError
-from ..core.grades import POINTS
+from ..core.grades import POINTS, WITHDRAWAL, is_at_least
 from ..core.language import Phrase, say
 from ..core.terms import Term
+from .campus import Equivalent, campus_rules
 
 IN_PROGRESS = "in progress"
 TRANSFER = "transfer"
@@ -26,11 +27,11 @@ SPELLINGS = {
     "NP": "np|no pass|not passed|not pass|u|unsatisfactory|未通过|不通过|没通过|没过",
     NOT_PASSED: "fail|failed|挂了|挂科|不及格",
     "W": "w|wd|withdrawn|withdrew|dropped|退课|退了",
-    "I": "i|inc|incomplete",
-    "NG": "ng|nc|y",
+    "I": "i|inc|incomplete|未完成",
+    "NG": "ng|nc|ns|y|no grade|暂无成绩",
     IN_PROGRESS: "ip|wip|in progress|current|taking|enrolled|registered|ongoing|retaking"
     "|currently in|正在修|正在上|在修|在读|在上|修读中|进行中",
-    TRANSFER: "transfer|transferred|tr|转学分",
+    TRANSFER: "transfer|transfer credit|transferred|tr|转学分",
     DONE: "done|completed|complete|finished|taken|yes|true|已修|修过|修完|已完成",
 }
 _GRADES = {
@@ -41,6 +42,8 @@ _WORDS = {
     TRANSFER: Phrase("transfer credit", "转学分"),
     DONE: Phrase("done", "已修"),
     NOT_PASSED: Phrase("not passed", "未通过"),
+    "I": Phrase("incomplete", "未完成"),
+    "NG": Phrase("no grade", "暂无成绩"),
 }
 
 
@@ -54,6 +57,8 @@ def grade_of(written: str) -> str | None:
     """None unless the whole text is one grade."""
     text = re.sub(r"\s|[*^&#]$", "", written.lower())
     letter = text.replace("plus", "+").replace("-minus", "-").replace("minus", "-").upper()
+    if WITHDRAWAL.fullmatch(letter):
+        return "W"
     return letter if letter in POINTS else _GRADES.get(re.sub("[-_/]", "", text))
 
 
@@ -61,9 +66,13 @@ def is_pass(grade: str) -> bool:
     return grade in ("P", TRANSFER, DONE) or POINTS.get(grade, 0) > 0
 
 
-def may_be_repeated(grade: str) -> bool:
-    """For credit: after a D+ or lower, or NP."""
-    return grade in ("NP", NOT_PASSED) or POINTS.get(grade, 4) <= POINTS["D+"]
+def may_be_repeated(grade: str, key: str | None = None) -> bool:
+    """For credit, after that grade. An Entry Level Writing course has a rule of its own."""
+    if grade not in POINTS:
+        return grade in ("NP", NOT_PASSED)
+    rules = campus_rules()
+    rule = rules.entry_level_writing if key in rules.entry_level_writing.courses else rules.repeats
+    return is_at_least(rule.highest_grade, grade)
 
 
 def grade_in_words(grade: str) -> str:
@@ -73,18 +82,20 @@ def grade_in_words(grade: str) -> str:
 # The attempts.
 
 USUAL_UNITS = 4.0
-"""What a course weighs if its units were not given."""
+"""What a plan supposes that a course weighs, if nothing gives its units."""
+LIKELY_UNITS = (3, 5)
+"""The least and the most that such a course may well weigh."""
 MOST_UNITS = 30
 MOST_COURSES = 1_000
-REPLACEABLE_UNITS = 16
 
-Credit = Literal["UC", "transfer", "exam"]
+Credit = Literal["UC", "other UC", "transfer", "exam", "placement"]
 Mark = Literal["excluded", "included", "no credit", "no units"]
 
 
 @dataclass(frozen=True)
 class Attempt:
     course: str
+    """A course's key, or else an exam's name: "AP Calculus BC", "chemistry placement exam"."""
     grade: str
     units: float | None = None
     term: Term | None = None
@@ -93,62 +104,52 @@ class Attempt:
     """What the transcript says of a repeat. It overrides our own reckoning."""
     same_as: frozenset[str] = frozenset()
     """The course's other keys, if a catalog has given them."""
+    is_repeatable: bool = False
+    """A catalog, or the row itself, says that it may be passed again for credit."""
+    is_listed: bool = False
+    """A catalog knows the course, so nothing need be guessed from its code."""
+    score: int | None = None
+    """An AP exam's."""
+
+    @property
+    def is_course(self) -> bool:
+        return self.score is None and self.credit != "placement"
+
+    @property
+    def keys(self) -> frozenset[str]:
+        """Those that the course goes by. An exam has none."""
+        if not self.is_course:
+            return frozenset()
+        keys = self.same_as | {self.course}
+        if not self.is_listed and self.course.endswith(campus_rules().courses.form_suffixes):
+            return keys | {self.course[:-1]}
+        return keys
+
+    @property
+    def stands_for(self) -> list[Equivalent]:
+        """The courses that an AP exam gives credit for."""
+        return campus_rules().ap.equivalents(self.course, self.score) if self.score else []
 
     @property
     def weight(self) -> float:
         return USUAL_UNITS if self.units is None else self.units
 
     @property
+    def has_uc_letter(self) -> bool:
+        return self.grade in POINTS and self.credit in ("UC", "other UC")
+
+    @property
+    def points(self) -> float:
+        """For each unit; none without a letter."""
+        return POINTS.get(self.grade, 0)
+
+    @property
     def standing(self) -> str:
         """As `completed=` spells it."""
-        if self.grade == "NP" or self.grade in UNFINISHED:
+        if self.grade in ("NP", "W"):
             return NOT_PASSED
-        return TRANSFER if self.credit != "UC" and is_pass(self.grade) else self.grade
-
-
-@dataclass
-class Counted:
-    attempt: Attempt
-    in_gpa: bool
-    stands: bool = False
-    """Of the attempts at its course, this is the one that a requirement is judged by."""
-    earns_units: bool = False
-
-
-def count(attempts: Sequence[Attempt]) -> list[Counted]:
-    """Applies the rules on repeats. The order of the attempts is kept."""
-    rows = [Counted(each, each.grade in POINTS and each.credit == "UC") for each in attempts]
-    standing: dict[str, Counted] = {}
-    repeated_units = 0.0
-    for row in _by_date(rows):
-        new = row.attempt
-        if new.mark in ("excluded", "no credit"):
-            row.in_gpa = False
-        earlier = standing.setdefault(new.course, row)
-        old = earlier.attempt
-        if earlier is row or new.grade in UNFINISHED:
-            continue
-        if old.grade in (*UNFINISHED, IN_PROGRESS):
-            standing[new.course] = row
-        elif new.mark == "no credit":
-            continue
-        elif not (may_be_repeated(old.grade) or old.mark or new.mark):
-            # Seminars and research may be passed again and again. Other repeats earn nothing.
-            row.in_gpa = False
-            row.earns_units = old.grade == new.grade == "P"
-        elif new.grade in POINTS and new.credit == "UC":
-            repeated_units += new.weight
-            if repeated_units <= REPLACEABLE_UNITS and old.mark != "included":
-                earlier.in_gpa = False
-            standing[new.course] = row
-        elif new.grade == IN_PROGRESS:
-            earlier.earns_units = _earns_units(old)
-            standing[new.course] = row
-        elif is_pass(new.grade) or not is_pass(old.grade):
-            standing[new.course] = row
-    for row in standing.values():
-        row.stands, row.earns_units = True, _earns_units(row.attempt)
-    return rows
+        is_from_outside = self.credit in ("transfer", "exam") and is_pass(self.grade)
+        return TRANSFER if is_from_outside else self.grade
 
 
 def check_count(courses: int) -> None:
@@ -162,21 +163,10 @@ def check_count(courses: int) -> None:
 
 
 def gpa_of(attempts: Iterable[Attempt]) -> float | None:
-    """Of attempts that have a letter grade."""
-    weighed = [(POINTS[each.grade], each.weight) for each in attempts]
-    units = sum(weight for _, weight in weighed)
-    return round(sum(points * weight for points, weight in weighed) / units, 9) if units else None
-
-
-def _earns_units(attempt: Attempt) -> bool:
-    return is_pass(attempt.grade) and attempt.mark in (None, "included")
-
-
-def _by_date(rows: list[Counted]) -> list[Counted]:
-    """An attempt with no term comes before those with one, unless it is in progress."""
-
-    def when(row: Counted) -> tuple[bool, int]:
-        term = row.attempt.term
-        return row.attempt.grade == IN_PROGRESS, term.code if term else 0
-
-    return sorted(rows, key=when)
+    """Of attempts that have a letter grade. None if units that were not given could change it."""
+    graded = list(attempts)
+    if any(each.units is None for each in graded):
+        points = {each.points for each in graded if each.units != 0}
+        return points.pop() if len(points) == 1 else None
+    units = sum(each.weight for each in graded)
+    return round(sum(each.points * each.weight for each in graded) / units, 9) if units else None

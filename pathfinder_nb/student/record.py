@@ -1,176 +1,37 @@
-"""`pf.Record`: a student's courses and grades, and their frame."""
+"""`pf.Record`: a student's courses and grades."""
 
 from __future__ import annotations
 
 import html
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
-from typing import Any, get_args
 
 import pandas as pd
 
-from ..core.columns import STUDENT, Column, Kind, Schema
-from ..core.errors import FileError, InvalidArgumentError, warn_of
+from ..core.errors import FileError, InvalidArgumentError, ServiceError, warn_of
 from ..core.files import File, open_path
-from ..core.frames import with_provenance
-from ..core.language import Phrase, say
+from ..core.language import say
 from ..core.privacy import output_metadata
-from ..core.terms import term_of
 from .attempts import (
     DONE,
     IN_PROGRESS,
-    MOST_UNITS,
     NOT_PASSED,
     TRANSFER,
-    USUAL_UNITS,
     Attempt,
-    Counted,
-    Credit,
-    Mark,
     check_count,
-    count,
     gpa_of,
-    grade_in_words,
     is_pass,
 )
-from .listings import Listing
+from .campus import PLACEMENT_EXAM
+from .listings import HasListings, Listing
+from .record_files import LARGEST_FILE, headings_in, pages_of, text_of
+from .record_frame import RECORD, attempts_in, frame_of
+from .record_words import NO_CATALOG, NOT_ALL_READ, cells_of, notes_on, origin_of, spelled
+from .repeats import Counted, count, counts_each_time
 from .transcript_lines import words_of
-from .transcripts import (
-    LARGEST_FILE,
-    Lines,
-    headings_in,
-    keys_of,
-    pages_of,
-    read_lines,
-    read_pair,
-    text_of,
-)
-
-# What the columns of a record's frame mean.
-
-RECORD = Schema(
-    STUDENT,
-    (
-        Column(
-            "course",
-            Kind.TEXT,
-            "The course's key",
-            label=Phrase("Course", "课程"),
-            subject="course",
-        ),
-        Column(
-            "grade",
-            Kind.TEXT,
-            "A letter, `P`, `NP`, `W`, `I`, `NG`, `in progress`, `transfer`, `not passed`, "
-            "or `done` for a pass whose grade was not given",
-            label=Phrase("Grade", "成绩"),
-            wording=Phrase("your grade is {value}", "你的成绩为 {value}"),
-            measure="grade",
-        ),
-        Column(
-            "units",
-            Kind.NUMBER,
-            "Missing if they were not given",
-            label=Phrase("Units", "学分"),
-            wording=Phrase("{value} unit{s}", "{value} 学分"),
-            measure="units",
-            unit="units",
-        ),
-        Column("term", Kind.TEXT, "Such as `Fall 2025`", label=Phrase("Term", "学期")),
-        Column(
-            "credit",
-            Kind.TEXT,
-            "`UC`, `transfer`, or `exam` for AP, IB and A-Level credit",
-            label=Phrase("Credit from", "学分来源"),
-            choices={
-                "UC": Phrase("taken at UC", "在 UC 修读"),
-                "transfer": Phrase("transfer credit", "转学分"),
-                "exam": Phrase("exam credit", "考试抵学分"),
-            },
-        ),
-        Column(
-            "mark",
-            Kind.TEXT,
-            "The transcript's mark on a repeat: `excluded` from the GPA, `included` in it, "
-            "`no credit`, or `no units`",
-            label=Phrase("Repeat mark", "重修标记"),
-            choices={
-                "excluded": Phrase("repeated, excluded from the GPA", "已重修，不计入绩点"),
-                "included": Phrase("repeated, included in the GPA", "已重修，计入绩点"),
-                "no credit": Phrase("no credit", "不计学分"),
-                "no units": Phrase("earns no units", "不获得学分"),
-            },
-        ),
-        Column(
-            "in_gpa",
-            Kind.FLAG,
-            "Whether the grade counts in the GPA; worked out from the other columns",
-            label=Phrase("In the GPA", "计入绩点"),
-            choices={
-                True: Phrase("counted in the GPA", "计入绩点"),
-                False: Phrase("outside the GPA", "不计入绩点"),
-            },
-        ),
-    ),
-    shown=("course", "grade", "units", "term"),
-)
-
-
-# A record as a frame, a row an attempt, and back.
-
-
-def frame_of(rows: Sequence[Counted], *, complete: bool) -> pd.DataFrame:
-    records = [
-        {**vars(row.attempt), "term": row.attempt.term and str(row.attempt.term)}
-        | {"in_gpa": row.in_gpa}
-        for row in rows
-    ]
-    columns = {
-        column.name: pd.Series(column.values(records), dtype=column.kind.dtype)
-        for column in RECORD.columns
-    }
-    return with_provenance(pd.DataFrame(columns), STUDENT.name, complete=complete)
-
-
-def attempts_in(frame: pd.DataFrame) -> list[Attempt]:
-    """Of a frame with our own column names. Only `course` and `grade` are needed."""
-    rows = (
-        {str(name): cell for name, cell in row.items() if not pd.isna(cell) and cell != ""}
-        for row in frame.filter(list(RECORD.by_name)).to_dict("records")
-    )
-    return [attempt for row in rows if row for attempt in _attempts(row)]
-
-
-def _attempts(row: dict[str, Any]) -> list[Attempt]:
-    course = row.get("course", "")
-    units = pd.to_numeric(row.get("units", 0), errors="coerce")
-    allowed = {
-        "units": 0 <= units <= MOST_UNITS,
-        "credit": row.get("credit", "UC") in get_args(Credit),
-        "mark": row.get("mark", "included") in get_args(Mark),
-    }
-    for name, is_allowed in allowed.items():
-        if not is_allowed:
-            shown = repr(str(row[name])[:20])
-            raise InvalidArgumentError(
-                say(
-                    f"{course} cannot have {shown} in the column {name}.",
-                    f"{course} 的 {name} 列不能是 {shown}。",
-                )
-            )
-    return [
-        Attempt(
-            given.course,
-            given.grade,
-            float(units) if "units" in row else None,
-            term_of(row["term"]) if "term" in row else None,
-            given.credit if row.get("credit", "UC") == "UC" else row["credit"],
-            row.get("mark", given.mark),
-        )
-        for given in read_pair(course, row.get("grade", ""))
-    ]
-
+from .transcripts import AND_AGAIN, Lines, Unread, keys_of, read_lines, read_pair
 
 LONGEST_TEXT = 100_000
 
@@ -181,38 +42,52 @@ class Record:
     Args:
         courses: A mapping such as `{"MAT 21A": "B+"}`, a table such as another record's `frame`,
             or text. Whatever is not understood is an error here; `parse` lists it instead.
+        catalog: A `pf.Catalog`. It gives the units that are missing, each course's other forms,
+            and which courses may be passed twice.
     """
 
-    def __init__(self, courses: Given = None) -> None:
-        self.unread: list[str] = []
-        """The lines that were not understood, less anything that may be a name or an id."""
+    def __init__(self, courses: Given = None, catalog: HasListings | None = None) -> None:
+        self.unread_lines: list[Unread] = []
+        """The lines that were not understood, each with the term that it stood under."""
         self.complete = True
         """False if any line was not understood, even before the record was saved."""
         self.counted: list[Counted] = []
-        """Each attempt at a course, with what the rules on repeats make of it."""
-        self.exams: frozenset[str] = frozenset()
-        """The placement exams that were passed, by their names in the campus's rules."""
+        """Each attempt at a course or an exam, with what the rules on repeats make of it."""
+        self.missed_catalog = False
+        """A catalog was asked about its courses, and could not be read."""
         if isinstance(courses, Record):
-            self._fill(Lines([row.attempt for row in courses.counted], list(courses.unread)))
-            self.complete = courses.complete
+            vars(self).update({name: copy(value) for name, value in vars(courses).items()})
         elif courses is not None:
-            self._fill(Lines(_attempts_of(courses)))
+            self._count(_attempts_of(courses))
             if isinstance(courses, pd.DataFrame) and "prov_complete" in courses:
                 self.complete = bool(courses["prov_complete"].all())
+        if catalog is not None:
+            vars(self).update(vars(self.with_catalog(catalog)))
+            warn_of([NO_CATALOG.say()] if self.missed_catalog else [])
+        if not isinstance(courses, Record | pd.DataFrame):
+            _refuse_two_grades(self.counted)
 
     @classmethod
-    def parse(cls, text: str) -> Record:
+    def of(cls, lines: Lines) -> Record:
+        """Of what has been read already."""
+        record = cls()
+        record._count(lines.attempts)
+        record.unread_lines, record.complete = list(lines.unread), not lines.unread
+        return record
+
+    @classmethod
+    def parse(cls, text: str, catalog: HasListings | None = None) -> Record:
         """Read a pasted transcript, rows copied from a page, or courses as one would type them."""
         if not isinstance(text, str):
             raise InvalidArgumentError(
                 say("Give the record as text.", "请以文本形式提供成绩记录。")
             )
-        record = cls()
-        record._fill(_read(text))
-        return record
+        return cls(cls.of(_read(text)), catalog)
 
     @classmethod
-    def load(cls, file: str | os.PathLike[str] | File) -> Record:
+    def load(
+        cls, file: str | os.PathLike[str] | File, catalog: HasListings | None = None
+    ) -> Record:
         """Read a CSV, xlsx or text file. A workbook's sheets that name no course are left out."""
         if file == "":
             return cls()  # what a shared notebook has in place of the path
@@ -228,7 +103,16 @@ class Record:
                 )
             )
         warn_of(notes)
-        return cls.parse("\n".join(pages))
+        return cls.parse("\n".join(pages), catalog)
+
+    @property
+    def unread(self) -> list[str]:
+        """The lines that were not understood, less anything that may be a name or an id."""
+        return [line.text for line in self.unread_lines]
+
+    @property
+    def attempts(self) -> list[Attempt]:
+        return [row.attempt for row in self.counted]
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -237,109 +121,129 @@ class Record:
 
     @property
     def completed(self) -> dict[str, str]:
-        """Each course with the grade that stands, as `completed=` takes them."""
-        return {row.attempt.course: row.attempt.standing for row in self.counted if row.stands}
+        """Each course with the grade that stands, as `completed=` takes them.
+
+        A course that an AP exam stands for is there once, by its usual key.
+        """
+        standing = self._standing()
+        by_exams = {c.courses[0]: each.standing for each in standing for c in each.stands_for}
+        return by_exams | {each.course: each.standing for each in standing if each.is_course}
+
+    @property
+    def counts_as(self) -> dict[str, Attempt]:
+        """For each key that a rule may name, the attempt that it is judged by."""
+        standing = self._standing()
+        found = {key: each for each in standing for c in each.stands_for for key in c.courses}
+        for each in standing:
+            # A course that has no outcome yet takes nothing from an exam's credit.
+            has_outcome = is_pass(each.grade) or each.has_uc_letter
+            found.update((key, each) for key in each.keys if has_outcome or key not in found)
+        return found
+
+    @property
+    def taken(self) -> frozenset[str]:
+        """Every key of the courses that were passed or are in progress. Exams give none."""
+        own = (row.attempt for row in self.counted if row.stands or row.earns_units)
+        held = (each for each in own if is_pass(each.grade) or each.grade == IN_PROGRESS)
+        return frozenset(key for each in held if each.credit != "exam" for key in each.keys)
+
+    @property
+    def exams(self) -> frozenset[str]:
+        """The placement exams that were passed, by their names in the campus's rules."""
+        sat = (each for each in self.attempts if each.credit == "placement")
+        return frozenset(e.course.removesuffix(PLACEMENT_EXAM) for e in sat if e.grade == "P")
 
     @property
     def units(self) -> float:
-        """The units earned, with transfer and exam credit. Four a course where none were given."""
-        return float(sum(row.attempt.weight for row in self.counted if row.earns_units))
+        """The units earned, with transfer and exam credit. Units that nothing gave add none."""
+        return float(sum(row.attempt.units or 0 for row in self.counted if row.earns_units))
 
     def gpa(self, courses: str | Iterable[str] | None = None) -> float | None:
-        """The UC GPA, of all courses or of those named. None if none has a letter grade."""
+        """The UC GPA, of all courses or of those named.
+
+        None if none has a letter grade, or if it turns on units that nothing gave.
+        """
         graded = [row.attempt for row in self.counted if row.in_gpa]
         if courses is None:
             return gpa_of(graded)
         named = [courses] if isinstance(courses, str) else courses
         keys = {key for each in named for key in _keys_in(each)}
-        return gpa_of(each for each in graded if each.course in keys)
+        return gpa_of(each for each in graded if each.keys & keys)
 
     @property
     def notes(self) -> list[str]:
         """What a reader of the GPA and the units should know."""
-        notes = []
-        attempts = [row.attempt for row in self.counted if row.in_gpa or row.earns_units]
-        if any(each.units is None for each in attempts):
-            notes.append(
-                say(
-                    f"A course whose units were not given counts as {USUAL_UNITS:g} units, so the "
-                    "GPA and the units are estimates.",
-                    f"未提供学分的课程按 {USUAL_UNITS:g} 学分计算，因此绩点和学分只是估计值。",
-                )
-            )
-        if not self.complete:
-            notes.append(
-                say(
-                    "Some lines were not understood, and count for nothing.",
-                    "有些行未能识别，没有计入。",
-                )
-            )
-        return notes
+        faults = {NO_CATALOG: self.missed_catalog, NOT_ALL_READ: not self.complete}
+        return [note.say() for note, is_so in faults.items() if is_so] + notes_on(self.counted)
 
-    def with_units(self, units: Mapping[str, float]) -> Record:
-        """A copy in which courses that have no units take them from `units`, by course key."""
-        attempts = [row.attempt for row in self.counted]
-        copy = Record(self)
-        copy.counted = count(
-            [replace(a, units=units.get(a.course)) if a.units is None else a for a in attempts]
-        )
-        return copy
+    def with_catalog(self, catalog: HasListings | None) -> Record:
+        """A copy with the catalog's listings. If it cannot be read, the `notes` say so."""
+        if not isinstance(catalog, HasListings | None):
+            raise InvalidArgumentError(
+                say("catalog must be a pf.Catalog, or None.", "catalog 必须是 pf.Catalog 或 None。")
+            )
+        keys = self.unlisted
+        if catalog is None or not keys:
+            return Record(self)
+        try:
+            record = self.with_listings(catalog._listings(keys))
+            record.missed_catalog = False
+        except (ServiceError, FileError):
+            record = Record(self)
+            record.missed_catalog = True
+        return record
+
+    @property
+    def unlisted(self) -> list[str]:
+        """The courses that a catalog has yet to tell of."""
+        return sorted({e.course for e in self.attempts if e.is_course and not e.is_listed})
 
     def with_listings(self, listings: Mapping[str, Listing]) -> Record:
         """A copy with what a catalog says of its courses. Units that were given stay."""
-        copy = self.with_units({key: each.units for key, each in listings.items() if each.units})
-        attempts = (row.attempt for row in copy.counted)
-        copy.counted = count(
-            [
-                replace(each, same_as=listings[each.course].same_as)
-                if each.course in listings
-                else each
-                for each in attempts
-            ]
-        )
-        return copy
-
-    @property
-    def counts_as(self) -> dict[str, Attempt]:
-        """For each key that a rule may name, the attempt that it is judged by."""
-        standing = [row.attempt for row in self.counted if row.stands]
-        return {key: each for each in standing for key in each.same_as} | {
-            each.course: each for each in standing
-        }
+        return self._with([_listed(each, listings.get(each.course)) for each in self.attempts])
 
     def updated(self, courses: Given) -> Record:
         """A copy with these courses added. A new grade replaces the one that stood.
 
         "Done" says less than a grade does, so it leaves a passing grade as it is.
         """
-        standing = self.completed
-        news = [
-            row.attempt
-            for row in Record(courses).counted
-            if row.attempt.standing != standing.get(row.attempt.course)
-            and not (row.attempt.grade == DONE and is_pass(standing.get(row.attempt.course, "")))
-        ]
-        changed = {each.course for each in news}
-        copy = Record(self)
-        kept = [row.attempt for row in self.counted if row.attempt.course not in changed]
-        units = {row.attempt.course: row.attempt.units for row in self.counted}
-        copy.counted = count(kept + news)
-        return copy.with_units({key: value for key, value in units.items() if value is not None})
+        given, standing = Record(courses), self.counts_as
+        same = [e for e in given._standing() if not _is_news(e, standing.get(e.course))]
+        unchanged = {key for each in same for key in each.keys}
+        news = [each for each in given.attempts if unchanged.isdisjoint(each.keys)]
+        changed = {key for each in news for key in each.keys or [each.course]}
+
+        def is_replaced(row: Counted) -> bool:
+            old = row.attempt
+            is_another_time = counts_each_time(old) and not (row.stands or old in news)
+            return not (changed.isdisjoint(old.keys or [old.course]) or is_another_time)
+
+        kept = [row.attempt for row in self.counted if not is_replaced(row)]
+        known = {key: each for each in self.attempts for key in each.keys}
+        return self._with(kept + [_like(new, known.get(new.course)) for new in news])
 
     def to_text(self) -> str:
         """A line for each attempt, which `parse` reads back to the same record."""
-        return "\n".join(_line_of(row.attempt) for row in self.counted)
+        return "\n".join(f"{each.course}  {spelled(each)}" for each in self.attempts)
 
     def summary(self) -> str:
-        """One line: how many courses, the units earned and the GPA."""
-        standings, gpa = list(self.completed.values()), self.gpa()
-        total, current = len(standings), standings.count(IN_PROGRESS)
+        """One line: how many courses, the units earned and the GPA, or what they still need."""
+        grades = [each.grade for each in self._standing() if each.is_course]
+        total, current = len(grades), grades.count(IN_PROGRESS)
         parts = [say(f"{total} course{'' if total == 1 else 's'}", f"{total} 门课")]
         if current:
             parts.append(say(f"{current} in progress", f"{current} 门在修"))
-        parts.append(say(f"{self.units:g} units earned", f"已获 {self.units:g} 学分"))
-        if gpa is not None:
+        units = f"{self.units:g}"
+        if not any(row.earns_units and row.attempt.units is None for row in self.counted):
+            parts.append(say(f"{units} units earned", f"已获 {units} 学分"))
+        elif self.units:
+            parts.append(say(f"at least {units} units earned", f"至少已获 {units} 学分"))
+        if (gpa := self.gpa()) is not None:
             parts.append(say(f"GPA {gpa:.3f}", f"绩点 {gpa:.3f}"))
+        elif any(row.in_gpa and row.attempt.units is None for row in self.counted):
+            parts.append(say("give the units to see the GPA", "提供学分后才能算出绩点"))
+        if not self.complete:
+            parts.append(say("some lines are not counted", "有些行没有计入"))
         return " · ".join(parts)
 
     def __len__(self) -> int:
@@ -365,23 +269,25 @@ class Record:
         ), output_metadata("personal")
 
     def _table(self) -> pd.DataFrame:
-        rows = [
-            {
-                say("Term", "学期"): row.attempt.term.say() if row.attempt.term else "",
-                say("Course", "课程"): row.attempt.course,
-                say("Grade", "成绩"): grade_in_words(row.attempt.grade),
-                say("Units", "学分"): "" if row.attempt.units is None else f"{row.attempt.units:g}",
-                say("Note", "备注"): _remark(row),
-            }
-            for row in self.counted
-        ]
-        table = pd.DataFrame(rows)
-        return table.loc[:, (table != "").any()]
+        table = pd.DataFrame(
+            cells_of(row) | {"credit": origin_of(row.attempt)} for row in self.counted
+        )[["term", "course", "grade", "units", "credit", "note"]]
+        labels = {each.name: each.label.say() for each in RECORD.columns if each.label}
+        table = table.loc[:, (table != "").any()]
+        return table.rename(columns=labels | {"note": say("Note", "备注")})
 
-    def _fill(self, lines: Lines) -> None:
-        check_count(len(lines.attempts))
-        self.counted, self.unread = count(lines.attempts), lines.unread
-        self.complete = not lines.unread
+    def _standing(self) -> list[Attempt]:
+        return [row.attempt for row in self.counted if row.stands]
+
+    def _count(self, attempts: Sequence[Attempt]) -> None:
+        check_count(len(attempts))
+        self.counted = count(attempts)
+
+    def _with(self, attempts: Sequence[Attempt]) -> Record:
+        record = Record(self)
+        if attempts != self.attempts:
+            record._count(attempts)
+        return record
 
 
 Given = Record | Mapping[str, str] | pd.DataFrame | Iterable[str] | None
@@ -389,34 +295,73 @@ Given = Record | Mapping[str, str] | pd.DataFrame | Iterable[str] | None
 
 
 def read_record(completed: Given) -> dict[str, str]:
-    """Each course's key and the grade that stands."""
-    return (completed if isinstance(completed, Record) else Record(completed)).completed
+    """The record as a mapping that can be saved and that `Record` reads back."""
+    by_course: dict[str, list[Attempt]] = {}
+    for attempt in Record(completed).attempts:
+        by_course.setdefault(attempt.course, []).append(attempt)
+    return {course: _in_words(attempts) for course, attempts in by_course.items()}
 
 
-def _line_of(attempt: Attempt) -> str:
-    grade = {NOT_PASSED: "failed", TRANSFER: ""}.get(attempt.grade, attempt.grade)
-    cells = [
-        attempt.course,
-        f"{grade}^" if attempt.mark == "no units" else grade,
-        "" if attempt.units is None else f"{attempt.units:g} units",
-        str(attempt.term or ""),
-        {"UC": "", "transfer": "transfer", "exam": "AP"}[attempt.credit],
-        "" if attempt.mark in (None, "no units") else str(attempt.mark),
-    ]
-    return "  ".join(filter(None, cells))
+def _in_words(attempts: list[Attempt]) -> str:
+    first, *others = attempts
+    return AND_AGAIN.join(map(spelled, attempts)) if others or _says_more(first) else first.standing
 
 
-def _remark(row: Counted) -> str:
-    attempt = row.attempt
-    if attempt.mark:
-        return RECORD.by_name["mark"].choices[attempt.mark].say()
-    if attempt.credit == "exam" or (attempt.credit == "transfer" and attempt.grade != TRANSFER):
-        return RECORD.by_name["credit"].choices[attempt.credit].say()
-    if row.stands or row.earns_units:
-        return ""
-    if row.in_gpa:
-        return say("repeated, included in the GPA", "已重修，计入绩点")
-    return say("another attempt counts instead", "以另一次修读为准")
+def _says_more(attempt: Attempt) -> bool:
+    """Than its standing does."""
+    is_bare_transfer = attempt.credit == "transfer" and attempt.grade == TRANSFER
+    return attempt.units is not None or not (attempt.credit == "UC" or is_bare_transfer)
+
+
+def _listed(attempt: Attempt, listing: Listing | None) -> Attempt:
+    if listing is None:
+        return attempt
+    # Another campus's course weighs in the GPA, and our catalog does not know by how much.
+    keeps_units = attempt.units is not None or attempt.credit == "other UC"
+    return replace(
+        attempt,
+        units=attempt.units if keeps_units else listing.units,
+        same_as=attempt.same_as | (listing.same_as - {attempt.course}),
+        is_repeatable=attempt.is_repeatable or listing.is_repeatable,
+        is_listed=True,
+    )
+
+
+def _like(new: Attempt, old: Attempt | None) -> Attempt:
+    """With what was known of its course."""
+    if old is None:
+        return new
+    units = None if old.credit == "exam" else old.units
+    listed = _listed(new, Listing(units, old.keys, old.is_repeatable))
+    if old.is_listed:
+        return listed
+    return replace(listed, same_as=new.same_as, is_listed=new.is_listed)
+
+
+def _is_news(new: Attempt, old: Attempt | None) -> bool:
+    if old is None or new.units not in (None, old.units):
+        return True
+    if new.grade == DONE:
+        return not is_pass(old.grade)
+    says_less = new.grade in (TRANSFER, NOT_PASSED)
+    return new.standing != old.standing or not (says_less or new.grade == old.grade)
+
+
+def _refuse_two_grades(rows: Sequence[Counted]) -> None:
+    """With no terms to go by, nothing tells a slip from a repeat that was not allowed."""
+    for new in (row.attempt for row in rows if row.is_void and not row.attempt.term):
+        old = next((row.attempt for row in rows if row.stands and row.attempt.keys & new.keys), new)
+        if (old.credit, old.course) == (new.credit, new.course) and old.grade != new.grade:
+            raise _given_twice(new.course, old.grade, new.grade)
+
+
+def _given_twice(key: str, one: str, other: str) -> InvalidArgumentError:
+    return InvalidArgumentError(
+        say(
+            f"{key} is given as both {one} and {other}. Give the one that counts.",
+            f"{key} 同时写成了 {one} 和 {other}。请只保留有效的那个。",
+        )
+    )
 
 
 def _attempts_of(given: object) -> list[Attempt]:
@@ -453,13 +398,7 @@ def _of_pairs(pairs: Iterable[tuple[object, object]]) -> list[Attempt]:
         for key in dict.fromkeys(each.course for each in read):
             new = [each for each in read if each.course == key]
             if (old := by_course.setdefault(key, new)) != new:
-                one, other = old[-1].grade, new[-1].grade
-                raise InvalidArgumentError(
-                    say(
-                        f"{key} is given as both {one} and {other}. Give the one that counts.",
-                        f"{key} 同时写成了 {one} 和 {other}。请只保留有效的那个。",
-                    )
-                )
+                raise _given_twice(key, old[-1].grade, new[-1].grade)
     return [attempt for attempts in by_course.values() for attempt in attempts]
 
 
@@ -477,12 +416,12 @@ def _read(text: str) -> Lines:
 def _all_read(text: str) -> list[Attempt]:
     lines = _read(text)
     if lines.unread:
-        shown = repr(lines.unread[0][:60])
+        shown = repr(lines.unread[0].text[:60])
         raise InvalidArgumentError(
             say(
-                f"{shown} is not understood. Give each course once, by its code, with a letter "
+                f"{shown} is not understood. Give each course by its code, with a letter "
                 'grade, P, NP, "in progress" or "transfer", as in ECS 20=B+.',
-                f"无法识别 {shown}。每门课请只写一次，写出课程代码，以及字母成绩、P、NP、“在修”"
+                f"无法识别 {shown}。每门课请写出课程代码，以及字母成绩、P、NP、“在修”"
                 "或“转学分”，例如 ECS 20=B+。",
             )
         )

@@ -2,226 +2,77 @@
 
 from __future__ import annotations
 
-import csv
 import itertools
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import NamedTuple
 
 from ..core.codes import parse_code, series_keys, usual_key
-from ..core.errors import FileError, InvalidArgumentError
-from ..core.files import File
+from ..core.errors import InvalidArgumentError
+from ..core.grades import POINTS
 from ..core.language import say
-from ..core.tables import (
-    SEPARATORS,
-    Grid,
-    cell_text,
-    encoding_notes,
-    in_utf8,
-    is_workbook,
-    places_of,
-    sheets,
-)
-from ..core.terms import Term, current_term, parse_term
+from ..core.terms import Term, current_term
 from .attempts import (
     DONE,
     IN_PROGRESS,
     MOST_UNITS,
     NOT_PASSED,
     TRANSFER,
-    UNFINISHED,
     Attempt,
     Credit,
+    Mark,
     check_count,
     grade_of,
-    may_be_repeated,
     plain,
 )
-from .transcript_lines import (
-    Entry,
-    NotUnderstoodError,
-    Reading,
-    Word,
-    credit_in,
-    entries_of,
-    has_points,
-    mark_in,
-    read_entry,
-    runs_on,
-    words_of,
-)
+from .campus import campus_rules
+from .exams import Exams, exams_in
+from .identity import identifies, names_in, without_identity, without_ids
+from .record_files import as_line, without_columns
+from .sections import FURNITURE, Heading, Line, Place, heading_of, places_of, section_named
+from .transcript_entries import Entry, Reading, entries_of, has_points, mark_in, read_entry, runs_on
+from .transcript_lines import NotUnderstoodError, Word, words_of
 
-# Keeps names and student ids out of the lines that a record lists as not understood.
-
-HIDDEN = "…"
-
-_LONGEST_LINE = 300
-_LABELLED = re.compile(
-    r"\b(?:name|student|sid|id|ssn|dob|(?:date of )?birth(?: ?date)?|e-?mail|address|phone"
-    r"|advis[eo]r|instructor|kerberos|login)\b ?(?:id|name|number|no\.?)?\s*[:#=\t]"
-    r"|\b(?:student (?:id|name|number)|my name is|(?:transcript|record|prepared) (?:of|for))\b"
-    r"|\bissued to\b|姓名|学号|我叫",
-    re.IGNORECASE,
-)
-_ID = re.compile(r"[A-Za-z]?\d{7,}|\d{3}[- ]\d{2,3}[- ]\d{3,4}|\S{1,64}@\S+")
-_CAPITALISED = r"(?:[A-ZÀ-Þ][^\W\d_]*(?:['-][^\W\d_]+)*\.?)(?![\w+-])"
-_NAME = re.compile(rf"(?<!\w){_CAPITALISED}(?:,?\s+{_CAPITALISED})+|^[\u3400-\u9fff]{{2,4}}$")
+_CREDITS: dict[str, Credit] = {"transfer": "transfer", "other UC": "other UC", "exam": "exam"}
 
 
-def identifies(line: str) -> bool:
-    return bool(_LABELLED.search(line) or _ID.search(line))
+class Unread(NamedTuple):
+    """A line that was not understood, with what its headings said of it."""
 
-
-def names_in(line: str) -> set[str]:
-    """Of a line that identifies someone, the words that may be the name."""
-    rest = _ID.sub(" ", _LABELLED.sub(" ", line))
-    return {word.text.lower() for word in words_of(rest) if word.kind == "word"}
-
-
-def without_ids(line: str) -> str:
-    return _ID.sub(" ", line)
-
-
-def without_identity(line: str, names: set[str]) -> str:
-    """Words in capitals may be a name, unless the line has a course or a grade for them to be."""
-    if len(line) > _LONGEST_LINE:
-        line = line[:_LONGEST_LINE].rpartition(" ")[0] + HIDDEN
-    if label := _LABELLED.search(line):
-        line = f"{line[: label.end()]} {HIDDEN}"
-    line = _ID.sub(HIDDEN, line)
-    line = re.sub(r"[^\W\d_]{3,}", lambda m: HIDDEN if m[0].lower() in names else m[0], line)
-    words = words_of(line)
-    is_a_row = any(word.kind in ("course", "exam", "units") for word in words) or any(
-        word.kind == "grade" and len(word.text) > 1 for word in words
-    )
-    return line if is_a_row else _NAME.sub(HIDDEN, line)
-
-
-# A record that has column headings: a spreadsheet, or a table pasted with its first row.
-
-HEADINGS = {
-    "course": (
-        *("course code", "course id", "course", "code", "class", "course number", "course no"),
-        *("crse", "number", "catalog number", "课程代码", "课程编号", "课号", "课程"),
-    ),
-    "subject": ("subj", "subject code", "dept", "department", "科目", "学科"),
-    "grade": ("final grade", "letter grade", "official grade", "grade", "mark", "result", "成绩"),
-    "units": ("unit", "credits", "credit hours", "hours", "units attempted", "credit", "学分"),
-    "term": ("quarter", "semester", "term taken", "term code", "when", "学期"),
-    "year": ("学年", "年份"),
-    "status": ("状态",),
-    "source": ("type", "credit type", "origin", "来源"),
-    "notes": ("note", "repeat", "repeated", "r", "remarks", "comments", "comment", "备注"),
-}
-"""Our name for each column that we read, and its spellings, the preferred first."""
-
-_QUOTED_CELL = re.compile(
-    rf'(?<![^{SEPARATORS}\n]) ?"(?:[^"]|""){{0,2000}}+"(?=[{SEPARATORS}\n]|$)'
-)
-
-
-def headings_in(cells: Sequence[str]) -> dict[str, int] | None:
-    """The place of each column, if these cells are a record's headings."""
-    places = places_of(cells, HEADINGS)
-    if "course" not in places and "subject" in places:
-        places["course"] = places.pop("subject")
-    return places if "course" in places and places.keys() & {"grade", "status"} else None
-
-
-def as_line(row: Mapping[str, str]) -> str:
-    """The cells that matter, in an order that reads. Names and titles are left behind."""
-    course = row.get("course", "")
-    if re.match(r"\d", course):
-        course = f"{row.get('subject', '')} {course}"
-    elif not course:
-        course = row.get("subject", "")
-    grade = row.get("grade", "").strip("-") and row["grade"]
-    units = row.get("units", "").replace(",", ".")
-    term = f"{row.get('term', '')} {row.get('year', '')}".strip()
-    notes = {"E": "excluded", "I": "included"}.get(row.get("notes", ""), row.get("notes", ""))
-    marks = re.findall(
-        r"(?i)excluded|included|no credit|transfer|in progress|\b(?:AP|IB)\b|转学分",
-        f"{notes} {row.get('source', '')}",
-    )
-    if re.fullmatch(r"[\d.]+", grade):
-        grade += "?"
-    cells = [
-        course,
-        grade or row.get("status", "") or ("" if marks or not course else NO_GRADE),
-        f"{units} units" if re.fullmatch(r"\d+(\.\d+)?", units) else units and f"{units}?",
-        term,
-        *marks,
-    ]
-    return "\t".join(cell for cell in cells if cell)
-
-
-NO_GRADE = "(blank)"
-"""Stands in an empty grade cell, which unlike a course typed alone does not mean "done"."""
-
-
-def without_columns(lines: Sequence[str]) -> Iterator[str]:
-    """The same lines, but each row under a line of headings is put as `as_line` puts it."""
-    places: dict[str, int] = {}
-    separator, width = "", 0
-    for line in lines:
-        for each in reversed(SEPARATORS):
-            if each in line and (found := headings_in(_cells(line, each))):
-                places, separator, width = found, each, len(_cells(line, each))
-                yield ""
-                break
-        else:
-            cells = _cells(line, separator) if places else []
-            fits = places and max(places["course"], places.get("grade", 0)) < len(cells)
-            if fits and not any(cells[width:]) and re.search(r"\d", cells[places["course"]]):
-                yield as_line({name: cells[at] for name, at in places.items() if at < len(cells)})
-            else:
-                yield line
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    row = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    return [cell.strip() for cell in row]
-
-
-# Reads a record line by line, under the headings that stand above each.
-
-_Section = Literal["graded", "in progress", "planned", "transfer", "exam"]
-
-_SECTIONS: dict[_Section, str] = {
-    "planned": r"plan(ned)?|future|to take|remaining|still needed|wish ?list|next \w+|计划.*",
-    "in progress": r"in[ -]progress|current(ly)?( \w+)?|taking|enrolled|registered|正?在修.*",
-    "graded": r"institution(al)?|uc davis|completed?|taken|done|已修.*",
-}
-_HEADING_WORDS = r"(?:my|work|courses?|classes|coursework|credits?|top|\W)*"
-# A transcript's own titles, column headings and totals, which say nothing of any one course.
-_FURNITURE = re.compile(
-    r"(?:\b(?:university|of|california|uc|davis|un|unofficial|official|undergraduate|academic"
-    r"|transcript|record|history|course|subject|subj|crse|crn|section|level|title|description"
-    r"|grades?|units?|credits?|hours|quality|points|pts|r|term|quarter|totals?|compl|attm|pssd|gpts"
-    r"|gpa|cum|cumulative|current|overall|attempt(?:ed)?|passed|earned|completed|balance|good"
-    r"|standing|dean's|honors?|list|page|end|continued|top|my)\b|[\W\d_]|成绩单)*",
-    re.IGNORECASE,
-)
-_ABOUT_THE_STUDENT = re.compile(
-    r"\W*(?:major|minor|college|degree|program|level)s?\b[\w ()]*:", re.I
-)
+    text: str
+    term: Term | None = None
+    credit: Credit = "UC"
 
 
 @dataclass
 class Lines:
     attempts: list[Attempt] = field(default_factory=list)
-    unread: list[str] = field(default_factory=list)
+    unread: list[Unread] = field(default_factory=list)
 
 
 def read_lines(written: Sequence[str]) -> Lines:
-    # A line break inside a quoted cell does not end its row.
-    text = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), "\n".join(written))
-    lines = list(_rows_rejoined(list(without_columns(plain(text).split("\n")))))
-    reader = _Reader(lines)
-    for line in lines:
-        reader.read(line)
+    lines = list(_rows_rejoined(list(without_columns(written))))
+    texts = [re.sub(r"^\d{1,2}[.)] ", "", without_ids(line)) for line in lines]
+    kinds = list(map(_kind_of, lines, texts))
+    entries = (entry for kind in kinds if not isinstance(kind, Heading) for entry in kind)
+    reader = _Reader(rows_have_points=any(map(has_points, entries)))
+    for line, text, kind, place in zip(lines, texts, kinds, places_of(kinds), strict=True):
+        if isinstance(kind, Heading):
+            reader.read_heading(line, kind)
+        else:
+            reader.read_row(line, text, kind, place)
     return reader.finish()
+
+
+def _kind_of(line: str, text: str) -> Line:
+    words = words_of(text)
+    entries = entries_of(words)
+    if (entries and not FURNITURE.fullmatch(text)) or exams_in(text).attempts:
+        return entries
+    if identifies(line):
+        return Heading()
+    return [] if mark_in(words) else heading_of(text, words) or []
 
 
 def _rows_rejoined(lines: list[str]) -> Iterator[str]:
@@ -244,30 +95,38 @@ def _rows_rejoined(lines: list[str]) -> Iterator[str]:
 
 
 class _Reader:
-    def __init__(self, lines: list[str]) -> None:
+    def __init__(self, *, rows_have_points: bool) -> None:
         self._result = Lines()
         self._names: set[str] = set()
-        self._term: Term | None = None
-        self._section: _Section = "graded"
-        self._section_has_rows = False
-        self._section_has_terms = False
+        self._has_met_a_term = False
+        self._rows_have_points = rows_have_points
         self._ungraded: list[tuple[Attempt, str, bool]] = []
-        self._rows_have_points = any(
-            has_points(entry) for line in lines for entry in entries_of(words_of(line))
-        )
+        self._can_take_a_mark = False
+        """The row above was read, so a mark on a line of its own is about its last attempt."""
 
-    def read(self, line: str) -> None:
-        text = re.sub(r"^\d{1,2}[.)] ", "", without_ids(line))
-        words = words_of(text)
-        entries = entries_of(words)
-        if entries and not _FURNITURE.fullmatch(text):
-            self._section_has_rows = True
-            self._read_entries(text, entries)
-        elif identifies(line):
+    def read_heading(self, line: str, heading: Heading) -> None:
+        if identifies(line):
             self._names |= names_in(line)
-        elif not self._read_heading(text, words):
-            self._section_has_rows = True
-            self._result.unread.append(line)
+        if heading.term and not (self._has_met_a_term or self._result.attempts):
+            # A few words above a transcript's first term are most likely the student's name.
+            above = (each.text for each in self._result.unread if len(each.text.split()) <= 3)
+            self._names.update(name for text in above for name in names_in(text))
+        self._has_met_a_term |= bool(heading.term)
+
+    def read_row(self, line: str, text: str, entries: list[Entry], place: Place) -> None:
+        attempts, before = self._result.attempts, len(self._result.attempts)
+        exams = exams_in(text, under_ap_heading=place.section == "exam")
+        if exams.rest != text:
+            self._take_exams(exams, place)
+            line = text = exams.rest
+            entries = entries_of(words_of(text))
+        if entries:
+            self._read_entries(text, entries, place)
+        elif self._can_take_a_mark and (mark := mark_in(words_of(text))):
+            attempts[-1] = replace(attempts[-1], mark=mark)
+        elif text:
+            self._leave(line, place)
+        self._can_take_a_mark = len(attempts) > before and attempts[-1].is_course
 
     def finish(self) -> Lines:
         """A course with a term and no grade is in progress if no grade has come since."""
@@ -284,163 +143,116 @@ class _Reader:
                 and term <= now.next(summer=True)
                 and (graded or term == now)
             ):
-                self._add(replace(attempt, grade=IN_PROGRESS), text)
+                self._add(replace(attempt, grade=IN_PROGRESS))
             elif has_more or term >= now:
-                self._result.unread.append(text)
+                self._result.unread.append(Unread(text, term))
             else:
-                self._add(attempt, text)
-        unread = (without_identity(line, self._names) for line in self._result.unread)
-        return Lines(self._result.attempts, list(unread))
+                self._add(attempt)
+        unread = [
+            each._replace(text=without_identity(each.text, self._names))
+            for each in self._result.unread
+        ]
+        return Lines(self._result.attempts, unread)
 
-    def _read_heading(self, text: str, words: list[Word]) -> bool:
-        if mark := mark_in(words):
-            attempts = self._result.attempts
-            if attempts:
-                attempts[-1] = replace(attempts[-1], mark=mark)
-            return bool(attempts)
-        term = next((word for word in words if word.kind == "term"), None)
-        rest = text.replace(term.text, "") if term else text
-        section = _section_of(rest, words)
-        if section:
-            self._section, self._term = section, None
-            self._section_has_rows = self._section_has_terms = False
-        if _ABOUT_THE_STUDENT.match(text):
-            return True
-        if term and (section or _FURNITURE.fullmatch(rest) or term is words[0]):
-            self._start_term(term.text, in_heading_of_section=bool(section))
-            if re.search(r"(?i)\bcollege\b(?! of)", rest):
-                self._section, self._section_has_terms = "transfer", False
-                return True
-        return bool(section or _FURNITURE.fullmatch(rest))
+    def _take_exams(self, exams: Exams, place: Place) -> None:
+        for text in exams.unread:
+            self._leave(text, place)
+        for attempt in exams.attempts:
+            if place.section in ("planned", "in progress"):
+                self._leave(attempt.course, place)
+            else:
+                self._add(attempt)
 
-    def _start_term(self, written: str, *, in_heading_of_section: bool) -> None:
-        """A term ends a section, unless that section is itself laid out by terms."""
-        if self._term is None and not self._result.attempts:
-            # A few words above a transcript's first term are most likely the student's name.
-            above = (line for line in self._result.unread if len(line.split()) <= 3)
-            self._names.update(name for line in above for name in names_in(line))
-        self._term = parse_term(written)
-        if not self._section_has_rows and not in_heading_of_section:
-            self._section_has_terms = True
-        elif self._section_has_rows and (
-            not self._section_has_terms
-            or (self._section in ("transfer", "exam") and "quarter" in written.lower())
-        ):
-            self._section = "graded"
-
-    def _read_entries(self, text: str, entries: list[Entry]) -> None:
+    def _read_entries(self, text: str, entries: list[Entry], place: Place) -> None:
         if len(entries) > 1 and entries[0].tail and entries[0].tail[-1].kind == "arrow":
             # Another college's course, and ours that it counts as.
             first, second, *others = entries
             credit = Word("transfer", "tr", -9, -9)
             entries = [replace(second, lead=[credit], tail=second.tail or first.tail), *others]
-        is_planned = _section_of(text[: entries[0].courses[0].start], []) == "planned"
-        if is_planned or any(map(runs_on, entries[:-1])):
-            self._result.unread.append(text)
+        label = text[: entries[0].courses[0].start]
+        section = section_named(label)
+        if section == "planned" or (section and label.rstrip().endswith(":")):
+            place = replace(place, section=section, is_doubtful=False)
+        if any(map(runs_on, entries, entries[1:])):
+            self._leave(text, place)
             return
-        term = self._term
-        trusted = not self._rows_have_points and self._section != "in progress"
+        # Other colleges' rows seldom have grade points, even where ours do.
+        trusted = not self._rows_have_points or place.section in _CREDITS
+        trusted &= place.section != "in progress"
         for entry in entries:
             written = text[entry.words[0].start : entry.words[-1].end] if entries[1:] else text
+            own = replace(place, term=entry.term or place.term)
+            if any(word.kind == "term" for word in entry.lead):
+                place = own
             try:
-                reading = read_entry(entry, trust_last_letter=trusted)
-                if any(word.kind == "term" for word in entry.lead):
-                    term = reading.term
-                self._take(reading, reading.term or term, written.strip())
+                self._take(read_entry(entry, trust_last_letter=trusted), own, written.strip())
             except NotUnderstoodError:
-                self._result.unread.append(written.strip())
+                self._leave(written.strip(), own)
 
-    def _take(self, reading: Reading, term: Term | None, text: str) -> None:
-        if self._section == "planned" or (reading.units or 0) > MOST_UNITS:
+    def _take(self, reading: Reading, place: Place, text: str) -> None:
+        units = reading.units
+        if units and (reading.in_semester_units or place.in_semester_units):
+            units *= campus_rules().transfer.semester_unit
+        credit = _credit_of(reading, place)
+        has_letter = any(grade in POINTS for _, grade in reading.grades)
+        is_doubtful = has_letter and not reading.credit and (place.is_doubtful or credit == "exam")
+        if place.section == "planned" or (units or 0) > MOST_UNITS or is_doubtful:
             raise NotUnderstoodError
-        credit: Credit = reading.credit or "UC"
-        if self._section == "transfer" or self._section == "exam":
-            credit = "exam" if reading.credit == "exam" else self._section
         for course, grade in reading.grades:
-            attempt = Attempt(course, grade or DONE, reading.units, term, credit, reading.mark)
-            if credit != "UC" and attempt.grade == DONE:
-                self._add(replace(attempt, grade=TRANSFER), text)
+            attempt = Attempt(course, grade or DONE, units, place.term, credit, reading.mark)
+            attempt = replace(attempt, is_repeatable=reading.is_repeatable)
+            if credit in ("transfer", "exam") and attempt.grade == DONE:
+                self._add(replace(attempt, grade=TRANSFER))
             elif grade:
-                self._add(attempt, text)
-            elif self._section == "in progress":
-                self._add(replace(attempt, grade=IN_PROGRESS), text)
-            elif term:
+                self._add(attempt)
+            elif place.section == "in progress":
+                self._add(replace(attempt, grade=IN_PROGRESS))
+            elif place.term:
                 self._ungraded.append((attempt, text, reading.has_more))
             elif reading.has_more:
                 raise NotUnderstoodError
             else:
-                self._add(attempt, text)
+                self._add(attempt)
 
-    def _add(self, new: Attempt, text: str) -> None:
-        """Two grades for one course are a repeat only if the terms or the rules say so."""
-        attempts = self._result.attempts
-        check_count(len(attempts))
-        for old in attempts:
-            if old.course != new.course or (old.term and new.term and old.term != new.term):
-                continue
-            if (old.grade, old.term, old.mark) == (new.grade, new.term, new.mark):
-                return
-            is_repeat = may_be_repeated(old.grade) or old.grade in UNFINISHED
-            if not (is_repeat or old.mark or new.mark or old.credit != new.credit):
-                self._result.unread.append(text)
-                return
-        attempts.append(new)
+    def _add(self, attempt: Attempt) -> None:
+        self._result.attempts.append(attempt)
+        check_count(len(self._result.attempts))
+
+    def _leave(self, text: str, place: Place) -> None:
+        self._result.unread.append(Unread(text, place.term, _CREDITS.get(place.section, "UC")))
 
 
-def _section_of(text: str, words: list[Word]) -> _Section | None:
-    """The section that a line with no course begins, if it is a heading."""
-    if re.search(r"\d", text):
-        return None
-    credit = credit_in([word for word in words if word.kind in ("exam", "transfer")])
-    if credit and re.fullmatch(
-        r"(?i)(?:\b(?:ap|ib|advanced|placement|transfer(?:red)?|credits?|courses?|work|coursework"
-        r"|exams?|tests?|scores?|accepted|by|institution|and|top|from .*)\b|\W|转学分)*",
-        text,
-    ):
-        return "exam" if credit == "exam" else "transfer"
-    for section, pattern in _SECTIONS.items():
-        if re.fullmatch(f"{_HEADING_WORDS}(?:{pattern}){_HEADING_WORDS}", text, re.IGNORECASE):
-            return section
-    return None
-
-
-# A record's file as lines of text.
-
-LARGEST_FILE = 5 * 2**20
-
-
-def pages_of(file: File) -> tuple[list[str], list[str]]:
-    """A text for each sheet, with tabs between its cells; and notes on how the file was read."""
-    if file.data.startswith(b"%PDF"):
-        raise FileError(
-            say(
-                f"{file.name} is a PDF. Open it, copy its text, and paste that instead.",
-                f"{file.name} 是 PDF 文件。请打开它，复制其中的文字后粘贴。",
-            )
-        )
-    if is_workbook(file.data):
-        found = sheets(file.name, file.data, 10 * LARGEST_FILE)
-        return [text_of(sheet.rows) for sheet in found if isinstance(sheet, Grid)], []
-    data, guessed_encoding = in_utf8(file.name, file.data)
-    return [data.decode()], encoding_notes(file.name, guessed_encoding)
-
-
-def text_of(rows: list[list[object]]) -> str:
-    return "\n".join("\t".join(" ".join(cell_text(cell).split()) for cell in row) for row in rows)
+def _credit_of(reading: Reading, place: Place) -> Credit:
+    """A row's "transfer" says less than a heading that names the exam or the campus."""
+    under = _CREDITS.get(place.section)
+    if under and reading.credit in (None, "transfer"):
+        return under
+    return reading.credit or "UC"
 
 
 # A course and its grade, given apart: by a mapping, or by the cells of a frame.
 
+AND_AGAIN = " | "
+"""Parts the attempts at one course, where a mapping has only one value for it."""
+
 
 def read_pair(course: object, grade: object) -> list[Attempt]:
-    keys, written = keys_of(course), plain(grade).strip()[:200]
+    return [each for part in plain(grade).split(AND_AGAIN) for each in _read_one(course, part)]
+
+
+def _read_one(course: object, grade: str) -> list[Attempt]:
+    written = grade.strip()[:200]
+    exams = exams_in(f"{plain(course)}: {written}")
+    if exams.attempts and not (exams.rest or exams.unread):
+        return exams.attempts
+    keys = keys_of(course)
     if known := NOT_PASSED if written == NOT_PASSED else grade_of(written):
-        return [
-            Attempt(key, known, credit="transfer" if known == TRANSFER else "UC") for key in keys
-        ]
-    read = read_lines([f"{key}: {written}" for key in keys])
+        credit: Credit = "transfer" if known == TRANSFER else "UC"
+        mark: Mark | None = "no units" if written.endswith("^") else None
+        return [Attempt(key, known, credit=credit, mark=mark) for key in keys]
+    read = read_lines([as_line({"course": key, "grade": written}) for key in keys])
     if read.unread or not any(map(str.isalpha, written)):
-        shown = repr(str(grade)[:20])
+        shown = repr(grade[:20])
         raise InvalidArgumentError(
             say(
                 f'{course} has the grade {shown}. Give a letter grade, P, NP, "in progress" or '

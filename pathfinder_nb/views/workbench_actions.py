@@ -12,11 +12,11 @@ from ..core.errors import InvalidArgumentError
 from ..core.files import path_of
 from ..core.language import Phrase, current_language, say
 from ..core.settings import is_public_binder
-from ..student.record import Record
 from . import workbench_messages as requests
 from .workbench import Views, Workbench
-from .workbench_messages import EvidencePage, LeftOut, NoModel, Omission, RecordPage
+from .workbench_messages import EvidencePage, LeftOut, NoModel, Omission
 from .workbench_parts import evidence_page, report_error
+from .workbench_record import record_page, save_record
 
 _GO_ON_WITHOUT = Phrase(
     "I would rather skip this question. Answer as well as you can without it.",
@@ -69,9 +69,9 @@ def _respond(engine: Engine, view: Workbench, request: requests.AnyRequest) -> o
         case requests.RenderFailed():
             report_error(engine.log, engine.screen, request.section, request.error)
         case requests.ShowRecord():
-            return _record_page(engine.record or Record())
+            return record_page(engine)
         case requests.SaveRecord():
-            return _save_record(engine, request)
+            return save_record(engine, request)
         case requests.NextStudent():
             engine.next_student()
         case requests.PreviewReport():
@@ -101,27 +101,6 @@ def _rows(engine: Engine, request: requests.ShowRows) -> EvidencePage:
         raise InvalidArgumentError(say("That look-up gave no rows.", "这次查询没有得到数据。"))
     evidence, frame = log.state.evidence[request.id], log.frames[request.id]
     return evidence_page(evidence, frame, request, engine.screen.name)
-
-
-def _record_page(record: Record) -> RecordPage:
-    return {
-        "text": record.to_text(),
-        "summary": record.summary() if len(record) else "",
-        "notes": record.notes,
-        "unread": record.unread,
-    }
-
-
-def _save_record(engine: Engine, request: requests.SaveRecord) -> RecordPage:
-    """An empty box forgets the record. Text with no course in it changes nothing."""
-    record = Record.parse(request.text)
-    if not request.text.strip():
-        engine.set_record(None)
-    elif len(record):
-        engine.set_record(record, is_correction=request.is_correction)
-    elif not record.unread:
-        raise InvalidArgumentError(say("No course was found in that text.", "这段文字里没有课程。"))
-    return _record_page(engine.record or Record()) | {"unread": record.unread}
 
 
 def _left_out(engine: Engine, request: requests.PreviewReport) -> list[LeftOut]:

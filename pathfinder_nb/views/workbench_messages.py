@@ -8,6 +8,7 @@ from pydantic import Field, TypeAdapter
 
 from ..consultation.events import Ending, Section
 from ..core.language import Language
+from ..student.attempts import MOST_COURSES, Credit, Mark
 from .drawing import Drawing
 from .widget import Request
 
@@ -204,11 +205,25 @@ class NoModel(TypedDict):
     is_public: bool
 
 
+class RecordRow(TypedDict):
+    term: str
+    course: str
+    grade: str
+    units: str
+    credit: Credit
+    mark: Mark | None
+    note: str
+    unread: str
+    """The line that was not understood, if this row stands for one."""
+
+
 class RecordPage(TypedDict):
-    text: str
+    rows: list[RecordRow]
     summary: str
     notes: list[str]
-    unread: list[str]
+    grades: list[str]
+    """To offer in a row's cell."""
+    credits: dict[str, str]
 
 
 class Omission(TypedDict):
@@ -314,7 +329,8 @@ class ShowRecord(Request[RecordPage]):
 
 class SaveRecord(Request[RecordPage]):
     action: Literal["save_record"]
-    text: str
+    rows: Annotated[list[RecordRow], Field(max_length=2 * MOST_COURSES)] = []
+    text: str = ""
     is_correction: bool = False
 
 

@@ -31,7 +31,11 @@ def _gpa(name: str, meaning: str, label: Phrase, wording: Phrase) -> Column:
 
 
 def _mark(mark: str) -> Column:
-    others = {BLANK: ("no grade", "空白成绩"), UNKNOWN: ("an unknown grade", "无法识别的成绩")}
+    others = {
+        BLANK: ("no grade", "空白成绩"),
+        UNKNOWN: ("an unknown grade", "无法识别的成绩"),
+        "W": ("a W code (a drop or withdrawal, unconfirmed)", "W 类代码（退课或退学，未经证实）"),
+    }
     en, zh = others.get(mark, (mark, f"{mark} "))
     return tally_column(
         count_column(mark),

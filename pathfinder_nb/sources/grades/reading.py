@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 
 from ...core.codes import compact
 from ...core.errors import FileError
-from ...core.grades import POINTS
+from ...core.grades import POINTS, WITHDRAWAL
 from ...core.language import say
 from ...core.messages import listed
 from ...core.names import full_name, name_key
@@ -25,7 +25,7 @@ from ...core.terms import term_of
 # The marks in the registrar's files, and what each is worth.
 
 BLANK, UNKNOWN = "blank", "unknown"
-OUTSIDE_THE_GPA = ("P", "NP", "S", "U", "I", "IP", "NG", "Y", "H", "NC", "RW", "RD")
+OUTSIDE_THE_GPA = ("P", "NP", "S", "U", "I", "IP", "NG", "Y", "H", "NC", "RW", "RD", "W")
 MARKS = (*POINTS, *OUTSIDE_THE_GPA, BLANK, UNKNOWN)
 """The order of every array of counts. The letters come first."""
 
@@ -42,10 +42,12 @@ def plain_code(cell: str) -> str:
 
 
 def mark_of(code: str) -> str:
-    """A code such as `P*` or `D+^`, without its suffix."""
+    """A code such as `P*` or `D+^`, without its suffix. `WP4` and its like are `W`."""
     if not code:
         return BLANK
     bare = code.rstrip(_SUFFIXES)
+    if WITHDRAWAL.fullmatch(bare):
+        return "W"
     return bare if bare in MARKS else UNKNOWN
 
 
