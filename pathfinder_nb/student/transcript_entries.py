@@ -222,6 +222,8 @@ def _may_hold_a_mark(tail: list[Word]) -> bool:
     words = [word for word in tail if word.kind in ("word", "grade")]
     if not words:
         return bool(tail) and set(tail[-1].text) <= {"-", "*"}
+    if len(words) == 1 and is_unknown(words[0]) and re.fullmatch(r"[A-Za-z]{1,4}", words[0].text):
+        return True
     # A title may end in a short word too, but a row with grade points has a grade before them.
     if len(numbers_in(tail)) > 1:
         return bool(re.fullmatch(r"[A-Z]{1,3}\d{0,2}[+*-]?", words[-1].text))

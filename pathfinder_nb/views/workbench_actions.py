@@ -69,9 +69,10 @@ def _respond(engine: Engine, view: Workbench, request: requests.AnyRequest) -> o
         case requests.RenderFailed():
             report_error(engine.log, engine.screen, request.section, request.error)
         case requests.ShowRecord():
-            return record_page(engine)
+            return record_page(engine).model_dump()
         case requests.SaveRecord():
-            return save_record(engine, request)
+            save_record(engine, request)
+            return record_page(engine).model_dump()
         case requests.NextStudent():
             engine.next_student()
         case requests.PreviewReport():

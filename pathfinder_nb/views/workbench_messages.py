@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
-from pydantic import Field, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter
 
 from ..consultation.events import Ending, Section
 from ..core.language import Language
@@ -205,7 +205,9 @@ class NoModel(TypedDict):
     is_public: bool
 
 
-class RecordRow(TypedDict):
+class RecordRow(BaseModel):
+    """It goes both ways."""
+
     term: str
     course: str
     grade: str
@@ -217,7 +219,7 @@ class RecordRow(TypedDict):
     """The line that was not understood, if this row stands for one."""
 
 
-class RecordPage(TypedDict):
+class RecordPage(BaseModel):
     rows: list[RecordRow]
     summary: str
     notes: list[str]
@@ -329,7 +331,7 @@ class ShowRecord(Request[RecordPage]):
 
 class SaveRecord(Request[RecordPage]):
     action: Literal["save_record"]
-    rows: Annotated[list[RecordRow], Field(max_length=2 * MOST_COURSES)] = []
+    rows: list[RecordRow] = Field(default=[], max_length=2 * MOST_COURSES)
     text: str = ""
     is_correction: bool = False
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import get_args
 
@@ -31,7 +32,7 @@ from ..student.transcripts import Lines, Unread, read_lines
 from .workbench_messages import RecordPage, RecordRow, SaveRecord
 
 _GRADES = (*LETTERS, "P", "NP", IN_PROGRESS, TRANSFER, DONE, NOT_PASSED, "I", "W", "NG")
-_CELLS = ("term", "course", "grade", "units")
+_LONGEST_CELL = 100
 _LOST = Phrase(
     "Lines that were not understood before the record was saved",
     "记录保存之前未能识别的行",
@@ -43,21 +44,22 @@ def record_page(engine: Engine) -> RecordPage:
     # The words of such lines are never saved, but their warning stays until someone removes it.
     unread = record.unread_lines or ([] if record.complete else [Unread(_LOST.say())])
     credits = RECORD.by_name["credit"].choices
-    return {
-        "rows": [*map(_row_of, record.counted), *map(_unread_row, unread)],
-        "summary": record.summary() if len(record) else "",
-        "notes": record.notes,
-        "grades": [grade_in_words(grade) for grade in _GRADES],
-        "credits": {name: credits[name].say() for name in get_args(Credit)},
-    }
+    return RecordPage(
+        rows=[*map(_row_of, record.counted), *map(_unread_row, unread)],
+        summary=record.summary() if len(record) else "",
+        notes=record.notes,
+        grades=[grade_in_words(grade) for grade in _GRADES],
+        credits={name: credits[name].say() for name in get_args(Credit)},
+    )
 
 
-def save_record(engine: Engine, request: SaveRecord) -> RecordPage:
+def save_record(engine: Engine, request: SaveRecord) -> None:
     """The table's rows and the pasted text together. With neither, the record is forgotten."""
     pasted = Record.parse(request.text)
     lines, old = Lines(), engine.record or Record()
+    before = {each.course: each for each in old.attempts}
     for row in request.rows:
-        _read_row(row, lines, old.attempts)
+        _read_row(row, lines, before)
     if request.text.strip() and not len(pasted) and not pasted.unread:
         raise InvalidArgumentError(say("No course was found in that text.", "这段文字里没有课程。"))
     if pasted.unread and not len(pasted) and len(old) and not request.rows:
@@ -70,62 +72,52 @@ def save_record(engine: Engine, request: SaveRecord) -> RecordPage:
     record = Record.of(Lines(lines.attempts + pasted.attempts, lines.unread + pasted.unread_lines))
     is_empty = not (len(record) or record.unread)
     engine.set_record(None if is_empty else record, is_correction=request.is_correction)
-    return record_page(engine)
 
 
 def _row_of(row: Counted) -> RecordRow:
-    cells = cells_of(row)
-    return {
-        "term": cells["term"],
-        "course": cells["course"],
-        "grade": cells["grade"],
-        "units": cells["units"],
-        "credit": row.attempt.credit,
-        "mark": row.attempt.mark,
-        "note": cells["note"],
-        "unread": "",
-    }
+    return RecordRow(**cells_of(row), credit=row.attempt.credit, mark=row.attempt.mark, unread="")
 
 
 def _unread_row(line: Unread) -> RecordRow:
-    words = words_of(line.text)
-    keys = [key for word in words for key in word.courses]
-    return {
-        "term": line.term.say() if line.term else "",
-        "course": keys[0] if len(keys) == 1 else "",
-        "grade": "",
-        "units": "",
-        "credit": line.credit,
-        "mark": None,
-        "note": "",
-        "unread": line.text,
-    }
+    keys = [key for word in words_of(line.text) for key in word.courses]
+    return RecordRow(
+        term=line.term.say() if line.term else "",
+        course=keys[0] if len(keys) == 1 else "",
+        grade="",
+        units="",
+        credit=line.credit,
+        mark=None,
+        note="",
+        unread=line.text,
+    )
 
 
-def _read_row(row: RecordRow, lines: Lines, before: list[Attempt]) -> None:
+def _read_row(row: RecordRow, lines: Lines, before: Mapping[str, Attempt]) -> None:
     """A row that cannot be read stays in the table as one that was not understood."""
-    term, course, grade, units = (plain(dict(row)[name]).strip() for name in _CELLS)
+    cells = (row.term, row.course, row.grade, row.units)
+    term, course, grade, units = (plain(cell[:_LONGEST_CELL]).strip() for cell in cells)
     when = parse_term(term)
-    if not (course or grade or row["unread"]):
-        return
-    if not grade and row["unread"]:
-        lines.unread.append(Unread(row["unread"], when, row["credit"]))
+    if row.unread and not grade:
+        lines.unread.append(Unread(row.unread, when, row.credit))
         return
     read = read_lines([as_line({"course": course, "grade": _as_read(grade), "units": units})])
     if read.unread or not read.attempts or not grade or (term and not when):
         typed = " ".join(filter(None, [course, grade, units, "" if when else term]))
-        lines.unread.append(Unread(without_identity(typed, set()), when, row["credit"]))
+        if course or grade:
+            lines.unread.append(Unread(without_identity(typed, set()), when, row.credit))
         return
     for new in read.attempts:
         # What the table has no column for: a catalog's listing, or "Topics" in a title.
-        known = next((each for each in before if each.course == new.course), new)
-        takes_credit = new.is_course and new.credit == "UC" and row["credit"] != "placement"
+        known = before.get(new.course, new)
+        credit = _credit_of(new, row.credit)
+        is_credit_alone = new.grade == DONE and credit in ("transfer", "exam")
         lines.attempts.append(
             replace(
                 new,
+                grade=TRANSFER if is_credit_alone else new.grade,
                 term=when,
-                credit=row["credit"] if takes_credit else _credit_of(new, row["credit"]),
-                mark=new.mark or row["mark"],
+                credit=credit,
+                mark=new.mark or row.mark,
                 same_as=known.same_as,
                 is_repeatable=new.is_repeatable or known.is_repeatable,
                 is_listed=known.is_listed and new.units is not None,
@@ -134,8 +126,10 @@ def _read_row(row: RecordRow, lines: Lines, before: list[Attempt]) -> None:
 
 
 def _credit_of(read: Attempt, chosen: Credit) -> Credit:
-    """The cells may tell it themselves. The grade "transfer credit" is an exam's too."""
-    return "exam" if (read.credit, chosen) == ("transfer", "exam") else read.credit
+    """The row's choice, unless its cells tell more."""
+    if chosen == "placement" or not read.is_course or (chosen == "UC" and read.credit != "UC"):
+        return read.credit
+    return chosen
 
 
 def _as_read(grade: str) -> str:

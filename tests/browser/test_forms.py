@@ -16,8 +16,8 @@ def test_a_pasted_record_is_corrected_used_in_a_plan_and_left_out_of_a_report(la
     record.get_by_role("button", name="Save my courses").click()
     expect(record.locator(".pf-unread")).to_contain_text("calculus went ok")
     lab.screenshot("record", view)
-    typed = record.get_by_role("textbox").input_value()
-    record.get_by_role("textbox").fill(typed.rpartition("\n")[0] + "\nCALC 10A A-")
+    record.get_by_label("Course, row 2").fill("CALC 10A")
+    record.get_by_label("Grade, row 2").fill("A-")
     record.get_by_role("button", name="Save my courses").click()
     expect(record.get_by_role("status")).to_contain_text("3.50")
     expect(record.locator(".pf-unread")).to_have_count(0)
@@ -50,6 +50,53 @@ def test_a_pasted_record_is_corrected_used_in_a_plan_and_left_out_of_a_report(la
     export.get_by_label("For this student").check()
     expect(export.locator("li")).to_contain_text(["e1: Your courses"])  # it was replaced
     assert "mumps" in report("student.md")
+
+
+def test_the_table_of_courses_is_edited_and_keeps_an_unread_line_while_closed(lab):
+    lab.run(DEMO, "c = %pathfinder workbench\nc")
+    view = lab.output(1).locator(".pf-workbench")
+    record = view.locator(".pf-record")
+    fold, save = record.locator("summary"), record.get_by_role("button", name="Save my courses")
+    fold.click()
+    pasted = "AP Calculus AB 5\nFall 2025\nMOLE 2A D\nWORD 1 A\nCODE 20 went swimmingly"
+    record.get_by_role("textbox").fill(pasted)
+    save.click()
+    expect(record.get_by_label("Units, row 2")).to_have_value("5")
+    fold.click()
+    expect(record.locator("table")).to_have_count(0)
+    fold.click()
+    expect(record.locator(".pf-unread")).to_contain_text("went swimmingly")
+    expect(record.get_by_role("status")).to_contain_text("some lines are not counted")
+    lab.screenshot("record-table", view)
+    assert serious_findings(lab.page) == []
+    lab.save()
+    assert not any(
+        "swimmingly" in path.read_text("utf-8") for path in lab.server.folder.glob("*.ipynb")
+    )
+
+    record.get_by_label("Grade, row 4").fill("B")
+    record.get_by_label("Delete, row 3").click()
+    record.get_by_role("button", name="Add a course").click()
+    expect(record.get_by_label("Course, row 4")).to_be_focused()
+    lab.page.keyboard.type("code 30\tin progress")
+    expect(record.get_by_role("status")).to_contain_text("not saved yet")
+    save.click()
+    expect(record.get_by_role("status")).to_have_text(
+        "3 courses · 1 in progress · 13 units earned · GPA 1.889"
+    )
+    expect(record.get_by_label("Term, row 3")).to_have_value("Fall 2025")
+
+    lab.use_dark_theme()
+    view.get_by_label("Language").select_option("zh")
+    expect(record.get_by_label("成绩，第 4 行")).to_have_value("在修")
+    record.locator("textarea").fill("DATA 13 还行")
+    record.get_by_role("button", name="把文字加入表格").click()
+    expect(record.locator(".pf-unread")).to_contain_text("还行")
+    lab.screenshot("record-table-dark", view)
+    assert serious_findings(lab.page) == []
+    view.evaluate("widget => widget.style.width = '300px'")
+    lab.screenshot("record-table-narrow", view)
+    assert view.evaluate("widget => widget.scrollWidth") <= 305
 
 
 def test_a_name_is_sent_on_a_click_and_the_next_student_starts_afresh(lab):

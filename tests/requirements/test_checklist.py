@@ -47,7 +47,8 @@ def test_computer_science_keeps_its_two_series_apart_and_flags_a_pass():
 def test_it_says_which_grades_reach_a_gpa_or_that_none_can():
     rule = "Complete PHY 9A and 9B with a 3.3 GPA or higher."
     assert checklist(rule, {"PHY 9A": "B"}).grade_needed[0] == "A-"
-    assert "gives 3.000" in checklist(rule, {"PHY 9A": "C"}).reason[0]
+    assert "No grades in PHY9B can" in checklist(rule, {"PHY 9A": "C"}).reason[0]
+    assert "gives 3.000" in checklist(rule, "PHY 9A C 5 units, PHY 9B IP 5 units").reason[0]
     with speaking("zh"):
         assert "无论得什么成绩" in checklist(rule, {"PHY 9A": "C"}).reason[0]
 

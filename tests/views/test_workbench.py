@@ -2,6 +2,8 @@ import re
 import runpy
 from pathlib import Path
 
+import pytest
+
 import pathfinder_nb as pf
 from tests.support.internals import views_of
 from tests.support.scripted_model import ScriptedModel, call
@@ -85,10 +87,69 @@ def test_a_malformed_request_is_answered_with_its_fault(demo):
     assert "没有" in reply_to(consultation, "zh", action="rows", id="e9")["error"]
 
 
-def test_text_with_no_course_leaves_the_record_and_an_empty_box_forgets_it(demo):
+def test_text_with_no_course_leaves_the_record_and_nothing_at_all_forgets_it(demo):
     consultation = pf.Consultation(coursescope=demo, record={"CALC 10A": "B"})
-    reply = reply_to(consultation, action="save_record", text="CODE 10 zzz??")
-    assert reply["result"]["unread"]
+    assert (
+        "unchanged" in reply_to(consultation, action="save_record", text="CODE 10 zzz??")["error"]
+    )
     assert consultation.record.completed == {"CALC10A": "B"}
-    assert reply_to(consultation, action="save_record", text=" ")["result"]["text"] == ""
+    assert reply_to(consultation, action="save_record", text=" ")["result"]["rows"] == []
     assert consultation.record is None
+
+
+WHOLE_RECORD = """AP Calculus BC 5, math placement exam passed, chemistry placement exam failed
+CALC 5 AP, DATA 13 transfer, DATA 30 B+ transfer, COIN 1B A 4 units other UC
+Fall 2024
+MOLE 2A D^ 5 units; WORD 1 failed; CODE 10 NP; CODE 15 I; CODE 20 W; COIN 1A done; CODE 30 NG
+CODE 180 Special Topics A 4.00 16.00
+CALC 110 F 4 units excluded
+Winter 2025
+CODE 180 Special Topics C 4.00 8.00
+CODE 120 in progress"""
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_table_of_courses_saved_as_it_stands_is_the_same_record(demo, language):
+    record = pf.Record.parse(WHOLE_RECORD, pf.Catalog(demo=True))
+    assert (len(record), record.unread) == (18, [])
+    consultation = pf.Consultation(coursescope=demo, record=record)
+    page = reply_to(consultation, language, action="show_record")["result"]
+    assert page["rows"][-1]["grade"] == {"en": "in progress", "zh": "在修"}[language]
+    saved = reply_to(consultation, language, action="save_record", rows=page["rows"])["result"]
+    assert (saved, consultation.record) == (page, record)
+
+
+def test_an_unread_line_stays_with_its_term_until_it_is_put_right(tmp_path):
+    consultation = pf.Consultation(catalog=pf.Catalog(demo=True))
+    text = "Transfer credit\nWORD 1 zzqq\nFall 2024\nMOLE 2A D\nCODE 20 went fine"
+    reply_to(consultation, action="save_record", text=text)
+    page = reply_to(consultation, action="show_record")["result"]
+    known, transfer, unread = page["rows"]
+    assert (unread["term"], unread["course"], transfer["credit"]) == (
+        "Fall 2024",
+        "CODE20",
+        "transfer",
+    )
+    assert "not counted" in page["summary"]
+
+    consultation.save(tmp_path / "c.json")
+    assert "went fine" not in (tmp_path / "c.json").read_text("utf-8")
+    reopened = pf.Consultation.load(tmp_path / "c.json")
+    assert not reopened.record.complete
+    assert reply_to(reopened, action="show_record")["result"]["rows"][-1]["unread"]
+
+    rows = [known, unread | {"grade": "B"}, known | {"course": "CODE 10", "grade": "ZZ"}]
+    page = reply_to(consultation, action="save_record", rows=rows, is_correction=True)["result"]
+    assert [row["unread"] for row in page["rows"]] == ["", "", "CODE 10 ZZ 5"]
+    reply_to(consultation, action="save_record", rows=page["rows"][:2], is_correction=True)
+    record = consultation.record
+    assert (record.complete, list(record.frame.term)) == (True, ["Fall 2024"] * 2)
+    assert record.gpa() == pytest.approx(17 / 9)
+
+
+def test_the_next_student_sees_no_unread_line_of_the_last(demo):
+    consultation = pf.Consultation(coursescope=demo)
+    page = reply_to(consultation, action="save_record", text="CODE 20 went fine")["result"]
+    assert (len(page["rows"]), consultation.record) == (1, None)
+    consultation.next_student()
+    assert reply_to(consultation, action="show_record")["result"]["rows"] == []

@@ -148,3 +148,9 @@ def test_a_real_workbook_has_as_many_students_as_its_sections_say():
     path = SHARED_DATA / "grades/202405 Summer Session 1 2024.xlsx"
     enrolled = pd.read_excel(path, engine="calamine").drop_duplicates("CRN").ENROLLED.sum()
     assert pf.Grades.load(path).distribution(by="term").students.tolist() == [enrolled]
+
+
+@pytest.mark.parametrize("code", ["WC", "WD2", "WN", "WP4", "W08"])
+def test_a_w_code_is_a_withdrawal_and_no_warning(load, code):
+    row = load(FALL.replace("1,B", f"1,{code}")).distribution().iloc[0]
+    assert (row.students, row.graded, row.grade_w, row.grade_unknown) == (22, 14, 6, 0)

@@ -166,11 +166,23 @@ export interface NoModel {
   is_public: boolean;
 }
 
+export interface RecordRow {
+  term: string;
+  course: string;
+  grade: string;
+  units: string;
+  credit: "UC" | "other UC" | "transfer" | "exam" | "placement";
+  mark: "excluded" | "included" | "no credit" | "no units" | null;
+  note: string;
+  unread: string;
+}
+
 export interface RecordPage {
-  text: string;
+  rows: Array<RecordRow>;
   summary: string;
   notes: Array<string>;
-  unread: Array<string>;
+  grades: Array<string>;
+  credits: Record<string, string>;
 }
 
 export interface Omission {
@@ -263,7 +275,8 @@ export interface ShowRecord {
 
 export interface SaveRecord {
   action: "save_record";
-  text: string;
+  rows?: Array<RecordRow>;
+  text?: string;
   is_correction?: boolean;
 }
 
