@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
-from pydantic import Field, TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter
 
 from ..consultation.events import Ending, Section
 from ..core.language import Language
+from ..student.attempts import MOST_COURSES, Credit, Mark
 from .drawing import Drawing
 from .widget import Request
 
@@ -204,11 +205,27 @@ class NoModel(TypedDict):
     is_public: bool
 
 
-class RecordPage(TypedDict):
-    text: str
+class RecordRow(BaseModel):
+    """It goes both ways."""
+
+    term: str
+    course: str
+    grade: str
+    units: str
+    credit: Credit
+    mark: Mark | None
+    note: str
+    unread: str
+    """The line that was not understood, if this row stands for one."""
+
+
+class RecordPage(BaseModel):
+    rows: list[RecordRow]
     summary: str
     notes: list[str]
-    unread: list[str]
+    grades: list[str]
+    """To offer in a row's cell."""
+    credits: dict[str, str]
 
 
 class Omission(TypedDict):
@@ -314,7 +331,8 @@ class ShowRecord(Request[RecordPage]):
 
 class SaveRecord(Request[RecordPage]):
     action: Literal["save_record"]
-    text: str
+    rows: list[RecordRow] = Field(default=[], max_length=2 * MOST_COURSES)
+    text: str = ""
     is_correction: bool = False
 
 
