@@ -26,6 +26,7 @@ from .question_words import (
     words_in,
 )
 from .request import Alternative, BriefRequest, Focus, QuestionKind, Reading, Span, fields
+from .review_questions import ReviewAsked, review_asked_in
 
 # What no source of ours can say, and where to look for it.
 
@@ -461,6 +462,8 @@ async def read(
     """
     last = last or Reading(kind="unclear")
     text = question[:LONGEST_READ]
+    if asked := review_asked_in(question):
+        return await _review(asked, finder, last, language)
     wants_a_name = is_reply and last.topic in TOPICS and TOPICS[last.topic].needs == _OF_A_PROFESSOR
     names = await names_in(text, finder, next(reversed(last.courses), None), is_a_name=wants_a_name)
     if not may_ask:
@@ -468,6 +471,20 @@ async def read(
         names.unsent = []
     reader = _Reader(text, names, last, language, finder, is_reply=is_reply)
     return reader.decide(is_cut=len(question) > LONGEST_READ)
+
+
+async def _review(
+    asked: ReviewAsked, finder: Finder, last: Reading, language: Language
+) -> Decision:
+    told = (
+        (await names_in(asked.before[:LONGEST_READ], finder, None)).told.courses
+        if asked.before
+        else {}
+    )
+    completed = last.completed | told
+    brief = {"review": asked.plan} | ({"completed": completed} if completed else {})
+    summary = summary_of(BriefRequest.of(**brief), language)
+    return Decision(Reading(kind="plan", summary=summary, completed=completed), brief)
 
 
 def read_for_the_forum(question: str, finder: Finder, language: Language) -> Decision:

@@ -88,6 +88,7 @@ _COURSE = Phrase("an overview of {about}", "{about} 的概况")
 _PROFESSOR = Phrase("student ratings of {about}", "学生对 {about} 的评价")
 _MAJOR = Phrase("changing major to {about}", "转入 {about} 专业的要求")
 _PLAN = Phrase("a course plan for {about}", "{about} 的选课计划")
+_REVIEW = Phrase("a review of your plan", "检查你的选课计划")
 _MEMO = Phrase("an advisor's memo on {about}", "{about} 的学科备忘录")
 _SEARCH = Phrase("a search for courses ({about})", "搜索课程（{about}）")
 _FORUM = Phrase("what the forum says of {about}", "论坛上关于 {about} 的讨论")
@@ -127,6 +128,9 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
     professor: AnyProfessor = None
     major: _Names = None
     plan: Annotated[_Names, Field(description="Target courses, or a major")] = None
+    review: Annotated[str | None, Field(max_length=100_000)] = None
+    """A student's own plan. It is personal, so it is in no title."""
+    my_major: Annotated[str | None, Field(max_length=200)] = None
     subject: Annotated[str | None, PlainValidator(_subject_code)] = None
     forum: Annotated[str | None, PlainValidator(lambda v: v if v is None else as_typed(v))] = None
     completed: Annotated[Any, PlainValidator(lambda v: v if v is None else read_record(v))] = None
@@ -147,7 +151,7 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
 
     @model_validator(mode="after")
     def _has_a_subject(self) -> Self:
-        needs_none = self.focus == "next" or self.search
+        needs_none = self.focus == "next" or self.search or self.review
         of_professors = self.focus in ("trend", "teaching") or (
             self.focus == "grades" and self.professor
         )
@@ -196,6 +200,8 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
 
     def described(self, language: Language) -> str:
         """Such as "the prerequisites of CODE30"."""
+        if self.review:
+            return _REVIEW.say(language)
         if self.focus:
             return _FOCUS_WORDS[self.focus].say(language, about=self.about)
         if self.search:
@@ -205,7 +211,7 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
         return next(phrase for given, phrase in kinds if given).say(language, about=self.about)
 
     def title(self, language: Language) -> str:
-        is_narrow = self.focus or self.search or self.plan
+        is_narrow = self.focus or self.search or self.plan or self.review
         return _TITLE.say(language, about=self.described(language) if is_narrow else self.about)
 
 

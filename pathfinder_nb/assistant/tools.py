@@ -138,6 +138,14 @@ class BriefArguments(Arguments):
     professor: Annotated[_Names, Field(description="Names or ids; with course, in it")] = ()
     major: Annotated[_Names, Field(description="A checklist for changing to this major")] = ()
     plan: Annotated[_Names, Hint("Target courses, or a major")] = ()
+    review: Annotated[
+        str,
+        Hint("Their own plan, as Fall 2027: MAT 21A, ECS 20"),
+        Field(
+            max_length=LONGEST_TEXT, description="The student's own plan to check, a term a line"
+        ),
+    ] = ""
+    my_major: Annotated[str, Field(max_length=200, description="The student's present major")] = ""
     subject: Annotated[str, Field(max_length=20, description="A subject's code, for a memo")] = ""
     completed: Annotated[
         str,

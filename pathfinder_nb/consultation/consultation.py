@@ -160,8 +160,9 @@ class Consultation:
             gpa: The student's GPA, to show beside a major's rules.
             language: `en` or `zh`; by default the setting, else that of the arguments.
             subject: A subject code such as ECS, for an advisor's memo on it.
-            narrowing: `focus`, such as `"prerequisites"`, answers that one question. The `brief`
-                of a follow-up or of a reading's alternative may hold others.
+            narrowing: `focus`, such as `"prerequisites"`, answers that one question. `review`
+                checks a plan of the student's own, and `my_major` names their present major. The
+                `brief` of a follow-up or of a reading's alternative may hold others.
         """
         request = BriefRequest.of(
             course=course,

@@ -11,7 +11,7 @@ import pandas as pd
 from ..core.columns import CATALOG, DERIVED, NOTEBOOK, STUDENT, Column, Origin, Schema
 from ..core.frames import has_picked_courses, is_known_public
 from ..core.privacy import Privacy, output_metadata
-from ..planning.columns import NEXT_COURSES, PLAN, ROSTER, UNLOCKS
+from ..planning.columns import FINDINGS, NEXT_COURSES, PLAN, ROSTER, UNLOCKS
 from ..requirements.checklists import CHECKLIST
 from ..sources.registry import all_sources
 from ..stats import columns as stats
@@ -44,6 +44,7 @@ DERIVED_SCHEMAS = {
     "planning.checklist": CHECKLIST,
     "planning.next_courses": NEXT_COURSES,
     "planning.plan": PLAN,
+    "planning.review": FINDINGS,
     "planning.roster": ROSTER,
     "planning.unlocks": UNLOCKS,
 }

@@ -383,7 +383,8 @@ def planner(catalog: object, grades: object, reviews: object) -> Planner:
 def catalog_client(catalog: object) -> AnyCatalog:
     if isinstance(catalog, CourseScope):
         return client_of(catalog)
-    return client_of(checked_service("catalog", catalog, Catalog, or_else=CourseScope))
+    client: AnyCatalog = client_of(checked_service("catalog", catalog, Catalog, or_else=CourseScope))
+    return client
 
 
 def warn_of_limits(plan: Plan) -> None:

@@ -19,8 +19,8 @@ from ..core.language import say
 from ..core.tables import SEPARATORS, places_of
 from ..core.terms import Season, Term, parse_season, parse_term, term_of
 from ..student.attempts import plain
+from ..student.record_files import LARGEST_FILE, pages_of
 from ..student.transcript_lines import words_of
-from ..student.transcripts import LARGEST_FILE, pages_of
 from .reviewing import Slot
 
 LONGEST_TEXT = 100_000

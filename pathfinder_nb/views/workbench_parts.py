@@ -35,8 +35,8 @@ from .chart import BUILDERS, plain
 from .drawing import Drawing, custom
 from .labels import provenance, web_link
 from .markdown import cited_in_order, markdown_html
-from .plan_board import plan_html
 from .plan_layout import is_plan
+from .plan_picture import plan_html
 from .svg import picture, svg_address
 from .workbench_messages import EvidencePage, Heading, Row, ShowRows
 

@@ -20,10 +20,12 @@ from pathfinder_nb.planning.request import PlanRequest, WhatIf
 from pathfinder_nb.sharing.notebooks.cleaning import Original, safe_copy
 from pathfinder_nb.sharing.omissions import Omissions
 from pathfinder_nb.views import widget
-from pathfinder_nb.views.plan_board import FORMATS, PlanBoard, plan_html
+from pathfinder_nb.views.plan_board import PlanBoard
 from pathfinder_nb.views.plan_changes import Edit, in_force
+from pathfinder_nb.views.plan_exports import FORMATS
 from pathfinder_nb.views.plan_layout import arrows_of, columns_of, is_plan
 from pathfinder_nb.views.plan_memory import METADATA_KEY, Kept
+from pathfinder_nb.views.plan_picture import plan_html
 from tests.support import plans
 
 HOSTILE = "=1+1 <script>alert(1)</script>"
