@@ -13,7 +13,8 @@ _NAMES_A_PLAN = re.compile(
     r"(?i)\b(?:review|check|(?:my|this|the) (?:\w+ )?(?:plan|schedule))\b|计划|规划|课表"
 )
 _OPENS_A_PLAN = re.compile(
-    r"(?i)(?:\b(?:fall|autumn|winter|spring|summer|[fws]q)|20\d\d ?年? ?[春夏秋冬])[\w ']{0,16}[:：\n\t]"
+    r"(?i)(?:\b(?:fall|autumn|winter|spring|summer|[fws]q)|20\d\d ?年? ?[春夏秋冬])"
+    r"[\w ']{0,16}[:：\n\t]"
 )
 
 

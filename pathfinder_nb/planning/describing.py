@@ -198,7 +198,8 @@ _TWO_SERIES = Phrase(
 _LOW_PASS = Phrase(
     "You passed {course} with a {grade}, and nothing in this goal needs better. Later courses and "
     "majors often ask for more, and you may repeat it.",
-    "你的 {course} 以 {grade} 通过，这个目标不要求更高的成绩。后续课程和专业往往要求更高，你可以重修。",
+    "你的 {course} 以 {grade} 通过，这个目标不要求更高的成绩。"
+    "后续课程和专业往往要求更高，你可以重修。",
 )
 _TOO_LOW = Phrase(
     "You passed {course} with a {grade}, but this goal needs {minimum} or better.",

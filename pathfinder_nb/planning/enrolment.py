@@ -36,12 +36,14 @@ from . import findings as faults
 from .findings import Fault, Finding
 from .request import joined, seasons_in_words, units_in_words
 from .seasons import Seasons
+from .series import Rivals, rivals_between, rivals_in
 
 
 @dataclass(frozen=True, eq=False)
 class Rules:
     """Of one version of a course."""
 
+    course: str
     needs: Requirement
     """Its prerequisites, and what its restriction adds to them."""
     corequisites: Requirement
@@ -52,6 +54,12 @@ class Rules:
     def standings(self) -> list[Standing]:
         found = leaves(self.needs)
         return [e for e, role in found if isinstance(e, Standing) and role != "recommended"]
+
+    @functools.cached_property
+    def rivals(self) -> set[Rivals]:
+        groups = (group for limit in self.limitation.limits for group in limit.after)
+        overlapping = [key for group in groups if isinstance(group, frozenset) for key in group]
+        return rivals_in(self.needs) | rivals_between([self.course], overlapping)
 
     @functools.cached_property
     def ways_round(self) -> list[Condition]:
@@ -71,6 +79,7 @@ def _rules(
 ) -> Rules:
     restriction = read_restriction(who, key)
     return Rules(
+        key,
         all_of([read_prerequisites(needs).tree, restriction.needs]),
         with_terms(read_prerequisites(along).tree, {"concurrent": "allowed"}),
         read_limitation(limit, key),
@@ -238,8 +247,9 @@ class Enrolment:
 
     def _against(self, audience: Audience, key: str) -> Fault | None:
         if audience.is_for_graduates:
-            # Whoever plans a graduate course may well be a graduate student.
-            return faults.MAYBE_CLOSED if is_graduate(key) else faults.FOR_GRADUATES
+            # Whoever plans a graduate course, and names no major, may be a graduate student.
+            may_be_one = is_graduate(key) and not self.major
+            return faults.MAYBE_CLOSED if may_be_one else faults.FOR_GRADUATES
         lets_in = audience.lets_in(self.major)
         if lets_in is None:
             return faults.MAYBE_EXCLUDED if audience.is_excluded else faults.MAYBE_CLOSED

@@ -27,7 +27,7 @@ from .columns import NEXT_COURSES, UNLOCKS
 from .courses import Courses, frame_of_courses, open_courses
 from .enrolment import Beside, Enrolment, is_graduate, rules_of
 from .request import next_term_of, sentences
-from .series import rivals_in, series_of
+from .series import series_of
 
 _SUREST_FIRST = ["met", "conditional", "unknown"]
 
@@ -110,7 +110,7 @@ class _Ranker:
 
     def _is_of_a_rival(self, entry: Entry) -> bool:
         own = series_of(entry.course)
-        pairs = (set(pair) for pair in rivals_in(rules_of(entry).needs) if own in pair)
+        pairs = (set(pair) for pair in rules_of(entry).rivals if own in pair)
         return any(pair & self._started for pair in pairs)
 
 

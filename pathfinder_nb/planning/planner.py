@@ -53,7 +53,7 @@ from .describing import (
     summary_of,
 )
 from .drafting import Draft, draft
-from .enrolment import Rules, rules_of
+from .enrolment import rules_of
 from .request import PlanRequest, WhatIf
 from .seasons import Seasons
 from .setting import Setting
@@ -124,14 +124,8 @@ async def fetch_chains(requests: Sequence[PlanRequest], courses: Courses) -> Non
         pass
     while await courses.fetch(keys := await in_thread(links, requests)):
         pass
+    # Class standing turns on a whole record's units. Only then are its subjects read.
     rules = [rules_of(courses.entries[key]) for key in keys if key in courses.entries]
-    await fetch_units(requests, rules, courses)
-
-
-async def fetch_units(
-    requests: Sequence[PlanRequest], rules: list[Rules], courses: Courses
-) -> None:
-    """Class standing turns on a whole record's units. Only then are its subjects read."""
     if any(each.standings or each.restriction.ceiling for each in rules):
         rows = (row for each in requests for row in each.student.record.counted)
         await courses.fetch_privately(r.attempt.course for r in rows if r.attempt.units is None)
@@ -383,7 +377,9 @@ def planner(catalog: object, grades: object, reviews: object) -> Planner:
 def catalog_client(catalog: object) -> AnyCatalog:
     if isinstance(catalog, CourseScope):
         return client_of(catalog)
-    client: AnyCatalog = client_of(checked_service("catalog", catalog, Catalog, or_else=CourseScope))
+    client: AnyCatalog = client_of(
+        checked_service("catalog", catalog, Catalog, or_else=CourseScope)
+    )
     return client
 
 

@@ -1,4 +1,4 @@
-"""`pf.planning.review`: a student's own plan with what is wrong in it, as findings and as a board."""
+"""`pf.planning.review`: what is wrong in a student's own plan, as findings and as a board."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ from .describing import cells_of_findings, cells_of_links, notes_on
 from .drafting import as_chosen
 from .enrolment import rules_of
 from .findings import Finding
-from .planner import Plan, PlanSources, fetch_units, request_behind, seasons_in
+from .planner import Plan, PlanSources, request_behind, seasons_in
 from .request import PlanRequest, WhatIf, major_named, next_term_of, sentences
 from .reviewing import Reviewed, Slot, links_of, review_of
 from .setting import Setting
@@ -115,7 +115,7 @@ async def _fetch(asked: ToReview, courses: Courses) -> None:
         {c.key for each in rules for t in (each.needs, each.corequisites) for c in courses_in(t)}
     )
     await courses.fetch(named, is_needed=False)
-    await fetch_units([asked.request], rules, courses)
+    await courses.fetch_privately(asked.request.student.completed)
 
 
 def _frames(

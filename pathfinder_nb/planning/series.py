@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..core.codes import parse_code
@@ -20,6 +21,9 @@ class Series(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.subject} {self.number}{'H' * self.is_honors}"
+
+
+Rivals = tuple[Series, Series]
 
 
 class Place(NamedTuple):
@@ -42,18 +46,19 @@ def series_of(key: str) -> Series | None:
     return place.series if place else None
 
 
-@functools.lru_cache(maxsize=20_000)
-def rivals_in(tree: Requirement) -> frozenset[tuple[Series, Series]]:
+def rivals_in(tree: Requirement) -> set[Rivals]:
     """Two series of a subject are rivals if a rule takes the same part of either: 17B or 21B."""
-    pairs = set()
-    for node in nodes_of(tree):
-        if isinstance(node, AtLeast) and node.is_any:
-            for one, other in itertools.combinations(map(_places_in, node.parts), 2):
-                for a, b in itertools.product(one, other):
-                    if (a.series.subject, a.letter) == (b.series.subject, b.letter) and a != b:
-                        pairs.add((min(a.series, b.series), max(a.series, b.series)))
-    return frozenset(pairs)
+    choices = (node for node in nodes_of(tree) if isinstance(node, AtLeast) and node.is_any)
+    ways = ([[each.key for each in courses_in(part)] for part in node.parts] for node in choices)
+    pairs = (pair for each in ways for pair in itertools.combinations(each, 2))
+    return {rivals for one, other in pairs for rivals in rivals_between(one, other)}
 
 
-def _places_in(tree: Requirement) -> set[Place]:
-    return {place for course in courses_in(tree) if (place := place_of(course.key))}
+def rivals_between(one: Iterable[str], other: Iterable[str]) -> set[Rivals]:
+    """Of two lists of courses that stand in for each other."""
+    places = itertools.product(filter(None, map(place_of, one)), filter(None, map(place_of, other)))
+    return {
+        (min(a.series, b.series), max(a.series, b.series))
+        for a, b in places
+        if (a.series.subject, a.letter) == (b.series.subject, b.letter) and a != b
+    }

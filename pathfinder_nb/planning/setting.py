@@ -32,7 +32,7 @@ from .findings import Finding
 from .problem import MOST_TERMS, Option, Problem
 from .request import PlanRequest
 from .seasons import Seasons
-from .series import Series, rivals_in, series_of
+from .series import Rivals, Series, rivals_in, series_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +104,7 @@ class Setting:
 
     @functools.cached_property
     def pins(self) -> dict[str, Term | None]:
-        """Those that are still open. Of a course that is failed in the plan, they are the retake's."""
+        """Those that are still open. Of a course failed in the plan, they are the retake's."""
         what_if = self.request.what_if
         attempts = {key: term for key, term in what_if.fails.items() if key not in self.failed}
         retaken = self.retaken
@@ -164,10 +164,10 @@ class Setting:
         summers = self._terms_in(frozenset(["summer"]))
         return Problem(self.goal, options, self.request.max_units, earlier, summers)
 
-    def rival_series(self, keys: Iterable[str]) -> list[tuple[Series, Series]]:
+    def rival_series(self, keys: Iterable[str]) -> list[Rivals]:
         """By the rules of these courses, and the major's."""
-        trees = [rules_of(self.entries[key]).needs for key in keys]
-        return sorted({pair for tree in (*trees, self.clauses.node) for pair in rivals_in(tree)})
+        own = (rules_of(self.entries[key]).rivals for key in keys)
+        return sorted(rivals_in(self.clauses.node).union(*own))
 
     @functools.cached_property
     def started(self) -> set[Series | None]:

@@ -1,4 +1,4 @@
-"""The fewest concerns, then the fewest terms and units, then the schedule that a student would pick."""
+"""The fewest concerns, then terms, then units, then the schedule that a student would pick."""
 
 from __future__ import annotations
 
@@ -219,7 +219,7 @@ class Schedules(Program):
         return (concern.cost, arises) if arises else None
 
     def unevenness(self, units: float) -> Sum:
-        """The units by which the terms are over their fair share, with the heaviest counted twice."""
+        """The units by which terms are over their fair share. The heaviest counts twice."""
         problem, cap = self._problem, self._problem.max_units
         loads = {term: load for term in range(self._length) if (load := self._load(term))}
         share = units / max(1, len(loads.keys() - problem.summers))
@@ -385,7 +385,7 @@ def _is_plainly_best(problem: Problem, schedule: Schedule) -> bool:
 
 
 def _tidiest(problem: Problem, program: Schedules, schedule: Schedule) -> Schedule:
-    """Few changes, sure courses, even loads, early terms, and the alternatives that are named first."""
+    """Few changes, sure courses, even loads, early terms, and the alternatives named first."""
     fixed_costs: dict[str, float] = {}
     for place, key in enumerate(problem.useful):
         option = problem.options[key]

@@ -311,8 +311,8 @@ class _Reader:
         if term is None and course.is_sure:
             raise InvalidArgumentError(
                 say(
-                    f'{course.key} has no term. Put one before it, as in "Fall 2027: {course.key}".',
-                    f"{course.key} 没有对应的学期。请在它前面写上学期，例如“2027年秋季：{course.key}”。",
+                    f'{course.key} has no term. Write it as "Fall 2027: {course.key}".',
+                    f"{course.key} 没有对应的学期。请写成“2027年秋季：{course.key}”。",
                 )
             )
         if term is not None:

@@ -5,19 +5,21 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from ..student.campus import campus_rules
+
 _CODE = re.compile(r" ?\([A-Z]{3,4}\)")
 _FILLER = re.compile(
     r"\b(?:[Mm]ajor(?:s|ing)?|[Ss]tudents?|[Uu]ndergraduates?|[Oo]nly|declared|enrolled|in|with"
-    r"|the|of)\b"
+    r"|the|of|following)\b|:"
 )
+_GRADUATES = re.compile(r"(?:,|,? and)(?: [A-Z&][\w&]*)* graduate students(?: in .*| only)?$")
 _MINORS = re.compile(r"(?i)(?: and| or|/) ?minors?\b")
-_BETWEEN_NAMES = re.compile(r",|;|/|\b(?:and|or)\b")
-_NAME = re.compile(r"[A-Z][\w/'-]*(?: (?:&|[A-Z][\w'-]*))*")
-_IN_LOWER_CASE = re.compile(
-    r"(?!.*\b(?:non|other|related|new|all|any|an?|and science|science or)\b)[a-z ,&]+ majors(?: only)?"
-)
+_BETWEEN_NAMES = re.compile(r",|\b(?:or|and(?<!Science and)|and(?! Engineering| Technology))\b")
+_NAME = re.compile(r"[A-Z][\w/'-]*(?: (?:&|and|[A-Z][\w/'-]*))*")
+_IN_LOWER_CASE = re.compile(r"[a-z ,&]+ majors(?: only)?")
+_NO_NAME = re.compile(r"\b(?:non|other|related|new|all|any|an?|and science|science or)\b")
 _NO_MAJOR = re.compile(r"\b(?:Program|Honors|Challenge|Scholars|Credential|Center|Abroad)\b")
-_NO_ONE_MAJOR = re.compile(r"^College\b|^School\b|^Engineering$|^[A-Z]{2,4}$")
+_NO_ONE_MAJOR = re.compile(r"^College\b|^School\b|^[A-Z]{2,4}$")
 _DEGREE = re.compile(r"(?i)\b(?:major|a\.?b|b\.?[as]|bachelor of (?:arts|science)(?: in)?)\b")
 
 
@@ -40,39 +42,41 @@ class Audience:
             return None
         if self._names(own):
             return not self.is_excluded
-        return None if self.has_others else self.is_excluded
+        # "Botany/Zoology" may be two majors, or one double major.
+        halves = (half for name in self.names if "/" in name for half in name.split("/"))
+        may_be_named = self.has_others or any(_is_the_same(own, _words_of(h)) for h in halves)
+        return None if may_be_named else self.is_excluded
 
     def _names(self, own: list[str]) -> bool:
         parts = [_words_of(name) for name in self.names]
-        for start in range(len(parts)):
-            run: list[str] = []
-            for part in parts[start : start + 4]:
-                run += part
-                if _is_the_same(own, run):
-                    return True
-        is_engineering = any(part[-1:] == ["engineering"] for part in parts if _is_broad(part))
-        return is_engineering and "engineering" in own
+        runs = (parts[start : start + size] for start in range(len(parts)) for size in (1, 2, 3, 4))
+        return any(_is_the_same(own, [word for part in run for word in part]) for run in runs)
 
 
 def audience_of(sentence: str, who: str) -> Audience | None:
     """None unless all the words are the names of majors or colleges."""
-    if _IN_LOWER_CASE.fullmatch(who):
+    if _IN_LOWER_CASE.fullmatch(who) and not _NO_NAME.search(who):
         who = " ".join(word if word in ("and", "or") else word.title() for word in who.split())
-    plain, minors = _MINORS.subn("", _CODE.sub("", who))
+    plain, minors = _MINORS.subn("", _GRADUATES.sub("", _CODE.sub("", who)))
     names = [" ".join(_FILLER.sub("", part).split()) for part in _BETWEEN_NAMES.split(plain)]
     names = [name.strip(" &") for name in names if name.strip(" &")]
     if not names or not all(map(_NAME.fullmatch, names)) or _NO_MAJOR.search(plain):
         return None
+    names = [major for name in names for major in _majors_in(name)]
     has_others = minors > 0 or any(map(_NO_ONE_MAJOR.search, names))
     return Audience(sentence, tuple(names), has_others=has_others)
 
 
+def _majors_in(name: str) -> tuple[str, ...]:
+    """Those of a college, or the one that a code stands for, if the campus's rules say."""
+    groups = {
+        " ".join(_FILLER.sub("", k).split()): v for k, v in campus_rules().major_groups.items()
+    }
+    return groups.get(name) or groups.get(name.removeprefix("College ")) or (name,)
+
+
 def _words_of(name: str) -> list[str]:
     return [word for word in re.findall("[a-z]+", name.lower()) if word not in ("and", "of", "the")]
-
-
-def _is_broad(name: list[str]) -> bool:
-    return name[:1] == ["college"] or len(name) == 1
 
 
 def _is_the_same(own: list[str], named: list[str]) -> bool:

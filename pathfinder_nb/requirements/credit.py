@@ -17,7 +17,7 @@ from .tree import Pool
 Group = frozenset[str] | Pool
 
 _OF_CREDIT = (
-    "a allow allowed allows an available awarded be by can cannot count counted course courses"
+    "a allow and allowed allows an available awarded be by can cannot count counted course courses"
     " credit credits earn earned enroll enrollment enrolment equivalent for former formerly"
     " get given granted identical if in is it its limited may no not only open receive receives"
     " student students that the this those to toward unit units who whom will with"
@@ -49,7 +49,11 @@ _DIVISION = re.compile(
 )
 _NUMBERS = {"upper": range(100, 200), "lower": range(100), None: range(200)}
 _OR_HIGHER = re.compile(r",? or (?:higher|above)\b")
-_OR_MORE = re.compile(r"^,? or (?!better|higher)")
+_OR_MORE = re.compile(r"^(?:,? or (?!better|higher)|, any\b)")
+_ANOTHER_CASE = re.compile(r", or who have ")
+_THE_OTHER_ORDER = re.compile(
+    r",? but (?:students|those) (?:who have taken this course|with credit)\b.*"
+)
 
 
 @dataclass(frozen=True)
@@ -86,9 +90,13 @@ def read_limitation(text: str | None, course: str) -> Limitation:
     limits: list[Limit] = []
     unread = []
     for sentence in sentences_in(_ASIDE.sub("", text or "")):
-        if _ASKS_NOTHING.search(sentence) or _FULL_CREDIT.search(sentence):
+        sentence = _THE_OTHER_ORDER.sub("", sentence)
+        if not sentence or _ASKS_NOTHING.search(sentence) or _FULL_CREDIT.search(sentence):
             continue
         found = limits_in(sentence, course)
+        if case := _ANOTHER_CASE.search(sentence):
+            other = f"{sentence.partition(' who ')[0]} who have {sentence[case.end() :]}"
+            found += [replace(each, words=sentence) for each in limits_in(other, course)]
         limits += found
         if not found:
             unread.append(sentence)

@@ -57,9 +57,6 @@ _CHANGES_THE_SENSE = re.compile(
     r"(?i)\b(?:such as|e\.?g|i\.?e|example|other than|not|no|except|including|following)\b|:"
 )
 _LEAD_IN = re.compile(r"(?i)\b(?:open|restricted|only|to|must|have|be|an?|with)\b|\W")
-_OFFERS_ANOTHER_WAY = re.compile(
-    r"(?i)\bor (?!(?-i:[A-Z])\w+(?: |,|$))(?!related|higher|better|minors?)|\b(?:if|unless|not)\b"
-)
 _COMPLETION = re.compile(r"(?i)(?:prior )?completion of\b")
 _POINTS_ELSEWHERE = re.compile(r"(?i)(?:for )?more information\b")
 _SEVERAL = re.compile(r"(?i)\b(?:two|three|four|\d|courses|year|series|sequence|completion|if)\b")
@@ -419,7 +416,7 @@ class Parser:
         standing = Standing(words, standings.least)
         if not _LEAD_IN.sub("", standings.rest):
             return standing
-        return whole if _OFFERS_ANOTHER_WAY.search(standings.rest) else all_of([standing, whole])
+        return whole if standings.has_another_way else all_of([standing, whole])
 
     def _words(self, tokens: Sequence[Token]) -> str:
         return self._text[tokens[0].start : tokens[-1].end] if tokens else ""

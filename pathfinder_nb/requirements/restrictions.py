@@ -17,7 +17,7 @@ from .tokens import sentences_in
 from .tree import NOTHING, Course, Requirement, Standing, all_of, leaves
 
 _PASS = re.compile(
-    r"(?i)^(?:\w+ quarter,? |during |in |for )?pass (?P<first>one|two|1|2|ii?)\b"
+    r"(?i)^(?:[\w ]+ quarters?,? |during |in |for )?pass (?P<first>one|two|1|2|ii?)\b"
     r"(?P<second>(?: and| &|,) (?:pass )?(?:two|2|ii)\b)?[:,]? ?"
 )
 _IN_PASS_ONE = re.compile(r"(?i)\b(?:during|in|for) pass (?:one|1)\b(?!.*\b(?:two|2)\b)")
@@ -31,7 +31,7 @@ _ASKS_NOTHING = re.compile(
     r"|^(?:limited enrollment|enrollment (?:is )?limited|limited (?:seats|space))$"
     r"|^\d+ sections\b|^\(?former|concurrent student enrollment"
     rf"|(?:^|, ){_SIZE}(?! (?:upper|lower))(?!.*\b(?:majors?|standing|only)\b)"
-    r"|^non-majors (?:by|require|with|need) (?:consent|permission)"
+    r"|^(?:non-majors|others) (?:by|require|with|need|accommodated)\b|^open enrollment\b"
 )
 _ONLY = re.compile(
     r"(?i)^(?:(?:the |this )?(?:enrollment|registration|course|eligibility) (?:is )?|is |are )?"
@@ -46,6 +46,9 @@ _WAY_ROUND = re.compile(
 _ANYONE = re.compile(
     r"(?i)\b(?:all|any|only|the|of|in|with|and|or|students?|undergraduates?|graduate|majors?"
     r"|university|level)\b|\W"
+)
+_GRADUATES = re.compile(
+    r"(?i)(?:graduate|MBA|Ph\.?D\.?) (?:students?|standing)\b(?!.*\b(?:or|and)\b)"
 )
 _CONCURRENT = re.compile(r"(?i)\bconcurrent(?:ly)?\b")
 _REFUSES = re.compile(r"(?i)\b(?:no|not|cannot|prohibited)\b")
@@ -114,7 +117,7 @@ def _read(found: Restriction, words: str, sentence: str, course: str) -> bool:
     lead = _ONLY.match(words)
     who = words[lead.end() :] if lead else words
     standings = standings_in(who)
-    if standings and not re.search(r"\bor\b|\band (?:to|other|transfer)\b", standings.rest):
+    if standings and not standings.has_another_way:
         if standings.least:
             found.needs = all_of([found.needs, Standing(sentence, standings.least)])
         if standings.under:
@@ -122,7 +125,7 @@ def _read(found: Restriction, words: str, sentence: str, course: str) -> bool:
         who = standings.rest
     elif standings:
         return False
-    elif re.fullmatch(r"(?i)graduate (?:students?|standing)(?: only)?", who):
+    elif _GRADUATES.match(who) and "undergrad" not in who.lower():
         found.audiences.append(Audience(sentence, (), is_for_graduates=True))
         return True
     if not _ANYONE.sub("", who):

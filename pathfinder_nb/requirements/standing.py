@@ -13,13 +13,19 @@ _LEVEL = (
 )
 _LEVELS = re.compile(
     rf"\b{_LEVEL}(?:(?:,| or| and| &|/|, or|, and) ?{_LEVEL})*"
-    r"(?P<noun>(?: (?:class|level|standing|status|students?|undergraduates?))*)(?![\w-])",
+    r"(?P<noun>(?: (?:class|level|standing|status|students?|undergraduates?))*)(?![\w-])"
+    r"(?: (?:or|and) (?:above|higher))?",
     re.IGNORECASE,
 )
 _UNITS = re.compile(
     r"(?i)(?:completion of|(?:who |must )?have completed|must have|with)"
     r"(?: a minimum(?: of)?| at least)? (?P<units>\d{2,3})(?: or more)? (?:quarter )?units"
     r"(?: completed?| toward graduation)?(?! (?:of|in|from)\b)"
+)
+_OR = re.compile(r"(?i)\bor\b(?! (?:higher|better|minors?)\b)")
+_ANOTHER_WAY = re.compile(
+    r"(?i)\b(?:or|and) (?:to|other|transfer)\b|\b(?:if|unless|not)\b"
+    r"|\bor (?:enroll|graduate|completion|concurrent|those|students)"
 )
 
 
@@ -29,6 +35,12 @@ class Standings(NamedTuple):
     """The units at which a student is past it, if it is for the early years."""
     rest: str
     """The other words."""
+
+    @property
+    def has_another_way(self) -> bool:
+        """Whether those may let a student in without it. "In biology or chemistry" does not."""
+        is_of_a_field = re.search(r"(?i)\bin (?:an? |any |the )?\w", self.rest.partition(" or ")[0])
+        return bool(_ANOTHER_WAY.search(self.rest) or (_OR.search(self.rest) and not is_of_a_field))
 
 
 def standings_in(words: str) -> Standings | None:
@@ -61,7 +73,9 @@ def standings_in(words: str) -> Standings | None:
 def _is_of_students(found: re.Match[str]) -> bool:
     """As against "an upper division course" and "a senior thesis"."""
     after = found.string[found.end() :]
-    is_before_a_major = re.match(r" (?!Honors|Thesis)[A-Z].*\b[Mm]ajors?\b| majors?\b| only", after)
+    is_before_a_major = re.match(
+        r" (?!Honors|Thesis)[A-Z].*\b(?:[Mm]ajors?|students)\b| majors?\b| only", after
+    )
     return bool(found["noun"] or found[0].endswith("s") or is_before_a_major or not after)
 
 

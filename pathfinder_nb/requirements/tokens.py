@@ -82,10 +82,10 @@ _KINDS = {
     "and": r"and\b|&",
     "comma": r",",
     "slash": r"/",
-    "stop": r";|(?<=\)):|(?<!\b[a-z])(?<!\bPh)\.+(?= |\)|$)",
+    "stop": r";|(?<=\)):|(?<!\b[a-z])(?<!\bPh)\.+(?=[ );]|$)",
     "open": r"[(\[{]",
     "close": r"[)\]}]",
-    "word": rf"[\d.]+ {OR_BETTER}|\w[\w'’-]*(?:[./](?![A-Z]{{3,4}} ?\d)\w+)*|\S",
+    "word": rf"[\d.]+ {OR_BETTER}|" r"\w[\w'’-]*(?:[./](?![A-Z]{3,4} ?\d)\w+)*|\S",
 }
 _TOKEN = re.compile(
     "|".join(f"(?P<_{kind}>{rule})" for kind, rule in _KINDS.items()), re.IGNORECASE

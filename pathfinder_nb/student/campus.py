@@ -152,6 +152,7 @@ class CampusRules(_Section, frozen=True):
     format: Literal[1]
     standing: ClassStanding
     load: Load
+    major_groups: dict[str, tuple[str, ...]] = {}
     placement_exams: dict[_Words, PlacementExam]
     repeats: Repeats
     entry_level_writing: EntryLevelWriting

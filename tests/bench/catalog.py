@@ -11,7 +11,7 @@ import pathfinder_nb as pf
 from pathfinder_nb.requirements.credit import read_limitation
 from pathfinder_nb.requirements.restrictions import read_restriction
 from tests.support.advisor import Advisor
-from tests.support.catalog_site import real_pages, site_of
+from tests.support.catalog_site import blocks_on, real_pages, site_of
 
 START = "Fall 2027"
 BUILT_ON = {"MAT", "CHE", "ECS", "PHY", "PSC", "UWP", "ARE", "ECN", "BIS", "NPB", "STA"}
@@ -24,7 +24,7 @@ def held_out():
 
 
 def reading(catalog):
-    blocks = sum(page.count(b'<div class="courseblock">') for page in real_pages().values())
+    blocks = blocks_on(real_pages())
     print(f"{len(catalog.search()):,} courses from {blocks:,} blocks")
     rows = catalog.search(level="undergraduate")
     for name, part in rows.groupby(

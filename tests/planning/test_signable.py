@@ -116,7 +116,9 @@ def test_a_checker_that_shares_no_code_finds_no_fault(real_catalog, advisor):
             continue
         made += 1
         faults = advisor.faults(
-            plan.groupby("term", sort=False)["course"].agg(list).to_dict(), record, major
+            {START: []} | plan.groupby("term", sort=False)["course"].agg(list).to_dict(),
+            record,
+            major,
         )
         supposes_a_major = "supposes that you change major" in str(pf.info(plan).notes)
         assert [

@@ -27,6 +27,11 @@ def real_pages():
         }
 
 
+def blocks_on(pages):
+    subjects = (page for path, page in pages.items() if path.startswith("/courses-subject-code/"))
+    return sum(page.count(b'<div class="courseblock">') for page in subjects)
+
+
 class Site:
     """It keeps the paths that were asked for. Set `status` to make every page fail."""
 

@@ -97,7 +97,7 @@ class SiteCatalog(CatalogClient):
                 raise self.http.status_error(reply)
             pages += [page] if page else []
             if call.steps or (not reply.cached and len(wanted) >= _PAGES_WORTH_A_BAR):
-                call.steps = done, len(wanted)
+                call.paging, call.steps = True, (done, len(wanted))
         return pages
 
     async def _wanted(

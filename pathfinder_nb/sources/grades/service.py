@@ -260,7 +260,7 @@ async def _discontinued(call: GradesCall, rows: pd.DataFrame, term: Term) -> lis
     except ServiceError as error:
         call.warn(
             say(
-                f"The catalog could not be read, so a discontinued course may get a chance. {error}",
+                f"The catalog was not read, so a discontinued course may get a chance. {error}",
                 f"未能读取课程目录，已停开的课程也可能被估出开课可能性。{error}",
             )
         )

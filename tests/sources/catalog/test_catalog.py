@@ -68,7 +68,7 @@ def test_a_url_keeps_its_secret_out_of_the_rows(scraped):
         ({"text": "calc 020"}, "CALC20"),
         ({"text": "eigen"}, "CALC20"),
         ({"subject": "calc", "level": "upper division"}, "CALC110 CALC199"),
-        ({"units": 2}, "CALC199"),
+        ({"units": 2}, "CALC199 MOLE118L"),
         ({"subject": ["CODE", "DATA"], "ge": "SE, QL"}, "DATA30"),
         ({"level": 100, "offered": "冬季"}, "CODE120 COIN100 DATA135 WORD104"),
     ],
@@ -79,7 +79,7 @@ def test_search(catalog, conditions, found):
 
 def test_what_is_cut_or_missing_is_said(catalog):
     rows = catalog.search(subject="CALC", limit=2)
-    assert pf.info(rows).total == 9 and not rows.prov_complete.any()
+    assert pf.info(rows).total == 10 and not rows.prov_complete.any()
     assert catalog.search().prov_complete.all()
     with pytest.raises(pf.NotFoundError, match="Did you mean CALC10A"):
         catalog.courses("CALC 10")

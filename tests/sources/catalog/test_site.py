@@ -14,7 +14,7 @@ import pathfinder_nb as pf
 from pathfinder_nb.demo.catalog_pages import invented_pages, pages_of
 from pathfinder_nb.sources.catalog import site as site_module
 from pathfinder_nb.sources.catalog.markup import read_courses
-from tests.support.catalog_site import made_pages, real_pages, site_of
+from tests.support.catalog_site import blocks_on, made_pages, real_pages, site_of
 from tests.support.real_campus import SHARED_DATA
 
 CODE = "/courses-subject-code/code/index.xml"
@@ -185,7 +185,7 @@ def test_what_a_page_prints_is_what_is_read(title, needs, limit, units):
 
 
 def test_every_block_of_the_real_pages_is_read(real_catalog):
-    blocks = sum(page.count(b'<div class="courseblock">') for page in real_pages().values())
+    blocks = blocks_on(real_pages())
     everything = real_catalog.search()
     assert len(everything) == blocks - 14 and everything["course"].is_unique  # 14 are listed twice
     assert everything["ends"].notna().sum() == 231 and everything["units_min"].notna().all()
