@@ -9,8 +9,11 @@ from ..core.codes import subject_of
 from ..core.errors import ServiceError
 from ..core.language import Phrase
 from ..core.queries import Call
+from ..core.terms import current_term
 from ..evidence.lookups import lookup_tools
 from ..planning.courses import COURSESCOPE_INSTEAD
+from ..sources.catalog.entries import Entry
+from ..sources.catalog.index import by_key
 from ..sources.catalog.site import is_down
 from .writer import Writer
 
@@ -20,9 +23,7 @@ _FIRST_TIME = Phrase(
 )
 
 
-async def has_the_catalog(
-    writer: Writer, courses: Iterable[str] | None, *, quietly: bool = False
-) -> bool:
+async def has_the_catalog(writer: Writer, courses: Iterable[str] | None) -> bool:
     """`courses` are those that it must have, or None for any. If it is down, a notice says so."""
     client = writer.sources.client("catalog")
     if client is None:
@@ -34,9 +35,19 @@ async def has_the_catalog(
             await client.pages(Call(client), map(subject_of, courses))
     except ServiceError as error:
         if is_down(error):
-            writer.notices += [] if quietly else [writer.say(COURSESCOPE_INSTEAD, error=error)]
+            writer.notices.append(writer.say(COURSESCOPE_INSTEAD, error=error))
             return False
     return True
+
+
+async def entries_at_hand(writer: Writer, courses: list[str]) -> list[Entry]:
+    """For a brief that CourseScope can answer alone, so a catalog that fails is passed over."""
+    client = writer.sources.client("catalog")
+    try:
+        pages = await client.pages(Call(client), map(subject_of, courses)) if client else []
+    except ServiceError:
+        return []
+    return [entry.in_force(current_term()) for entry, _ in by_key(pages, courses).values()]
 
 
 async def catalog_for(writer: Writer, courses: Iterable[str] | None) -> Any:

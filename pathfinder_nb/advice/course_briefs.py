@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 from ..core.language import Phrase
-from ..core.loop import together
 from ..core.privacy import caveat
+from ..sources.catalog.entries import Entry
 from ..sources.grades.columns import NOT_TEACHING
 from . import comparisons
-from .catalog_use import has_the_catalog
+from .catalog_use import entries_at_hand
 from .comparisons import (
     ANECDOTE_BELOW,
     COURSE,
@@ -89,14 +90,24 @@ class Entries:
     """The courses that every catalog has said it lacks."""
 
 
-async def look_up_entries(writer: Writer, courses: list[str]) -> Entries:
+async def look_up_entries(
+    writer: Writer, courses: list[str], *, with_rules: bool = False
+) -> Entries:
+    """The catalog's own are evidence only if they add to CourseScope's, as `with_rules` can."""
     failures = len(writer.failures)
-    look_ups = [writer.look_up("catalog", course=courses)]
-    if await has_the_catalog(writer, courses, quietly=True):
-        look_ups.append(writer.look_up("catalog_courses", courses=courses))
-    outcomes = await together(look_ups)
-    served, *files = ({row["course"]: row for row in rows_of(each)} for each in outcomes)
-    in_catalog = files[0] if files else {}
+    outcomes = [await writer.look_up("catalog", course=courses)]
+    served = {row["course"]: row for row in rows_of(outcomes[0])}
+
+    def adds(entry: Entry) -> bool:
+        has_rules = with_rules and (entry.credit_limitation or entry.restriction)
+        if entry.course not in served or entry.ends or has_rules:
+            return True
+        own, theirs = entry._asdict(), served[entry.course]
+        return any(_comparable(own, name) != _comparable(theirs, name) for name in _SENTENCES)
+
+    if adding := [each.course for each in await entries_at_hand(writer, courses) if adds(each)]:
+        outcomes.append(await writer.look_up("catalog_courses", courses=adding))
+    in_catalog = {row["course"]: row for each in outcomes[1:] for row in rows_of(each)}
     rows = served | {key: row for key, row in in_catalog.items() if key not in served}
     is_sure = len(writer.failures) == failures and Failed() not in outcomes
     # A course that was named in Chinese comes back under another key.
@@ -130,7 +141,7 @@ def say_what_is_unlisted(writer: Writer, entries: Entries) -> None:
         writer.paragraph(writer.say(_NOT_LISTED, course=writer.joined(entries.unlisted)))
 
 
-def _comparable(entry: Row, column: str) -> object:
+def _comparable(entry: Row | dict[str, Any], column: str) -> object:
     """Spelling, spaces and marks are no difference."""
     if column == "units":
         return entry["units_min"], entry["units_max"]
@@ -175,7 +186,7 @@ _CHAIN = Phrase("Prerequisites", "先修课程")
 
 
 async def prerequisites(writer: Writer, request: BriefRequest) -> None:
-    entries = await look_up_entries(writer, request.courses)
+    entries = await look_up_entries(writer, request.courses, with_rules=True)
     chain = await _look_up_chain(writer, request, list(entries.rows)) if entries.rows else None
     verdicts = {row["course"]: row for row in _judged(chain)}
     # In "do I need A before B", the question is about B.

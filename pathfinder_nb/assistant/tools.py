@@ -140,7 +140,7 @@ class BriefArguments(Arguments):
     plan: Annotated[_Names, Hint("Target courses, or a major")] = ()
     review: Annotated[
         str,
-        Hint("Their own plan, as Fall 2027: MAT 21A, ECS 20"),
+        Hint("Their plan"),
         Field(
             max_length=LONGEST_TEXT, description="The student's own plan to check, a term a line"
         ),
@@ -202,8 +202,7 @@ async def _look_up(tool: LookupTool, research: Research, given: Mapping[str, Any
 
 
 async def brief(research: Research, asked: BriefArguments) -> Brief:
-    """Start here. Code researches and writes a cited answer: a course, a shortlist, professors
-    compared, a major's checklist, or a plan by term."""
+    """Start here. Code writes a cited answer on courses, professors, a major or a plan."""
     request = await in_thread(asked.request)
     research.spend(f"brief {request}", max(1, len(request.subjects)))
     return await write_brief(request, research, stands_alone=False)

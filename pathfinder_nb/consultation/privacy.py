@@ -21,6 +21,7 @@ from ..evidence.lookups import tool_of
 from ..evidence.meanings import origins_of, private_columns
 from ..evidence.store import Evidence, Lookup
 from ..evidence.wording import citations_in
+from ..sources.catalog.service import ONLY_SOME_WORDS
 from . import events
 from .events import SECTIONS, Conclusion, Doubt, FollowUp, Step, Visual
 from .log import Log
@@ -302,8 +303,11 @@ class Assessment:
         """What the words stand for, where that is public."""
         typed = self.state.turns[number - 1].question[span.start : span.end]
         if span.kind == "topic":  # public if the catalog itself has the words
-            found = (e.rows for e in self.state.evidence.values() if e.turn == number and e.lookup)
-            return "topics" if next(found, 0) else typed
+            own = (
+                e for e in self.state.evidence.values() if e.turn == number and not e.self_reported
+            )
+            found = (e.rows and set(e.notes).isdisjoint(ONLY_SOME_WORDS) for e in own)
+            return "topics" if next(found, False) else typed
         is_a_first_name = span.kind == "professor" and words_of(typed) == words_of(span.name)[:1]
         return typed if is_a_first_name else span.name
 

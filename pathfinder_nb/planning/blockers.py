@@ -40,8 +40,12 @@ _TOO_HEAVY = Phrase(
     "{course} 有 {units:g} 学分，超过每学期 {cap:g} 学分的上限。",
 )
 _WRONG_SEASON = Phrase(
-    "{course} runs only in {seasons}, which this plan leaves out. Add a summer, or pin it.",
-    "{course} 只在{seasons}开课，而本计划不含该学期。请加入夏季学期，或把它固定在某个学期。",
+    "{course} has run only in {seasons}, which this plan leaves out. Add a summer, or pin it.",
+    "{course} 只在{seasons}开过课，而本计划不含该学期。请加入夏季学期，或把它固定在某个学期。",
+)
+_LISTED_FOR_SUMMER = Phrase(
+    "The catalog lists {course} only in {seasons}, which this plan leaves out. Add a summer.",
+    "课程目录显示 {course} 只在{seasons}开课，而本计划不含该学期。请加入夏季学期。",
 )
 _CYCLE = Phrase(
     "these courses ask for each other in a cycle, so none can come first.",
@@ -180,7 +184,8 @@ class _Tracer:
         ceiling = rules_of(entry).restriction.ceiling
         if ceiling and any(each.season in seasons for each in setting.calendar):
             return sentences([_TOO_LATE.say(course=key), _BY_THE_RULE.say(words=ceiling.words)])
-        return _WRONG_SEASON.say(course=key, seasons=seasons_in_words(seasons))
+        phrase = _LISTED_FOR_SUMMER if entry.offered else _WRONG_SEASON
+        return phrase.say(course=key, seasons=seasons_in_words(seasons))
 
 
 def with_its_rule(found: Finding) -> str:

@@ -138,7 +138,7 @@ class _Review:
         entry = enrolment.entries[key].in_force(term)
 
         def is_beside(course: Course) -> bool:
-            return bool(course.concurrent) and course.key in beside.alongside
+            return bool(course.concurrent) and (course.key in beside.alongside or course.key in own)
 
         def need_with(earned: float) -> Requirement:
             return enrolment.need_of(entry, earned, planned)

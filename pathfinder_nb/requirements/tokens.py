@@ -74,7 +74,8 @@ _KINDS = {
     "filler": (
         r"(?:(?:prior|successful|satisfactory) )?completion of\b|must have (?:completed|taken)"
         r"|\b(?-i:I?P) or better"
-        r"|prerequisite(?:\(s\)|s)?:|(?:either|both|courses?|(?<=or )complete)\b(?= \(? ?(?-i:[A-Z]{3,4}) ?\d)"
+        r"|prerequisite(?:\(s\)|s)?:|(?:either|both|courses?|(?<=or )complete)\b"
+        r"(?= \(? ?(?-i:[A-Z]{3,4}) ?\d)"
         r"|(?:is |are )?required(?= ?(?:[;.,)]|$))"
     ),
     "example": r"(?:such as|e\.g\.?|(?:for )?example|at the level of)(?![\w.])[,:]?",

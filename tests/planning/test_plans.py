@@ -76,7 +76,6 @@ def test_a_plan_carries_provenance_and_is_personal_with_a_record(plan):
     [
         ("B", ["ABC3"], None),
         ("D", ["ABC2", "ABC3"], None),
-        ("C", ["ABC2", "ABC3"], "You may repeat it"),
         ("in progress", ["ABC3"], "You get B or better in ABC2"),
         ("transfer", ["ABC3"], "ABC2 counts"),
     ],
@@ -92,17 +91,42 @@ def test_a_target_that_is_passed_leaves_an_empty_plan(plan):
     assert made.empty and "Already on your record: ABC1" in summary(made)
 
 
-def test_conditions_are_listed_and_the_cautious_plan_avoids_what_it_can(plan):
-    bold, cautious = plan("ABC 4"), plan("ABC 4", cautious=True)
-    assert re.findall("“(.*)”", bold["assumes"].item()) == [
-        "placement exam",
-        "upper division standing",
-    ]
-    assert "in place of ABC1 and ABC2. The cautious plan does not, and takes 3 terms" in str(
-        pf.info(bold).notes
+def test_a_plan_counts_on_an_exam_only_when_told_to(plan):
+    careful, bold = plan("ABC 4"), plan("ABC 4", cautious=False)
+    assert list(careful["course"]) == ["ABC1", "ABC2", "ABC4"]
+    assert (
+        careful["way_round"].iloc[-1] == "placement exam"
+        and "90 units" in careful["assumes"].iloc[-1]
     )
-    assert list(cautious["course"]) == ["ABC1", "ABC2", "ABC4"]
-    assert re.findall("“(.*)”", cautious["assumes"].iloc[-1]) == ["upper division standing"]
+    assert re.findall("“(.*)”", bold["assumes"].item()) == ["placement exam"]
+    assert "in place of ABC1 and ABC2. The cautious plan does not" in str(pf.info(bold).notes)
+    assert (
+        "You said that you meet this: “placement exam”"
+        in careful.what_if(meet="ABC 4")["assumes"].item()
+    )
+
+
+def test_loads_are_even_at_no_cost_in_terms(tmp_path):
+    chain = {f"ABC{n}": (3, f"ABC {n - 1:03}" if n > 1 else "") for n in range(1, 7)}
+    free = {f"XYZ{n}": (4, "") for n in range(1, 11)}
+    made = pf.planning.plan(["ABC6", *free], None, plans.catalog_of(chain | free, tmp_path))
+    assert made.groupby("term", sort=False)["units"].sum().tolist() == [11, 11, 11, 11, 7, 7]
+
+
+def test_full_terms_of_the_plan_itself_bring_standing_sooner(tmp_path):
+    courses = {f"XYZ{n}": (4, "") for n in range(1, 28)} | {"ABC101": (4, "Junior standing")}
+    made = pf.planning.plan(list(courses), None, plans.catalog_of(courses, tmp_path), start=202610)
+    assert made.set_index("course")["term"]["ABC101"] == made["term"].iloc[-1] == "Fall 2028"
+
+
+def test_a_retake_is_moved_and_the_failed_attempt_stays(plan):
+    failed = plan().what_if(fail="ABC 2")
+    assert placed(failed.what_if(pin="ABC 2=Spring 2027")) == placed(failed)
+    moved = placed(failed.what_if(move="ABC 2=Fall 2027"))
+    assert moved[2:] == ["ABC2 Winter 2027", "ABC2 Fall 2027", "ABC3 Winter 2028"]
+    assert placed(plan(fail="ABC 2", move="ABC 2=Fall 2027")) == moved
+    with pytest.raises(pf.InvalidArgumentError, match="only after that"):
+        failed.what_if(move="ABC 2=Winter 2027")
 
 
 def test_a_cap_that_sets_the_length_is_named(plan):
@@ -157,6 +181,7 @@ def test_failing_a_course_in_progress_plans_it_again(plan):
     [
         ("CYC 1", {}, "CYC1 needs CYC2 needs CYC1: these courses ask for each other"),
         ("NEW 1", {}, "NEW1 needs OLD1: OLD1 is not in the catalog.*consent of instructor"),
+        ("ABC 3", {"record": {"ABC 2": "C"}}, "passed ABC2 .C., so ABC2 earns no credit again"),
         ("ABC 99", {}, "ABC99 is not in the catalog"),
         ("ABC 3", {"ban": "XYZ 1, XYZ 2"}, "you banned XYZ1.*you banned XYZ2"),
         ("XYZ 2", {"max_units": 4}, "XYZ2 has 5 units, over the cap of 4"),
@@ -259,7 +284,7 @@ def test_a_failed_request_is_an_error_but_missing_professors_are_a_note(catalog)
 
 
 def test_the_best_professor_is_not_the_one_with_one_lucky_review(demo):
-    made = pf.planning.plan("CALC 10A", None, pf.Catalog(demo=True), reviews=demo)
+    made = pf.planning.plan("CALC 10A", "CALC 5 A", pf.Catalog(demo=True), reviews=demo)
     assert made["best_professor"].item() == "Odalys Fernwhisk" and made["best_n"].item() == 20
 
 
@@ -274,7 +299,7 @@ def test_next_courses_puts_first_what_the_record_opens(catalog):
     found = pf.planning.next_courses({"ABC 1": "in progress", "XYZ 1": "F"}, catalog)
     assert list(zip(found["course"], found["status"], strict=True)) == [
         ("ABC2", "conditional"),
-        *[(key, "met") for key in ("VAR1", "XYZ1", "XYZ2")],
+        *[(key, "met") for key in ("XYZ1", "XYZ2", "VAR1")],
         ("ABC4", "unknown"),
     ]
     assert list(pf.planning.next_courses(None, catalog, "xyz")["course"]) == ["XYZ1", "XYZ2"]

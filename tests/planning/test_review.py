@@ -58,9 +58,9 @@ def cards(review):
         ("Fall 2027: ABC 1A", "ABC 1AV B", "repeat", True, "passed ABC1AV"),
         ("Fall 2027: ABC 1A; Fall 2028: XYZ 1", None, "repeat", True, "as ABC1A in Fall 2027"),
         ("Fall 2028: ABC 4", None, "discontinued", True, "from Fall 2028"),
-        ("Fall 2027: ABC 9", None, "discontinued", True, "no longer lists it"),
+        ("Fall 2027: ABC 9", None, "discontinued", True, "it is discontinued"),
         ("Fall 2027: ABC 77", None, "unlisted", True, "not in the catalog"),
-        ("Fall 2027: ABC 1", None, "unlisted", True, "Choose from ABC1A, ABC1B"),
+        ("Fall 2027: ABC 1", None, "unlisted", True, "Did you mean ABC1A, ABC1B"),
         ("Fall 2027: ABC 101", None, "standing", True, "Move it to Spring 2030"),
         ("Fall 2027: XYZ 5; Fall 2029: ABC 101", None, "standing", False, "Take 18 more units"),
         ("Fall 2027: XYZ 5; Fall 2030: XYZ 3", None, "standing", True, "under 90 units"),
@@ -106,24 +106,37 @@ def test_a_sound_plan_has_no_finding(catalog, plan, record):
     "written",
     [
         "Fall 2027: ABC 1A, XYZ 5\nWinter 2028: abc 001b\nSpring 2028 - ABC 3 and 98",
-        "My plan\n\nFQ27\n- ABC 1A Intro Lab 4 (4)\n- xyz 5\n\nWQ28\nABC1B\nSpring Quarter 2028\nABC 3\nABC 98",
+        "My plan\n\nFQ27\n- ABC 1A Intro Lab 4 (4)\n- xyz 5\n\nWQ28\nABC1B\n"
+        "Spring Quarter 2028\nABC 3\nABC 98",
         "2027年秋季：ABC 1A、XYZ 5；2028年冬季：ABC 1B；2028年春季：ABC 3，ABC 98",
         "ABC 1A, XYZ 5 in Fall 2027, ABC 1B in Winter 2028, ABC 3 and ABC 98 in Spring 2028",
         "Fall 2027,Winter 2028,Spring 2028\nABC 1A,ABC 1B,ABC 3\nXYZ 5,,ABC 98",
-        "Fall 2027\tUnits\tWinter 2028\tUnits\tSpring 2028\tUnits\nABC 1A\t4\tABC 1B\t4\tABC 3\t4\nXYZ 5\t5\t\t\tABC 98\t4",
-        "Fall 2027    Winter 2028    Spring 2028\nABC 1A       ABC 1B         ABC 3\nXYZ 5                       ABC 98",
-        "| Year | Fall | Winter | Spring |\n|---|---|---|---|\n| 2027-28 | ABC 1A, XYZ 5 | ABC 1B | ABC 3 |\n| | | | ABC 98 |",
+        "Fall 2027\tUnits\tWinter 2028\tUnits\tSpring 2028\tUnits\n"
+        "ABC 1A\t4\tABC 1B\t4\tABC 3\t4\nXYZ 5\t5\t\t\tABC 98\t4",
+        "Fall 2027    Winter 2028    Spring 2028\nABC 1A       ABC 1B         ABC 3\n"
+        "XYZ 5                       ABC 98",
+        "| Year | Fall | Winter | Spring |\n|---|---|---|---|\n"
+        "| 2027-28 | ABC 1A, XYZ 5 | ABC 1B | ABC 3 |\n| | | | ABC 98 |",
         "2027-2028\nFall: ABC 1A, XYZ 5\nWinter: ABC 1B\nSpring: ABC 3, ABC 98",
         "Fall 2027: ABC 1A, XYZ 5\nWinter: ABC 1B\nSpring: ABC 3, ABC 98",
-        "Course;Term;Notes\nABC 1A;Fall 2027;not ABC 2A\nXYZ 5;202710;\nABC 1B;Winter 2028;\nABC 3;Spring 2028;\nABC 98;;",
-        "Year,Quarter,Subject,Number\n2027,Fall,ABC,001A\n2027,Fall,XYZ,5\n2028,Winter,ABC,1B\n2028,Spring,ABC,3\n2028,Spring,ABC,98",
-        {"fall 2027": "ABC 1A, XYZ 5", 202801: ["abc 1b"], "SQ28": ("ABC 3", "ABC 98"), "Fall 2028": []},
+        "Course;Term;Notes\nABC 1A;Fall 2027;not ABC 2A\nXYZ 5;202710;\nABC 1B;Winter 2028;\n"
+        "ABC 3;Spring 2028;\nABC 98;;",
+        "Year,Quarter,Subject,Number\n2027,Fall,ABC,001A\n2027,Fall,XYZ,5\n2028,Winter,ABC,1B\n"
+        "2028,Spring,ABC,3\n2028,Spring,ABC,98",
+        {
+            "fall 2027": "ABC 1A, XYZ 5",
+            202801: ["abc 1b"],
+            "SQ28": ("ABC 3", "ABC 98"),
+            "Fall 2028": [],
+        },
         {key: term for term, keys in SOUND.items() for key in keys},
         pd.DataFrame({term: pd.Series(keys) for term, keys in SOUND.items()}),
-        pd.DataFrame([(t, key) for t, keys in SOUND.items() for key in keys], columns=["Quarter", "Class"]),
+        pd.DataFrame(
+            [(t, key) for t, keys in SOUND.items() for key in keys], columns=["Quarter", "Class"]
+        ),
         pd.DataFrame.from_dict(SOUND, orient="index"),
     ],
-)  # fmt: skip
+)
 def test_a_plan_is_read_as_people_keep_it(catalog, written):
     assert cards(pf.planning.review(written, None, catalog)) == SOUND
 
@@ -208,7 +221,8 @@ def test_a_rule_that_leaves_no_plan_is_named(catalog, targets, options, cause):
 
 def test_a_file_gives_its_other_rules_too(tmp_path):
     (path := tmp_path / "own.csv").write_text(
-        "Code,Title,Units,Description,Prerequisites,Corequisite(s),Offered,Credit Limitation(s),Restrictions,Cross-listed\n"
+        "Code,Title,Units,Description,Prerequisites,Corequisite(s),Offered,"
+        "Credit Limitation(s),Restrictions,Cross-listed\n"
         "LAB 1,Lab,2,,,LEC 1,Spring only,,,\n"
         "LEC 1,Lecture,4,,,,,No credit if LEC 2 was taken.,Open to Art majors only.,TWN 1\n"
     )

@@ -60,10 +60,10 @@ def test_a_plan_is_valid_and_as_short_as_any(tmp_path_factory, campus):
     best = plans.exhaustive(*campus)
     if best is None:
         with pytest.raises(pf.planning.NoPlanError, match="ABC") as raised:
-            pf.planning.plan(targets, record, *sources, plans.START, cap)
+            pf.planning.plan(targets, record, *sources, plans.START, cap, cautious=False)
         assert raised.value.blockers
         return
-    plan = pf.planning.plan(targets, record, *sources, plans.START, cap)
+    plan = pf.planning.plan(targets, record, *sources, plans.START, cap, cautious=False)
     assert plans.faults_of(plan, *campus) == []
     assert (plans.length_of(plan), plan["units"].sum()) == best
     assert plan["why"].str.len().gt(0).all()

@@ -153,10 +153,11 @@ def test_advice_is_no_requirement_however_long_its_list(text, required):
     assert pf.prerequisites.check(text, None).needed == tuple(required.split())
 
 
-pieces = st.sampled_from(
-    ["not open", "for credit", "only 2 units", "to", "XYZ 001", "002", "or", "and", ";", ".", "(", ")",
-     "taken", "Pass Two", "Botany majors", "seniors", "concurrent", "with a C or better", "or higher"]
-)  # fmt: skip
+WORDS = (
+    "not open|for credit|only 2 units|to|XYZ 001|002|or|and|;|.|(|)|taken|Pass Two|Botany majors"
+    "|seniors|concurrent|with a C or better|or higher"
+)
+pieces = st.sampled_from(WORDS.split("|"))
 
 
 @given(st.lists(pieces, max_size=14).map(" ".join))

@@ -166,6 +166,7 @@ def test_what_a_personal_question_looked_up_goes_with_it(demo, tmp_path):
     ("question", "is_published"),
     [
         ("Any classes about probability?", True),
+        ("Any classes about probability lupus?", False),
         ("Any classes about lupus?", False),
         ("Should Mira take CALC 10A?", False),
         ("Is Mira good?", False),

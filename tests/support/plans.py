@@ -95,7 +95,8 @@ def relevant(targets, courses, record):
     for key in found:
         for leaf, role in leaves(parse(courses[key][1]).tree):
             is_wanted = isinstance(leaf, Course) and role != "recommended" and leaf.key in courses
-            if is_wanted and leaf.key not in found and not _passes(leaf, record):
+            may_be_taken = is_wanted and record.get(leaf.key) in (None, "D", "F")
+            if may_be_taken and leaf.key not in found and not _passes(leaf, record):
                 found.append(leaf.key)
     return found
 

@@ -201,14 +201,13 @@ class Shelf(dict[str, Entry]):
         """Of a course that is not here."""
         if series := self._series_of(key):
             return say(
-                f"{key} is a series, not one course. Choose from {', '.join(series)}.",
-                f"{key} 是一个系列，不是一门课。请从 {'、'.join(series)} 中选择。",
+                f"{key} is a series, not one course. Did you mean {', '.join(series)}?",
+                f"{key} 是一个系列，不是一门课。你是不是想找 {'、'.join(series)}？",
             )
         if self.has_retired(key):
             return say(
-                f"{key} is discontinued: the catalog still names it in rules, but no longer "
-                "lists it.",
-                f"{key} 已停开：课程目录的规定中仍提到它，但已不再列出这门课。",
+                f"{key} is not in the catalog: it is discontinued, though rules still name it.",
+                f"课程目录中没有 {key}：这门课已停开，只是规定中仍会提到它。",
             )
         absent = say(f"{key} is not in the catalog.", f"课程目录中没有 {key}。")
         return absent + similar_courses(key, self)

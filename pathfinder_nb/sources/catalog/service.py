@@ -168,7 +168,7 @@ Mask = npt.NDArray[np.bool_]
 
 _MOST_EXPLAINED = 3
 
-_ONLY_SOME_WORDS = Phrase(
+ONLY_SOME_WORDS = Phrase(
     "No course has all of these words, so these have only some of them.",
     "没有课程包含全部这些词，所以列出的课程只包含其中一部分。",
 )
@@ -331,7 +331,7 @@ async def _ranked(call: CatalogCall, index: Index, text: str, wanted: Mask) -> n
     if not len(rows):
         rows = np.flatnonzero(wanted & (share_found > 0))
         if len(rows):
-            call.warn(_ONLY_SOME_WORDS.say())
+            call.warn(ONLY_SOME_WORDS.say())
     return rows[np.lexsort((-scores[rows], index.has_ended[rows]))]
 
 

@@ -199,7 +199,7 @@ def test_every_block_of_the_real_pages_is_read(real_catalog):
     [
         ("ECS 32", "a series.*ECS32A, ECS32B, ECS32C"),
         ("CHE 118", "a series.*CHE118A, CHE118B, CHE118C"),
-        ("MAT 16A", "MAT16A is discontinued"),
+        ("MAT 16A", "MAT16A .* is discontinued"),
         ("MAT 921", "not in the catalog"),
     ],
 )
