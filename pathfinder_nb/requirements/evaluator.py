@@ -455,9 +455,9 @@ class _Evaluator:
     def _members(self, parts: Iterable[Requirement]) -> Iterator[Requirement]:
         for part in parts:
             if isinstance(part, Pool):
-                held = [key for key in self._student.counts_as if key in part]
-                own = [key for key in self._student.completed if key in part]
-                own += [key for key in map(self._student.own_key, held) if key not in own]
+                held = {key: each for key, each in self._student.counts_as.items() if key in part}
+                allowed = (key for key, each in held.items() if each.keys.isdisjoint(part.excluded))
+                own = list(dict.fromkeys(map(self._student.own_key, allowed)))
                 yield from self._members(Course(key, part.minimum) for key in own)
                 yield replace(part, excluded=part.excluded.union(own, held))
             elif isinstance(part, Course):

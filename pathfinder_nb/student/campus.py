@@ -49,6 +49,7 @@ _Words = Annotated[str, Field(pattern=r"\w")]
 _Score = Annotated[int, Field(ge=1, le=5)]
 
 
+@functools.lru_cache(maxsize=1024)
 def _pattern(words: str) -> str:
     """For the same words with any spacing or punctuation. Chinese has no spaces to go by."""
     letters = (map(re.escape, word) for word in re.findall(r"\w+", words))

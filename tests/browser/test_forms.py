@@ -32,7 +32,6 @@ def test_a_pasted_record_is_corrected_used_in_a_plan_and_left_out_of_a_report(la
 
     export = view.locator(".pf-export")
     export.get_by_text("Save a report").click()
-    export.get_by_text("This will be left out").click()
     expect(export.locator(".pf-scroll")).to_contain_text("mumps")
     lab.screenshot("export", view)
     assert serious_findings(lab.page) == []
@@ -48,7 +47,7 @@ def test_a_pasted_record_is_corrected_used_in_a_plan_and_left_out_of_a_report(la
     expect(export.locator(".pf-scroll")).not_to_contain_text("mumps")
     assert "mumps" in report("put-back.md")
     export.get_by_label("For this student").check()
-    expect(export.locator("li")).to_contain_text(["e1: Your courses"])  # it was replaced
+    expect(export.locator("li")).to_have_count(0)  # a correction leaves nothing with anyone else
     assert "mumps" in report("student.md")
 
 
@@ -78,7 +77,9 @@ def test_the_table_of_courses_is_edited_and_keeps_an_unread_line_while_closed(la
     record.get_by_label("Delete, row 3").click()
     record.get_by_role("button", name="Add a course").click()
     expect(record.get_by_label("Course, row 4")).to_be_focused()
-    lab.page.keyboard.type("code 30\tin progress")
+    lab.page.keyboard.type("code 30")
+    lab.page.keyboard.press("Tab")
+    lab.page.keyboard.type("in progress")
     expect(record.get_by_role("status")).to_contain_text("not saved yet")
     save.click()
     expect(record.get_by_role("status")).to_have_text(

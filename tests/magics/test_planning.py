@@ -59,6 +59,7 @@ def test_a_plan_shows_itself_as_a_board(shell, capsys):
 def test_a_checklist_uses_the_record_and_what_is_typed_beside_it(shell):
     run(shell, "record CALC 10A B+")
     rule = pf.CourseScope(demo=True).major_requirements("Computer Science").head(1)
-    expected = pf.planning.checklist(rule, {"CALC 10A": "B+", "CODE 10": "A"})
+    record = pf.Record({"CALC 10A": "B+", "CODE 10": "A"}, pf.Catalog(demo=True))
+    expected = pf.planning.checklist(rule, record)
     checked = run(shell, "checklist Computer Science --done CODE 10=A")
     assert checked[["clause", "status"]].equals(expected[["clause", "status"]])

@@ -107,6 +107,7 @@ def test_a_twin_or_an_exam_gives_a_course_its_own_letter_and_units():
         ("Complete two of the following: PSC 41, PSC 41V, PSC 1.", "PSC 41V A", "unmet"),
         ("Complete two of the following: MAT 17A, MAT 21A, STA 13.", "AP Calculus AB 5", "unmet"),
         ("Complete two lower division MAT courses.", "BIS 27A A, MAT 21A A", "met"),
+        ("Complete two lower division PSC courses except PSC 41.", "PSC 41V A, PSC 1 A", "unmet"),
         ("Complete two lower division MAT courses.", "AP Calculus AB 5", "unmet"),
         ("Complete MAT 21A for a letter grade with a C or better.", "MAT 21A B transfer", "met"),
         ("Complete MAT 21A with a GPA of 3.0 in them.", "MAT 21A A transfer", "unknown"),
