@@ -26,7 +26,6 @@ from ..student.attempts import (
 )
 from ..student.campus import PLACEMENT, campus_rules
 from ..student.record import Given, Record
-from ..student.repeats import counts_each_time
 from .checks import (
     WORST_FIRST,
     Finding,
@@ -145,7 +144,7 @@ class Student:
             return True
         if attempt.credit == "exam":
             return campus_rules().ap.may_still_be_taken(usual_key(key))
-        return counts_each_time(attempt) or may_be_repeated(attempt.grade, attempt.course)
+        return attempt.is_repeatable or may_be_repeated(attempt.grade, attempt.course)
 
 
 class Result(NamedTuple):

@@ -92,10 +92,13 @@ def heading_of(text: str, words: Sequence[Word]) -> Heading | None:
     if named and (section or FURNITURE.fullmatch(rest) or named is words[0]):
         says_quarter = bool(re.search(r"(?i)quarter|qtr", named.text))
         is_home = bool(re.search(rf"(?i)\b{_HOME}\b", rest))
+        if not section and re.search(r"(?i)\bcollege\b(?! of)", rest):
+            section = "transfer"
         term = parse_term(named.text)
         return Heading(section, term, says_quarter, is_home, in_semester_units)
     if section:
-        return Heading(section, in_semester_units=in_semester_units)
+        may_head_a_page = section == "graded" and bool(FURNITURE.fullmatch(rest))
+        return Heading(section, None, False, may_head_a_page, in_semester_units)
     without_credit = re.sub(r"(?i)\b(?:transfer|ap|institution)\b", "", rest)
     is_a_total = bool(re.search(r"(?i)\btotals?\b", rest)) and without_credit != rest
     if FURNITURE.fullmatch(without_credit if is_a_total else rest):
@@ -191,8 +194,12 @@ def _after_a_term(place: Place, lines: Sequence[Line], start: int, at: int) -> P
 
 
 def _is_closed_later(lines: Sequence[Line]) -> bool:
-    sections = (line.section for line in lines if isinstance(line, Heading) and line.section)
-    return next((each for each in sections if each not in _ELSEWHERE), None) == "graded"
+    """Whether the next section is our own, has rows, and has a heading that can mean no less."""
+    for at, line in enumerate(lines):
+        if isinstance(line, Heading) and line.section and line.section not in _ELSEWHERE:
+            has_rows = any(isinstance(each, list) and each for each in lines[at:])
+            return line.section == "graded" and has_rows and not line.may_end_transfer
+    return False
 
 
 def _may_end_transfer(line: Line) -> bool:

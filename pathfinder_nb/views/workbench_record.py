@@ -25,7 +25,7 @@ from ..student.identity import without_identity
 from ..student.record import Record
 from ..student.record_files import as_line
 from ..student.record_frame import RECORD
-from ..student.record_words import cells_of
+from ..student.record_words import NOT_ALL_READ, cells_of
 from ..student.repeats import Counted
 from ..student.transcript_lines import words_of
 from ..student.transcripts import Lines, Unread, read_lines
@@ -47,7 +47,8 @@ def record_page(engine: Engine) -> RecordPage:
     return RecordPage(
         rows=[*map(_row_of, record.counted), *map(_unread_row, unread)],
         summary=record.summary() if len(record) else "",
-        notes=record.notes,
+        # The table has a warning of its own on such lines.
+        notes=[note for note in record.notes if note != NOT_ALL_READ.say()],
         grades=[grade_in_words(grade) for grade in _GRADES],
         credits={name: credits[name].say() for name in get_args(Credit)},
     )

@@ -8,7 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pathfinder_nb as pf
+from pathfinder_nb.advice.request import BriefRequest
+from pathfinder_nb.advice.writer import Writer
+from pathfinder_nb.consultation.log import Log
 from pathfinder_nb.core.grades import POINTS
+from pathfinder_nb.core.loop import run
+from pathfinder_nb.evidence.lookups import Connections, Research
 from pathfinder_nb.student.listings import Listing
 from pathfinder_nb.student.record import Record, read_record
 from tests.support.listings import Listings
@@ -154,6 +159,13 @@ def test_the_magics_take_units_from_the_catalog_in_use(shell):
     for command in ("record", "correct-record", "next-student"):
         record = shell.run_line_magic("pathfinder", f"{command} MOLE 2A D, CODE 20 B")
         assert record.gpa() == pytest.approx(17 / 9)
+
+
+def test_a_brief_takes_units_for_the_courses_that_its_request_gives():
+    writer = Writer(Research(Log(), Connections((pf.Catalog(demo=True),)).sources()))
+    request = BriefRequest.of(major="Computer Science", completed="MOLE 2A D, CODE 20 B")
+    run(writer.read_listings(request))
+    assert writer.record(request).gpa() == pytest.approx(17 / 9)
 
 
 def test_an_office_replaces_the_rules_with_a_file_of_format_1(tmp_path, monkeypatch):

@@ -29,7 +29,7 @@ function Row({ row, number, page, gradeList, onChange, onRemove }: RowProps) {
       {row.unread && <tr><td colSpan={6}>{say("unread_line")} <code>{row.unread}</code></td></tr>}
       <tr class="pf-cells">
         {CELLS.map((cell) => (
-          <td class={`pf-cell-${cell}`}>
+          <td class={`pf-cell-${cell}`} data-label={say(`record_${cell}`)}>
             <input
               aria-label={named(say(`record_${cell}`))}
               placeholder={say(`record_${cell}`)}
