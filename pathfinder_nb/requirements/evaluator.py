@@ -26,7 +26,6 @@ from ..student.attempts import (
 )
 from ..student.campus import PLACEMENT, campus_rules
 from ..student.record import Given, Record
-from ..student.repeats import counts_each_time
 from .checks import (
     WORST_FIRST,
     Finding,
@@ -145,7 +144,7 @@ class Student:
             return True
         if attempt.credit == "exam":
             return campus_rules().ap.may_still_be_taken(usual_key(key))
-        return counts_each_time(attempt) or may_be_repeated(attempt.grade, attempt.course)
+        return attempt.is_repeatable or may_be_repeated(attempt.grade, attempt.course)
 
 
 class Result(NamedTuple):
@@ -455,9 +454,9 @@ class _Evaluator:
     def _members(self, parts: Iterable[Requirement]) -> Iterator[Requirement]:
         for part in parts:
             if isinstance(part, Pool):
-                held = [key for key in self._student.counts_as if key in part]
-                own = [key for key in self._student.completed if key in part]
-                own += [key for key in map(self._student.own_key, held) if key not in own]
+                held = {key: each for key, each in self._student.counts_as.items() if key in part}
+                allowed = (key for key, each in held.items() if each.keys.isdisjoint(part.excluded))
+                own = list(dict.fromkeys(map(self._student.own_key, allowed)))
                 yield from self._members(Course(key, part.minimum) for key in own)
                 yield replace(part, excluded=part.excluded.union(own, held))
             elif isinstance(part, Course):
