@@ -84,6 +84,8 @@ class Brief:
 async def write_brief(request: BriefRequest, research: Research, *, stands_alone: bool) -> Brief:
     """One that `stands_alone` is the whole answer, so it also says what the reviews cover."""
     writer = Writer(research)
+    if request.major or request.plan:  # a major's rule may ask for a GPA
+        await writer.read_listings(request)
     for recipe in _recipes_for(request):
         await recipe(writer, request)
     if stands_alone:

@@ -9,6 +9,7 @@ from ..core.language import Phrase
 from ..core.privacy import caveat
 from ..sources.catalog.entries import Entry
 from ..sources.grades.columns import NOT_TEACHING
+from ..student.record import read_record
 from . import comparisons
 from .catalog_use import entries_at_hand
 from .comparisons import (
@@ -225,7 +226,7 @@ async def add_to_overview(writer: Writer, request: BriefRequest, courses: list[s
 
 async def _look_up_chain(writer: Writer, request: BriefRequest, courses: list[str]) -> Found | None:
     record = writer.record(request)
-    completed = None if record is None else record.completed
+    completed = None if record is None else read_record(record)
     chain = await writer.look_up("prerequisites", course=courses, completed=completed)
     return chain if isinstance(chain, Found) else None
 

@@ -64,7 +64,9 @@ _MAY_CHANGE = caveat(
     "这些规定可能已有变化，也不是该专业的完整培养方案。",
 )
 _ASK = caveat("Confirm them with the major's advisor.", "请向该专业的顾问确认。")
-_ESTIMATED = Phrase("A GPA here may be slightly off.", "这里的绩点可能略有偏差。")
+_ESTIMATED = Phrase(
+    "The record lacks something that a GPA needs.", "成绩记录缺少计算绩点所需的信息。"
+)
 _GIVE_A_TRANSCRIPT = Phrase("Paste your whole transcript.", "请粘贴完整的成绩单。")
 
 

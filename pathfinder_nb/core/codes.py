@@ -1,5 +1,6 @@
 """Course codes: finding them in text, and their compact keys, such as `MAT21C`."""
 
+import functools
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
@@ -61,6 +62,7 @@ def course_key(text: str) -> str:
     return code.key if code else compact(text)
 
 
+@functools.lru_cache(maxsize=20_000)
 def usual_key(key: str) -> str:
     """With the catalog's subject for a familiar one: `MATH21A` and `数学21A` are `MAT21A`."""
     code = parse_code(key)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
 
+import numpy as np
 import pandas as pd
 
 from ..core.codes import parse_code, subject_of
@@ -197,20 +198,26 @@ def frame_of_courses(
 ) -> pd.DataFrame:
     """Each row is sourced to its course's entry."""
     sources = [courses.source_of(row["course"] or "") for row in rows]
-    dates = pd.Series([when for _, when in sources], dtype=object)
-    as_of = pd.to_datetime(dates, utc=True, errors="coerce", format="ISO8601")
+    # Most rows share a date, and reading one is slow.
+    dates = {when: _utc(when) for when in {when for _, when in sources}}
     read_at = min((reply.requested_at for reply in courses.call.replies), default=None)
-    index, text = pd.RangeIndex(len(rows)), Kind.TEXT.dtype
+    count, text, time = len(rows), Kind.TEXT.dtype, Kind.TIME.dtype
     columns = {
-        column.name: pd.Series([row.get(column.name) for row in rows], dtype=column.kind.dtype)
+        column.name: pd.array([row.get(column.name) for row in rows], dtype=column.kind.dtype)
         for column in schema.columns
     }
     provenance = {
-        "prov_source": pd.Series("student" if is_personal else "derived", index, text),
-        "prov_url": pd.Series([url for url, _ in sources], index, text),
-        "prov_requested_at": pd.Series(read_at, index, Kind.TIME.dtype),
-        "prov_as_of": as_of.dt.as_unit("us"),
-        "prov_complete": pd.Series(is_complete and not courses.cut_note, index, bool),
-        "prov_demo": pd.Series(is_demo_catalog(courses), index, bool),
+        "prov_source": pd.array(["student" if is_personal else "derived"] * count, text),
+        "prov_url": pd.array([url for url, _ in sources], text),
+        "prov_requested_at": pd.array([read_at] * count, time),
+        "prov_as_of": pd.array([dates[when] for _, when in sources], time),
+        "prov_complete": np.full(count, is_complete and not courses.cut_note),
+        "prov_demo": np.full(count, is_demo_catalog(courses)),
     }
-    return courses.call.finish(pd.DataFrame(columns | provenance))
+    return courses.call.finish(pd.DataFrame(columns | provenance, copy=False))
+
+
+def _utc(when: Any) -> Any:
+    if isinstance(when, str):
+        return pd.to_datetime(when, utc=True, errors="coerce", format="ISO8601").floor("us")
+    return when

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from ..core.codes import parse_code, subject_of
+from ..core.codes import parse_code
 from ..core.terms import Term
 from ..requirements.audiences import Audience
 from ..requirements.checks import LIKELY_UNITS
@@ -22,12 +22,15 @@ from ..requirements.restrictions import Restriction, read_restriction
 from ..requirements.tree import (
     NOTHING,
     Condition,
+    Course,
+    Recommended,
     Requirement,
     Standing,
     all_of,
     changed,
     courses_in,
     leaves,
+    nodes_of,
 )
 from ..sources.catalog.entries import Entry, Shelf
 from ..sources.catalog.index import LEVELS
@@ -54,6 +57,13 @@ class Rules:
     def standings(self) -> list[Standing]:
         found = leaves(self.needs)
         return [e for e, role in found if isinstance(e, Standing) and role != "recommended"]
+
+    @functools.cached_property
+    def named(self) -> list[str]:
+        """The courses that it may need."""
+        nodes = [*nodes_of(self.needs), *nodes_of(self.corequisites)]
+        advice = {c for each in nodes if isinstance(each, Recommended) for c in courses_in(each)}
+        return [each.key for each in nodes if isinstance(each, Course) and each not in advice]
 
     @functools.cached_property
     def rivals(self) -> set[Rivals]:
@@ -119,7 +129,7 @@ class Enrolment:
 
         record = student.record
         if record:
-            record = record.with_listings(entries.listings(record.completed))
+            record = record.with_listings(entries.listings(each.course for each in record.attempts))
         return cls(replace(student, record=record, catalog_units=catalog_units), entries, **others)
 
     @functools.cached_property
@@ -147,16 +157,18 @@ class Enrolment:
             return NOTHING
         if entry.course in self.meets:
             needs = changed(needs, lambda node: NOTHING if node in rules.ways_round else node)
-        student = self._supposed(units, planned, subject_of(entry.course))
-        return all_of(evaluate(each, student).remaining for each in (needs, rules.corequisites))
+        student = self._supposed(units, planned).judging(entry.course)
+        return all_of(
+            evaluate(each, student).remaining
+            for each in (needs, rules.corequisites)
+            if each is not NOTHING
+        )
 
     @functools.cached_property
-    def _supposed(self) -> Callable[[float, frozenset[str], str], Student]:
-        @functools.cache
-        def supposed(units: float, planned: frozenset[str], subject: str) -> Student:
-            return replace(self.student, supposed_units=units, planned=planned, subject=subject)
-
-        return supposed
+    def _supposed(self) -> Callable[[float, frozenset[str]], Student]:
+        return functools.cache(
+            lambda units, planned: replace(self.student, supposed_units=units, planned=planned)
+        )
 
     def objections(self, key: str, term: Term, beside: Beside) -> Iterator[Finding]:
         """All but those that turn on its prerequisites, on class standing or on the season."""

@@ -158,7 +158,7 @@ def _demands(entry: Entry) -> list[tuple[Course, str]]:
 
 
 def _judged(entry: Entry, student: Student) -> dict[str, Any]:
-    verdict = judge(read_prerequisites(entry.prerequisites), student)
+    verdict = judge(read_prerequisites(entry.prerequisites), student.judging(entry.course))
     return {
         "course": entry.course,
         "title": entry.title,

@@ -24,6 +24,8 @@ from ..core.language import Language, Phrase, current_language, say, speaking
 from ..core.loop import in_thread, run, together
 from ..core.queries import Call
 from ..core.services import checked_service, client_of, default_service, is_demo
+from ..requirements.tree import courses_in
+from ..sources.catalog.entries import Shelf
 from ..sources.catalog.service import Catalog
 from ..sources.coursescope.client import Client
 from ..sources.coursescope.professors import ratings_in
@@ -113,22 +115,44 @@ async def fetch_chains(requests: Sequence[PlanRequest], courses: Courses) -> Non
     chains are read. Only where those are too long to read does the student's own follow.
     """
 
-    def links(wanted: Sequence[PlanRequest]) -> list[str]:
-        return [key for each in wanted for key, _ in Setting(each, courses.entries).chain()]
+    def own_chains() -> list[str]:
+        return [key for each in requests for key, _ in Setting(each, courses.entries).chain()]
 
     if courses.is_at_hand:
         return
-    await courses.fetch([*requests[-1].targets, *requests[-1].what_if.placed], is_needed=False)
-    beginners = [requests[-1].for_anyone]
-    while await courses.fetch(await in_thread(links, beginners), is_needed=False):
+    while await courses.fetch(
+        keys := could_lead_to(requests[-1], courses.entries), is_needed=False
+    ):
         pass
-    while await courses.fetch(keys := await in_thread(links, requests)):
+    while not courses.can_list and await courses.fetch(await in_thread(own_chains)):
         pass
     # Class standing turns on a whole record's units. Only then are its subjects read.
-    rules = [rules_of(courses.entries[key]) for key in keys if key in courses.entries]
-    if any(each.standings or each.restriction.ceiling for each in rules):
-        rows = (row for each in requests for row in each.student.record.counted)
-        await courses.fetch_privately(r.attempt.course for r in rows if r.attempt.units is None)
+    attempts = (each for request in requests for each in request.student.record.attempts)
+    unweighed = {each.course for each in attempts if each.units is None and each.is_course}
+    is_lacking = not unweighed <= courses.entries.keys() and _asks_standing(keys, courses)
+    if is_lacking and _asks_standing(await in_thread(own_chains), courses):
+        await courses.fetch_privately(unweighed)
+
+
+def could_lead_to(request: PlanRequest, entries: Shelf) -> list[str]:
+    """The courses that a beginner might need for the same goal. They tell nothing of a student."""
+    named = courses_in(request.checklist.rule) if request.checklist else []
+    found = dict.fromkeys([*request.targets, *request.what_if.placed, *(e.key for e in named)])
+    for key in (keys := list(found)):
+        entry = entries.get(key)
+        if entry is None or entry.has_ended(request.start):
+            continue
+        versions = (entry, entry.in_force(request.start))
+        leads_here = [each for version in versions for each in rules_of(version).named]
+        news = [each for each in (*entries.forms_of(key), *leads_here) if each not in found]
+        found |= dict.fromkeys(news)
+        keys += dict.fromkeys(news)
+    return keys
+
+
+def _asks_standing(keys: list[str], courses: Courses) -> bool:
+    rules = (rules_of(courses.entries[key]) for key in keys if key in courses.entries)
+    return any(each.standings or each.restriction.ceiling for each in rules)
 
 
 async def _with_professors(plan: pd.DataFrame, sources: PlanSources) -> pd.DataFrame:
@@ -171,9 +195,9 @@ async def _best_in(key: str, reviews: Client, grades: GradesClient | None) -> _B
     return _Best(best or {}, first_recent_year(ratings) if best else None, call.replies)
 
 
-def _beginners_chain(request: PlanRequest, courses: Courses) -> list[str]:
-    chain = Setting(request.for_anyone, courses.entries).chain()
-    return [key for key, option in chain if option and option.terms][:MOST_FETCHED]
+def _beginners_chain(request: PlanRequest, entries: Shelf) -> list[str]:
+    listed = filter(None, map(entries.get, could_lead_to(request, entries)))
+    return [each.course for each in listed if not each.has_ended(request.start)][:MOST_FETCHED]
 
 
 def _plan_frame(request: PlanRequest, courses: Courses, book: Book | None) -> pd.DataFrame:
@@ -211,7 +235,7 @@ def _plan_frame(request: PlanRequest, courses: Courses, book: Book | None) -> pd
         max_units=request.max_units,
         chain=[step.course for step in plan.chain()],
         is_personal=request.is_personal,
-        could_lead_there=_beginners_chain(request, courses) if request.is_personal else [],
+        could_lead_there=_beginners_chain(request, courses.entries) if request.is_personal else [],
         has_only_coursescope=book is None and not courses.can_list,
         proven=reason is None,
     )

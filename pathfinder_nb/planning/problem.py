@@ -82,8 +82,7 @@ class Problem:
     def earliest(self) -> Schedule:
         """The first term for each course, with no cap on a term. The impossible are left out."""
         earliest: Schedule = {}
-        waiting = {key for key, each in self.options.items() if each.units <= self.max_units}
-        waiting = {key for key in waiting if self._may_ever_start(key)}
+        waiting = self._within_reach()
         for term in range(MOST_TERMS):
             checkpoint()
             ready = {key for key in waiting if term in self.options[key].terms}
@@ -92,14 +91,21 @@ class Problem:
                 ready -= unready
             earliest |= dict.fromkeys(sorted(ready), term)
             waiting -= ready
+            if not waiting:
+                break
         return earliest
 
-    def _may_ever_start(self, key: str) -> bool:
-        def is_offered(course: Course) -> bool:
-            return course.key in self.options and bool(self.options[course.key].terms)
+    def _within_reach(self) -> set[str]:
+        """Less the courses that no order of terms could help, so that none is waited for."""
+        kept = {key for key, o in self.options.items() if o.terms and o.units <= self.max_units}
 
-        option = self.options[key]
-        return bool(option.terms) and any(holds(need, is_offered) for _, need in option.needs)
+        def is_lost(key: str) -> bool:
+            needs = self.options[key].needs
+            return not any(holds(need, lambda course: course.key in kept) for _, need in needs)
+
+        while lost := set(filter(is_lost, kept)):
+            kept -= lost
+        return kept
 
     def _can_start(self, key: str, term: int, done: Schedule, alongside: set[str]) -> bool:
         def has(course: Course) -> bool:
@@ -110,7 +116,7 @@ class Problem:
     @functools.cached_property
     def fewest_terms(self) -> int | None:
         """A bound that the cap can only raise. None if the goal is out of reach."""
-        lengths = range(MOST_TERMS + 1)
+        lengths = sorted({0, *(term + 1 for term in self.earliest.values())})
         return next((n for n in lengths if holds(self.goal, taken_for(self.earliest, n))), None)
 
     def units_of(self, schedule: Schedule) -> float:

@@ -173,12 +173,6 @@ class PlanRequest:
         return bool(has_record or has_told or has_gpa or is_from_file)
 
     @property
-    def for_anyone(self) -> PlanRequest:
-        """The same goal for a beginner. What is fetched for it tells nothing of the student."""
-        pins = WhatIf(pins=dict.fromkeys(self.what_if.placed))
-        return replace(self, student=Student.of(None), what_if=pins, major=None)
-
-    @property
     def is_complete(self) -> bool:
         return self.student.record.complete and (
             self.checklist is None or self.checklist.is_complete

@@ -17,7 +17,6 @@ from ..core.loop import in_thread, run
 from ..core.queries import Call
 from ..core.terms import Term
 from ..requirements.evaluator import Student
-from ..requirements.tree import courses_in
 from ..sources.grades.book import Book
 from ..student.campus import campus_rules
 from .columns import FINDINGS, PLAN
@@ -110,10 +109,7 @@ async def _fetch(asked: ToReview, courses: Courses) -> None:
         await courses.fetch(sorted(each.slot.course for each in asked.written if each.is_sure))
     await courses.fetch_privately(each.slot.course for each in asked.written)
     planned = filter(None, (courses.entries.get(each.slot.course) for each in asked.written))
-    rules = list(map(rules_of, planned))
-    named = sorted(
-        {c.key for each in rules for t in (each.needs, each.corequisites) for c in courses_in(t)}
-    )
+    named = sorted({key for entry in planned for key in rules_of(entry).named})
     await courses.fetch(named, is_needed=False)
     await courses.fetch_privately(asked.request.student.completed)
 

@@ -6,7 +6,7 @@ import bisect
 import functools
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import astuple, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 
 from ..core.errors import InvalidArgumentError
 from ..core.language import say
@@ -256,7 +256,7 @@ class Setting:
         def change(node: Requirement) -> Requirement:
             if isinstance(node, Course):
                 course = replace(node, key=self._form_of(node.key))
-                return same.setdefault(astuple(course), course)
+                return same.setdefault(tuple(vars(course).values()), course)
             return (
                 any_of(node.parts)
                 if isinstance(node, AtLeast) and node.is_any and node.parts
@@ -267,6 +267,8 @@ class Setting:
 
     def _form_of(self, key: str) -> str:
         forms = self.entries.forms_of(key)
+        if len(forms) == 1:
+            return key
         if key not in self._chosen_forms:
             self._chosen_forms.update(dict.fromkeys(forms, min(forms, key=self._drawbacks)))
         return self._chosen_forms[key]

@@ -9,7 +9,7 @@ from __future__ import annotations
 import functools
 import itertools
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -215,9 +215,10 @@ def _contests(node: AtLeast) -> dict[str, list[list[int]]]:
 
 
 def weighted(*parts: tuple[float, Sum]) -> Sum:
-    total: Counter[int] = Counter()
+    total: Sum = {}
     for weight, part in parts:
-        total.update({at: weight * each for at, each in part.items()})
+        for at, each in part.items():
+            total[at] = total.get(at, 0) + weight * each
     return {at: weight for at, weight in total.items() if weight}
 
 
@@ -266,6 +267,9 @@ class Program:
         highs.silent()
         highs.setOptionValue("mip_rel_gap", 0.0)
         highs.setOptionValue("threads", 1)
+        # These pay off only on programs far larger than ours.
+        highs.setOptionValue("mip_heuristic_run_feasibility_jump", False)
+        highs.setOptionValue("mip_detect_symmetry", False)
         highs.passModel(model)
         return highs
 

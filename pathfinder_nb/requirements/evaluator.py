@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, assert_never
 
-from ..core.codes import usual_key
+from ..core.codes import subject_of, usual_key
 from ..core.grades import LOWEST_PASS, POINTS, is_at_least
 from ..core.language import say
 from ..core.terms import Term
@@ -105,6 +105,14 @@ class Student:
     @functools.cached_property
     def last_term(self) -> Term | None:
         return max(filter(None, (row.attempt.term for row in self.record.counted)), default=None)
+
+    def judging(self, key: str) -> Student:
+        """For the rules of that course. Its subject matters only to one who has passed an exam."""
+        return replace(self, subject=subject_of(key)) if self._has_exams else self
+
+    @functools.cached_property
+    def _has_exams(self) -> bool:
+        return bool(self.record.exams)
 
     def attempt_at(self, key: str) -> Attempt | None:
         return self.counts_as.get(usual_key(key))

@@ -280,7 +280,11 @@ class _Walk:
             return record | dict(entry), link["named_in"]
         record |= {name: entry.get(name) for name in ("title", "prerequisites", "fetched_at")}
         try:
-            verdict = judge(parse(entry.get("prerequisites")), self._student, self._retired)
+            verdict = judge(
+                parse(entry.get("prerequisites")),
+                self._student.judging(link["course"]),
+                self._retired,
+            )
         except InvalidArgumentError as error:
             return record | {"in_catalog": True, "status": "unknown", "reasons": str(error)}, reply
         record |= {"in_catalog": True, "read_as": str(verdict.tree), "needed": verdict.needed}
