@@ -1,6 +1,7 @@
 """Plans on the real catalog: `python -m tests.bench.planning [CASES] [SEED]`."""
 
 import random
+import re
 import statistics
 import sys
 import time
@@ -14,6 +15,7 @@ from tests.support.real_campus import SHARED_DATA, records
 
 SMALL = 9
 """The most relevant courses in a case that is searched in full."""
+OTHER_RULES = re.compile(r"\d[A-EHVY]|(?i:standing|senior|junior|sophomore|\d units)")
 GRADES = ["A", "A-", "B+", "B", "B-", "C+", "C", "C-", "D", "F", "P", "in progress", "transfer"]
 
 
@@ -64,7 +66,13 @@ class Campus:
         start = time.process_time()
         try:
             plan = pf.planning.plan(
-                case.targets, case.record, self.catalog, grades, plans.START, case.cap
+                case.targets,
+                case.record,
+                self.catalog,
+                grades,
+                plans.START,
+                case.cap,
+                cautious=False,
             )
         except pf.planning.NoPlanError:
             plan = None
@@ -74,11 +82,15 @@ class Campus:
         if plan is not None:
             counts["invalid"] = bool(plans.faults_of(plan, *given))
             counts["not proven"] = not pf.info(plan).complete
+        # A sound plan may be longer for a series, for class standing or for an online form.
+        relevant = plans.relevant(*given[:3])
+        if any(OTHER_RULES.search(f"{key} {self.courses[key][1]}") for key in relevant):
+            return seconds, counts
         if (greedy := plans.greedy(*given)) is not None:
             counts["greedy plans"] = 1
             counts["longer than greedy"] = ours is None or ours[0] > greedy
             counts["shorter than greedy"] = ours is not None and ours[0] < greedy
-        if len(plans.relevant(*given[:3])) <= SMALL:
+        if len(relevant) <= SMALL:
             counts["searched in full"] = 1
             counts["differs from full search"] = ours != plans.exhaustive(*given)
         return seconds, counts
