@@ -64,6 +64,12 @@ _SOUND = Phrase(
     "Nothing that we can check stands in this plan's way.",
     "就我们能检查的范围而言，这份计划没有障碍。",
 )
+_NO_AUDIT = caveat(
+    "This goes by the catalog, and is no timetable or degree audit. %pathfinder review shows the "
+    "plan as a board that you can change.",
+    "这只依据课程目录，不是课表，也不是学位审核。"
+    "用 %pathfinder review 可以把计划作为看板打开并调整。",
+)
 _FAULT = Phrase("What stands in the way", "障碍与建议")
 _NO_RECORD = Phrase(
     "This takes it that you have passed nothing yet. Say which courses you have taken.",
@@ -194,7 +200,7 @@ async def review(writer: Writer, request: BriefRequest) -> None:
     if record is None:
         writer.paragraph(writer.say(_NO_RECORD))
     say_which_record(writer, request)
-    writer.notice_once(_A_DRAFT)
+    writer.notice_once(_NO_AUDIT)
 
 
 async def what_next(writer: Writer, request: BriefRequest) -> None:

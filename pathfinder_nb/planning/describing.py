@@ -107,8 +107,13 @@ def cells_of_links(links: Sequence[Course]) -> dict[str, Any]:
     return {"needs": keys(links), "needs_with": keys(link for link in links if link.concurrent)}
 
 
+def most_pressing(findings: list[Finding]) -> list[Finding]:
+    """Of one course. What there is to check can wait until nothing blocks it."""
+    return [each for each in findings if each.fault.blocks] or findings
+
+
 def cells_of_findings(findings: Iterable[Finding]) -> dict[str, Any]:
-    found = list(findings)
+    found = most_pressing(list(findings))
     lines = (sentences([with_its_rule(each), each.fix]) for each in found)
     return {"findings": "\n".join(lines) or None, "blocked": any(f.fault.blocks for f in found)}
 
@@ -239,7 +244,7 @@ _GUESSES = Phrase(
 )
 _NEW_MAJOR = Phrase(
     "This plan supposes that you change major in time for {courses}, which registration holds for "
-    "other majors than yours.",
+    "other majors.",
     "本计划假设你会在修读 {courses} 之前转专业：选课期间这些课不对你目前的专业开放。",
 )
 _UNREAD = Phrase(

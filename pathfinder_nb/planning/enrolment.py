@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from ..core.codes import parse_code
 from ..core.terms import Term
 from ..requirements.audiences import Audience
 from ..requirements.checks import LIKELY_UNITS
@@ -33,7 +32,7 @@ from ..requirements.tree import (
     nodes_of,
 )
 from ..sources.catalog.entries import Entry, Shelf
-from ..sources.catalog.index import LEVELS
+from ..sources.catalog.index import level_of
 from ..student.attempts import IN_PROGRESS, USUAL_UNITS, grade_in_words
 from . import findings as faults
 from .findings import Fault, Finding
@@ -271,5 +270,4 @@ class Enrolment:
 
 
 def is_graduate(key: str) -> bool:
-    code = parse_code(key)
-    return code is not None and code.number >= LEVELS["graduate"][0]
+    return level_of(key) in ("graduate", "professional")

@@ -66,7 +66,7 @@ _CREDIT_ONCE = Phrase(
 _ONLY_LISTED = Phrase(
     "Only a course that the catalog lists can be taken.", "只能修读课程目录中列出的课。"
 )
-_MOVE_TO_A_SEASON = Phrase("Move it to {seasons}.", "请移到{seasons}。")
+_MOVE_TO_A_SEASON = Phrase("Move it to a term in which it runs.", "请移到它开课的学期。")
 
 UNLISTED = Fault(
     "unlisted",
@@ -162,7 +162,7 @@ HELD_FOR_MAJORS = Fault(
     "restriction",
     True,
     Phrase(
-        "{course} is held for other majors than {major} through both passes of registration.",
+        "{course} is held for majors other than {major} through both passes of registration.",
         "在两轮选课期间，{course} 都只对 {major} 以外的某些专业开放。",
     ),
     Phrase(
@@ -249,7 +249,7 @@ LACKS = Fault(
 UNJUDGED = Fault(
     "prerequisite",
     False,
-    Phrase("{course} counts on this: {assumed}", "{course} 以此为前提：{assumed}"),
+    Phrase("{course} is open only if this holds. {assumed}", "修读 {course} 有一个前提。{assumed}"),
     _ASK,
 )
 
@@ -269,7 +269,7 @@ NEVER_RAN_THEN = Fault(
         "The grade files show {course} only in {seasons}.",
         "成绩文件显示 {course} 只在{seasons}开过。",
     ),
-    Phrase("Check the timetable, or move it to {seasons}.", "请查看课表，或移到{seasons}。"),
+    Phrase("Check the timetable, or move it.", "请查看课表，或移到其他学期。"),
     Phrase(
         "Past terms in the grade files, which are no timetable.", "成绩文件中的往年记录，并非课表。"
     ),

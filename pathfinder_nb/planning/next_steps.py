@@ -73,20 +73,19 @@ class _Ranker:
         if student.has_passed(key) and key not in self._goal:
             return None
         row = _judged(entry, student)
-        found = (
-            []
-            if row["status"] == "unmet"
-            else list(self._enrolment.objections(key, self._term, Beside()))
-        )
-        if row["status"] == "unmet" or any(each.fault.blocks for each in found):
+        if row["status"] == "unmet":
+            return None
+        found = list(self._enrolment.objections(key, self._term, Beside()))
+        if any(each.fault.blocks for each in found):
             return None
         named = dict.fromkeys(course.key for course, _ in _demands(entry))
-        builds_on = list(filter(student.has_passed, named))
+        builds_on = list(dict.fromkeys(map(student.own_key, filter(student.has_passed, named))))
         why = self._why(key, builds_on)
         reasons = sentences([row["reasons"], *map(with_its_rule, found)])
         rank = (
             key not in self._goal,
             why is None,
+            key[:-1] in self._enrolment.entries.forms_of(key),  # the online form of another
             is_graduate(key),
             not builds_on,
             bool(found) or self._is_of_a_rival(entry),

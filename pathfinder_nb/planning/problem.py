@@ -36,6 +36,8 @@ class Option:
     """Those in which it may be taken."""
     is_doubtful: bool = False
     """It may not run, so an alternative that is as short is better."""
+    is_introductory: bool = False
+    """It is of the lower division, and so belongs early."""
 
     def need_in(self, term: int = MOST_TERMS) -> Requirement:
         return next(need for first, need in reversed(self.needs) if first <= term)

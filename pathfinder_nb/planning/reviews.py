@@ -21,7 +21,7 @@ from ..sources.grades.book import Book
 from ..student.campus import campus_rules
 from .columns import FINDINGS, PLAN
 from .courses import Courses, frame_of_courses, open_courses
-from .describing import cells_of_findings, cells_of_links, notes_on
+from .describing import cells_of_findings, cells_of_links, most_pressing, notes_on
 from .drafting import as_chosen
 from .enrolment import rules_of
 from .findings import Finding
@@ -127,8 +127,8 @@ def _frames(
     found = [finding for each in reviewed for finding in each.findings]
     for note in notes_on(setting):
         courses.call.warn(note)
-    summary = [_verdict(found)]
-    courses.call.details.update(summary=summary, is_personal=True, courses=len(reviewed))
+    verdict = _verdict([finding for each in reviewed for finding in most_pressing(each.findings)])
+    courses.call.details.update(summary=[verdict], is_personal=True)
 
     def frame(schema: Schema, rows: list[dict[str, Any]]) -> pd.DataFrame:
         return frame_of_courses(
@@ -232,7 +232,7 @@ class _Making:
     def board(self) -> PlanBoard:
         from ..views.plan_board import PlanBoard
 
-        return PlanBoard(self.plan, self.asked.request, self._again, self.language)
+        return PlanBoard(self.plan, self.asked.request, self._again, self.language, has_a_cap=False)
 
     def _again(self, request: PlanRequest) -> pd.DataFrame:
         with speaking(self.language):

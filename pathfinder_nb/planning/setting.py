@@ -25,6 +25,7 @@ from ..requirements.tree import (
     courses_in,
 )
 from ..sources.catalog.entries import Entry, Shelf
+from ..sources.catalog.index import level_of
 from ..student.campus import campus_rules
 from . import findings as faults
 from .enrolment import Beside, Enrolment, rules_of
@@ -190,8 +191,10 @@ class Setting:
             reached = (bisect.bisect_left(self.units_by, each.units) for each in rules.standings)
             for term in sorted({span.start, *(each for each in reached if each in span)}):
                 needs[term] = self._need(version, self.units_by[term])
-        is_doubtful = self.seasons.never_saw(entry)
-        return Option(self.enrolment.units_of(key), tuple(needs.items()), terms, is_doubtful)
+        is_doubtful, is_lower = self.seasons.never_saw(entry), level_of(key) == "lower"
+        return Option(
+            self.enrolment.units_of(key), tuple(needs.items()), terms, is_doubtful, is_lower
+        )
 
     def versions(self, entry: Entry) -> Iterator[tuple[range, Entry]]:
         """Each that is in force during the plan, with its terms."""

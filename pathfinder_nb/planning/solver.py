@@ -397,7 +397,8 @@ def _tidiest(problem: Problem, program: Schedules, schedule: Schedule) -> Schedu
 
     def cost(key: str, term: int) -> float:
         has_moved = problem.before and problem.before.get(key) != term
-        return fixed_costs[key] + term + (_COST_OF_MOVING if has_moved else 0)
+        delay = term * (2 if problem.options[key].is_introductory else 1)
+        return fixed_costs[key] + delay + (_COST_OF_MOVING if has_moved else 0)
 
     unevenness = program.unevenness(problem.units_of(schedule))
     total = weighted((1, program.costs(cost)), (_COST_OF_AN_UNEVEN_UNIT, unevenness))

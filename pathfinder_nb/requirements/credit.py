@@ -50,6 +50,9 @@ _DIVISION = re.compile(
 _NUMBERS = {"upper": range(100, 200), "lower": range(100), None: range(200)}
 _OR_HIGHER = re.compile(r",? or (?:higher|above)\b")
 _OR_MORE = re.compile(r"^(?:,? or (?!better|higher)|, any\b)")
+_DESCRIBED = re.compile(r"\bor (?:an?|any|other) [\w -]{0,40}courses?\b")
+"""Further courses, in words that are neither a list nor a subject's code."""
+_EXCEPTION = re.compile(r",? \(?(?:other than|except(?: for)?) [A-Z]{3} \d[\w ,]*\)?$")
 _ANOTHER_CASE = re.compile(r", or who have ")
 _THE_OTHER_ORDER = re.compile(
     r",? but (?:students|those) (?:who have taken this course|with credit)\b.*"
@@ -91,20 +94,27 @@ def read_limitation(text: str | None, course: str) -> Limitation:
     unread = []
     for sentence in sentences_in(_ASIDE.sub("", text or "")):
         sentence = _THE_OTHER_ORDER.sub("", sentence)
-        if not sentence or _ASKS_NOTHING.search(sentence) or _FULL_CREDIT.search(sentence):
+        gives_it_all = _FULL_CREDIT.search(sentence) and not _REFUSES.search(sentence)
+        if not sentence or gives_it_all or _ASKS_NOTHING.search(sentence):
             continue
         found = limits_in(sentence, course)
         if case := _ANOTHER_CASE.search(sentence):
             other = f"{sentence.partition(' who ')[0]} who have {sentence[case.end() :]}"
             found += [replace(each, words=sentence) for each in limits_in(other, course)]
         limits += found
-        if not found:
+        if not found or _DESCRIBED.search(_DIVISION.sub("", sentence)):
             unread.append(sentence)
     return Limitation(tuple(limits), tuple(unread))
 
 
 def limits_in(sentence: str, course: str) -> list[Limit]:
     """None at all unless it plainly takes credit away because of some courses."""
+    words, exception = sentence, _EXCEPTION.search(sentence)
+    exempt = {
+        course,
+        *(key for code in _codes_in(exception[0] if exception else "") for key in code.keys),
+    }
+    sentence = _EXCEPTION.sub("", sentence) if _DIVISION.search(sentence) else sentence
     codes = [code for code in _codes_in(sentence) if code.keys != [course]]
     pools = list(_DIVISION.finditer(sentence))
     if not (codes or pools):
@@ -117,9 +127,9 @@ def limits_in(sentence: str, course: str) -> list[Limit]:
     if units is None or not (_TOOK.search(head) or _TOOK.search(tail)):
         return []
     grade = _GRADE.search(tail)
-    limit = Limit(sentence, (), units, letter_in(grade[0]) if grade else None)
+    limit = Limit(words, (), units, letter_in(grade[0]) if grade else None)
     named = list(_of_a_list(limit, listed, sentence))
-    pooled = [replace(limit, after=(_pool(pool, course),)) for pool in pools]
+    pooled = [replace(limit, after=(_pool(pool, exempt),)) for pool in pools]
     higher = list(_higher(limit, listed)) if _OR_HIGHER.match(tail) else []
     left_over = _DIVISION.sub("", _OR_HIGHER.sub("", _GRADE.sub("", tail)))
     if _is_known(head, course) and _is_known(left_over, course):
@@ -186,9 +196,9 @@ def _of_a_list(limit: Limit, listed: list[FoundCode], sentence: str) -> Iterator
         yield replace(limit, after=(frozenset().union(*each),), is_sure=False)
 
 
-def _pool(found: re.Match[str], course: str) -> Pool:
+def _pool(found: re.Match[str], exempt: set[str]) -> Pool:
     numbers = _NUMBERS[found["level"] and found["level"].lower()]
-    return Pool(frozenset(found["subjects"].split(" or ")), numbers, frozenset([course]))
+    return Pool(frozenset(found["subjects"].split(" or ")), numbers, frozenset(exempt))
 
 
 def _higher(limit: Limit, listed: list[FoundCode]) -> Iterator[Limit]:

@@ -21,6 +21,7 @@ _PASS = re.compile(
     r"(?P<second>(?: and| &|,) (?:pass )?(?:two|2|ii)\b)?[:,]? ?"
 )
 _IN_PASS_ONE = re.compile(r"(?i)\b(?:during|in|for) pass (?:one|1)\b(?!.*\b(?:two|2)\b)")
+_OPENS_LATER = re.compile(r"(?i)\bopen (?:enrollment|registration)\b.{0,80}\b(?:any|all)\b")
 _SIZE = (
     r"(?:enrollment |class size )?(?:is |will be )?(?:limited|restricted|maximum|minimum)"
     r"(?: enrollment)?(?: to| of)?(?: a (?:minimum|maximum) of)? \d+(?:-\d+)?\b(?! units)"
@@ -83,7 +84,9 @@ def read_restriction(text: str | None, course: str) -> Restriction:
         timing = _PASS.match(sentence)
         words = sentence[timing.end() :] if timing else sentence
         is_first_only = bool(timing and not timing["second"] and _is_first(timing["first"]))
-        if is_first_only or _IN_PASS_ONE.search(words):
+        # Whoever is kept out of Pass Two may wait, if the rule says who is let in after it.
+        only_delays = timing and _OPENS_LATER.search(text or "")
+        if is_first_only or only_delays or _IN_PASS_ONE.search(words):
             _read(first_pass, words, sentence, course)
         elif not _ASKS_NOTHING.search(words):
             known = len(found.audiences)

@@ -57,7 +57,10 @@ class PlanBoard(BundledWidget):
         request: PlanRequest,
         replan: Callable[[PlanRequest], pd.DataFrame],
         language: Language,
+        *,
+        has_a_cap: bool = True,
     ) -> None:
+        self._has_a_cap = has_a_cap
         self.plan = plan
         """The plan that is shown now, with the changes made on the board."""
         self._first, self._request, self._replan, self._language = plan, request, replan, language
@@ -180,7 +183,7 @@ class PlanBoard(BundledWidget):
             "terms": list(map(choice, terms)),
             "summers": [choice(term) for term in summers if term not in terms],
             "in_progress": [{"value": key, "label": key} for key in current],
-            "max_units": request.max_units,
+            "max_units": request.max_units if self._has_a_cap else None,
             "undos": [
                 {"kind": edit.kind, "value": edit.value, "label": edit.label(language)}
                 for edit in in_force(self._edits)

@@ -87,7 +87,8 @@ class View(TypedDict):
     terms: list[Choice]
     summers: list[Choice]
     in_progress: list[Choice]
-    max_units: float
+    max_units: float | None
+    """None for a plan under review, which nothing fits to a cap."""
     undos: list[Made]
     notice: str
     has_offer: bool

@@ -47,7 +47,7 @@ def cards(review):
         ("Fall 2027: ABC 1B", None, "prerequisite", True, "Add ABC1A to an earlier term"),
         ("Fall 2027: ABC 1A, 1B", None, "prerequisite", True, "Move it after ABC1A"),
         ("Fall 2027: ABC 1B", "ABC 1A D", "prerequisite", True, "Repeat ABC1A first"),
-        ("Fall 2027: ABC 1B", "ABC 1A", "prerequisite", False, "counts on this"),
+        ("Fall 2027: ABC 1B", "ABC 1A", "prerequisite", False, "open only if this holds"),
         ("Fall 2027: XYZ 2", None, "prerequisite", True, "Add XYZ5 to this term"),
         ("Fall 2027: ABC 7", None, "prerequisite", False, "placement exam"),
         ("Fall 2027: ABC 2A", "ABC 1A D", "credit", True, "no credit after ABC1A"),

@@ -46,6 +46,9 @@ def earned(text, *taken):
         ("No credit to those who took more than 2 units of XYZ 098.", "XYZ98", "?"),
         ("No credit to those who have not taken XYZ 001.", "XYZ1", "?"),
         ("Full credit to those who took XYZ 001. (Formerly XYZ 002.)", "XYZ1 XYZ2", 4),
+        ("No credit after taking any upper division ABC course (other than ABC 101).", "ABC101", 4),
+        ("No credit to those who took any ABC course, except ABC 010.", "ABC11", 0),
+        ("No credit to those who took XYZ 001 or any advanced botany course.", "ABC101", "?"),
         ("Credit is settled by the dean.", "", "?"),
     ],
 )
@@ -110,6 +113,7 @@ def test_who_is_let_in(text, major, verdict):
         ("Open to sophomores or above.", 45, None),
         ("Open to lower division students only.", None, 90),
         ("Pass One restricted to seniors.", None, None),
+        ("Juniors only; Pass Two open to seniors; open enrollment for all juniors.", 90, None),
         ("Open to seniors or to those in an upper division course.", None, None),
     ],
 )

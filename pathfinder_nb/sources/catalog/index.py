@@ -74,7 +74,7 @@ def frame_of(rows: Sequence[tuple[Entry, Page]], term: Term) -> pd.DataFrame:
     }
     values |= {
         "code": [f"{code.subject} {code.number:03}{code.suffix}" for code in codes],
-        "level": [_level(code.number) for code in codes],
+        "level": [level_of(entry.course) for entry in entries],
         "offered": list(map(seasons_text, values["offered"])),
         "cross_listed": [", ".join(keys) or None for keys in values["cross_listed"]],
         "ends": [term and str(term) for term in values["ends"]],
@@ -103,7 +103,8 @@ def seasons_text(seasons: Iterable[Season]) -> str | None:
     return ", ".join(season for season in SEASONS if season in given) or None
 
 
-def _level(number: int) -> str:
+def level_of(key: str) -> str:
+    number = _code(key).number
     return next(name for name, (_, last) in LEVELS.items() if number <= last)
 
 

@@ -64,7 +64,7 @@ interface SettingsProps extends Props {
 export function Settings({ view, words, ask, send, save }: SettingsProps) {
   return (
     <div class="pf-row pf-plan-settings">
-      <Cap view={view} words={words} ask={ask} />
+      {view.max_units !== null && <Cap view={view} words={words} ask={ask} />}
       <Menu name={words.add_summer} choices={view.summers} onPick={(term) => ask("summer", term)} />
       <Menu name={words.fail_current} choices={view.in_progress} onPick={(course) => ask("fail", course)} />
       {view.undos.map(({ kind, value, label }) => (

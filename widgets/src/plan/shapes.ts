@@ -56,7 +56,7 @@ export interface View {
   terms: Array<Choice>;
   summers: Array<Choice>;
   in_progress: Array<Choice>;
-  max_units: number;
+  max_units: number | null;
   undos: Array<Made>;
   notice: string;
   has_offer: boolean;
