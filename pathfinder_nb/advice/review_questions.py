@@ -31,7 +31,7 @@ def review_asked_in(question: str) -> ReviewAsked | None:
         return None
     before, now = question[: opening.start()], current_term()
     try:
-        written = read_plan([question[opening.start() :]], now.next())
+        written = read_plan([question[opening.start() :]], now.next()).courses
     except InvalidArgumentError:
         return None
     terms = {each.slot.term for each in written}

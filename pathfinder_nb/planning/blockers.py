@@ -63,6 +63,9 @@ _NO_TERM = Phrase(
     "The terms that are open to {courses} allow no order that their prerequisites accept.",
     "{courses} 可选的学期排不出符合先修要求的顺序。",
 )
+_ASK_AN_ADVISOR = Phrase(
+    "An advisor may know of a substitute or an exception.", "学业顾问也许知道替代课程或特批的办法。"
+)
 _WAY_ROUND = Phrase(
     "The catalog also accepts this for {course}: “{words}”.",
     "课程目录对 {course} 还接受：“{words}”。",
@@ -97,6 +100,8 @@ def no_plan(
     shown = blockers[:_MOST_REASONS]
     if more := len(blockers) - len(shown):
         shown.append(say(f"There are {more} more reasons.", f"另有 {more} 个原因。"))
+    if problem.fewest_terms is None and not setting.request.what_if.bans:
+        shown.append(_ASK_AN_ADVISOR.say())
     return NoPlanError(
         sentences([say("No plan exists.", "无法排出计划。"), *shown]), blockers=blockers
     )

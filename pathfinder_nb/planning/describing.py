@@ -33,6 +33,10 @@ _NEEDED_WITH = Phrase("Needed before or with {courses}.", "须在 {courses} 之�
 _FAILED = Phrase("Suppose that you fail it here.", "假设你在这个学期不及格。")
 _KEPT = Phrase("It was planned before the failed course.", "这门课在不及格之前已经排定。")
 _AGAIN = Phrase("You take it again; your record shows {grade}.", "需要重修：你的记录是“{grade}”。")
+_UNFINISHED = Phrase(
+    "Your record shows an Incomplete: finish that with the instructor, and do not enrol again.",
+    "你的记录是“未完成”：请联系授课教师补完，不要重新选课。",
+)
 
 _MEETS = Phrase("You said that you meet this: “{words}”.", "你已表示满足这个条件：“{words}”。")
 _STANDING = Phrase(
@@ -149,7 +153,7 @@ def _reasons(
     if request.what_if.moves.get(key) == step.term:
         yield _MOVED.say()
     if standing := setting.student.grade_in(Course(key)):
-        yield _AGAIN.say(grade=grade_in_words(standing))
+        yield (_UNFINISHED if standing == "I" else _AGAIN).say(grade=grade_in_words(standing))
 
 
 def _assumptions(step: Step, setting: Setting) -> Iterator[str]:

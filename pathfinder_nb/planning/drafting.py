@@ -14,7 +14,7 @@ from ..requirements.tree import Course
 from ..student.campus import campus_rules
 from . import findings as faults
 from .blockers import NoPlanError, no_plan, with_its_rule
-from .concerns import with_concerns
+from .concerns import cost_of_a_guess, with_concerns
 from .enrolment import rules_of
 from .findings import Finding
 from .problem import Option, Problem, Schedule, length_of, taken_for
@@ -189,7 +189,7 @@ def _joined(kept: tuple[Step, ...], rest: Draft, first: Draft) -> Draft:
 
 def _solved(setting: Setting, deadline: Deadline, before: Draft | None) -> Draft:
     problem = with_concerns(setting.problem(before.terms if before else {}), setting)
-    careful = problem.without_guesses()
+    careful = problem.without_guesses(cost_of_a_guess)
     if setting.request.is_cautious:
         safer = search(careful, deadline)
         if safer.schedule is not None:

@@ -154,14 +154,21 @@ class Enrolment:
         needs = rules.needs
         if needs is NOTHING and rules.corequisites is NOTHING:
             return NOTHING
-        if entry.course in self.meets:
-            needs = changed(needs, lambda node: NOTHING if node in rules.ways_round else node)
+        if ways := self._ways_round_had(rules):
+            needs = changed(needs, lambda node: NOTHING if node in ways else node)
         student = self._supposed(units, planned).judging(entry.course)
         return all_of(
             evaluate(each, student).remaining
             for each in (needs, rules.corequisites)
             if each is not NOTHING
         )
+
+    def _ways_round_had(self, rules: Rules) -> list[Condition]:
+        """Whoever has a grade in a course was placed into it, and repeats it with no new exam."""
+        if rules.course in self.meets:
+            return rules.ways_round
+        has_a_grade = self.student.letter_in(rules.course) is not None
+        return [each for each in rules.ways_round if has_a_grade and each.is_an_exam]
 
     @functools.cached_property
     def _supposed(self) -> Callable[[float, frozenset[str]], Student]:

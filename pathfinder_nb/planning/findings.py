@@ -182,6 +182,7 @@ MAYBE_CLOSED = Fault(
     Phrase("{course} is only for some students.", "{course} 只对部分学生开放。"),
     Phrase("Check that you are one of them.", "请确认自己是否在其列。"),
 )
+FOR_MAJORS = (HELD_FOR_MAJORS, MAYBE_CLOSED)
 MAYBE_EXCLUDED = Fault(
     "restriction",
     False,

@@ -14,11 +14,10 @@ from typing import Literal, NamedTuple
 
 from ..core.loop import checkpoint
 from ..requirements.counting import Way, best_way, holds, surest
-from ..requirements.tree import Course, Requirement, courses_in
+from ..requirements.tree import Assumption, Course, Requirement, courses_in
 
 MOST_TERMS = 60
 FORBIDDEN = math.inf
-_COST_OF_A_CONDITION = 1
 
 Schedule = dict[str, int]
 """The term of each course."""
@@ -148,8 +147,8 @@ class Problem:
             raise RuntimeError("The schedule does not meet its own problem.")
         return way
 
-    def without_guesses(self) -> Problem:
-        """A course that cannot do without a condition is itself a small concern."""
+    def without_guesses(self, cost_of: Callable[[Assumption], float]) -> Problem:
+        """A course that cannot do without a condition is itself a concern."""
 
         def is_sure(course: Course) -> bool:
             return course.key in self.earliest
@@ -159,8 +158,9 @@ class Problem:
             option = self.options[key]
             needs = tuple((term, surest(need, is_sure)) for term, need in option.needs)
             options[key] = replace(option, needs=needs)
-            if not holds(needs[-1][1], is_sure, guessing=False):
-                concerns.append(Concern((frozenset([key]),), _COST_OF_A_CONDITION))
+            way = best_way(needs[-1][1], is_sure, _guesses_then_size) or Way()
+            if cost := max((cost_of(e) for e in way.assumptions if e.is_guess), default=0):
+                concerns.append(Concern((frozenset([key]),), cost))
         goal = surest(self.goal, is_sure)
         return replace(self, goal=goal, options=options, concerns=tuple(concerns))
 

@@ -46,6 +46,7 @@ _REPEAT = Phrase(
     "Repeat {other} first: it needs {minimum} or better.",
     "请先重修 {other}：成绩须达到 {minimum} 或以上。",
 )
+_FINISH = Phrase("Finish your Incomplete in {other} first.", "请先补完 {other} 的“未完成”。")
 _ADD = Phrase("Add {other} to an earlier term.", "请在更早的学期加入 {other}。")
 _ADD_BESIDE = Phrase("Add {other} to this term.", "请在本学期加入 {other}。")
 _ASK = Phrase("Ask the department what it takes in its place.", "请咨询开课院系可以用什么代替。")
@@ -92,9 +93,15 @@ def links_of(way: Way) -> list[Course]:
     return [*way.courses, *filter(None, settled)]
 
 
-def review_of(slots: Sequence[Slot], enrolment: Enrolment, start: Term) -> list[Reviewed]:
+def review_of(
+    slots: Sequence[Slot],
+    enrolment: Enrolment,
+    start: Term,
+    unnamed: Mapping[Term, float] | None = None,
+) -> list[Reviewed]:
     """In term order. A term that is too heavy is a finding of its last course."""
-    return list(_Review(sorted(slots, key=lambda slot: slot.term), enrolment, start).all())
+    in_order = sorted(slots, key=lambda slot: slot.term)
+    return list(_Review(in_order, enrolment, start, unnamed or {}).all())
 
 
 @dataclass
@@ -102,6 +109,8 @@ class _Review:
     slots: list[Slot]
     enrolment: Enrolment
     start: Term
+    unnamed: Mapping[Term, float]
+    """The units that a term keeps for courses not yet chosen."""
     earlier: dict[str, tuple[str, Term]] = field(default_factory=dict)
 
     def all(self) -> Iterator[Reviewed]:
@@ -173,9 +182,10 @@ class _Review:
     def _loads(self) -> Mapping[Term, float]:
         """By quarter, so a summer's sessions are one."""
         loads: dict[Term, float] = {}
-        for slot in self.slots:
-            quarter = Term.of(slot.term.year, slot.term.season)
-            loads[quarter] = loads.get(quarter, 0) + self.enrolment.units_of(slot.course)
+        named = ((slot.term, self.enrolment.units_of(slot.course)) for slot in self.slots)
+        for term, units in [*named, *self.unnamed.items()]:
+            quarter = Term.of(term.year, term.season)
+            loads[quarter] = loads.get(quarter, 0) + units
         return loads
 
     def _too_early(self, entry: Entry, term: Term, units: _Units) -> Finding:
@@ -244,14 +254,16 @@ class _Review:
             student.has_passed(key) and not student.may_repeat(key)
         ):
             return _ASK.say()
+        if student.grade_in(needed) == "I":
+            return _FINISH.say(other=key)
         if needed.minimum and student.grade_in(needed):
             return _REPEAT.say(other=key, minimum=needed.minimum)
         return (_ADD_BESIDE if needed.concurrent else _ADD).say(other=key)
 
     def _overload(self, term: Term, now: list[Slot]) -> Iterator[Finding]:
         listed = (slot.course for slot in now if slot.course in self.enrolment.entries)
-        units, most = sum(map(self.enrolment.units_of, listed)), campus_rules().load.most
-        if units > most:
+        units = sum(map(self.enrolment.units_of, listed)) + self.unnamed.get(term, 0)
+        if units > (most := campus_rules().load.most):
             yield faults.OVERLOAD.of(term, None, None, units=units, limit=most)
 
 
@@ -263,8 +275,7 @@ def _in_words(missing: list[Course]) -> str:
     timings = {None: _FIRST, "allowed": _WITH, "required": _TOGETHER}
     parts = []
     for timing, phrase in timings.items():
-        named = [
-            str(Course(each.key, each.minimum)) for each in missing if each.concurrent == timing
-        ]
+        courses = (each for each in missing if each.concurrent == timing)
+        named = list(dict.fromkeys(str(Course(each.key, each.minimum)) for each in courses))
         parts += [phrase.say(courses=joined(named))] if named else []
     return say(", and ", "，并").join(parts) or _WHAT_IS_GONE.say()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -26,15 +26,20 @@ from .drafting import as_chosen
 from .enrolment import rules_of
 from .findings import Finding
 from .planner import Plan, PlanSources, request_behind, seasons_in
-from .request import PlanRequest, WhatIf, major_named, next_term_of, sentences
+from .request import PlanRequest, WhatIf, joined, major_named, next_term_of, sentences
 from .reviewing import Reviewed, Slot, links_of, review_of
 from .setting import Setting
-from .written_plans import Written, read_plan
+from .written_plans import WrittenPlan, read_plan
 
 if TYPE_CHECKING:
     from ..views.plan_board import PlanBoard
 
 _YOURS = Phrase("You planned it.", "这是你自己排的课。")
+_NOT_CHECKED = Phrase(
+    "Not checked: {entries}. Only a course's code is checked, and of several choices the first.",
+    "未检查：{entries}。只检查课程代码；有多个备选时只检查第一个。",
+)
+_MOST_UNREAD = 12
 _NO_FAULT = Phrase(
     "Nothing that we can check stands in this plan's way.",
     "就我们能检查的范围而言，这份计划没有障碍。",
@@ -45,7 +50,7 @@ _NO_FAULT = Phrase(
 class ToReview:
     """A plan as it was given. The request has the student, and the changes made on a board."""
 
-    written: Sequence[Written]
+    written: WrittenPlan
     request: PlanRequest
     is_ours: bool = False
     """We made it, so its request already holds what the student chose."""
@@ -54,20 +59,14 @@ class ToReview:
     def of(cls, plan: object, record: Any, major: object) -> ToReview:
         student = Student.of(record)
         ours = request_behind(plan)
-        written = (
-            []
-            if ours and isinstance(plan, Plan) and plan.empty
-            else read_plan(plan, next_term_of(student))
-        )
+        is_empty = ours and isinstance(plan, Plan) and plan.empty
+        written = WrittenPlan() if is_empty else read_plan(plan, next_term_of(student))
         if ours:
             student = ours.student if record is None else student
-            return cls(
-                written,
-                replace(ours, student=student, major=major_named(major) or ours.major),
-                True,
-            )
-        start = min(each.slot.term for each in written)
-        keys = tuple(dict.fromkeys(each.slot.course for each in written))
+            request = replace(ours, student=student, major=major_named(major) or ours.major)
+            return cls(written, request, is_ours=True)
+        start = min(each.slot.term for each in written.courses)
+        keys = tuple(dict.fromkeys(each.slot.course for each in written.courses))
         start, most = Term.of(start.year, start.season), campus_rules().load.most
         return cls(
             written, PlanRequest(keys, None, student, start, most, WhatIf(), major_named(major))
@@ -79,7 +78,7 @@ class ToReview:
         on_record = {
             (row.attempt.term, row.attempt.course) for row in self.request.student.record.counted
         }
-        for slot, is_sure in self.written:
+        for slot, is_sure in self.written.courses:
             is_a_course = is_sure or subject_of(slot.course) in subjects
             if is_a_course and (slot.term, slot.course) not in on_record:
                 yield from [slot] if self.is_ours else self._changed(slot)
@@ -105,10 +104,11 @@ async def review_frames(asked: ToReview, sources: PlanSources) -> tuple[pd.DataF
 
 async def _fetch(asked: ToReview, courses: Courses) -> None:
     """The plan's courses; and the subjects of what they ask for, and of the record."""
+    written = asked.written.courses
     if not courses.can_list:
-        await courses.fetch(sorted(each.slot.course for each in asked.written if each.is_sure))
-    await courses.fetch_privately(each.slot.course for each in asked.written)
-    planned = filter(None, (courses.entries.get(each.slot.course) for each in asked.written))
+        await courses.fetch(sorted(each.slot.course for each in written if each.is_sure))
+    await courses.fetch_privately(each.slot.course for each in written)
+    planned = filter(None, (courses.entries.get(each.slot.course) for each in written))
     named = sorted({key for entry in planned for key in rules_of(entry).named})
     await courses.fetch(named, is_needed=False)
     await courses.fetch_privately(asked.request.student.completed)
@@ -119,7 +119,8 @@ def _frames(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     request = asked.request
     setting = Setting(request, courses.entries, seasons_in(book, courses))
-    reviewed = review_of(list(asked.slots(courses)), setting.enrolment, request.start)
+    slots = list(asked.slots(courses))
+    reviewed = review_of(slots, setting.enrolment, request.start, asked.written.unnamed)
     if asked.is_ours:
         reviewed = [
             r._replace(findings=[as_chosen(f, setting) for f in r.findings]) for r in reviewed
@@ -128,7 +129,8 @@ def _frames(
     for note in notes_on(setting):
         courses.call.warn(note)
     verdict = _verdict([finding for each in reviewed for finding in most_pressing(each.findings)])
-    courses.call.details.update(summary=[verdict], is_personal=True)
+    summary = [verdict, *_left_out(asked.written)]
+    courses.call.details.update(summary=summary, is_personal=True)
 
     def frame(schema: Schema, rows: list[dict[str, Any]]) -> pd.DataFrame:
         return frame_of_courses(
@@ -137,6 +139,13 @@ def _frames(
 
     cards = [_card(each, setting, book) for each in reviewed]
     return frame(FINDINGS, list(map(_row, found))), frame(PLAN, cards)
+
+
+def _left_out(written: WrittenPlan) -> Iterator[str]:
+    if unread := list(dict.fromkeys(written.unread)):
+        entries = joined([f"“{each[:60]}”" for each in unread[:_MOST_UNREAD]])
+        entries += "…" * (len(unread) > _MOST_UNREAD)
+        yield _NOT_CHECKED.say(entries=entries)
 
 
 def _verdict(found: list[Finding]) -> str:

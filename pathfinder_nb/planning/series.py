@@ -46,6 +46,11 @@ def series_of(key: str) -> Series | None:
     return place.series if place else None
 
 
+def comes_before(key: str, later: str) -> bool:
+    one, other = place_of(key), place_of(later)
+    return bool(one and other and one.series == other.series and one.letter < other.letter)
+
+
 def rivals_in(tree: Requirement) -> set[Rivals]:
     """Two series of a subject are rivals if a rule takes the same part of either: 17B or 21B."""
     choices = (node for node in nodes_of(tree) if isinstance(node, AtLeast) and node.is_any)

@@ -8,6 +8,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
+from ..core.codes import subject_of
 from ..core.errors import InvalidArgumentError
 from ..core.language import say
 from ..core.loop import checkpoint
@@ -126,11 +127,20 @@ class Setting:
         return all_of([left, *map(Course, self.pins)])
 
     @functools.cached_property
-    def supposes_a_new_major(self) -> bool:
-        """Whoever asks for a course that is held for a major is taken to be on the way into it."""
+    def _targets_for_majors(self) -> list[Finding]:
         wanted = (key for key in self.request.targets if not self.student.has_passed(key))
         found = (f for key in wanted for f in self.objections(key, self.calendar[-1]))
-        return any(each.fault is faults.HELD_FOR_MAJORS for each in found)
+        return [each for each in found if each.fault in faults.FOR_MAJORS]
+
+    @property
+    def supposes_a_new_major(self) -> bool:
+        """Whoever asks for a course that is held for a major is taken to be on the way into it."""
+        return any(each.fault is faults.HELD_FOR_MAJORS for each in self._targets_for_majors)
+
+    def opens_with_a_target(self, key: str) -> bool:
+        """A target's major opens its upper division. The lower division is the way in."""
+        subjects = (subject_of(each.course or "") for each in self._targets_for_majors)
+        return level_of(key) == "upper" and subject_of(key) in subjects
 
     def objections(self, key: str, term: Term) -> list[Finding]:
         """From the record and the settled terms alone."""
@@ -201,12 +211,11 @@ class Setting:
         end = MOST_TERMS
         spans = []
         while end:
-            start = (
-                bisect.bisect_left(self.calendar, entry.begins)
-                if entry.begins and entry.earlier
-                else 0
-            )
-            spans += [(range(start, end), entry)] if start < end else []
+            start = 0
+            if entry.begins and entry.earlier:
+                start = bisect.bisect_left(self.calendar, entry.begins)
+            if start < end:
+                spans.append((range(start, end), entry))
             end, entry = min(start, end), entry.earlier or entry
         return reversed(spans)
 
@@ -260,11 +269,9 @@ class Setting:
             if isinstance(node, Course):
                 course = replace(node, key=self._form_of(node.key))
                 return same.setdefault(tuple(vars(course).values()), course)
-            return (
-                any_of(node.parts)
-                if isinstance(node, AtLeast) and node.is_any and node.parts
-                else node
-            )
+            if isinstance(node, AtLeast) and node.is_any and node.parts:
+                return any_of(node.parts)
+            return node
 
         return changed(need, change)
 

@@ -6,6 +6,7 @@ Nodes are compared by identity, because the readings of unclear words share thei
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -60,6 +61,10 @@ class Condition:
 
     text: str
     courses: tuple[str, ...] = ()
+
+    @property
+    def is_an_exam(self) -> bool:
+        return re.search(r"(?i)\bexam(?:ination)?s?\b", self.text) is not None
 
     def __str__(self) -> str:
         return f"‹{self.text}›"

@@ -47,6 +47,8 @@ def cards(review):
         ("Fall 2027: ABC 1B", None, "prerequisite", True, "Add ABC1A to an earlier term"),
         ("Fall 2027: ABC 1A, 1B", None, "prerequisite", True, "Move it after ABC1A"),
         ("Fall 2027: ABC 1B", "ABC 1A D", "prerequisite", True, "Repeat ABC1A first"),
+        ("Fall 2027: ABC 1B", "ABC 1A I", "prerequisite", True, "Finish your Incomplete"),
+        ("Fall 2027: ABC 1A, GE (4), GE (4), Elective 8 units", None, "load", True, "20 units"),
         ("Fall 2027: ABC 1B", "ABC 1A", "prerequisite", False, "open only if this holds"),
         ("Fall 2027: XYZ 2", None, "prerequisite", True, "Add XYZ5 to this term"),
         ("Fall 2027: ABC 7", None, "prerequisite", False, "placement exam"),
@@ -255,3 +257,36 @@ def test_every_plan_that_we_make_passes_as_a_typed_one(catalog, targets, record,
         found = pf.planning.review(typed, record, catalog, major=major)
         assert found.query("blocks and kind != 'standing'").empty
         assert not pf.planning.review(made, record, catalog)["blocks"].any()
+
+
+@pytest.mark.parametrize(
+    "plan",
+    [
+        "Year,Fall,Winter\n1,ABC 1A,ABC 1B\n2,ABC 3,",
+        "| Year | Fall | Winter |\n|--|--|--|\n| 1 | ABC 1A | ABC 1B |\n| 2 | ABC 3 | GE (4) |",
+        "Quarter,Year 1,Year 2\nFall,ABC 1A,ABC 3\nWinter,ABC 1B,",
+        "Fall 2027: ABC 1A or ABC 2A\nWinter 2028: ABC 1B (needs ABC 1A)\nFall 2028: ABC 3",
+        "Term,Course 1,Course 2,Notes\nFall 2027,ABC 1A,GE,C- for ABC 1B\nWinter 2028,,ABC 1B,\n"
+        "Fall 2028,ABC 3,,",
+    ],
+)
+def test_grids_of_years_and_notes_beside_courses(catalog, plan):
+    review = pf.planning.review(plan, "Spring 2027: XYZ 5 A", catalog)
+    assert review.empty
+    assert list(cards(review).values()) == [["ABC1A"], ["ABC1B"], ["ABC3"]]
+
+
+def test_what_is_no_course_code_is_said_to_be_unchecked(catalog):
+    review = pf.planning.review("Fall 2027: Calculus, ABC 1A or ABC 2A, 4", None, catalog)
+    assert "Not checked: “or ABC 2A” and “Calculus”" in pf.info(review).details["summary"][1]
+
+
+def test_courses_not_yet_chosen_count_towards_standing(catalog):
+    terms = ("Fall 2027", "Winter 2028", "Spring 2028", "Fall 2028", "Winter 2029")
+    plan = "".join(f"{term}: ABC 98, GE (5), GE (5), elective (4)\n" for term in terms)
+    assert pf.planning.review(plan + "Spring 2029: ABC 101", None, catalog).empty
+
+
+def test_a_term_that_could_be_two_is_asked_about(catalog):
+    with pytest.raises(pf.InvalidArgumentError, match='Which term is "S28"'):
+        pf.planning.review("F27: ABC 1A\nW28: ABC 1B\nS28: ABC 3", None, catalog)

@@ -46,12 +46,27 @@ def summary(plan):
         ("PSC 41", "PSC 41V B", "PSC", ""),
         ("MAT 27A", "BIS 27A B", "MAT", ""),
         ("MAT 21C", "AP Calculus BC 5", "MAT", "21C"),
+        ("CHE 2B", "CHE 2A D", "CHE", "2A 2B"),
+        ("ECN 102, ECN 140", None, "STA", "13"),
+        ("FRE 21", None, "FRE", "1 2 21 3"),
+        ("SPA 100", None, "SPA", "1 100 2 21 22 23 24 3"),
+        ("ECS 150", "ECS 32A A", "ECS", "150 154A 32B 32C 34 50"),
     ],
 )
 def test_the_courses_are_the_ones_that_an_advisor_would_pick(
     plan, targets, record, subject, courses
 ):
     assert of_subject(plan(targets, record), subject) == courses
+
+
+def test_a_series_goes_in_its_order_though_the_record_opens_its_second_part(plan):
+    made = plan("ARE 100B", "MAT 19A B, ECN 1A A")
+    calculus = made[made["course"].str.startswith("MAT")]
+    assert calculus["course"].is_monotonic_increasing and calculus["term"].is_unique
+
+
+def test_an_incomplete_is_finished_and_not_repeated(plan):
+    assert "finish that with the instructor" in plan("MAT 21B", "MAT 21A I")["why"].iloc[0]
 
 
 def test_a_beginner_keeps_to_one_series(plan):
