@@ -11,7 +11,7 @@ import pathfinder_nb as pf
 from tests.browser.scenes import DEMO, serious_findings
 
 PLAN = (
-    "plan = %pathfinder plan CODE 120, CODE 170, COIN 140, WORD 104 "
+    "plan = %pathfinder plan CODE 120, CODE 170, COIN 140, WORD 1 "
     "--done CALC 10A=B+, CODE 10=in progress --start Winter 2027\nplan"
 )
 
@@ -56,10 +56,10 @@ def test_the_board_works_by_keyboard_and_mouse_and_outlives_its_kernel(lab):
     board.locator("[data-card^=CODE30]").click()
     keys.press("b")
     expect(board.get_by_role("alert")).to_contain_text("you banned CODE30")
-    board.locator("[data-card^=WORD104]").click()
+    board.locator("[data-card^=WORD1]").click()
     keys.press("Shift+ArrowRight")
-    expect(changes).to_contain_text("WORD104 moves from")
-    expect(board.locator("[data-card^=WORD104]")).to_be_focused()
+    expect(changes).to_contain_text("WORD1 moves from")
+    expect(board.locator("[data-card^=WORD1]")).to_be_focused()
     board.locator("[data-card^=COIN1A]").drag_to(board.locator(".pf-plan-term > p").nth(1))
     expect(board.get_by_role("button", name="Undo: COIN1A in Spring 2027")).to_be_visible()
     board.get_by_label("Add a summer").select_option("Summer 2027")
@@ -76,7 +76,7 @@ def test_the_board_works_by_keyboard_and_mouse_and_outlives_its_kernel(lab):
     lab.open()
     expect(lab.output(1).get_by_text("This chain sets the length")).to_be_visible()
     expect(lab.output(1).locator("[data-term='Summer 2027']")).to_be_visible()
-    expect(lab.output(1).get_by_text("--max-units 17 --move WORD104=")).to_be_visible()
+    expect(lab.output(1).get_by_text("--max-units 17 --move WORD1=")).to_be_visible()
     lab.screenshot("plan-static", lab.output(1))
 
     # Without the spare copy, as for someone who was sent the notebook.
@@ -155,7 +155,8 @@ def test_a_retake_keeps_the_focus_and_findings_are_shown(lab):
 
 def test_the_export_prints_on_one_page(browser, tmp_path, monkeypatch):
     catalog, page = pf.Catalog(demo=True), browser.new_page()
-    everything = list(catalog.search(limit=100)["course"])
+    courses = catalog.search(limit=100)
+    everything = list(courses["course"][courses["ends"].isna()])
     for language, targets, cap in [("en", everything[:9], 16), ("zh", everything, 8)]:
         monkeypatch.setenv("PATHFINDER_LANGUAGE", language)
         plan = pf.planning.plan(targets, None, catalog, max_units=cap)

@@ -202,7 +202,7 @@ def test_check_runs_without_the_authors_settings(tmp_path, monkeypatch, capsys):
     path = written(tmp_path, "import pathfinder_nb as pf\npf.Catalog().search()", is_run=True)
     with pytest.raises(SystemExit, match="its notebook fails"):
         main(["share", str(path), "--check"])
-    assert re.search("PATHFINDER_CATALOG.*cell 1: SettingsError", capsys.readouterr().out, re.S)
+    assert re.search("PATHFINDER_CATALOG.*cell 1: .*public catalog", capsys.readouterr().out, re.S)
 
 
 def test_with_data_bundles_the_authors_replies_to_the_cleaned_code(tmp_path, monkeypatch, capsys):
