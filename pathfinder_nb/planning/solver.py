@@ -7,6 +7,7 @@ import functools
 import itertools
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import highspy
@@ -288,6 +289,7 @@ def _stop_if_due(event: Any, end: float) -> None:
 TIME_LIMIT_SECONDS = 5.0
 """CPU time for the fewest terms and the fewest units together."""
 
+_SHARE_FOR_COURSES = 0.3
 _SHARE_FOR_TERMS = 0.8
 """The rest is kept back for the units."""
 _TERMS_TO_SPARE = 4
@@ -343,24 +345,48 @@ def search(problem: Problem, deadline: Deadline) -> Solution:
 def _shortest(problem: Problem, bound: int, deadline: Deadline) -> Found:
     """Of the schedules that raise the fewest concerns."""
     first = first_schedule(problem)
-    if first is None or not _has_fewest_concerns(problem, first):
-        # A short horizon is quick to search, and nearly always enough.
-        near = max(bound, length_of(first or {})) + _TERMS_TO_SPARE
-        lengths = sorted({min(near, MOST_TERMS), MOST_TERMS})
-    elif length_of(first) == bound:
-        return Found(first, is_proven=True)
-    else:
-        program = Schedules(problem, length_of(first) - 1)
-        program.limit(program.concerns, problem.cost_of(first) + _TOLERANCE)
-        found = program.minimise(program.terms(), deadline.seconds_left * _SHARE_FOR_TERMS)
-        return Found(found.schedule or first, found.is_proven)
-    for length in lengths:
+    is_soundest = first is not None and _has_fewest_concerns(problem, first)
+    is_crowded = first is None or length_of(first) > bound
+    if not is_soundest and is_crowded and (sound := _of_sound_courses(problem, bound, deadline)):
+        first, is_soundest = sound, True
+    if first is not None and is_soundest:
+        return _shortened(problem, first, deadline.seconds_left * _SHARE_FOR_TERMS)
+    # A short horizon is quick to search, and nearly always enough.
+    near = max(bound, length_of(first or {})) + _TERMS_TO_SPARE
+    for length in sorted({min(near, MOST_TERMS), MOST_TERMS}):
         program = Schedules(problem, length)
         total = weighted((MOST_TERMS, program.concerns), (1, program.terms()))
         found = program.minimise(total, deadline.seconds_left * _SHARE_FOR_TERMS, first)
         if found.schedule is not None:
             return found
     return Found(first, found.is_proven)
+
+
+def _shortened(problem: Problem, schedule: Schedule, seconds: float) -> Found:
+    """With no more concerns than it has."""
+    if length_of(schedule) == problem.fewest_terms:
+        return Found(schedule, is_proven=True)
+    program = Schedules(problem, length_of(schedule) - 1)
+    program.limit(program.concerns, problem.cost_of(schedule) + _TOLERANCE)
+    found = program.minimise(program.terms(), seconds)
+    return Found(found.schedule or schedule, found.is_proven)
+
+
+def _of_sound_courses(problem: Problem, bound: int, deadline: Deadline) -> Schedule | None:
+    """The cap is what makes a search slow, so this picks courses without it, then fills terms."""
+    fitting = {key: problem.options[key] for key in problem.useful}
+    all_units = sum(option.units for option in fitting.values())
+    roomy = replace(problem, options=fitting, max_units=max(all_units, problem.max_units))
+    program = Schedules(roomy, min(bound + _TERMS_TO_SPARE, MOST_TERMS))
+    total = weighted((all_units + 1, program.concerns), (1, program.units()))
+    picked = program.minimise(total, deadline.seconds_left * _SHARE_FOR_COURSES).schedule
+    if not picked:
+        return None
+    narrow = replace(problem, options={key: fitting[key] for key in picked})
+    filled = first_schedule(narrow)
+    if not filled or problem.cost_of(filled) > problem.cost_of(picked):
+        return None
+    return _shortened(narrow, filled, deadline.seconds_left * _SHARE_FOR_COURSES).schedule
 
 
 def _has_fewest_concerns(problem: Problem, schedule: Schedule) -> bool:

@@ -138,6 +138,10 @@ class Record:
             # A course that has no outcome yet takes nothing from an exam's credit.
             has_outcome = is_pass(each.grade) or each.has_uc_letter
             found.update((key, each) for key in each.keys if has_outcome or key not in found)
+        # An attempt that does not stand still shows that its code is a form of the course.
+        for each in self.attempts:
+            if known := sorted(each.keys & found.keys()):
+                found.setdefault(each.course, found[known[0]])
         return found
 
     @property

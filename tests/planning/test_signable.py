@@ -65,6 +65,11 @@ def test_a_series_goes_in_its_order_though_the_record_opens_its_second_part(plan
     assert calculus["course"].is_monotonic_increasing and calculus["term"].is_unique
 
 
+def test_a_long_chain_under_a_tight_cap_keeps_to_one_series(plan):
+    made = plan("BIM 109", max_units=8)
+    assert of_subject(made, "CHE") == "1 2A 2B 2C"
+
+
 def test_an_incomplete_is_finished_and_not_repeated(plan):
     assert "finish that with the instructor" in plan("MAT 21B", "MAT 21A I")["why"].iloc[0]
 

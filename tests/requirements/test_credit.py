@@ -32,6 +32,7 @@ def record(text):
         ("MAT 021A C- or better", "AP Calculus AB 5, MAT 21A D", "unmet", "below the minimum"),
         ("MAT 021A", "AP Calculus AB 5, MAT 21A W", "met", "AP Calculus AB"),
         ("PSC 041 C- or better", "PSC 41V B", "met", "B in PSC41V"),
+        ("PSC 041V C- or better", "PSC 41 B, PSC 41V A", "met", "B in PSC41"),
         ("MAT 027A", "BIS 27A F", "unmet", "not passed"),
         (
             "ECS 032A or must satisfy computer science placement exam",

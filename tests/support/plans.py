@@ -44,21 +44,29 @@ def length_of(plan):
 
 def faults_of(plan, targets, courses, record, cap, seasons=None):
     """What `pf.prerequisites.check`, applied term by term, finds wrong."""
-    faults, done = [], dict(record)
+    faults, record = [], _in_every_form(record)
+    done = dict(record)
     for term, rows in plan.groupby("term", sort=False):
         keys, season = list(rows["course"]), term.split()[0].lower()
         if sum(courses[key][0] for key in keys) > cap:
             faults.append(f"{term} is over the cap")
+        now = _in_every_form(dict.fromkeys(keys, "in progress"))
         for key in keys:
-            verdict = pf.prerequisites.check(
-                courses[key][1], done | dict.fromkeys(keys, "in progress")
-            )
-            if verdict.status == "unmet" or not _is_open(courses[key][1], record, done, keys):
+            verdict = pf.prerequisites.check(courses[key][1], done | now)
+            if verdict.status == "unmet" or not _is_open(courses[key][1], record, done, now):
                 faults.append(f"{key} lacks a prerequisite in {term}")
             if season not in (seasons or {}).get(key, [season]):
                 faults.append(f"{key} has never run in {season}")
-        done |= dict.fromkeys(keys, "A")
+        done |= dict.fromkeys(now, "A")
     return faults + [f"{key} is missing" for key in targets if not _passes(Course(key), done)]
+
+
+def _in_every_form(grades):
+    """ABC1V and ABC1Y are ABC1 online. Of several grades for one course, the best stands."""
+    forms = {}
+    for key, grade in sorted(grades.items(), key=lambda pair: _grade_passes("C-", pair[1])):
+        forms |= {key.rstrip("VY") + ending: grade for ending in ("", "V", "Y")}
+    return forms
 
 
 @functools.cache
