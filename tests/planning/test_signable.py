@@ -65,6 +65,7 @@ def test_a_series_goes_in_its_order_though_the_record_opens_its_second_part(plan
     assert calculus["course"].is_monotonic_increasing and calculus["term"].is_unique
 
 
+@pytest.mark.filterwarnings("ignore:The search stopped")
 def test_a_long_chain_under_a_tight_cap_keeps_to_one_series(plan):
     made = plan("BIM 109", max_units=8)
     assert of_subject(made, "CHE") == "1 2A 2B 2C"
