@@ -179,5 +179,6 @@ def test_a_checklist_with_its_lists_of_courses_can_be_cited(campus_frames):
 
 
 def test_units_in_brackets_after_a_course_are_no_second_course(campus_frames):
-    assert pf.verify("- CODE 30 (4) [e12.4]", campus_frames).ok
-    assert not pf.verify("- CODE 30 (5) [e12.4]", campus_frames).ok
+    row = list(campus_frames["e12"]["course"]).index("CODE30") + 1
+    assert pf.verify(f"- CODE 30 (4) [e12.{row}]", campus_frames).ok
+    assert not pf.verify(f"- CODE 30 (5) [e12.{row}]", campus_frames).ok
