@@ -108,18 +108,30 @@ def with_years_as_rows(lines: list[str]) -> Iterator[str]:
     years: dict[int, str] = {}
     separator = season = ""
     for line in lines:
-        for each in "\t|;,":
-            cells = dict(enumerate(cells_in(line, each))) if each in line else {}
-            named = {at: c for at, c in cells.items() if year_of_study_in(c) or school_year_in(c)}
-            if len(named) > 1 and not any(mentions_in(line)):
-                years, separator = named, each
-        if not years:
-            yield line
+        if heading := _heading_of_years(line):
+            separator, years = heading
             continue
-        cells = dict(enumerate(cells_in(line, separator)))
-        season = next(filter(SEASON.fullmatch, cells.values()), season)
-        if season:
+        cells = dict(enumerate(cells_in(line, separator))) if years else {}
+        seasons = list(filter(SEASON.fullmatch, cells.values()))
+        if len(seasons) == 1:
+            season = seasons[0]
+        elif years and _has_terms(line):
+            # Such lines give their own terms, as seasons side by side or with their years.
+            years = {}
+        if years and season:
             yield from (f"{year} {season}: {cells.get(at, '')}" for at, year in years.items())
+        else:
+            yield line
+
+
+def _heading_of_years(line: str) -> tuple[str, dict[int, str]] | None:
+    """Its separator, and each year by its cell."""
+    for separator in (each for each in "\t|;," if each in line):
+        cells = enumerate(cells_in(line, separator))
+        years = {at: cell for at, cell in cells if year_of_study_in(cell) or school_year_in(cell)}
+        if len(years) > 1 and not any(mentions_in(line)):
+            return separator, years
+    return None
 
 
 def _has_terms(line: str) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -52,10 +53,10 @@ def mentions_in(text: str) -> Iterator[tuple[When | Named, int]]:
 def asides_in(line: str) -> Iterator[re.Match[str]]:
     """A note or a second choice after a course, that names a course and no term."""
     mentions = list(mentions_in(line))
+    places = [at for _, at in mentions]
     for aside in _ASIDE.finditer(line):
-        before = [each for each, at in mentions if at < aside.start()]
-        within = [each for each, at in mentions if aside.start() <= at < aside.end()]
-        if before and within and all(isinstance(e, Named) for e in [before[-1], *within]):
+        first, end = (bisect.bisect_left(places, at) for at in aside.span())
+        if 0 < first < end and all(isinstance(e, Named) for e, _ in mentions[first - 1 : end]):
             yield aside
 
 

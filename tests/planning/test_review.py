@@ -264,6 +264,8 @@ def test_every_plan_that_we_make_passes_as_a_typed_one(catalog, targets, record,
     [
         "Year,Fall,Winter\n1,ABC 1A,ABC 1B\n2,ABC 3,",
         "| Year | Fall | Winter |\n|--|--|--|\n| 1 | ABC 1A | ABC 1B |\n| 2 | ABC 3 | GE (4) |",
+        "Year 1,,Year 2,\nFall,Winter,Fall,Winter\nABC 1A,ABC 1B,ABC 3,",
+        "My first year, and second year\nFall 2027: ABC 1A\nWinter 2028: ABC 1B\nFall 2028: ABC 3",
         "Quarter,Year 1,Year 2\nFall,ABC 1A,ABC 3\nWinter,ABC 1B,",
         "Fall 2027: ABC 1A or ABC 2A\nWinter 2028: ABC 1B (needs ABC 1A)\nFall 2028: ABC 3",
         "Term,Course 1,Course 2,Notes\nFall 2027,ABC 1A,GE,C- for ABC 1B\nWinter 2028,,ABC 1B,\n"
