@@ -27,6 +27,8 @@ _HEADINGS = {
     "year": ("year", "academic year", "学年"),
     "change": ("change", "变化"),
 }
+GRID_SEPARATORS = "\t|;,"
+"""The comma is tried last, since a cell of a grid may list several courses."""
 _FAILED = ("failed", "不及格")
 _FILE = re.compile(r"[^\n]*\.(?:csv|tsv|txt|md|xlsx?|ods|pdf)", re.IGNORECASE)
 
@@ -46,9 +48,8 @@ def pages_of_a_plan(given: object) -> list[str]:
         # Beside a table of terms and courses, another sheet holds notes.
         return [text for text, is_table in sheets if is_table] or [text for text, _ in sheets]
     if isinstance(given, Sequence) and not isinstance(given, bytes):
-        return [
-            _in_columns(plain(given if isinstance(given, str) else "\n".join(map(str, given))))[0]
-        ]
+        typed = given if isinstance(given, str) else "\n".join(map(str, given))
+        return [_in_columns(plain(typed))[0]]
     raise InvalidArgumentError(
         say(
             "Give the plan as text, a mapping of terms to courses, a table or a file.",
@@ -126,7 +127,7 @@ def with_years_as_rows(lines: list[str]) -> Iterator[str]:
 
 def _heading_of_years(line: str) -> tuple[str, dict[int, str]] | None:
     """Its separator, and each year by its cell."""
-    for separator in (each for each in "\t|;," if each in line):
+    for separator in (each for each in GRID_SEPARATORS if each in line):
         cells = enumerate(cells_in(line, separator))
         years = {at: cell for at, cell in cells if year_of_study_in(cell) or school_year_in(cell)}
         if len(years) > 1 and not any(mentions_in(line)):

@@ -25,7 +25,7 @@ from ..requirements.tree import (
     changed,
     courses_in,
 )
-from ..sources.catalog.entries import Entry, Shelf
+from ..sources.catalog.entries import FORM_ENDINGS, Entry, Shelf
 from ..sources.catalog.index import level_of
 from ..student.campus import campus_rules
 from . import findings as faults
@@ -300,5 +300,5 @@ class Setting:
             any(each.fault.blocks for each in self.objections(key, self.calendar[-1])),
             key not in self.student.completed,
             self.seasons.never_saw(entry),
-            key.endswith(("V", "Y")),
+            key.endswith(FORM_ENDINGS),
         )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..core.errors import InvalidArgumentError
 from ..core.language import say
 from ..core.terms import Term
-from .plan_pages import cells_in, pages_of_a_plan, with_years_as_rows
+from .plan_pages import GRID_SEPARATORS, cells_in, pages_of_a_plan, with_years_as_rows
 from .plan_words import Named, When, asides_in, mentions_in, school_year_in, year_of_study_in
 from .reviewing import Slot
 
@@ -167,7 +167,7 @@ class _Reader:
 
     def _start_columns(self, line: str, whens: list[tuple[When, int]]) -> None:
         between = line[whens[0][1] : whens[1][1]]
-        self.separator = next((each for each in "\t|;," if each in between), None)
+        self.separator = next((each for each in GRID_SEPARATORS if each in between), None)
         if self.separator:
             whens = [(each, at) for each, at in self._by_cell(line) if isinstance(each, When)]
         self.columns = [_Column(at, when, self._resolved(when)) for when, at in whens]

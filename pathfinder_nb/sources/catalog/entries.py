@@ -44,8 +44,8 @@ NOTHING = frozenset(["", "none", "n/a", "na", "nan", "null", "-", "—", "[]", "
 
 _REPEATABLE = re.compile(r"may be repeated|repeatable|yes\b|true\b|可", re.IGNORECASE)
 _REFUSAL = re.compile(r"not? .*\bcredit\b.*\btaken\b", re.IGNORECASE)
-_FORMS = ("", "V", "Y")
-"""After a course's number: in person, online and hybrid."""
+FORM_ENDINGS = ("V", "Y")
+"""After a course's number: online and hybrid."""
 
 
 class Entry(NamedTuple):
@@ -220,8 +220,8 @@ class Shelf(dict[str, Entry]):
         entry = self.get(key)
         yield from entry.cross_listed if entry else ()
         yield from self._twins.get(key, ())
-        stem = key[:-1] if key.endswith(("V", "Y")) else key
-        for other in filter(None, (self.get(stem + form) for form in _FORMS)):
+        stem = key[:-1] if key.endswith(FORM_ENDINGS) else key
+        for other in filter(None, (self.get(stem + form) for form in ("", *FORM_ENDINGS))):
             # A form that the catalog has dropped has no title left to compare.
             if other is not entry and (_same_title(entry, other) if entry else key != stem):
                 yield other.course
