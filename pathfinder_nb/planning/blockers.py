@@ -8,16 +8,17 @@ from dataclasses import replace
 from ..core.errors import InvalidArgumentError
 from ..core.language import Phrase, say
 from ..core.terms import Term
-from ..requirements.counting import holds
+from ..requirements.counting import Way, best_way, holds
 from ..requirements.prose import read_prerequisites
 from ..requirements.tree import Course, Requirement, children_of, courses_in
 from . import findings as faults
 from .enrolment import rules_of
+from .filling import first_schedule
 from .findings import Finding
-from .problem import FORBIDDEN, MOST_TERMS, Problem
+from .problem import FORBIDDEN, Problem, Schedule
 from .request import joined, seasons_in_words, sentences
 from .setting import Setting
-from .solver import TIME_LIMIT_SECONDS, Deadline, search
+from .solver import TIME_LIMIT_SECONDS, Deadline, pins_cannot_be_kept, search
 
 _MOST_REASONS = 6
 
@@ -52,16 +53,30 @@ _CYCLE = Phrase(
     "这些课程互为先修、形成循环，哪一门都无法先修。",
 )
 _TOO_SOON = Phrase(
-    "{course} cannot be in {term}, since its prerequisite {others} cannot be done in time.",
+    "{course} cannot be in {term}, since what it needs cannot be done in time: {others}.",
     "{course} 不能排在{term}，因为其先修课 {others} 来不及完成。",
 )
 _NO_SHARED_TERM = Phrase(
     "{course} must be taken together with {others}, and no term suits both.",
     "{course} 必须与 {others} 同时修读，但没有哪个学期同时合适。",
 )
-_NO_TERM = Phrase(
-    "The terms that are open to {courses} allow no order that their prerequisites accept.",
-    "{courses} 可选的学期排不出符合先修要求的顺序。",
+_TOO_HEAVY_TOGETHER = Phrase(
+    "{courses} must share a term: {units:g} units, over the cap of {cap:g}.",
+    "{courses} 必须在同一学期修读，共 {units:g} 学分，超过 {cap:g} 学分的上限。",
+)
+_NO_ROOM_FOR_PINS = Phrase(
+    "With at most {cap:g} units a term, there is no room for what must come before or with the "
+    "courses that you placed: {placed}.",
+    "每学期最多 {cap:g} 学分，排不下你指定的这些课程的先修课或同修课：{placed}。",
+)
+_NO_ROOM = Phrase(
+    "With at most {cap:g} units a term, there is no room for {courses}, with the "
+    "prerequisites and corequisites. Raise the cap.",
+    "每学期最多 {cap:g} 学分，排不下 {courses} 及其先修课和同修课。请提高上限。",
+)
+_NO_ORDER = Phrase(
+    "No order of terms keeps all the rules of {courses}, with the prerequisites and corequisites.",
+    "无论怎样安排学期，都无法同时满足 {courses} 及其先修课和同修课的规定。",
 )
 _ASK_AN_ADVISOR = Phrase(
     "An advisor may know of a substitute or an exception.", "学业顾问也许知道替代课程或特批的办法。"
@@ -80,9 +95,7 @@ class NoPlanError(InvalidArgumentError):
         self.blockers = tuple(blockers)
 
 
-def no_plan(
-    setting: Setting, problem: Problem, deadline: Deadline, *, is_proven: bool
-) -> NoPlanError:
+def no_plan(setting: Setting, problem: Problem, *, is_proven: bool) -> NoPlanError:
     if not is_proven:
         return NoPlanError(
             say(
@@ -93,10 +106,10 @@ def no_plan(
             )
         )
     if problem.fewest_terms is None:
-        found = _Tracer(setting, problem).reasons(problem.goal, ())
+        found = _Tracer(setting, problem).explanation()
     else:
-        found = _crowding(setting, problem, deadline)
-    blockers = list(dict.fromkeys(found)) or [_NO_TERM.say(courses=joined(problem.options))]
+        found = _conflicts(setting, problem)
+    blockers = list(dict.fromkeys(found))
     shown = blockers[:_MOST_REASONS]
     if more := len(blockers) - len(shown):
         shown.append(say(f"There are {more} more reasons.", f"另有 {more} 个原因。"))
@@ -113,15 +126,22 @@ class _Tracer:
     def __init__(self, setting: Setting, problem: Problem) -> None:
         self._setting, self._problem = setting, problem
         self._seen: set[Requirement | str] = set()
+        self._ways_round: list[str] = []
 
-    def reasons(self, need: Requirement, path: tuple[Course, ...]) -> Iterator[str]:
+    def explanation(self) -> list[str]:
+        goal = self._problem.goal
+        lost = dict.fromkeys(c.key for c in courses_in(goal) if not self._is_reachable(c))
+        reasons = list(self._reasons(goal, ())) or [_NO_ORDER.say(courses=joined(lost))]
+        return reasons + self._ways_round
+
+    def _reasons(self, need: Requirement, path: tuple[Course, ...]) -> Iterator[str]:
         if holds(need, self._is_reachable) or need in self._seen:
             return
         self._seen.add(need)
         if isinstance(need, Course):
             yield from self._about(need, path)
         for part in children_of(need):
-            yield from self.reasons(part, path)
+            yield from self._reasons(part, path)
 
     def _is_reachable(self, course: Course) -> bool:
         return course.key in self._problem.earliest
@@ -137,17 +157,21 @@ class _Tracer:
         if reason := self._own_reason(key):
             yield _with_path(trail, reason)
             return
-        yield from self.reasons(self._problem.options[key].need_in(), trail)
+        yield from self._reasons(self._problem.options[key].need_in(), trail)
         for words in read_prerequisites(self._setting.entries[key].prerequisites).ways_round:
-            yield _WAY_ROUND.say(course=key, words=words)
+            self._ways_round.append(_WAY_ROUND.say(course=key, words=words))
 
     def _about_cycle(self, trail: tuple[Course, ...], cycle: tuple[Course, ...]) -> Iterator[str]:
         """Courses that may all share a term are no cycle, unless there is no such term."""
-        *others, last = (course.key for course in cycle)
-        terms = [self._problem.options[course.key].terms for course in cycle]
+        *others, last = keys = [course.key for course in cycle]
+
+        def lacks_only_the_others(key: str) -> bool:
+            need = self._problem.options[key].need_in()
+            return holds(need, lambda course: course.key in keys or self._is_reachable(course))
+
         if not all(course.concurrent for course in cycle):
             yield _with_path(trail, _CYCLE.say())
-        elif not frozenset.intersection(*terms):
+        elif all(map(lacks_only_the_others, keys)):
             yield _NO_SHARED_TERM.say(course=last, others=joined(others))
 
     def _own_reason(self, key: str) -> str | None:
@@ -162,6 +186,13 @@ class _Tracer:
             return _TOO_HEAVY.say(course=key, units=option.units, cap=problem.max_units)
         if not option.terms:
             return self._why_closed(key)
+        group = problem.in_one_term(key)
+        if (units := problem.units_of(group)) > problem.max_units:
+            self._seen.update(group)  # or each of them would give the same reason
+            courses = joined(sorted(group))
+            return _TOO_HEAVY_TOGETHER.say(courses=courses, units=units, cap=problem.max_units)
+        if all(problem.options[each].terms for each in group) and not problem.terms_for(group):
+            return _NO_SHARED_TERM.say(course=key, others=joined(group[1:]))
         last = max(option.terms)
         standings = rules_of(setting.entries[key]).standings
         if units := max(
@@ -170,13 +201,17 @@ class _Tracer:
             return _TOO_FEW_UNITS.say(course=key, units=units, term=setting.calendar[last].say())
         if not holds(option.need_in(last), self._is_reachable):
             return None
-        late = [
-            course.key
-            for course in courses_in(option.need_in(last))
-            if problem.earliest.get(course.key, -1) >= (last + 1 if course.concurrent else last)
-        ]
-        others = say(" or ", " 或 ").join(dict.fromkeys(late))
-        return _TOO_SOON.say(course=key, term=setting.calendar[last].say(), others=others)
+        late = joined(list(dict.fromkeys(self._late(option.need_in(last), last))))
+        return _TOO_SOON.say(course=key, term=setting.calendar[last].say(), others=late)
+
+    def _late(self, need: Requirement, term: int) -> list[str]:
+        """Of the way to meet a need that has the fewest such, the courses that come too late."""
+
+        def late_in(way: Way) -> list[str]:
+            earliest = self._problem.earliest
+            return [c.key for c in way.courses if earliest[c.key] + (not c.concurrent) > term]
+
+        return late_in(best_way(need, self._is_reachable, lambda way: len(late_in(way))) or Way())
 
     def _why_closed(self, key: str) -> str:
         setting, entry = self._setting, self._setting.entries[key]
@@ -204,41 +239,43 @@ def _with_path(trail: tuple[Course, ...], reason: str) -> str:
     return _PATH.say(path=say(" needs ", " 需要 ").join(each.key for each in trail)) + reason
 
 
-def _crowding(setting: Setting, problem: Problem, deadline: Deadline) -> Iterator[str]:
-    """Each course could be had alone, so credit, the cap or a shared term stands in the way."""
-    cap = problem.max_units
+def _conflicts(setting: Setting, problem: Problem) -> list[str]:
+    """Each course could be had alone. A cause is named only if there is a plan without it."""
     pins = {key: term for key, term in setting.pins.items() if term is not None}
     if overloaded := list(_overloaded_terms(setting, pins)):
-        yield from overloaded
-        return
-    clashes = [each for each in problem.concerns if each.cost == FORBIDDEN]
-    if clashes and (careless := search(replace(problem, concerns=()), deadline).schedule):
-        for clash in clashes:
-            if keys := clash.courses_in(careless):
-                reason = _CLASH.say(course=keys[0], others=joined(keys[1:]))
-                yield sentences([reason, _BY_THE_RULE.say(words=clash.words)])
-        return
-    if search(replace(problem, max_units=10_000), deadline).schedule is None:
-        for key in problem.useful:
-            partners = _partners(problem, key, "required")
-            if partners:
-                yield _NO_SHARED_TERM.say(course=key, others=joined(partners))
-        return
-    if pins:
-        placed = joined([f"{key} ({term.say()})" for key, term in pins.items()])
-        yield say(
-            f"With at most {cap:g} units a term, there is no room for what must "
-            f"come before or with the courses that you placed: {placed}.",
-            f"每学期最多 {cap:g} 学分，排不下你指定的这些课程的先修课或同修课：{placed}。",
-        )
-        return
-    groups = list(_heavy_groups(problem))
-    yield from groups or [
-        say(
-            f"With at most {cap:g} units a term, it would take over {MOST_TERMS} terms.",
-            f"每学期最多 {cap:g} 学分，需要超过 {MOST_TERMS} 个学期。",
-        )
-    ]
+        return overloaded
+    cap, deadline = problem.max_units, Deadline()
+    has_bad_pins = pins_cannot_be_kept(problem, deadline)
+    problem = problem.only_for(pins) if has_bad_pins else problem
+    uncapped = replace(problem, max_units=problem.units_of(problem.options))
+    if search(uncapped, deadline).schedule is not None:
+        if has_bad_pins:
+            placed = joined([f"{key} ({term.say()})" for key, term in pins.items()])
+            return [_NO_ROOM_FOR_PINS.say(cap=cap, placed=placed)]
+        return [_NO_ROOM.say(cap=cap, courses=joined(_at_fault(problem, deadline)))]
+    careless = search(replace(uncapped, concerns=()), deadline).schedule
+    if clashes := list(_clashes_in(careless or {}, problem)):
+        return clashes
+    return [_NO_ORDER.say(courses=joined(_at_fault(uncapped, deadline)))]
+
+
+def _at_fault(problem: Problem, deadline: Deadline) -> list[str]:
+    """A course of the goal that cannot be had even alone, or else all of them."""
+    keys = list(dict.fromkeys(c.key for c in courses_in(problem.goal) if c.key in problem.earliest))
+    for key in keys:
+        alone = problem.only_for([key])
+        if first_schedule(alone) is None:
+            found = search(alone, deadline)
+            if found.schedule is None and found.has_fewest_terms:
+                return [key]
+    return keys
+
+
+def _clashes_in(schedule: Schedule, problem: Problem) -> Iterator[str]:
+    for concern in problem.concerns:
+        if concern.cost == FORBIDDEN and (keys := concern.courses_in(schedule)):
+            reason = _CLASH.say(course=keys[0], others=joined(keys[1:]))
+            yield sentences([reason, _BY_THE_RULE.say(words=concern.words)])
 
 
 def _overloaded_terms(setting: Setting, pins: dict[str, Term]) -> Iterator[str]:
@@ -250,28 +287,4 @@ def _overloaded_terms(setting: Setting, pins: dict[str, Term]) -> Iterator[str]:
                 f"You placed {joined(keys)} in {term}: {units:g} units, over the cap of {cap:g}.",
                 f"你把 {joined(keys)} 排在{term.say()}，共 {units:g} 学分，"
                 f"超过 {cap:g} 学分的上限。",
-            )
-
-
-def _partners(problem: Problem, key: str, *timings: str) -> list[str]:
-    named = problem.options[key].named
-    keys = (each.key for each in named if each.concurrent in timings)
-    return [each for each in dict.fromkeys(keys) if each in problem.options]
-
-
-def _heavy_groups(problem: Problem) -> Iterator[str]:
-    """Courses that ask for each other, or for one term, and are too much for it."""
-    for key in problem.useful:
-        allowed = _partners(problem, key, "allowed")
-        mutual = [
-            each for each in allowed if key in _partners(problem, each, "allowed", "required")
-        ]
-        group = sorted({key, *_partners(problem, key, "required"), *mutual})
-        units = sum(problem.options[each].units for each in group)
-        if units > problem.max_units:
-            yield say(
-                f"{joined(group)} must share a term: {units:g} units, over the cap of "
-                f"{problem.max_units:g}.",
-                f"{joined(group)} 必须在同一学期修读，共 {units:g} 学分，"
-                f"超过 {problem.max_units:g} 学分的上限。",
             )

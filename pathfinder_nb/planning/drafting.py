@@ -196,7 +196,7 @@ def _solved(setting: Setting, deadline: Deadline, before: Draft | None) -> Draft
             return _explained(setting, careful, safer, problem)
     solution = search(problem, deadline)
     if solution.schedule is None:
-        raise no_plan(setting, problem, deadline, is_proven=solution.has_fewest_terms)
+        raise no_plan(setting, problem, is_proven=solution.has_fewest_terms)
     bold = _explained(setting, problem, solution, problem)
     if setting.request.is_cautious or careful.allows(solution.schedule):
         return bold

@@ -8,13 +8,13 @@ from __future__ import annotations
 import functools
 import itertools
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from ..core.loop import checkpoint
 from ..requirements.counting import Way, best_way, holds, surest
-from ..requirements.tree import Assumption, Course, Requirement, courses_in
+from ..requirements.tree import Assumption, Course, Requirement, all_of, courses_in
 
 MOST_TERMS = 60
 FORBIDDEN = math.inf
@@ -77,7 +77,11 @@ class Problem:
     """An earlier schedule. Other things being equal, its courses stay where they were."""
     summers: frozenset[int] = frozenset()
     """Terms that are better left free."""
+    pins: Schedule = field(default_factory=dict)
+    """The courses of the goal that the student has given a term."""
     concerns: tuple[Concern, ...] = ()
+    capped_terms: int = MOST_TERMS
+    """After this many terms there is no cap. That is quick to search, though it is no plan yet."""
 
     @functools.cached_property
     def earliest(self) -> Schedule:
@@ -98,7 +102,7 @@ class Problem:
 
     def _within_reach(self) -> set[str]:
         """Less the courses that no order of terms could help, so that none is waited for."""
-        kept = {key for key, o in self.options.items() if o.terms and o.units <= self.max_units}
+        kept = set(filter(self._fits_a_term, self.options))
 
         def is_lost(key: str) -> bool:
             needs = self.options[key].needs
@@ -107,6 +111,41 @@ class Problem:
         while lost := set(filter(is_lost, kept)):
             kept -= lost
         return kept
+
+    def _fits_a_term(self, key: str) -> bool:
+        group = self.in_one_term(key)
+        return self.units_of(group) <= self.max_units and bool(self.terms_for(group))
+
+    def terms_for(self, keys: Iterable[str]) -> frozenset[int]:
+        """Those that are open to all of these courses."""
+        return frozenset.intersection(*(self.options[key].terms for key in keys))
+
+    def in_one_term(self, key: str) -> list[str]:
+        """The course, then those that it must have in the same term."""
+        group = [key]
+        for member in group:
+            for partner, timing in self._partners(member).items():
+                is_tied = timing == "required" or member in self._partners(partner)
+                if is_tied and partner not in group:
+                    group.append(partner)
+        return group
+
+    def _partners(self, key: str) -> dict[str, str]:
+        """The concurrent courses for which it has no alternative, each with its timing."""
+        option = self.options[key]
+
+        def can_do_without(partner: Course) -> bool:
+            def has(course: Course) -> bool:
+                is_other = (course.key, course.concurrent) != (partner.key, partner.concurrent)
+                return is_other and course.key in self.options
+
+            return any(holds(need, has) for _, need in option.needs)
+
+        return {
+            each.key: each.concurrent
+            for each in option.named
+            if each.concurrent and each.key in self.options and not can_do_without(each)
+        }
 
     def _can_start(self, key: str, term: int, done: Schedule, alongside: set[str]) -> bool:
         def has(course: Course) -> bool:
@@ -120,8 +159,13 @@ class Problem:
         lengths = sorted({0, *(term + 1 for term in self.earliest.values())})
         return next((n for n in lengths if holds(self.goal, taken_for(self.earliest, n))), None)
 
-    def units_of(self, schedule: Schedule) -> float:
-        return sum(self.options[key].units for key in schedule)
+    def units_of(self, keys: Iterable[str]) -> float:
+        return sum(self.options[key].units for key in keys)
+
+    def only_for(self, keys: Collection[str]) -> Problem:
+        """With these courses as the whole goal."""
+        pins = {key: term for key, term in self.pins.items() if key in keys}
+        return replace(self, goal=all_of(map(Course, keys)), pins=pins)
 
     def cost_of(self, schedule: Schedule) -> float:
         """Of the concerns that it raises."""
@@ -130,15 +174,19 @@ class Problem:
     def allows(self, schedule: Schedule) -> bool:
         loads: dict[int, float] = {}
         for key, term in schedule.items():
-            option = self.options[key]
-            loads[term] = loads.get(term, 0) + option.units
-            is_ready = holds(option.need_in(term), taken_for(schedule, term))
-            if term not in option.terms or not is_ready:
+            loads[term] = loads.get(term, 0) + self.options[key].units
+            if not self.is_ready(key, schedule):
                 return False
         if self.cost_of(schedule) == FORBIDDEN:
             return False
-        within_cap = all(load <= self.max_units for load in loads.values())
-        return within_cap and holds(self.goal, taken_for(schedule, MOST_TERMS))
+        if any(load > self.max_units and t < self.capped_terms for t, load in loads.items()):
+            return False
+        return holds(self.goal, taken_for(schedule, MOST_TERMS))
+
+    def is_ready(self, key: str, schedule: Schedule) -> bool:
+        """Whether a course's term is open to it, and its prerequisites come in time."""
+        option, term = self.options[key], schedule[key]
+        return term in option.terms and holds(option.need_in(term), taken_for(schedule, term))
 
     def way_to(self, need: Requirement, schedule: Schedule, term: int = MOST_TERMS) -> Way:
         """How a schedule meets a need, with as few guesses as it can."""

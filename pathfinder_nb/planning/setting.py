@@ -173,7 +173,8 @@ class Setting:
         place = {term: number for number, term in enumerate(self.calendar)}
         earlier = {key: place[term] for key, term in before.items() if term in place}
         summers = self._terms_in(frozenset(["summer"]))
-        return Problem(self.goal, options, self.request.max_units, earlier, summers)
+        pins = {key: place[term] for key, term in self.pins.items() if term}
+        return Problem(self.goal, options, self.request.max_units, earlier, summers, pins)
 
     def rival_series(self, keys: Iterable[str]) -> list[Rivals]:
         """By the rules of these courses, and the major's."""

@@ -14,100 +14,10 @@ import highspy
 import numpy as np
 
 from ..core.loop import checkpoint
-from ..requirements.counting import Levels, Program, Sum, Way, best_way, holds, weighted
-from ..requirements.tree import Assumption, AtLeast, Course, Leaf, Requirement, nodes_of
+from ..requirements.counting import Levels, Program, Sum, holds, weighted
+from ..requirements.tree import Assumption, AtLeast, Course, Leaf, nodes_of
+from .filling import first_schedule, spread
 from .problem import FORBIDDEN, MOST_TERMS, Concern, Problem, Schedule, length_of
-
-# A good schedule at once, so that the solver has one to beat and one to fall back on.
-
-_Links = dict[str, tuple[Course, ...]]
-"""The chosen courses, each with the prerequisites chosen for it."""
-
-
-def first_schedule(problem: Problem) -> Schedule | None:
-    """Fills each term in turn. None does not prove that there is no schedule."""
-    links = _choose(problem)
-    height = _heights(links)
-    schedules = [
-        _fill(problem, links, sorted(links, key=urgency))
-        for urgency in (
-            lambda key: (len(problem.options[key].terms) > 1, -height[key]),
-            lambda key: (len(problem.options[key].terms), -problem.options[key].units),
-        )
-    ]
-    valid = [each for each in schedules if problem.allows(each)]
-    return min(valid, key=lambda each: max(each.values(), default=0), default=None)
-
-
-def _choose(problem: Problem) -> _Links:
-    """Of alternatives, those that can be had soonest."""
-    earliest = problem.earliest
-    links: _Links = {}
-
-    def cost(way: Way) -> float:
-        return sum(problem.options[c.key].units for c in way.courses if c.key not in links)
-
-    def choose(need: Requirement, term: int) -> tuple[Course, ...]:
-        def has(course: Course) -> bool:
-            when = earliest.get(course.key, MOST_TERMS + 1)
-            return when <= term if course.concurrent else when < term
-
-        return (best_way(need, has, cost) or Way()).courses
-
-    wanted = list(choose(problem.goal, problem.fewest_terms or 0))
-    for course in wanted:
-        if course.key not in links:
-            term = earliest[course.key]
-            links[course.key] = choose(problem.options[course.key].need_in(term), term)
-            wanted += links[course.key]
-    return links
-
-
-def _heights(links: _Links) -> dict[str, int]:
-    """How many terms must follow each course."""
-    height = dict.fromkeys(links, 0)
-    for _ in range(MOST_TERMS):
-        before = dict(height)
-        for key, needed in links.items():
-            for course in needed:
-                above = height[key] if course.concurrent else height[key] + 1
-                height[course.key] = max(height[course.key], above)
-        if height == before:
-            break
-    return height
-
-
-def _fill(problem: Problem, links: _Links, order: list[str]) -> Schedule:
-    partners: dict[str, set[str]] = {key: set() for key in links}
-    for key, needed in links.items():
-        for course in needed:
-            if course.concurrent:
-                partners[key].add(course.key)
-            if course.concurrent == "required":
-                partners[course.key].add(key)
-
-    schedule: Schedule = {}
-
-    def is_ready(key: str, term: int) -> bool:
-        before = (course.key for course in links[key] if not course.concurrent)
-        is_open = term >= problem.earliest[key] and term in problem.options[key].terms
-        return is_open and all(schedule.get(each, term) < term for each in before)
-
-    for term in range(MOST_TERMS):
-        checkpoint()
-        if len(schedule) == len(order):
-            break
-        room = problem.max_units
-        for key in [each for each in order if each not in schedule]:
-            group = [] if key in schedule else [key]
-            for member in group:
-                group += sorted(partners[member].difference(schedule, group))
-            units = sum(problem.options[member].units for member in group)
-            if units <= room and all(is_ready(member, term) for member in group):
-                schedule |= dict.fromkeys(group, term)
-                room -= units
-    return schedule
-
 
 # A planning problem as an integer program for HiGHS.
 #
@@ -252,7 +162,8 @@ class Schedules(Program):
             for key, by_term in self._by_term.items():
                 later = weighted((1, by_term[-1]), (-1, self._taken_by(key, term - 1)))
                 self.at_most(later, in_use)
-        self.at_most(self._load(term), weighted((problem.max_units, in_use)))
+        if term < problem.capped_terms:
+            self.at_most(self._load(term), weighted((problem.max_units, in_use)))
         return in_use
 
     def _start_from(self, highs: Any, schedule: Schedule) -> None:
@@ -345,6 +256,8 @@ def search(problem: Problem, deadline: Deadline) -> Solution:
 def _shortest(problem: Problem, bound: int, deadline: Deadline) -> Found:
     """Of the schedules that raise the fewest concerns."""
     first = first_schedule(problem)
+    if first is None and pins_cannot_be_kept(problem, deadline):
+        return Found(None, is_proven=True)
     is_soundest = first is not None and _has_fewest_concerns(problem, first)
     is_crowded = first is None or length_of(first) > bound
     if not is_soundest and is_crowded and (sound := _of_sound_courses(problem, bound, deadline)):
@@ -359,7 +272,18 @@ def _shortest(problem: Problem, bound: int, deadline: Deadline) -> Found:
         found = program.minimise(total, deadline.seconds_left * _SHARE_FOR_TERMS, first)
         if found.schedule is not None:
             return found
+        if not found.is_proven:
+            break
     return Found(first, found.is_proven)
+
+
+def pins_cannot_be_kept(problem: Problem, deadline: Deadline) -> bool:
+    """Proven. Only the terms up to the last pin matter, so this search is a small one."""
+    if not problem.pins:
+        return False
+    program = Schedules(problem.only_for(problem.pins), length_of(problem.pins))
+    found = program.minimise({}, deadline.seconds_left * _SHARE_FOR_COURSES)
+    return found.schedule is None and found.is_proven
 
 
 def _shortened(problem: Problem, schedule: Schedule, seconds: float) -> Found:
@@ -373,17 +297,16 @@ def _shortened(problem: Problem, schedule: Schedule, seconds: float) -> Found:
 
 
 def _of_sound_courses(problem: Problem, bound: int, deadline: Deadline) -> Schedule | None:
-    """The cap is what makes a search slow, so this picks courses without it, then fills terms."""
+    """The cap makes a search slow, so this picks courses with none after the last pin."""
     fitting = {key: problem.options[key] for key in problem.useful}
-    all_units = sum(option.units for option in fitting.values())
-    roomy = replace(problem, options=fitting, max_units=max(all_units, problem.max_units))
-    program = Schedules(roomy, min(bound + _TERMS_TO_SPARE, MOST_TERMS))
-    total = weighted((all_units + 1, program.concerns), (1, program.units()))
+    roomy = replace(problem, options=fitting, capped_terms=length_of(problem.pins))
+    program = Schedules(roomy, min(roomy.capped_terms + bound + _TERMS_TO_SPARE, MOST_TERMS))
+    total = weighted((problem.units_of(fitting) + 1, program.concerns), (1, program.units()))
     picked = program.minimise(total, deadline.seconds_left * _SHARE_FOR_COURSES).schedule
     if not picked:
         return None
     narrow = replace(problem, options={key: fitting[key] for key in picked})
-    filled = first_schedule(narrow)
+    filled = spread(narrow, picked)
     if not filled or problem.cost_of(filled) > problem.cost_of(picked):
         return None
     return _shortened(narrow, filled, deadline.seconds_left * _SHARE_FOR_COURSES).schedule
