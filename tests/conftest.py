@@ -12,6 +12,7 @@ from traitlets.config import Config
 
 import pathfinder_nb as pf
 from pathfinder_nb.demo.apps import coursescope_app
+from pathfinder_nb.planning import solver
 from tests.support.catalog_site import real_pages, site_of
 from tests.support.real_campus import real_campus
 from tests.support.servers import serving
@@ -97,6 +98,13 @@ def refused_connections(pytestconfig):
     hosts = log.read_text()
     log.write_text("")
     assert not hosts, f"The test tried to leave this machine for {hosts}"
+
+
+@pytest.fixture(autouse=True)
+def unhurried_solver(monkeypatch):
+    """So that no plan depends on the speed of the machine."""
+    monkeypatch.setattr(solver, "TIME_LIMIT_SECONDS", 600)
+    monkeypatch.setattr(solver, "_TIDYING_SECONDS", 600)
 
 
 @pytest.fixture

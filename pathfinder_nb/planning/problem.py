@@ -18,6 +18,7 @@ from ..requirements.tree import Assumption, Course, Requirement, all_of, courses
 
 MOST_TERMS = 60
 FORBIDDEN = math.inf
+_TERMS_A_YEAR = 3
 
 Schedule = dict[str, int]
 """The term of each course."""
@@ -158,6 +159,16 @@ class Problem:
         """A bound that the cap can only raise. None if the goal is out of reach."""
         lengths = sorted({0, *(term + 1 for term in self.earliest.values())})
         return next((n for n in lengths if holds(self.goal, taken_for(self.earliest, n))), None)
+
+    @functools.cached_property
+    def most_terms(self) -> int:
+        """If any schedule exists, one is this short: once rules settle, an empty year can go."""
+        options = [self.options[key] for key in self.useful]
+        changes = [first for option in options for first, _ in option.needs]
+        for option, term in itertools.product(options, range(MOST_TERMS - _TERMS_A_YEAR)):
+            if (term in option.terms) != (term + _TERMS_A_YEAR in option.terms):
+                changes.append(term + 1)
+        return min(max(changes, default=0) + _TERMS_A_YEAR * len(options), MOST_TERMS)
 
     def units_of(self, keys: Iterable[str]) -> float:
         return sum(self.options[key].units for key in keys)

@@ -204,6 +204,7 @@ _SHARE_FOR_COURSES = 0.3
 _SHARE_FOR_TERMS = 0.8
 """The rest is kept back for the units."""
 _TERMS_TO_SPARE = 4
+_TERMS_OF_A_FULL_TIME_DEGREE = 12
 
 # The last stage only chooses among equally short plans, so it need not be exact.
 _TIDYING_SECONDS = 0.5
@@ -259,14 +260,14 @@ def _shortest(problem: Problem, bound: int, deadline: Deadline) -> Found:
     if first is None and pins_cannot_be_kept(problem, deadline):
         return Found(None, is_proven=True)
     is_soundest = first is not None and _has_fewest_concerns(problem, first)
-    is_crowded = first is None or length_of(first) > bound
+    is_crowded = first is None or length_of(first) > min(bound, _TERMS_OF_A_FULL_TIME_DEGREE)
     if not is_soundest and is_crowded and (sound := _of_sound_courses(problem, bound, deadline)):
         first, is_soundest = sound, True
     if first is not None and is_soundest:
         return _shortened(problem, first, deadline.seconds_left * _SHARE_FOR_TERMS)
     # A short horizon is quick to search, and nearly always enough.
-    near = max(bound, length_of(first or {})) + _TERMS_TO_SPARE
-    for length in sorted({min(near, MOST_TERMS), MOST_TERMS}):
+    near = min(max(bound, length_of(first or {})) + _TERMS_TO_SPARE, MOST_TERMS)
+    for length in sorted({near, max(near, problem.most_terms)}):
         program = Schedules(problem, length)
         total = weighted((MOST_TERMS, program.concerns), (1, program.terms()))
         found = program.minimise(total, deadline.seconds_left * _SHARE_FOR_TERMS, first)

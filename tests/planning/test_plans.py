@@ -6,6 +6,7 @@ import pytest
 
 import pathfinder_nb as pf
 from pathfinder_nb.demo.apps import coursescope_app
+from pathfinder_nb.planning import solver
 from tests.support import plans
 from tests.support.real_campus import records
 from tests.support.servers import serving
@@ -195,6 +196,25 @@ def test_failing_a_course_in_progress_plans_it_again(plan):
 def test_where_no_plan_exists_it_says_what_blocks_it(plan, targets, options, cause):
     with pytest.raises(pf.planning.NoPlanError, match=cause):
         plan(targets, **options)
+
+
+@pytest.mark.parametrize(
+    ("needs", "cause"),
+    [
+        ("XYZ 002 required concurrently or ABC 001 required concurrently", "no room for LAB2,"),
+        ("ABC 002; XYZ 001 required concurrently; ABC 003", "all the rules of LAB2,"),
+    ],
+)
+def test_a_tangle_is_laid_to_its_course_and_to_the_cap_only_if_that_is_so(tmp_path, needs, cause):
+    catalog = plans.catalog_of(COURSES | {"ABC3": (4, "XYZ 001"), "LAB2": (2, needs)}, tmp_path)
+    with pytest.raises(pf.planning.NoPlanError, match=cause):
+        pf.planning.plan("VAR 1, LAB 2", None, catalog, max_units=5)
+
+
+def test_corequisites_over_the_cap_are_refused_with_no_search(plan, monkeypatch):
+    monkeypatch.setattr(solver, "TIME_LIMIT_SECONDS", 0)
+    with pytest.raises(pf.planning.NoPlanError, match="LAB1 and LEC1 must share a term"):
+        plan("ABC 3, LAB 1", max_units=5)
 
 
 @pytest.mark.parametrize(

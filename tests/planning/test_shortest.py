@@ -108,7 +108,6 @@ def test_a_hard_case_stops_at_the_limit_with_its_best_plan(hard, monkeypatch):
 @pytest.mark.slow
 def test_cancelling_stops_the_solver(hard, monkeypatch):
     targets, _, catalog = hard
-    monkeypatch.setattr(solver, "TIME_LIMIT_SECONDS", 600)
     started, ended, minimise = threading.Event(), threading.Event(), Schedules.minimise
 
     def watched(*args, **options):

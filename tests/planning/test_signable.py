@@ -5,6 +5,7 @@ import random
 import pytest
 
 import pathfinder_nb as pf
+from pathfinder_nb.planning import solver
 from tests.support.advisor import Advisor
 
 START = "Fall 2027"
@@ -65,10 +66,38 @@ def test_a_series_goes_in_its_order_though_the_record_opens_its_second_part(plan
     assert calculus["course"].is_monotonic_increasing and calculus["term"].is_unique
 
 
-@pytest.mark.filterwarnings("ignore:The search stopped")
-def test_a_long_chain_under_a_tight_cap_keeps_to_one_series(plan):
+@pytest.fixture
+def first_sound_plan(monkeypatch):
+    """Under a tight cap, to prove that no plan is shorter would take minutes."""
+    monkeypatch.setattr(solver, "_shortened", lambda _, schedule, __: solver.Found(schedule, True))
+
+
+def test_a_long_chain_under_a_tight_cap_keeps_to_one_series(plan, first_sound_plan):
     made = plan("BIM 109", max_units=8)
     assert of_subject(made, "CHE") == "1 2A 2B 2C"
+
+
+def test_a_pin_under_a_tight_cap_has_its_prerequisites_first(plan, first_sound_plan):
+    made = plan("ECN 111AY, EME 185B", max_units=5, pin="ECN 111AY=Winter 2029")
+    assert made.set_index("course")["term"]["ECN111AY"] == "Winter 2029"
+
+
+@pytest.mark.parametrize(
+    ("targets", "cap", "pin", "cause"),
+    [
+        ("BIM 109", 5, None, "needs BIM20: BIM20 and BIM20L must share a term: 6 units"),
+        ("PHY 154", 8, None, "PHY110B, PHY115A and PHY154 must share a term: 12 units"),
+        ("EME 108, ECH 145A", 6, "EME 108=Spring 2030", "no room .* placed: EME108"),
+        ("MAT 124", 8, "MAT 124=Winter 2029", "cannot be done in time: MAT22B[.]"),
+        ("MCB 160L", 16, "MCB 120=Spring 2028", "MCB120 must be taken together with MCB120L"),
+    ],
+)
+def test_a_part_time_student_is_told_the_one_cause(
+    plan, first_sound_plan, targets, cap, pin, cause
+):
+    with pytest.raises(pf.planning.NoPlanError, match=cause) as raised:
+        plan(targets, max_units=cap, pin=pin)
+    assert sum("also accepts" not in each for each in raised.value.blockers) == 1
 
 
 def test_an_incomplete_is_finished_and_not_repeated(plan):
