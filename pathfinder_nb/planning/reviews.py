@@ -130,7 +130,8 @@ def _frames(
         courses.call.warn(note)
     verdict = _verdict([finding for each in reviewed for finding in most_pressing(each.findings)])
     summary = [verdict, *_left_out(asked.written)]
-    courses.call.details.update(summary=summary, is_personal=True)
+    unchosen = {str(term): units for term, units in asked.written.unnamed.items()}
+    courses.call.details.update(summary=summary, unchosen=unchosen, is_personal=True)
 
     def frame(schema: Schema, rows: list[dict[str, Any]]) -> pd.DataFrame:
         return frame_of_courses(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import statistics
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -81,10 +81,12 @@ class Arrow(NamedTuple):
 class Column(NamedTuple):
     term: Term
     cards: list[Card]
+    unchosen: float
+    """The units that the student keeps for courses such as "GE (4)", which have no card."""
 
     @property
     def units(self) -> float:
-        return float(sum(card.row["units"] or 0 for card in self.cards))
+        return self.unchosen + sum(float(card.row["units"] or 0) for card in self.cards)
 
 
 def is_plan(frame: pd.DataFrame) -> bool:
@@ -93,9 +95,11 @@ def is_plan(frame: pd.DataFrame) -> bool:
     return all(map(parse_term, frame["term"]))
 
 
-def columns_of(frame: pd.DataFrame, calendar: Sequence[str] = ()) -> list[Column]:
+def columns_of(
+    frame: pd.DataFrame, calendar: Sequence[str], unchosen: Mapping[str, float]
+) -> list[Column]:
     """A term with no course is a column too, so that a wait can be seen."""
-    by_term: dict[Term, list[dict[Any, Any]]] = {term_of(term): [] for term in calendar}
+    by_term: dict[Term, list[dict[Any, Any]]] = {term_of(t): [] for t in [*calendar, *unchosen]}
     for row in frame.astype(object).where(frame.notna(), None).to_dict("records"):
         by_term.setdefault(term_of(row["term"]), []).append(_LATER_COLUMNS | row)
     for term in sorted(by_term):
@@ -115,7 +119,7 @@ def columns_of(frame: pd.DataFrame, calendar: Sequence[str] = ()) -> list[Column
         cards.sort(key=_height)
         for place, card in enumerate(cards):
             card.place = place
-        columns.append(Column(term, cards))
+        columns.append(Column(term, cards, unchosen.get(str(term), 0.0)))
     return columns
 
 

@@ -51,7 +51,7 @@ class Picture:
         is_personal = details.get("is_personal", set(frame.get("prov_source", ())) != {"derived"})
         small_print = [note for note in notes if note not in warnings]
         return cls(
-            columns_of(frame, details.get("calendar", ())),
+            columns_of(frame, details.get("calendar", ()), details.get("unchosen", {})),
             [line for line in details.get("summary", ()) if line not in changes],
             changes,
             warnings,
@@ -88,12 +88,12 @@ class Picture:
         cards = (card for column in self.columns for card in column.cards)
         return [(card, line) for card in cards for line in card.findings]
 
-    def room_in(self, column: Column) -> str:
-        """Empty for a full term, and for a summer, which has no full time."""
-        room = self.full_time - column.units
-        if room <= 0 or column.term.season == "summer":
-            return ""
-        return words_in(self.language)["room"].format(value=f"{room:g}")
+    def note_on(self, column: Column) -> str:
+        """The room up to full time, which a summer has none of; or else what has no card."""
+        words, room = words_in(self.language), self.full_time - column.units
+        if room > 0 and column.term.season != "summer":
+            return words["room"].format(value=f"{room:g}")
+        return words["unchosen"].format(value=f"{column.unchosen:g}") if column.unchosen else ""
 
     def html(self, part: str, **options: object) -> str:
         """`part` is a macro of board.html."""
@@ -119,7 +119,7 @@ class Picture:
         words, lines = words_in(self.language), [*self.summary, *self.changes, *self.warnings]
         for column in self.columns:
             units = words["units"].format(value=f"{column.units:g}")
-            heading = [column.term.say(self.language), units, self.room_in(column)]
+            heading = [column.term.say(self.language), units, self.note_on(column)]
             lines.append(" · ".join(filter(None, heading)))
             lines += [f"  {card.row['course']:9}{card.row['why']}" for card in column.cards]
         if self.findings:

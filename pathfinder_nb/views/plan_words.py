@@ -10,6 +10,7 @@ _WORDS = {
     "rating": Phrase("★ {value} of 5 ({n})", "★ {value} / 5（{n}）"),
     "gpa": Phrase("GPA {value}", "绩点 {value}"),
     "minimum": Phrase("{grade} or better", "需 {grade} 或以上"),
+    "unchosen": Phrase("{value} of them not yet chosen", "其中 {value} 学分尚未选定"),
     "room": Phrase("{value} more to be full time", "再修 {value} 学分即为全日制"),
     "after": Phrase("After {courses}.", "先修：{courses}。"),
     "after_or_with": Phrase("After or with {courses}.", "先修或同修：{courses}。"),

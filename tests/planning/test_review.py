@@ -289,6 +289,14 @@ def test_courses_not_yet_chosen_count_towards_standing(catalog):
     assert pf.planning.review(plan + "Spring 2029: ABC 101", None, catalog).empty
 
 
+def test_the_board_counts_courses_not_yet_chosen_in_a_terms_units(catalog):
+    plan = "Fall 2027: ABC 1A, GE (4), Elective 5 units\nWinter 2028: ABC 4, GE (4)\n"
+    board = repr(pf.planning.review(plan + "Spring 2028: GE (12)", None, catalog).board)
+    assert "Fall 2027 · 13 units · 9 of them not yet chosen" in board
+    assert "Winter 2028 · 8 units · 4 more to be full time" in board
+    assert "Spring 2028 · 12 units" in board
+
+
 def test_a_term_that_could_be_two_is_asked_about(catalog):
     with pytest.raises(pf.InvalidArgumentError, match='Which term is "S28"'):
         pf.planning.review("F27: ABC 1A\nW28: ABC 1B\nS28: ABC 3", None, catalog)

@@ -12,9 +12,12 @@ import pathfinder_nb as pf
 from pathfinder_nb.core.loop import run
 from pathfinder_nb.core.services import client_of
 from pathfinder_nb.planning import solver
+from pathfinder_nb.planning.filling import spread
 from pathfinder_nb.planning.planner import PlanSources, make_plan
+from pathfinder_nb.planning.problem import FORBIDDEN, Concern, Option, Problem
 from pathfinder_nb.planning.request import PlanRequest
 from pathfinder_nb.planning.solver import Schedules
+from pathfinder_nb.requirements.tree import NOTHING, Course, all_of
 from tests.bench.planning import FAULTS, Campus
 from tests.support import plans
 
@@ -82,6 +85,16 @@ def test_the_judge_notices_a_course_that_comes_too_soon(tmp_path):
     plan = pf.planning.plan("ABC 2", None, plans.catalog_of(courses, tmp_path))
     hasty = plan.assign(term="Fall 2026")
     assert len(plans.faults_of(hasty, ["ABC2", "ABC3"], courses, {}, cap=7)) == 3
+
+
+def test_a_crowded_schedule_is_spread_with_its_pins_and_its_order():
+    anytime = Option(4, ((0, NOTHING),), frozenset(range(9)))
+    options = dict.fromkeys("ABCD", anytime) | {"P": Option(4, ((0, Course("D")),), frozenset([1]))}
+    no_c_after_a = Concern((frozenset("C"), frozenset("A")), FORBIDDEN, "after")
+    goal = all_of(map(Course, "ABCP"))
+    problem = Problem(goal, options, 4, pins={"P": 1}, concerns=(no_c_after_a,))
+    crowded = {"D": 0, "P": 1, "A": 3, "B": 2, "C": 2}
+    assert spread(problem, crowded) == {"D": 0, "P": 1, "C": 2, "A": 3, "B": 4}
 
 
 @pytest.fixture

@@ -78,8 +78,8 @@ def test_a_long_chain_under_a_tight_cap_keeps_to_one_series(plan, first_sound_pl
 
 
 def test_a_pin_under_a_tight_cap_has_its_prerequisites_first(plan, first_sound_plan):
-    made = plan("ECN 111AY, EME 185B", max_units=5, pin="ECN 111AY=Winter 2029")
-    assert made.set_index("course")["term"]["ECN111AY"] == "Winter 2029"
+    made = plan("ECN 111AY, ECS 150", max_units=5, pin="ECN 111AY=Spring 2028")
+    assert sorted(made["course"][:3]) == ["ECN111AY", "ECN1A", "ECN1B"]
 
 
 @pytest.mark.parametrize(

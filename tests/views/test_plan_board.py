@@ -67,7 +67,8 @@ def places(plan):
 
 
 def test_an_arrow_joins_each_course_to_what_it_needs(plan):
-    drawn = {(a.start.row["course"], a.end.row["course"]) for a in arrows_of(columns_of(plan))}
+    arrows = arrows_of(columns_of(plan, (), {}))
+    drawn = {(a.start.row["course"], a.end.row["course"]) for a in arrows}
     needs = plan.dropna(subset="needs").itertuples()
     assert drawn == {(key, row.course) for row in needs for key in row.needs.split(", ")} != set()
 
