@@ -229,8 +229,10 @@ class _Tracer:
 
 
 def with_its_rule(found: Finding) -> str:
-    rule = _BY_THE_RULE.say(words=found.rule.rstrip(".")) if found.rule else None
-    return sentences(filter(None, [found.words, rule]))
+    rule = (found.rule or "").rstrip(".")
+    if not rule or f"“{rule}”" in found.words:
+        return found.words
+    return sentences([found.words, _BY_THE_RULE.say(words=rule)])
 
 
 def _with_path(trail: tuple[Course, ...], reason: str) -> str:

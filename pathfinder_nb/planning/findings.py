@@ -250,7 +250,10 @@ LACKS = Fault(
 UNJUDGED = Fault(
     "prerequisite",
     False,
-    Phrase("{course} is open only if this holds. {assumed}", "修读 {course} 有一个前提。{assumed}"),
+    Phrase(
+        "{course} is open only if we are right to suppose this. {assumed}",
+        "只有下面的假设成立，才能修读 {course}。{assumed}",
+    ),
     _ASK,
 )
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import pathfinder_nb as pf
 from tests.support.catalog_site import made_pages, site_of
+from tests.support.plans import catalog_of
 
 LIMIT, WHO = "Credit Limitation(s)", "Enrollment Restriction(s)"
 COURSES = {
@@ -49,7 +50,7 @@ def cards(review):
         ("Fall 2027: ABC 1B", "ABC 1A D", "prerequisite", True, "Repeat ABC1A first"),
         ("Fall 2027: ABC 1B", "ABC 1A I", "prerequisite", True, "Finish your Incomplete"),
         ("Fall 2027: ABC 1A, GE (4), GE (4), Elective 8 units", None, "load", True, "20 units"),
-        ("Fall 2027: ABC 1B", "ABC 1A", "prerequisite", False, "open only if this holds"),
+        ("Fall 2027: ABC 1B", "ABC 1A", "prerequisite", False, "right to suppose this"),
         ("Fall 2027: XYZ 2", None, "prerequisite", True, "Add XYZ5 to this term"),
         ("Fall 2027: ABC 7", None, "prerequisite", False, "placement exam"),
         ("Fall 2027: ABC 2A", "ABC 1A D", "credit", True, "no credit after ABC1A"),
@@ -295,6 +296,12 @@ def test_the_board_counts_courses_not_yet_chosen_in_a_terms_units(catalog):
     assert "Fall 2027 · 13 units · 9 of them not yet chosen" in board
     assert "Winter 2028 · 8 units · 4 more to be full time" in board
     assert "Spring 2028 · 12 units" in board
+
+
+def test_a_card_quotes_its_rule_once(tmp_path):
+    catalog = catalog_of({"ABC1": (4, "A portfolio of drawings.")}, tmp_path)
+    (finding,) = pf.planning.review("Fall 2027: ABC 1", None, catalog).board.plan["findings"]
+    assert finding.count("A portfolio of drawings") == 1
 
 
 def test_a_term_that_could_be_two_is_asked_about(catalog):
