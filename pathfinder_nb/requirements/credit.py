@@ -39,7 +39,7 @@ _ASKS_NOTHING = re.compile(
 )
 
 _JOIN = re.compile(
-    r"(?i)(?:[\s,/&]|\b(?:and|or|nor|either|the|former|formerly|equivalent|courses?)\b)*"
+    r"(?i)(?:[\s,;/&]|\b(?:and|or|nor|either|the|former|formerly|equivalent|courses?)\b)*"
 )
 _ASIDE = re.compile(r"\((?:[Ff]ormer|students who)[^()]*\)")
 _GRADE = re.compile(rf"(?:and passed )?with (?:{MINIMUM_GRADE})", re.IGNORECASE)
@@ -92,7 +92,7 @@ class Limitation:
 def read_limitation(text: str | None, course: str) -> Limitation:
     limits: list[Limit] = []
     unread = []
-    for sentence in sentences_in(_ASIDE.sub("", text or "")):
+    for sentence in _whole_sentences(_ASIDE.sub("", text or "")):
         sentence = _THE_OTHER_ORDER.sub("", sentence)
         gives_it_all = _FULL_CREDIT.search(sentence) and not _REFUSES.search(sentence)
         if not sentence or gives_it_all or _ASKS_NOTHING.search(sentence):
@@ -105,6 +105,18 @@ def read_limitation(text: str | None, course: str) -> Limitation:
         if not found or _DESCRIBED.search(_DIVISION.sub("", sentence)):
             unread.append(sentence)
     return Limitation(tuple(limits), tuple(unread))
+
+
+def _whole_sentences(text: str) -> list[str]:
+    """Courses alone, after a semicolon, go on with the list before it."""
+    whole: list[str] = []
+    for part in sentences_in(text):
+        listed = _first_list(part, _codes_in(part))
+        if whole and listed and (listed[0].start, listed[-1].end) == (0, len(part)):
+            whole[-1] += f"; {part}"
+        else:
+            whole.append(part)
+    return whole
 
 
 def limits_in(sentence: str, course: str) -> list[Limit]:

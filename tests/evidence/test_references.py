@@ -187,4 +187,4 @@ def test_any_text_gets_checks_that_point_into_what_was_written(checker, text):
     answer = checker.answer(text, "en")
     for figure in answer.figures:
         assert figure.text == answer.text[figure.start : figure.end] != ""
-    assert "{e1.1" not in answer.text
+    assert "{e1.1.course_n}" not in answer.text

@@ -10,7 +10,7 @@ from tests.support.plans import catalog_of
 
 LIMIT, WHO = "Credit Limitation(s)", "Enrollment Restriction(s)"
 COURSES = {
-    "ABC1A": (4, ""),
+    "ABC1A": (4, "", {"Cross Listing": "XYZ 001."}),
     "ABC1AV": (4, ""),
     "ABC1B": (4, "ABC 001A C- or better or ABC 002A C- or better"),
     "ABC2A": (3, "", {LIMIT: "No credit to students who have completed ABC 001A."}),
@@ -296,6 +296,13 @@ def test_the_board_counts_courses_not_yet_chosen_in_a_terms_units(catalog):
     assert "Fall 2027 · 13 units · 9 of them not yet chosen" in board
     assert "Winter 2028 · 8 units · 4 more to be full time" in board
     assert "Spring 2028 · 12 units" in board
+
+
+def test_a_review_knows_a_cross_listing_that_only_the_records_course_prints():
+    courses = {"ABC1": (4, ""), "XYZ1": (4, "", {"Cross Listing": "ABC 001."})}
+    with site_of(made_pages(courses)) as site:
+        found = pf.planning.review("Fall 2027: ABC 1", "XYZ 1 A", pf.Catalog(site.origin))
+    assert found["kind"].tolist() == ["repeat"]
 
 
 def test_a_card_quotes_its_rule_once(tmp_path):

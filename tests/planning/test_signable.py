@@ -100,6 +100,12 @@ def test_a_part_time_student_is_told_the_one_cause(
     assert sum("also accepts" not in each for each in raised.value.blockers) == 1
 
 
+@pytest.mark.parametrize(("target", "record"), [("ABT 150", "LED 150 A"), ("PHY 30", "GEL 30 A")])
+def test_a_course_passed_under_a_former_name_is_not_planned_again(real_catalog, target, record):
+    with pytest.raises(pf.planning.NoPlanError, match="earns no credit after"):
+        pf.planning.plan(target, record, real_catalog)
+
+
 def test_an_incomplete_is_finished_and_not_repeated(plan):
     assert "finish that with the instructor" in plan("MAT 21B", "MAT 21A I")["why"].iloc[0]
 
