@@ -15,7 +15,7 @@ from ..planning import next_steps
 from ..planning.blockers import NoPlanError
 from ..planning.planner import PlanSources, make_plan
 from ..planning.request import PlanRequest
-from ..planning.reviews import ToReview, review_frames
+from ..planning.reviews import NO_FAULT, ToReview, review_frames
 from ..requirements.checklists import checklist
 from ..requirements.evaluator import Student
 from ..requirements.tree import courses_in
@@ -59,10 +59,6 @@ _REVIEW = Phrase("Review of your plan", "对你的计划的检查")
 _STANDS_IN_THE_WAY = Phrase(
     "This plan will not work as it is, because of {about} [{id}].",
     "这份计划目前行不通，问题出在 {about} [{id}]。",
-)
-_SOUND = Phrase(
-    "Nothing that we can check stands in this plan's way.",
-    "就我们能检查的范围而言，这份计划没有障碍。",
 )
 _NO_AUDIT = caveat(
     "This goes by the catalog, and is no timetable or degree audit. %pathfinder review shows the "
@@ -117,7 +113,7 @@ _UNLOCKS_NOTHING = Phrase(
 
 async def plan(writer: Writer, request: BriefRequest) -> None:
     """One plan for all the courses, and one for each degree of a major."""
-    record, own = writer.record(request), request.my_major and official_title(request.my_major)
+    record, own = writer.record(request), request.own_major
     courses = [each for each in request.plan if (code := parse_code(each)) and code.subject]
     majors = [official_title(each) for each in request.plan if each not in courses]
     if courses:
@@ -177,7 +173,7 @@ async def _plan_for(writer: Writer, about: str, asked: PlanRequest) -> None:
 
 
 async def review(writer: Writer, request: BriefRequest) -> None:
-    record, own = writer.record(request), request.my_major and official_title(request.my_major)
+    record, own = writer.record(request), request.own_major
     asked = ToReview.of([request.review], record, own)
     sources = PlanSources(await catalog_for(writer, None), writer.sources.client("grades"))
 
@@ -193,7 +189,7 @@ async def review(writer: Writer, request: BriefRequest) -> None:
         about = writer.joined(dict.fromkeys(row["course"] or row.value("term") for row in faults))
         writer.answer(writer.say(_STANDS_IN_THE_WAY, about=about, id=found.id))
     else:
-        writer.answer(writer.say(_SOUND), sure=False)
+        writer.answer(writer.say(NO_FAULT), sure=False)
     for heading, rows in ((_FAULT, faults), (_TO_CHECK, doubts)):
         if lines := [[row.value("term"), *map(row.in_table, ("finding", "rule"))] for row in rows]:
             writer.paragraph(writer.table([_TERM, heading, _RULE], lines))
@@ -210,7 +206,7 @@ async def what_next(writer: Writer, request: BriefRequest) -> None:
         return
     subjects = [request.search.subject] if request.search and request.search.subject else []
     catalog, title = await catalog_for(writer, None), writer.say(_NEXT_TITLE)
-    own = request.my_major and official_title(request.my_major)
+    own = request.own_major
 
     async def newly_open() -> pd.DataFrame:
         rows = await next_steps.next_courses(Student.of(record), Call(catalog), subjects, major=own)

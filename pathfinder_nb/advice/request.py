@@ -210,6 +210,10 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
         kinds += [(self.course, _COURSE), (self.subject, _MEMO), (self.forum, _FORUM)]
         return next(phrase for given, phrase in kinds if given).say(language, about=self.about)
 
+    @property
+    def own_major(self) -> str | None:
+        return self.my_major and official_title(self.my_major)
+
     def title(self, language: Language) -> str:
         is_narrow = self.focus or self.search or self.plan or self.review
         return _TITLE.say(language, about=self.described(language) if is_narrow else self.about)

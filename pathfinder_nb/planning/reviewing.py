@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -97,11 +98,11 @@ def review_of(
     slots: Sequence[Slot],
     enrolment: Enrolment,
     start: Term,
-    unnamed: Mapping[Term, float] | None = None,
+    unchosen: Mapping[Term, float] | None = None,
 ) -> list[Reviewed]:
     """In term order. A term that is too heavy is a finding of its last course."""
     in_order = sorted(slots, key=lambda slot: slot.term)
-    return list(_Review(in_order, enrolment, start, unnamed or {}).all())
+    return list(_Review(in_order, enrolment, start, unchosen or {}).all())
 
 
 @dataclass
@@ -109,7 +110,7 @@ class _Review:
     slots: list[Slot]
     enrolment: Enrolment
     start: Term
-    unnamed: Mapping[Term, float]
+    unchosen: Mapping[Term, float]
     """The units that a term keeps for courses not yet chosen."""
     earlier: dict[str, tuple[str, Term]] = field(default_factory=dict)
 
@@ -168,7 +169,7 @@ class _Review:
         return Reviewed(slot, way or Way(), found)
 
     def _units_before(self, term: Term) -> _Units:
-        load, listed = campus_rules().load, self._loads()
+        load, listed = campus_rules().load, self._loads
         supposed = most = self.enrolment.units
         quarter = min(self.start, self.slots[0].term)
         while quarter < Term.of(term.year, term.season):
@@ -179,11 +180,12 @@ class _Review:
             quarter = quarter.next(summer=True)
         return _Units(supposed, most)
 
+    @functools.cached_property
     def _loads(self) -> Mapping[Term, float]:
         """By quarter, so a summer's sessions are one."""
         loads: dict[Term, float] = {}
         named = ((slot.term, self.enrolment.units_of(slot.course)) for slot in self.slots)
-        for term, units in [*named, *self.unnamed.items()]:
+        for term, units in [*named, *self.unchosen.items()]:
             quarter = Term.of(term.year, term.season)
             loads[quarter] = loads.get(quarter, 0) + units
         return loads
@@ -262,7 +264,7 @@ class _Review:
 
     def _overload(self, term: Term, now: list[Slot]) -> Iterator[Finding]:
         listed = (slot.course for slot in now if slot.course in self.enrolment.entries)
-        units = sum(map(self.enrolment.units_of, listed)) + self.unnamed.get(term, 0)
+        units = sum(map(self.enrolment.units_of, listed)) + self.unchosen.get(term, 0)
         if units > (most := campus_rules().load.most):
             yield faults.OVERLOAD.of(term, None, None, units=units, limit=most)
 

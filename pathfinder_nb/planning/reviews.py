@@ -40,7 +40,7 @@ _NOT_CHECKED = Phrase(
     "未检查：{entries}。只检查课程代码；有多个备选时只检查第一个。",
 )
 _MOST_UNREAD = 12
-_NO_FAULT = Phrase(
+NO_FAULT = Phrase(
     "Nothing that we can check stands in this plan's way.",
     "就我们能检查的范围而言，这份计划没有障碍。",
 )
@@ -120,7 +120,7 @@ def _frames(
     request = asked.request
     setting = Setting(request, courses.entries, seasons_in(book, courses))
     slots = list(asked.slots(courses))
-    reviewed = review_of(slots, setting.enrolment, request.start, asked.written.unnamed)
+    reviewed = review_of(slots, setting.enrolment, request.start, asked.written.unchosen)
     if asked.is_ours:
         reviewed = [
             r._replace(findings=[as_chosen(f, setting) for f in r.findings]) for r in reviewed
@@ -130,7 +130,7 @@ def _frames(
         courses.call.warn(note)
     verdict = _verdict([finding for each in reviewed for finding in most_pressing(each.findings)])
     summary = [verdict, *_left_out(asked.written)]
-    unchosen = {str(term): units for term, units in asked.written.unnamed.items()}
+    unchosen = {str(term): units for term, units in asked.written.unchosen.items()}
     courses.call.details.update(summary=summary, unchosen=unchosen, is_personal=True)
 
     def frame(schema: Schema, rows: list[dict[str, Any]]) -> pd.DataFrame:
@@ -159,7 +159,7 @@ def _verdict(found: list[Finding]) -> str:
     to_check = say(
         f"{doubts} {'thing' if doubts == 1 else 'things'} to check.", f"有 {doubts} 处需要核对。"
     )
-    return sentences([verdict if faults else _NO_FAULT.say(), *[to_check] * bool(doubts)])
+    return sentences([verdict if faults else NO_FAULT.say(), *[to_check] * bool(doubts)])
 
 
 def _row(found: Finding) -> dict[str, Any]:

@@ -32,7 +32,7 @@ class Written(NamedTuple):
 @dataclass
 class WrittenPlan:
     courses: list[Written] = field(default_factory=list)
-    unnamed: dict[Term, float] = field(default_factory=dict)
+    unchosen: dict[Term, float] = field(default_factory=dict)
     """The units of entries such as "GE (4)"."""
     unread: list[str] = field(default_factory=list)
     """Entries of a term that are not taken for a course of the plan."""
@@ -123,8 +123,8 @@ class _Reader:
             if term is None or any(mentions_in(entry)) or not any(map(str.isalpha, entry)):
                 continue
             if _NOT_YET_CHOSEN.search(entry) and (units := _UNITS.search(entry)):
-                unnamed = self.plan.unnamed
-                unnamed[term] = unnamed.get(term, 0) + int(units[1] or units[2])
+                unchosen = self.plan.unchosen
+                unchosen[term] = unchosen.get(term, 0) + int(units[1] or units[2])
             else:
                 self.plan.unread.append(entry)
 

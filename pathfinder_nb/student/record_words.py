@@ -86,7 +86,7 @@ def _remark(row: Counted) -> str:
     if row.stands or row.earns_units or not attempt.is_course:
         return ""
     if row.in_gpa:
-        return say("repeated, included in the GPA", "已重修，计入绩点")
+        return RECORD.by_name["mark"].choices["included"].say()
     return say("another attempt counts instead", "以另一次修读为准")
 
 

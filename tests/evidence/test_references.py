@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -187,4 +189,5 @@ def test_any_text_gets_checks_that_point_into_what_was_written(checker, text):
     answer = checker.answer(text, "en")
     for figure in answer.figures:
         assert figure.text == answer.text[figure.start : figure.end] != ""
-    assert "{e1.1.course_n}" not in answer.text
+    # A stray "{e1." may stand before a value such as 14.
+    assert not re.search(r"\{e1\.1(?!\d)", answer.text)
