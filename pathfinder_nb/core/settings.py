@@ -60,6 +60,7 @@ class Settings(BaseModel, str_strip_whitespace=True, frozen=True):
     catalog: str | None = None
     catalog_url: _Address = "https://catalog.ucdavis.edu"
     campus_rules: Path | None = None
+    readings: Path | None = None
     turn_timeout: float = Field(default=300, gt=0, le=86_400)
     timeout: float = Field(default=30, gt=0, le=600)
 

@@ -286,6 +286,8 @@ class _Evaluator:
             if found.status == "unmet":
                 return Result(course, "unmet", IMPOSSIBLE, reason)
             status = found.status
+        if course.doubt:
+            status, reason = "unknown", course.doubt
         left_over = NOTHING if status == "met" else Assumption("may count", reason, course)
         return Result(course, status, left_over, reason)
 

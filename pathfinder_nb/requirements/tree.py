@@ -24,6 +24,8 @@ class Course:
     """Filled in by the evaluator, where units are counted."""
     is_spent: bool = False
     """The course was assigned to another part of the tree."""
+    doubt: str | None = None
+    """Why it may not count, even if it is passed."""
 
     def __str__(self) -> str:
         words = self.key
@@ -44,6 +46,7 @@ class Pool:
     numbers: range = range(1000)
     excluded: frozenset[str] = frozenset()
     minimum: str | None = None
+    doubt: str | None = None
 
     def __contains__(self, key: str) -> bool:
         code = parse_code(key)
@@ -107,9 +110,11 @@ class AtLeast:
     count: float
     parts: tuple[Requirement, ...]
     of: Literal["parts", "courses", "units"] = "parts"
-    """Courses and units are counted over parts that are each a `Course` or a `Pool`."""
+    """Units are counted over parts that are each a `Course` or a `Pool`."""
     spends: bool = False
     """A course may serve only one of the parts."""
+    overlaps: bool = False
+    """The parts are further conditions on the first one's courses, so their work is not added."""
 
     @property
     def is_all(self) -> bool:
@@ -236,6 +241,12 @@ def any_of(parts: Iterable[Requirement]) -> Requirement:
     return kept[0] if len(kept) == 1 else AtLeast(1, kept)
 
 
+def also(main: Requirement, *conditions: Requirement) -> Requirement:
+    """As in "seven courses, of which at least one is in mathematics"."""
+    parts = (main, *(each for each in conditions if each is not NOTHING))
+    return AtLeast(len(parts), parts, overlaps=True) if len(parts) > 1 else main
+
+
 def with_parts(node: AtLeast, parts: Iterable[Requirement]) -> Requirement:
     """The same count over other parts, of which any that is `NOTHING` is counted as met."""
     parts = list(parts)
@@ -245,7 +256,7 @@ def with_parts(node: AtLeast, parts: Iterable[Requirement]) -> Requirement:
         return NOTHING
     if node.of == "parts" and count == len(kept) == 1:
         return kept[0]
-    return AtLeast(count, kept, node.of, node.spends)
+    return AtLeast(count, kept, node.of, node.spends, node.overlaps)
 
 
 def children_of(node: Requirement) -> tuple[Requirement, ...]:

@@ -6,7 +6,7 @@ import functools
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, Field, PositiveFloat, ValidationError
 
@@ -14,12 +14,15 @@ from ..core.codes import parse_code
 from ..core.errors import FileError
 from ..core.files import path_of, read_file
 from ..core.grades import POINTS
-from ..core.language import say
+from ..core.language import Phrase, say
 from ..core.messages import explain
 from ..core.shell import configured
 
 _OURS = Path(__file__).with_name("campus.toml")
 _LARGEST_FILE = 2**20
+_FAULT = Phrase("The campus's rules in {name} cannot be used.", "{name} 中的校规无法使用。")
+
+_Model = TypeVar("_Model", bound=BaseModel)
 
 AP, PLACEMENT_EXAM = "AP ", " placement exam"
 """What stands before or after an exam's name, in a record."""
@@ -185,24 +188,28 @@ class CampusRules(_Section, frozen=True):
 
 def campus_rules() -> CampusRules:
     place = configured("campus_rules")
-    if place is None:
-        return _read(_OURS, 0)
-    path = path_of(place)
-    return _read(path, path.stat().st_mtime_ns if path.is_file() else 0)
+    return _our_rules() if place is None else read_data_file(path_of(place), CampusRules, _FAULT)
+
+
+@functools.cache
+def _our_rules() -> CampusRules:
+    return read_data_file(_OURS, CampusRules, _FAULT)
+
+
+def read_data_file(path: Path, model: type[_Model], fault: Phrase) -> _Model:
+    """TOML that an office may edit, so it is read anew once it has changed."""
+    changed_at = path.stat().st_mtime_ns if path.is_file() else 0
+    found: _Model = _read(path, changed_at, model, fault)  # type: ignore[arg-type]
+    return found
 
 
 @functools.lru_cache(maxsize=8)
-def _read(path: Path, _changed_at: int) -> CampusRules:
+def _read(path: Path, _changed_at: int, model: type[BaseModel], fault: Phrase) -> Any:
     try:
         text = read_file(path, _LARGEST_FILE).decode("utf-8-sig")
-        return CampusRules.model_validate(tomllib.loads(text))
+        return model.model_validate(tomllib.loads(text))
     except ValidationError as error:
-        fault = explain(error)
+        cause = explain(error)
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        fault = f"{error}."
-    raise FileError(
-        say(
-            f"The campus's rules in {path.name} cannot be used. {fault}",
-            f"{path.name} 中的校规无法使用。{fault}",
-        )
-    )
+        cause = f"{error}."
+    raise FileError(fault.say(name=path.name) + say(" ", "") + cause)

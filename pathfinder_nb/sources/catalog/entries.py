@@ -25,10 +25,11 @@ RESTRICTION = "Enrollment Restriction(s)"
 CROSS_LISTING = "Cross Listing"
 REPEAT_CREDIT = "Repeat Credit"
 GENERAL_EDUCATION = "General Education"
+GRADE_MODE = "Grade Mode"
 EFFECTIVE = "This course version is effective from, and including"
 _LABELS = (
     *(DESCRIPTION, PREREQUISITES, COREQUISITES, CREDIT_LIMITATION, RESTRICTION, CROSS_LISTING),
-    *(REPEAT_CREDIT, GENERAL_EDUCATION, EFFECTIVE, "Learning Activities", "Grade Mode"),
+    *(REPEAT_CREDIT, GENERAL_EDUCATION, EFFECTIVE, "Learning Activities", GRADE_MODE),
 )
 _SPELLINGS = {label.replace("(s)", end): label for label in _LABELS for end in ("(s)", "s", "")}
 _LABEL = re.compile(f"({'|'.join(map(re.escape, _SPELLINGS))}):")
@@ -170,10 +171,27 @@ class Shelf(dict[str, Entry]):
         found = {}
         for key in keys:
             forms = self.forms_of(key)
-            if entry := next((self[each] for each in forms if each in self), None):
+            if entry := self.in_any_form(key):
                 units = entry.units_min if entry.units_min == entry.units_max else None
                 found[key] = Listing(units, frozenset(forms[1:]), entry.is_repeatable)
         return found
+
+    def units_of(self, key: str) -> tuple[float, float] | None:
+        """The fewest and the most."""
+        entry = self.in_any_form(key)
+        if entry is None or entry.units_min is None or entry.units_max is None:
+            return None
+        return entry.units_min, entry.units_max
+
+    def is_offered(self, key: str) -> bool:
+        return key in self and self[key].ends is None
+
+    def has_no_letters(self, key: str) -> bool:
+        entry = self.in_any_form(key)
+        return entry is not None and json.loads(entry.details).get(GRADE_MODE, "L")[0] != "L"
+
+    def in_any_form(self, key: str) -> Entry | None:
+        return next((self[each] for each in self.forms_of(key) if each in self), None)
 
     @functools.cached_property
     def lists_seasons(self) -> bool:

@@ -29,54 +29,61 @@ class _ChangedError(Exception):
     """Its argument says how."""
 
 
-def read_subjects(page: bytes, url: str) -> list[str]:
-    """The codes that the list of subjects links to."""
-    links = (link.attributes.get("href") or "" for link in _html(page, url).css("a"))
-    codes = [found[1].upper() for found in map(_SUBJECT_LINK.search, links) if found]
-    if not codes:
-        raise _changed(url, _NO_SUBJECTS.say())
-    return list(dict.fromkeys(codes))
+def read_subjects(page: bytes, url: str) -> dict[str, str]:
+    """The codes that the list of subjects links to, each with the name on its link."""
+    names = {}
+    for link in html_of(page, url).css("a"):
+        if found := _SUBJECT_LINK.search(link.attributes.get("href") or ""):
+            names[found[1].upper()] = text_of(link).partition(" (")[0]
+    if not names:
+        raise changed_page(url, _NO_SUBJECTS.say())
+    return names
 
 
 def read_courses(page: bytes, url: str) -> Shelf:
     """Of one subject. A page may have none, if it says a few words in their place."""
-    html = _html(page, url)
+    html = html_of(page, url)
     # The lines are repeated there, for printing.
     for copy in html.css("div.courseblock div[hidden]"):
         copy.decompose()
     for line_break in html.css("br"):
         line_break.replace_with(" ")
-    blocks, words = html.css("div.courseblock"), _text(html.root)
+    blocks, words = html.css("div.courseblock"), text_of(html.root)
     if not blocks and (not words or _SIGN_OF_A_COURSE.search(words)):
-        raise _changed(url, _NO_COURSES.say())
+        raise changed_page(url, _NO_COURSES.say())
     try:
         return Shelf(_course(block, url.removesuffix("index.xml")) for block in blocks)
     except _ChangedError as error:
-        raise _changed(url, str(error)) from None
+        raise changed_page(url, str(error)) from None
 
 
-def _html(page: bytes, url: str) -> LexborHTMLParser:
+def html_of(page: bytes, url: str) -> LexborHTMLParser:
     """A page is XML whose elements hold HTML."""
+    parts = (each.text or "" for each in root_of(page, url) if each.tag != "title")
+    return LexborHTMLParser("".join(parts))
+
+
+def root_of(page: bytes, url: str) -> ElementTree.Element:
     try:
         root = ElementTree.fromstring(page)
     except ElementTree.ParseError:
         root = None
     if root is None or root.tag != "courseleaf":
-        raise _changed(url, _NOT_A_PAGE.say())
-    return LexborHTMLParser("".join(each.text or "" for each in root if each.tag != "title"))
+        raise changed_page(url, _NOT_A_PAGE.say())
+    return root
 
 
 def _course(block: LexborNode, url: str) -> Entry:
     """Its latest version. Each later one is nested in the block, under a heading of its own."""
     names = ("code", "title", "hours_html")
-    code, title, units = (_text(block.css_first(f".detail-{name}")) for name in names)
+    code, title, units = (text_of(block.css_first(f".detail-{name}")) for name in names)
     parsed = parse_code(code)
     key = parsed.key if parsed else compact(code)
     versions: list[tuple[str, str, list[str]]] = [(title.lstrip("—– "), units, [])]
     for line in block.css("p, li"):
         if line.css_first("h5") is None:
-            versions[-1][2].append(_text(line))
-        elif heading := _NEW_HEADING.fullmatch(_text(line)):
+            versions[-1][2].append(text_of(line))
+        elif heading := _NEW_HEADING.fullmatch(text_of(line)):
             versions.append((heading["title"], heading["units"], []))
         else:
             raise _ChangedError(_NO_HEADING.say())
@@ -114,8 +121,8 @@ def _version(key: str, title: str, units: str, lines: list[str]) -> Entry:
 
 def _check_all_is_read(block: LexborNode, key: str, lines: list[str]) -> None:
     """A rule that moved to other markup would otherwise be lost in silence."""
-    headings = [_text(each) for each in block.css("h3, h5")]
-    if _length(_text(block)) > sum(map(_length, [*headings, *lines])):
+    headings = [text_of(each) for each in block.css("h3, h5")]
+    if _length(text_of(block)) > sum(map(_length, [*headings, *lines])):
         raise _ChangedError(_ODD_LINE.say(course=key))
 
 
@@ -123,11 +130,11 @@ def _length(text: str) -> int:
     return len(text) - text.count(" ")
 
 
-def _text(node: LexborNode | None) -> str:
+def text_of(node: LexborNode | None) -> str:
     return " ".join(node.text().replace("\u200b", "").split()) if node else ""
 
 
-def _changed(url: str, how: str) -> InvalidReplyError:
+def changed_page(url: str, how: str) -> InvalidReplyError:
     return InvalidReplyError(
         say(
             f"The catalog's page {url} is not in the shape that we know: {how}. Check the "

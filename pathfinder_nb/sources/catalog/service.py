@@ -11,7 +11,6 @@ import httpx
 import numpy as np
 import numpy.typing as npt
 import pandas as pd
-import platformdirs
 from pydantic import Field, PlainValidator
 
 from ...core.arguments import (
@@ -45,11 +44,11 @@ from ...core.terms import Season, Term, current_term, parse_season, parse_term, 
 from ...student.listings import Listing
 from ..grades.service import Grades
 from .areas import AREAS, areas_meant
-from .cache import PageCache
 from .clients import CatalogClient, FileCatalog, shelf_of
 from .columns import ENTRIES
 from .index import LEVELS, Index, by_key, frame_of, seasons_text
-from .site import SiteCatalog
+from .programs import program, programs
+from .site import SiteCatalog, public_site
 
 # What a search of the catalog accepts, and each parameter's line in the help.
 
@@ -264,7 +263,7 @@ async def courses(call: CatalogCall, courses: Courses, term: InForce = None) -> 
 CATALOG = Source(
     "catalog",
     "The whole catalog: the university's public pages, or a file.",
-    (search, courses),
+    (search, courses, programs, program),
     settings=("catalog", "catalog_url", "data_dir"),
 )
 
@@ -381,9 +380,7 @@ class Catalog(FileService[Any], source=CATALOG):
         elif settings.catalog and not url:
             self._client = FileCatalog(settings.catalog)
         else:
-            folder = settings.data_dir or platformdirs.user_cache_path("pathfinder-nb")
-            origin = settings.catalog_url
-            self._client = SiteCatalog(origin, PageCache(folder.expanduser(), origin))
+            self._client = public_site(url)
 
     def __repr__(self) -> str:
         if isinstance(self._client, SiteCatalog) and not self._demo:
@@ -404,3 +401,5 @@ class Catalog(FileService[Any], source=CATALOG):
 
     search = blocking(search)
     courses = blocking(courses)
+    programs = blocking(programs)
+    program = blocking(program)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import re
 import time
@@ -13,6 +14,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple
 
 import httpx
+import platformdirs
 
 from ...core.errors import InvalidReplyError, NotFoundError, ServiceError
 from ...core.http import Http, Reply, replay_note, tapes
@@ -20,11 +22,14 @@ from ...core.language import say
 from ...core.loop import in_thread
 from ...core.privacy import caveat
 from ...core.queries import Call
-from ...core.settings import is_loopback, timeout_setting
+from ...core.settings import is_loopback, load_settings, timeout_setting
+from ...requirements.programs.names import Title
+from ...requirements.programs.rows import ProgramPage
 from .cache import PageCache
 from .clients import CatalogClient
 from .entries import Page
 from .markup import read_courses, read_subjects
+from .program_markup import read_program_page, read_programs
 
 FRESH_FOR = timedelta(days=7)
 SECONDS_BETWEEN_REQUESTS = 0.5
@@ -33,6 +38,8 @@ _PAGES_WORTH_A_BAR = 20
 _FOLDER = "/courses-subject-code/"
 _LIST = "subjects"
 """The name of the page that lists them."""
+_PROGRAMS = "programs"
+"""That of the list of programs. Each of those is named by its path from there, with dots."""
 
 _OLD_PAGES = caveat(
     "The public catalog could not be read just now, so this is from its pages of {day}.",
@@ -53,7 +60,7 @@ _paces: defaultdict[str, _Pace] = defaultdict(_Pace)
 class _Read(NamedTuple):
     reply: Reply
     contents: Any
-    """A `Page`; the codes, for the list of subjects; or None for a page that does not exist."""
+    """As its reader gives them, or None for a subject's page that does not exist."""
 
 
 class SiteCatalog(CatalogClient):
@@ -84,7 +91,20 @@ class SiteCatalog(CatalogClient):
         self._forgotten, self._quiet_until = datetime.now(UTC), 0
 
     async def subjects(self, call: Call[Any]) -> list[str]:
-        return sorted((await self._get(call, _LIST)).contents)
+        return sorted(await self.subject_names(call))
+
+    async def subject_names(self, call: Call[Any]) -> dict[str, str]:
+        return dict((await self._get(call, _LIST)).contents)
+
+    async def programs(self, call: Call[Any]) -> tuple[Reply, dict[Title, str]]:
+        """Each with the address of its page."""
+        reply, folders = await self._get(call, _PROGRAMS)
+        urls = {title: self._url(_name_of(each)) for title, each in folders.items()}
+        return reply, {title: url.removesuffix("index.xml") for title, url in urls.items()}
+
+    async def program_page(self, call: Call[Any], title: Title) -> tuple[Reply, ProgramPage]:
+        folders = (await self._get(Call(self), _PROGRAMS)).contents
+        return await self._get(call, _name_of(folders[title]))
 
     async def pages(
         self, call: Call[Any], subjects: Iterable[str] | None, *, only_listed: bool = False
@@ -151,7 +171,7 @@ class SiteCatalog(CatalogClient):
         pace.next_request = time.monotonic() + self._gap
         reply = await self.http.get(self._url(name), {"Accept": "application/xml, text/xml"})
         # A subject that was there before does not turn into an empty one.
-        may_be_absent = name != _LIST and not (name in self._read and self._read[name].contents)
+        may_be_absent = name.isupper() and not (name in self._read and self._read[name].contents)
         if reply.status != 200 and not (reply.status == 404 and may_be_absent):
             raise self.http.status_error(reply)
         read = await in_thread(_parsed, name, reply)
@@ -175,8 +195,30 @@ class SiteCatalog(CatalogClient):
         return self._read.get(name)
 
     def _url(self, name: str) -> str:
+        if name.startswith(_PROGRAMS):
+            path = name.removeprefix(_PROGRAMS).replace(".", "/")
+            return f"{self.http.base_url}/departments-programs-degrees{path}/index.xml"
         folder = "" if name == _LIST else f"{name.lower()}/"
         return f"{self.http.base_url}{_FOLDER}{folder}index.xml"
+
+
+def public_site(url: str | None = None) -> SiteCatalog:
+    settings = load_settings(catalog_url=url)
+    folder = settings.data_dir or platformdirs.user_cache_path("pathfinder-nb")
+    return SiteCatalog(settings.catalog_url, PageCache(folder.expanduser(), settings.catalog_url))
+
+
+def site_of(client: CatalogClient) -> SiteCatalog:
+    """A file has only courses, so its programs are those of the public catalog."""
+    if isinstance(client, SiteCatalog):
+        return client
+    settings = load_settings()
+    return _site_beside_a_file((settings.catalog_url, settings.data_dir))
+
+
+@functools.lru_cache(maxsize=4)
+def _site_beside_a_file(_place: object) -> SiteCatalog:
+    return public_site()
 
 
 def is_down(error: ServiceError) -> bool:
@@ -184,10 +226,17 @@ def is_down(error: ServiceError) -> bool:
     return _FOLDER in error.url and not isinstance(error, InvalidReplyError | NotFoundError)
 
 
+def _name_of(folder: str) -> str:
+    return f"{_PROGRAMS}.{folder.replace('/', '.')}"
+
+
 def _parsed(name: str, reply: Reply) -> _Read:
     if reply.status == 404:
         return _Read(reply, None)
     if name == _LIST:
         return _Read(reply, read_subjects(reply.body, reply.url))
+    if name.startswith(_PROGRAMS):
+        reader = read_programs if name == _PROGRAMS else read_program_page
+        return _Read(reply, reader(reply.body, reply.url))
     entries, when = read_courses(reply.body, reply.url), reply.requested_at
     return _Read(reply, Page(entries, reply.url, when, when, reply.demo))

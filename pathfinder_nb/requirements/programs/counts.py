@@ -1,0 +1,134 @@
+"""Builds the counts of a program's tree, and says how many units a tree may take."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from ..tree import (
+    NOTHING,
+    AtLeast,
+    Condition,
+    Course,
+    Pool,
+    Requirement,
+    all_of,
+    also,
+    any_of,
+    changed,
+    courses_in,
+    nodes_of,
+)
+from .rows import Known, Span
+
+Measure = Literal["courses", "units"]
+Members = Sequence[Requirement]
+
+MOST_CAPS = 5
+_UNLISTED, _FROM_A_POOL = Span(3, 4), Span(2, 5)
+_OVERSHOOT = 3
+
+
+def count_of(count: float, of: Measure, members: Members) -> Requirement:
+    if count <= 0:
+        return NOTHING
+    if of == "courses" and count == 1 and not any(isinstance(e, Pool) for e in members):
+        return any_of(members)
+    return AtLeast(count, tuple(members), of)
+
+
+def within(
+    main: AtLeast,
+    caps: Sequence[tuple[float, Members]],
+    floors: Iterable[Requirement] = (),
+) -> Requirement:
+    """ "Five, of which at most one from these" is five, of which at least four from the others."""
+    of: Measure = "units" if main.of == "units" else "courses"
+    conditions = list(floors)
+    for size in range(1, len(caps) + 1):
+        for some in itertools.combinations(caps, size):
+            capped = [member for _, members in some for member in members]
+            rest = main.count - sum(most for most, _ in some)
+            conditions.append(count_of(rest, of, without(main.parts, capped)))
+    return also(main, *conditions)
+
+
+def without(members: Members, others: Members) -> list[Requirement]:
+    keys = {course.key for other in others for course in courses_in(other)}
+    pools = [each for each in others if isinstance(each, Pool)]
+
+    def is_other(key: str) -> bool:
+        return key in keys or any(key in pool for pool in pools)
+
+    kept: list[Requirement] = []
+    for member in members:
+        if isinstance(member, Pool):
+            kept += _pool_without(replace(member, excluded=member.excluded | keys), pools)
+        elif not any(is_other(each.key) for each in courses_in(member)):
+            kept.append(member)
+    return kept
+
+
+def _pool_without(pool: Pool, others: Sequence[Pool]) -> list[Pool]:
+    if not others:
+        return [pool]
+    other, numbers = others[0], pool.numbers
+    shared = pool.subjects & other.subjects
+    below = range(numbers.start, min(numbers.stop, other.numbers.start))
+    above = range(max(numbers.start, other.numbers.stop), numbers.stop)
+    pieces = [replace(pool, subjects=shared, numbers=each) for each in (below, above)]
+    pieces.append(replace(pool, subjects=pool.subjects - shared))
+    kept = (piece for piece in pieces if piece.subjects and piece.numbers)
+    return [each for piece in kept for each in _pool_without(piece, others[1:])]
+
+
+def among(members: Members, others: Members) -> list[Requirement]:
+    return without(members, without(members, others))
+
+
+def spread(counts: Sequence[int], groups: Sequence[Members]) -> Requirement:
+    """Each count in a group of its own, as in "four from one field and three from another"."""
+    padded = [*counts, *[0] * (len(groups) - len(counts))]
+    parts = {(n, at): count_of(n, "courses", g) for n in set(padded) for at, g in enumerate(groups)}
+    return any_of(
+        all_of((parts[n, at] for at, n in enumerate(order)), spends=True)
+        for order in dict.fromkeys(itertools.permutations(padded))
+    )
+
+
+def doubted(tree: Requirement, why: str, keys: Iterable[str] | None = None) -> Requirement:
+    """With a doubt on those of its courses, or on all."""
+    wanted = None if keys is None else set(keys)
+
+    def mark(node: Requirement) -> Requirement:
+        is_meant = isinstance(node, Course) and (wanted is None or node.key in wanted)
+        if isinstance(node, Course | Pool) and (is_meant or wanted is None):
+            return replace(node, doubt=why)
+        return node
+
+    return changed(tree, mark)
+
+
+def is_decided(tree: Requirement) -> bool:
+    return not any(isinstance(node, Condition) for node in nodes_of(tree))
+
+
+def span_of(node: Requirement, known: Known) -> Span:
+    """From its lightest way to its heaviest."""
+    if isinstance(node, Course):
+        return Span(*(known.units_of(node.key) or _UNLISTED))
+    if not isinstance(node, AtLeast):
+        return _FROM_A_POOL if isinstance(node, Pool) else Span(0, 0)
+    if node.overlaps:
+        return span_of(node.parts[0], known)
+    if node.of == "units":
+        return Span(node.count, node.count + _OVERSHOOT)
+    count = int(node.count)
+    # A course that is gone has no units to go by, where its alternatives have.
+    listed = [e for e in node.parts if not isinstance(e, Course) or known.units_of(e.key)]
+    parts = listed if node.is_any and listed else node.parts
+    spans = [span_of(e, known) for e in parts for _ in range(count if isinstance(e, Pool) else 1)]
+    least, most = sorted(e.least for e in spans), sorted((e.most for e in spans), reverse=True)
+    return Span(sum(least[:count]), sum(most[:count]))

@@ -1,0 +1,131 @@
+"""The courses that a sentence of a program names or describes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from ...core.codes import find_codes, parse_code
+from ..tree import Course, Pool
+
+LOWER, UPPER, UNDERGRADUATE = range(100), range(100, 200), range(200)
+
+_LEVEL = re.compile(r"(?i)\b(upper|lower)[ -](?:division|level)\b")
+_UPPER_IN_FIGURES = re.compile(r"(?i)\((?:numbered )?100(?:[ -]level| or higher|-199)\)")
+_RANGE = re.compile(
+    r"(?:\b(?P<subject>[A-Z]{3}) )?(?:courses? )?(?:(?:numbered|between|from) )*"
+    r"(?P<first>\d{3})[A-Z]{0,2} ?(?:-|to|through) ?(?:(?P=subject) )?(?P<last>\d{3})[A-Z]{0,2}\b"
+)
+_SERIES = re.compile(r"\b([A-Z]{3}) (\d{3}) [Ss]eries\b")
+_EXCEPT = re.compile(
+    r"(?i)[,(]? ?\b(?:except(?: for)?|excluding|with the exception of|other than)\b:?"
+    r"(?P<listed>[^()]*)\)?"
+)
+_NUMBER = re.compile(r"\b(\d{3})([A-Z]{0,3})\b")
+_JOINS = re.compile(r"(?i)(?:[\s,.&/*]|\b(?:and|or|courses?|numbered|tutoring)\b)*")
+
+
+@dataclass
+class Described:
+    named: list[str] = field(default_factory=list)
+    ranges: list[tuple[str | None, range]] = field(default_factory=list)
+    """Each with its own subject, if it has one."""
+    subjects: list[str] = field(default_factory=list)
+    level: range | None = None
+    exceptions: list[str] = field(default_factory=list)
+    """Keys; or bare numbers, which hold for each subject."""
+    excludes_the_list: bool = False
+
+    def add(self, other: Described) -> None:
+        self.named += other.named
+        self.ranges += other.ranges
+        self.subjects += other.subjects
+        self.exceptions += other.exceptions
+        self.level = self.level or other.level
+        self.excludes_the_list |= other.excludes_the_list
+
+    @property
+    def has_numbers(self) -> bool:
+        return bool(self.level or self.ranges)
+
+    def excluded(self, subjects: Collection[str]) -> frozenset[str]:
+        bare = [each for each in self.exceptions if each[0].isdigit()]
+        return frozenset([*self.exceptions, *(s + number for s in subjects for number in bare)])
+
+    def members(self) -> list[Course | Pool]:
+        spans = self.ranges or [(None, self.level or UNDERGRADUATE)]
+        pools = [([own] if own else self.subjects, numbers) for own, numbers in spans]
+        return [
+            *(Pool(frozenset(s), numbers, self.excluded(s)) for s, numbers in pools if s),
+            *map(Course, self.named),
+        ]
+
+
+def described_in(sentence: str, subjects: Mapping[str, str]) -> tuple[Described, str]:
+    """With the words that are left over. `subjects` has the name of each code."""
+    found = Described()
+
+    def exception(match: re.Match[str]) -> str:
+        keys, rest = _codes_and_rest(match["listed"])
+        bare = [f"{int(number)}{suffix}" for number, suffix in _NUMBER.findall(rest)]
+        if not _JOINS.fullmatch(_NUMBER.sub("", rest)):
+            return match[0]
+        found.exceptions += keys + bare
+        found.excludes_the_list = not (keys or bare)
+        return " "
+
+    def numbers(match: re.Match[str]) -> str:
+        first, last = int(match["first"]), int(match["last"])
+        if first >= last:
+            return match[0]
+        found.ranges.append((match["subject"], range(first, last + 1)))
+        return " "
+
+    def series(match: re.Match[str]) -> str:
+        found.ranges.append((match[1], range(int(match[2]), int(match[2]) + 1)))
+        return " "
+
+    def level(match: re.Match[str]) -> str:
+        meant = LOWER if match[0].lower().startswith("lower") else UPPER
+        found.level = meant if found.level in (None, meant) else UNDERGRADUATE
+        return " "
+
+    rest = _LEVEL.sub(level, _UPPER_IN_FIGURES.sub(level, _EXCEPT.sub(exception, sentence)))
+    found.named, rest = _codes_and_rest(_SERIES.sub(series, _RANGE.sub(numbers, rest)))
+    found.subjects, rest = _subjects_and_rest(rest, subjects)
+    return found, rest
+
+
+def keys_in(text: str) -> list[str]:
+    return _codes_and_rest(text)[0]
+
+
+def is_upper(key: str) -> bool:
+    code = parse_code(key)
+    return code is not None and code.number >= UPPER.start
+
+
+def _codes_and_rest(text: str) -> tuple[list[str], str]:
+    """The catalog pads its numbers, so a padded one after a subject is a course too."""
+    codes = [
+        code
+        for code in find_codes(text, loosely=True)
+        if code.is_sure or (code.subjects and _NUMBER.match(text, code.start))
+    ]
+    for code in reversed(codes):
+        text = f"{text[: code.start]} {text[code.end :]}"
+    return [key for code in codes for key in code.keys], text
+
+
+def _subjects_and_rest(text: str, subjects: Mapping[str, str]) -> tuple[list[str], str]:
+    # A code in brackets says which subject the words before it mean, however they are spelled.
+    text = re.sub(r"(?:\b[A-Z][a-z][\w/']*+,? (?:& |and )?){1,6}\(([A-Z]{3,4})\)", r" \1 ", text)
+    plain, found = text.replace(" and ", " & "), []
+    for code, name in sorted(subjects.items(), key=lambda each: -len(each[1])):
+        if name and name in plain:
+            plain, count = re.subn(rf"\b{re.escape(name)}\b", " ", plain)
+            found += [code] * bool(count)
+    codes = [word for word in re.findall(r"\b[A-Z]{3,4}\b", plain) if word in subjects]
+    rest = re.sub(r"\b[A-Z]{3,4}\b", lambda word: " " if word[0] in subjects else word[0], plain)
+    return list(dict.fromkeys([*found, *codes])), rest
