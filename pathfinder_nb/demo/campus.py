@@ -148,8 +148,13 @@ _LAST_YEAR_OF_HALF_STEPS = 2018
 _GRADES = ["A+", "A", "A", "A-", "B+", "B", "B-", "C+", "C", "Not sure yet", "Rather not say", ""]
 
 
+def plan_in(name: str) -> dict[str, Any]:
+    """What one of the demo's data files holds."""
+    return tomllib.loads(files(__package__).joinpath(name).read_text("utf-8"))
+
+
 def invented_campus() -> Campus:
-    plan = tomllib.loads(files(__package__).joinpath("campus.toml").read_text("utf-8"))
+    plan = plan_in("campus.toml")
     writer = _ReviewWriter(plan)
     professors, reviews = [], []
     for professor_id, person in enumerate(plan["professors"], _FIRST_PROFESSOR_ID):

@@ -1,12 +1,11 @@
 """The demo campus's public catalog, in the markup of the real one."""
 
 import html
-import tomllib
 from collections.abc import Mapping
-from importlib.resources import files
 from typing import Any
 
-from .campus import code_of, subject_of
+from .campus import code_of, plan_in, subject_of
+from .program_pages import page_of, program_pages
 
 _FOLDER = "/courses-subject-code/"
 _DETAIL = "text courseblockdetail detail-"
@@ -14,9 +13,11 @@ _DETAIL = "text courseblockdetail detail-"
 
 def invented_pages() -> dict[str, str]:
     """By path."""
-    plan = tomllib.loads(files(__package__).joinpath("campus.toml").read_text("utf-8"))
+    plan = plan_in("campus.toml")
     entries = plan["catalog"] | plan["only_on_the_site"]
-    return pages_of({key: (*entry, plan["rules"].get(key, {})) for key, entry in entries.items()})
+    courses = {key: (*entry, plan["rules"].get(key, {})) for key, entry in entries.items()}
+    titles = {key: entry[0] for key, entry in entries.items()}
+    return pages_of(courses) | program_pages(plan_in("programs.toml"), titles)
 
 
 def pages_of(courses: Mapping[str, Any]) -> dict[str, str]:
@@ -25,18 +26,11 @@ def pages_of(courses: Mapping[str, Any]) -> dict[str, str]:
     for key, course in courses.items():
         blocks.setdefault(subject_of(key) or "", []).append(_block(code_of(key), *course))
     links = "".join(f'<li><a href="{_FOLDER}{each.lower()}/">{each}</a></li>' for each in blocks)
-    pages = {f"{_FOLDER}index.xml": _page("Courses by Subject Code", f"<ul>{links}</ul>")}
+    pages = {f"{_FOLDER}index.xml": page_of("Courses by Subject Code", f"<ul>{links}</ul>")}
     for subject, own in blocks.items():
         text = f'<div class="sc_sccoursedescs">{"".join(own)}</div>'
-        pages[f"{_FOLDER}{subject.lower()}/index.xml"] = _page(f"Courses ({subject})", text)
+        pages[f"{_FOLDER}{subject.lower()}/index.xml"] = page_of(f"Courses ({subject})", text)
     return pages
-
-
-def _page(title: str, text: str) -> str:
-    return (
-        f'<?xml version="1.0"?>\n<courseleaf><title>{title}</title>'
-        f"<text><![CDATA[{text}]]></text></courseleaf>"
-    )
 
 
 def _block(

@@ -3,14 +3,12 @@
 import csv
 import io
 import random
-import tomllib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from importlib.resources import files
 from typing import Any, NamedTuple
 
-from .campus import code_of
+from .campus import code_of, plan_in
 
 _HEADINGS = "CRN SUBJ CRSE TERM UNITS GRADE ILNAME IFNAME ENROLLED CNTOFGRADE"
 # Each season's name, how many years after the fall it is, and the end of its code.
@@ -31,7 +29,7 @@ class File(NamedTuple):
 
 
 def grade_files() -> list[File]:
-    plan, catalog = _plan("registrar.toml"), _plan("campus.toml")["catalog"]
+    plan, catalog = plan_in("registrar.toml"), plan_in("campus.toml")["catalog"]
     chance = random.Random(13)
     written = []
     for year in plan["years"]:
@@ -67,10 +65,6 @@ def _section_rows(section: list[object], names: list[str], counts: Counter[str])
         for name in names
         for grade, count in sorted(counts.items())
     ]
-
-
-def _plan(name: str) -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath(name).read_text("utf-8"))
 
 
 def _csv(rows: Iterable[Sequence[object]]) -> bytes:

@@ -9,6 +9,7 @@ import pytest
 from starlette.responses import Response
 
 from pathfinder_nb.demo.catalog_pages import pages_of
+from pathfinder_nb.demo.program_pages import program_pages
 from tests.support.real_campus import SHARED_DATA
 from tests.support.servers import serving
 
@@ -57,9 +58,10 @@ def site_of(pages):
         yield site
 
 
-def made_pages(courses):
-    """From `{key: (units, prerequisites, other labelled lines)}`."""
-    return pages_of(
+def made_pages(courses, programs=None):
+    """From `{key: (units, prerequisites, other labelled lines)}` and `{title: rows}`."""
+    of_programs = program_pages(programs) if programs else {}
+    return of_programs | pages_of(
         {
             key: (
                 f"Title of {key.rstrip('VY')}",

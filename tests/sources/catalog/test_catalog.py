@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import pathfinder_nb as pf
+from pathfinder_nb.demo.campus import invented_campus
 from tests.support.real_campus import SHARED_DATA
 
 pytestmark = pytest.mark.filterwarnings("ignore::pathfinder_nb.PathfinderWarning")
@@ -62,12 +63,15 @@ def test_a_url_keeps_its_secret_out_of_the_rows(scraped):
 @pytest.mark.parametrize(
     ("conditions", "found"),
     [
-        ({"ge": "Writing", "no_prerequisites": True}, "WORD1"),
+        (
+            {"ge": "Writing", "no_prerequisites": True},
+            "FOLK120 FOLK150 MUSE110 MUSE130 ROCK116 WORD1",
+        ),
         ({"text": "data structure"}, "CODE30"),
         ({"text": "regression"}, "COIN140 CODE170"),
         ({"text": "calc 020"}, "CALC20"),
         ({"text": "eigen"}, "CALC20"),
-        ({"subject": "calc", "level": "upper division"}, "CALC110 CALC199"),
+        ({"subject": "calc", "level": "upper division"}, "CALC110 CALC120 CALC130 CALC199"),
         ({"units": 2}, "CALC199 MOLE118L"),
         ({"subject": ["CODE", "DATA"], "ge": "SE, QL"}, "DATA30"),
         ({"level": 100, "offered": "冬季"}, "CODE120 COIN100 DATA135 WORD104"),
@@ -79,7 +83,7 @@ def test_search(catalog, conditions, found):
 
 def test_what_is_cut_or_missing_is_said(catalog):
     rows = catalog.search(subject="CALC", limit=2)
-    assert pf.info(rows).total == 10 and not rows.prov_complete.any()
+    assert pf.info(rows).total == 12 and not rows.prov_complete.any()
     assert catalog.search().prov_complete.all()
     with pytest.raises(pf.NotFoundError, match="Did you mean CALC10A"):
         catalog.courses("CALC 10")
@@ -91,7 +95,8 @@ def test_the_demo_catalog_is_the_demo_campus(catalog):
     coursescope = pf.CourseScope(demo=True)
     ours, theirs = catalog.courses("CALC10C"), coursescope.catalog("CALC10C")
     pd.testing.assert_frame_equal(ours.iloc[:, :9], theirs.iloc[:, :9])
-    assert pf.join.differences(catalog.search(), catalog, coursescope).empty
+    in_both = [course.key for course in invented_campus().catalog]
+    assert pf.join.differences(in_both, catalog, coursescope).empty
 
 
 @pytest.mark.slow

@@ -105,7 +105,7 @@ def test_a_page_that_changed_its_shape_is_an_error_and_is_not_kept(site, change)
     with pytest.raises(pf.InvalidReplyError, match="xml is not in the shape"):
         pf.Catalog().search()
     site.pages[CODE] = good
-    assert len(pf.Catalog().search(subject="CODE")) == 7
+    assert len(pf.Catalog().search(subject="CODE")) == 12
 
 
 def test_a_wrong_address_is_no_empty_catalog(site, tmp_path):
