@@ -157,12 +157,7 @@ def assigned(node: AtLeast, price: Price) -> AtLeast:
         for leaf, _ in leaves(part):
             if price(leaf):
                 program.at_most(bought.get(leaf, {}), is_open)
-    highs = program.loaded(weighted(*costs))
-    highs.setOptionValue("mip_max_nodes", _MOST_SEARCH_NODES)
-    highs.run()
-    solution = highs.getSolution()
-    values = solution.col_value if solution.value_valid else [0.0] * program.size
-    marked = _marked(node, levels.losers(values))
+    marked = _marked(node, levels.losers(program.cheapest(weighted(*costs))))
     assert isinstance(marked, AtLeast)
     return marked
 
@@ -222,6 +217,11 @@ def weighted(*parts: tuple[float, Sum]) -> Sum:
     return {at: weight for at, weight in total.items() if weight}
 
 
+def value_of(total: Sum, values: Sequence[float]) -> float:
+    """Less the solver's rounding errors."""
+    return round(sum(weight * values[at] for at, weight in total.items()), 2)
+
+
 class Program:
     """An integer program whose variables each run from 0 to 1."""
 
@@ -238,6 +238,10 @@ class Program:
     def variable(self, *, whole: bool = True) -> Sum:
         self._is_whole.append(whole)
         return {self.size - 1: 1.0}
+
+    def amount(self, most: float) -> Sum:
+        """Any from 0 to `most`."""
+        return weighted((most, self.variable(whole=False)))
 
     def limit(self, total: Sum, most: float) -> None:
         self._rows.append((total, most))
@@ -272,6 +276,15 @@ class Program:
         highs.setOptionValue("mip_detect_symmetry", False)
         highs.passModel(model)
         return highs
+
+    def cheapest(self, cost: Sum, within: float = 1e-6) -> Sequence[float]:
+        """Each variable's value, at a cost that is `within` so much of the least."""
+        highs = self.loaded(cost)
+        highs.setOptionValue("mip_max_nodes", _MOST_SEARCH_NODES)
+        highs.setOptionValue("mip_abs_gap", within)
+        highs.run()
+        solution = highs.getSolution()
+        return solution.col_value if solution.value_valid else [0.0] * self.size
 
 
 _Rights = frozenset[tuple[str, int]]

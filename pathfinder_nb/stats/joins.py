@@ -11,13 +11,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from ..core.areas import codes_in
 from ..core.columns import COURSE, DERIVED, Column, Kind, Schema
 from ..core.errors import InvalidArgumentError
 from ..core.frames import ResultInfo, attach_info, declare_public, info, with_provenance
 from ..core.language import Phrase, say
 from ..core.names import name_key
 from ..core.services import DEMO_AND_REAL
-from ..sources.catalog.areas import codes_in
 from ..sources.catalog.columns import ENTRIES
 from ..sources.catalog.entries import read_units
 from ..sources.coursescope.frames import COURSE_PROFESSORS

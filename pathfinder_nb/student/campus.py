@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
+import string
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -16,6 +17,7 @@ from ..core.files import path_of, read_file
 from ..core.grades import POINTS
 from ..core.language import Phrase, say
 from ..core.messages import explain
+from ..core.names import name_key
 from ..core.shell import configured
 
 _OURS = Path(__file__).with_name("campus.toml")
@@ -49,6 +51,7 @@ def _letter(written: str) -> str:
 _Key = Annotated[str, AfterValidator(_key)]
 _Letter = Annotated[str, AfterValidator(_letter)]
 _Words = Annotated[str, Field(pattern=r"\w")]
+_Areas = Annotated[tuple[_Words, ...], Field(min_length=1)]
 _Score = Annotated[int, Field(ge=1, le=5)]
 
 
@@ -152,6 +155,54 @@ class ApCredit(_Section, frozen=True):
         return any(each.may_still_be_taken and key in each.courses for each in equivalents)
 
 
+class College(_Section, frozen=True):
+    name: str
+    upper_division: PositiveFloat | None = None
+    has_a_ceiling: bool = True
+    confirmed: bool = True
+    group: str | None = None
+    majors: tuple[str, ...] = ()
+
+
+class DegreeRules(_Section, frozen=True):
+    units: Annotated[float, Field(gt=0, le=400)]
+    gpa: PositiveFloat
+    ceiling: PositiveFloat
+    lower_division_transfer: PositiveFloat
+    pass_share: Annotated[float, Field(ge=0, le=1)]
+    colleges: Annotated[tuple[College, ...], Field(min_length=1)]
+
+
+class Breadth(_Section, frozen=True):
+    units: PositiveFloat
+    least: PositiveFloat
+    most: PositiveFloat
+    areas: _Areas
+
+
+class Literacy(_Section, frozen=True):
+    units: PositiveFloat
+    areas: _Areas
+    often_in: tuple[str, ...] = ()
+    confirmed: bool = True
+
+
+class Composition(_Section, frozen=True):
+    units: PositiveFloat
+    confirmed: bool
+    courses: frozenset[_Key]
+    series: frozenset[_Key] = frozenset()
+
+    def has(self, key: str) -> bool:
+        return key in self.courses or key.rstrip(string.ascii_uppercase) in self.series
+
+
+class GeneralEducation(_Section, frozen=True):
+    breadth: Breadth
+    literacies: tuple[Literacy, ...]
+    composition: Composition
+
+
 class CampusRules(_Section, frozen=True):
     format: Literal[1]
     standing: ClassStanding
@@ -163,6 +214,17 @@ class CampusRules(_Section, frozen=True):
     courses: Courses
     transfer: Transfer
     ap: ApCredit
+    degree: DegreeRules = Field(default_factory=lambda: _our_rules().degree)
+    general_education: GeneralEducation = Field(
+        default_factory=lambda: _our_rules().general_education
+    )
+
+    def college_of(self, major: str) -> College:
+        for college in self.degree.colleges:
+            own = (*college.majors, *self.major_groups.get(college.group or "", ()))
+            if name_key(major) in map(name_key, own):
+                return college
+        return self.degree.colleges[0]
 
     def placement_exams_in(self, text: str) -> tuple[set[str], str]:
         """The exams named right beside the word "placement", and the text without them.

@@ -3,9 +3,9 @@
 import pytest
 
 import pathfinder_nb as pf
+from pathfinder_nb.core.areas import codes_in
 from pathfinder_nb.demo.campus import invented_campus, plan_in
 from pathfinder_nb.requirements.programs.needs import Program
-from pathfinder_nb.sources.catalog.areas import codes_in
 from tests.support.catalog_site import made_pages, site_of
 
 CALCULUS = ["CALC10A", "CALC10B", "CALC10C", "CALC20"]

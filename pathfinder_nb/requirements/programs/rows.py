@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
@@ -80,6 +80,10 @@ class Known(Protocol):
     def is_offered(self, key: str) -> bool: ...
 
     def has_no_letters(self, key: str) -> bool: ...
+
+    def areas_of(self, key: str) -> frozenset[str] | None: ...
+
+    def __iter__(self) -> Iterator[str]: ...
 
     def forms_of(self, key: str) -> list[str]: ...
 

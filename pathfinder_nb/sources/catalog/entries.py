@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
+from ...core.areas import codes_in, spelled_out
 from ...core.arguments import similar_courses
 from ...core.codes import find_codes, parse_code
 from ...core.language import say
 from ...core.terms import Season, Term, parse_term
 from ...student.listings import Listing
-from .areas import spelled_out
 
 # The labels of a catalog page's lines. A file's columns and CourseScope's details use them too.
 DESCRIPTION = "Course Description"
@@ -189,6 +189,17 @@ class Shelf(dict[str, Entry]):
     def has_no_letters(self, key: str) -> bool:
         entry = self.in_any_form(key)
         return entry is not None and json.loads(entry.details).get(GRADE_MODE, "L")[0] != "L"
+
+    def areas_of(self, key: str) -> frozenset[str] | None:
+        """Of general education. None if the catalog does not say."""
+        entry = self.in_any_form(key)
+        if entry is None or not (entry.general_education or entry.catalog_url or self._has_areas):
+            return None
+        return codes_in(entry.general_education)
+
+    @functools.cached_property
+    def _has_areas(self) -> bool:
+        return any(entry.general_education for entry in self.values())
 
     def in_any_form(self, key: str) -> Entry | None:
         return next((self[each] for each in self.forms_of(key) if each in self), None)

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...core.areas import codes_in
 from ...core.codes import Code, parse_code
 from ...core.columns import Kind
 from ...core.loop import in_thread
 from ...core.terms import SEASONS, Season, Term
-from .areas import codes_in
 from .columns import ENTRIES
 from .entries import Entry, Page
 from .ranking import WordIndex

@@ -13,6 +13,7 @@ import numpy.typing as npt
 import pandas as pd
 from pydantic import Field, PlainValidator
 
+from ...core.areas import AREAS, areas_meant
 from ...core.arguments import (
     NOT_A_FLAG,
     Courses,
@@ -43,7 +44,6 @@ from ...core.settings import load_settings
 from ...core.terms import Season, Term, current_term, parse_season, parse_term, term_of
 from ...student.listings import Listing
 from ..grades.service import Grades
-from .areas import AREAS, areas_meant
 from .clients import CatalogClient, FileCatalog, shelf_of
 from .columns import ENTRIES
 from .index import LEVELS, Index, by_key, frame_of, seasons_text

@@ -3,7 +3,7 @@
 import functools
 import re
 
-from ...core.language import Phrase
+from .language import Phrase
 
 AREAS = {
     "AH": Phrase("Arts & Humanities", "艺术与人文"),
