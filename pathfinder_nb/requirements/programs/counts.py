@@ -35,8 +35,34 @@ def count_of(count: float, of: Measure, members: Members) -> Requirement:
     if count <= 0:
         return NOTHING
     if of == "courses" and count == 1 and not any(isinstance(e, Pool) for e in members):
-        return any_of(members)
-    return AtLeast(count, tuple(members), of)
+        return any_of(distinct(members))
+    return AtLeast(count, tuple(distinct(members)), of)
+
+
+def distinct(members: Members) -> list[Requirement]:
+    """Each course in one member only, since one that is listed twice must not count twice."""
+    named: set[str] = set()
+    kept: dict[int, Members] = {}
+    # The longest go first, so that a cross-listed course keeps all its names.
+    for place, member in sorted(enumerate(members), key=lambda each: -len(courses_in(each[1]))):
+        if is_one_course(member):
+            courses = [each for each in courses_in(member) if each.key not in named]
+            named.update(each.key for each in courses)
+            kept[place] = [any_of(courses)] if courses else []
+    pools: list[Pool] = []
+    for place, member in enumerate(members):
+        if isinstance(member, Pool):
+            inside = {key for key in named if key in member}
+            rest = replace(member, excluded=member.excluded | inside)
+            kept[place] = [e for e in _pool_without(rest, pools) if isinstance(e, Pool)]
+            pools.append(member)
+    return [each for place, member in enumerate(members) for each in kept.get(place, [member])]
+
+
+def is_one_course(member: Requirement) -> bool:
+    """A course, or a choice of one among several."""
+    nodes = nodes_of(member)
+    return all(isinstance(e, Course) or (isinstance(e, AtLeast) and e.is_any) for e in nodes)
 
 
 def within(
@@ -49,10 +75,10 @@ def within(
     conditions = list(floors)
     for size in range(1, len(caps) + 1):
         for some in itertools.combinations(caps, size):
-            capped = [member for _, members in some for member in members]
+            capped = [member for _, listed in some for member in listed]
             rest = main.count - sum(most for most, _ in some)
             conditions.append(count_of(rest, of, without(main.parts, capped)))
-    return also(main, *conditions)
+    return also(count_of(main.count, of, main.parts), *conditions)
 
 
 def without(members: Members, others: Members) -> list[Requirement]:
@@ -65,13 +91,14 @@ def without(members: Members, others: Members) -> list[Requirement]:
     kept: list[Requirement] = []
     for member in members:
         if isinstance(member, Pool):
-            kept += _pool_without(replace(member, excluded=member.excluded | keys), pools)
+            inside = {key for key in keys if key in member}
+            kept += _pool_without(replace(member, excluded=member.excluded | inside), pools)
         elif not any(is_other(each.key) for each in courses_in(member)):
             kept.append(member)
     return kept
 
 
-def _pool_without(pool: Pool, others: Sequence[Pool]) -> list[Pool]:
+def _pool_without(pool: Pool, others: Sequence[Pool]) -> list[Requirement]:
     if not others:
         return [pool]
     other, numbers = others[0], pool.numbers
@@ -81,7 +108,15 @@ def _pool_without(pool: Pool, others: Sequence[Pool]) -> list[Pool]:
     pieces = [replace(pool, subjects=shared, numbers=each) for each in (below, above)]
     pieces.append(replace(pool, subjects=pool.subjects - shared))
     kept = (piece for piece in pieces if piece.subjects and piece.numbers)
-    return [each for piece in kept for each in _pool_without(piece, others[1:])]
+    spared = [
+        Course(key, pool.minimum, doubt=pool.doubt)
+        for key in sorted(other.excluded)
+        if key in pool and key in replace(other, excluded=frozenset())
+    ]
+    return [
+        *(each for piece in kept for each in _pool_without(piece, others[1:])),
+        *without(spared, others[1:]),
+    ]
 
 
 def among(members: Members, others: Members) -> list[Requirement]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
 
 from ...core.language import say
@@ -14,7 +13,7 @@ from .blocks import Block
 from .lists import BlockReader, Context, part_of
 from .names import Title, track_meant
 from .needs import Need, Program, ReadAs, Source
-from .readings import NoSuchListError, Reading, readings_for
+from .readings import NoSuchListError, Signed, readings_for
 from .rows import Known, ProgramPage, Row, keys_of
 from .tracks import Layout
 from .wording import Grades, Sense, sense_of
@@ -67,7 +66,7 @@ class ProgramReader:
         return sense_of("\n".join(row.text for row in rows if not row.ways), self._subjects)
 
 
-def _needs_of(block: Block, context: Context, given: tuple[Reading, str] | None) -> Iterator[Need]:
+def _needs_of(block: Block, context: Context, given: list[Signed] | None) -> Iterator[Need]:
     rows = [*block.rows, *block.lent]
     sense = context.sense(block.rows)
     notes = tuple(dict.fromkeys(note for row in rows for note in row.footnotes))
@@ -83,10 +82,7 @@ def _needs_of(block: Block, context: Context, given: tuple[Reading, str] | None)
         fingerprint=block.fingerprint,
     )
     if given:
-        with suppress(NoSuchListError):
-            yield _as_read(need, *given, block, context)
-            return
-        yield need
+        yield from _as_read(need, given, block, context)
     elif block.is_optional or not (block.units or need.courses):
         yield from _with_no_courses(need, block, sense)
     elif block.rows[0].kind == "total":
@@ -95,12 +91,25 @@ def _needs_of(block: Block, context: Context, given: tuple[Reading, str] | None)
         yield from _of_a_list(need, block, context)
 
 
-def _as_read(need: Need, reading: Reading, by: str, block: Block, context: Context) -> Need:
-    tree = reading.tree(block, context) if reading.of or reading.options else need.tree
-    grades = Grades(reading.minimum).over(need.grades)
-    return replace(
-        need, tree=tree, kind=reading.kind, grades=grades, reading=ReadAs(reading.says, by)
-    )
+def _as_read(need: Need, given: list[Signed], block: Block, context: Context) -> list[Need]:
+    needs: list[Need] = []
+    for reading, by in given:
+        try:
+            tree = reading.tree(block, context) if reading.of or reading.options else need.tree
+        except NoSuchListError:
+            return [need]
+        is_a_note = reading.kind == "note"
+        needs.append(
+            replace(
+                need,
+                tree=NOTHING if is_a_note else tree,
+                kind=reading.kind,
+                units=None if is_a_note or needs else need.units,
+                grades=Grades(reading.minimum).over(need.grades),
+                reading=ReadAs(reading.says, by),
+            )
+        )
+    return needs
 
 
 def _with_no_courses(need: Need, block: Block, sense: Sense) -> Iterator[Need]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
@@ -13,7 +13,7 @@ from ...core.files import path_of
 from ...core.language import Phrase, say
 from ...core.shell import configured
 from ...student.campus import read_data_file
-from ..tree import AtLeast, Condition, Course, Pool, Requirement, all_of, any_of
+from ..tree import AtLeast, Course, Requirement, all_of, any_of
 from . import counts
 from .blocks import Block
 from .lists import Context, members_of
@@ -47,6 +47,9 @@ def _written(member: str) -> list[Requirement]:
         return []
     if "&" in member:
         return [all_of(map(Course, split_courses(member)))]
+    # "MAT/BIS 27A" is one course, and "ECI 132, 135" are two.
+    if "/" in member and described.named:
+        return [any_of(map(Course, described.named))]
     return list(described.members())
 
 
@@ -59,6 +62,14 @@ class Count(BaseModel, frozen=True, extra="forbid"):
     units: _Count | None = None
     of: _Members = ()
 
+    @property
+    def count(self) -> int:
+        return self.courses or self.units or 0
+
+    @property
+    def measure(self) -> counts.Measure:
+        return "courses" if self.courses else "units"
+
 
 class Rule(Count, frozen=True):
     but_not: _Members = ()
@@ -68,7 +79,6 @@ class Rule(Count, frozen=True):
     spread: tuple[_Count, ...] = ()
     options: tuple[Rule, ...] = ()
     choose: _Count = 1
-    or_else: str | None = None
 
     @model_validator(mode="after")
     def _says_what_it_counts(self) -> Self:
@@ -87,33 +97,26 @@ class Rule(Count, frozen=True):
 
     def tree(self, block: Block, context: Context) -> Requirement:
         def members(names: _Members) -> list[Requirement]:
-            found = [each for name in names for each in _members(name, block, context)]
-            return counts.without(
-                found, [e for n in self.but_not for e in _members(n, block, context)]
-            )
-
-        def counted(count: Count, listed: list[Requirement]) -> Requirement:
-            of: counts.Measure = "courses" if count.courses else "units"
-            return AtLeast(count.courses or count.units or 0, tuple(listed), of)
+            barred = _members(self.but_not, block, context)
+            return counts.without(_members(names, block, context), barred)
 
         if self.options:
             parts = tuple(each.tree(block, context) for each in self.options)
-            tree: Requirement = AtLeast(self.choose, parts, spends=self.choose > 1)
-        elif self.spread:
-            tree = counts.spread(self.spread, [members((name,)) for name in self.of])
-        else:
-            why = say("it needs someone's approval", "需要经过批准")
-            on_approval = members(self.on_approval)
-            listed = counts.without(members(self.of), on_approval)
-            listed += [counts.doubted(each, why) for each in on_approval]
-            floors = [counted(e, counts.among(listed, members(e.of))) for e in self.at_least]
-            if self.courses and self.units:
-                floors.append(counts.count_of(self.units, "units", listed))
-            main = counted(self, listed)
-            assert isinstance(main, AtLeast)
-            caps = [(each.courses or each.units or 0, members(each.of)) for each in self.at_most]
-            tree = counts.within(main, caps, floors)
-        return any_of([tree, Condition(self.or_else)]) if self.or_else else tree
+            return AtLeast(self.choose, parts, spends=self.choose > 1)
+        if self.spread:
+            return counts.spread(self.spread, [members((name,)) for name in self.of])
+        why = say("it needs someone's approval", "需要经过批准")
+        on_approval = members(self.on_approval)
+        listed = counts.without(members(self.of), on_approval)
+        listed = counts.distinct([*listed, *(counts.doubted(each, why) for each in on_approval)])
+        floors = [
+            counts.count_of(each.count, each.measure, counts.among(listed, members(each.of)))
+            for each in self.at_least
+        ]
+        if self.courses and self.units:
+            floors.append(counts.count_of(self.units, "units", listed))
+        caps = [(each.count, members(each.of)) for each in self.at_most]
+        return counts.within(AtLeast(self.count, tuple(listed), self.measure), caps, floors)
 
 
 class Reading(Rule, frozen=True):
@@ -135,6 +138,10 @@ class Reading(Rule, frozen=True):
             )
         return self
 
+    def is_for(self, title: str, track: str | None) -> bool:
+        is_of_the_track = not self.tracks or any(each in (track or "") for each in self.tracks)
+        return self.program == title and is_of_the_track
+
 
 class _File(BaseModel, frozen=True, extra="forbid"):
     format: Literal[1]
@@ -142,20 +149,30 @@ class _File(BaseModel, frozen=True, extra="forbid"):
     reading: tuple[Reading, ...] = ()
 
 
-def readings_for(title: str, track: str | None) -> Mapping[str, tuple[Reading, str]]:
-    """By fingerprint, each with who wrote it. An office's own come before ours."""
+class Signed(NamedTuple):
+    reading: Reading
+    by: str
+
+
+def readings_for(title: str, track: str | None) -> Mapping[str, list[Signed]]:
+    """By fingerprint. An office's own take the place of all of ours for the same words."""
     own = configured("readings")
-    places = [_OURS, *([path_of(own)] if own else [])]
-    return {
-        each.fingerprint: (each, file.by)
-        for file in (read_data_file(place, _File, _FAULT) for place in places)
-        for each in file.reading
-        if each.program == title
-        and (not each.tracks or any(t in (track or "") for t in each.tracks))
-    }
+    found: dict[str, list[Signed]] = {}
+    for place in (_OURS, path_of(own)) if own else (_OURS,):
+        file = read_data_file(place, _File, _FAULT)
+        of_file: dict[str, list[Signed]] = {}
+        for each in file.reading:
+            if each.is_for(title, track):
+                of_file.setdefault(each.fingerprint, []).append(Signed(each, file.by))
+        found |= of_file
+    return found
 
 
-def _members(name: str, block: Block, context: Context) -> list[Requirement]:
+def _members(names: _Members, block: Block, context: Context) -> list[Requirement]:
+    return [each for name in names for each in _named(name, block, context)]
+
+
+def _named(name: str, block: Block, context: Context) -> list[Requirement]:
     if name == _LISTED:
         rows = [*block.rows, *block.lent]
     elif name == _ABOVE:
@@ -164,7 +181,7 @@ def _members(name: str, block: Block, context: Context) -> list[Requirement]:
         rows = context.list_named(name.strip("[]"))
     else:
         return _written(name)
-    found = [each for each in members_of(rows, context) if not isinstance(each, Pool)]
+    found = members_of([row for row in rows if row.ways], context)
     if not found:
         raise NoSuchListError(name)
     return found

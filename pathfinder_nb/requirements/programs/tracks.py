@@ -59,9 +59,8 @@ class Layout:
         tables = [each for each in self._blocks if self._is_for(track, each)]
         for table in tables:
             for place, row in enumerate(table.rows):
-                is_a_label = row.kind in ("section", "subsection") or not row.is_indented
                 title = f" {name_key(re.split('[:;]', row.text)[0])} "
-                if is_a_label and wanted in title and self._sense([row]).is_a_label:
+                if wanted in title and self._sense([row]).is_a_label:
                     if rows := self._rows_under(table, place):
                         return rows
         under = [each for each in tables if wanted in f" {name_key(each.heading)} "]
