@@ -12,7 +12,7 @@ from ..core.columns import CATALOG, DERIVED, NOTEBOOK, STUDENT, Column, Origin, 
 from ..core.frames import has_picked_courses, is_known_public
 from ..core.privacy import Privacy, output_metadata
 from ..planning.columns import FINDINGS, NEXT_COURSES, PLAN, ROSTER, UNLOCKS
-from ..requirements.checklists import CHECKLIST
+from ..requirements.checklist_frames import CHECKLIST
 from ..sources.registry import all_sources
 from ..stats import columns as stats
 from ..stats.joins import BESIDE_RATINGS, DIFFERENCES, SHORTLIST
@@ -41,7 +41,7 @@ DERIVED_SCHEMAS = {
     "pf.stats.tags": stats.TAGS,
     "pf.stats.themes": stats.THEMES,
     "pf.stats.trend": stats.TRENDS,
-    "planning.checklist": CHECKLIST,
+    "planning.checklist and planning.progress": CHECKLIST,
     "planning.next_courses": NEXT_COURSES,
     "planning.plan": PLAN,
     "planning.review": FINDINGS,

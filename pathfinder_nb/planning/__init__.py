@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
@@ -13,9 +13,10 @@ from ..requirements.evaluator import Student
 from ..sources.catalog.service import Catalog
 from ..sources.coursescope.service import CourseScope
 from ..sources.grades.service import Grades
-from ..student.record import Given
+from ..student.record import Given, Record
 from . import next_steps
 from .blockers import NoPlanError
+from .degrees import Allowed, Progress, degree_catalog, make_progress, programs_given
 from .planner import Plan, catalog_client, planner, warn_of_limits
 from .request import PlanRequest, course_named, major_named
 from .reviews import Review, ToReview
@@ -24,13 +25,44 @@ from .rosters import roster
 __all__ = [
     "NoPlanError",
     "Plan",
+    "Progress",
     "checklist",
     "next_courses",
     "plan",
+    "progress",
     "review",
     "roster",
     "unlocks",
 ]
+
+
+def progress(
+    record: Given,
+    catalog: Catalog,
+    programs: str | pd.DataFrame | Iterable[str | pd.DataFrame] | None = None,
+    *,
+    substitutions: Mapping[str, str | Iterable[str]] | Iterable[str] | None = None,
+    waivers: str | Iterable[str] | None = None,
+    advisor: str | None = None,
+    gpa: float | None = None,
+) -> Progress:
+    """What a record has met of a degree, and what is left. A row a requirement.
+
+    It is a draft from the published catalog, and never the registrar's audit.
+
+    Args:
+        record: A `Record`, a mapping such as `{"MAT 21A": "B+"}`, or None.
+        catalog: A `Catalog`.
+        programs: Majors and minors, by name or from `Catalog.program`. A track follows a colon.
+        substitutions: What an advisor lets count: `{"ECS 20": "MAT 108"}`.
+        waivers: The courses, requirements or sections that an advisor has waived, or "IGETC".
+        advisor: Whose they are.
+        gpa: The overall UC GPA, if the record does not hold every grade.
+    """
+    call = Call(degree_catalog(catalog))
+    allowed = Allowed(substitutions, waivers, advisor)
+    work = make_progress(call, Student(Record(record), gpa), programs_given(programs), allowed)
+    return Progress.of(run_with_progress(work, call))
 
 
 def plan(

@@ -9,19 +9,21 @@ from typing import Any
 import pandas as pd
 
 from ..core.codes import usual_key
-from ..core.columns import DERIVED, Column, Kind, Schema
 from ..core.errors import InvalidArgumentError
-from ..core.frames import Carried, with_provenance
+from ..core.frames import Carried
 from ..core.grades import POINTS
 from ..core.language import Phrase, say, speaking
 from ..core.privacy import caveat
 from ..student.attempts import IN_PROGRESS, grade_in_words
 from ..student.campus import campus_rules
 from ..student.record import Given, Record
+from .checklist_frames import checklist_frame, frame_of_audit
 from .checks import Status, listing, without_letter
 from .counting import surest
+from .degree.audit import Audit
 from .evaluator import Result, Student, evaluate
 from .major_rules import read_rule
+from .programs.needs import Program
 from .tree import (
     IMPOSSIBLE,
     NOTHING,
@@ -45,80 +47,6 @@ NO_VERDICT = caveat(
     "这只是把规定原文与你的成绩记录逐条对照，不是录取结论。",
 )
 
-CHECKLIST = Schema(
-    DERIVED,
-    (
-        Column(
-            "major",
-            Kind.TEXT,
-            "Missing if the rule was given as text",
-            label=Phrase("Major", "专业"),
-            subject="major",
-        ),
-        Column(
-            "clause",
-            Kind.TEXT,
-            "The rule's own words. The clauses together are the whole rule",
-            label=Phrase("The rule says", "规定原文"),
-            wording=Phrase("the rule says {value}", "规定原文{value}"),
-            measure="rule",
-            prose=True,
-            key=True,
-        ),
-        Column(
-            "status",
-            Kind.TEXT,
-            "`met`, `unmet`, `unknown`, or `conditional` on the courses in progress",
-            label=Phrase("Status", "状态"),
-            choices={
-                "met": Phrase("met by your record", "按你的记录已满足"),
-                "conditional": Phrase(
-                    "met if the courses in progress go well enough", "在修课程达到要求即可满足"
-                ),
-                "unmet": Phrase("not met", "未满足"),
-                "unknown": Phrase("cannot be judged from your record", "无法根据你的记录判断"),
-            },
-            privacy="personal",
-        ),
-        Column(
-            "reason",
-            Kind.TEXT,
-            "Why it has that status",
-            label=Phrase("Why", "原因"),
-            wording=Phrase("{value}", "{value}"),
-            privacy="personal",
-        ),
-        Column(
-            "remaining",
-            Kind.TEXT,
-            "A list of the courses left to take, by the shortest alternative",
-            label=Phrase("Left to take", "还需修读"),
-            privacy="personal",
-        ),
-        Column(
-            "grade_needed",
-            Kind.TEXT,
-            "The lowest grade that reaches the GPA if each course still to come gets it",
-            label=Phrase("Grade needed", "所需成绩"),
-            wording=Phrase(
-                "{value} or better in each course to come would reach the GPA",
-                "余下每门课得 {value} 或以上即可达到绩点要求",
-            ),
-            measure="grade",
-            privacy="personal",
-        ),
-        Column(
-            "still_to_take",
-            Kind.TEXT,
-            "The courses left, with their alternatives and minimum grades",
-            label=Phrase("Ways to finish", "完成方式"),
-            privacy="personal",
-        ),
-    ),
-    shown=("clause", "status", "reason", "remaining"),
-)
-
-
 LONGEST_RULE = 10_000
 
 Rule = str | Mapping[str, Any] | pd.Series | pd.DataFrame
@@ -134,6 +62,11 @@ _NEEDS_A_RECORD = Phrase(
     "Give your record too, or record={{}} if you have taken none.",
     "这份核对清单经过保存或重建，已不含你修过的课程。请同时给出成绩记录；如果还没有修过课，"
     "请写 record={{}}。",
+)
+MAKE_IT_AGAIN = Phrase(
+    "This table was saved, rebuilt or combined, so it holds only the catalog's words and not what "
+    "they mean. Make it again from the catalog.",
+    "这张表经过保存、重建或合并，只剩下课程目录的原文，已无法据此判断。请从课程目录重新生成。",
 )
 _UNREAD_LINES = Phrase(
     "Some lines of your record were not understood, and could change this.",
@@ -158,6 +91,8 @@ class Checklist:
         clauses, majors = list(frame["clause"]), list(frame.get("major", pd.Series()).dropna())
         is_complete = all(frame.get("prov_complete", ()))
         if (whole := Carried[Checklist].get(frame, _ATTRS_KEY)) is None:
+            if frame.get("section", pd.Series()).notna().any():
+                raise InvalidArgumentError(MAKE_IT_AGAIN.say())
             if record is None:
                 raise InvalidArgumentError(_NEEDS_A_RECORD.say())
             whole = cls(read_rule("\n".join(clauses)), Student(Record()), is_from_file=True)
@@ -169,26 +104,26 @@ class Checklist:
 
 
 def checklist(rule: Rule, record: Given = None, *, gpa: float | None = None) -> pd.DataFrame:
-    """Each clause of a change-of-major rule beside what a record shows of it.
+    """Each requirement of a program, or clause of a change-of-major rule, beside a record.
 
     What cannot be judged is `unknown`. It is never a verdict on admission.
 
     Args:
-        rule: A major's text, or its row from `CourseScope.majors`.
+        rule: A `Catalog.program`; or a rule's text, or its row from `CourseScope.majors`.
         record: A `Record`, or whatever `Record` takes.
         gpa: The overall UC GPA, if the record does not hold every grade.
     """
+    student = Student(Record(record), gpa)
+    if program := Program.behind(rule):
+        audit = Audit(student, (program,), program.known, is_whole=False)
+        return frame_of_audit(audit, demo=program.source.is_demo)
     text, row = _text_and_row(rule)
-    tree, student = read_rule(text), Student(Record(record), gpa)
-    major = row.get("major", row.get("full_name"))
-    rows = [{"major": major, **row_of(each, student)} for each in evaluate(tree, student).parts]
-    frame = pd.DataFrame(rows, columns=list(CHECKLIST.by_name))
-    frame = frame.astype({c.name: c.kind.dtype for c in CHECKLIST.columns if c.name != "remaining"})
+    tree = read_rule(text)
+    source = {name: row[name] for name in ("prov_url", "prov_as_of") if pd.notna(row.get(name))}
+    about = {"major": row.get("major", row.get("full_name")), **source}
+    rows = [about | row_of(each, student) for each in evaluate(tree, student).parts]
     complete = student.record.complete and bool(row.get("prov_complete", True))
-    frame = with_provenance(frame, DERIVED.name, complete=complete, demo=bool(row.get("prov_demo")))
-    for name in ("prov_url", "prov_as_of"):
-        if pd.notna(row.get(name)):
-            frame[name] = pd.Series([row[name]] * len(frame), dtype=frame[name].dtype)
+    frame = checklist_frame(rows, complete=complete, demo=bool(row.get("prov_demo")))
     return Carried[Checklist].put(frame, _ATTRS_KEY, Checklist(tree, student))
 
 
@@ -210,6 +145,7 @@ def row_of(clause: Result, student: Student) -> dict[str, Any]:
         "status": status,
         "reason": say(" ", "").join(dict.fromkeys(reasons)),
         "remaining": list(dict.fromkeys(c.key for c in left if isinstance(c, Course))),
+        "applied": [each.key for each in way.courses("met", "conditional", "unknown")],
         "grade_needed": way.checked.grade_needed if way.checked else None,
         "still_to_take": still_to_take,
     }
@@ -351,6 +287,8 @@ def _fell_short(course: Course, why: str, *, may_repeat: bool) -> str:
 
 def _text_and_row(rule: object) -> tuple[str, Mapping[Any, Any]]:
     if isinstance(rule, pd.DataFrame):
+        if "fingerprint" in rule:
+            raise InvalidArgumentError(MAKE_IT_AGAIN.say())
         if len(rule) != 1:
             raise InvalidArgumentError(
                 say(

@@ -16,7 +16,7 @@ from ..core.language import Phrase, current_language
 from ..core.terms import term_of
 from ..planning.columns import PLAN, ROSTER
 from ..planning.rosters import Roster, Standing
-from ..requirements.checklists import CHECKLIST
+from ..requirements.checklist_frames import CHECKLIST
 from ..student.attempts import grade_in_words
 from .documents import Block, Document, Heading, Paragraph, Summary, Table, as_page
 from .labels import cell_text, label

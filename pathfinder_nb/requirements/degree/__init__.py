@@ -1,0 +1,1 @@
+"""How far a record has come towards a degree."""
