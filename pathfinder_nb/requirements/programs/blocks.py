@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from ...core.codes import subject_of
 from ...core.files import checksum
-from .rows import Row, Span, Table
+from .rows import Row, Span, Table, keys_of
 from .wording import Grades, Sense
 
 SenseOf = Callable[[Iterable[Row]], Sense]
@@ -14,6 +16,8 @@ SenseOf = Callable[[Iterable[Row]], Sense]
 _RANKS = {"section": 0, "subsection": 1, "comment": 2, "course": 2}
 # Printed subtotals often lag behind a course's change of units.
 _SLACK_UNITS, _SLACK_SHARE = 3, 0.08
+_LEAST_UNITS = 3
+_MORE_OF_A_LIST = re.compile(r"(?i)\b(?:related|other|approved|additional|outside|electives)\b")
 
 
 @dataclass(eq=False)
@@ -22,11 +26,11 @@ class Block:
     heading: str
     rows: list[Row]
     units: Span | None = None
-    grades: Grades = Grades()
+    grades: Grades = field(default_factory=Grades)
     """What its section asks of all its courses."""
     is_optional: bool = False
     is_in_doubt: bool = False
-    """Its section does not add up to its subtotal."""
+    """The printed units do not show that it is required."""
     lent: list[Row] = field(default_factory=list)
     """The list that another table has for it."""
 
@@ -62,7 +66,14 @@ def blocks_of(table: Table, sense: SenseOf) -> list[Block]:
     for place in range(len(table.rows)):
         parting.add(place)
     parting.close()
+    parting.check_sum(None)
     return parting.blocks
+
+
+def _has_left_its_heading(block: Block, before: Block) -> bool:
+    """A heading such as "Physics" does not cover a later list of other subjects."""
+    own, earlier = (set(map(subject_of, keys_of(each.rows))) for each in (block, before))
+    return before.heading == block.heading and bool(own and earlier) and own.isdisjoint(earlier)
 
 
 class _Parting:
@@ -80,7 +91,7 @@ class _Parting:
         row = self._rows[place]
         if row.kind == "total":
             self.close()
-            self._check_sum(row)
+            self.check_sum(row)
             self._heading, self._optional_rank = "", None
         elif self._open and self._belongs(place, self._open):
             self._open.rows.append(row)
@@ -100,6 +111,12 @@ class _Parting:
         is_over_more = before is not None and _RANKS[before.kind] > _RANKS[first.kind]
         if is_over_more and not block.has_courses and not (sense.instructs or sense.unread):
             block.units = None  # the blocks under it have their own
+        if (
+            first.kind == "comment"
+            and self.blocks
+            and _has_left_its_heading(block, self.blocks[-1])
+        ):
+            block.heading = self._heading = ""
         self.blocks.append(block)
 
     def _start(self, row: Row) -> None:
@@ -140,14 +157,19 @@ class _Parting:
         if row.is_indented and block.rows[0].kind != "course":
             return True
         if not (sense.instructs or sense.is_a_label or row.kind == "subsection"):
+            if block.has_courses and row.text.endswith(":") and self._leads_to_units(place):
+                return False
             return block.rows[0].kind != "course" or row.is_indented
         if block.rows[0].kind == "course" or self._leads_to_units(place):
             return False
         if not block.has_courses:
             return row.kind == "comment" or asked.instructs or bool(block.units)
-        is_grouped = any(self._sense([each]).is_a_label for each in block.rows[1:] if not each.ways)
+        is_grouped = any(
+            each.kind == "subsection" or self._sense([each]).is_a_label for each in block.rows[1:]
+        )
         if row.kind == "subsection":
-            return is_grouped and bool(block.units)
+            is_announced = before.kind == "comment" and before.text.endswith(":")
+            return (is_grouped or is_announced) and bool(block.units)
         return is_grouped or sense.is_the_rest or bool(block.units and not self._has_count(block))
 
     def _has_count(self, block: Block) -> bool:
@@ -180,17 +202,28 @@ class _Parting:
                 return row.units is not None and row.kind in ("comment", "course")
         return False
 
-    def _check_sum(self, subtotal: Row) -> None:
-        """Units that no block has go to the one that prints none, or else to a new block."""
-        blocks, is_first = self.blocks[self._summed :], not self._summed
-        self._summed = len(self.blocks)
-        asked = [each for each in blocks if not each.is_optional]
-        printed, total = subtotal.units, total_of(asked)
-        if not is_first and "subtotal" not in subtotal.text.lower().replace("-", ""):
-            return
-        if printed is None or not printed.most:
-            return
+    def check_sum(self, subtotal: Row | None) -> None:
+        """Of the blocks since the last subtotal. None is for the end of the table."""
+        asked = [each for each in self.blocks[self._summed :] if not each.is_optional]
         bare = [e for e in asked if not e.units and (e.has_courses or self._counts(e))]
+        # A later total is of the whole table.
+        is_its_own = subtotal and (not self._summed or re.search(r"(?i)sub-?total", subtotal.text))
+        if subtotal and is_its_own and subtotal.units and subtotal.units.most:
+            self._add_up(asked, bare, subtotal, subtotal.units)
+            room = subtotal.units.most - total_of(asked).least
+            # Where the subtotal has room for every course of theirs, they are no lists of choices.
+            if (
+                _LEAST_UNITS * sum(bool(r.ways) for e in self._uncounted(bare) for r in e.rows)
+                <= room
+            ):
+                bare = []
+        for block in self._uncounted(bare):
+            self._place(block)
+        self._summed = len(self.blocks)
+
+    def _add_up(self, asked: list[Block], bare: list[Block], subtotal: Row, printed: Span) -> None:
+        """Units that no block has go to the one that prints none, or else to a new block."""
+        total = total_of(asked)
         rest = Span(printed.least - total.least, max(printed.most - total.most, 0))
         if len(bare) == 1 and rest.least > 0:
             bare[0].units = Span(rest.least, max(rest))
@@ -203,7 +236,20 @@ class _Parting:
             section = asked[-1].section if asked else self._section
             missing = Span(printed.least - total.most, printed.least - total.most)
             self.blocks.append(Block(section, "", [subtotal], missing))
-        self._summed = len(self.blocks)
+
+    def _uncounted(self, blocks: list[Block]) -> list[Block]:
+        lists = [e for e in blocks if e in self.blocks and sum(bool(r.ways) for r in e.rows) > 1]
+        return [each for each in lists if not (each.units or self._sense(each.rows).instructs)]
+
+    def _place(self, block: Block) -> None:
+        """A list with neither units nor a count is more of the choice before it, or in doubt."""
+        earlier = [e for e in self.blocks[: self.blocks.index(block)] if e.units or e.has_courses]
+        is_after_a_choice = earlier and self._sense(earlier[-1].head).is_a_choice
+        if is_after_a_choice and earlier[-1].units and _MORE_OF_A_LIST.search(block.rows[0].text):
+            earlier[-1].rows += block.rows
+            self.blocks.remove(block)
+        else:
+            block.is_in_doubt = True
 
     def _counts(self, block: Block) -> bool:
         return self._sense(block.rows).has_a_count

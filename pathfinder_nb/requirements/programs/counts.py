@@ -42,11 +42,15 @@ def count_of(count: float, of: Measure, members: Members) -> Requirement:
 def distinct(members: Members) -> list[Requirement]:
     """Each course in one member only, since one that is listed twice must not count twice."""
     named: set[str] = set()
+    sure = {
+        c.key for each in members if is_one_course(each) for c in courses_in(each) if not c.doubt
+    }
     kept: dict[int, Members] = {}
     # The longest go first, so that a cross-listed course keeps all its names.
     for place, member in sorted(enumerate(members), key=lambda each: -len(courses_in(each[1]))):
         if is_one_course(member):
-            courses = [each for each in courses_in(member) if each.key not in named]
+            own = (each for each in courses_in(member) if not (each.doubt and each.key in sure))
+            courses = [each for each in own if each.key not in named]
             named.update(each.key for each in courses)
             kept[place] = [any_of(courses)] if courses else []
     pools: list[Pool] = []

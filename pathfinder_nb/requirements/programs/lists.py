@@ -1,14 +1,9 @@
-"""Reads one block. Of the ways to read its list, the printed units choose."""
+"""Makes a tree of what a block offers. Of the ways to read it, the printed units choose."""
 
 from __future__ import annotations
 
-import itertools
-import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from ...core.codes import parse_code, subject_of
 from ...student.attempts import USUAL_UNITS
 from ..tree import (
     NOTHING,
@@ -20,297 +15,134 @@ from ..tree import (
     all_of,
     also,
     any_of,
-    courses_in,
 )
 from . import counts
-from .blocks import Block, SenseOf
+from .blocks import Block
 from .counts import Members, count_of, doubted, span_of
-from .pools import Described, keys_in
-from .rows import Known, Row, Span, keys_of
-from .wording import EVERY_GROUP, Bound, Sense, Unread
+from .joins import joined, mended, series_in
+from .menus import Context, Group, Menu, counted
+from .pools import Described
+from .rows import Span
+from .wording import EVERY_GROUP, Bound
 
-_NOT_REQUIRED = re.compile(r"(?i)\bnot required\b|^optional$")
 # How far from the printed figures a list may be that has no instruction to go by.
 _SLACK_UNITS, _SLACK_SHARE = 3, 0.3
+# A wider range than this is not for the courses' own units, but for what was taken elsewhere.
+_WIDEST_RANGE = 4
 
-
-class Context(NamedTuple):
-    """What a block is read with."""
-
-    sense: SenseOf
-    known: Known
-    list_named: Callable[[str], list[Row]]
-    above: list[Row]
-    """The lists before it in its section."""
-
-
-class Join(NamedTuple):
-    word: str
-    is_indented: bool
-
-
-@dataclass
-class _Group:
-    """The items under one label or one instruction."""
-
-    sense: Sense
-    items: list[Requirement | Join] = field(default_factory=list)
-    join: str | None = None
-    """To the group before."""
-
-    @property
-    def members(self) -> list[Requirement]:
-        return [each for each in self.items if not isinstance(each, Join)]
-
-
-def part_of(row: Row, context: Context, printed: Span | None = None) -> Requirement:
-    """A course's row, with what its remarks and footnotes say of it."""
-    said = context.sense(Row("comment", words) for words in (*row.remarks, *row.footnotes))
-
-    def way_of(way: Sequence[Sequence[str]]) -> Requirement:
-        parts = [any_of(Course(key, said.grades.minimum) for key in named) for named in way]
-        # The last of a series may be only recommended, and then the units leave no room for it.
-        is_spare = printed and printed.least < span_of(all_of(parts), context.known).least
-        return all_of(
-            parts[:-1] if is_spare and parts[1:] and "Recommended" in row.remarks else parts
-        )
-
-    part = any_of(map(way_of, row.ways))
-    rules = [each.words for each in said.unread if each.is_a_rule]
-    return doubted(part, rules[0]) if rules and not row.units else part
-
-
-def members_of(rows: Sequence[Row], context: Context) -> list[Requirement]:
-    """Every course that the rows list or describe."""
-    found: list[Requirement] = []
-    for row in rows:
-        if row.ways:
-            found.append(part_of(row, context))
-        elif (described := context.sense([row]).described).has_numbers:
-            found += described.members()
-    return found
+_Tiers = Iterator[list[Requirement]]
+"""Readings. A later tier is tried only if none of an earlier one fits."""
 
 
 class BlockReader:
     def __init__(self, block: Block, context: Context) -> None:
-        self._block, self._context, self._printed = block, context, block.units
-        head = self._head()
-        self.sense = context.sense(head)
-        self._groups = [_Group(Sense())]
-        self._caps: list[tuple[Bound, list[Requirement]]] = [(c, []) for c in self.sense.caps]
-        self._subjects: list[str] = []
-        """Those that the rows under it name."""
-        self.unread = list(self.sense.unread)
-        self.other_ways = list(self.sense.other_ways)
-        self.grades = self.sense.grades
-        self._doubtful: list[Requirement] = []
-        body = [*block.rows[len(head) :], *block.lent]
-        self._gather(body)
-        for row in (row for row in block.rows if not row.ways):
-            self._read_footnotes(row)
-        self._add_described()
+        self._known, self._printed = context.known, block.units
+        self._words = block.rows[0].text
+        self._menu = menu = Menu(block, context)
+        self._sense, self._caps = menu.sense, list(menu.caps)
+        self._stricter = [each.text for each in menu.unread if each.may_ask_more]
+        self._looser = [each.text for each in menu.unread if each.may_ask_less]
 
     def tree(self) -> Requirement | None:
         """None if no reading adds up."""
-        tiers = ((each for each in tier if self._fits(each)) for tier in self._readings())
-        best = next(filter(None, (min(t, key=self._misfit, default=None) for t in tiers)), None)
-        return best and self._with_doubts(self._bounded(best))
+        groups = self._menu.groups
+        if not groups:
+            return None
+        for tier in self._of_one(groups[0]) if len(groups) == 1 else self._of_several(groups):
+            if fitting := [each for each in tier if self._fits(each)]:
+                best = min(fitting, key=self._misfit)
+                return self._with_doubts(self._weighed(self._bounded(best)))
+        return None
 
-    # Gathering the rows.
+    # The readings.
 
-    def _head(self) -> list[Row]:
-        """A label, a join or a second count begins the list."""
-        head: list[Row] = []
-        for row in self._block.head:
-            own, before = self._context.sense([row]), self._context.sense(head)
-            is_a_member = own.described.has_numbers and not own.has_a_count
-            begins_the_list = own.is_a_label or own.join or own.instructs or is_a_member
-            if head and before.instructs and (begins_the_list or own.described.subjects):
-                break
-            if head and own.instructs and self._has_pieces(row):
-                break
-            head.append(row)
-        return head
-
-    def _has_pieces(self, first: Row) -> bool:
-        later = self._block.rows[self._block.rows.index(first) + 1 :]
-        senses = (self._context.sense([row]) for row in later if not row.ways)
-        return any(each.instructs and not each.join for each in senses)
-
-    def _gather(self, rows: Sequence[Row]) -> None:
-        doubt: str | None = None
-        capped: list[Requirement] = []
-        for row in rows:
-            if row.ways and not any(map(_NOT_REQUIRED.search, row.remarks)):
-                part = part_of(replace(row, units=None), self._context, self._printed)
-                self._groups[-1].items.append(doubted(part, doubt) if doubt else part)
-                capped.append(part)
-            elif not row.ways:
-                sense = self._context.sense([row])
-                doubt = row.text if sense.other_ways and set(keys_in(row.text)) else None
-                doubt = doubt or (row.text if sense.other_ways and row.text[-1] == ":" else None)
-                capped = []
-                self._caps += [(cap, capped) for cap in sense.caps]
-                self._gather_words(row, sense)
-
-    def _gather_words(self, row: Row, sense: Sense) -> None:
-        group, described = self._groups[-1], sense.described
-        self.unread += sense.unread
-        self.other_ways += sense.other_ways
-        self.grades = sense.grades.over(self.grades)
-        self.sense.floors += sense.floors
-        if not sense.has_a_count and (described.members() or described.exceptions):
-            if described.has_numbers and described.members():
-                group.items += described.members()
-            else:
-                self._subjects += described.subjects
-                self.sense.described.exceptions += described.exceptions
-        elif sense.has_a_count or sense.is_a_label or sense.is_the_rest or sense.is_of_series:
-            last = group.items[-1] if group.items else None
-            join = sense.join or (last.word if isinstance(last, Join) else None)
-            if group.members:
-                self._groups.append(group := _Group(Sense(), join=join))
-            if sense.instructs or not group.sense.instructs:
-                group.sense = sense
-            group.items += described.members() if sense.has_a_count else []
-        elif sense.join and not sense.other_ways:
-            group.items.append(Join(sense.join, row.is_indented))
-
-    def _read_footnotes(self, row: Row) -> None:
-        for words in row.footnotes:
-            sense = self._context.sense([Row("comment", words)])
-            self.sense.described.exceptions += sense.described.exceptions
-            self._caps += [(cap, []) for cap in sense.caps]
-            if sense.is_a_choice and not sense.has_a_count and not sense.unread:
-                self._groups[0].items += sense.described.members()
-            for each in sense.unread:
-                listed = {course.key for course in courses_in(all_of(self._members))}
-                others = [Course(key) for key in keys_in(each.words) if key not in listed]
-                self._doubtful += [doubted(course, words) for course in others]
-                if each.is_a_rule or (not others and "combin" in each.words):
-                    self.unread.append(each)
-
-    def _add_described(self) -> None:
-        sense, context, first = self.sense, self._context, self._groups[0]
-        described = replace(sense.described, named=[])
-        if described.excludes_the_list:
-            listed = keys_of(self._block.rows)
-            own = sorted(set(map(subject_of, listed)))
-            described.exceptions = [*described.exceptions, *listed]
-            self._subjects += own if len(own) == 1 else []
-            self._groups = [first := _Group(Sense())]
-        if sense.lists and not self._is_only_its_own_list():
-            lists = [context.list_named(name) for name in sense.lists]
-            rows = [row for each in lists for row in each] if all(lists) else []
-            self._groups = [first := _Group(Sense(), [*members_of(rows, context)])]
-        if sense.has_those_above:
-            first.items += members_of(context.above, context)
-        described.subjects = described.subjects or self._subjects
-        # Over a list, a subject or a level alone only says what the list is of.
-        if not sense.needs_a_list and (described.has_numbers or not self._members):
-            first.items += described.members()
-        if not self._members and sense.instructs:
-            first.items += map(Course, sense.described.named)
-        subjects = {s for each in self._members if isinstance(each, Pool) for s in each.subjects}
-        excluded = [Course(key) for key in described.excluded(subjects)]
-        for group in self._groups if excluded else ():
-            group.items = list(counts.without(group.members, excluded))
-        self._groups = [group for group in self._groups if group.members]
-
-    def _is_only_its_own_list(self) -> bool:
-        return len(self.sense.lists) == 1 and len(self._groups) == 1 and bool(self._members)
-
-    @property
-    def _members(self) -> list[Requirement]:
-        return [member for group in self._groups for member in group.members]
-
-    # The readings, in tiers. A later tier is tried only if no earlier one fits.
-
-    def _readings(self) -> Iterator[list[Requirement]]:
-        if len(self._groups) == 1:
-            (group,) = self._groups
-            yield from self._of_items(group, self.sense if self.sense.has_a_count else None)
-        elif self._groups:
-            yield from self._of_groups()
-
-    def _of_items(self, group: _Group, given: Sense | None) -> Iterator[list[Requirement]]:
-        sense = given or (group.sense if group.sense.instructs else self.sense)
+    def _of_one(self, group: Group) -> _Tiers:
+        is_its_own = group.sense.instructs and not self._sense.has_a_count
+        sense = group.sense if is_its_own else self._sense
         members, printed = group.members, self._printed
         has_pools = any(isinstance(each, Pool) for each in members)
-        if not has_pools and (sense.courses or 1) == 1 and (joined := _joined(group.items)):
-            yield [*joined, *([any_of(members)] if sense.courses else [])]
-        if sense.is_of_series and not has_pools and (series := _series_in(members)):
+        if sense.groups not in (None, 1) and (sense.groups or len(members) > 1):
+            self._leave_open()  # it speaks of groups that the markup does not show
+        if not has_pools and (sense.courses or 1) == 1 and (ways := joined(group.items)):
+            yield [*ways, *([any_of(members)] if sense.courses else [])]
+        if sense.is_of_series and not has_pools and (series := series_in(members)):
             yield [any_of(members), series]
         if sense.has_a_count:
-            yield [_counted(sense, members)]
+            yield [counted(sense, members)]
             return
         if len(members) == 1 and not has_pools:
             yield members
         elif not has_pools:
-            may_be_all = sense.is_of_series or not sense.is_a_choice
+            may_be_all = sense.takes_all or sense.is_of_series or not sense.is_a_choice
             both = [all_of(members)] * may_be_all + [any_of(members)] * (not sense.takes_all)
             yield [each for each in both if printed is None or self._is_near(each, printed)]
-        if printed and printed.least and not (sense.takes_all or sense.is_of_series):
-            if has_pools or span_of(all_of(members), self._context.known).most > printed.least:
-                yield [count_of(printed.least, "units", members)]
+        elif printed and printed.most <= USUAL_UNITS and self._words.startswith("Any"):
+            yield [count_of(1, "courses", members)]
+        if printed and not (sense.takes_all or sense.is_of_series):
+            is_a_menu = has_pools or span_of(all_of(members), self._known).most > printed.least
+            yield from self._by_units(printed) if is_a_menu else ()
 
-    def _of_groups(self) -> Iterator[list[Requirement]]:
-        sense, groups = self.sense, self._groups
-        own = [self._alone(group) for group in groups]
+    def _of_several(self, groups: list[Group]) -> _Tiers:
+        sense, printed = self._sense, self._printed
+        own = [_alone(group) for group in groups]
+        joins = {group.join for group in groups[1:]}
         if sense.groups is not None and sense.has_a_count:
-            parts = tuple(
-                _counted(g.sense if g.sense.has_a_count else sense, g.members) for g in groups
-            )
-            count = len(parts) if sense.groups == EVERY_GROUP else sense.groups
-            yield [AtLeast(count, parts, spends=True)]
+            parts = [counted(g.sense if g.sense.has_a_count else sense, g.members) for g in groups]
+            yield [_some_of(sense.groups, parts)]
         elif sense.has_a_count:
-            # Within a list, "choose one" marks courses of which only one counts.
-            inner = [g for g in groups[1:] if g.sense.courses == 1 and not g.join]
-            self._caps += [(Bound(1, "courses", Described()), g.members) for g in inner]
-            flat = _counted(sense, self._members)
-            has_counts = any(g.sense.has_a_count and g not in inner for g in groups)
-            if sense.courses == 1:
-                yield [any_of(own)] if sense.is_of_series or has_counts else [flat, any_of(own)]
-            elif not has_counts:
-                yield [flat]
-        elif groups[-1].sense.is_the_rest and self._printed:
-            firsts = own[:-1] if all(g.sense.instructs for g in groups[:1]) else []
-            counted = [each for each, g in zip(firsts, groups, strict=False) if g.sense.has_a_count]
-            yield [also(count_of(self._printed.least, "units", self._members), *counted)]
-        elif all(group.join == "or" for group in groups[1:]):
+            yield from self._counted_across(groups, own)
+        elif any(group.sense.is_the_rest for group in groups[1:]) and printed:
+            firsts = [each for each, g in zip(own, groups, strict=True) if g.sense.has_a_count]
+            yield [also(count_of(printed.least, "units", self._menu.members), *firsts)]
+        elif joins == {"or"}:
             yield [any_of(own)]
-        elif not any(group.join == "or" for group in groups):
+        elif joins == {"and"}:
+            yield [all_of(own, spends=True)]
+        elif printed and "or" not in joins:
             both = [all_of(own, spends=True), any_of(own)]
-            yield [each for each in both if self._printed and self._is_near(each, self._printed)]
-            if not any(group.sense.instructs for group in groups) and self._printed:
-                yield [count_of(self._printed.least, "units", self._members)]
+            yield [each for each in both if self._is_near(each, printed)]
+            if not any(group.sense.instructs for group in groups):
+                yield from self._by_units(printed)
 
-    def _alone(self, group: _Group) -> Requirement:
-        """With no units of its own to go by."""
-        sense, joined = group.sense, _joined(group.items)
-        if joined and (sense.courses or 1) == 1:
-            return joined[0]
-        if sense.has_a_count:
-            return _counted(sense, group.members)
-        return any_of(group.members) if sense.is_a_choice else all_of(group.members)
+    def _counted_across(self, groups: list[Group], own: list[Requirement]) -> _Tiers:
+        sense = self._sense
+        # Within a list, "choose one" marks courses of which only one counts.
+        inner = [group for group in groups[1:] if group.sense.courses == 1 and not group.join]
+        self._caps += [(Bound(1, "courses", Described()), group.members) for group in inner]
+        flat = counted(sense, self._menu.members)
+        has_counts = any(group.sense.has_a_count and group not in inner for group in groups)
+        if sense.courses == 1:
+            yield [any_of(own)] if sense.is_of_series or has_counts else [flat, any_of(own)]
+        elif {group.join for group in groups[1:]} == {"or"} and has_counts:
+            yield [any_of(own)]
+        elif not has_counts:
+            yield [flat]
+
+    def _by_units(self, printed: Span) -> _Tiers:
+        """The last resort, where no words say how many."""
+        if printed.most - printed.least > _WIDEST_RANGE:
+            self._stricter.append(self._words)
+        yield [count_of(printed.least, "units", self._menu.members)]
 
     # The checksum.
 
     def _fits(self, tree: Requirement) -> bool:
-        if tree is NOTHING or (
-            isinstance(tree, AtLeast) and tree.of != "units" and not tree.is_reached_by(tree.parts)
-        ):
+        is_of_courses = isinstance(tree, AtLeast) and tree.of != "units"
+        if isinstance(tree, AtLeast) and is_of_courses and not tree.is_reached_by(tree.parts):
             return False
-        is_certain = len(self._members) == 1 and not isinstance(self._members[0], Pool)
-        if self._printed is None or (is_certain and not self.sense.has_a_count):
-            return True
-        slack = 1 if self.sense.instructs else 0
-        return span_of(tree, self._context.known).gap_to(self._printed) <= slack
+        members = self._menu.members
+        is_certain = len(members) == 1 and not isinstance(members[0], Pool)
+        if self._printed is None or (is_certain and not self._sense.has_a_count):
+            return tree is not NOTHING
+        if not self._printed.least and not self._is_near(tree, self._printed):
+            return False
+        slack = 1 if self._sense.instructs else 0
+        return tree is not NOTHING and span_of(tree, self._known).gap_to(self._printed) <= slack
 
     def _misfit(self, tree: Requirement) -> float:
         if self._printed is None:
             return 0
-        span, printed = span_of(tree, self._context.known), self._printed
+        span, printed = span_of(tree, self._known), self._printed
         # A least of 0 is for those who are let off, and says nothing of the courses.
         return abs(span.most - printed.most) + (printed.least and abs(span.least - printed.least))
 
@@ -320,105 +152,101 @@ class BlockReader:
     # What the other words make of the reading.
 
     def _bounded(self, tree: Requirement) -> Requirement:
-        is_a_count = isinstance(tree, AtLeast) and (tree.of != "parts" or tree.is_any)
-        if not isinstance(tree, AtLeast) or not is_a_count:
-            if self.sense.floors or (self._caps and not isinstance(tree, Course)):
-                self.unread.append(Unread(self._block.rows[0].text))
-            return tree
-        main = replace(tree, parts=(*tree.parts, *self._doubtful))
-        caps = []
+        menu = self._menu
+        if self._printed and (self._sense.courses == 1 or self._sense.is_of_series):
+            tree = mended(tree, self._printed.least, self._known)
+        if isinstance(tree, AtLeast) and tree.overlaps:
+            main, *conditions = tree.parts
+        else:
+            main, conditions = tree, []
+        if not isinstance(main, AtLeast) or (main.of == "parts" and not main.is_any):
+            if menu.floors or self._sense.cover or (self._caps and not isinstance(main, Course)):
+                self._stricter.append(self._words)
+            return any_of([tree, *menu.doubtful])
+        if conditions and menu.doubtful:
+            self._looser.append(self._words)
+        main = AtLeast(main.count, (*main.parts, *menu.doubtful), main.of)
+        floors = [*conditions, *self._floors(main), *self._cover()]
+        return counts.within(main, self._caps_on(main), floors)
+
+    def _caps_on(self, main: AtLeast) -> list[tuple[float, Members]]:
+        """Each in the measure that `main` counts."""
+        caps: dict[frozenset[object], tuple[float, Members]] = {}
         for cap, listed in self._caps:
-            capped = _meant(cap.courses, main.parts) or listed
-            if cap.of == main.of or (cap.of == "courses" and main.is_any):
-                caps.append((cap.count, capped))
-            elif main.of == "units":
-                heaviest = max((span_of(e, self._context.known).most for e in capped), default=0)
-                caps.append((cap.count * heaviest, capped))
-            else:
-                caps.append((max(1, cap.count // USUAL_UNITS), capped))
-        by_courses = {
-            frozenset(c.key for e in each for c in courses_in(e)): (n, each) for n, each in caps
-        }
-        caps = [cap for cap in by_courses.values() if cap[1]]
+            meant = self._menu.meant_by(cap.courses) or listed
+            if not meant:
+                self._stricter.append(self._words)
+            if capped := counts.among(main.parts, meant):
+                keys = frozenset(each if isinstance(each, Pool) else str(each) for each in capped)
+                caps[keys] = (self._most(cap, capped, main), capped)
         if len(caps) > counts.MOST_CAPS:
-            return also(main, Condition(self._block.rows[0].text))
-        floors = (
-            count_of(
-                floor.count, floor.of, counts.among(main.parts, _meant(floor.courses, main.parts))
-            )
-            for floor in self.sense.floors
-        )
-        return counts.within(main, caps, floors)
+            self._stricter.append(self._words)
+        return list(caps.values())[: counts.MOST_CAPS]
+
+    def _most(self, cap: Bound, capped: Members, main: AtLeast) -> float:
+        if (cap.of == "units") == (main.of == "units"):
+            return cap.count
+        if main.of == "units":
+            return cap.count * max(span_of(each, self._known).most for each in capped)
+        return max(1, cap.count // USUAL_UNITS)
+
+    def _floors(self, main: AtLeast) -> Iterator[Requirement]:
+        for floor in self._menu.floors:
+            if members := counts.among(main.parts, self._menu.meant_by(floor.courses)):
+                yield count_of(floor.count, floor.of, members)
+            else:
+                self._leave_open()  # so the list is not all there is
+
+    def _cover(self) -> Iterator[Requirement]:
+        cover, groups = self._sense.cover, self._menu.groups
+        if cover is None:
+            return
+        # With no groups, "from at least two of" is of the courses themselves.
+        lists = [g.members for g in groups] if groups[1:] else [[e] for e in groups[0].members]
+        if groups[1:] or cover.groups != EVERY_GROUP:
+            yield _some_of(cover.groups, [count_of(cover.courses, "courses", e) for e in lists])
+        else:
+            self._stricter.append(self._words)
+
+    def _weighed(self, tree: Requirement) -> Requirement:
+        """A count of courses may be reached with fewer units than are printed."""
+        sense, printed, members = self._sense, self._printed, self._menu.members
+        if not (printed and sense.courses and sense.groups is None) or sense.units:
+            return tree
+        if len(self._menu.groups) > 1 and sense.courses == 1:
+            return tree
+        full = also(tree, count_of(printed.least, "units", [*members, *self._menu.doubtful]))
+        if sense.may_take_more:
+            return full
+        # A pool holds one-unit courses too, and the page does not say whether those will do.
+        has_pools = any(isinstance(each, Pool) and not each.doubt for each in members)
+        is_one_count = not any(group.sense.has_a_count for group in self._menu.groups)
+        return any_of([full, doubted(tree, self._words)]) if has_pools and is_one_count else tree
+
+    def _leave_open(self) -> None:
+        self._stricter.append(self._words)
+        self._looser.append(self._words)
 
     def _with_doubts(self, tree: Requirement) -> Requirement:
         """Words that may ask more keep it from `met`, and those that may ask less from `unmet`."""
-        printed = self._printed
-        stricter = [each.words for each in self.unread if each.may_ask_more]
-        looser = [each.words for each in self.unread if each.may_ask_less]
-        if self.sense.is_the_rest and printed and printed.least < printed.most - 1:
-            stricter.append(self._block.rows[0].text)
+        printed, stricter, looser = self._printed, self._stricter, self._looser
+        if self._sense.is_the_rest and printed and printed.least < printed.most - 1:
+            stricter.append(self._words)
         if printed and not printed.least:
-            looser += [each for each in self.other_ways if not each.lower().startswith("passing")]
+            looser += [e for e in self._menu.other_ways if not e.lower().startswith("passing")]
         tree = also(tree, *map(Condition, stricter[:1]))
-        return any_of([tree, *map(Condition, looser[:1])])
+        return any_of([tree, *map(Condition, looser[-1:])])
 
 
-def _counted(sense: Sense, members: Members) -> Requirement:
-    courses = count_of(sense.courses or 0, "courses", members)
-    units = count_of(sense.units or 0, "units", members)
-    return units if courses is NOTHING else also(courses, units)
+def _alone(group: Group) -> Requirement:
+    """With no units of its own to go by."""
+    sense, ways = group.sense, joined(group.items)
+    if ways and (sense.courses or 1) == 1:
+        return ways[0]
+    if sense.has_a_count:
+        return counted(sense, group.members)
+    return any_of(group.members) if sense.is_a_choice else all_of(group.members)
 
 
-def _meant(described: Described, members: Members) -> list[Requirement]:
-    """A level with no subject is of all the subjects of the list."""
-    subjects = {subject_of(c.key) for each in members for c in courses_in(each)}
-    subjects |= {s for each in members if isinstance(each, Pool) for s in each.subjects}
-    if described.has_numbers and not described.subjects:
-        described = replace(described, subjects=sorted(subjects))
-    return list(described.members())
-
-
-def _series_in(members: Members) -> Requirement | None:
-    """Where each course of each series has a row of its own."""
-
-    def series_of(member: Requirement) -> object:
-        code = parse_code(courses_in(member)[0].key)
-        return code and (code.subject, code.number)
-
-    if any(isinstance(each, AtLeast) and each.is_all for each in members):
-        return None
-    return any_of(all_of(run) for _, run in itertools.groupby(members, series_of))
-
-
-def _joined(items: Sequence[Requirement | Join]) -> list[Requirement]:
-    """The ways to read rows with OR and AND between them."""
-    items = list(itertools.dropwhile(lambda each: isinstance(each, Join), items))
-    while items and isinstance(items[-1], Join):
-        items = items[:-1]
-    joins = [each for each in items if isinstance(each, Join)]
-    if not joins:
-        return []
-    # A join that is not indented binds loosest.
-    orders = [["or", "and"], ["and", "or"]]
-    return [*(_bound(items, order) for order in orders), _between_neighbours(items)]
-
-
-def _bound(items: Sequence[Requirement | Join], loosest_first: Sequence[str]) -> Requirement:
-    joins = {each for each in items if isinstance(each, Join)}
-    if not joins:
-        return all_of(each for each in items if not isinstance(each, Join))
-    loosest = min(joins, key=lambda each: (each.is_indented, loosest_first.index(each.word)))
-    runs = itertools.groupby(items, lambda each: each == loosest)
-    parts = [_bound(list(run), loosest_first) for is_join, run in runs if not is_join]
-    return any_of(parts) if loosest.word == "or" else all_of(parts)
-
-
-def _between_neighbours(items: Sequence[Requirement | Join]) -> Requirement:
-    """OR joins only the two rows beside it."""
-    parts: list[Requirement] = []
-    for before, item in itertools.pairwise([None, *items]):
-        if isinstance(item, Join):
-            continue
-        is_alternative = isinstance(before, Join) and before.word == "or"
-        parts.append(any_of([parts.pop(), item]) if is_alternative else item)
-    return all_of(parts)
+def _some_of(count: int, parts: list[Requirement]) -> Requirement:
+    return AtLeast(len(parts) if count == EVERY_GROUP else count, tuple(parts), spends=True)

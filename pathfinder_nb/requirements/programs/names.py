@@ -102,7 +102,7 @@ def track_meant(asked: str | None, tracks: Sequence[str], title: str) -> str | N
         return next(iter(tracks), None)
     by_key = {track_key(each): each for each in tracks}
     found = [by_key[key] for key in fitting(track_key(asked or ""), by_key)]
-    found = [asked] if asked in tracks else found or fitting(asked or "", tracks)
+    found = [asked] if asked and asked in tracks else found or fitting(asked or "", tracks)
     if len(found) != 1:
         choices = found or list(tracks)
         raise AmbiguousNameError(
@@ -148,7 +148,8 @@ def _shortened_to(short: str, names: Sequence[str]) -> list[str]:
 
     def fits(own: list[str]) -> bool:
         if len(own) == len(words):
-            return all(len(w) > 2 and o.startswith(w.rstrip("s")) for w, o in zip(words, own))  # noqa: B905
+            pairs = zip(words, own, strict=True)
+            return all(len(word) > 2 and full.startswith(word.rstrip("s")) for word, full in pairs)
         return words == ["".join(each[0] for each in own)]
 
     return [name for name in names if fits(name.split())]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...core.codes import find_codes, parse_code
 from ..tree import Course, Pool
@@ -23,7 +23,13 @@ _EXCEPT = re.compile(
     r"(?P<listed>[^()]*)\)?"
 )
 _NUMBER = re.compile(r"\b(\d{3})([A-Z]{0,3})\b")
-_JOINS = re.compile(r"(?i)(?:[\s,.&/*]|\b(?:and|or|courses?|numbered|tutoring)\b)*")
+# The numbers that every subject keeps for seminars, internships, tutoring and special study.
+_OF_EVERY_SUBJECT = re.compile(r"\b([01]9\d)[A-Z]{0,3}\b")
+# Between exceptions: joins, a subject's name, and the courses that serve elsewhere anyway.
+_JOINS = re.compile(
+    r"(?:[\s,.&/*]|\b(?:and|or|(?:core |required )?courses?|numbered|tutoring|[A-Z][a-z]+"
+    r"|(?:being )?used (?:as|for|to) [a-z ]+$)\b)*+"
+)
 
 
 @dataclass
@@ -51,7 +57,8 @@ class Described:
 
     def excluded(self, subjects: Collection[str]) -> frozenset[str]:
         bare = [each for each in self.exceptions if each[0].isdigit()]
-        return frozenset([*self.exceptions, *(s + number for s in subjects for number in bare)])
+        keys = (each for each in self.exceptions if each not in bare)
+        return frozenset([*keys, *(subject + number for subject in subjects for number in bare)])
 
     def members(self) -> list[Course | Pool]:
         spans = self.ranges or [(None, self.level or UNDERGRADUATE)]
@@ -68,8 +75,9 @@ def described_in(sentence: str, subjects: Mapping[str, str]) -> tuple[Described,
 
     def exception(match: re.Match[str]) -> str:
         keys, rest = _codes_and_rest(match["listed"])
-        bare = [f"{int(number)}{suffix}" for number, suffix in _NUMBER.findall(rest)]
-        if not _JOINS.fullmatch(_NUMBER.sub("", rest)):
+        bare = [each for found in _NUMBER.findall(rest) for each in _numbers_meant(*found)]
+        is_of_some = keys or bare or not rest.strip()
+        if not (is_of_some and _JOINS.fullmatch(_NUMBER.sub("", rest))):
             return match[0]
         found.exceptions += keys + bare
         found.excludes_the_list = not (keys or bare)
@@ -97,6 +105,13 @@ def described_in(sentence: str, subjects: Mapping[str, str]) -> tuple[Described,
     return found, rest
 
 
+def with_bare_numbers(found: Described, rest: str) -> tuple[Described, str]:
+    """Of "no more than 4 units of 192 or 199", which holds for each subject of a list."""
+    numbers = map(int, _OF_EVERY_SUBJECT.findall(rest))
+    ranges = [*found.ranges, *((None, range(number, number + 1)) for number in numbers)]
+    return replace(found, ranges=ranges), _OF_EVERY_SUBJECT.sub(" ", rest)
+
+
 def keys_in(text: str) -> list[str]:
     return _codes_and_rest(text)[0]
 
@@ -106,12 +121,23 @@ def is_upper(key: str) -> bool:
     return code is not None and code.number >= UPPER.start
 
 
+def _numbers_meant(number: str, suffix: str) -> list[str]:
+    """ "110ABC" is short for three courses."""
+    letters = list(suffix) if suffix in ("AB", "ABC") else []
+    return [f"{int(number)}{each}" for each in (suffix, *letters)]
+
+
 def _codes_and_rest(text: str) -> tuple[list[str], str]:
-    """The catalog pads its numbers, so a padded one after a subject is a course too."""
+    """The catalog writes subjects in capitals, so "use 192" is no course.
+
+    It pads its numbers, so a padded one after a subject is a course, even before "units".
+    """
+    capitals = set(re.findall(r"[A-Z]{3,4}", text))
     codes = [
         code
         for code in find_codes(text, loosely=True)
-        if code.is_sure or (code.subjects and _NUMBER.match(text, code.start))
+        if capitals.intersection(code.subjects)
+        and (code.is_sure or re.search(r"\d{3}", text[code.start : code.end]))
     ]
     for code in reversed(codes):
         text = f"{text[: code.start]} {text[code.end :]}"

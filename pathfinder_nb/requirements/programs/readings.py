@@ -16,7 +16,7 @@ from ...student.campus import read_data_file
 from ..tree import AtLeast, Course, Requirement, all_of, any_of
 from . import counts
 from .blocks import Block
-from .lists import Context, members_of
+from .menus import Context, members_of
 from .pools import described_in
 
 _OURS = Path(__file__).with_name("readings.toml")
@@ -107,7 +107,8 @@ class Rule(Count, frozen=True):
             return counts.spread(self.spread, [members((name,)) for name in self.of])
         why = say("it needs someone's approval", "需要经过批准")
         on_approval = members(self.on_approval)
-        listed = counts.without(members(self.of), on_approval)
+        singles = [each for each in on_approval if not (isinstance(each, AtLeast) and each.is_all)]
+        listed = counts.without(members(self.of), singles)
         listed = counts.distinct([*listed, *(counts.doubted(each, why) for each in on_approval)])
         floors = [
             counts.count_of(each.count, each.measure, counts.among(listed, members(each.of)))

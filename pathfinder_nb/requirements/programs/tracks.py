@@ -15,7 +15,11 @@ _NO_TRACK = re.compile(r"(?i)\b(?:prerequisit|preparat|recommend|related|suggest
 _BEFORE_A_MINOR = re.compile(r"(?i)\b(?:prerequisit|preparat)")
 _HONORS = re.compile(r"(?i)\bhonors\b")
 _SECTION = re.compile(r"(?i)^(?:preparatory|depth|lower division|upper division|core)\b")
-_FEW_TRACKS = re.compile(r"(?i)\b(?:two|three|four|each|all) (?:of the|areas|tracks|fields)\b")
+_ONE_TRACK = re.compile(r"(?i)\b(?:one|an?|which)\b")
+_FEW_TRACKS = re.compile(
+    r"(?i)(?<!one or )(?<!one of the )"
+    r"\b(?:two|three|four|each|all) (?:of the|areas|tracks|fields)\b"
+)
 
 
 class Layout:
@@ -40,13 +44,14 @@ class Layout:
     def blocks(self, track: str | None) -> Iterator[Block]:
         """In the page's order. What belongs to no track and to no requirement is optional."""
         mains = [each for each in self._main if not self._wholes or each.heading == track]
-        used = {*self._main, *self._tables_of_tracks()}
+        loose = self._loose_tracks()
+        used = {*self._main, *(loose or self._tables_of_tracks())}
         for block in (block for table in mains for block in self._blocks[table]):
             if block in self._offers:
                 yield from self._of_the_track(block, track or "")
             else:
                 yield self._for_the_track(self._with_its_list(block, used), track)
-        for table in self._loose_tracks():
+        for table in loose:
             if track and track_key(track) in map(track_key, table.headings):
                 yield from self._under(table.heading, table)
         for table in self._page.tables:
@@ -60,14 +65,15 @@ class Layout:
         for table in tables:
             for place, row in enumerate(table.rows):
                 title = f" {name_key(re.split('[:;]', row.text)[0])} "
-                if wanted in title and self._sense([row]).is_a_label:
-                    if rows := self._rows_under(table, place):
-                        return rows
+                is_its_label = wanted in title and self._sense([row]).is_a_label
+                if is_its_label and (rows := self._rows_under(table, place)):
+                    return rows
         under = [each for each in tables if wanted in f" {name_key(each.heading)} "]
         return list(under[0].rows) if under else []
 
     def _rows_under(self, table: Table, place: int) -> list[Row]:
-        first, rows = table.rows[place], []
+        first = table.rows[place]
+        rows: list[Row] = []
         for row in table.rows[place + 1 :]:
             is_a_sibling = row.kind == first.kind and self._sense([row]).is_a_label
             is_the_next = bool(row.units) and any(each.ways for each in rows) and not row.ways
@@ -133,10 +139,10 @@ class Layout:
         for table in self._main if not self._wholes else ():
             for block in self._blocks[table]:
                 labels = [r for r in block.rows[1:] if r.is_indented and self._is_a_name(r)]
-                words = " ".join(row.text for row in block.rows if row not in labels)
-                is_of_one = re.search(
-                    r"(?i)\b(?:one|an?|which)\b", words
-                ) and not _FEW_TRACKS.search(re.sub(r"(?i)one of the \w+", "", words))
+                words = " ".join(
+                    r.text.partition("; at least")[0] for r in block.rows if r not in labels
+                )
+                is_of_one = _ONE_TRACK.search(words) and not _FEW_TRACKS.search(words)
                 found = [row for row in labels if self._tables_for(row, table)]
                 if len(found) > 1 and is_of_one and not block.has_courses and not block.is_optional:
                     offers[block] = labels
@@ -162,7 +168,7 @@ class Layout:
 
     def _tables_of_tracks(self) -> list[Table]:
         called = (self._tables_called(name, self._tables[1:]) for name in self.tracks)
-        return [*(table for tables in called for table in tables), *self._loose_tracks()]
+        return [table for tables in called for table in tables]
 
     def _is_for(self, track: str | None, table: Table) -> bool:
         others = {track_key(each) for each in self.tracks if each != track}
@@ -223,7 +229,7 @@ class Layout:
 
     def _left_over(self, table: Table, mains: Sequence[Table]) -> Iterator[Block]:
         if table.is_prose or not table.rows:
-            yield Block("", table.heading, list(table.rows))
+            yield Block("", table.heading, list(table.rows), self._units_below(table))
             return
         is_of_a_minor = table in self._extras and _BEFORE_A_MINOR.search(table.heading)
         if not is_of_a_minor and (table in self._extras or not self._is_a_part(table, mains)):
@@ -232,6 +238,18 @@ class Layout:
             return
         for block in self._under(table.heading, table):
             yield replace(block, is_in_doubt=block.is_in_doubt or bool(is_of_a_minor))
+
+    def _units_below(self, paragraph: Table) -> Span | None:
+        """Of the emphases within a track, where a paragraph says to choose one of them."""
+        if not any(
+            re.search(r"(?i)\bmust (?:choose|select) one\b", r.text) for r in paragraph.rows
+        ):
+            return None
+        below = [each for each in self._tables if each.headings[:-1] == paragraph.headings]
+        spans = [each.rows[0].units or total_of(self._blocks[each]) for each in below]
+        if len(spans) < 2 or any(each.heading in self.tracks for each in below):
+            return None
+        return Span(min(each.least for each in spans), max(each.most for each in spans))
 
     def _is_a_part(self, table: Table, mains: Sequence[Table]) -> bool:
         """Of what is required, as where each section has a table of its own."""

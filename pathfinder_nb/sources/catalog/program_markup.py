@@ -145,7 +145,7 @@ def _way(codes: str) -> tuple[Named, ...]:
             else:
                 way.append(course)
         end = code.end
-    return tuple(dict.fromkeys(way))
+    return tuple(way)
 
 
 def _with_alternative(row: Row, other: Row) -> Row:
