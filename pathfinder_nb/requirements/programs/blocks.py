@@ -162,6 +162,8 @@ class _Parting:
             return block.rows[0].kind != "course" or row.is_indented
         if block.rows[0].kind == "course" or self._leads_to_units(place):
             return False
+        if block.has_courses and block.units and (sense.units or 0) > block.units.most:
+            return False
         if not block.has_courses:
             return row.kind == "comment" or asked.instructs or bool(block.units)
         is_grouped = any(

@@ -150,7 +150,8 @@ class Menu:
             begins_the_list = own.is_a_label or own.join or own.instructs or is_a_member
             if head and before.instructs and (begins_the_list or own.described.subjects):
                 break
-            if head and own.instructs and self._has_orders_after(len(head)):
+            is_for_all = self._block.units and own.units == self._block.units.least
+            if head and own.instructs and not is_for_all and self._has_orders_after(len(head)):
                 break
             head.append(row)
         return head

@@ -84,11 +84,21 @@ class Rule(Count, frozen=True):
     def _says_what_it_counts(self) -> Self:
         is_in_units = self.units is not None and self.courses is None
         caps_differ = any((cap.units is not None) != is_in_units for cap in self.at_most)
-        if bool(self.of) != bool(self.courses or self.units or self.spread) or caps_differ:
+        is_counted = bool(self.of) == bool(self.count or self.spread)
+        are_bounded = all(each.of and each.count for each in (*self.at_least, *self.at_most))
+        if caps_differ or not (is_counted and are_bounded):
             raise ValueError(
                 say(
                     "`of` goes with `courses`, `units` or `spread`, and `at_most` counts the same",
                     "`of` 须与 `courses`、`units` 或 `spread` 同用，`at_most` 须用同一种计量",
+                )
+            )
+        has_enough = self.choose <= max(len(self.options), 1) and not (self.of and self.options)
+        if not (has_enough and all(each.of or each.options for each in self.options)):
+            raise ValueError(
+                say(
+                    "`options` stands in place of `of`, and needs as many rules as `choose` says",
+                    "`options` 用于代替 `of`，其中的规则不得少于 `choose` 的数目",
                 )
             )
         if self.spread and not len(self.spread) <= len(self.of) <= 6:

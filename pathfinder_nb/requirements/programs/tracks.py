@@ -45,7 +45,7 @@ class Layout:
         """In the page's order. What belongs to no track and to no requirement is optional."""
         mains = [each for each in self._main if not self._wholes or each.heading == track]
         loose = self._loose_tracks()
-        used = {*self._main, *(loose or self._tables_of_tracks())}
+        used = {*self._main, *loose, *(self._tables_of_tracks() if self._offers else ())}
         for block in (block for table in mains for block in self._blocks[table]):
             if block in self._offers:
                 yield from self._of_the_track(block, track or "")
@@ -115,7 +115,7 @@ class Layout:
             and any(row.kind == "total" for row in table.rows)
             and total_of(self._blocks[table]).most >= least * 0.6
         ]
-        is_apart = len({each.heading for each in wholes}) == len(wholes)
+        is_apart = len({track_key(each.heading) for each in wholes}) == len(wholes)
         return wholes if first in wholes and len(wholes) > 1 and is_apart else []
 
     def _labels_for_tables(self, table: Table) -> list[Row]:

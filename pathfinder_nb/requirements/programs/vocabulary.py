@@ -40,7 +40,12 @@ ALSO_UNITS = _either(
     r"(?P<units>\d+)(?:-\d+)? units(?: total| minimum)?\)?"
 )
 TAKE_ALL = _either(rf"^{_VERB} (?:all|each|both)\b", r"^all of the following")
-CHOICE = _either(rf"^{_VERB}", r"^(?:the )?(?:remaining|additional)\b", r"^chosen from")
+CHOICE = _either(
+    rf"^{_VERB}",
+    r"^(?:the )?(?:remaining|additional)\b",
+    r"^chosen from",
+    r"^(?=upper[ -]division units,)",
+)
 REMAINDER = _either(r"\b(?:remaining|remainder|balance)\b")
 SERIES = _either(r"\b(?:series|sequences?|options?)\b")
 
