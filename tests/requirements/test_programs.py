@@ -19,7 +19,7 @@ from tests.support.catalog_site import made_pages, site_of
 from tests.support.programs import TWENTY, each_track, lost_rows, real_programs, verdict
 
 TITLE = "Owl Studies, Bachelor of Science"
-SUBJECTS = {"OWL": "Owl Studies", "BAT": "Bat Studies"}
+SUBJECTS = {"OWL": "Owl Studies", "BAG": "Bat Studies", "BAT": "Bat Studies"}
 SOURCE = Source("http://127.0.0.1:9/", datetime(2026, 9, 1, tzinfo=UTC), is_demo=True)
 LIGHT = {"OWL199": 1, "OWL192": 2, "OWL101L": 1}
 

@@ -148,10 +148,12 @@ def _subjects_and_rest(text: str, subjects: Mapping[str, str]) -> tuple[list[str
     # A code in brackets says which subject the words before it mean, however they are spelled.
     text = re.sub(r"(?:\b[A-Z][a-z][\w/']*+,? (?:& |and )?){1,6}\(([A-Z]{3,4})\)", r" \1 ", text)
     plain, found = text.replace(" and ", " & "), []
-    for code, name in sorted(subjects.items(), key=lambda each: -len(each[1])):
+    for name in sorted(subjects.values(), key=len, reverse=True):
         if name and name in plain:
             plain, count = re.subn(rf"\b{re.escape(name)}\b", " ", plain)
-            found += [code] * bool(count)
+            # Two subjects may share a name, and a renamed one keeps its old name's start.
+            alike = [c for c, own in subjects.items() if own == name or own.startswith(f"{name} &")]
+            found += alike if count else []
     codes = [word for word in re.findall(r"\b[A-Z]{3,4}\b", plain) if word in subjects]
     rest = re.sub(r"\b[A-Z]{3,4}\b", lambda word: " " if word[0] in subjects else word[0], plain)
     return list(dict.fromkeys([*found, *codes])), rest
