@@ -86,7 +86,7 @@ def plan(
     """A sound way to the targets, in the fewest terms and then the fewest units. A row a course.
 
     Args:
-        targets: Courses, or a major's `checklist`.
+        targets: Courses, a `checklist`, or `progress`, which gives a plan to the degree.
         record: A `Record`, a mapping such as `{"MAT 21A": "B+"}`, or None.
         catalog: A `Catalog`, or a `CourseScope`, which is asked only for the chain.
         grades: With these, a course goes only in the seasons in which it has run.
@@ -157,7 +157,9 @@ def next_courses(
     a condition that we cannot judge is there too, with the status `unknown`.
     """
     student, call = Student.of(record), Call(catalog_client(catalog))
-    on_the_way = [] if goal is None else list(plan(goal, record, catalog, major=major)["course"])
+    on_the_way = (
+        [] if goal is None else list(plan(goal, record, catalog, major=major)["course"].dropna())
+    )
     subjects, own_major = next_steps.subjects_named(subject), major_named(major)
     work = next_steps.next_courses(student, call, subjects, major=own_major, goal=on_the_way)
     return warn_of_notes(run_with_progress(work, call))

@@ -72,7 +72,7 @@ PLAN = Schema(
             wording=Phrase("planned for {value}", "排在 {value}"),
             measure="when",
         ),
-        COURSE,
+        replace(COURSE, meaning="The course's key. Missing for an open elective"),
         _UNITS,
         Column("why", _TEXT, "Why it is there", label=Phrase("Why", "原因"), wording=_AS_IT_IS),
         TITLE,
@@ -119,6 +119,18 @@ PLAN = Schema(
             "have that",
             label=Phrase("A way round", "变通办法"),
             prose=True,
+        ),
+        Column(
+            "must_be",
+            _TEXT,
+            "Of an open elective: its parts of general education, and `upper division`",
+            label=Phrase("It must be", "须符合"),
+        ),
+        Column(
+            "choices",
+            _TEXT,
+            "The other courses that its requirement lists, with commas between",
+            label=Phrase("Other choices", "其他可选课程"),
         ),
         Column(
             "on_chain",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,6 +27,7 @@ from ..requirements.degree.audit import Audit, summary_of
 from ..requirements.evaluator import Student
 from ..requirements.programs.needs import Program
 from ..sources.catalog.clients import CatalogClient, shelf_of
+from ..sources.catalog.entries import Shelf
 from ..sources.catalog.programs import program_named
 from ..sources.catalog.service import Catalog
 
@@ -100,11 +102,9 @@ async def audit_of(
     """Only subjects are asked for, and never the student's courses."""
     if any(each.source.is_demo != call.client.is_demo for each in programs):
         raise InvalidArgumentError(DEMO_AND_REAL.say())
-    adjustments = adjustments or Adjustments()
-    own = map(subject_of, [*student.completed, *adjustments.courses])
-    subjects = set(own).union(*(each.subjects for each in programs))
-    known = shelf_of(await call.client.pages(call, subjects, only_listed=True))
-    return Audit(student, tuple(programs), known, adjustments=adjustments)
+    audit = Audit(student, tuple(programs), Shelf(), adjustments=adjustments or Adjustments())
+    subjects = audit.subjects.union(map(subject_of, student.completed))
+    return replace(audit, known=shelf_of(await call.client.pages(call, subjects, only_listed=True)))
 
 
 class Progress(pd.DataFrame):

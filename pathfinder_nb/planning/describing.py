@@ -10,13 +10,15 @@ from ..core.language import Phrase, say
 from ..core.privacy import caveat
 from ..core.terms import SEASONS
 from ..requirements.checklists import NO_VERDICT, row_of
+from ..requirements.degree.judged import units_in_words
 from ..requirements.tree import Clause, Course, courses_in
 from ..student.attempts import IN_PROGRESS, USUAL_UNITS, Attempt, grade_in_words, may_be_repeated
+from . import degree_words
 from .blockers import with_its_rule
 from .drafting import Draft, Step
 from .enrolment import rule_of_needs, rules_of
 from .findings import HELD_FOR_MAJORS, Finding
-from .request import joined, seasons_in_words, sentences, terms_in_words, units_in_words
+from .request import joined, seasons_in_words, sentences, terms_in_words
 from .reviewing import assumption, links_of
 from .series import series_of
 from .setting import Setting
@@ -84,12 +86,19 @@ def _row(step: Step, draft: Draft, setting: Setting) -> dict[str, Any]:
     clause = _clause_asking_for(wanted[0], setting) if wanted else None
     askers = (setting.entries[later].in_force(draft.terms[later]) for later in needed_by)
     rules = [f"{each.course}: {rule_of_needs(each)}" for each in askers]
-    why = sentences(_reasons(step, setting, needed_by, for_major=clause is not None))
+    reasons = list(_reasons(step, setting, needed_by, for_major=clause is not None))
+    choices = None
+    if draft.after:
+        reasons[step.is_failed : step.is_failed] = degree_words.reasons_for(
+            key, draft.after, setting
+        )
+        rules[:0] = degree_words.rules_for(key, draft.after)
+        choices = degree_words.choices_for(key, draft.after, setting)
     return {
         "term": str(step.term),
         "course": key,
         "units": step.units,
-        "why": why or _KEPT.say(),
+        "why": sentences(reasons) or _KEPT.say(),
         "title": entry.title,
         "assumes": "\n".join(dict.fromkeys(_assumptions(step, setting))) or None,
         "rule": "\n".join([clause, *rules] if clause else rules) or None,
@@ -100,6 +109,7 @@ def _row(step: Step, draft: Draft, setting: Setting) -> dict[str, Any]:
             f for f in step.findings if f.fault.kind not in ("prerequisite", "season")
         ),
         "way_round": step.way_round,
+        "choices": choices,
         "minimum_grade": _minimum_in(key, draft),
     }
 
@@ -163,7 +173,8 @@ def _assumptions(step: Step, setting: Setting) -> Iterator[str]:
     if key in setting.request.what_if.meets:
         yield from (_MEETS.say(words=each.text) for each in rules.ways_round)
     by_then = setting.units_by[setting.calendar.index(step.term)]
-    if supposed := [each.units for each in rules.standings if units < each.units <= by_then]:
+    supposed = [each.units for each in rules.standings if units < each.units <= by_then]
+    if supposed and not setting.span:  # a whole degree's plan shows all its units
         yield _STANDING.say(limit=max(supposed), units=units)
     if entry.units_min is None:
         yield _NO_UNITS.say(units=USUAL_UNITS)
@@ -282,7 +293,11 @@ _ONLY_PREREQUISITES = caveat(
 
 
 def summary_of(draft: Draft, setting: Setting) -> Iterator[str]:
-    if draft.steps:
+    if draft.calendar and draft.after and draft.after.is_whole:
+        yield degree_words.finish_of(draft)
+        by_units = degree_words.units_that_set_the_length(draft, setting)
+        yield from [by_units] if by_units else _what_sets_the_length(draft, setting)
+    elif draft.calendar:
         terms, units = terms_in_words(draft.length), units_in_words(draft.units)
         yield _LENGTH.say(terms=terms, units=units, last=draft.calendar[-1].say())
         yield from _what_sets_the_length(draft, setting)
@@ -334,7 +349,8 @@ def _two_series(draft: Draft, setting: Setting) -> Iterator[str]:
 
 
 def _what_sets_the_length(draft: Draft, setting: Setting) -> Iterator[str]:
-    chain = draft.chain()
+    if not (chain := draft.chain()):
+        return
     named, soonest = " → ".join(step.course for step in chain), chain[-1].soonest
     if soonest < draft.calendar[-1]:
         cap = units_in_words(setting.request.max_units)
@@ -384,11 +400,14 @@ def changes_from(before: Draft, draft: Draft, setting: Setting) -> list[str]:
         changes.append(_ADDED.say(courses=joined(added)))
     if dropped := [key for key in before.terms if key not in draft.terms]:
         changes.append(_DROPPED.say(courses=joined(dropped)))
-    if not changes:
+    if not changes and (draft.calendar[-1:], draft.unchosen) == (
+        before.calendar[-1:],
+        before.unchosen,
+    ):
         return [_NO_CHANGE.say()]
     if draft.units != before.units:
         changes.append(_UNITS_CHANGED.say(units=units_in_words(draft.units), was=before.units))
-    if not (draft.steps and before.steps):
+    if not (draft.calendar and before.calendar):
         return changes
     last, was_last = draft.calendar[-1], before.calendar[-1]
     if last == was_last:
@@ -422,7 +441,9 @@ def major_note(draft: Draft) -> str | None:
 
 
 def notes_on(setting: Setting) -> Iterator[str]:
-    if not setting.student.record.complete:
+    if degree := setting.request.degree:
+        yield from degree.caveats()
+    elif not setting.student.record.complete:
         yield _UNREAD.say()
     for row in (row_of(clause, setting.student) for clause in setting.clauses.parts):
         is_stuck = row["status"] == "unmet" and not row["still_to_take"]

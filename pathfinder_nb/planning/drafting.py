@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ..core.errors import InvalidArgumentError
 from ..core.language import say
 from ..core.terms import Term
 from ..requirements.counting import Way, best_way, holds
+from ..requirements.degree.audit import Audit
+from ..requirements.programs.needs import Need
 from ..requirements.tree import Course
 from ..student.campus import campus_rules
 from . import findings as faults
 from .blockers import NoPlanError, no_plan, with_its_rule
+from .choosing import solve_degree
 from .concerns import cost_of_a_guess, with_concerns
+from .electives import Electives, electives_for
 from .enrolment import rules_of
 from .findings import Finding
 from .problem import Option, Problem, Schedule, length_of, taken_for
@@ -59,16 +63,28 @@ class Draft:
     has_fewest_units: bool
     cautious: Draft | None = None
     """The plan that guesses less, if this one is shorter or lighter for its guesses."""
+    obstacles: Mapping[Need, Sequence[str]] = field(default_factory=dict)
+    """For each of a degree's requirements that no plan can finish, why."""
+    electives: Electives = ()
+    after: Audit | None = None
+    """The degree as it would stand with the plan's courses, less its electives."""
 
     @property
     def length(self) -> int:
         """In terms. A wait counts, but a summer that is left free does not."""
-        used = {step.term for step in self.steps}
-        return sum(term in used or term.season != "summer" for term in self.calendar)
+        return sum(term in self.loads or term.season != "summer" for term in self.calendar)
+
+    @property
+    def loads(self) -> dict[Term, float]:
+        return _by_term([*((step.term, step.units) for step in self.steps), *self.unchosen.items()])
+
+    @property
+    def unchosen(self) -> dict[Term, float]:
+        return _by_term((term, card.units) for term, card in self.electives)
 
     @property
     def units(self) -> float:
-        return sum(step.units for step in self.steps)
+        return sum(self.loads.values())
 
     @property
     def terms(self) -> dict[str, Term]:
@@ -91,12 +107,19 @@ class Draft:
             chain.append(earlier[-1])
 
 
+def _by_term(amounts: Iterable[tuple[Term, float]]) -> dict[Term, float]:
+    totals: dict[Term, float] = {}
+    for term, units in amounts:
+        totals[term] = totals.get(term, 0) + units
+    return totals
+
+
 def draft(setting: Setting, deadline: Deadline, before: Draft | None = None) -> Draft:
     """It has passed a review."""
-    plan = _reviewed(_with_failures(setting, deadline, before), setting)
+    plan = _reviewed(_with_electives(_with_failures(setting, deadline, before), setting), setting)
     cap = setting.request.max_units
     is_busy = plan.units > campus_rules().load.full_time * len({step.term for step in plan.steps})
-    if is_busy and any(step.waits_for == "standing" for step in plan.chain()):
+    if is_busy and not plan.after and any(step.waits_for == "standing" for step in plan.chain()):
         # The plan's own terms may bring class standing sooner than full-time ones would.
         sooner = _reviewed(_with_failures(replace(setting, pace=cap), deadline, before), setting)
         if not any(f.fault.kind == "standing" for step in sooner.steps for f in step.findings):
@@ -108,9 +131,26 @@ def draft(setting: Setting, deadline: Deadline, before: Draft | None = None) -> 
     return plan
 
 
+def _with_electives(plan: Draft, setting: Setting) -> Draft:
+    if setting.request.degree is None:
+        return plan
+    after = setting.audit_with(step.course for step in plan.steps if not step.is_failed)
+    failed = replace(setting, retaken=frozenset(s.course for s in plan.steps if s.is_failed))
+    standings: dict[Term, float] = {}
+    for step in plan.steps:
+        supposed = setting.units_by[setting.calendar.index(step.term)]
+        asked = rules_of(setting.entries[step.course].in_force(step.term)).standings
+        reached = [each.units for each in asked if each.units <= supposed]
+        standings[step.term] = max([standings.get(step.term, 0), *reached])
+    electives = electives_for(failed, after, plan.loads, standings)
+    last = max([*plan.loads, *(term for term, _ in electives)], default=None)
+    calendar = tuple(term for term in setting.calendar if last and term <= last)
+    return replace(plan, electives=electives, calendar=calendar, after=after)
+
+
 def _reviewed(plan: Draft, setting: Setting) -> Draft:
     slots = [Slot(step.term, step.course, step.is_failed) for step in plan.steps]
-    reviewed = review_of(slots, setting.enrolment, setting.request.start)
+    reviewed = review_of(slots, setting.enrolment, setting.request.start, plan.unchosen)
     steps = (
         replace(step, findings=tuple(as_chosen(f, setting) for f in each.findings))
         for step, each in zip(plan.steps, reviewed, strict=True)
@@ -184,10 +224,13 @@ def _joined(kept: tuple[Step, ...], rest: Draft, first: Draft) -> Draft:
         first.has_fewest_terms and rest.has_fewest_terms,
         first.has_fewest_units and rest.has_fewest_units,
         rest.cautious and _joined(kept, rest.cautious, first),
+        rest.obstacles,
     )
 
 
 def _solved(setting: Setting, deadline: Deadline, before: Draft | None) -> Draft:
+    if setting.request.degree:
+        return _of_a_degree(setting, deadline, before)
     problem = with_concerns(setting.problem(before.terms if before else {}), setting)
     careful = problem.without_guesses(cost_of_a_guess)
     if setting.request.is_cautious:
@@ -206,6 +249,13 @@ def _solved(setting: Setting, deadline: Deadline, before: Draft | None) -> Draft
     if (len(cautious.calendar), cautious.units) <= (len(bold.calendar), bold.units):
         return replace(bold, steps=cautious.steps, goal=cautious.goal, calendar=cautious.calendar)
     return replace(bold, cautious=cautious)
+
+
+def _of_a_degree(setting: Setting, deadline: Deadline, before: Draft | None) -> Draft:
+    terms, loads = (before.terms, before.loads) if before else ({}, {})
+    settled = {t: loads.get(t, 0) for t in setting.calendar if setting.after and t <= setting.after}
+    problem, solution, whole, obstacles = solve_degree(setting, deadline, terms, settled)
+    return replace(_explained(setting, problem, solution, whole), obstacles=obstacles)
 
 
 def _explained(setting: Setting, problem: Problem, solution: Solution, whole: Problem) -> Draft:

@@ -15,6 +15,7 @@ from ..core.terms import Term
 from ..requirements.audiences import Audience
 from ..requirements.checks import LIKELY_UNITS
 from ..requirements.credit import Limit, Limitation, read_limitation
+from ..requirements.degree.judged import units_in_words
 from ..requirements.evaluator import Student, evaluate
 from ..requirements.prose import read_prerequisites, with_terms
 from ..requirements.restrictions import Restriction, read_restriction
@@ -36,7 +37,7 @@ from ..sources.catalog.index import level_of
 from ..student.attempts import IN_PROGRESS, USUAL_UNITS, grade_in_words
 from . import findings as faults
 from .findings import Fault, Finding
-from .request import joined, seasons_in_words, units_in_words
+from .request import joined, seasons_in_words
 from .seasons import Seasons
 from .series import Rivals, rivals_between, rivals_in
 
@@ -115,7 +116,7 @@ class Enrolment:
     student: Student
     entries: Shelf
     seasons: Seasons = field(default_factory=Seasons)
-    major: str | None = None
+    majors: tuple[str, ...] = ()
     meets: tuple[str, ...] = ()
     """The courses whose way round, such as a placement exam, the student says that they have."""
 
@@ -250,7 +251,7 @@ class Enrolment:
         key, restriction = entry.course, rules_of(entry).restriction
         for audience in restriction.audiences:
             if fault := self._against(audience, key):
-                yield fault.of(term, key, audience.words, major=self.major)
+                yield fault.of(term, key, audience.words, major=joined(self.majors) or None)
         bars: list[tuple[Fault, list[Limit], Mapping[str, str | None]]] = [
             (faults.CLOSED_AFTER, restriction.after, self._before(key, beside)),
             (faults.CLOSED_BESIDE, restriction.beside, dict.fromkeys(beside.alongside)),
@@ -266,13 +267,13 @@ class Enrolment:
     def _against(self, audience: Audience, key: str) -> Fault | None:
         if audience.is_for_graduates:
             # Whoever plans a graduate course, and names no major, may be a graduate student.
-            may_be_one = is_graduate(key) and not self.major
+            may_be_one = is_graduate(key) and not self.majors
             return faults.MAYBE_CLOSED if may_be_one else faults.FOR_GRADUATES
-        lets_in = audience.lets_in(self.major)
-        if lets_in is None:
-            return faults.MAYBE_EXCLUDED if audience.is_excluded else faults.MAYBE_CLOSED
-        if lets_in:
+        verdicts = list(map(audience.lets_in, self.majors or [None]))
+        if any(verdicts):
             return None
+        if None in verdicts:
+            return faults.MAYBE_EXCLUDED if audience.is_excluded else faults.MAYBE_CLOSED
         return faults.HELD_FOR_MAJORS if audience.is_by_passes else faults.CLOSED
 
 

@@ -50,7 +50,7 @@ async def next_courses(
     await courses.fetch_subjects(subjects or (None if courses.can_list else own))
 
     def frame() -> pd.DataFrame:
-        enrolment = Enrolment.of(student, courses.entries, major=major)
+        enrolment = Enrolment.of(student, courses.entries, majors=(major,) if major else ())
         ranker = _Ranker(enrolment, goal, next_term_of(student))
         wanted = (key for key in courses.entries if not subjects or subject_of(key) in subjects)
         ranked = sorted(filter(None, map(ranker.ranked, wanted)), key=lambda each: each[0])

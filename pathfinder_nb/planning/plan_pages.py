@@ -26,6 +26,8 @@ _HEADINGS = {
     "term": ("term", "quarter", "semester", "season", "when", "学期"),
     "year": ("year", "academic year", "学年"),
     "change": ("change", "变化"),
+    "title": ("title", "名称"),
+    "units": ("units", "学分"),
 }
 GRID_SEPARATORS = "\t|;,"
 """The comma is tried last, since a cell of a grid may list several courses."""
@@ -89,6 +91,9 @@ def _as_line(row: list[str], places: dict[str, int], headings: list[str]) -> str
     course = f"{cells.get('number', '')} {cells.get('course', '')}".strip()
     if course[:1].isdigit():
         course = f"{cells.get('subject', '')} {course}"
+    elif not course and cells.get("title") and cells.get("units"):
+        # As an open elective is in one of our own plans.
+        course = re.sub(r"\W+", " ", cells["title"]) + f" ({cells['units'].removesuffix('.0')})"
     # "Course, Course 2, Course 3", or a heading that spans several cells.
     later = range(places.get("course", len(row)) + 1, len(row))
     more = (row[at] for at in later if _is_for_courses(headings[at : at + 1]))

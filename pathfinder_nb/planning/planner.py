@@ -24,6 +24,9 @@ from ..core.language import Language, Phrase, current_language, say, speaking
 from ..core.loop import in_thread, run, together
 from ..core.queries import Call
 from ..core.services import checked_service, client_of, default_service, is_demo
+from ..core.terms import term_of
+from ..requirements.degree.spelling import Speller
+from ..requirements.evaluator import Student
 from ..requirements.tree import courses_in
 from ..sources.catalog.entries import Shelf
 from ..sources.catalog.service import Catalog
@@ -33,6 +36,7 @@ from ..sources.coursescope.service import CourseScope
 from ..sources.grades.book import Book, GradesClient
 from ..sources.grades.service import Grades, distribution
 from ..stats.professors import best_recent_professor, first_recent_year
+from ..student.record import Record
 from .blockers import NoPlanError
 from .columns import PLAN
 from .courses import (
@@ -43,6 +47,7 @@ from .courses import (
     is_demo_catalog,
     open_courses,
 )
+from .degree_words import obstacles_of, row_of_a_card, warnings_of
 from .describing import (
     NO_SEASONS,
     change_of,
@@ -73,6 +78,12 @@ _WHO = Phrase(
     "评价是学生自愿提交的，也不能说明今后由谁授课。",
 )
 _FAILED = Phrase("The professors could not be looked up. {error}", "未能查到任课教授。{error}")
+_TOO_MANY = Phrase(
+    "Professors are left out. This program has too many courses to ask about them all, and to ask "
+    "about only these would tell CourseScope what you have taken.",
+    "这里没有列出教授。该专业的课程太多，无法逐一查询；而只查询计划中的课程，"
+    "会让 CourseScope 得知你修过哪些课。",
+)
 _PROFESSOR_COLUMNS = {
     "best_professor": "professor",
     "best_rating": "course_rating",
@@ -120,6 +131,8 @@ async def fetch_chains(requests: Sequence[PlanRequest], courses: Courses) -> Non
 
     if courses.is_at_hand:
         return
+    if requests[-1].degree:
+        await _fetch_for_a_degree(requests[-1], courses)
     while await courses.fetch(
         keys := could_lead_to(requests[-1], courses.entries), is_needed=False
     ):
@@ -134,9 +147,27 @@ async def fetch_chains(requests: Sequence[PlanRequest], courses: Courses) -> Non
         await courses.fetch_privately(unweighed)
 
 
+async def _fetch_for_a_degree(request: PlanRequest, courses: Courses) -> None:
+    assert request.degree
+    if not courses.can_list:
+        raise InvalidArgumentError(
+            say(
+                "A plan for a program needs pf.Catalog(), since CourseScope cannot list courses.",
+                "按专业要求规划须使用 pf.Catalog()，因为 CourseScope 无法列出全部课程。",
+            )
+        )
+    await courses.fetch_subjects(sorted(request.degree.subjects))
+    await courses.fetch_privately(request.student.completed)
+
+
 def could_lead_to(request: PlanRequest, entries: Shelf) -> list[str]:
     """The courses that a beginner might need for the same goal. They tell nothing of a student."""
     named = courses_in(request.checklist.rule) if request.checklist else []
+    if degree := request.degree:
+        speller = Speller(Student(Record()), entries, degree.adjustments)
+        named = [
+            c for each in degree.programs for need in speller.all_of(each) for c in need.courses
+        ]
     found = dict.fromkeys([*request.targets, *request.what_if.placed, *(e.key for e in named)])
     for key in (keys := list(found)):
         entry = entries.get(key)
@@ -161,14 +192,17 @@ async def _with_professors(plan: pd.DataFrame, sources: PlanSources) -> pd.DataF
         return plan
     about = info(plan)
     # Which courses are left tells which were taken, so a student's are asked for among the rest.
-    wanted = sorted({*plan["course"], *about.details["could_lead_there"]} - sources.best.keys())
+    own, cover = set(plan["course"].dropna()), about.details["could_lead_there"]
+    if about.details["is_for_a_program"] and about.details["is_personal"] and not own <= set(cover):
+        return attach_info(plan.copy(), replace(about, notes=(*about.notes, _TOO_MANY.say())))
+    wanted = sorted(own.union(cover) - sources.best.keys())
     try:
         found = await together(_best_in(key, sources.reviews, sources.grades) for key in wanted)
     except ServiceError as error:
         best, notes = [_Best({}, None, [])] * len(plan), [_FAILED.say(error=error)]
     else:
         sources.best.update(zip(wanted, found, strict=True))
-        best = [sources.best[key] for key in plan["course"]]
+        best = [sources.best.get(key, _Best({}, None, [])) for key in plan["course"]]
         notes = [_WHO.say(year=each.since) for each in best if each.since][:1]
     columns = {
         name: pd.array([each.row.get(theirs) for each in best], PLAN.by_name[name].kind.dtype)
@@ -218,10 +252,15 @@ def _plan_frame(request: PlanRequest, courses: Courses, book: Book | None) -> pd
             row["gpa"] = book.gpa_by_course.get(step.course)
             row["graded"] = book.graded_by_course.get(step.course)
 
+    rows += [row_of_a_card(term, card) for term, card in plan.electives]
+    rows.sort(key=lambda row: term_of(row["term"]))
+
     call = courses.call
     if reason := stop_reason(plan):
         call.cut_short(reason)
     warnings = list(filter(None, [courses.cut_note, reason, guess_note(plan), major_note(plan)]))
+    obstacles = list(obstacles_of(plan))
+    warnings += [*obstacles, *warnings_of(plan, setting)]
     for note in [*warnings, *notes_on(setting)]:
         call.warn(note)
     changes = changes_from(before, plan, setting) if before else []
@@ -229,6 +268,7 @@ def _plan_frame(request: PlanRequest, courses: Courses, book: Book | None) -> pd
         summary=[*summary_of(plan, setting), *changes],
         changes=changes,
         warnings=warnings,
+        obstacles=obstacles,
         calendar=[str(term) for term in plan.calendar],
         terms=plan.length,
         units=plan.units,
@@ -236,6 +276,7 @@ def _plan_frame(request: PlanRequest, courses: Courses, book: Book | None) -> pd
         chain=[step.course for step in plan.chain()],
         is_personal=request.is_personal,
         could_lead_there=_beginners_chain(request, courses.entries) if request.is_personal else [],
+        is_for_a_program=request.degree is not None,
         has_only_coursescope=book is None and not courses.can_list,
         proven=reason is None,
     )
@@ -258,7 +299,7 @@ def seasons_in(book: Book | None, courses: Courses) -> Seasons:
             )
         )
     book.receipt.enter_in(courses.call)
-    return Seasons(book.seasons, book.seasons_covered)
+    return Seasons(book.seasons, book.seasons_covered, book.graded_by_course)
 
 
 def _without_what_ifs(setting: Setting) -> Draft | None:
@@ -411,6 +452,7 @@ def warn_of_limits(plan: Plan) -> None:
     """Only what is out of the ordinary. The board and `pf.info` have every note."""
     about = info(plan)
     notes = [about.stop_reason] if about.stop_reason else []
+    notes += about.details["obstacles"]
     if about.details["has_only_coursescope"] and not plan.empty:
         notes.append(NO_SEASONS.say())
     warn_of(notes)

@@ -36,8 +36,9 @@ class Option:
     """Those in which it may be taken."""
     is_doubtful: bool = False
     """It may not run, so an alternative that is as short is better."""
-    is_introductory: bool = False
-    """It is of the lower division, and so belongs early."""
+    haste: float = 1
+    """How much it matters that it comes in `best_term`, or soon after."""
+    best_term: int = 0
 
     def need_in(self, term: int = MOST_TERMS) -> Requirement:
         return next(need for first, need in reversed(self.needs) if first <= term)
@@ -83,6 +84,8 @@ class Problem:
     concerns: tuple[Concern, ...] = ()
     capped_terms: int = MOST_TERMS
     """After this many terms there is no cap. That is quick to search, though it is no plan yet."""
+    span: int = 0
+    """The terms that the plan lasts anyway, over which its courses may as well be spread."""
 
     @functools.cached_property
     def earliest(self) -> Schedule:
@@ -157,7 +160,7 @@ class Problem:
     @functools.cached_property
     def fewest_terms(self) -> int | None:
         """A bound that the cap can only raise. None if the goal is out of reach."""
-        lengths = sorted({0, *(term + 1 for term in self.earliest.values())})
+        lengths = sorted({max(self.span, term + 1) for term in (-1, *self.earliest.values())})
         return next((n for n in lengths if holds(self.goal, taken_for(self.earliest, n))), None)
 
     @functools.cached_property

@@ -17,7 +17,10 @@ from ..core.errors import InvalidArgumentError
 from ..core.language import say
 from ..core.terms import SEASONS, Season, Term, current_term, parse_season, parse_term, term_of
 from ..requirements.checklists import Checklist
+from ..requirements.degree.adjustments import Adjustments
+from ..requirements.degree.audit import Audit
 from ..requirements.evaluator import Student
+from ..requirements.programs.needs import Program
 from ..student.attempts import plain
 
 MOST_COURSES = 100
@@ -124,6 +127,8 @@ class PlanRequest:
     major: str | None = None
     """The student's present one."""
     is_cautious: bool = True
+    degree: Audit | None = None
+    """A program's checklist, or a student's progress."""
 
     @classmethod
     def of(
@@ -138,20 +143,25 @@ class PlanRequest:
         **what_if: object,
     ) -> PlanRequest:
         """`what_if` takes `pin`, `ban`, `move`, `summer`, `fail` and `meet`."""
-        checklist = None
+        checklist, degree, student = None, None, Student.of(record)
         if isinstance(targets, pd.DataFrame) and "clause" in targets:
-            checklist = Checklist.behind(targets, record)
+            if degree := Audit.behind(targets):
+                student = replace(degree.student, record=student.record or degree.student.record)
+            else:
+                checklist = Checklist.behind(targets, record)
+                student = checklist.student
+        elif program := Program.behind(targets):
+            degree = Audit(student, (program,), program.known, is_whole=False)
         elif isinstance(targets, pd.DataFrame) and "course" in targets:
-            targets = targets["course"]
-        courses = courses_named(targets) if checklist is None else ()
-        if checklist is None and not courses:
+            targets = targets["course"].dropna()
+        courses = () if checklist or degree else courses_named(targets)
+        if not (checklist or degree or courses):
             raise InvalidArgumentError(
                 say(
-                    "Name the courses to plan for, or give a major's checklist.",
-                    "请给出要规划的目标课程，或某个专业的核对清单。",
+                    "Name the courses to plan for, or give a checklist or your progress.",
+                    "请给出要规划的目标课程，或核对清单、学业进度。",
                 )
             )
-        student = Student.of(record) if checklist is None else checklist.student
         first = next_term_of(student) if start is None else term_of(start)
         return cls(
             courses,
@@ -162,6 +172,7 @@ class PlanRequest:
             WhatIf.of(**what_if),
             major_named(major),
             bool(cautious),
+            degree,
         )
 
     @property
@@ -170,7 +181,8 @@ class PlanRequest:
         is_from_file = self.checklist is not None and self.checklist.is_from_file
         has_told = self.what_if.fails or self.what_if.meets or self.major
         has_record = self.student.completed or self.student.record.exams
-        return bool(has_record or has_told or has_gpa or is_from_file)
+        is_adjusted = self.degree is not None and self.degree.adjustments != Adjustments()
+        return bool(has_record or has_told or has_gpa or is_from_file or is_adjusted)
 
     @property
     def is_complete(self) -> bool:
@@ -328,7 +340,3 @@ def seasons_in_words(seasons: Collection[Season]) -> str:
 
 def terms_in_words(count: int) -> str:
     return say("1 term" if count == 1 else f"{count} terms", f"{count} 个学期")
-
-
-def units_in_words(count: float) -> str:
-    return say("1 unit" if count == 1 else f"{count:g} units", f"{count:g} 学分")

@@ -59,7 +59,7 @@ class ToReview:
     def of(cls, plan: object, record: Any, major: object) -> ToReview:
         student = Student.of(record)
         ours = request_behind(plan)
-        is_empty = ours and isinstance(plan, Plan) and plan.empty
+        is_empty = ours and isinstance(plan, Plan) and plan["course"].isna().all()
         written = WrittenPlan() if is_empty else read_plan(plan, next_term_of(student))
         if ours:
             student = ours.student if record is None else student

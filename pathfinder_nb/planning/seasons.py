@@ -17,6 +17,8 @@ class Seasons:
 
     ran_in: Mapping[str, frozenset[Season]] = field(default_factory=dict)
     covered: frozenset[Season] = frozenset()
+    graded: Mapping[str, int] = field(default_factory=dict)
+    """The letter grades given in each course."""
 
     def open_to(self, entry: Entry) -> frozenset[Season]:
         if entry.offered:

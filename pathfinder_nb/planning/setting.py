@@ -5,6 +5,7 @@ from __future__ import annotations
 import bisect
 import functools
 import itertools
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
@@ -14,6 +15,8 @@ from ..core.language import say
 from ..core.loop import checkpoint
 from ..core.terms import Season, Term
 from ..requirements.checklists import courses_left
+from ..requirements.degree.audit import Audit
+from ..requirements.degree.spelling import Spelled, Speller
 from ..requirements.evaluator import Result, Student, evaluate
 from ..requirements.tree import (
     NOTHING,
@@ -71,8 +74,11 @@ class Setting:
         return self._enrolment_of(replace(student, record=student.record.updated(failed)))
 
     def _enrolment_of(self, student: Student) -> Enrolment:
-        major, meets = self.request.major, self.request.what_if.meets
-        return Enrolment.of(student, self.entries, seasons=self.seasons, major=major, meets=meets)
+        """Whoever plans a major's degree is taken to be in that major."""
+        request = self.request
+        majors = (request.degree and request.degree.majors) or filter(None, [request.major])
+        others = {"seasons": self.seasons, "majors": tuple(majors), "meets": request.what_if.meets}
+        return Enrolment.of(student, self.entries, **others)
 
     @functools.cached_property
     def student(self) -> Student:
@@ -97,6 +103,9 @@ class Setting:
     @functools.cached_property
     def units_by(self) -> list[float]:
         """Those that the student is supposed to have before each term."""
+        if self.span:
+            pace = min(math.ceil(self._units_left / self.span), math.floor(self.request.max_units))
+            return self._units_at(pace, summer=pace)
         full_time = min(campus_rules().load.full_time, self.request.max_units)
         return self._units_at(self.pace or full_time, summer=0)
 
@@ -122,6 +131,10 @@ class Setting:
 
     @functools.cached_property
     def goal(self) -> Requirement:
+        """For a degree it names every course that could serve, and `choosing` picks from those."""
+        if self.request.degree:
+            named = (c.key for needs in self.spelled for each in needs for c in each.to_take)
+            return all_of(map(Course, dict.fromkeys([*named, *self.pins])))
         targets = evaluate(all_of(map(Course, self.request.targets)), self.student).remaining
         left = self._in_one_form(all_of([targets, courses_left(self.clauses.remaining)]))
         return all_of([left, *map(Course, self.pins)])
@@ -186,6 +199,47 @@ class Setting:
         """The series that the student has begun, even with a fail."""
         return set(map(series_of, [*self.student.completed, *self.planned, *self.retaken]))
 
+    # A degree.
+
+    def audit_with(self, keys: Iterable[str]) -> Audit:
+        """As it would be once these courses are passed, and those of the settled terms."""
+        passed = self.planned.union(keys)
+        if passed not in self._audits:
+            assert self.request.degree
+            student = self.enrolment.student
+            record = student.record.updated(dict.fromkeys(sorted(passed), "A"))
+            student = replace(student, record=record)
+            self._audits[passed] = replace(self.request.degree, student=student, known=self.entries)
+        return self._audits[passed]
+
+    @functools.cached_property
+    def _audits(self) -> dict[frozenset[str], Audit]:
+        return {}
+
+    @functools.cached_property
+    def spelled(self) -> list[list[Spelled]]:
+        """Each program's requirements."""
+        audit = self.audit_with(())
+        speller = Speller(audit.judged_student, self.entries, audit.adjustments, self._form_of)
+        return [speller.all_of(each) for each in audit.programs]
+
+    @functools.cached_property
+    def span(self) -> int:
+        """The terms that a whole degree's units take at the least. It is 0 for any other goal."""
+        return min(math.ceil(self._units_left / self.request.max_units), MOST_TERMS)
+
+    @functools.cached_property
+    def failed_units(self) -> float:
+        return sum(map(self.enrolment.units_of, self.retaken))
+
+    @functools.cached_property
+    def _units_left(self) -> float:
+        """From the plan's first term on."""
+        if not (self.request.degree and self.request.degree.is_whole):
+            return 0
+        left = max(row.left for row in self.audit_with(()).university)
+        return left + self.failed_units + sum(map(self.enrolment.units_of, self.planned))
+
     # Each course.
 
     def _option(self, key: str) -> Option:
@@ -202,10 +256,13 @@ class Setting:
             reached = (bisect.bisect_left(self.units_by, each.units) for each in rules.standings)
             for term in sorted({span.start, *(each for each in reached if each in span)}):
                 needs[term] = self._need(version, self.units_by[term])
-        is_doubtful, is_lower = self.seasons.never_saw(entry), level_of(key) == "lower"
-        return Option(
-            self.enrolment.units_of(key), tuple(needs.items()), terms, is_doubtful, is_lower
-        )
+        units, is_doubtful = self.enrolment.units_of(key), self.seasons.never_saw(entry)
+        option = Option(units, tuple(needs.items()), terms, is_doubtful)
+        if level_of(key) == "lower":
+            return replace(option, haste=2)
+        # A whole degree has other courses for the first two years.
+        as_a_junior = bisect.bisect_left(self.units_by, campus_rules().standing.junior)
+        return replace(option, best_term=as_a_junior if self.span else 0)
 
     def versions(self, entry: Entry) -> Iterator[tuple[range, Entry]]:
         """Each that is in force during the plan, with its terms."""

@@ -69,23 +69,16 @@ class Schedules(Program):
     def minimise(
         self, total: Sum, seconds: float, start: Schedule | None = None, **options: object
     ) -> Found:
-        """`seconds` are of this thread's computing, so a busy machine gives the same plan."""
         if seconds <= 0:
             return Found(None, is_proven=False)
-        end, highs = time.thread_time() + seconds, self.loaded(total)
-        settings = {"time_limit": seconds * _MOST_SLOWDOWN}
-        for name, value in (settings | options).items():
-            highs.setOptionValue(name, value)
+        highs = self.loaded(total)
         if start is not None:
             self._start_from(highs, start)
-        highs.cbMipInterrupt.subscribe(lambda event: _stop_if_due(event, end))
-        highs.run()
-        checkpoint()
-        solution = highs.getSolution()
-        schedule = self._schedule(solution.col_value) if solution.value_valid else None
+        values, is_proven = run_for(highs, seconds, **options)
+        schedule = None if values is None else self._schedule(values)
         if schedule is not None and not self._problem.allows(schedule):
             return Found(None, is_proven=False)
-        return Found(schedule, highs.getModelStatus() in _SETTLED)
+        return Found(schedule, is_proven)
 
     def _course_variables(self, key: str) -> list[Sum]:
         """In a term that is closed to the course, the variable of the term before serves again."""
@@ -185,6 +178,21 @@ class Schedules(Program):
         return schedule
 
 
+def run_for(highs: Any, seconds: float, **options: object) -> tuple[list[float] | None, bool]:
+    """The best values found, and whether that is proven.
+
+    `seconds` are of this thread's computing, so a busy machine gives the same plan.
+    """
+    end = time.thread_time() + seconds
+    for name, value in {"time_limit": seconds * _MOST_SLOWDOWN, **options}.items():
+        highs.setOptionValue(name, value)
+    highs.cbMipInterrupt.subscribe(lambda event: _stop_if_due(event, end))
+    highs.run()
+    checkpoint()
+    solution = highs.getSolution()
+    return solution.col_value if solution.value_valid else None, highs.getModelStatus() in _SETTLED
+
+
 def _stop_if_due(event: Any, end: float) -> None:
     if time.thread_time() > end:
         event.data_in.user_interrupt = True
@@ -242,7 +250,7 @@ def search(problem: Problem, deadline: Deadline) -> Solution:
         return Solution(None, has_fewest_terms)
     if not schedule or _is_plainly_best(problem, schedule):
         return Solution(schedule, has_fewest_terms, has_fewest_units=True)
-    program = Schedules(problem, length_of(schedule))
+    program = Schedules(problem, max(length_of(schedule), problem.span))
     program.limit(program.concerns, problem.cost_of(schedule) + _TOLERANCE)
     lightest, has_fewest_units = schedule, _has_no_choice(problem)
     if not has_fewest_units:
@@ -264,7 +272,7 @@ def _shortest(problem: Problem, bound: int, deadline: Deadline) -> Found:
     if not is_soundest and is_crowded and (sound := _of_sound_courses(problem, bound, deadline)):
         first, is_soundest = sound, True
     if first is not None and is_soundest:
-        return _shortened(problem, first, deadline.seconds_left * _SHARE_FOR_TERMS)
+        return shortened(problem, first, deadline)
     # A short horizon is quick to search, and nearly always enough.
     near = min(max(bound, length_of(first or {})) + _TERMS_TO_SPARE, MOST_TERMS)
     for length in sorted({near, max(near, problem.most_terms)}):
@@ -287,9 +295,13 @@ def pins_cannot_be_kept(problem: Problem, deadline: Deadline) -> bool:
     return found.schedule is None and found.is_proven
 
 
+def shortened(problem: Problem, schedule: Schedule, deadline: Deadline) -> Found:
+    return _shortened(problem, schedule, deadline.seconds_left * _SHARE_FOR_TERMS)
+
+
 def _shortened(problem: Problem, schedule: Schedule, seconds: float) -> Found:
     """With no more concerns than it has."""
-    if length_of(schedule) == problem.fewest_terms:
+    if length_of(schedule) <= (problem.fewest_terms or 0):
         return Found(schedule, is_proven=True)
     program = Schedules(problem, length_of(schedule) - 1)
     program.limit(program.concerns, problem.cost_of(schedule) + _TOLERANCE)
@@ -347,7 +359,7 @@ def _tidiest(problem: Problem, program: Schedules, schedule: Schedule) -> Schedu
 
     def cost(key: str, term: int) -> float:
         has_moved = problem.before and problem.before.get(key) != term
-        delay = term * (2 if problem.options[key].is_introductory else 1)
+        delay = abs(term - problem.options[key].best_term) * problem.options[key].haste
         return fixed_costs[key] + delay + (_COST_OF_MOVING if has_moved else 0)
 
     unevenness = program.unevenness(problem.units_of(schedule))

@@ -203,6 +203,11 @@ class GeneralEducation(_Section, frozen=True):
     composition: Composition
 
 
+def _ours(section: str) -> Any:
+    """For a section that an office's copy lacks."""
+    return getattr(_our_rules(), section)
+
+
 class CampusRules(_Section, frozen=True):
     format: Literal[1]
     standing: ClassStanding
@@ -214,10 +219,8 @@ class CampusRules(_Section, frozen=True):
     courses: Courses
     transfer: Transfer
     ap: ApCredit
-    degree: DegreeRules = Field(default_factory=lambda: _our_rules().degree)
-    general_education: GeneralEducation = Field(
-        default_factory=lambda: _our_rules().general_education
-    )
+    degree: DegreeRules = Field(default_factory=lambda: _ours("degree"))
+    general_education: GeneralEducation = Field(default_factory=lambda: _ours("general_education"))
 
     def college_of(self, major: str) -> College:
         for college in self.degree.colleges:
@@ -261,7 +264,7 @@ def _our_rules() -> CampusRules:
 def read_data_file(path: Path, model: type[_Model], fault: Phrase) -> _Model:
     """TOML that an office may edit, so it is read anew once it has changed."""
     changed_at = path.stat().st_mtime_ns if path.is_file() else 0
-    found: _Model = _read(path, changed_at, model, fault)  # type: ignore[arg-type]
+    found: _Model = _read(path, changed_at, model, fault)
     return found
 
 

@@ -89,7 +89,8 @@ class Group:
 
 
 def is_progress(frame: pd.DataFrame) -> bool:
-    return _COLUMNS.issubset(frame.columns) and not frame.empty and frame["section"].notna().all()
+    has_columns = _COLUMNS.issubset(frame.columns) and not frame.empty
+    return has_columns and bool(frame["section"].notna().all())
 
 
 def progress_html(

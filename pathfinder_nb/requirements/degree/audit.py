@@ -5,17 +5,20 @@ from __future__ import annotations
 import functools
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
+from ...core.codes import subject_of
+from ...core.errors import NotFoundError
 from ...core.frames import Carried
 from ...core.language import Phrase, say
 from ...core.privacy import caveat
 from ...student.campus import College, campus_rules
 from ..checks import Status
 from ..evaluator import Student
-from ..programs.names import MINOR
+from ..programs.names import MINOR, titles_meant
 from ..programs.needs import Program
 from ..programs.rows import Known
 from .adjustments import Adjustments
@@ -78,8 +81,19 @@ class Audit:
         return credits_of(self.judged_student.record, self.known)
 
     @property
+    def subjects(self) -> set[str]:
+        """Those of the courses that may count for its programs."""
+        allowed = set(map(subject_of, self.adjustments.courses))
+        return allowed.union(*(each.subjects for each in self.programs))
+
+    @property
     def majors(self) -> list[str]:
         return [each.title.name for each in self.programs if each.title.degree != MINOR]
+
+    def has_the_major(self, typed: str) -> bool:
+        with suppress(NotFoundError):
+            return bool(titles_meant(typed, None, [each.title for each in self.programs]))
+        return False
 
     @property
     def colleges(self) -> list[College]:
@@ -124,8 +138,16 @@ class Audit:
         return Carried[Audit].put(frame, _ATTRS_KEY, self)
 
     @staticmethod
-    def behind(frame: object) -> Audit | None:
-        return Carried[Audit].get(frame, _ATTRS_KEY)
+    def behind(frame: pd.DataFrame) -> Audit | None:
+        """Of the rows that the frame has. One that is finished keeps its courses all the same."""
+        whole = Carried[Audit].get(frame, _ATTRS_KEY)
+        if whole is None or len(frame) == len(whole.rows):
+            return whole
+        words = set(frame["clause"])
+        kept = {row.need for row in whole.of_programs if row.words in words or row.is_finished}
+        programs = (replace(e, rows=tuple(n for n in e.rows if n in kept)) for e in whole.programs)
+        is_whole = any(row.words in words for row in (*whole.university, *whole.general_education))
+        return replace(whole, programs=tuple(programs), is_whole=is_whole)
 
     def _allowed(self, row: Judged) -> Judged:
         """The courses that an advisor allows for one of the campus's rows meet it once passed."""

@@ -23,6 +23,10 @@ _WORTH_MET, _WORTH_CONDITIONAL = 1_000, 200
 _COST_OF_A_UNIT_OF_COMPOSITION = 1_000
 _COST_OF_USE = 0.02
 
+_BREADTH = Phrase(
+    "{units:g} units of breadth: {least:g} to {most:g} in each of {codes}",
+    "学科广度共 {units:g} 学分：{codes} 每类 {least:g} 至 {most:g} 学分",
+)
 _NOT_LISTED = Phrase(
     "The catalog does not say where {courses} would count, so ask an advisor.",
     "课程目录没有说明 {courses} 属于哪一类，请咨询学业顾问。",
@@ -91,13 +95,16 @@ def held_candidates(program: Program, credits: Iterable[Credit], known: Known) -
 
 
 class Placing:
-    """Writes general education into an integer program."""
+    """Writes general education into an integer program. A rough one may split a course."""
 
-    def __init__(self, program: Program, candidates: Iterable[Candidate]) -> None:
+    def __init__(
+        self, program: Program, candidates: Iterable[Candidate], *, is_rough: bool = False
+    ) -> None:
         self._program, self.parts = program, parts()
         self.serves: dict[Part, list[tuple[Candidate, Sum]]] = {part: [] for part in self.parts}
         for course in candidates:
-            own = {part: program.variable() for part in self.parts if part.areas & course.marks}
+            fitting = (part for part in self.parts if part.areas & course.marks)
+            own = {part: program.variable(whole=not is_rough) for part in fitting}
             for part, serves in own.items():
                 self.serves[part].append((course, serves))
             for is_breadth in (True, False):
@@ -208,10 +215,7 @@ def _breadth(
     reasons += [*_doubts(status, unlisted), *[_IGETC.say()] * bool(is_transfer and left)]
     return Judged(
         BREADTH_SECTION.say(),
-        say(
-            f"{rules.units:g} units of breadth: {rules.least:g} to {rules.most:g} in each of {codes}",
-            f"学科广度共 {rules.units:g} 学分：{codes} 每类 {rules.least:g} 至 {rules.most:g} 学分",
-        ),
+        _BREADTH.say(units=rules.units, least=rules.least, most=rules.most, codes=codes),
         status,
         tuple(reasons),
         BREADTH,

@@ -8,6 +8,8 @@ from ...core.language import say
 from ..checks import Status
 from ..programs.needs import Need, Program
 
+GPA = "GPA"
+
 
 @dataclass(frozen=True)
 class Judged:
@@ -16,7 +18,7 @@ class Judged:
     status: Status
     reasons: tuple[str, ...]
     name: str = ""
-    """Of a campus's requirement, the same in every language: "units", "breadth", "AH"."""
+    """Of a GPA or a campus's requirement, the same in every language: "units", "AH"."""
     program: Program | None = None
     need: Need | None = None
     applied: tuple[str, ...] = ()
@@ -28,6 +30,8 @@ class Judged:
     """These three are units."""
     overlaps: bool = False
     """Another row of its section counts its units too."""
+    doubts: tuple[str, ...] = ()
+    """Those of the reasons that say what an advisor must settle."""
     is_confirmed: bool = True
     adjusted: str | None = None
     """What an advisor has allowed."""

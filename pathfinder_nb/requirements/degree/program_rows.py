@@ -20,15 +20,17 @@ from ..programs.rows import Known
 from ..tree import Assumption, Course, UsedGrades, nodes_of
 from .adjustments import Adjustments
 from .allotting import Allotment
-from .judged import Judged, units_in_words
+from .judged import GPA, Judged, units_in_words
 from .spelling import Spelled, Speller
 
 # What it is worth that a requirement can still be finished, and that it has each status. A unit
 # that is left to take costs 1.
-_WORTH_OF_A_WAY = 5_000
+_WORTH_OF_A_WAY = 5_000.0
 _WORTH: dict[Status, float] = {"met": 1_000, "conditional": 200, "unknown": 50}
 _COST_OF_USE = 0.02
 _COST_OF_A_COURSE = 0.25
+_TIE_BREAK = 0.001
+_MOST_NAMED = 6
 
 _NOT_JUDGED = Phrase(
     "We cannot judge these words from a record: “{words}” Ask an advisor.",
@@ -39,9 +41,10 @@ _ASK = Phrase(
 )
 _NEEDS_APPROVAL = Phrase("An advisor must approve its courses.", "所选课程须经学业顾问批准。")
 _NO_WAY = Phrase(
-    "Too few of its courses can still be taken. Ask an advisor what counts in their place.",
-    "它所列的课程中，仍可修读的不够。请咨询学业顾问可用什么代替。",
+    "The courses still open to you cannot finish it. Ask an advisor what else would count.",
+    "你仍可修读的课程不足以完成这项要求，请咨询学业顾问可用什么代替。",
 )
+_GONE = Phrase("No longer offered: {courses}.", "已停开：{courses}。")
 
 
 class _Outcome(NamedTuple):
@@ -54,8 +57,7 @@ class _Outcome(NamedTuple):
 def judge_program(
     program: Program, student: Student, known: Known, adjustments: Adjustments
 ) -> list[Judged]:
-    speller = Speller(student, known, adjustments)
-    spelled = [speller.spelled(need) for need in program.needs if need.kind != "gpa"]
+    spelled = Speller(student, known, adjustments).all_of(program)
     outcomes = _outcomes(spelled)
     spending = [each for each in spelled if each.need.kind != "shared"]
     serves = {c.key: each for each in spending for c in outcomes[each].applied}
@@ -77,9 +79,11 @@ def _outcomes(needs: Sequence[Spelled]) -> dict[Spelled, _Outcome]:
     costs += [(-_WORTH[s], level) for each in levels.values() for s, level in each.items()]
     units = {c.key: c.units for each in needs for c in each.courses if c not in each.held}
     for place, (key, taken) in enumerate(allotment.taken.items()):
-        costs.append((units[key] + _COST_OF_A_COURSE * (1 + place / len(units)), taken))
+        costs.append((units[key] + _COST_OF_A_COURSE + _TIE_BREAK * place / len(units), taken))
     for place, serves in enumerate(allotment.serves.values()):
-        costs += [(_COST_OF_USE * (1 + place / len(needs)), each) for each in serves.values()]
+        costs += [
+            (_COST_OF_USE + _TIE_BREAK * place / len(needs), each) for each in serves.values()
+        ]
     values = allotment.cheapest(weighted(*costs), within=_COST_OF_USE / 2)
 
     def outcome(spelled: Spelled) -> _Outcome:
@@ -127,12 +131,15 @@ def _row(
         # The catalog's own figure stays reserved.
         printed = need.units or span_of(need.tree, known)
         left = max(printed.least - done - current, 0 if outcome.has_a_way else USUAL_UNITS)
+    outcome = outcome._replace(applied=applied)
+    doubts = () if status in ("met", "conditional") else (*_doubts(spelled, outcome, student),)
     stand_ins = {c.key: spelled.stand_ins.get(c.key) for c in [*applied, *outcome.to_take]}
     return Judged(
         need.section,
         need.words,
         status,
-        tuple(_reasons(spelled, outcome._replace(applied=applied), left, serves, student)),
+        (*_reasons(spelled, outcome, left, serves, student), *doubts),
+        doubts=doubts,
         applied=tuple(each.key for each in applied),
         remaining=tuple(each.key for each in outcome.to_take),
         done=done,
@@ -166,23 +173,16 @@ def _reasons(
         yield say(f"In progress: {current}.", f"在修：{current}。")
     if outcome.status in ("met", "conditional"):
         return
-    is_shared = spelled.need.kind == "shared"
     spent = [c.key for c in spelled.held if c.key in serves and c not in outcome.applied]
-    if not is_shared and (names := listing(dict.fromkeys(spent))):
+    if spelled.need.kind != "shared" and (names := listing(dict.fromkeys(spent))):
         yield say(f"Counted for another requirement: {names}.", f"已计入其他要求：{names}。")
-    for course in spelled.held:
-        if course.doubt and (is_shared or course.key not in spent):
-            yield say(
-                f"Ask whether {course.key} counts: {course.doubt.rstrip('.')}.",
-                f"请询问 {course.key} 是否算数：{course.doubt.rstrip('。')}。",
-            )
     yield from spelled.refused.values()
     if outcome.to_take:
         yield _left_to_take(spelled, outcome.to_take, left)
     elif not outcome.has_a_way:
+        gone = listing(list(dict.fromkeys(spelled.gone))[:_MOST_NAMED])
+        yield from [_GONE.say(courses=gone)] * bool(gone)
         yield _NO_WAY.say()
-    if outcome.status == "unknown":
-        yield from _not_judged(spelled, student)
 
 
 def _named(key: str, attempt: Attempt | None) -> str:
@@ -202,14 +202,21 @@ def _left_to_take(spelled: Spelled, to_take: Sequence[Course], left: float) -> s
     )
 
 
-def _not_judged(spelled: Spelled, student: Student) -> Iterator[str]:
+def _doubts(spelled: Spelled, outcome: _Outcome, student: Student) -> Iterator[str]:
+    for course in (each for each in outcome.applied if each.doubt):
+        why = (course.doubt or "").rstrip(".。")
+        yield say(
+            f"Ask whether {course.key} counts: {why}.", f"请询问 {course.key} 是否算数：{why}。"
+        )
+    if outcome.status != "unknown":
+        return
     need = spelled.need
     for guess in (each for each in nodes_of(spelled.tree) if isinstance(each, Assumption)):
         if guess.words != need.words:
             yield _NOT_JUDGED.say(words=guess.words.rstrip(".") + ".")
             continue
         yield (_NEEDS_APPROVAL if need.kind == "approval" else _ASK).say()
-        if not spelled.held and (own := listing(filter(student.has_passed, need.courses))):
+        if not spelled.held and (own := listing(k for k in need.courses if student.has_passed(k))):
             yield say(f"Of those that it lists, you have {own}.", f"它所列的课程中，你有 {own}。")
 
 
@@ -222,4 +229,6 @@ def _gpa_row(need: Need, applied: Sequence[str], student: Student) -> Judged:
     graded = [key for key, each in meant.items() if each.has_uc_letter]
     found = judge_used_grades(UsedGrades(need.gpa), student.record, graded, [])
     has_begun = any(each.grade != IN_PROGRESS for each in meant.values())
-    return Judged(need.section, need.words, found.status if has_begun else "unmet", found.reasons)
+    status = found.status if has_begun else "unmet"
+    doubts = found.reasons if found.status == "unmet" else ()
+    return Judged(need.section, need.words, status, found.reasons, GPA, doubts=doubts)

@@ -12,7 +12,7 @@ from ...student.attempts import LIKELY_UNITS, USUAL_UNITS
 from ..checks import Status, without_letter
 from ..counting import surest
 from ..evaluator import Student, evaluate
-from ..programs.needs import Need
+from ..programs.needs import Need, Program
 from ..programs.rows import Known
 from ..tree import (
     IMPOSSIBLE,
@@ -46,6 +46,8 @@ class Spelled:
     """Its courses that are passed or in progress. Any other is still to take."""
     refused: dict[str, str] = field(default_factory=dict)
     """The courses on the record that will not do, each with why."""
+    gone: list[str] = field(default_factory=list)
+    """Those that the catalog no longer offers."""
     stand_ins: dict[str, str] = field(default_factory=dict)
     """The courses that an advisor allows, each with the one that it replaces."""
 
@@ -57,6 +59,10 @@ class Spelled:
     @functools.cached_property
     def courses(self) -> list[Course]:
         return courses_in(self.tree)
+
+    @functools.cached_property
+    def to_take(self) -> list[Course]:
+        return [each for each in courses_in(self.wanted) if each not in self.held]
 
     @functools.cached_property
     def required(self) -> set[str]:
@@ -78,7 +84,10 @@ class Speller:
         self._form_of = form_of or self._first_offered
         self._credits = credits_of(student.record, known)
 
-    def spelled(self, need: Need) -> Spelled:
+    def all_of(self, program: Program) -> list[Spelled]:
+        return [self._one(need) for need in program.needs if need.kind != "gpa"]
+
+    def _one(self, need: Need) -> Spelled:
         self._spelled = spelled = Spelled(need)
         self._leaves: dict[object, Course] = {}
         self._nodes: dict[Requirement, Requirement] = {}
@@ -92,7 +101,7 @@ class Speller:
 
     def _spell(self, node: Requirement) -> Requirement:
         if isinstance(node, Course):
-            return self._course(node, is_weighed=False)
+            return self._course(node, 0)
         if isinstance(node, Pool):
             return self._node(AtLeast(1, (node,), "courses"))
         if isinstance(node, Condition):
@@ -100,7 +109,9 @@ class Speller:
         if not isinstance(node, AtLeast) or node is NOTHING:
             return node
         if node.of == "units":
-            weighed = (each for part in self._members(node) for each in self._weighed(part))
+            weighed = (
+                each for part in self._members(node) for each in self._weighed(part, node.count)
+            )
             return replace(node, parts=_each_once(weighed))
         if node.of == "courses":
             parts = _each_once(map(self._node, self._members(node)))
@@ -135,13 +146,13 @@ class Speller:
             found.setdefault(subject_of(key), []).append(key)
         return found
 
-    def _weighed(self, member: Requirement) -> list[Course]:
+    def _weighed(self, member: Requirement, asked: float) -> list[Course]:
         """Of alternatives, only one counts: one that the student has, or else the first."""
         if isinstance(member, Course):
-            return courses_in(self._course(member, is_weighed=True))
+            return courses_in(self._course(member, asked))
         if not isinstance(member, AtLeast):
             return []
-        ways = [way for part in member.parts if (way := self._weighed(part))]
+        ways = [way for part in member.parts if (way := self._weighed(part, asked))]
         if not member.is_any:
             return [course for way in ways for course in way]
         return max(ways, key=self._how_sure, default=[])
@@ -150,18 +161,17 @@ class Speller:
         statuses = [self._spelled.held.get(each) for each in way]
         return statuses.count("met"), len(way) - statuses.count(None)
 
-    def _course(self, course: Course, *, is_weighed: bool) -> Requirement:
-        own = self._leaf(course, is_weighed=is_weighed)
+    def _course(self, course: Course, asked: float) -> Requirement:
+        """`asked` are the units of the count that it is in, if that counts units."""
+        own = self._leaf(course, asked)
         stand_ins = self._adjustments.stand_ins_for(self._known.forms_of(course.key))
         if not stand_ins or (isinstance(own, Course) and own in self._spelled.held):
             return own
-        allowed = all_of(
-            self._leaf(Course(key, course.minimum), is_weighed=is_weighed) for key in stand_ins
-        )
+        allowed = all_of(self._leaf(Course(key, course.minimum), asked) for key in stand_ins)
         self._spelled.stand_ins |= {each.key: course.key for each in courses_in(allowed)}
         return allowed
 
-    def _leaf(self, course: Course, *, is_weighed: bool) -> Requirement:
+    def _leaf(self, course: Course, asked: float) -> Requirement:
         student, forms = self._student, self._known.forms_of(course.key)
         key = next((each for each in forms if student.attempt_at(each)), course.key)
         course = replace(
@@ -169,14 +179,17 @@ class Speller:
         )
         status, why = self._standing(course)
         if status != "unmet":
-            return self._held(course, status, why, is_weighed=is_weighed)
+            return self._held(course, status, why, is_weighed=bool(asked))
         if student.attempt_at(key):
             self._spelled.refused[key] = why
         form = self._form_of(key)
-        if not (self._known.is_offered(form) and student.may_repeat(key)):
+        if not self._known.is_offered(form):
+            self._spelled.gone.append(key)
+            return IMPOSSIBLE
+        if not student.may_repeat(key):
             return IMPOSSIBLE
         least, most = self._known.units_of(form) or (USUAL_UNITS, USUAL_UNITS)
-        return self._once(replace(course, key=form, units=most if is_weighed else least))
+        return self._once(replace(course, key=form, units=min(most, max(least, asked))))
 
     def _standing(self, course: Course) -> tuple[Status, str]:
         attempt, grades = self._student.attempt_at(course.key), self._spelled.need.grades

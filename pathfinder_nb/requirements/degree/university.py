@@ -12,9 +12,9 @@ from ...student.record import Record
 from ..checks import judge_overall_gpa
 from ..programs.pools import UPPER, is_upper
 from .credits import Credit
-from .judged import Judged, how_far, status_by_units
+from .judged import GPA, Judged, how_far, status_by_units
 
-UNITS, UPPER_DIVISION, GPA = "units", "upper division", "GPA"
+UNITS, UPPER_DIVISION = "units", "upper division"
 UNIVERSITY = Phrase("University", "学校要求")
 
 _NOT_GIVEN = Phrase(
@@ -45,10 +45,11 @@ def judge_university(
     asked = campus_rules().degree.gpa
     found = judge_overall_gpa(asked, record, gpa)
     has_begun = gpa is not None or any(not each.is_in_progress for each in credits)
+    doubts = found.reasons if found.status == "unmet" else ()
     words = say(f"A UC GPA of at least {asked:.3f}", f"UC 绩点不低于 {asked:.3f}")
     status = found.status if has_begun or found.status != "unknown" else "unmet"
     status = status if record.complete or gpa is not None else "unknown"
-    yield Judged(UNIVERSITY.say(), words, status, found.reasons, GPA)
+    yield Judged(UNIVERSITY.say(), words, status, found.reasons, GPA, doubts=doubts)
 
 
 def room_under_the_ceiling(credits: Sequence[Credit], colleges: Sequence[College]) -> float | None:

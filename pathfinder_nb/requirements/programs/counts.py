@@ -131,10 +131,12 @@ def spread(counts: Sequence[int], groups: Sequence[Members]) -> Requirement:
     """Each count in a group of its own, as in "four from one field and three from another"."""
     padded = [*counts, *[0] * (len(groups) - len(counts))]
     parts = {(n, at): count_of(n, "courses", g) for n in set(padded) for at, g in enumerate(groups)}
-    return any_of(
+    orders = any_of(
         all_of((parts[n, at] for at, n in enumerate(order)), spends=True)
         for order in dict.fromkeys(itertools.permutations(padded))
     )
+    # The total follows from the rest, but the solver is many times faster for being told it.
+    return also(count_of(sum(counts), "courses", [e for group in groups for e in group]), orders)
 
 
 def doubted(tree: Requirement, why: str, keys: Iterable[str] | None = None) -> Requirement:
