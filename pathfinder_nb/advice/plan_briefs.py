@@ -13,7 +13,8 @@ from ..core.privacy import caveat
 from ..core.queries import Call
 from ..planning import next_steps
 from ..planning.blockers import NoPlanError
-from ..planning.planner import PlanSources, make_plan
+from ..planning.planner import make_plan
+from ..planning.professors import PlanSources
 from ..planning.request import PlanRequest
 from ..planning.reviews import NO_FAULT, ToReview, review_frames
 from ..requirements.checklists import checklist

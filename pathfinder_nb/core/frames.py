@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import uuid
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
@@ -256,6 +256,26 @@ def with_provenance(
         prov_complete=complete,
         prov_demo=demo,
     )
+
+
+def derived_frame(
+    schema: Schema,
+    rows: Sequence[Mapping[str, Any]],
+    *,
+    complete: bool,
+    demo: bool,
+    lists: Collection[str] = (),
+) -> pd.DataFrame:
+    """A row may have its own `prov_url` and `prov_as_of`. The columns in `lists` hold lists."""
+
+    def column(name: str, dtype: Any) -> pd.Series:
+        values: pd.Series = pd.Series([row.get(name) for row in rows], dtype=dtype)
+        return values
+
+    dtypes = {e.name: object if e.name in lists else e.kind.dtype for e in schema.columns}
+    frame = pd.DataFrame({name: column(name, dtype) for name, dtype in dtypes.items()})
+    frame = with_provenance(frame, schema.origin.name, complete=complete, demo=demo)
+    return frame.assign(**{e: column(e, frame[e].dtype) for e in ("prov_url", "prov_as_of")})
 
 
 # Remembers a public result, so that a frame in hand can be told from an edited copy of it.

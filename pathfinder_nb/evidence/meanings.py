@@ -11,7 +11,15 @@ import pandas as pd
 from ..core.columns import CATALOG, DERIVED, NOTEBOOK, STUDENT, Column, Origin, Schema
 from ..core.frames import has_picked_courses, is_known_public
 from ..core.privacy import Privacy, output_metadata
-from ..planning.columns import FINDINGS, NEXT_COURSES, PLAN, ROSTER, UNLOCKS
+from ..planning.columns import (
+    COMPARISON,
+    FINDINGS,
+    NEAR_MINORS,
+    NEXT_COURSES,
+    PLAN,
+    ROSTER,
+    UNLOCKS,
+)
 from ..requirements.checklist_frames import CHECKLIST
 from ..sources.registry import all_sources
 from ..stats import columns as stats
@@ -42,6 +50,8 @@ DERIVED_SCHEMAS = {
     "pf.stats.themes": stats.THEMES,
     "pf.stats.trend": stats.TRENDS,
     "planning.checklist and planning.progress": CHECKLIST,
+    "planning.compare": COMPARISON,
+    "planning.near_minors": NEAR_MINORS,
     "planning.next_courses": NEXT_COURSES,
     "planning.plan": PLAN,
     "planning.review": FINDINGS,

@@ -14,7 +14,7 @@ from ..sources.catalog.service import Catalog
 from ..sources.coursescope.service import CourseScope
 from ..sources.grades.service import Grades
 from ..student.record import Given, Record
-from . import next_steps
+from . import next_steps, switching
 from .blockers import NoPlanError
 from .degrees import Allowed, Progress, degree_catalog, make_progress, programs_given
 from .planner import Plan, catalog_client, planner, warn_of_limits
@@ -27,6 +27,8 @@ __all__ = [
     "Plan",
     "Progress",
     "checklist",
+    "compare",
+    "near_minors",
     "next_courses",
     "plan",
     "progress",
@@ -122,6 +124,39 @@ def plan(
     made = planner(catalog, grades, reviews).plan(request)
     warn_of_limits(made)
     return made
+
+
+def compare(
+    record: Given,
+    catalog: Catalog,
+    programs: str | pd.DataFrame | Iterable[str | pd.DataFrame],
+    grades: Grades | None = None,
+    rules: CourseScope | None = None,
+    *,
+    start: str | int | None = None,
+    max_units: float = 16,
+) -> pd.DataFrame:
+    """What if I switch? A row a program: the units that count, those left, and the last term.
+
+    Args:
+        record: A `Record`, a mapping such as `{"MAT 21A": "B+"}`, or None.
+        catalog: A `Catalog`.
+        programs: As for `progress`. With no degree each is shown, and with no track the nearest.
+        grades: With these, a course goes only in the seasons in which it has run.
+        rules: Where to find each major's change-of-major rule.
+        start: The first term; by default the next that has not begun.
+        max_units: The most in one term.
+    """
+    call, sources = Call(degree_catalog(catalog)), planner(catalog, grades, rules).sources
+    request = PlanRequest.for_no_goal(Student.of(record), start, max_units)
+    work = switching.compare(call, programs_given(programs), request, sources)
+    return warn_of_notes(run_with_progress(work, call))
+
+
+def near_minors(record: Given, catalog: Catalog) -> pd.DataFrame:
+    """The minors that a record is within three courses of, the nearest first."""
+    call = Call(degree_catalog(catalog))
+    return warn_of_notes(run_with_progress(switching.near_minors(call, Student.of(record)), call))
 
 
 def review(

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -44,7 +44,7 @@ from ..student.campus import campus_rules
 from .blockers import no_plan
 from .concerns import cost_of_a_guess, with_concerns
 from .electives import cards_for
-from .problem import FORBIDDEN, MOST_TERMS, Option, Problem, Schedule, length_of
+from .problem import FORBIDDEN, MOST_TERMS, Option, Problem, length_of
 from .setting import Setting
 from .solver import Deadline, Solution, run_for, search, shortened
 
@@ -65,7 +65,7 @@ _COST_OF_A_LITERACY = 0.3
 _NEAR_ENOUGH = 0.4
 _SHARE_FOR_CHOOSING, _LEAST_SECONDS = 0.5, 0.5
 _REGULAR_SEASONS = frozenset(["fall", "winter", "spring"])
-_HASTE_OF_A_CARD = 0.7
+_HASTE_OF_A_CARD, _HASTE_OF_THE_REQUIRED = 0.7, 0.5
 _MOST_OBSTACLES = 2
 
 
@@ -89,49 +89,63 @@ class _Choice(NamedTuple):
     is_proven: bool
 
 
-def solve_degree(
-    setting: Setting, deadline: Deadline, before: Mapping[str, Term], settled: Mapping[Term, float]
-) -> Solved:
-    """`settled` has the units in each term that a failed course leaves as it was."""
+def solve_degree(setting: Setting, deadline: Deadline, before: Mapping[str, Term]) -> Solved:
     whole, problem = _problems(setting, before)
-    problem = replace(problem, span=setting.span)
-    pinned = problem.only_for(setting.pins)
-    if pinned.fewest_terms is None:
+    if (pinned := whole.only_for(setting.pins)).fewest_terms is None:
         raise no_plan(setting, pinned, is_proven=True)
     choice = _choose(setting, problem, deadline)
-    obstacles = _obstacles(setting, problem, choice.left_out)
-    cards = _room_for_cards(setting, choice.taken, settled)
-
-    def with_cards(goal: Sequence[Requirement], keys: set[str] | None) -> Problem:
-        kept = {key: each for key, each in problem.options.items() if keys is None or key in keys}
-        parts = [*goal, *map(Course, [*setting.pins, *cards])]
-        return replace(problem, goal=all_of(parts), options=kept | cards)
-
-    chosen, free = with_cards(choice.wanted, choice.taken), with_cards([choice.any_way], None)
-    solution = search(chosen, deadline)
+    obstacles = _obstacles(setting, whole, choice.left_out)
+    cards = _room_for_cards(setting, choice.taken, before)
+    chosen, solution = _scheduled(setting, problem, choice, cards, deadline)
     if solution.schedule is None:
-        chosen, solution = free, search(free, deadline)
-    elif length_of(solution.schedule) > setting.span:
-        shorter, is_proven = shortened(free, solution.schedule, deadline)
-        if shorter and length_of(shorter) < length_of(solution.schedule):
-            chosen = with_cards(free.way_to(choice.any_way, shorter).courses, set(shorter))
-            found = search(chosen, deadline).schedule or shorter
-            solution = Solution(min(found, shorter, key=length_of), is_proven)
-        solution = solution._replace(has_fewest_terms=is_proven)
-    if solution.schedule is None:
-        named = replace(problem, goal=all_of([*choice.wanted, pinned.goal]))
+        named = replace(whole, goal=all_of([*choice.wanted, pinned.goal]))
         raise no_plan(setting, named, is_proven=solution.has_fewest_terms)
-    schedule: Schedule = {key: term for key, term in solution.schedule.items() if key not in cards}
     courses = chosen.way_to(chosen.goal, solution.schedule).courses
     chosen = replace(chosen, goal=all_of(each for each in courses if each.key not in cards))
+    schedule = {key: term for key, term in solution.schedule.items() if key not in cards}
     # Free electives make up the units, so a degree has no fewest to prove.
     is_shortest = solution.has_fewest_terms and choice.is_proven
     return Solved(chosen, Solution(schedule, is_shortest, has_fewest_units=True), whole, obstacles)
 
 
+def _scheduled(
+    setting: Setting,
+    problem: Problem,
+    choice: _Choice,
+    cards: dict[str, Option],
+    deadline: Deadline,
+) -> tuple[Problem, Solution]:
+    required = {key for needs in setting.spelled for each in needs for key in each.required}
+
+    def problem_of(goal: Sequence[Requirement], keys: Collection[str]) -> Problem:
+        """A course with no alternative is the worst to leave to the last."""
+        options = {
+            key: replace(each, haste=each.haste + _HASTE_OF_THE_REQUIRED * (key in required))
+            for key, each in problem.options.items()
+            if key in keys
+        }
+        parts = [*goal, *map(Course, [*setting.pins, *cards])]
+        return replace(problem, goal=all_of(parts), options=options | cards)
+
+    chosen = problem_of(choice.wanted, choice.taken)
+    first = search(chosen, deadline)
+    if first.schedule is not None and length_of(first.schedule) <= setting.span:
+        return chosen, first
+    free = problem_of([choice.any_way], problem.options)
+    if first.schedule is None:
+        return free, search(free, deadline)
+    shorter, is_proven = shortened(free, first.schedule, deadline)
+    if shorter is None or length_of(shorter) == length_of(first.schedule):
+        return chosen, Solution(first.schedule, is_proven)
+    chosen = problem_of(free.way_to(choice.any_way, shorter).courses, shorter)
+    tidier = search(chosen, deadline).schedule or shorter
+    return chosen, Solution(min(tidier, shorter, key=length_of), is_proven)
+
+
 def _problems(setting: Setting, before: Mapping[str, Term]) -> tuple[Problem, Problem]:
     whole = with_concerns(setting.problem(before), setting)
-    return whole, whole.without_guesses(cost_of_a_guess) if setting.request.is_cautious else whole
+    careful = whole.without_guesses(cost_of_a_guess) if setting.request.is_cautious else whole
+    return whole, replace(careful, span=setting.span)
 
 
 def _choose(setting: Setting, problem: Problem, deadline: Deadline) -> _Choice:
@@ -311,14 +325,17 @@ def _obstacles(
 
 
 def _room_for_cards(
-    setting: Setting, taken: set[str], settled: Mapping[Term, float]
+    setting: Setting, taken: set[str], before: Mapping[str, Term]
 ) -> dict[str, Option]:
     """Stand-ins for the open electives that a requirement needs, so that terms leave room."""
-    units = [card.units for card in cards_for(setting.audit_with(taken), setting.request.max_units)]
-    room = (setting.request.max_units - each for each in settled.values())
-    earlier = sum(math.floor(each / USUAL_UNITS) for each in room)
-    terms = frozenset(range(len(settled), MOST_TERMS))
+    cards = cards_for(setting.audit_with(taken), setting.request.max_units)
+    room = dict(setting.settled_loads)
+    for key, term in before.items():
+        if term in room:
+            room[term] -= setting.enrolment.units_of(key)
+    settled = sum(math.floor(each / USUAL_UNITS) for each in room.values())
+    terms = frozenset(range(len(room), MOST_TERMS))
     return {
-        f"card {number}": Option(each, ((0, NOTHING),), terms, haste=_HASTE_OF_A_CARD)
-        for number, each in enumerate(units[earlier:])
+        f"card {number}": Option(card.units, ((0, NOTHING),), terms, haste=_HASTE_OF_A_CARD)
+        for number, card in enumerate(cards[settled:])
     }

@@ -13,8 +13,10 @@ from ..core.columns import (
     Column,
     Kind,
     Schema,
+    tally_column,
 )
 from ..core.language import Phrase
+from ..requirements.checklist_frames import CHECKLIST
 
 _TEXT = Kind.TEXT
 _AS_IT_IS = Phrase("{value}", "{value}")
@@ -129,8 +131,8 @@ PLAN = Schema(
         Column(
             "choices",
             _TEXT,
-            "The other courses that its requirement lists, with commas between",
-            label=Phrase("Other choices", "其他可选课程"),
+            "If it is one choice of several, the courses that its requirement lists",
+            label=Phrase("Choices", "可选课程"),
         ),
         Column(
             "on_chain",
@@ -204,6 +206,112 @@ PLAN = Schema(
     shown=("term", "course", "units", "why", "assumes", "findings", "change"),
     fact=("term", "units", "why", "assumes", "findings"),
     counted=_COURSES,
+)
+
+_PROGRAM = Column(
+    "program",
+    _TEXT,
+    "The major or minor, with its track, as `progress` takes it",
+    label=Phrase("Program", "专业"),
+    subject="major",
+)
+_STANDING_IN_A_PROGRAM = (
+    _PROGRAM,
+    Column(
+        "units_that_count",
+        Kind.NUMBER,
+        "Those of the record that count for it, in progress too",
+        label=Phrase("Units that count", "可计入的学分"),
+        wording=Phrase("{value} of your units count", "你有 {value} 学分可计入"),
+        measure="units",
+        unit="units",
+    ),
+    Column(
+        "units_left",
+        Kind.NUMBER,
+        "In the program itself, by a shortest way, and without prerequisites",
+        label=Phrase("Units left", "剩余学分"),
+        wording=Phrase("{value} unit{s} left", "还差 {value} 学分"),
+        measure="units",
+        unit="units",
+    ),
+    tally_column(
+        "courses_left",
+        "Likewise",
+        Phrase("Courses left", "剩余课程数"),
+        Phrase("{value} course{s} left", "还差 {value} 门课"),
+    ),
+    Column(
+        "applied",
+        _TEXT,
+        "The courses that count",
+        label=Phrase("Courses that count", "已计入的课程"),
+    ),
+    Column("remaining", _TEXT, "One shortest way to finish", label=Phrase("For example", "例如")),
+    tally_column(
+        "to_ask",
+        "Its requirements whose status is `unknown`",
+        Phrase("To ask an advisor", "须咨询顾问"),
+        Phrase("{value} requirement{s} to ask an advisor about", "{value} 项要求须咨询顾问"),
+    ),
+)
+
+COMPARISON = Schema(
+    STUDENT,
+    (
+        *_STANDING_IN_A_PROGRAM,
+        Column(
+            "finish",
+            _TEXT,
+            "The last term of a plan to the degree; of a minor, that of its own courses",
+            label=Phrase("Would finish", "预计完成"),
+            wording=Phrase("you would finish in {value}", "预计 {value} 完成"),
+            measure="when",
+        ),
+        tally_column(
+            "terms",
+            "In that plan",
+            Phrase("Terms", "学期数"),
+            Phrase("{value} term{s}", "{value} 个学期"),
+        ),
+        Column(
+            "why",
+            _TEXT,
+            "What sets that date, or why there is no plan",
+            label=Phrase("Why", "原因"),
+            wording=_AS_IT_IS,
+        ),
+        Column(
+            "change_of_major",
+            _TEXT,
+            "CourseScope's rule for changing into it, if it has one",
+            label=Phrase("Change-of-major rule", "转专业规定"),
+            prose=True,
+        ),
+        replace(
+            CHECKLIST.by_name["status"],
+            name="may_change",
+            meaning="The worst status among that rule's clauses",
+            label=Phrase("That rule is", "该规定"),
+        ),
+        Column(
+            "to_change",
+            _TEXT,
+            "The reasons of its clauses that are not met",
+            label=Phrase("To change into it", "转入还需"),
+            wording=_AS_IT_IS,
+        ),
+    ),
+    shown=("program", "units_that_count", "units_left", "finish", "may_change"),
+    fact=("units_that_count", "units_left", "finish"),
+)
+
+NEAR_MINORS = Schema(
+    STUDENT,
+    _STANDING_IN_A_PROGRAM,
+    shown=("program", "courses_left", "applied", "remaining"),
+    fact=("courses_left", "remaining"),
+    counted=Phrase("{value} minor{s}", "{value} 个辅修"),
 )
 
 FINDINGS = Schema(

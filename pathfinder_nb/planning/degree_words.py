@@ -40,8 +40,8 @@ _FINISH = Phrase(
     "预计{last}毕业：还需 {terms}、{units}。",
 )
 _UNITS_SET = Phrase(
-    "The units set that date: {units:g} are left, at no more than {cap:g} a term.",
-    "毕业时间由学分决定：还差 {units:g} 学分，每学期最多 {cap:g} 学分。",
+    "The units set that date: {units:g} are left{when}, at no more than {cap:g} a term.",
+    "毕业时间由学分决定：{when}还差 {units:g} 学分，每学期最多 {cap:g} 学分。",
 )
 _IN_THE_MAJOR = Phrase(
     "This plan supposes that you have changed from {major} to {programs}.",
@@ -73,7 +73,7 @@ def rules_for(key: str, after: Audit) -> list[str]:
 
 
 def choices_for(key: str, after: Audit, setting: Setting) -> str | None:
-    """The courses that could take its place."""
+    """All that its requirement lists, if another could take its place."""
     rows = [row for row in _served_by(key, after) if not row.overlaps]
     return ", ".join(_alternatives(key, rows[0].need, setting) or ()) or None if rows else None
 
@@ -89,7 +89,9 @@ def _alternatives(key: str, need: Need | None, setting: Setting) -> list[str] | 
     spelled = next(each for needs in setting.spelled for each in needs if each.need is need)
     if key in spelled.required:
         return None
-    return list(dict.fromkeys(each.key for each in spelled.to_take if each.key != key))
+    sure = (each.key for each in spelled.courses if each in spelled.held or not each.doubt)
+    forms = (filter(setting.entries.is_offered, setting.entries.forms_of(each)) for each in sure)
+    return list(dict.fromkeys(filter(None, (min(each, default=None) for each in forms))))
 
 
 def _short_name(part: str) -> str:
@@ -147,11 +149,18 @@ def finish_of(draft: Draft) -> str:
 
 
 def units_that_set_the_length(draft: Draft, setting: Setting) -> str | None:
-    """None if they would fit in fewer terms."""
+    """None if they would fit in fewer terms, or if the goal is no whole degree."""
+    if not (draft.calendar and draft.after and draft.after.is_whole):
+        return None
     cap = setting.request.max_units
-    needed = draft.units - sum(card.units for _, card in draft.electives if card.is_spare)
-    is_set = len(draft.calendar) <= max(setting.span, math.ceil(needed / cap)) or not draft.steps
-    return _UNITS_SET.say(units=needed, cap=cap) if is_set else None
+    failed = max((step.term for step in draft.steps if step.is_failed), default=None)
+    terms = [term for term in draft.calendar if not failed or term > failed]
+    spare = (card.units for term, card in draft.electives if card.is_spare and term in terms)
+    units = sum(draft.loads.get(term, 0) for term in terms) - sum(spare)
+    if draft.steps and len(terms) > math.ceil(units / cap):
+        return None
+    when = say(f" after {failed.say()}", f"{failed.say()}之后") if failed else ""
+    return _UNITS_SET.say(units=units, cap=cap, when=when)
 
 
 def obstacles_of(draft: Draft) -> Iterator[str]:

@@ -295,14 +295,12 @@ _ONLY_PREREQUISITES = caveat(
 def summary_of(draft: Draft, setting: Setting) -> Iterator[str]:
     if draft.calendar and draft.after and draft.after.is_whole:
         yield degree_words.finish_of(draft)
-        by_units = degree_words.units_that_set_the_length(draft, setting)
-        yield from [by_units] if by_units else _what_sets_the_length(draft, setting)
     elif draft.calendar:
         terms, units = terms_in_words(draft.length), units_in_words(draft.units)
         yield _LENGTH.say(terms=terms, units=units, last=draft.calendar[-1].say())
-        yield from _what_sets_the_length(draft, setting)
     else:
         yield _NOTHING_LEFT.say()
+    yield from what_sets_the_length(draft, setting)
     yield from _two_series(draft, setting)
     student, planned = setting.student, draft.terms
     done = {
@@ -348,8 +346,10 @@ def _two_series(draft: Draft, setting: Setting) -> Iterator[str]:
             yield _TWO_SERIES.say(one=one, other=other)
 
 
-def _what_sets_the_length(draft: Draft, setting: Setting) -> Iterator[str]:
-    if not (chain := draft.chain()):
+def what_sets_the_length(draft: Draft, setting: Setting) -> Iterator[str]:
+    if by_units := degree_words.units_that_set_the_length(draft, setting):
+        yield by_units
+    if by_units or not (chain := draft.chain()):
         return
     named, soonest = " → ".join(step.course for step in chain), chain[-1].soonest
     if soonest < draft.calendar[-1]:

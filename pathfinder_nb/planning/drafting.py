@@ -116,7 +116,7 @@ def _by_term(amounts: Iterable[tuple[Term, float]]) -> dict[Term, float]:
 
 def draft(setting: Setting, deadline: Deadline, before: Draft | None = None) -> Draft:
     """It has passed a review."""
-    plan = _reviewed(_with_electives(_with_failures(setting, deadline, before), setting), setting)
+    plan = _reviewed(_with_failures(setting, deadline, before), setting)
     cap = setting.request.max_units
     is_busy = plan.units > campus_rules().load.full_time * len({step.term for step in plan.steps})
     if is_busy and not plan.after and any(step.waits_for == "standing" for step in plan.chain()):
@@ -135,14 +135,13 @@ def _with_electives(plan: Draft, setting: Setting) -> Draft:
     if setting.request.degree is None:
         return plan
     after = setting.audit_with(step.course for step in plan.steps if not step.is_failed)
-    failed = replace(setting, retaken=frozenset(s.course for s in plan.steps if s.is_failed))
     standings: dict[Term, float] = {}
     for step in plan.steps:
         supposed = setting.units_by[setting.calendar.index(step.term)]
         asked = rules_of(setting.entries[step.course].in_force(step.term)).standings
         reached = [each.units for each in asked if each.units <= supposed]
         standings[step.term] = max([standings.get(step.term, 0), *reached])
-    electives = electives_for(failed, after, plan.loads, standings)
+    electives = electives_for(setting, after, plan.loads, standings)
     last = max([*plan.loads, *(term for term, _ in electives)], default=None)
     calendar = tuple(term for term in setting.calendar if last and term <= last)
     return replace(plan, electives=electives, calendar=calendar, after=after)
@@ -171,7 +170,8 @@ def as_chosen(found: Finding, setting: Setting) -> Finding:
 
 def _with_failures(setting: Setting, deadline: Deadline, before: Draft | None) -> Draft:
     """A failed course leaves the plan as it was until that term, and the rest is planned anew."""
-    current, what_if = _solved(setting, deadline, before), setting.request.what_if
+    current = _with_electives(_solved(setting, deadline, before), setting)
+    what_if = setting.request.what_if
     failing = [key for key in what_if.fails if key not in setting.failed]
     while failing:
         terms = current.terms
@@ -195,8 +195,9 @@ def _with_failures(setting: Setting, deadline: Deadline, before: Draft | None) -
         )
         passed = frozenset(step.course for step in kept if not step.is_failed)
         retaken = frozenset(step.course for step in kept if step.is_failed)
-        later = replace(setting, after=term, planned=passed, retaken=retaken)
-        current = _joined(kept, _solved(later, deadline, current), current)
+        loads = {each: current.loads.get(each, 0) for each in current.calendar if each <= term}
+        later = replace(setting, after=term, planned=passed, retaken=retaken, settled_loads=loads)
+        current = _with_electives(_joined(kept, _solved(later, deadline, current), current), later)
     return current
 
 
@@ -230,7 +231,9 @@ def _joined(kept: tuple[Step, ...], rest: Draft, first: Draft) -> Draft:
 
 def _solved(setting: Setting, deadline: Deadline, before: Draft | None) -> Draft:
     if setting.request.degree:
-        return _of_a_degree(setting, deadline, before)
+        found = solve_degree(setting, deadline, before.terms if before else {})
+        plan = _explained(setting, found.problem, found.solution, found.whole)
+        return replace(plan, obstacles=found.obstacles)
     problem = with_concerns(setting.problem(before.terms if before else {}), setting)
     careful = problem.without_guesses(cost_of_a_guess)
     if setting.request.is_cautious:
@@ -249,13 +252,6 @@ def _solved(setting: Setting, deadline: Deadline, before: Draft | None) -> Draft
     if (len(cautious.calendar), cautious.units) <= (len(bold.calendar), bold.units):
         return replace(bold, steps=cautious.steps, goal=cautious.goal, calendar=cautious.calendar)
     return replace(bold, cautious=cautious)
-
-
-def _of_a_degree(setting: Setting, deadline: Deadline, before: Draft | None) -> Draft:
-    terms, loads = (before.terms, before.loads) if before else ({}, {})
-    settled = {t: loads.get(t, 0) for t in setting.calendar if setting.after and t <= setting.after}
-    problem, solution, whole, obstacles = solve_degree(setting, deadline, terms, settled)
-    return replace(_explained(setting, problem, solution, whole), obstacles=obstacles)
 
 
 def _explained(setting: Setting, problem: Problem, solution: Solution, whole: Problem) -> Draft:

@@ -156,13 +156,20 @@ class _Terms:
 
     def _units_before(self, term: Term) -> float:
         earlier = (units for each, units in self._loads.items() if each < term)
-        return self._setting.enrolment.units + sum(earlier) - self._setting.failed_units
+        return self._setting.earned + sum(earlier)
 
     def _lightest(self, units: float, among: Sequence[Term] | None = None) -> Term | None:
-        """A summer is used only once the other terms are full."""
+        """A settled term is as full as it was, and a summer is used once the others are."""
+
+        def rank(term: Term) -> tuple[bool, bool, float]:
+            is_open = term not in self._setting.settled_loads
+            return is_open, term.season == "summer", self._loads[term]
+
         terms = self._loads if among is None else among
-        fitting = (term for term in terms if self._loads[term] + units <= self._cap)
-        return min(fitting, key=lambda e: (e.season == "summer", self._loads[e]), default=None)
+        return min((term for term in terms if units <= self._room_in(term)), key=rank, default=None)
+
+    def _room_in(self, term: Term) -> float:
+        return self._setting.settled_loads.get(term, self._cap) - self._loads[term]
 
     def _one_more(self) -> Term:
         calendar = self._setting.calendar
@@ -182,7 +189,7 @@ class _Terms:
 
     def _add_free(self, term: Term, wanted: float) -> float:
         """One course's worth at most."""
-        units = min(math.ceil(wanted), USUAL_UNITS, math.floor(self._cap - self._loads[term]))
+        units = min(math.ceil(wanted), USUAL_UNITS, math.floor(self._room_in(term)))
         self._free[self._add(term, units)] = self._free.get(term, 0) + units
         return units
 

@@ -3,25 +3,21 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from ..core.errors import (
     InvalidArgumentError,
-    NotFoundError,
-    ServiceError,
     warn_of,
 )
 from ..core.files import path_of, write_file
-from ..core.frames import attach_info, info
-from ..core.http import Reply
-from ..core.language import Language, Phrase, current_language, say, speaking
-from ..core.loop import in_thread, run, together
+from ..core.frames import info
+from ..core.language import Language, current_language, say, speaking
+from ..core.loop import in_thread, run
 from ..core.queries import Call
 from ..core.services import checked_service, client_of, default_service, is_demo
 from ..core.terms import term_of
@@ -31,11 +27,9 @@ from ..requirements.tree import courses_in
 from ..sources.catalog.entries import Shelf
 from ..sources.catalog.service import Catalog
 from ..sources.coursescope.client import Client
-from ..sources.coursescope.professors import ratings_in
 from ..sources.coursescope.service import CourseScope
-from ..sources.grades.book import Book, GradesClient
-from ..sources.grades.service import Grades, distribution
-from ..stats.professors import best_recent_professor, first_recent_year
+from ..sources.grades.book import Book
+from ..sources.grades.service import Grades
 from ..student.record import Record
 from .blockers import NoPlanError
 from .columns import PLAN
@@ -44,7 +38,6 @@ from .courses import (
     AnyCatalog,
     Courses,
     frame_of_courses,
-    is_demo_catalog,
     open_courses,
 )
 from .degree_words import obstacles_of, row_of_a_card, warnings_of
@@ -58,56 +51,19 @@ from .describing import (
     rows_of,
     stop_reason,
     summary_of,
+    what_sets_the_length,
 )
 from .drafting import Draft, draft
 from .enrolment import rules_of
+from .offers import Offer, offers_for
+from .professors import PlanSources, with_professors
 from .request import PlanRequest, WhatIf
-from .seasons import Seasons
+from .seasons import seasons_in
 from .setting import Setting
 from .solver import Deadline
 
 if TYPE_CHECKING:
     from ..views.plan_board import PlanBoard
-
-
-_WHO = Phrase(
-    "The professor shown is the best rated of those who have taught that course since {year}, "
-    "allowing for small samples. Reviewers choose themselves, and reviews do not say who "
-    "teaches next.",
-    "所列教授是 {year} 年以来教过该课的教授中评分最高的一位（已考虑样本大小）。"
-    "评价是学生自愿提交的，也不能说明今后由谁授课。",
-)
-_FAILED = Phrase("The professors could not be looked up. {error}", "未能查到任课教授。{error}")
-_TOO_MANY = Phrase(
-    "Professors are left out. This program has too many courses to ask about them all, and to ask "
-    "about only these would tell CourseScope what you have taken.",
-    "这里没有列出教授。该专业的课程太多，无法逐一查询；而只查询计划中的课程，"
-    "会让 CourseScope 得知你修过哪些课。",
-)
-_PROFESSOR_COLUMNS = {
-    "best_professor": "professor",
-    "best_rating": "course_rating",
-    "best_n": "course_n",
-}
-
-
-class _Best(NamedTuple):
-    """A course's best-rated recent professor."""
-
-    row: dict[Any, Any]
-    since: int | None
-    """The first year that counts as recent."""
-    replies: list[Reply]
-
-
-@dataclass(frozen=True)
-class PlanSources:
-    catalog: AnyCatalog
-    grades: GradesClient | None = None
-    reviews: Client | None = None
-    """For each course's best-rated professor."""
-    best: dict[str, _Best] = field(default_factory=dict)
-    """By course, so that a what-if need not ask again."""
 
 
 async def make_plan(request: PlanRequest, sources: PlanSources) -> pd.DataFrame:
@@ -116,7 +72,7 @@ async def make_plan(request: PlanRequest, sources: PlanSources) -> pd.DataFrame:
     book = await sources.grades.book() if sources.grades else None
     await fetch_chains([replace(request, what_if=WhatIf()), request], courses)
     frame = await in_thread(_plan_frame, request, courses, book)
-    return await _with_professors(frame, sources)
+    return await with_professors(frame, sources)
 
 
 async def fetch_chains(requests: Sequence[PlanRequest], courses: Courses) -> None:
@@ -186,49 +142,6 @@ def _asks_standing(keys: list[str], courses: Courses) -> bool:
     return any(each.standings or each.restriction.ceiling for each in rules)
 
 
-async def _with_professors(plan: pd.DataFrame, sources: PlanSources) -> pd.DataFrame:
-    """One request a course. The plan stands without them, so a failure is only a note."""
-    if sources.reviews is None:
-        return plan
-    about = info(plan)
-    # Which courses are left tells which were taken, so a student's are asked for among the rest.
-    own, cover = set(plan["course"].dropna()), about.details["could_lead_there"]
-    if about.details["is_for_a_program"] and about.details["is_personal"] and not own <= set(cover):
-        return attach_info(plan.copy(), replace(about, notes=(*about.notes, _TOO_MANY.say())))
-    wanted = sorted(own.union(cover) - sources.best.keys())
-    try:
-        found = await together(_best_in(key, sources.reviews, sources.grades) for key in wanted)
-    except ServiceError as error:
-        best, notes = [_Best({}, None, [])] * len(plan), [_FAILED.say(error=error)]
-    else:
-        sources.best.update(zip(wanted, found, strict=True))
-        best = [sources.best.get(key, _Best({}, None, [])) for key in plan["course"]]
-        notes = [_WHO.say(year=each.since) for each in best if each.since][:1]
-    columns = {
-        name: pd.array([each.row.get(theirs) for each in best], PLAN.by_name[name].kind.dtype)
-        for name, theirs in _PROFESSOR_COLUMNS.items()
-    }
-    requests = (*about.requests, *(reply for each in best for reply in each.replies))
-    notes = list(dict.fromkeys([*about.notes, *notes]))
-    return attach_info(
-        plan.assign(**columns), replace(about, requests=requests, notes=tuple(notes))
-    )
-
-
-async def _best_in(key: str, reviews: Client, grades: GradesClient | None) -> _Best:
-    call = Call(reviews)
-    try:
-        ratings = await ratings_in(call, key)
-    except NotFoundError:
-        return _Best({}, None, call.replies)
-    classes = None
-    if grades is not None:
-        with suppress(NotFoundError):
-            classes = await distribution(Call(grades), key, by="instructor")
-    best = await in_thread(best_recent_professor, ratings, classes)
-    return _Best(best or {}, first_recent_year(ratings) if best else None, call.replies)
-
-
 def _beginners_chain(request: PlanRequest, entries: Shelf) -> list[str]:
     listed = filter(None, map(entries.get, could_lead_to(request, entries)))
     return [each.course for each in listed if not each.has_ended(request.start)][:MOST_FETCHED]
@@ -267,6 +180,7 @@ def _plan_frame(request: PlanRequest, courses: Courses, book: Book | None) -> pd
     call.details.update(
         summary=[*summary_of(plan, setting), *changes],
         changes=changes,
+        what_sets_it=list(what_sets_the_length(plan, setting)),
         warnings=warnings,
         obstacles=obstacles,
         calendar=[str(term) for term in plan.calendar],
@@ -284,22 +198,6 @@ def _plan_frame(request: PlanRequest, courses: Courses, book: Book | None) -> pd
     return frame_of_courses(
         courses, PLAN, rows, is_personal=request.is_personal, is_complete=is_complete
     )
-
-
-def seasons_in(book: Book | None, courses: Courses) -> Seasons:
-    """What the grade files show. They are then among the result's sources."""
-    if book is None:
-        return Seasons()
-    if courses.call.replies and book.receipt.is_demo != is_demo_catalog(courses):
-        raise InvalidArgumentError(
-            say(
-                "The demo campus and real data never share a plan. Use demo=True for both the "
-                "catalog and the grades, or for neither.",
-                "演示校园的数据不能与真实数据混用。课程目录和成绩要么都用 demo=True，要么都不用。",
-            )
-        )
-    book.receipt.enter_in(courses.call)
-    return Seasons(book.seasons, book.seasons_covered, book.graded_by_course)
 
 
 def _without_what_ifs(setting: Setting) -> Draft | None:
@@ -332,7 +230,14 @@ class Planner:
             return plan
         with speaking(self.language):
             sources = replace(self.sources, reviews=self.reviews_when_shown)
-            return self._wrapped(run(_with_professors(plan, sources)), request)
+            return self._wrapped(run(with_professors(plan, sources)), request)
+
+    def offers(
+        self, card: Mapping[str, Any], plan: pd.DataFrame, request: PlanRequest
+    ) -> list[Offer]:
+        sources = replace(self.sources, reviews=self.sources.reviews or self.reviews_when_shown)
+        with speaking(self.language):
+            return run(offers_for(card, plan, request, sources))
 
     def _wrapped(self, frame: pd.DataFrame, request: PlanRequest) -> Plan:
         plan = Plan(frame.copy())
@@ -362,7 +267,9 @@ class Plan(pd.DataFrame):
         if making.board is None:
             planner, request = making.planner, making.request
             shown = planner.completed(self, request)
-            making.board = PlanBoard(shown, request, planner.plan_to_show, planner.language)
+            making.board = PlanBoard(
+                shown, request, planner.plan_to_show, planner.language, offer=planner.offers
+            )
         return making.board
 
     def what_if(self, *, cautious: bool | None = None, **changes: object) -> Plan:

@@ -162,18 +162,21 @@ class PlanRequest:
                     "请给出要规划的目标课程，或核对清单、学业进度。",
                 )
             )
-        first = next_term_of(student) if start is None else term_of(start)
-        return cls(
-            courses,
-            checklist,
-            student,
-            Term.of(first.year, first.season),
-            unit_cap(max_units),
-            WhatIf.of(**what_if),
-            major_named(major),
-            bool(cautious),
-            degree,
+        return replace(
+            cls.for_no_goal(student, start, max_units),
+            targets=courses,
+            checklist=checklist,
+            degree=degree,
+            what_if=WhatIf.of(**what_if),
+            major=major_named(major),
+            is_cautious=bool(cautious),
         )
+
+    @classmethod
+    def for_no_goal(cls, student: Student, start: object, max_units: object) -> PlanRequest:
+        first = next_term_of(student) if start is None else term_of(start)
+        start_term = Term.of(first.year, first.season)
+        return cls((), None, student, start_term, unit_cap(max_units), WhatIf())
 
     @property
     def is_personal(self) -> bool:

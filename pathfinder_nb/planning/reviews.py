@@ -25,9 +25,11 @@ from .describing import cells_of_findings, cells_of_links, most_pressing, notes_
 from .drafting import as_chosen
 from .enrolment import rules_of
 from .findings import Finding
-from .planner import Plan, PlanSources, request_behind, seasons_in
+from .planner import Plan, request_behind
+from .professors import PlanSources
 from .request import PlanRequest, WhatIf, joined, major_named, next_term_of, sentences
 from .reviewing import Reviewed, Slot, links_of, review_of
+from .seasons import seasons_in
 from .setting import Setting
 from .written_plans import WrittenPlan, read_plan
 

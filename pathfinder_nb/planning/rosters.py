@@ -31,10 +31,12 @@ from .columns import ROSTER, STATUSES, Status
 from .courses import Courses, is_demo_catalog, open_courses
 from .describing import NO_SEASONS, guess_note, rows_of, stop_reason
 from .drafting import Draft, draft
-from .planner import PlanSources, fetch_chains, planner, seasons_in
+from .planner import fetch_chains, planner
+from .professors import PlanSources
 from .request import PlanRequest
 from .reviewing import assumption
 from .roster_files import LARGEST_FILE, Advisee, BadRow, RosterFile, read_roster
+from .seasons import seasons_in
 from .setting import Setting
 from .solver import Deadline
 

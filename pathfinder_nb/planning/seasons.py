@@ -5,8 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ..core.errors import InvalidArgumentError
+from ..core.language import say
 from ..core.terms import SEASONS, Season
 from ..sources.catalog.entries import Entry
+from ..sources.grades.book import Book
+from .courses import Courses, is_demo_catalog
 
 _EVERY_SEASON = frozenset(SEASONS)
 
@@ -28,3 +32,19 @@ class Seasons:
 
     def never_saw(self, entry: Entry) -> bool:
         return bool(self.covered) and entry.course not in self.ran_in and not entry.offered
+
+
+def seasons_in(book: Book | None, courses: Courses) -> Seasons:
+    """What the grade files show. They are then among the result's sources."""
+    if book is None:
+        return Seasons()
+    if courses.call.replies and book.receipt.is_demo != is_demo_catalog(courses):
+        raise InvalidArgumentError(
+            say(
+                "The demo campus and real data never share a plan. Use demo=True for both the "
+                "catalog and the grades, or for neither.",
+                "演示校园的数据不能与真实数据混用。课程目录和成绩要么都用 demo=True，要么都不用。",
+            )
+        )
+    book.receipt.enter_in(courses.call)
+    return Seasons(book.seasons, book.seasons_covered, book.graded_by_course)

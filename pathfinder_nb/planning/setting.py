@@ -51,6 +51,8 @@ class Setting:
     """The courses that are passed in those terms."""
     retaken: frozenset[str] = frozenset()
     """Those that are failed in them."""
+    settled_loads: Mapping[Term, float] = field(default_factory=dict)
+    """The units in each of those terms, with its open electives."""
     pace: float | None = None
     """The units to suppose in each term, towards class standing. By default, full time."""
 
@@ -104,8 +106,10 @@ class Setting:
     def units_by(self) -> list[float]:
         """Those that the student is supposed to have before each term."""
         if self.span:
-            pace = min(math.ceil(self._units_left / self.span), math.floor(self.request.max_units))
-            return self._units_at(pace, summer=pace)
+            terms = max(1, self.span - len(self.settled_loads))
+            pace = min(math.ceil(self._units_left / terms), math.floor(self.request.max_units))
+            loads = (self.settled_loads.get(term, pace) for term in self.calendar[:-1])
+            return list(itertools.accumulate(loads, initial=self.earned))
         full_time = min(campus_rules().load.full_time, self.request.max_units)
         return self._units_at(self.pace or full_time, summer=0)
 
@@ -226,19 +230,22 @@ class Setting:
     @functools.cached_property
     def span(self) -> int:
         """The terms that a whole degree's units take at the least. It is 0 for any other goal."""
-        return min(math.ceil(self._units_left / self.request.max_units), MOST_TERMS)
+        if not (self.request.degree and self.request.degree.is_whole):
+            return 0
+        still = math.ceil(self._units_left / self.request.max_units)
+        return min(len(self.settled_loads) + still, MOST_TERMS)
 
     @functools.cached_property
-    def failed_units(self) -> float:
-        return sum(map(self.enrolment.units_of, self.retaken))
+    def earned(self) -> float:
+        """The record's units, less those that the plan's failed courses seem to add."""
+        return self.enrolment.units - sum(map(self.enrolment.units_of, self.retaken))
 
     @functools.cached_property
     def _units_left(self) -> float:
-        """From the plan's first term on."""
-        if not (self.request.degree and self.request.degree.is_whole):
-            return 0
-        left = max(row.left for row in self.audit_with(()).university)
-        return left + self.failed_units + sum(map(self.enrolment.units_of, self.planned))
+        """After the settled terms."""
+        named = [*self.planned, *self.retaken]
+        unchosen = sum(self.settled_loads.values()) - sum(map(self.enrolment.units_of, named))
+        return max(0, *(row.left - unchosen for row in self.audit_with(()).university))
 
     # Each course.
 

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ..core.columns import DERIVED, Column, Kind, Schema
-from ..core.frames import with_provenance
+from ..core.frames import derived_frame
 from ..core.language import Phrase, say
 from .degree.audit import Audit
 from .degree.judged import Judged
@@ -169,18 +169,7 @@ CHECKLIST = Schema(
 def checklist_frame(
     rows: Sequence[Mapping[str, Any]], *, complete: bool, demo: bool
 ) -> pd.DataFrame:
-    """A row may have its own `prov_url` and `prov_as_of`."""
-    cells = {
-        each.name: pd.Series(
-            [row.get(each.name) for row in rows],
-            dtype=object if each.name in _LISTS else each.kind.dtype,
-        )
-        for each in CHECKLIST.columns
-    }
-    frame = with_provenance(pd.DataFrame(cells), DERIVED.name, complete=complete, demo=demo)
-    for name in ("prov_url", "prov_as_of"):
-        frame[name] = pd.Series([row.get(name) for row in rows], dtype=frame[name].dtype)
-    return frame
+    return derived_frame(CHECKLIST, rows, complete=complete, demo=demo, lists=_LISTS)
 
 
 def frame_of_audit(audit: Audit, *, demo: bool) -> pd.DataFrame:

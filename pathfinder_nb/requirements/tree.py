@@ -110,7 +110,7 @@ class AtLeast:
     count: float
     parts: tuple[Requirement, ...]
     of: Literal["parts", "courses", "units"] = "parts"
-    """Units are counted over parts that are each a `Course` or a `Pool`."""
+    """Only a `Course` or a `Pool` has units, so a program's other parts are spelled out first."""
     spends: bool = False
     """A course may serve only one of the parts."""
     overlaps: bool = False

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import base64
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, cast
 
 import pandas as pd
@@ -13,13 +13,25 @@ from ..core.errors import PathfinderError
 from ..core.language import Language, Phrase
 from ..core.privacy import output_metadata
 from ..core.terms import Term
+from ..planning.offers import Offer
 from ..planning.request import PlanRequest
 from ..student.attempts import IN_PROGRESS
 from . import plan_layout
 from .plan_changes import Edit, Edits, Outcome, as_code, in_force, replayed, those_that_hold
 from .plan_exports import FORMATS
 from .plan_memory import METADATA_KEY, CellMemory, Kept, fingerprint
-from .plan_messages import REQUESTS, Card, Change, Choice, Restart, Save, Undo, View
+from .plan_messages import (
+    REQUESTS,
+    Card,
+    Change,
+    Choice,
+    Offered,
+    Offers,
+    Restart,
+    Save,
+    Undo,
+    View,
+)
 from .plan_picture import Picture
 from .plan_words import words_in
 from .widget import BundledWidget
@@ -59,8 +71,9 @@ class PlanBoard(BundledWidget):
         language: Language,
         *,
         has_a_cap: bool = True,
+        offer: Callable[[Mapping[str, Any], pd.DataFrame, PlanRequest], list[Offer]] | None = None,
     ) -> None:
-        self._has_a_cap = has_a_cap
+        self._has_a_cap, self._offers_for = has_a_cap, offer
         self.plan = plan
         """The plan that is shown now, with the changes made on the board."""
         self._first, self._request, self._replan, self._language = plan, request, replan, language
@@ -115,10 +128,12 @@ class PlanBoard(BundledWidget):
         # `share` judges a cell by its code, which does not show who changed the board, or why.
         return output_metadata("personal") | {METADATA_KEY: self._kept.model_dump(mode="json")}
 
-    def _respond(self, request: dict[str, Any]) -> str | None:
+    def _respond(self, request: dict[str, Any]) -> str | list[Offered] | None:
         match asked := REQUESTS.validate_python(request):
             case Save():
                 return base64.b64encode(FORMATS[asked.format](self.plan, self._language)).decode()
+            case Offers():
+                return self._offered(asked.card)
             case Change():
                 self._add(Edit.of(asked.kind, asked.value))
             case Undo():
@@ -128,6 +143,15 @@ class PlanBoard(BundledWidget):
             case Restart(with_offer=False) if self._edits:
                 self._adopt(Outcome(self._first, ()), offer=self._edits)
         return None
+
+    def _offered(self, name: str) -> list[Offered]:
+        columns = Picture.of(self.plan, self._language).columns
+        rows = (card.row for column in columns for card in column.cards if card.name == name)
+        if self._offers_for is None or (row := next(rows, None)) is None:
+            return []
+        offers = self._offers_for(row, self.plan, replayed(self._request, self._edits))
+        words = words_in(self._language)
+        return [{"course": e.course, "title": e.title, "facts": _facts(e, words)} for e in offers]
 
     @property
     def _edits(self) -> Edits:
@@ -195,4 +219,14 @@ class PlanBoard(BundledWidget):
 
 def _card(placed: plan_layout.Card) -> Card:
     cells = {name: value for name, value in placed.row.items() if name in Card.__required_keys__}
-    return cast(Card, {"name": placed.name, **cells})
+    return cast(Card, {"name": placed.name, "has_choices": bool(placed.row["choices"]), **cells})
+
+
+def _facts(offer: Offer, words: Mapping[str, str]) -> list[str]:
+    facts = [words["unit"] if offer.units == 1 else words["units"].format(value=f"{offer.units:g}")]
+    if offer.gpa is not None:
+        facts.append(words["gpa"].format(value=f"{offer.gpa:.2f}") + f" ({offer.graded or 0:,})")
+    if best := offer.professor:
+        rating = words["rating"].format(value=f"{best['course_rating']:.1f}", n=best["course_n"])
+        facts.append(f"{best['professor']} {rating}")
+    return facts if offer.is_sure else [*facts, words["has_a_condition"]]

@@ -17,11 +17,14 @@ from .plan_words import words_in
 _PAGE_WIDTH, _PAGE_HEIGHT = 975, 700
 _COLUMN_WIDTH, _HEADINGS, _LINE, _LETTER = 176, 266, 22, 7.5
 _WIDEST_CELL = 60
+_ZOOM_OF_A_DEGREE = 0.7
 
 
 def page(frame: pd.DataFrame, language: Language) -> bytes:
     picture = Picture.of(frame, language)
-    style = picture.html("page_style", zoom=_zoom_to_fit(picture))
+    # A whole degree would be too small to read on one sheet.
+    zoom = _ZOOM_OF_A_DEGREE if picture.is_by_year else _zoom_to_fit(picture)
+    style = picture.html("page_style", zoom=zoom)
     blocks = [Markup(picture.html("printed"))]
     return as_page(Document(words_in(language)["plan"], language, blocks, style))
 

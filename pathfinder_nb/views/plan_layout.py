@@ -23,6 +23,7 @@ _FIRST_COLUMNS = {"term", "course", "units", "why", "title", "assumes", "rule", 
 _FIRST_COLUMNS |= {"needs", "minimum_grade", "on_chain", "change", "was", "gpa", "graded"}
 _FIRST_COLUMNS |= {"best_professor", "best_rating", "best_n"}
 _LATER_COLUMNS = dict.fromkeys(["needs_with", "findings", "blocked", "way_round"])
+_LATER_COLUMNS |= dict.fromkeys(["must_be", "choices"])
 
 
 @dataclass(eq=False)
@@ -37,7 +38,13 @@ class Card:
     @property
     def name(self) -> str:
         """It tells a retake from the failed attempt, and stays the same when either moves."""
+        if self.row["course"] is None:
+            return f"elective-{self.column}-{self.place}"
         return f"{self.row['course']}-{self.attempt}"
+
+    @property
+    def label(self) -> str:
+        return str(self.row["course"] or self.row["title"])
 
     @property
     def findings(self) -> list[str]:
@@ -110,9 +117,10 @@ def columns_of(
     attempts: dict[str, int] = {}
     for number, term in enumerate(sorted(by_term)):
         cards = [Card(row, number) for row in by_term[term]]
-        failed_attempts = {card: latest.get(card.row["course"]) for card in cards}
-        latest |= {card.row["course"]: card for card in cards}
-        for card in cards:
+        named = [card for card in cards if card.row["course"]]
+        failed_attempts = {card: latest.get(card.row["course"]) for card in named}
+        latest |= {card.row["course"]: card for card in named}
+        for card in named:
             card.attempt = attempts[card.row["course"]] = attempts.get(card.row["course"], 0) + 1
             needed = map(latest.get, _listed(card.row["needs"]))
             card.before = [each for each in [failed_attempts[card], *needed] if each]
@@ -123,10 +131,11 @@ def columns_of(
     return columns
 
 
-def _height(card: Card) -> tuple[bool, float]:
-    """The chain runs along the top, and the rest keep near their prerequisites."""
+def _height(card: Card) -> tuple[bool, bool, float]:
+    """The chain runs along the top, the rest keep near their prerequisites, and electives end."""
     places = [each.place for each in card.before if each.column < card.column]
-    return not card.row["on_chain"], statistics.fmean(places) if places else _MOST_ROWS
+    near = statistics.fmean(places) if places else _MOST_ROWS
+    return not card.row["on_chain"], not card.row["course"], near
 
 
 def arrows_of(columns: Sequence[Column]) -> list[Arrow]:

@@ -40,8 +40,22 @@ class Save(Request[str]):
     format: Literal["html", "xlsx"]
 
 
-REQUESTS: TypeAdapter[Change | Undo | Restart | Save] = TypeAdapter(
-    Annotated[Change | Undo | Restart | Save, Field(discriminator="action")]
+class Offered(TypedDict):
+    course: str
+    title: str | None
+    facts: list[str]
+    """Its units, official GPA and rating, in words."""
+
+
+class Offers(Request[list[Offered]]):
+    """The courses that could fill a card."""
+
+    action: Literal["offers"]
+    card: str
+
+
+REQUESTS: TypeAdapter[Change | Undo | Restart | Save | Offers] = TypeAdapter(
+    Annotated[Change | Undo | Restart | Save | Offers, Field(discriminator="action")]
 )
 
 
@@ -53,8 +67,10 @@ REQUESTS: TypeAdapter[Change | Undo | Restart | Save] = TypeAdapter(
 class Card(TypedDict):
     name: str
     term: str
-    course: str
+    course: str | None
+    """None for an open elective."""
     title: str | None
+    has_choices: bool
     why: str
     rule: str | None
     assumes: str | None

@@ -20,6 +20,8 @@ from .labels import TEMPLATES, date_span, label
 from .plan_layout import Card, Column, arrows_of, columns_of
 from .plan_words import words_in
 
+_MOST_IN_A_ROW = 4
+
 _SOURCE = Phrase("Worked out from the catalog as read on {day}.", "根据 {day} 读取的课程目录算出。")
 _PERSONAL = Phrase(
     "Worked out from the student's own record, unverified, and the catalog as read on {day}.",
@@ -70,6 +72,17 @@ class Picture:
         return any(row.get("prov_demo") for row in self.rows)
 
     @property
+    def is_by_year(self) -> bool:
+        """A whole degree is too wide for one row, so it has a row a year, and no arrows."""
+        return len(self.columns) > _MOST_IN_A_ROW and any(not row["course"] for row in self.rows)
+
+    @property
+    def seasons(self) -> list[str]:
+        """Of a school year."""
+        has_summers = any(column.term.season == "summer" for column in self.columns)
+        return ["fall", "winter", "spring", *["summer"] * has_summers]
+
+    @property
     def depth(self) -> int:
         """The most courses in one term."""
         return max((len(column.cards) for column in self.columns), default=0)
@@ -97,7 +110,8 @@ class Picture:
 
     def html(self, part: str, **options: object) -> str:
         """`part` is a macro of board.html."""
-        words, arrows = words_in(self.language), arrows_of(self.columns)
+        words = words_in(self.language)
+        arrows = [] if self.is_by_year else arrows_of(self.columns)
         values = {"plan": self, "words": words, "arrows": arrows, "size": plan_layout}
         macros = TEMPLATES.get_template("board.html").make_module(values)
         return str(getattr(macros, part)(**options))
@@ -108,7 +122,8 @@ class Picture:
         rows = [
             [
                 column.term.say(self.language),
-                *(card.row[n] or "" for n in ("course", "why", "rule")),
+                card.label,
+                *(card.row[name] or "" for name in ("why", "rule")),
             ]
             for column in self.columns
             for card in column.cards
@@ -121,7 +136,7 @@ class Picture:
             units = words["units"].format(value=f"{column.units:g}")
             heading = [column.term.say(self.language), units, self.note_on(column)]
             lines.append(" · ".join(filter(None, heading)))
-            lines += [f"  {card.row['course']:9}{card.row['why']}" for card in column.cards]
+            lines += [f"  {card.label:8} {card.row['why']}" for card in column.cards]
         if self.findings:
             lines.append(words["findings"])
             lines += [f"  {c.row['course']} {words[c.mark]}: {line}" for c, line in self.findings]

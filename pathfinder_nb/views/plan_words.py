@@ -26,6 +26,7 @@ _WORDS = {
     "key_chain": Phrase("the longest chain", "最长的先修链"),
     "key_before": Phrase("must come first", "须先修"),
     "key_with": Phrase("in the same term", "同学期修读"),
+    "key_open": Phrase("a course for you to choose", "待你选定的课程"),
     "key_minimum": Phrase("≥ the grade that you need", "≥ 需要达到的成绩"),
     "key_rating": Phrase(
         "★ best-rated recent professor (ratings)", "★ 近期评分最高的教授（评分条数）"
@@ -56,6 +57,21 @@ _WORDS = {
     "move_to": Phrase("Move to", "移到"),
     "move": Phrase("Move", "移动"),
     "meet": Phrase("I meet this: “{words}”", "我满足这一条：“{words}”"),
+    "offers": Phrase("Courses that fit this term", "本学期可选的课程"),
+    "other_choices": Phrase("Show other choices", "查看其他可选课程"),
+    "looking": Phrase(
+        "Looking… The first time, this may read the whole catalog, which takes two minutes.",
+        "正在查找…第一次可能要读取整个课程目录，约需两分钟。",
+    ),
+    "no_offers": Phrase(
+        "No course that we know of fits this term. Ask an advisor.",
+        "就我们所知，本学期没有合适的课程。请咨询学业顾问。",
+    ),
+    "offers_key": Phrase(
+        "Those that most students take come first.", "修读人数最多的课程排在前面。"
+    ),
+    "take": Phrase("Take {course}", "选 {course}"),
+    "has_a_condition": Phrase("has a condition to check", "有条件待核实"),
     "afresh": Phrase("Start afresh", "重新开始"),
     "take_up": Phrase("Apply the earlier changes", "应用之前的调整"),
     "not_in_notebook": Phrase(

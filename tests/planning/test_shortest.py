@@ -13,8 +13,9 @@ from pathfinder_nb.core.loop import run
 from pathfinder_nb.core.services import client_of
 from pathfinder_nb.planning import solver
 from pathfinder_nb.planning.filling import spread
-from pathfinder_nb.planning.planner import PlanSources, make_plan
+from pathfinder_nb.planning.planner import make_plan
 from pathfinder_nb.planning.problem import FORBIDDEN, Concern, Option, Problem
+from pathfinder_nb.planning.professors import PlanSources
 from pathfinder_nb.planning.request import PlanRequest
 from pathfinder_nb.planning.solver import Schedules
 from pathfinder_nb.requirements.tree import NOTHING, Course, all_of

@@ -76,6 +76,16 @@ def _has_left_its_heading(block: Block, before: Block) -> bool:
     return before.heading == block.heading and bool(own and earlier) and own.isdisjoint(earlier)
 
 
+def _gather_under_its_section(blocks: Sequence[Block], subtotal: Row) -> None:
+    """A subtotal that names an earlier section shows that the headings since are parts of it."""
+    section = ""
+    for block in blocks:
+        if block.section and subtotal.text.startswith(block.section):
+            section = block.section
+        elif section:
+            block.section, block.heading = section, block.heading or block.section
+
+
 class _Parting:
     def __init__(self, rows: Sequence[Row], sense: SenseOf) -> None:
         self._rows, self._sense = rows, sense
@@ -91,6 +101,7 @@ class _Parting:
         row = self._rows[place]
         if row.kind == "total":
             self.close()
+            _gather_under_its_section(self.blocks[self._summed :], row)
             self.check_sum(row)
             self._heading, self._optional_rank = "", None
         elif self._open and self._belongs(place, self._open):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
 
@@ -43,7 +43,7 @@ class Need:
     kind: Literal["requirement", "shared", "approval", "gpa", "note"] = "requirement"
     """A `shared` one counts courses that serve other requirements too."""
     units: Span | None = None
-    grades: Grades = Grades()
+    grades: Grades = field(default_factory=Grades)
     notes: tuple[str, ...] = ()
     courses: tuple[str, ...] = ()
     """All that its rows list."""

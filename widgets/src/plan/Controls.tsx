@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Card, Change, Choice, Restart, Save, Undo, View } from "./shapes";
 
@@ -10,9 +11,9 @@ interface Props {
   ask: Ask;
 }
 
-/** A failed attempt is settled, and a course is failed only once. */
+/** An open elective has no course to place, a failed attempt is settled, and a course is failed only once. */
 export function can(kind: "pin" | "move" | "fail", card: Card): boolean {
-  return card.change !== "failed" && !(kind === "fail" && card.change === "repeated");
+  return card.course !== null && card.change !== "failed" && !(kind === "fail" && card.change === "repeated");
 }
 
 function Cap({ view, words, ask }: Props) {
@@ -82,10 +83,8 @@ export function Settings({ view, words, ask, send, save }: SettingsProps) {
   );
 }
 
-/** Why the chosen course is there, and what can be done with it. */
-export function Chosen({ view, words, ask, card }: Props & { card: Card }) {
-  const [term, setTerm] = useState(card.term);
-  const { way_round } = card;
+/** Why the chosen card is there, and what can be done with it. */
+export function Chosen({ view, words, ask, card, children }: Props & { card: Card; children: ComponentChildren }) {
   const attempt = card.change === "failed" || card.change === "repeated" ? ` (${words[card.change]})` : "";
   const facts = [
     [words.findings, card.findings],
@@ -95,18 +94,29 @@ export function Chosen({ view, words, ask, card }: Props & { card: Card }) {
     [words.assumes, card.assumes],
   ];
   return (
-    <div class="pf-plan-chosen pf-stack" role="group" aria-label={card.course + attempt}>
+    <div class="pf-plan-chosen pf-stack" role="group" aria-label={(card.course ?? card.title) + attempt}>
       <p class="pf-heading">{card.course} {card.title}{attempt}</p>
       <dl>{facts.map(([name, text]) => text && [<dt>{name}</dt>, <dd>{text}</dd>])}</dl>
+      {card.course && <Changes view={view} words={words} ask={ask} card={card} course={card.course} />}
+      {children}
+    </div>
+  );
+}
+
+function Changes({ view, words, ask, card, course }: Props & { card: Card; course: string }) {
+  const [term, setTerm] = useState(card.term);
+  const { way_round } = card;
+  return (
+    <>
       {way_round && (
         <p>
-          <button onClick={() => ask("meet", card.course)}>{words.meet?.replace("{words}", () => way_round)}</button>
+          <button onClick={() => ask("meet", course)}>{words.meet?.replace("{words}", () => way_round)}</button>
         </p>
       )}
       <div class="pf-row">
-        <button disabled={!can("fail", card)} onClick={() => ask("fail", `${card.course}=${card.term}`)}>{words.fail}</button>
-        <button disabled={!can("pin", card)} onClick={() => ask("pin", `${card.course}=${card.term}`)}>{words.pin}</button>
-        <button onClick={() => ask("ban", card.course)}>{words.ban}</button>
+        <button disabled={!can("fail", card)} onClick={() => ask("fail", `${course}=${card.term}`)}>{words.fail}</button>
+        <button disabled={!can("pin", card)} onClick={() => ask("pin", `${course}=${card.term}`)}>{words.pin}</button>
+        <button onClick={() => ask("ban", course)}>{words.ban}</button>
         <label>
           {words.move_to}{" "}
           <select disabled={!can("move", card)} value={term} onChange={(event) => setTerm(event.currentTarget.value)}>
@@ -115,8 +125,8 @@ export function Chosen({ view, words, ask, card }: Props & { card: Card }) {
             ))}
           </select>
         </label>
-        <button disabled={term === card.term} onClick={() => ask("move", `${card.course}=${term}`)}>{words.move}</button>
+        <button disabled={term === card.term} onClick={() => ask("move", `${course}=${term}`)}>{words.move}</button>
       </div>
-    </div>
+    </>
   );
 }

@@ -61,7 +61,7 @@ export function Terms({ view, chosen, choose, ask }: Props) {
       if (term && term.value !== card.term) place("move", term.value);
     } else if (step) choose(neighbour(view.cards, card, step) ?? card);
     else if (key === "p") place("pin", card.term);
-    else if (key === "b") ask("ban", card.course);
+    else if (key === "b" && card.course) ask("ban", card.course);
     else if (key === "f") place("fail", card.term);
     else return;
     event.preventDefault();

@@ -4,8 +4,9 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import common from "../common.css";
 import { request, useChanges } from "../kernel";
 import { type Ask, Chosen, Settings, type Words } from "./Controls";
+import { Offers } from "./Offers";
 import own from "./plan.css";
-import type { Actions, Card, Save, View } from "./shapes";
+import type { Actions, Card, Offered, Save, View } from "./shapes";
 import { Terms } from "./Terms";
 
 export const styles = common + own;
@@ -49,8 +50,9 @@ function PlanBoard({ model }: { model: AnyModel }) {
   const [isBusy, setBusy] = useState(false);
   const [error, setError] = useState("");
   const cards = view.cards.flat();
-  // A course stays chosen when a change moves it.
-  const chosen = cards.find((card) => card.name === picked?.name) ?? cards.find((card) => card.course === picked?.course);
+  // A course stays chosen when a change moves it. An open elective belongs to one plan only.
+  const same = cards.filter((card) => (card.course ? card.course === picked?.course : card === picked));
+  const chosen = same.find((card) => card.name === picked?.name) ?? same[0];
   const root = useKeptFocus(view, !!picked && !chosen);
   const isNotebookBehind = useIsNotebookBehind(model);
 
@@ -88,7 +90,11 @@ function PlanBoard({ model }: { model: AnyModel }) {
       </div>
       {error && <div class="pf-notice" role="alert">{error}</div>}
       <Terms view={view} chosen={chosen} choose={setPicked} ask={ask} />
-      {chosen && <Chosen key={chosen.name + chosen.term} {...shared} card={chosen} />}
+      {chosen && (
+        <Chosen key={chosen.name + chosen.term} {...shared} card={chosen}>
+          <Offers card={chosen} words={words} ask={ask} load={() => request<Offered[]>(model, { action: "offers", card: chosen.name })} />
+        </Chosen>
+      )}
       {cards.length > 0 && <p class="pf-muted">{isBusy ? words.working : words.hint}</p>}
       <Html html={view.foot_html} />
     </section>

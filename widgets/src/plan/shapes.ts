@@ -22,11 +22,23 @@ export interface Save {
   format: "html" | "xlsx";
 }
 
+export interface Offered {
+  course: string;
+  title: string | null;
+  facts: Array<string>;
+}
+
+export interface Offers {
+  action: "offers";
+  card: string;
+}
+
 export interface Card {
   name: string;
   term: string;
-  course: string;
+  course: string | null;
   title: string | null;
+  has_choices: boolean;
   why: string;
   rule: string | null;
   assumes: string | null;
@@ -67,4 +79,5 @@ export interface Actions {
   undo: { request: Undo; reply: null };
   restart: { request: Restart; reply: null };
   save: { request: Save; reply: string };
+  offers: { request: Offers; reply: Array<Offered> };
 }
