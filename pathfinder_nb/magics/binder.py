@@ -65,6 +65,9 @@ class Word:
 Flag = list[Word] | None
 """A command's flag, as the words that follow it."""
 
+_FLAG_AGAIN = Word("comma", "--", ",")
+"""It stands between the values of a flag that is given twice."""
+
 
 def split_words(line: str, variables: Mapping[str, object]) -> list[Word]:
     if len(line) > LONGEST_LINE:
@@ -145,6 +148,12 @@ def _value_at(path: str, variables: Mapping[str, object]) -> object:
 
 def phrase(words: Iterable[Word]) -> str:
     return " ".join(str(word.value) for word in words).replace(" ,", ",")
+
+
+def each_value(flag: Sequence[Word]) -> list[list[Word]]:
+    """The words of each time that a flag was given."""
+    runs = itertools.groupby(flag, key=lambda word: word is _FLAG_AGAIN)
+    return [list(run) for is_between, run in runs if not is_between]
 
 
 def asks_for_help(words: list[Word]) -> bool:
@@ -372,6 +381,14 @@ class Context:
     def value_of(self, word: Word) -> Any:
         return variable(word.text, self.variables) if word.kind == "plain" else word.value
 
+    def record_given(self, words: Flag) -> Any:
+        """That of a flag, or else the consultation's."""
+        if not words:
+            return self.session.engine().record if self.session.name_in_use else None
+        if len(words) == 1 and words[0].kind == "plain" and words[0].text in self.variables:
+            return self.value_of(words[0])
+        return names_in(words)
+
 
 class Commands:
     def __init__(self, magic: str, commands: Iterable[Command]) -> None:
@@ -429,7 +446,7 @@ def _read(
         elif rest and rest[0].kind != "flag":
             into = flags.setdefault(word.text, [])
             if into:
-                into.append(Word("comma", ",", ","))
+                into.append(_FLAG_AGAIN)
         else:
             raise InvalidArgumentError(
                 say(

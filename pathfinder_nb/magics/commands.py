@@ -25,6 +25,7 @@ from ..sources.coursescope.service import CourseScope
 from ..sources.registry import all_sources, service_class
 from .binder import Commands, Context, Word, choose, phrase, show_help, show_note
 from .consult_commands import BRIEF_COMMANDS, CONSULTATION_COMMANDS
+from .degree_commands import DEGREE_COMMANDS
 from .forum_commands import FORUM, share_forum
 from .planning_commands import PLAN_COMMANDS, ROSTER_COMMANDS
 from .record_commands import RECORD_COMMANDS
@@ -195,8 +196,9 @@ def status(context: Context, *, check: bool = False, save: list[Word] | None = N
 
 _DEMO_ON = Phrase(
     "The demo campus is on: every course, person and review is invented. "
-    "Its subjects are CALC, CODE, COIN, DATA, MOLE and WORD.",
-    "演示校园已开启：所有课程、人物和评价均为虚构。学科有 CALC、CODE、COIN、DATA、MOLE 和 WORD。",
+    "Its subjects are CALC, CODE, COIN, DATA, FOLK, MOLE, MUSE, ROCK and WORD.",
+    "演示校园已开启：所有课程、人物和评价均为虚构。"
+    "学科有 CALC、CODE、COIN、DATA、FOLK、MOLE、MUSE、ROCK 和 WORD。",
 )
 _DEMO_OFF = Phrase("The demo campus is off.", "演示校园已关闭。")
 _ANOTHER_CONSULTATION = Phrase(
@@ -268,6 +270,7 @@ COMMANDS = Commands(
         _chart,
         _explore,
         *RECORD_COMMANDS,
+        *DEGREE_COMMANDS,
         *PLAN_COMMANDS,
         *ROSTER_COMMANDS,
         *BRIEF_COMMANDS,

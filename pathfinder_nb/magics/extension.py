@@ -124,6 +124,7 @@ class Pathfinder(Magics):
     catalog = Unicode(None, allow_none=True, help="A catalog: a file or URL").tag(config=True)
     catalog_url = Unicode(None, allow_none=True, help="The public catalog").tag(config=True)
     campus_rules = Unicode(None, allow_none=True, help="An office's own rules").tag(config=True)
+    readings = Unicode(None, allow_none=True, help="An office's own readings").tag(config=True)
     turn_timeout = Float(None, allow_none=True, help="Seconds allowed for a turn").tag(config=True)
     timeout = Float(None, allow_none=True, help="Seconds allowed for a reply").tag(config=True)
 

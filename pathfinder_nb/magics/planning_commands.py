@@ -3,22 +3,35 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar, cast
 
 import pandas as pd
 
-from ..core.errors import AmbiguousNameError, PathfinderWarning, ServiceError
-from ..core.language import say
+from ..core.errors import AmbiguousNameError, InvalidArgumentError, PathfinderWarning, ServiceError
+from ..core.language import Phrase, say
 from ..core.messages import listed
 from ..core.services import default_service
+from ..sources.catalog.service import Catalog
 from ..sources.coursescope.service import CourseScope
+from ..sources.grades.service import Grades
 from .binder import Context, Flag, Word, names_in, phrase, show_note
-
-if TYPE_CHECKING:
-    from ..sources.catalog.service import Catalog
+from .degree_commands import programs_chosen, programs_in
 
 T = TypeVar("T")
+
+_ONE_GOAL = Phrase(
+    "Give one goal: courses or your progress, --program for a degree, or --major for the rule for "
+    "changing into it. --track goes with --program.",
+    "请只给出一个目标：课程或学业进度、--program（学位），或 --major（转入该专业的规定）。"
+    "--track 须与 --program 连用。",
+)
+_NOT_A_NAME = Phrase(
+    "Give the major's name, and not a table: this is for the rule for changing into it. For a "
+    "degree, use %pathfinder progress or %pathfinder plan --program.",
+    "请给出专业名称，而不是表格：这里查的是转入该专业的规定。"
+    "如要查看学位要求，请用 %pathfinder progress 或 %pathfinder plan --program。",
+)
 
 
 # The `%pathfinder` commands that plan. Their record is the consultation's, unless one is given.
@@ -27,8 +40,10 @@ T = TypeVar("T")
 def _plan(
     context: Context,
     *targets: Word,
+    program: Flag = None,
     major: Flag = None,
     degree: Flag = None,
+    track: Flag = None,
     record: Flag = None,
     done: Flag = None,
     my_major: Flag = None,
@@ -44,19 +59,25 @@ def _plan(
     no_cautious: bool = False,
     export: Flag = None,
 ) -> pd.DataFrame:
-    """plan COURSES | --major M [--degree D] [--start TERM] [--max-units N]
-    A sound way to the courses, or a major's, in the fewest terms. Give a record with
+    """plan COURSES | $PROGRESS | --program P | --major M [--start TERM] [--max-units N]
+    A sound way, in the fewest terms, to some courses, to the degree in a --program, or to the rule
+    for changing into a --major. Narrow a name with --degree D or --track T. Give a record with
     --done COURSE=GRADE or --record $r, and your present major with --my-major M. Try --pin C=TERM,
     --move C=TERM, --ban C, --summer YEAR|all, --fail C, --meet C or --no-cautious. --export FILE
     writes .html or .xlsx."""
-    from ..planning import plan
+    from ..planning import plan, progress
     from ..requirements.checklists import checklist
-    from ..sources.grades.service import Grades
 
-    session, student = context.session, _record_given(context, record or done)
+    if sum(map(bool, [targets, program or track, major])) > 1:
+        raise InvalidArgumentError(_ONE_GOAL.say())
     goal: Any = names_in(targets) if targets else ()
+    session, student = context.session, _record_for(context, goal, record or done)
     if major:
-        goal = checklist(one_rule(context, phrase(major), phrase(degree or [])), student)
+        goal = checklist(one_rule(context, major, degree), student)
+    elif not targets and (
+        chosen := programs_chosen(context, [*programs_in(program)], degree, track)
+    ):
+        goal = progress(student, session.service(Catalog), chosen)
     changes = {"pin": pin, "ban": ban, "move": move, "summer": summer, "fail": fail, "meet": meet}
     given: dict[str, Any] = {name: names_in(words) for name, words in changes.items() if words}
     texts = {"start": start, "max_units": max_units, "major": my_major}
@@ -79,12 +100,11 @@ def _review(
     """review TERM: COURSES ... | FILE | $VARIABLE [--my-major M] [--done C=GRADE]
     What is wrong with a plan of your own, with the rule and a fix for each fault."""
     from ..planning import review
-    from ..sources.grades.service import Grades
 
     written: Any = plan[0].value if len(plan) == 1 else phrase(plan)
     if len(plan) == 1 and plan[0].kind == "plain" and plan[0].text in context.variables:
         written = context.value_of(plan[0])
-    student, major = _record_given(context, record or done), phrase(my_major or [])
+    student, major = context.record_given(record or done), phrase(my_major or [])
     grades = default_service(Grades, demo=context.session.demo)
     return _from_a_catalog(
         context, lambda catalog: review(written, student, catalog, grades, major)
@@ -99,7 +119,7 @@ def _next(
     goal: Flag = None,
     my_major: Flag = None,
 ) -> pd.DataFrame:
-    """next [SUBJECTS] [--goal COURSES] [--my-major M] [--done C=GRADE]
+    """next [SUBJECTS] [--goal COURSES|$PROGRESS] [--my-major M] [--done C=GRADE]
     The courses that your record opens: first those for your goal, and your series."""
     from ..planning import next_courses
 
@@ -107,7 +127,7 @@ def _next(
     given |= {
         name: names_in(words) for name, words in {"subject": subject, "goal": goal}.items() if words
     }
-    student = _record_given(context, record or done)
+    student = _record_for(context, given.get("goal"), record or done)
     return _from_a_catalog(context, lambda catalog: next_courses(student, catalog, **given))
 
 
@@ -122,22 +142,20 @@ def _unlocks(
     The courses that ask for this one, and whether with your record it would be enough."""
     from ..planning import unlocks
 
-    course, student = phrase([first, *rest]), _record_given(context, record or done)
+    course, student = phrase([first, *rest]), context.record_given(record or done)
     return _from_a_catalog(context, lambda catalog: unlocks(course, catalog, student))
 
 
-def _record_given(context: Context, words: Flag) -> Any:
-    if not words:
-        session = context.session
-        return session.engine().record if session.name_in_use else None
-    if len(words) == 1 and words[0].kind == "plain" and words[0].text in context.variables:
-        return context.value_of(words[0])
-    return names_in(words)
+def _record_for(context: Context, goal: object, words: Flag) -> Any:
+    """Progress keeps the record that it was made for, which may be another student's."""
+    from ..requirements.degree.audit import Audit
+
+    audit = Audit.behind(goal) if isinstance(goal, pd.DataFrame) else None
+    return audit.student.record if audit and not words else context.record_given(words)
 
 
 def _from_a_catalog(context: Context, work: Callable[[Catalog | CourseScope], T]) -> T:
     from ..planning.courses import COURSESCOPE_INSTEAD
-    from ..sources.catalog.service import Catalog
     from ..sources.catalog.site import is_down
 
     try:
@@ -149,9 +167,12 @@ def _from_a_catalog(context: Context, work: Callable[[Catalog | CourseScope], T]
     return work(context.session.service(CourseScope))
 
 
-def one_rule(context: Context, major: str, degree: Any) -> pd.DataFrame:
+def one_rule(context: Context, name: Sequence[Word], degree: Flag) -> pd.DataFrame:
     """A major's degrees often share one rule. If they do not, the student must pick."""
-    rules = context.session.service(CourseScope).major_requirements(major, degree=degree or None)
+    if any(isinstance(word.value, pd.DataFrame) for word in name):
+        raise InvalidArgumentError(_NOT_A_NAME.say())
+    major, picked = phrase(name), cast("Any", phrase(degree or []) or None)
+    rules = context.session.service(CourseScope).major_requirements(major, degree=picked)
     if rules["requirements_text"].nunique(dropna=False) > 1:
         names = [f"--degree {each}" for each in rules["degree"]]
         raise AmbiguousNameError(
@@ -182,9 +203,9 @@ def _roster(
 ) -> pd.DataFrame:
     """roster FILE --course COURSES | --major M [--degree D] [--pages FOLDER]
     A row for each advisee in a spreadsheet or a frame: what is left, what is at risk, and the
-    earliest finish. --pages writes a page for each. It takes --start TERM and --max-units N."""
+    earliest finish. --major is the rule for changing into it, and not the degree. --pages writes a
+    page for each. It takes --start TERM and --max-units N."""
     from ..planning.rosters import roster
-    from ..sources.grades.service import Grades
 
     students: Any = file[0].value if len(file) == 1 else phrase(file)
     if len(file) == 1 and file[0].kind == "plain" and file[0].text in context.variables:
@@ -194,7 +215,7 @@ def _roster(
     if course:
         given["targets"] = names_in(course)
     if major:
-        given["major"] = one_rule(context, phrase(major), phrase(degree or []))
+        given["major"] = one_rule(context, major, degree)
     grades = default_service(Grades, demo=context.session.demo)
     return _from_a_catalog(
         context, lambda catalog: roster(students, catalog, grades=grades, **given)

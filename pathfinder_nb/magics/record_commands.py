@@ -11,7 +11,7 @@ import pandas as pd
 from ..core.errors import InvalidArgumentError
 from ..core.language import Phrase, say
 from ..student.record import Record
-from .binder import Context, Word, names_in, phrase, show_note, variable
+from .binder import Context, Word, names_in, show_note, variable
 from .planning_commands import one_rule
 
 _FILE = re.compile(r".*\.(?:csv|tsv|txt|xlsx?|pdf)", re.IGNORECASE)
@@ -105,7 +105,7 @@ def _checklist(
     from ..evidence.meanings import columns_of
     from ..requirements.checklists import NO_VERDICT, checklist
 
-    rule = one_rule(context, phrase([first, *rest]), phrase(degree or []))
+    rule = one_rule(context, [first, *rest], degree)
     typed: Any = names_in(done) if done else None
     engine = context.session.engine()
     record = Record(engine.record).updated(typed).with_catalog(engine.catalog)
