@@ -78,6 +78,12 @@ PERSONAL = (
     "%pathfinder record real.csv\n---\nc = %pathfinder workbench\n---\n"
     "cs.catalog(list(c.record.completed))",
     "completed = {'OWN': 'B'}\n---\n%pathfinder plan CODE 30 --done $completed",
+    "%pathfinder progress Economics --done OWN=D --gpa GPA --waivers COIN 100 --advisor WORD",
+    "who = 'WORD'\n---\nleft = pf.planning.progress({'OWN': 'B'}, pf.Catalog(demo=True), "
+    "'Economics', substitutions={'COIN 100': 'OWN'}, advisor=who)\n---\nleft\n---\n"
+    "%pathfinder plan $left",
+    "%pathfinder record OWN B+, DATA 30 A\n---\n%pathfinder progress Economics\n---\n"
+    "%pathfinder compare Economics; Statistics minor\n---\n%pathfinder minors",
 )
 PUBLIC = {
     "%coursescope catalog CALC 10C": "Series and Vectors",

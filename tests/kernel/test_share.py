@@ -155,6 +155,45 @@ def test_the_demos_record_stands_in_for_a_real_one(tmp_path):
     assert "CODE10" in str(copy.cells[4]["outputs"]) and "A" in str(copy.cells[4]["outputs"])
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "%pathfinder progress Economics",
+        "%pathfinder plan --program Economics",
+        "%pathfinder compare Economics",
+        "%pathfinder minors",
+        "pf.planning.progress(record, catalog, 'Economics')",
+        "pf.planning.compare(record, catalog, 'Economics')",
+        "pf.planning.near_minors(record, catalog)",
+        "pf.planning.plan(pf.planning.progress(record, catalog, 'Economics'), None, catalog)",
+        "table = %pathfinder progress Economics\n---\ncs.catalog(table.applied.explode().dropna())",
+        "table = %pathfinder minors\n---\ncatalog.program(table.program[0])",
+        "table = %pathfinder compare Economics\n---\ncs.catalog(table.applied[0].split(', '))",
+    ],
+)
+def test_a_degree_is_worked_out_for_the_reader_and_shows_nothing_of_the_author(tmp_path, source):
+    own = "record = {'DATA 30': 'C+', 'CALC 20': 'A'}\n%pathfinder record $record"
+    sources = [f"{OPENING}\ncatalog = pf.Catalog(demo=True)", own, *source.split("\n---\n")]
+    copy = copy_of(written(tmp_path, *sources, is_run=True))
+    assert (copy.held, copy.not_run) == ([2], [])
+    shown = str([cell["outputs"] for cell in copy.cells[1:]])
+    assert "left out" in shown and not re.findall(r"DATA ?30|CALC ?20|Statistics|Economics", shown)
+
+
+def test_the_catalogs_programs_are_published_beside_a_students_progress(tmp_path):
+    sources = [
+        "%pathfinder progress Economics --done COIN 1A=D+ --waivers COIN 100 --advisor Ilse",
+        "%pathfinder catalog programs",
+        "%pathfinder catalog program Economics, Bachelor of Arts",
+        "pf.Catalog(demo=True).program('Statistics', degree='Minor')",
+    ]
+    copy = copy_of(written(tmp_path, OPENING, *sources, is_run=True))
+    assert (copy.held, copy.private, copy.not_run) == ([2], set(), [])
+    assert not re.findall(r"Ilse|D\+|waive", str(copy.cells))
+    assert all("Subject Matter" in str(c) or "Minor</td>" in str(c) for c in copy.cells[2:])
+    assert run(copy.cells, tmp_path) == []
+
+
 def test_a_notebook_with_no_magic_keeps_its_public_outputs(tmp_path):
     source = "import pathfinder_nb as pf\npf.CourseScope(demo=True).catalog('CALC 10C')"
     NotebookClient(made := nbformat.v4.new_notebook(cells=[cell_of(source)])).execute()

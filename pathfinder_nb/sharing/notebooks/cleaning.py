@@ -175,11 +175,12 @@ def _stamp(output: Json) -> OutputRecord | None:
 
 
 def _resolved_names(stamps: list[OutputRecord]) -> tuple[Names, Names]:
-    """The subjects and majors that are known, and the same with the professors."""
+    """The subjects, majors and minors that are known, and the same with the professors."""
     names, campus = Names(), invented_campus()
     for title, study in fields().items():
         names.add_subject(study.subject)
-        names.add(title)
+        for degree in ("", "Minor", "Bachelor of Arts", "Bachelor of Science"):
+            names.add(f"{title} {degree}")
     found = [name for stamp in stamps for name in stamp.names]
     found += [each.key for each in campus.catalog] + [each.title for each in campus.majors]
     found += [f"{each.first_name} {each.last_name}" for each in campus.professors]

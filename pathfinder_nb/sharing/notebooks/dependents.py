@@ -18,6 +18,7 @@ _PUBLIC_FILES = ("Grades", "Catalog", "Glossary")
 # Through these attributes and magics, what a consultation knows reaches a variable.
 _OF_A_CONSULTATION = {"record", "evidence", "turns", "answers", "ask", "brief", "recheck"}
 _OF_A_CONSULTATION |= {"plan", "next", "unlocks", "checklist"}
+_USE_ITS_RECORD = {"progress", "compare", "minors"}  # only as magics: `pf.stats` has a `compare`
 _DEMO_RECORD = {"CALC 10A": "A-", "CODE 10": "A"}
 _DEMO_TRANSCRIPT = ", ".join(map(" ".join, _DEMO_RECORD.items()))
 _INVENTED = Phrase("an invented record", "虚构的成绩记录")
@@ -61,7 +62,8 @@ def _brings_in(statement: Statement, *, has_a_student: bool) -> bool:
     if "board" in attributes:
         return True
     kept_result = {statement.command} if statement.assigns else set()
-    return has_a_student and not _OF_A_CONSULTATION.isdisjoint(attributes | kept_result)
+    asks_it = _OF_A_CONSULTATION & (attributes | kept_result) or _USE_ITS_RECORD & kept_result
+    return has_a_student and bool(asks_it)
 
 
 def _is_setup(statement: Statement, fed: Collection[str]) -> bool:

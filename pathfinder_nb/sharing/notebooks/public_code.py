@@ -33,6 +33,9 @@ OF_A_STUDENT = RECORDS | {
     "roster",
     "students",
     "advisees",
+    "substitutions",
+    "waivers",
+    "advisor",
 }
 """A variable may be called one of these, but nothing that is typed into it is public."""
 _OF_A_STUDENT_IN = {
@@ -70,14 +73,22 @@ def given_to(parameters: Collection[str], statement: Statement) -> Iterator[ast.
         called = ast.unparse(node.func).split(".")
         own = _OF_A_STUDENT_IN.get(called[-1], ()) if parameters is OF_A_STUDENT else ()
         wanted = {*parameters, *own}
-        places = [at for at, name in enumerate(_ours().get(called[-1], ())) if name in wanted]
+        places = [at for each in _meant(called) for at, name in enumerate(each) if name in wanted]
         is_a_record = "Record" in called[-2:] or called[-1] == "updated"
         for place, each in enumerate(node.args):
             if is_a_record or place in places or (places and isinstance(each, ast.Starred)):
                 yield each
         for keyword in node.keywords:
-            if is_a_record or (keyword.arg or "").removesuffix("_") in wanted:
+            may_hold_one = keyword.arg is None and places and parameters is OF_A_STUDENT  # **given
+            if is_a_record or may_hold_one or (keyword.arg or "").removesuffix("_") in wanted:
                 yield keyword.value
+
+
+def _meant(called: list[str]) -> list[list[str]]:
+    """The parameters of the function called or, if that is in doubt, of each that it may be."""
+    by_holder = _ours().get(called[-1], {})
+    holder = "".join(called[-2:-1])
+    return [by_holder[holder]] if holder in by_holder else list(by_holder.values())
 
 
 def fed_variables(statements: Collection[Statement]) -> set[str]:
@@ -153,13 +164,16 @@ def _members(*holders: Any) -> Iterator[tuple[str, list[str]]]:
 
 
 @functools.cache
-def _ours() -> dict[str, list[str]]:
-    """Where two functions share a name, that with the most parameters."""
+def _ours() -> dict[str, dict[str, list[str]]]:
+    """Each function's parameters, by its name and then by that of its module or class."""
     package = sys.modules["pathfinder_nb"]
     holders = [package, *(getattr(package, name) for name in package.__all__)]
     holders += [getattr(m, name) for m in holders[1:] if inspect.ismodule(m) for name in m.__all__]
-    found = _members(*(each for each in holders if inspect.ismodule(each) or inspect.isclass(each)))
-    return dict(sorted(found, key=lambda each: len(each[1])))
+    found: dict[str, dict[str, list[str]]] = {}
+    for holder in (each for each in holders if inspect.ismodule(each) or inspect.isclass(each)):
+        for name, parameters in _members(holder):
+            found.setdefault(name, {})[holder.__name__.rpartition(".")[2]] = parameters
+    return found
 
 
 @functools.cache
@@ -167,6 +181,7 @@ def _api() -> frozenset[str]:
     frame = with_provenance(pd.DataFrame({"a": [""]}), "")
     accessors = frame.groupby("a"), frame["a"].str, frame["prov_as_of"].dt
     theirs = _members(pd, pd.DataFrame, pd.Series, *map(type, accessors), builtins, str, list, dict)
-    spelled = {each for name, given in [*theirs, *_ours().items()] for each in (name, *given)}
+    ours = [(name, given) for name, each in _ours().items() for given in each.values()]
+    spelled = {each for name, given in [*theirs, *ours] for each in (name, *given)}
     columns = {name for schema in all_schemas() for name in schema.by_name}
     return frozenset({*spelled, *columns, *frame.columns, MAGIC, "display", "Pathfinder"})
