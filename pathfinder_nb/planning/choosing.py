@@ -191,7 +191,7 @@ def _choose(setting: Setting, problem: Problem, deadline: Deadline) -> _Choice:
 
 
 def _can_serve(course: Course, problem: Problem) -> bool:
-    """A plan takes a course for its fewest units, so it cannot count on more."""
+    """A plan cannot count on more units than it takes the course for."""
     return course.key in problem.earliest and course.units <= problem.options[course.key].units
 
 

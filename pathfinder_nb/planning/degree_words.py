@@ -165,7 +165,8 @@ def units_that_set_the_length(draft: Draft, setting: Setting) -> str | None:
 
 def obstacles_of(draft: Draft) -> Iterator[str]:
     for row in draft.after.of_programs if draft.after else ():
-        if row.status == "unmet" and row.name != GPA:
+        is_stuck = row.status == "unmet" or (row.left and row.need in draft.obstacles)
+        if is_stuck and row.name != GPA:
             why = draft.obstacles.get(row.need) if row.need else None
             yield sentences([_NOT_PLANNED.say(words=_cut(row.words)), *(why or row.reasons)])
 

@@ -54,6 +54,10 @@ _FEWEST_UNITS = Phrase(
     "You take it for the fewest of its {least:g} to {most:g} units.",
     "按最少的学分修读（可选 {least:g} 至 {most:g} 学分）。",
 )
+_CHOSEN_UNITS = Phrase(
+    "You take it for {units:g} of its {least:g} to {most:g} units.",
+    "按 {units:g} 学分修读（可选 {least:g} 至 {most:g} 学分）。",
+)
 _NEVER_SEEN = Phrase(
     "It runs in {season}; the grade files never show it.",
     "它在{season}开课；成绩文件中没有这门课。",
@@ -178,6 +182,8 @@ def _assumptions(step: Step, setting: Setting) -> Iterator[str]:
         yield _STANDING.say(limit=max(supposed), units=units)
     if entry.units_min is None:
         yield _NO_UNITS.say(units=USUAL_UNITS)
+    elif step.units != entry.units_min:
+        yield _CHOSEN_UNITS.say(units=step.units, least=entry.units_min, most=entry.units_max)
     elif entry.units_max != entry.units_min:
         yield _FEWEST_UNITS.say(least=entry.units_min, most=entry.units_max)
     season = step.term.season

@@ -75,9 +75,7 @@ def _add_literacy(cards: list[Card], literacy: Part, size: float) -> None:
 
 def _for_programs(rows: Sequence[Judged], size: float) -> Iterator[Card]:
     for row in rows:
-        others = (e.left for e in rows if e.program is row.program and not e.overlaps)
-        left = row.left - sum(others) if row.overlaps else row.left
-        yield from (Card(units, requirement=row) for units in _in_pieces(math.ceil(left), size))
+        yield from (Card(units, requirement=row) for units in _in_pieces(math.ceil(row.adds), size))
 
 
 def _in_pieces(units: float, most: float) -> list[float]:

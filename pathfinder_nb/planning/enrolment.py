@@ -119,6 +119,8 @@ class Enrolment:
     majors: tuple[str, ...] = ()
     meets: tuple[str, ...] = ()
     """The courses whose way round, such as a placement exam, the student says that they have."""
+    chosen_units: Mapping[str, float] = field(default_factory=dict)
+    """Of courses with a range of units, where a requirement asks for more than the fewest."""
 
     @classmethod
     def of(cls, student: Student, entries: Shelf, **others: Any) -> Enrolment:
@@ -146,7 +148,7 @@ class Enrolment:
         return {key: self.student.letter_in(key) for key in sorted(self.student.record.taken)}
 
     def units_of(self, key: str) -> float:
-        units = self.student.catalog_units(key)
+        units = self.chosen_units.get(key, self.student.catalog_units(key))
         return USUAL_UNITS if units is None else units
 
     def need_of(self, entry: Entry, units: float, planned: frozenset[str]) -> Requirement:

@@ -27,6 +27,7 @@ from ..requirements.tree import (
     any_of,
     changed,
     courses_in,
+    nodes_of,
 )
 from ..sources.catalog.entries import FORM_ENDINGS, Entry, Shelf
 from ..sources.catalog.index import level_of
@@ -80,7 +81,7 @@ class Setting:
         request = self.request
         majors = (request.degree and request.degree.majors) or filter(None, [request.major])
         others = {"seasons": self.seasons, "majors": tuple(majors), "meets": request.what_if.meets}
-        return Enrolment.of(student, self.entries, **others)
+        return Enrolment.of(student, self.entries, chosen_units=self._chosen_units, **others)
 
     @functools.cached_property
     def student(self) -> Student:
@@ -211,10 +212,27 @@ class Setting:
         if passed not in self._audits:
             assert self.request.degree
             student = self.enrolment.student
-            record = student.record.updated(dict.fromkeys(sorted(passed), "A"))
+            grades = {key: f"A {self.enrolment.units_of(key):g} units" for key in sorted(passed)}
+            record = student.record.updated(grades)
             student = replace(student, record=record)
             self._audits[passed] = replace(self.request.degree, student=student, known=self.entries)
         return self._audits[passed]
+
+    @functools.cached_property
+    def _chosen_units(self) -> dict[str, float]:
+        """Only where a count of units has no other kind of course, such as "6 units of lessons"."""
+        programs = self.request.degree.programs if self.request.degree else ()
+        nodes = (node for each in programs for need in each.needs for node in nodes_of(need.tree))
+        chosen: dict[str, float] = {}
+        for count in (e for e in nodes if isinstance(e, AtLeast) and e.of == "units"):
+            spans = {
+                c.key: span for c in courses_in(count) if (span := self.entries.units_of(c.key))
+            }
+            if all(least < most for least, most in spans.values()):
+                chosen |= {
+                    key: max(low, min(high, count.count)) for key, (low, high) in spans.items()
+                }
+        return chosen
 
     @functools.cached_property
     def _audits(self) -> dict[frozenset[str], Audit]:

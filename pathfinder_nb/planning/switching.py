@@ -67,9 +67,7 @@ class _Standing(NamedTuple):
 
     @property
     def units_left(self) -> float:
-        rows = self.audit.of_programs
-        shared = (row.left for row in rows if row.overlaps)
-        return max([sum(row.left for row in rows if not row.overlaps), *shared])
+        return sum(row.adds for row in self.audit.of_programs)
 
     @property
     def remaining(self) -> list[str]:

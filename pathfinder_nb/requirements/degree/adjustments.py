@@ -106,7 +106,7 @@ class Adjustments:
             allowed.append(say(f"{names} for this requirement", f"以 {names} 满足此项要求"))
         elif courses is not None:
             allowed.append(say("waived", "免修"))
-            row = replace(row, status="met", reasons=(), left=0)
+            row = replace(row, status="met", reasons=(), left=0, adds=0)
         if waived := listing(self._waived_in(row.need)):
             allowed.append(say(f"{waived} waived", f"免修 {waived}"))
         if not allowed:

@@ -27,7 +27,8 @@ class Judged:
     done: float = 0
     in_progress: float = 0
     left: float = 0
-    """These three are units."""
+    adds: float = 0
+    """These four are units. It `adds` those left that no other row of its program asks for."""
     overlaps: bool = False
     """Another row of its section counts its units too."""
     doubts: tuple[str, ...] = ()

@@ -62,6 +62,12 @@ def judge_program(
     spending = [each for each in spelled if each.need.kind != "shared"]
     serves = {c.key: each for each in spending for c in outcomes[each].applied}
     rows = {e.need: _row(e, outcomes[e], serves, student, known) for e in spelled}
+    bought = {key for each in spending for key in rows[each.need].remaining}
+    for each in (each for each in spelled if each not in spending):
+        row, to_take = rows[each.need], outcomes[each].to_take
+        twice = sum(course.units for course in to_take if course.key in bought)
+        rows[each.need] = replace(row, adds=max(0, row.left - twice))
+        bought.update(row.remaining)
     rows |= {e: _gpa_row(e, list(serves), student) for e in program.needs if e.kind == "gpa"}
     untitled = say("Requirements", "修读要求")
     placed = (
@@ -88,7 +94,11 @@ def _outcomes(needs: Sequence[Spelled]) -> dict[Spelled, _Outcome]:
 
     def outcome(spelled: Spelled) -> _Outcome:
         serves = allotment.serves[spelled]
-        used = {c.key: c for c in spelled.courses if value_of(serves.get(c.key, {}), values)}
+        used: dict[str, Course] = {}
+        for course in (c for c in spelled.courses if value_of(serves.get(c.key, {}), values)):
+            first = used.setdefault(course.key, course)
+            if first not in spelled.held and course.units > first.units:
+                used[course.key] = course
         reached = (s for s, level in levels[spelled].items() if value_of(level, values))
         return _Outcome(
             next(reached, "unmet"),
@@ -122,6 +132,8 @@ def _row(
     need, applied, status = spelled.need, outcome.applied, outcome.status
     if not outcome.has_a_way:
         applied = list({c.key: c for c in spelled.held if c.key not in serves}.values())
+        # A department that has dropped a course which it requires takes something in its place.
+        status = "unknown" if spelled.gone and not spelled.refused else status
     current = sum(each.units for each in applied if spelled.held[each] == "conditional")
     done = sum(each.units for each in applied) - current
     left = sum(each.units for each in outcome.to_take)
@@ -145,6 +157,7 @@ def _row(
         done=done,
         in_progress=current,
         left=left,
+        adds=left,
         overlaps=need.kind == "shared",
         is_confirmed=need.reading is None and not any(_by_a_chart(c, student) for c in applied),
         adjusted=listing(
@@ -203,7 +216,8 @@ def _left_to_take(spelled: Spelled, to_take: Sequence[Course], left: float) -> s
 
 
 def _doubts(spelled: Spelled, outcome: _Outcome, student: Student) -> Iterator[str]:
-    for course in (each for each in outcome.applied if each.doubt):
+    keys = {each.key for each in outcome.applied if each.doubt or outcome.status == "unknown"}
+    for course in {e.key: e for e in spelled.held if e.doubt and e.key in keys}.values():
         why = (course.doubt or "").rstrip(".。")
         yield say(
             f"Ask whether {course.key} counts: {why}.", f"请询问 {course.key} 是否算数：{why}。"

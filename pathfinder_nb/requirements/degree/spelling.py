@@ -10,7 +10,7 @@ from ...core.codes import subject_of
 from ...core.language import Phrase, say
 from ...student.attempts import LIKELY_UNITS, USUAL_UNITS
 from ..checks import Status, without_letter
-from ..counting import surest
+from ..counting import holds, surest
 from ..evaluator import Student, evaluate
 from ..programs.needs import Need, Program
 from ..programs.rows import Known
@@ -53,7 +53,12 @@ class Spelled:
 
     @functools.cached_property
     def wanted(self) -> Requirement:
-        """Without the ways that rest on a guess, if the others will do."""
+        """Without the ways that rest on a guess, if the others will do.
+
+        A list that may not be required, and for which the catalog prints no units, asks for none.
+        """
+        if self.need.units is None and holds(self.tree, lambda _: False):
+            return self.tree
         return surest(self.tree, lambda course: course in self.held or not course.doubt)
 
     @functools.cached_property

@@ -220,7 +220,7 @@ class _Parting:
         asked = [each for each in self.blocks[self._summed :] if not each.is_optional]
         bare = [e for e in asked if not e.units and (e.has_courses or self._counts(e))]
         # A later total is of the whole table.
-        is_its_own = subtotal and (not self._summed or re.search(r"(?i)sub-?total", subtotal.text))
+        is_its_own = subtotal and (not self._summed or re.search(r"(?i).total", subtotal.text))
         if subtotal and is_its_own and subtotal.units and subtotal.units.most:
             self._add_up(asked, bare, subtotal, subtotal.units)
             room = subtotal.units.most - total_of(asked).least

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
+from ...core.language import Phrase
 from ...student.attempts import USUAL_UNITS
 from ..tree import (
     NOTHING,
@@ -15,6 +17,8 @@ from ..tree import (
     all_of,
     also,
     any_of,
+    courses_in,
+    nodes_of,
 )
 from . import counts
 from .blocks import Block
@@ -29,6 +33,10 @@ from .wording import EVERY_GROUP, Bound
 _SLACK_UNITS, _SLACK_SHARE = 3, 0.3
 # A wider range than this is not for the courses' own units, but for what was taken elsewhere.
 _WIDEST_RANGE = 4
+
+_TOO_LIGHT = Phrase(
+    "the catalog prints {units} units for this", "课程目录为此项标注的是 {units} 学分"
+)
 
 _Tiers = Iterator[list[Requirement]]
 """Readings. A later tier is tried only if none of an earlier one fits."""
@@ -51,7 +59,7 @@ class BlockReader:
         for tier in self._of_one(groups[0]) if len(groups) == 1 else self._of_several(groups):
             if fitting := [each for each in tier if self._fits(each)]:
                 best = min(fitting, key=self._misfit)
-                return self._with_doubts(self._weighed(self._bounded(best)))
+                return self._with_doubts(self._in_full(self._weighed(self._bounded(best))))
         return None
 
     # The readings.
@@ -136,8 +144,17 @@ class BlockReader:
             return tree is not NOTHING
         if not self._printed.least and not self._is_near(tree, self._printed):
             return False
+        if isinstance(tree, AtLeast) and tree.is_any and any(map(self._is_too_heavy, tree.parts)):
+            return False
         slack = 1 if self._sense.instructs else 0
         return tree is not NOTHING and span_of(tree, self._known).gap_to(self._printed) <= slack
+
+    def _is_too_heavy(self, way: Requirement) -> bool:
+        """Several courses that together are far over the printed units are no one alternative."""
+        assert self._printed
+        is_several = isinstance(way, AtLeast) and way.is_all
+        most = self._printed.most * (1 + _SLACK_SHARE) + _SLACK_UNITS
+        return is_several and span_of(way, self._known).least > most
 
     def _misfit(self, tree: Requirement) -> float:
         if self._printed is None:
@@ -223,6 +240,24 @@ class BlockReader:
         is_one_count = not any(group.sense.has_a_count for group in self._menu.groups)
         return any_of([full, doubted(tree, self._words)]) if has_pools and is_one_count else tree
 
+    def _in_full(self, tree: Requirement) -> Requirement:
+        """A way with far fewer units than are printed may be one that we have misread."""
+        courses, printed = courses_in(tree), self._printed
+        if not (printed and courses) or any(map(_is_weighed_already, nodes_of(tree))):
+            return tree
+        spans = [span_of(each, self._known) for each in courses]
+        is_listed = all(self._known.units_of(each.key) for each in courses)
+        if is_listed and all(each.least < each.most for each in spans):
+            enough = printed.least  # the student chooses their units, as for an internship
+        elif len(self._menu.members) > 1:
+            enough = math.ceil(printed.least * (1 - _SLACK_SHARE))
+        else:
+            return tree
+        if span_of(tree, self._known).least >= enough:
+            return tree
+        why = _TOO_LIGHT.say(units=printed)
+        return any_of([also(tree, count_of(enough, "units", courses)), doubted(tree, why)])
+
     def _leave_open(self) -> None:
         self._stricter.append(self._words)
         self._looser.append(self._words)
@@ -236,6 +271,10 @@ class BlockReader:
             looser += [e for e in self._menu.other_ways if not e.lower().startswith("passing")]
         tree = also(tree, *map(Condition, stricter[:1]))
         return any_of([tree, *map(Condition, looser[-1:])])
+
+
+def _is_weighed_already(node: Requirement) -> bool:
+    return isinstance(node, Pool) or (isinstance(node, AtLeast) and node.of == "units")
 
 
 def _alone(group: Group) -> Requirement:

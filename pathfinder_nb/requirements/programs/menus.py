@@ -92,6 +92,8 @@ def _substitutes(row: Row, said: Sense) -> Iterator[Requirement]:
             new, old = (after, before) if "replaced by" in text else (before, after)
             if set(row.keys) & set(old):
                 yield from (Course(key, doubt=text) for key in new)
+    for text in said.other_ways:
+        yield from (Course(key, doubt=text) for key in keys_in(text) if key not in row.keys)
 
 
 def members_of(rows: Sequence[Row], context: Context) -> list[Requirement]:
@@ -170,7 +172,7 @@ class Menu:
                 over, capped = row, []
                 self.caps += [(cap, capped) for cap in sense.caps]
                 self._add_words(row, sense)
-            elif not any(map(_NOT_REQUIRED.search, row.remarks)):
+            elif not any(map(_NOT_REQUIRED.search, (*row.remarks, over.text))):
                 part = part_of(row, self._context, self._block.units, is_required=is_alone)
                 is_in_doubt = self._is_on_terms(row, over)
                 self.groups[-1].items.append(doubted(part, over.text) if is_in_doubt else part)

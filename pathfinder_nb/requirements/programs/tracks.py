@@ -18,7 +18,7 @@ _SECTION = re.compile(r"(?i)^(?:preparatory|depth|lower division|upper division|
 _ONE_TRACK = re.compile(r"(?i)\b(?:one|an?|which)\b")
 _FEW_TRACKS = re.compile(
     r"(?i)(?<!one or )(?<!one of the )"
-    r"\b(?:two|three|four|each|all) (?:of the|areas|tracks|fields)\b"
+    r"\b(?:two|three|four|five|six|seven|each|all) (?:of the|areas|tracks|fields)\b"
 )
 
 
@@ -49,6 +49,8 @@ class Layout:
         for block in (block for table in mains for block in self._blocks[table]):
             if block in self._offers:
                 yield from self._of_the_track(block, track or "")
+            elif self._stands_for(block, loose):
+                yield replace(block, is_optional=True)
             else:
                 yield self._for_the_track(self._with_its_list(block, used), track)
         for table in loose:
@@ -164,7 +166,21 @@ class Layout:
         ]
         depth = min((len(each.headings) for each in found), default=0)
         tops = {each.heading: each for each in reversed(found) if len(each.headings) == depth}
-        return list(tops.values())[::-1] if len(tops) > 1 and not named else []
+        are_lists = named or any(map(self._is_a_list, tops.values()))
+        return list(tops.values())[::-1] if len(tops) > 1 and not are_lists else []
+
+    def _is_a_list(self, table: Table) -> bool:
+        """It has only courses, and more units of them than the first table leaves open."""
+        open_ = total_of(b for e in self._main for b in self._blocks[e] if not b.has_courses)
+        is_bare = all(row.kind == "course" for row in table.rows)
+        return is_bare and 0 < open_.most < total_of(self._blocks[table]).least
+
+    def _stands_for(self, block: Block, tables: Sequence[Table]) -> bool:
+        """As "Restricted Electives: see below" does for tracks that each have its units."""
+        if block.has_courses or not block.units or self._sense(block.rows).instructs:
+            return False
+        units = block.units
+        return bool(tables) and all(adds_up(total_of(self._blocks[e]), units) for e in tables)
 
     def _tables_of_tracks(self) -> list[Table]:
         called = (self._tables_called(name, self._tables[1:]) for name in self.tracks)
@@ -186,7 +202,9 @@ class Layout:
             tables = tables[len(earlier) : len(earlier) + 1]
         inner = [each for table in tables for each in self._blocks[table]]
         is_bare = all(each.rows[0].ways for each in inner if each.units)
-        if inner and is_bare and offer.units and total_of(inner).least > offer.units.most + 4:
+        is_too_long = offer.units and total_of(inner).least > offer.units.most + 4
+        has_no_units = sum(each.has_courses for each in inner) > 1 and not total_of(inner).most
+        if inner and offer.units and ((is_bare and is_too_long) or has_no_units):
             yield replace(block, lent=[row for table in tables for row in table.rows])
         elif inner:
             asked = [each for each in inner if each.has_courses or each.units]

@@ -47,7 +47,7 @@ CHOICE = _either(
     r"^(?=upper[ -]division units,)",
 )
 REMAINDER = _either(r"\b(?:remaining|remainder|balance)\b")
-SERIES = _either(r"\b(?:series|sequences?|options?)\b")
+SERIES = _either(r"\b(?:series|sequences?|options?|combinations)\b")
 
 # What an order draws on.
 

@@ -140,7 +140,7 @@ def sense_of(text: str, subjects: Mapping[str, str]) -> Sense:
     """`subjects` has the name of each code."""
     sense = Sense()
     for marked in plain(text).splitlines():
-        line = words.MARK.sub("", marked)
+        line = "and" if marked == "&" else words.MARK.sub("", marked)
         if joined := words.JOIN.match(line):
             sense.join, line = joined[1].lower(), line[joined.end() :]
         elif not line:

@@ -22,7 +22,9 @@ _PROGRAM_LINK = re.compile(r"/departments-programs-degrees/([\w-]+/[\w-]+)/?(?:i
 _DISCONTINUED = re.compile(r" ?DISCONTINUED[^&/]*")
 _TOGETHER = re.compile(r"&|\band\b", re.IGNORECASE)
 _REMARK = re.compile(r"\(((?:[^()]|\([^()]*\))+)\)$")
-_TOTAL = re.compile(r"(?i)\bsub-?total\b|^total(?: \w+){0,4} units\b[^.]{0,30}$")
+_TOTAL = re.compile(
+    r"(?i)\bsub-?total\b|^(?:\w+ ){1,4}total$|^total(?: \w+){0,4} units\b[^.]{0,30}$"
+)
 _KINDS: dict[str, Any] = {
     "listsum": "total",
     "areaheader": "section",
