@@ -38,7 +38,7 @@ def _block(
 ) -> str:
     """`rules` has the labelled lines, and may have `ends`, or `since` and `needed_before`."""
     lines = {label: text for label, text in rules.items() if label[0].isupper()}
-    lines |= {"Grade Mode": "Letter.", "General Education": areas}
+    lines |= {"Grade Mode": lines.get("Grade Mode", "Letter."), "General Education": areas}
     heading = {"code": code, "title": f"— {title}", "hours_html": f"({units})"}
     spans = (
         f'<span class="{_DETAIL}{name}"><b>{html.escape(text)}</b></span> '

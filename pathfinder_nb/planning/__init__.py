@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from ..core.frames import warn_of_notes
+from ..core.errors import warn_of
+from ..core.frames import info, warn_of_notes
 from ..core.queries import Call, run_with_progress
 from ..requirements.checklists import checklist
 from ..requirements.evaluator import Student
@@ -150,13 +151,15 @@ def compare(
     call, sources = Call(degree_catalog(catalog)), planner(catalog, grades, rules).sources
     request = PlanRequest.for_no_goal(Student.of(record), start, max_units)
     work = switching.compare(call, programs_given(programs), request, sources)
-    return warn_of_notes(run_with_progress(work, call))
+    return _with_its_gaps_told(run_with_progress(work, call))
 
 
 def near_minors(record: Given, catalog: Catalog) -> pd.DataFrame:
     """The minors that a record is within three courses of, the nearest first."""
     call = Call(degree_catalog(catalog))
-    return warn_of_notes(run_with_progress(switching.near_minors(call, Student.of(record)), call))
+    return _with_its_gaps_told(
+        run_with_progress(switching.near_minors(call, Student.of(record)), call)
+    )
 
 
 def review(
@@ -204,6 +207,13 @@ def unlocks(course: str, catalog: Catalog | CourseScope, record: Given = None) -
     """The courses whose prerequisites ask for this one. `status` says if it would be enough."""
     key, call = course_named(course), Call(catalog_client(catalog))
     return warn_of_notes(run_with_progress(next_steps.unlocks(key, call, Student.of(record)), call))
+
+
+def _with_its_gaps_told(frame: pd.DataFrame) -> pd.DataFrame:
+    """Only what could not be read is a warning. `pf.info` has every note."""
+    about = info(frame)
+    warn_of([*about.failures, *filter(None, [about.stop_reason])])
+    return frame
 
 
 def __dir__() -> list[str]:

@@ -241,6 +241,14 @@ _STANDING_IN_A_PROGRAM = (
         Phrase("Courses left", "剩余课程数"),
         Phrase("{value} course{s} left", "还差 {value} 门课"),
     ),
+    tally_column(
+        "to_ask",
+        "Its requirements whose status is `unknown`",
+        Phrase("To ask an advisor", "须咨询顾问"),
+        Phrase("{value} requirement{s} to ask an advisor about", "{value} 项要求须咨询顾问"),
+    ),
+)
+_ITS_COURSES = (
     Column(
         "applied",
         _TEXT,
@@ -248,12 +256,6 @@ _STANDING_IN_A_PROGRAM = (
         label=Phrase("Courses that count", "已计入的课程"),
     ),
     Column("remaining", _TEXT, "One shortest way to finish", label=Phrase("For example", "例如")),
-    tally_column(
-        "to_ask",
-        "Its requirements whose status is `unknown`",
-        Phrase("To ask an advisor", "须咨询顾问"),
-        Phrase("{value} requirement{s} to ask an advisor about", "{value} 项要求须咨询顾问"),
-    ),
 )
 
 COMPARISON = Schema(
@@ -274,6 +276,12 @@ COMPARISON = Schema(
             Phrase("Terms", "学期数"),
             Phrase("{value} term{s}", "{value} 个学期"),
         ),
+        replace(
+            CHECKLIST.by_name["status"],
+            name="may_change",
+            meaning="The worst status among the clauses of `change_of_major`",
+            label=Phrase("Change-of-major rule is", "转专业规定"),
+        ),
         Column(
             "why",
             _TEXT,
@@ -288,12 +296,6 @@ COMPARISON = Schema(
             label=Phrase("Change-of-major rule", "转专业规定"),
             prose=True,
         ),
-        replace(
-            CHECKLIST.by_name["status"],
-            name="may_change",
-            meaning="The worst status among that rule's clauses",
-            label=Phrase("That rule is", "该规定"),
-        ),
         Column(
             "to_change",
             _TEXT,
@@ -301,6 +303,7 @@ COMPARISON = Schema(
             label=Phrase("To change into it", "转入还需"),
             wording=_AS_IT_IS,
         ),
+        *_ITS_COURSES,
     ),
     shown=("program", "units_that_count", "units_left", "finish", "may_change"),
     fact=("units_that_count", "units_left", "finish"),
@@ -308,7 +311,7 @@ COMPARISON = Schema(
 
 NEAR_MINORS = Schema(
     STUDENT,
-    _STANDING_IN_A_PROGRAM,
+    (*_STANDING_IN_A_PROGRAM, *_ITS_COURSES),
     shown=("program", "courses_left", "applied", "remaining"),
     fact=("courses_left", "remaining"),
     counted=Phrase("{value} minor{s}", "{value} 个辅修"),

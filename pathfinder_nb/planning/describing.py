@@ -73,7 +73,7 @@ _NOT_LISTED = Phrase(
 
 
 def rows_of(draft: Draft, setting: Setting) -> list[dict[str, Any]]:
-    chain = draft.chain()
+    chain = [] if degree_words.units_that_set_the_length(draft, setting) else draft.chain()
     return [_row(step, draft, setting) | {"on_chain": step in chain} for step in draft.steps]
 
 

@@ -285,9 +285,10 @@ class Setting:
         option = Option(units, tuple(needs.items()), terms, is_doubtful)
         if level_of(key) == "lower":
             return replace(option, haste=2)
-        # A whole degree has other courses for the first two years.
-        as_a_junior = bisect.bisect_left(self.units_by, campus_rules().standing.junior)
-        return replace(option, best_term=as_a_junior if self.span else 0)
+        # A whole degree has other courses to take until the middle of its second year.
+        standing = campus_rules().standing
+        midway = bisect.bisect_left(self.units_by, (standing.sophomore + standing.junior) / 2)
+        return replace(option, best_term=midway if self.span else 0)
 
     def versions(self, entry: Entry) -> Iterator[tuple[range, Entry]]:
         """Each that is in force during the plan, with its terms."""

@@ -282,6 +282,7 @@ class Program:
         highs = self.loaded(cost)
         highs.setOptionValue("mip_max_nodes", _MOST_SEARCH_NODES)
         highs.setOptionValue("mip_abs_gap", within)
+        highs.setOptionValue("mip_allow_restart", False)
         highs.run()
         solution = highs.getSolution()
         return solution.col_value if solution.value_valid else [0.0] * self.size

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...core.language import Phrase, say
-from ...student.attempts import IN_PROGRESS, USUAL_UNITS, Attempt
+from ...student.attempts import IN_PROGRESS, LIKELY_UNITS, USUAL_UNITS, Attempt
 from ...student.campus import campus_rules
 from ..checks import Status, judge_used_grades, listing
 from ..counting import Sum, holds, value_of, weighted
@@ -83,7 +83,9 @@ def _outcomes(needs: Sequence[Spelled]) -> dict[Spelled, _Outcome]:
     levels = {each: dict(_levels(allotment, each)) for each in needs}
     costs = [(-_WORTH_OF_A_WAY, way) for way in ways.values()]
     costs += [(-_WORTH[s], level) for each in levels.values() for s, level in each.items()]
-    units = {c.key: c.units for each in needs for c in each.courses if c not in each.held}
+    # A 1-unit seminar is no better an example of what to take for being short.
+    open_ = (c for each in needs for c in each.courses if c not in each.held)
+    units = {course.key: max(course.units, min(LIKELY_UNITS)) for course in open_}
     for place, (key, taken) in enumerate(allotment.taken.items()):
         costs.append((units[key] + _COST_OF_A_COURSE + _TIE_BREAK * place / len(units), taken))
     for place, serves in enumerate(allotment.serves.values()):

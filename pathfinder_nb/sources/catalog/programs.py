@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from dataclasses import replace
 from typing import Annotated, Any
 
@@ -15,10 +16,11 @@ from ...core.frames import Rows, build_frame
 from ...core.http import Reply
 from ...core.language import Phrase
 from ...core.loop import in_thread
-from ...core.queries import Call, Query
+from ...core.queries import Call, Query, Tool
 from ...requirements.programs.names import LONGEST_NAME, Title, split_track, title_meant
 from ...requirements.programs.needs import Need, Program, Source
 from ...requirements.programs.reader import ProgramReader
+from ...requirements.programs.rows import ProgramPage
 from .clients import CatalogClient, shelf_of
 from .site import site_of
 
@@ -123,7 +125,7 @@ Track = Annotated[
 ]
 
 
-@Query.of(PROGRAMS, Phrase("Majors and minors", "专业与辅修"), None)
+@Query.of(PROGRAMS, Phrase("Majors and minors", "专业与辅修"), Tool("All majors and minors."))
 async def programs(call: Call[CatalogClient]) -> pd.DataFrame:
     """Every major and minor of the public catalog."""
     reply, urls = await site_of(call.client).programs(call)
@@ -134,7 +136,11 @@ async def programs(call: Call[CatalogClient]) -> pd.DataFrame:
     return _frame(PROGRAMS, rows, reply)
 
 
-@Query.of(PROGRAM, Phrase("A program's requirements", "专业要求"), None)
+@Query.of(
+    PROGRAM,
+    Phrase("A program's requirements", "专业要求"),
+    Tool("What a major or minor requires.", optional=()),
+)
 async def program(
     call: Call[CatalogClient], name: Name, degree: Degree = None, track: Track = None
 ) -> pd.DataFrame:
@@ -162,7 +168,14 @@ async def reader_of(call: Call[Any], title: Title) -> tuple[ProgramReader, Sourc
     reply, page = await site.program_page(call, title)
     subjects = await site.subject_names(Call(site))
     source = Source(reply.url.removesuffix("index.xml"), reply.requested_at, reply.demo)
-    return await in_thread(ProgramReader, title, page, subjects), source
+    return await in_thread(_reader, title, page, tuple(subjects.items())), source
+
+
+@functools.lru_cache(maxsize=32)
+def _reader(
+    title: Title, page: ProgramPage, subjects: tuple[tuple[str, str], ...]
+) -> ProgramReader:
+    return ProgramReader(title, page, dict(subjects))
 
 
 async def read_track(

@@ -1,4 +1,5 @@
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { type ComponentChildren, render } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Ask, can } from "./Controls";
 import type { Card, View } from "./shapes";
 
@@ -7,6 +8,8 @@ interface Props {
   chosen: Card | undefined;
   choose: (card: Card) => void;
   ask: Ask;
+  /** About the chosen card. */
+  children: ComponentChildren;
 }
 
 const STEPS: Record<string, [across: number, down: number]> = {
@@ -24,8 +27,15 @@ function neighbour(columns: Card[][], card: Card, [across, down]: [number, numbe
   return column?.[Math.min(place + down, column.length - 1)];
 }
 
+/** On a board with a row a year, the last term in the chosen card's row. */
+function endOfItsYear(root: HTMLElement | null, chosen: Card | undefined): Element | undefined {
+  const terms = [...(root?.querySelectorAll<HTMLElement>(".pf-by-year [data-term]") ?? [])];
+  const own = terms.find((term) => term.dataset.term === chosen?.term);
+  return terms.filter((term) => term.offsetTop === own?.offsetTop).pop();
+}
+
 /** The kernel's drawing of the terms, with choosing, keys and dragging added. */
-export function Terms({ view, chosen, choose, ask }: Props) {
+export function Terms({ view, chosen, choose, ask, children }: Props) {
   const root = useRef<HTMLDivElement>(null);
   const hasFocus = useRef(false);
   const dragged = useRef<Card>(undefined);
@@ -35,8 +45,17 @@ export function Terms({ view, chosen, choose, ask }: Props) {
     return cards.find((card) => card.name === name);
   };
 
+  // Under a whole degree, what is said of a card would be out of sight, so it goes under its year.
+  const [slot] = useState(() => Object.assign(document.createElement("div"), { className: "pf-plan-slot" }));
+  useEffect(() => () => render(null, slot), [slot]);
+  useLayoutEffect(() => {
+    const before = endOfItsYear(root.current, chosen) ?? root.current;
+    if (before?.nextElementSibling !== slot) before?.after(slot);
+    render(children, slot);
+  });
+
   // A new plan replaces every card, so the focus has to be put back.
-  hasFocus.current = !!root.current?.contains(document.activeElement);
+  hasFocus.current = !!root.current?.querySelector("[data-card]:focus");
   useLayoutEffect(() => {
     const current = chosen ?? cards[0];
     for (const element of root.current?.querySelectorAll<HTMLElement>("[data-card]") ?? []) {

@@ -89,12 +89,15 @@ function PlanBoard({ model }: { model: AnyModel }) {
         {isNotebookBehind && <div class="pf-notice">{words.not_in_notebook}</div>}
       </div>
       {error && <div class="pf-notice" role="alert">{error}</div>}
-      <Terms view={view} chosen={chosen} choose={setPicked} ask={ask} />
-      {chosen && (
-        <Chosen key={chosen.name + chosen.term} {...shared} card={chosen}>
-          <Offers card={chosen} words={words} ask={ask} load={() => request<Offered[]>(model, { action: "offers", card: chosen.name })} />
-        </Chosen>
-      )}
+      <div class="pf-stack">
+        <Terms view={view} chosen={chosen} choose={setPicked} ask={ask}>
+          {chosen && (
+            <Chosen key={chosen.name + chosen.term} {...shared} card={chosen}>
+              <Offers card={chosen} words={words} ask={ask} load={() => request<Offered[]>(model, { action: "offers", card: chosen.name })} />
+            </Chosen>
+          )}
+        </Terms>
+      </div>
       {cards.length > 0 && <p class="pf-muted">{isBusy ? words.working : words.hint}</p>}
       <Html html={view.foot_html} />
     </section>
