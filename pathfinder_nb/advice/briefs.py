@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,16 +18,17 @@ from .course_briefs import (
     prerequisites,
     units,
 )
+from .degree_briefs import graduation, near_minors, progress, switching
 from .grade_briefs import grades, offerings
 from .major_briefs import change_of_major
 from .memo import memo
 from .plan_briefs import plan, review, unlocks, what_next
 from .professor_briefs import best, easiest, ratings, teaching, trend, who_has_taught
-from .request import BriefRequest, Focus
+from .program_briefs import my_programs, programs, requirements
+from .programs import Unsettled
+from .request import BriefRequest, Choice, Focus
 from .search_briefs import forum_brief, search
-from .writer import Beside, Chart, Claim, Doubt, Writer
-
-Recipe = Callable[[Writer, BriefRequest], Awaitable[None]]
+from .writer import Beside, Chart, Claim, Doubt, Recipe, Writer
 
 _BY_FOCUS: dict[Focus, Recipe] = {
     "units": units,
@@ -45,11 +46,19 @@ _BY_FOCUS: dict[Focus, Recipe] = {
     "offerings": offerings,
     "unlocks": unlocks,
     "next": what_next,
+    "progress": progress,
+    "graduation": graduation,
+    "switching": switching,
+    "near_minors": near_minors,
+    "requirements": requirements,
+    "programs": programs,
+    "my_programs": my_programs,
 }
 # With no focus, each of these arguments that was given adds its recipe, in this order.
 _BY_ARGUMENT: dict[str, Recipe] = {
     "review": review,
     "plan": plan,
+    "program": progress,
     "search": search,
     "major": change_of_major,
     "professor": ratings,
@@ -79,15 +88,22 @@ class Brief:
     follow_ups: Mapping[str, dict[str, Any]]
     """Questions, each with the arguments of the brief that answers it."""
     charts: Mapping[Beside, Chart]
+    choice: Choice | None = None
+    """What the student must name before there can be an answer."""
 
 
 async def write_brief(request: BriefRequest, research: Research, *, stands_alone: bool) -> Brief:
     """One that `stands_alone` is the whole answer, so it also says what the reviews cover."""
     writer = Writer(research)
-    if request.major or request.plan:  # a major's rule may ask for a GPA
+    if request.major or request.plan or request.program:  # a major's rule may ask for a GPA
         await writer.read_listings(request)
-    for recipe in _recipes_for(request):
-        await recipe(writer, request)
+    try:
+        for recipe in _recipes_for(request):
+            await recipe(writer, request)
+    except Unsettled as unsettled:
+        choice = unsettled.choice
+        notices = (choice.question, *filter(None, ["; ".join(choice.options.values())]))
+        return Brief(None, False, notices, (), (), (), {}, {}, choice)
     if stands_alone:
         writer.say_coverage()
     answer = await writer.written() if writer.has_content else None

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import pandas as pd
+
 from ..core.columns import as_text
 from ..core.language import Phrase
 from ..core.privacy import caveat
@@ -10,7 +12,7 @@ from ..student.record import Record
 from .request import BriefRequest, official_title
 from .writer import Found, Row, Writer, plain, rows_of, say_which_record
 
-_SHORT_RULE = 300
+SHORT_RULE = 300
 
 _RULE = Phrase(
     "To change into {major}, the published rule is {requirements_text}.",
@@ -88,6 +90,7 @@ async def change_of_major(writer: Writer, request: BriefRequest) -> None:
             writer.paragraph(writer.say(_SAY_WHAT_YOU_HAVE))
         for major in dict.fromkeys(rule["major"] or rule["major_code"] for rule in known):
             writer.follow_up(plan=major)
+            writer.follow_up(focus="progress" if is_personal else "requirements", program=major)
     if rules:
         writer.paragraph(writer.say(NO_VERDICT))
 
@@ -102,13 +105,18 @@ async def look_up_rules(writer: Writer, majors: list[str]) -> list[Row]:
 
 def check(writer: Writer, rule: Row, record: Record | None, gpa: float | None) -> Found:
     title = writer.say(_CHECKLIST, major=name_of(rule))
-    frame = checklist(rule.cells, record, gpa=gpa)
-    # A saved consultation holds no lists.
-    frame["remaining"] = as_text(frame["remaining"].map(", ".join).replace("", None))
+    frame = without_lists(checklist(rule.cells, record, gpa=gpa))
     checked = writer.add_evidence(frame, title, origin="derived", self_reported=True)
     if record and record.notes:
         writer.doubt(_ESTIMATED, _GIVE_A_TRANSCRIPT, checked, " ".join(record.notes))
     return checked
+
+
+def without_lists(frame: pd.DataFrame) -> pd.DataFrame:
+    """A checklist as a consultation can save it."""
+    for name in ("remaining", "applied"):
+        frame[name] = as_text(frame[name].map(", ".join).replace("", None))
+    return frame
 
 
 def name_of(rule: Row) -> str:
@@ -116,7 +124,7 @@ def name_of(rule: Row) -> str:
 
 
 def _say_rule(writer: Writer, rule: Row) -> None:
-    if len(rule["requirements_text"]) <= _SHORT_RULE:
+    if len(rule["requirements_text"]) <= SHORT_RULE:
         writer.answer(writer.say(_RULE, rule, major=name_of(rule)))
     else:
         writer.answer(writer.say(_LONG_RULE, rule, major=name_of(rule)))

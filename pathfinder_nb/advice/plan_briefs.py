@@ -98,8 +98,8 @@ _NEEDS_A_RECORD = Phrase(
     "我可以为你做计划。",
 )
 _NOT_ADVICE = caveat(
-    "This goes by the catalog's rules. It does not know your degree's needs, or what is offered.",
-    "这里只依据课程目录的规定，不知道你的学位要求，也不知道哪些课会开。",
+    "This goes by the courses' own rules, and not by what is offered or what your degree needs.",
+    "这里只依据各门课的规定，没有考虑哪些课会开，也没有考虑你的学位还差什么。",
 )
 _UNLOCKS_TITLE = Phrase("What {course} leads to", "{course} 的后续课程")
 _UNLOCKS = Phrase(
@@ -114,7 +114,7 @@ _UNLOCKS_NOTHING = Phrase(
 
 async def plan(writer: Writer, request: BriefRequest) -> None:
     """One plan for all the courses, and one for each degree of a major."""
-    record, own = writer.record(request), request.own_major
+    record, own = writer.record(request), writer.own_major(request)
     courses = [each for each in request.plan if (code := parse_code(each)) and code.subject]
     majors = [official_title(each) for each in request.plan if each not in courses]
     if courses:
@@ -174,7 +174,7 @@ async def _plan_for(writer: Writer, about: str, asked: PlanRequest) -> None:
 
 
 async def review(writer: Writer, request: BriefRequest) -> None:
-    record, own = writer.record(request), request.own_major
+    record, own = writer.record(request), writer.own_major(request)
     asked = ToReview.of([request.review], record, own)
     sources = PlanSources(await catalog_for(writer, None), writer.sources.client("grades"))
 
@@ -207,7 +207,7 @@ async def what_next(writer: Writer, request: BriefRequest) -> None:
         return
     subjects = [request.search.subject] if request.search and request.search.subject else []
     catalog, title = await catalog_for(writer, None), writer.say(_NEXT_TITLE)
-    own = request.own_major
+    own = writer.own_major(request)
 
     async def newly_open() -> pd.DataFrame:
         rows = await next_steps.next_courses(Student.of(record), Call(catalog), subjects, major=own)
@@ -223,6 +223,7 @@ async def what_next(writer: Writer, request: BriefRequest) -> None:
         writer.answer(writer.say(_NEXT if met else _NEXT_IF, courses=courses, id=found.id))
         _list(writer, found, with_status=True)
         writer.paragraph(writer.say(_NOT_ADVICE))
+        writer.follow_up(focus="graduation")
     if writer.has_content:
         say_which_record(writer, request)
         _say_if_partial(writer, catalog)

@@ -15,12 +15,17 @@ from ..core.codes import parse_code
 from ..core.errors import NotFoundError, ServiceError
 from ..core.loop import together
 from ..core.names import name_key, slips_between
+from ..core.queries import Call
 from ..evidence.lookups import Sources, lookup_tools
+from ..requirements.programs.names import Title
+from ..sources.catalog.programs import titles as program_titles
 from ..sources.catalog.site import is_down
 from .offers import Offer, Stretch, offers_in, tells_of_someone, titled_part
+from .program_names import may_name_a_program, own_programs_in, with_programs
 from .public_text import is_public
 from .question_words import (
     SENTENCE_ENDS,
+    TOLD,
     Told,
     Word,
     asking_sentences,
@@ -51,6 +56,7 @@ class Finder:
         frames: The evidence so far, whose professors need no search.
         may_send: Words that the person has agreed to have looked up.
         told: What they have said of someone in earlier messages.
+        own_programs: The majors and minors that are remembered as theirs.
     """
 
     def __init__(
@@ -59,7 +65,9 @@ class Finder:
         frames: Iterable[pd.DataFrame] = (),
         may_send: Collection[str] = (),
         told: str = "",
+        own_programs: Sequence[str] = (),
     ) -> None:
+        self.own_programs = own_programs
         self._sources, self._frames, self.may_send = sources, frames, may_send
         self._told = name_key(told)
 
@@ -124,6 +132,14 @@ class Finder:
     async def majors(self) -> list[Row]:
         return await self._rows("majors")
 
+    async def programs(self) -> list[Title]:
+        """Empty if the catalog cannot be read, which a brief that needs it will then say."""
+        catalog = self._sources.client("catalog")
+        try:
+            return await program_titles(Call(catalog)) if catalog else []
+        except ServiceError:
+            return []
+
     async def _rows(self, method: str, subject: str | None = None, **others: Any) -> list[Row]:
         tool = lookup_tools().get(method)
         if tool is None or not self._sources.offers(tool.source.key):
@@ -180,6 +196,8 @@ class Names:
     """The professors or courses that a name could equally mean."""
     unsent: list[Word] = field(default_factory=list)
     """What could be a professor's name, but was not plainly offered as one."""
+    own_programs: list[str] = field(default_factory=list)
+    """Those that the student says are theirs. The words that say so are left out."""
 
     def put(self, *named: Word) -> None:
         """In place of the words that they cover."""
@@ -188,9 +206,17 @@ class Names:
 
 
 async def names_in(
-    text: str, finder: Finder, earlier_course: str | None, *, is_a_name: bool = False
+    text: str,
+    finder: Finder,
+    earlier_course: str | None,
+    *,
+    is_a_name: bool = False,
+    is_of_degrees: bool = False,
 ) -> Names:
-    """`is_a_name` if the text is the reply to "Which professor do you mean?"."""
+    """`is_a_name` if the text is the reply to "Which professor do you mean?".
+
+    `is_of_degrees` if the question before was, so that a program's name may stand alone.
+    """
     raw = words_in(text)
     words = vocabulary().understood(raw)
     candidates = candidates_in(text, words, earlier_course)
@@ -207,6 +233,9 @@ async def names_in(
     names.unknown = [joined([c.word], "COURSE") for c, key in found if c.is_plain and not key]
     names.put(*names.unknown)
 
+    if is_of_degrees or may_name_a_program(names.words):
+        names.words = with_programs(names.words, text, await finder.programs())
+        names.own_programs, names.words = own_programs_in(names.words)
     if any(word.meaning in ("FIELD", "major", "switch") for word in names.words):
         _put_majors(names, raw, await finder.majors())
     await _put_people_and_titles(names, text, finder, earlier_course, is_a_name=is_a_name)
@@ -230,7 +259,8 @@ def _put_majors(names: Names, raw: Sequence[Word], majors: list[Row]) -> None:
     titles = {_letters(row["major"]): row["major"] for row in majors if row["major"]}
     codes = {row["major_code"].lower(): row["major"] for row in majors if row["major_code"]}
     courses = [word for word in names.words if word.meaning in ("COURSE", "DONE")]
-    free = [word for word in raw if not any(c.start <= word.start < c.end for c in courses)]
+    kept = [word for word in names.words if word not in courses and word.meaning != TOLD]
+    free = [word for word in raw if any(each.start <= word.start < each.end for each in kept)]
     # The longest comes last, and so replaces a shorter title inside it.
     for run in reversed(_runs(free)):
         spelled = _letters(" ".join(word.text for word in run))

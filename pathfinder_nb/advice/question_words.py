@@ -43,6 +43,8 @@ class Word:
     meaning: str = ""
     """Its name in the vocabulary, or a place such as COURSE."""
     value: str = ""
+    program: str = ""
+    """Of a FIELD, if a degree or a track is said too: "Economics AB: Policy"."""
 
     @property
     def is_latin(self) -> bool:
@@ -117,6 +119,8 @@ def listed(table: str, name: str) -> frozenset[str]:
 
 
 FILLER = "filler"
+TOLD = "TOLD"
+"""The meaning of the words in which a student says what their major is. They ask nothing."""
 
 
 class Vocabulary:
@@ -356,7 +360,7 @@ class Examples:
 
 def says_something(word: Word) -> bool:
     is_number = word.text[0].isdigit() and not word.meaning
-    return word.meaning != FILLER and word.text not in PUNCTUATION and not is_number
+    return word.meaning not in (FILLER, TOLD) and word.text not in PUNCTUATION and not is_number
 
 
 def _forms(text: str) -> Sequence[str]:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import itertools
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from ..core.language import Language, Phrase
-from ..evidence.lookups import Sources
+from .degree_questions import OF_A_DEGREE, topic_meant
+from .limits import LIMITS
 from .offers import LONGEST_TOPIC, is_all_that_is_said, tells_of_someone, topics_offered
 from .public_text import is_public
 from .question_names import Finder, Names, Row, names_in, typed_name
@@ -15,7 +16,6 @@ from .question_words import (
     FILLER,
     Word,
     asking_sentences,
-    candidates_in,
     examples,
     is_a_question,
     joined,
@@ -25,200 +25,9 @@ from .question_words import (
     vocabulary,
     words_in,
 )
-from .request import Alternative, BriefRequest, Focus, QuestionKind, Reading, Span, fields
+from .request import DEGREE_FOCUSES, Alternative, BriefRequest, QuestionKind, Reading, Span
 from .review_questions import ReviewAsked, review_asked_in
-
-# What no source of ours can say, and where to look for it.
-
-LIMITS = {
-    "timetable": Phrase(
-        "Our sources cannot say when or where a class meets. Look in Schedule Builder, or on the "
-        "registrar's site.",
-        "我们的数据来源无法回答上课的时间和地点。"
-        "请查看 Schedule Builder 或教务处（Registrar）网站。",
-    ),
-    "seats": Phrase(
-        "Our sources cannot say how many seats there are, or how a waiting list stands. Look in "
-        "Schedule Builder.",
-        "我们的数据来源无法回答名额或候补的情况。请查看 Schedule Builder。",
-    ),
-    "future_teachers": Phrase(
-        "Our sources cannot say who teaches a course now or in a coming term, only who has taught "
-        "it. Look in Schedule Builder, or ask the department.",
-        "我们的数据来源无法回答现在或今后由谁授课，只有以往的任课情况。请查看 Schedule Builder，"
-        "或询问院系。",
-    ),
-    "syllabus": Phrase(
-        "Our sources cannot say what is in a syllabus: exams, homework, books, attendance or "
-        "office "
-        "hours. Look in Canvas, or ask the instructor.",
-        "我们的数据来源无法回答教学大纲里的内容，如考试、作业、教材、考勤和答疑时间。"
-        "请查看 Canvas，或询问任课教师。",
-    ),
-    "audit": Phrase(
-        "Our sources cannot say what counts towards a degree, or what you still need to graduate. "
-        "Use MyDegree, and see your major's advisor.",
-        "我们的数据来源无法回答哪些课计入学位、毕业还差什么。请使用 MyDegree，并咨询你的专业顾问。",
-    ),
-    "rules": Phrase(
-        "Our sources cannot say what the university's rules, dates and procedures are. Look on the "
-        "registrar's site, or ask your college's advisors.",
-        "我们的数据来源无法回答学校的规定、日期和手续。请查看教务处（Registrar）网站，或咨询学院顾问。",
-    ),
-    "life": Phrase(
-        "Our sources cannot say. They hold courses, ratings and change-of-major rules, and nothing "
-        "on careers, money, campus life, how hard a major is or what suits you. Your college's "
-        "advisors can help.",
-        "我们的数据来源无法回答这个问题。它们只有课程、评分和转专业规定，不涉及就业、费用、校园生活、专业的难易或个人选择。"
-        "可以向学院顾问求助。",
-    ),
-}
-
-# A model is asked about other things too, and needs no telling that the sources lack those.
-_TOLD_BESIDE_A_MODEL = ("timetable", "seats", "future_teachers")
-_SURE = 0.7
-
-
-def cannot_say(question: str, language: Language, sources: Sources) -> list[str]:
-    """The limits that a question plainly meets, to stand under a model's answer. No request."""
-    if not sources.offers("cs"):
-        return []
-    met = []
-    for sentence in sentences_of(vocabulary().understood(words_in(question))):
-        # Names are not resolved here, so any word that is not known may be one.
-        features = examples().features_of(filter(examples().has, sentence))
-        if candidates_in(question, sentence, None):
-            features |= {"COURSE"}
-        scores = examples().scores(features)
-        best = max(scores, key=scores.__getitem__)
-        is_told = best in _TOLD_BESIDE_A_MODEL or (best == "audit" and "graduate" in features)
-        if is_told and len(features) > 1 and scores[best] >= _SURE:
-            met.append(LIMITS[best].say(language))
-    return list(dict.fromkeys(met))
-
-
-# The topics of `data/examples.toml` that a brief can answer, and the request that each makes.
-
-LONGEST_SEARCH = 60
-
-Need = Literal["course", "professor", "major"]
-
-
-@dataclass(frozen=True)
-class Topic:
-    kind: QuestionKind
-    needs: tuple[Need, ...]
-    """Any one of these must be named."""
-    focus: Focus | None = None
-
-
-_OF_A_COURSE: tuple[Need, ...] = ("course",)
-_OF_A_PROFESSOR: tuple[Need, ...] = ("professor",)
-
-TOPICS = {
-    "overview": Topic("course", _OF_A_COURSE),
-    "professors": Topic("professors", _OF_A_COURSE, "professors"),
-    "prerequisites": Topic("prerequisites", _OF_A_COURSE, "prerequisites"),
-    "grades": Topic("grades", ("course", "professor"), "grades"),
-    "difficulty": Topic("course", _OF_A_COURSE, "difficulty"),
-    "offerings": Topic("offerings", _OF_A_COURSE, "offerings"),
-    "teachers": Topic("professors", _OF_A_COURSE, "teachers"),
-    "failing": Topic("grades", _OF_A_COURSE, "failing"),
-    "easiest": Topic("professors", _OF_A_COURSE, "easiest"),
-    "units": Topic("course", _OF_A_COURSE, "units"),
-    "general_education": Topic("course", _OF_A_COURSE, "general_education"),
-    "description": Topic("course", _OF_A_COURSE, "description"),
-    "unlocks": Topic("plan", _OF_A_COURSE, "unlocks"),
-    "professor": Topic("professor", _OF_A_PROFESSOR),
-    "trend": Topic("professor", _OF_A_PROFESSOR, "trend"),
-    "teaching": Topic("professor", _OF_A_PROFESSOR, "teaching"),
-    "major": Topic("major", ("major",)),
-    "plan": Topic("plan", ("course", "major")),
-    "next": Topic("plan", (), "next"),
-    "search": Topic("search", ()),
-    "forum": Topic("forum", ()),
-}
-"""Where nothing else decides, the earlier are offered first."""
-
-
-@dataclass(frozen=True)
-class About:
-    """What a question names, or refers back to."""
-
-    courses: tuple[str, ...] = ()
-    professors: dict[int, str] = field(default_factory=dict)
-    majors: tuple[str, ...] = ()
-
-    def has(self, need: Need) -> bool:
-        return bool(
-            {"course": self.courses, "professor": self.professors, "major": self.majors}[need]
-        )
-
-    def suits(self, topic: str) -> bool:
-        needs = TOPICS[topic].needs if topic in TOPICS else ()
-        return not needs or any(map(self.has, needs))
-
-
-def brief_for(topic: str, about: About, words: list[Word]) -> dict[str, Any]:
-    """The arguments of the brief, as plain values that a saved file and a page can hold."""
-    needs = TOPICS[topic].needs
-    if topic == "search":
-        return {"search": _search(words)}
-    if topic == "forum":
-        return {"forum": _topic_words(words) or " ".join(about.courses[:3])}
-    if topic == "plan":
-        return {"plan": list(about.courses or about.majors)}
-    given: dict[str, Any] = {"focus": TOPICS[topic].focus}
-    if "course" in needs or "professor" in needs:
-        given["course"] = list(about.courses)
-    if "professor" in needs:
-        given["professor"] = list(about.professors)
-        given["names"] = {str(id_): name for id_, name in about.professors.items()}
-    if "major" in needs:
-        given["major"] = list(about.majors)
-    if topic == "offerings":
-        given["season"] = _value_of(words, "season")
-    if topic == "next" and (subject := _subject(words)):
-        given["search"] = {"subject": subject}
-    return {name: value for name, value in given.items() if value}
-
-
-def topic_of(brief: dict[str, Any]) -> str:
-    """The topic that `brief_for` made these arguments for."""
-    named = (name for name in ("plan", "major", "professor", "search", "forum") if name in brief)
-    return brief.get("focus") or next(named, "overview")
-
-
-def _search(words: list[Word]) -> dict[str, Any]:
-    meanings = {word.meaning for word in words}
-    area = next((word for word in words if word.meaning == "area"), None)
-    units = [a.text for a, b in itertools.pairwise(words) if b.meaning == "unit"]
-    first = "best" if meanings & {"good", "best", "recommend"} else None
-    conditions = {
-        "text": _topic_words(words),
-        "subject": _subject(words),
-        "ge": area.value if area else "any" if "ge" in meanings else None,
-        "level": _value_of(words, "level"),
-        "units": int(units[0]) if units and units[0].isdigit() else None,
-        "no_prerequisites": "without_prerequisites" in meanings,
-        "offered": _value_of(words, "season"),
-        "first": "easiest" if "easy" in meanings else first,
-    }
-    return {name: value for name, value in conditions.items() if value}
-
-
-def _subject(words: list[Word]) -> str | None:
-    named = _value_of(words, "FIELD")
-    return fields()[named].subject if named in fields() else named
-
-
-def _topic_words(words: list[Word]) -> str:
-    return (_value_of(words, "TOPIC") or "")[:LONGEST_SEARCH]
-
-
-def _value_of(words: list[Word], meaning: str) -> str | None:
-    return next((word.value for word in words if word.meaning == meaning), None)
-
+from .topics import FROM, LONGEST_SEARCH, OF_A_PROFESSOR, TOPICS, About, brief_for
 
 # Reads one sentence: what it is about, and which topics it is like.
 
@@ -229,11 +38,21 @@ _SURE_ENOUGH_TO_DECLINE = 0.4
 _OPEN_TOPICS = ("search", "forum", "description")
 _LEADS_TO_A_TOPIC = ("about", "on", "in", "for", "abt")
 _NOT_OF_A_TAKEN_COURSE = ("prerequisites", "plan", "major")
-_A_CLASS = ("class", "course", "learn", "课", "课 程", "水 课")
+_A_CLASS = (
+    "class",
+    "course",
+    "learn",
+    "graduate courses",
+    "graduate classes",
+    "课",
+    "课 程",
+    "水 课",
+)
 _LEAST_COVERED = 0.72
 _PARTLY_COVERED = 0.75
 # Declining costs a student a moment, and a wrong answer may cost a term.
 _BENEFIT_OF_THE_DOUBT = 0.04
+_WORD_FOR_WORD = 0.999  # there is then no doubt to give the benefit of
 
 
 @dataclass(frozen=True)
@@ -320,14 +139,16 @@ def about_of(words: list[Word], names: Names) -> About:
 
     # In "I'm in econ and want to switch to CS", and "from econ to CS", only CS is asked about.
     wanted = words[:1] + [
-        word for before, word in itertools.pairwise(words) if before.text != "from"
+        word for before, word in itertools.pairwise(words) if before.text not in FROM
     ]
     onward = list(itertools.dropwhile(lambda word: word.meaning != "switch", wanted))
     fields = values("FIELD", onward) or values("FIELD", wanted)
+    programs = (w.program or w.value for w in wanted if w.meaning == "FIELD" and w.value in fields)
     return About(
         courses=tuple(values("COURSE")),
         professors={int(id_): names.professors[int(id_)] for id_ in values("PROF")},
         majors=tuple(names.majors[each] for each in fields if each in names.majors),
+        programs=tuple(dict.fromkeys(each for each in programs if not each.isupper())),
     )
 
 
@@ -338,7 +159,11 @@ def _scores(features: frozenset[str]) -> dict[str, float]:
     scores = {}
     for topic, score in examples().scores(features).items():
         if topic in LIMITS:
-            scores[topic] = score + _BENEFIT_OF_THE_DOUBT
+            is_an_example = score >= _WORD_FOR_WORD
+            favoured = score + _BENEFIT_OF_THE_DOUBT
+            scores[topic] = favoured if is_an_example else min(favoured, _WORD_FOR_WORD)
+        elif topic in DEGREE_FOCUSES and features.isdisjoint(OF_A_DEGREE):
+            continue
         elif named <= examples().features[topic] and (topic != "major" or is_of_a_field):
             # Being much like an example is not enough if the question also asks something else.
             is_covered = examples().covered(features, topic) >= _LEAST_COVERED
@@ -358,6 +183,7 @@ def _with_what_is_meant(
         courses=named.courses or (earlier.courses if points_back or "course" in pronouns else ()),
         professors=named.professors or (earlier.professors if means_person else {}),
         majors=named.majors or (earlier.majors if points_back else ()),
+        programs=named.programs or (earlier.programs if points_back else ()),
     )
 
 
@@ -367,11 +193,13 @@ def _like_the_last(words: list[Word], named: About, earlier: About, topic: str) 
         courses=named.courses or (earlier.courses if named.professors else ()),
         professors=named.professors or (earlier.professors if named.courses else {}),
         majors=named.majors,
+        programs=named.programs,
     )
     usual = "professor" if about.professors else "overview" if about.courses else "major"
     if topic in TOPICS:
         takes_them = not about.professors or "professor" in TOPICS[topic].needs
         fits = takes_them and bool(TOPICS[topic].needs) and about.suits(topic)
+        fits = fits or (topic in ("progress", "graduation") and bool(about.programs))
     else:
         fits = topic in LIMITS
     return Sentence(words, about, {topic if fits else usual: 1.0})
@@ -464,8 +292,11 @@ async def read(
     text = question[:LONGEST_READ]
     if asked := review_asked_in(question):
         return await _review(asked, finder, last, language)
-    wants_a_name = is_reply and last.topic in TOPICS and TOPICS[last.topic].needs == _OF_A_PROFESSOR
-    names = await names_in(text, finder, next(reversed(last.courses), None), is_a_name=wants_a_name)
+    wants_a_name = is_reply and last.topic in TOPICS and TOPICS[last.topic].needs == OF_A_PROFESSOR
+    course, is_of_degrees = next(reversed(last.courses), None), last.topic in DEGREE_FOCUSES
+    names = await names_in(
+        text, finder, course, is_a_name=wants_a_name, is_of_degrees=is_of_degrees
+    )
     if not may_ask:
         names.put(*(replace(word, meaning=FILLER) for word in names.unsent))
         names.unsent = []
@@ -531,9 +362,8 @@ class _Reader:
         self._finder, self._is_reply = finder, is_reply
         self._completed = last.completed | names.told.courses
         self._named = about_of(names.words, names)
-        before = About(
-            last.courses, dict(zip(last.professor_ids, last.professors, strict=True)), last.majors
-        )
+        professors = dict(zip(last.professor_ids, last.professors, strict=True))
+        before = About(last.courses, professors, last.majors, last.programs)
         has_names = any(word.meaning in ("COURSE", "PROF", "FIELD") for word in names.words)
         sets_the_scene = has_names and len(sentences_of(names.words)) > 1
         self._earlier = self._named if sets_the_scene else before
@@ -541,9 +371,22 @@ class _Reader:
     def sentences(self) -> list[Sentence]:
         text, names, topic = self._text, self._names, self._last.topic
         return [
-            read_sentence(text, words, names, self._earlier, topic, is_reply=self._is_reply)
+            self._as_meant(
+                read_sentence(text, words, names, self._earlier, topic, is_reply=self._is_reply)
+            )
             for words in _asking_sentences(names.words)
         ]
+
+    def _as_meant(self, sentence: Sentence) -> Sentence:
+        """Questions on majors are much alike, and who asks can decide between them."""
+        if self._names.own_programs and examples().features_of(self._names.words) <= {"hello"}:
+            return replace(sentence, scores={"my_programs": 1.0})
+        own = [*self._names.own_programs, *self._finder.own_programs]
+        topic, about = topic_meant(
+            sentence.topic, sentence.words, sentence.about, self._named, own, self._last.topic
+        )
+        others = {name: score for name, score in sentence.scores.items() if name != topic}
+        return Sentence(sentence.words, about, {topic: sentence.score} | others)
 
     def decide(self, *, is_cut: bool) -> Decision:
         sentences = self.sentences()
@@ -586,7 +429,7 @@ class _Reader:
             fields = tuple(word.value for word in best.words if word.meaning == "FIELD")
             if fields and "major" in TOPICS[best.topic].needs:
                 as_named = {"kind": TOPICS[best.topic].kind, "majors": fields[-1:]}
-                reading = unclear.model_copy(update=as_named | {"alternatives": ()})
+                reading = unclear.model_copy(update=as_named)
                 return Decision(reading, obstacle="no such major", words=fields[-1:])
             return Decision(unclear, obstacle="needs a name")
         return self._answer(best, rest)
@@ -695,7 +538,9 @@ class _Reader:
         besides: dict[str, Any] | None = None,
     ) -> Reading:
         is_about_nothing = sentence.topic in TOPICS and not TOPICS[sentence.topic].needs
-        about = About() if is_about_nothing and kind != "unclear" else sentence.about
+        about = (
+            About() if is_about_nothing and kind not in ("unclear", "degree") else sentence.about
+        )
         if kind in ("unclear", "unanswerable") and self._named != About():
             about = self._named
         return Reading(
@@ -705,6 +550,7 @@ class _Reader:
             professors=tuple(about.professors.values()),
             professor_ids=tuple(about.professors),
             majors=about.majors,
+            programs=about.programs,
             alternatives=self._alternatives(sentences, about, besides),
             spans=self._spans(),
             completed=self._completed,
@@ -730,8 +576,10 @@ class _Reader:
         return tuple(found.values())[:_MOST_ALTERNATIVES]
 
     def _brief(self, topic: str, sentence: Sentence) -> dict[str, Any]:
-        told = {"completed": self._completed, "gpa": self._names.told.gpa}
+        told: dict[str, Any] = {"completed": self._completed, "gpa": self._names.told.gpa}
         brief = brief_for(topic, sentence.about, sentence.words)
+        if topic in DEGREE_FOCUSES and self._names.own_programs:
+            told["my_major"] = self._names.own_programs[0]
         return brief | {name: value for name, value in told.items() if value}
 
     def _spans(self) -> tuple[Span, ...]:
@@ -760,6 +608,7 @@ _QUESTIONS = (
     Phrase("What are the prerequisites of {later}?", "{later} 的先修要求是什么？"),
     Phrase("What is the fastest way to get to {later}?", "最快多久能上 {later}？"),
     Phrase("How do I switch to Computer Science?", "怎么转计算机专业？"),
+    Phrase("What do I still need for a Computer Science degree?", "计算机专业毕业还差什么？"),
 )
 
 

@@ -6,7 +6,7 @@ import functools
 import re
 import tomllib
 from importlib.resources import files
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 
 from pydantic import BaseModel, Field, PlainValidator, ValidationError, model_validator
 
@@ -17,6 +17,7 @@ from ..core.language import Language, Phrase, language_of, say
 from ..core.messages import explain
 from ..core.terms import Season
 from ..evidence.store import Frozen
+from ..requirements.programs.names import LONGEST_NAME
 from ..sources.cc98.ranking import as_typed
 from ..sources.coursescope.arguments import AnyCourse, AnyProfessor
 from ..student.record import read_record
@@ -49,7 +50,7 @@ def official_title(name: str) -> str:
 # The request.
 
 MOST_SUBJECTS = 40
-Focus = Literal[
+CourseFocus = Literal[
     "units",
     "general_education",
     "description",
@@ -66,6 +67,13 @@ Focus = Literal[
     "offerings",
     "next",
 ]
+OwnFocus = Literal["progress", "graduation", "switching", "near_minors"]
+"""Those that judge the student's record against a degree."""
+DegreeFocus = Literal[OwnFocus, "requirements", "programs", "my_programs"]
+Focus = Literal[CourseFocus, DegreeFocus]
+DEGREE_FOCUSES: tuple[DegreeFocus, ...] = get_args(DegreeFocus)
+PERSONAL_FOCUSES = (*get_args(OwnFocus), "my_programs")
+"""They draw on the student's own major or courses, though the question may name neither."""
 
 _FOCUS_WORDS: dict[Focus, Phrase] = {
     "units": Phrase("the units of {about}", "{about} 的学分"),
@@ -83,11 +91,23 @@ _FOCUS_WORDS: dict[Focus, Phrase] = {
     "failing": Phrase("how many fail {about}", "{about} 的不及格比例"),
     "offerings": Phrase("when {about} has been offered", "{about} 以往的开课学期"),
     "next": Phrase("what you can take next{about}", "你接下来可以选什么课{about}"),
+    "progress": Phrase("what you still need for {about}", "你在 {about} 还差什么"),
+    "graduation": Phrase("when you could graduate with {about}", "修读 {about} 何时能毕业"),
+    "switching": Phrase("what a switch to {about} would mean", "转到 {about} 会怎样"),
+    "requirements": Phrase("what {about} requires", "{about} 的修读要求"),
+}
+_WITH_NOTHING_NAMED: dict[Focus, Phrase] = {
+    "progress": Phrase("what you still need to graduate", "你毕业还差什么"),
+    "graduation": Phrase("when you could graduate", "你何时能毕业"),
+    "near_minors": Phrase("the minors that you are close to", "你快修完哪些辅修"),
+    "programs": Phrase("the catalog's majors and minors", "课程目录中的专业与辅修"),
+    "my_programs": Phrase("your major", "你的专业"),
 }
 _COURSE = Phrase("an overview of {about}", "{about} 的概况")
 _PROFESSOR = Phrase("student ratings of {about}", "学生对 {about} 的评价")
 _MAJOR = Phrase("changing major to {about}", "转入 {about} 专业的要求")
 _PLAN = Phrase("a course plan for {about}", "{about} 的选课计划")
+_GE_LEFT = Phrase("what general education you still need", "你还差哪些通识要求")
 _REVIEW = Phrase("a review of your plan", "检查你的选课计划")
 _MEMO = Phrase("an advisor's memo on {about}", "{about} 的学科备忘录")
 _SEARCH = Phrase("a search for courses ({about})", "搜索课程（{about}）")
@@ -95,6 +115,9 @@ _FORUM = Phrase("what the forum says of {about}", "论坛上关于 {about} 的�
 _TITLE = Phrase("Brief: {about}", "简报：{about}")
 
 _Names = Annotated[Any, list_of(lambda value: [clean_text(value)], optional=True)]
+_Programs = Annotated[
+    Any, list_of(lambda value: [clean_text(value, longest=LONGEST_NAME)], optional=True)
+]
 
 
 def _subject_code(value: object) -> str | None:
@@ -130,7 +153,15 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
     plan: Annotated[_Names, Field(description="Target courses, or a major")] = None
     review: Annotated[str | None, Field(max_length=100_000)] = None
     """A student's own plan. It is personal, so it is in no title."""
-    my_major: Annotated[str | None, Field(max_length=200)] = None
+    my_major: Annotated[str | None, Field(max_length=LONGEST_NAME)] = None
+    program: _Programs = None
+    """The majors or minors that are asked about, in place of the student's own."""
+    is_second_major: bool = False
+    """They would be added to the student's own, as a minor always is."""
+    of_general_education: bool = False
+    """For the focus `progress`, which then needs no major."""
+    of_minors: bool = False
+    """For the focus `programs`."""
     subject: Annotated[str | None, PlainValidator(_subject_code)] = None
     forum: Annotated[str | None, PlainValidator(lambda v: v if v is None else as_typed(v))] = None
     completed: Annotated[Any, PlainValidator(lambda v: v if v is None else read_record(v))] = None
@@ -151,7 +182,11 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
 
     @model_validator(mode="after")
     def _has_a_subject(self) -> Self:
-        needs_none = self.focus == "next" or self.search or self.review
+        if self.focus in ("switching", "requirements") and not self.program:
+            raise ValueError(
+                say(f"focus={self.focus} needs a program", f"focus={self.focus} 需要给出专业")
+            )
+        needs_none = self.focus in ("next", *DEGREE_FOCUSES) or self.search or self.review
         of_professors = self.focus in ("trend", "teaching") or (
             self.focus == "grades" and self.professor
         )
@@ -186,6 +221,7 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
         others = [
             *(self.major or ()),
             *(self.plan or ()),
+            *(self.program or ()),
             *filter(None, [self.subject, self.forum]),
         ]
         return [*people, *self.courses, *others]
@@ -202,20 +238,31 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
         """Such as "the prerequisites of CODE30"."""
         if self.review:
             return _REVIEW.say(language)
+        if self.of_general_education:
+            return _GE_LEFT.say(language)
+        if self.focus and (self.focus not in _FOCUS_WORDS or self._is_of_ones_own_degree):
+            return _WITH_NOTHING_NAMED[self.focus].say(language)
         if self.focus:
             return _FOCUS_WORDS[self.focus].say(language, about=self.about)
         if self.search:
             return _SEARCH.say(language, about=_conditions(self.search, language))
         kinds = [(self.plan, _PLAN), (self.major, _MAJOR), (self.professor, _PROFESSOR)]
         kinds += [(self.course, _COURSE), (self.subject, _MEMO), (self.forum, _FORUM)]
+        kinds += [(self.program, _FOCUS_WORDS["progress"])]
         return next(phrase for given, phrase in kinds if given).say(language, about=self.about)
 
     @property
-    def own_major(self) -> str | None:
-        return self.my_major and official_title(self.my_major)
+    def _is_of_ones_own_degree(self) -> bool:
+        return self.focus in DEGREE_FOCUSES and not self.program
+
+    @property
+    def is_personal(self) -> bool:
+        has_told = self.completed is not None or self.gpa is not None or self.my_major
+        is_progress = self.program and not self.focus
+        return bool(has_told or is_progress or self.focus in PERSONAL_FOCUSES)
 
     def title(self, language: Language) -> str:
-        is_narrow = self.focus or self.search or self.plan or self.review
+        is_narrow = self.focus or self.search or self.plan or self.review or self.program
         return _TITLE.say(language, about=self.described(language) if is_narrow else self.about)
 
 
@@ -259,6 +306,7 @@ QuestionKind = Literal[
     "offerings",
     "search",
     "plan",
+    "degree",
     "forum",
     "unanswerable",
     "unclear",
@@ -283,6 +331,29 @@ class Alternative(Frozen):
     """The arguments of the brief that answers it."""
 
 
+class Choice(Frozen):
+    """A major, a degree or a track that the student must name before a brief can go on."""
+
+    question: str
+    name: str = ""
+    """What they have said of it so far."""
+    is_own: bool = False
+    options: dict[str, str] = Field(default={})
+    """Each label, with the program that it stands for."""
+
+
+class Waiting(Frozen):
+    choice: Choice
+    brief: dict[str, Any]
+    """The arguments of the brief that waits for it."""
+
+    def brief_with(self, program: str) -> dict[str, Any]:
+        if self.choice.is_own:
+            return self.brief | {"my_major": program}
+        named = items_of(self.brief["program"])
+        return self.brief | {"program": [program if e == self.choice.name else e for e in named]}
+
+
 class Reading(Frozen):
     kind: QuestionKind
     courses: tuple[str, ...] = ()
@@ -297,3 +368,6 @@ class Reading(Frozen):
     professor_ids: tuple[int, ...] = ()
     completed: dict[str, str] = Field(default={})
     """The courses and grades that the student has mentioned so far. They are personal."""
+    programs: tuple[str, ...] = ()
+    """The majors and minors that it names, with a degree and a track where it gives them."""
+    waiting: Waiting | None = None

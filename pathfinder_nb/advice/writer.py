@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
@@ -23,6 +23,7 @@ from ..evidence.store import Evidence
 from ..evidence.wording import CheckedAnswer, citations_in
 from ..student.listings import Listing
 from ..student.record import Record
+from .programs import major_in
 from .request import BriefRequest
 
 # The three ways in which a brief's step can end, and the rows that it may find.
@@ -162,6 +163,22 @@ class Steps:
     def record_id(self) -> str | None:
         return self._store.state.record_id
 
+    @property
+    def programs_id(self) -> str | None:
+        return self._store.state.programs_id
+
+    @property
+    def programs(self) -> tuple[str, ...]:
+        """The student's majors and minors, as they are remembered."""
+        return self._store.programs
+
+    def own_major(self, request: BriefRequest) -> str | None:
+        """By its name alone, for the courses that are held for majors."""
+        return major_in([*filter(None, [request.my_major]), *self.programs])
+
+    def fail(self, title: str, why: object) -> None:
+        self.failures.append(_FAILURE.say(self.language, title=title, why=why))
+
     async def look_up(self, method: str, **arguments: Any) -> Outcome:
         given = {name: _single(value) for name, value in arguments.items() if value is not None}
         return self._outcome(await self._research.fetch(method, given))
@@ -172,7 +189,7 @@ class Steps:
     def _outcome(self, evidence: Evidence) -> Outcome:
         notes = " ".join(evidence.notes)
         if evidence.status == "error":
-            self.failures.append(_FAILURE.say(self.language, title=evidence.title, why=notes))
+            self.fail(evidence.title, notes)
             return Failed()
         frame = self._store.frames[evidence.id]
         if why := " ".join(failures_in(frame)):
@@ -366,6 +383,9 @@ class Writer(Steps):
         cited = [store.state.evidence[each] for each in ids if each in store.frames]
         sure = sure and written.ok and not any(each.self_reported or each.forum for each in cited)
         return Claim(written, sure, tuple(each.id for each in cited))
+
+
+Recipe = Callable[[Writer, BriefRequest], Awaitable[None]]
 
 
 def plain(text: object) -> str:

@@ -16,7 +16,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, Validati
 from pydantic.fields import FieldInfo
 
 from ..advice.briefs import Brief, write_brief
-from ..advice.request import BriefRequest, Focus
+from ..advice.request import BriefRequest, CourseFocus, OwnFocus
 from ..core.arguments import NOT_A_FLAG
 from ..core.language import Language, say
 from ..core.loop import in_thread
@@ -145,7 +145,14 @@ class BriefArguments(Arguments):
             max_length=LONGEST_TEXT, description="The student's own plan to check, a term a line"
         ),
     ] = ""
-    my_major: Annotated[str, Field(max_length=200, description="The student's present major")] = ""
+    my_major: Annotated[str, Field(max_length=300, description="The student's present major")] = ""
+    program: Annotated[
+        _Names,
+        Field(
+            description="Majors or minors for progress, graduation or switching, if not my_major. "
+            'A track follows a colon: "Economics AB: Policy"'
+        ),
+    ] = ()
     subject: Annotated[str, Field(max_length=20, description="A subject's code, for a memo")] = ""
     completed: Annotated[
         str,
@@ -157,11 +164,13 @@ class BriefArguments(Arguments):
         BeforeValidator(_as_text),
     ] = ""
     focus: Annotated[
-        Focus | None,
-        Hint("One question only. next: what they can take"),
+        Literal[CourseFocus, OwnFocus] | None,
+        Hint("One question. next: what they can take"),
         Field(
             description="One question about course, in place of the whole brief. trend and "
-            "teaching need professor, and next (what they can take) needs completed"
+            "teaching need professor, and next (what they can take) needs completed. progress "
+            "(what a degree still needs), graduation (a plan to it), switching (my_major beside "
+            "program) and near_minors take completed"
         ),
     ] = None
     gpa: Annotated[Annotated[float, Field(ge=0, le=4), NOT_A_FLAG] | None, OnlyOverMcp] = None
@@ -202,14 +211,14 @@ async def _look_up(tool: LookupTool, research: Research, given: Mapping[str, Any
 
 
 async def brief(research: Research, asked: BriefArguments) -> Brief:
-    """Start here. Code writes a cited answer on courses, professors, a major or a plan."""
+    """Start here. Code's cited answer on courses, professors, majors, degrees or plans."""
     request = await in_thread(asked.request)
     research.spend(f"brief {request}", max(1, len(request.subjects)))
     return await write_brief(request, research, stands_alone=False)
 
 
 async def analyse(research: Research, asked: AnalyseArguments) -> Rows:
-    """A statistic of a result, as evidence. compare ranks fairly despite small samples; it,
+    """A statistic of a result. compare ranks fairly despite small samples; it,
     estimate and combine take professors' ratings. The rest take reviews."""
     _require(research, asked.evidence_id)
     arguments = (asked.statistic, asked.evidence_id, asked.by, asked.terms)
@@ -230,7 +239,7 @@ async def read_evidence(research: Research, asked: ReadArguments) -> Rows:
 
 async def calculate(research: Research, asked: CalculateArguments) -> Rows:
     """Arithmetic, as evidence. An input is a cell (e1.2.units), a column (e1.rating), a number in
-    a text (e1.2.requirements_text=3.0) or a number that the student gave. For gpa, inputs are
+    a text (e1.2.requirements_text=3.0) or a number the student gave. For gpa, inputs are
     each course's units."""
     return Rows((await in_thread(calculations.calculate, research.store, asked)).id)
 

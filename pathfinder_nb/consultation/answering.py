@@ -7,26 +7,29 @@ from dataclasses import replace
 from typing import Any
 
 from ..advice.briefs import NO_ANSWER, NO_MODEL, Brief, write_brief
+from ..advice.degree_questions import program_replied
+from ..advice.limits import LIMITS
 from ..advice.offers import AS_A_PROFESSOR, AS_A_SEARCH, says_no
+from ..advice.program_names import program_alone
+from ..advice.programs import is_the_same
 from ..advice.question_names import Finder
 from ..advice.questions import (
-    LIMITS,
-    TOPICS,
     Decision,
-    Need,
     read,
     read_for_the_forum,
     starters,
     summary_of,
-    topic_of,
 )
-from ..advice.request import BriefRequest, Reading
+from ..advice.request import BriefRequest, Choice, Reading, Waiting
+from ..advice.topics import TOPICS, Need, topic_of
 from ..advice.writer import plain
 from ..core.errors import PathfinderError, ServiceError
 from ..core.language import Language, Phrase, Public, clipped
 from ..core.privacy import caveat
 from ..evidence.lookups import Research, Sources
+from ..requirements.programs.names import LONGEST_NAME
 from .events import (
+    MOST_OPTIONS,
     SECTIONS,
     Clarification,
     Conclusion,
@@ -39,13 +42,16 @@ from .events import (
     Visual,
 )
 from .log import Log, stopped
+from .own_programs import note_what_is_told, remember
 from .sending import asking_to_send, finder_for
 
 _CAN_SHOW = Phrase("We can show instead: {things}.", "我们可以提供的有：{things}。")
 _CAN_ANSWER = Phrase(
     "With no model, I can answer from the data about a course, its prerequisites, professors and "
-    "grades, about changing major, and about what to take next. For example: {examples}",
-    "没有模型时，我可以根据数据回答有关课程、先修要求、教授、成绩、转专业和选课计划的问题。例如：{examples}",
+    "grades, about what a degree still needs, changing major, and what to take next. For example: "
+    "{examples}",
+    "没有模型时，我可以根据数据回答有关课程、先修要求、教授、成绩、毕业要求、转专业和选课计划的问题。"
+    "例如：{examples}",
 )
 _NOT_SURE = Phrase(
     "I am not sure what you are asking, and would rather not guess.",
@@ -74,7 +80,14 @@ _WHICH: dict[Need, Phrase] = {
     "course": Phrase("Which course do you mean?", "你问的是哪门课？"),
     "professor": Phrase("Which professor do you mean?", "你问的是哪位教授？"),
     "major": Phrase("Which major do you mean?", "你问的是哪个专业？"),
+    "program": Phrase("Which major or minor do you mean?", "你问的是哪个专业或辅修？"),
 }
+_IT_DECIDES = Phrase("The requirements depend on it.", "修读要求因此而异。")
+_OR_TYPE = Phrase("Or type one of these: {names}.", "也可以输入其中之一：{names}。")
+_REMEMBERED = Phrase(
+    "Remembered with your courses: {programs}. You can change that under My courses.",
+    "已和你的课程一起记下：{programs}。可以在“我的课程”中修改。",
+)
 _NONE_FOUND = Phrase(
     "Our sources know none that the question names, so they cannot say yet.",
     "问题中没有我们的数据来源认识的名称，所以暂时无法回答。",
@@ -90,7 +103,9 @@ _MOST_FOLLOW_UPS = 6
 
 
 async def run_brief(log: Log, sources: Sources, request: BriefRequest) -> None:
-    await _as_turn(log, _brief_ending(log, sources, request))
+    # A record is no plain value, so a brief that was given one cannot wait in the log.
+    given = request.model_dump(exclude_defaults=True) if request.completed is None else None
+    await _as_turn(log, _brief_ending(log, sources, request, given))
 
 
 def put_on_the_board(log: Log, brief: Brief, *, is_whole_turn: bool) -> None:
@@ -153,10 +168,24 @@ async def _as_turn(log: Log, work: Awaitable[Ended]) -> None:
 
 
 async def _brief_ending(
-    log: Log, sources: Sources, request: BriefRequest, *, if_empty: Ending = "failed"
+    log: Log,
+    sources: Sources,
+    request: BriefRequest,
+    given: dict[str, Any] | None,
+    *,
+    if_empty: Ending = "failed",
 ) -> Ended:
-    """A brief on nothing has failed, but "there is nothing" does answer a question."""
+    """A brief on nothing has failed, but "there is nothing" does answer a question.
+
+    `given` are the request's arguments, to go on with if the student must first be asked.
+    """
     brief = await write_brief(request, Research(log, sources), stands_alone=True)
+    if brief.choice and given:
+        focus = request.focus or "progress"
+        reading = log.state.turns[-1].reading or Reading(kind="degree", topic=focus)
+        waiting = Waiting(choice=brief.choice, brief=given)
+        log.add(Understood(reading=reading.model_copy(update={"waiting": waiting})))
+        return _asking_to_choose(brief.choice, log.state.language)
     put_on_the_board(log, brief, is_whole_turn=True)
     if brief.answer is None:
         return Ended(status="failed" if brief.has_failures else if_empty, notices=brief.notices)
@@ -184,6 +213,8 @@ async def _ending(log: Log, sources: Sources, *, is_demo: bool) -> Ended:
     # A yes lets the words go, and what was asked is read again with them.
     reply = next((each.text for each in reversed(replies) if not each.may_send), None)
     is_refused = bool(replies) and says_no(replies[-1].text)
+    known = log.programs
+    await note_what_is_told(log, sources)
     finder = finder_for(log, sources)
     try:
         if not sources.offers("cs"):
@@ -191,6 +222,8 @@ async def _ending(log: Log, sources: Sources, *, is_demo: bool) -> Ended:
             decision = read_for_the_forum(asked, finder, language)
         elif is_refused:
             decision = await read(turn.question, finder, last, language, may_ask=False)
+        elif turn.reading and turn.reading.waiting and reply:
+            decision = await _read_choice(reply, turn.reading, log, sources)
         elif turn.reading and reply:
             decision = await _read_reply(reply, turn.reading, finder, language)
         else:
@@ -202,14 +235,50 @@ async def _ending(log: Log, sources: Sources, *, is_demo: bool) -> Ended:
     log.add(Understood(reading=decision.reading))
     if is_refused and not (decision.brief and decision.reading.spans):  # nothing else was asked
         return Ended(status="cancelled", notices=(_NOT_LOOKED_UP.say(language),))
+    notices = []
     if decision.brief is None:
-        return _without_a_brief(decision, language, is_demo=is_demo)
-    request = BriefRequest.of(**decision.brief)
-    ending = await _brief_ending(log, sources, request, if_empty="answered")
-    if decision.words and ending.status == "answered":
-        passed_over = _PASSED_OVER.say(language, words=_quoted(decision.words))
-        ending = ending.model_copy(update={"notices": (passed_over, *ending.notices)})
-    return ending
+        ending = _without_a_brief(decision, language, is_demo=is_demo)
+    else:
+        request = BriefRequest.of(**decision.brief)
+        ending = await _brief_ending(log, sources, request, decision.brief, if_empty="answered")
+        if decision.words and ending.status == "answered":
+            notices.append(_PASSED_OVER.say(language, words=_quoted(decision.words)))
+    is_news = log.programs != known and decision.reading.topic != "my_programs"
+    if is_news and ending.status == "answered":
+        notices.append(_REMEMBERED.say(language, programs="; ".join(log.programs)))
+    return ending.model_copy(update={"notices": (*notices, *ending.notices)})
+
+
+async def _read_choice(reply: str, asked: Reading, log: Log, sources: Sources) -> Decision:
+    """A reply names the major, degree or track, or is a question of its own."""
+    assert asked.waiting
+    waiting, finder, language = asked.waiting, finder_for(log, sources), log.state.language
+    going_on = asked.model_copy(update={"waiting": None})
+    titles = await finder.programs()
+    program = program_replied(reply, waiting.choice, titles)
+    if program is None and program_alone(reply, titles):  # some other, where one was to be picked
+        return Decision(going_on, waiting.brief)
+    if program is None:
+        decision = await _read_reply(reply, going_on, finder, language)
+        is_understood = decision.brief or decision.limits
+        if is_understood and decision.reading.topic != "my_programs":
+            return decision
+        if waiting.choice.name or is_understood:
+            return Decision(going_on, waiting.brief)  # which asks again, if it still must
+        program = reply[:LONGEST_NAME]  # the brief knows it, or says what is like it
+    # Not the major of "what if I switch from Economics", which may be only supposed.
+    name = waiting.choice.name
+    if waiting.choice.is_own and (not name or any(is_the_same(name, e) for e in log.programs)):
+        await remember(log, sources, [program])
+    return Decision(going_on, waiting.brief_with(program))
+
+
+def _asking_to_choose(choice: Choice, language: Language) -> Ended:
+    labels = [label[:200] for label in choice.options]
+    reason = _IT_DECIDES.say(language)
+    if others := labels[MOST_OPTIONS:]:
+        reason += " " + _OR_TYPE.say(language, names="; ".join(others))
+    return _asking(clipped(choice.question, 600), clipped(reason, 600), (*labels[:MOST_OPTIONS],))
 
 
 async def _read_reply(reply: str, asked: Reading, finder: Finder, language: Language) -> Decision:
@@ -231,6 +300,7 @@ def _reading_of(brief: dict[str, Any], asked: Reading, language: Language) -> Re
         "courses": tuple(request.courses) or asked.courses,
         "professors": tuple(request.names.values()),
         "professor_ids": tuple(request.names),
+        "programs": tuple(request.program or asked.programs),
         "summary": summary_of(request, language),
         "alternatives": tuple(each for each in asked.alternatives if each.brief != brief),
     }

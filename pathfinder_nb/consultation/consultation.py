@@ -90,6 +90,18 @@ class Consultation:
         self._engine.set_record(record)
 
     @property
+    def programs(self) -> tuple[str, ...]:
+        """The student's majors and minors. Set it to a name, a list of them, or None.
+
+        A degree or a track that is left open is asked for when an answer needs it.
+        """
+        return self._engine.log.programs
+
+    @programs.setter
+    def programs(self, names: str | Iterable[str] | None) -> None:
+        self._engine.set_programs(names)
+
+    @property
     def board(self) -> Board:
         """The `plan`, `conclusions`, `follow_ups` and `doubts`, and which of them are `stale`."""
         return self._engine.log.state.whole_board
@@ -161,7 +173,8 @@ class Consultation:
             language: `en` or `zh`; by default the setting, else that of the arguments.
             subject: A subject code such as ECS, for an advisor's memo on it.
             narrowing: `focus`, such as `"prerequisites"`, answers that one question. `review`
-                checks a plan of the student's own, and `my_major` names their present major. The
+                checks a plan of the student's own, and `my_major` names their present major.
+                `program` names the majors or minors for a focus such as `"graduation"`. The
                 `brief` of a follow-up or of a reading's alternative may hold others.
         """
         request = BriefRequest.of(

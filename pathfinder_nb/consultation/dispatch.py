@@ -57,7 +57,7 @@ _JSON = Annotated[str, Hint("JSON")]
 
 class FinishRequest(Frozen):
     answer: Annotated[str, Field(min_length=1, max_length=LONGEST_ANSWER)]
-    follow_ups: Annotated[tuple[str, ...], Hint("2-4 questions that the student may ask next")] = ()
+    follow_ups: Annotated[tuple[str, ...], Hint("2-4 questions they may ask next")] = ()
 
 
 def _patches(item: type[BaseModel], *names: str) -> Any:
@@ -79,7 +79,7 @@ def _definition(name: str, description: str, fields: Mapping[str, FieldInfo]) ->
 _OWN_TOOLS = [
     _definition(
         DRAW,
-        "Show a visual beside a section, if it helps. For evidence, name one result and a chart;"
+        "A visual beside a section, if it helps. For evidence, name one result and a chart;"
         " code fills it in. Else give an ECharts option, markup or a script, shown as unchecked.",
         fields_of(
             Visual,
@@ -97,12 +97,12 @@ _OWN_TOOLS = [
     ),
     _definition(
         ASK,
-        "Ask the student one question, with why it matters and 2-5 options, and wait.",
+        "Ask one question, with why it matters and 2-5 options, and wait.",
         fields_of(Clarification, without=["to_send"]),
     ),
     _definition(
         UPDATE,
-        "Add items (no id), or change some fields of an item (by id).",
+        "Add items (no id), or change fields (by id).",
         fields_of(
             UpdateRequest,
             without=["follow_ups"],

@@ -28,6 +28,7 @@ from .answering import answer_from_data, run_brief
 from .board import add_item, edit_item, remove_item
 from .events import Asked, Ended
 from .log import Log, Screen
+from .own_programs import note_what_is_told, programs_typed, set_programs
 from .state import Turn
 
 if TYPE_CHECKING:
@@ -187,6 +188,12 @@ class Engine:
                 self.screen.render_errors.clear()
             return is_another
 
+    def set_programs(self, given: object) -> None:
+        """Names as a person types them. With none, the student's are forgotten."""
+        programs = run(programs_typed(given, self.connections.sources(for_model=False)))
+        with self.runner.changing():
+            set_programs(self.log, programs)
+
     def next_student(self, record: Given = None) -> None:
         given = None if record is None else Record(record)  # first, since it may be refused
         self.set_record(None)
@@ -211,7 +218,7 @@ class Engine:
             question=request.title(spoken),
             language=spoken,
             is_brief=True,
-            is_personal=request.completed is not None or request.gpa is not None,
+            is_personal=request.is_personal,
             offered_in=offered_in,
         )
         sources = self.connections.sources(for_model=not request.forum)
@@ -290,7 +297,12 @@ class Engine:
 
         model, settings = resolve_model(named), load_settings()
         context = Context(self.log, self.connections.sources(), self.screen)
-        return lambda: run_turn(context, model, settings, self.audit)
+
+        async def with_the_model() -> None:
+            await note_what_is_told(self.log, context.sources)
+            await run_turn(context, model, settings, self.audit)
+
+        return with_the_model
 
 
 def _checked(text: object, what: Phrase, longest: int) -> str:

@@ -123,11 +123,14 @@ class Board:
     """The sections that do not yet reflect the latest evidence."""
 
 
+MOST_OPTIONS = 12
+
+
 class Clarification(Frozen):
     question: Annotated[str, Field(min_length=1, max_length=600)]
     reason: Annotated[str, Field(min_length=1, max_length=600)]
     options: tuple[Annotated[str, Field(min_length=1, max_length=200)], ...] = Field(
-        default=(), max_length=6
+        default=(), max_length=MOST_OPTIONS
     )
     to_send: tuple[str, ...] = ()
     """Words that code has held back from a service. The first option lets them go."""
@@ -148,7 +151,7 @@ class Asked(Frozen):
     language: Language = "en"
     is_brief: bool = False
     is_personal: bool = False
-    """A brief that was given a student's courses or GPA."""
+    """A brief that was given a student's courses, major or GPA, or that is about their degree."""
     offered_in: int | None = None
     """The question whose answer offered this brief, if it was chosen with a click."""
 
@@ -208,6 +211,14 @@ class RecordSet(Frozen):
     is_correction: bool = False
 
 
+class ProgramsSet(Frozen):
+    """The student's majors and minors. They are forgotten when the next student comes."""
+
+    kind: Literal["programs_set"] = "programs_set"
+    evidence: Evidence | None
+    """None if they were cleared."""
+
+
 class Replied(Frozen):
     """The student answers the open question, which resumes its turn, or corrects an answer."""
 
@@ -260,6 +271,7 @@ Event = Annotated[
     | QueryEnded
     | EvidenceAdded
     | RecordSet
+    | ProgramsSet
     | Replied
     | Updated
     | Ended,

@@ -23,6 +23,7 @@ from .events import (
     Event,
     EvidenceAdded,
     ModelCalled,
+    ProgramsSet,
     QueryEnded,
     QueryStarted,
     RecordSet,
@@ -253,7 +254,7 @@ def _detail(event: Event) -> str:
             if found is None:
                 return say("No result", "没有结果")
             return f"{found.id} ({found.status}): {found.title}"
-        case RecordSet():
+        case RecordSet() | ProgramsSet():
             return event.evidence.id if event.evidence else say("Cleared", "已清除")
         case Replied():
             return f"{event.evidence.id}: {event.text}"

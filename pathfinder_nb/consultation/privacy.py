@@ -15,7 +15,7 @@ from pydantic import BaseModel
 
 from ..advice.public_text import Names, courses_in, is_public, learn_names, names_used, words_of
 from ..advice.question_words import courses_told
-from ..advice.request import Reading, Span
+from ..advice.request import PERSONAL_FOCUSES, Reading, Span
 from ..core.privacy import Privacy, output_metadata
 from ..evidence.lookups import tool_of
 from ..evidence.meanings import origins_of, private_columns
@@ -96,6 +96,7 @@ _BRING_NOTHING = (
     events.ModelCalled,
     events.QueryStarted,
 )
+_OF_A_FIELD = ("major", "subject")
 _NOT_PROSE = ("id", "author", "status", "confidence")
 
 
@@ -211,9 +212,15 @@ class Assessment:
         return PERSONAL if event.is_personal else self.questions[number]
 
     def _leaned_on(self, reading: Reading, number: int) -> Holds:
-        """ "Is it hard?" is about whatever the question before was about."""
+        """ "Is it hard?" is about whatever the question before was about.
+
+        "What do I still need?" is about the student's own major and courses.
+        """
+        if reading.topic in PERSONAL_FOCUSES:
+            return PERSONAL
         meant = {*reading.courses, *reading.professors, *reading.majors}
-        if meant <= {span.name for span in reading.spans}:
+        is_named = not reading.programs or any(s.kind in _OF_A_FIELD for s in reading.spans)
+        if is_named and meant <= {span.name for span in reading.spans}:
             return NOTHING
         readings = [(n, turn.reading) for n, turn in enumerate(self.state.turns[: number - 1], 1)]
         before = [n for n, each in readings if each and each.topic != "hello"]

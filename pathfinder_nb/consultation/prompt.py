@@ -15,7 +15,7 @@ from typing import Any
 
 from pydantic_ai.messages import ToolCallPart
 
-from ..advice.questions import cannot_say
+from ..advice.limits import cannot_say
 from ..core.language import Language, Phrase
 from ..core.loop import in_thread
 from ..core.messages import listed
@@ -121,6 +121,11 @@ def opening(context: Context, budget: int, language: str | None) -> str:
         parts.append(
             "The student's own record of courses taken. brief uses it by itself; do not ask for it."
             f"\n{context.digest(Rows(state.record_id))}"
+        )
+    if state.programs_id:
+        parts.append(
+            f"Their own major and minors [{state.programs_id}], which brief uses by itself: "
+            f"{as_json(list(context.log.programs))}"
         )
     parts += [f"Tell the student: {each}" for each in context.limits_met("en")]
     parts += filter(None, [render_errors(context)])

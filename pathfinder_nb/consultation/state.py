@@ -23,6 +23,7 @@ from .events import (
     EvidenceAdded,
     FollowUp,
     ModelCalled,
+    ProgramsSet,
     QueryEnded,
     QueryStarted,
     RecordSet,
@@ -199,6 +200,10 @@ def apply(state: State, event: Event) -> State:
             if event.evidence is None:
                 return replace(state, record_id=None)
             return replace(_with_evidence(state, event.evidence), record_id=event.evidence.id)
+        case ProgramsSet():
+            if event.evidence is None:
+                return replace(state, programs_id=None)
+            return replace(_with_evidence(state, event.evidence), programs_id=event.evidence.id)
         case Replied():
             return _after_reply(state, event)
         case Updated():
@@ -223,6 +228,7 @@ def _for_the_next_student(state: State) -> State:
         former_board=state.whole_board,
         former_turns=state.turn,
         former=frozenset(state.evidence),
+        programs_id=None,
     )
 
 
@@ -299,6 +305,9 @@ def _after_correction(state: State, corrected: str, asked_in: int) -> State:
         for number, turn in enumerate(state.turns, 1)
     )
     state = replace(state, turns=turns, withdrawn=state.withdrawn | gone)
+    own = state.evidence.get(state.programs_id or "")
+    if own and own.turn == asked_in and order.index(own.id) > order.index(corrected):
+        state = replace(state, programs_id=None)  # it may be the answer that was wrong
     if any(c.turn in used or gone.intersection(c.evidence_ids) for c in state.board.conclusions):
         return _with_stale(state, ["conclusions"])
     return state

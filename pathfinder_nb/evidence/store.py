@@ -119,6 +119,8 @@ class Holdings:
     """The evidence from before the present student came. Nothing new may draw on it."""
     record_id: str | None = None
     """The evidence that holds the student's current courses and grades."""
+    programs_id: str | None = None
+    """The evidence that holds their majors and minors."""
     given: str = ""
     """The student's words, where there are no turns to hold them."""
 
@@ -186,6 +188,11 @@ class Store:
         self._numbers = numbers
         self._changing = threading.Lock()
         self._checker, self._checked = Checker(), Holdings()
+
+    @property
+    def programs(self) -> tuple[str, ...]:
+        id_ = self.state.programs_id
+        return tuple(self.frames[id_]["program"]) if id_ else ()
 
     def new_evidence(self, frame: pd.DataFrame | None, **fields: Any) -> Evidence:
         """Number a frame, or a failure, and hold the rows. The caller then has it kept."""

@@ -59,7 +59,7 @@ class _Layout:
         if turn["is_outdated"]:
             yield Paragraph(self._say("outdated"), "warning")
         yield Markup(turn["html"])
-        yield from (Markup(part["html"]) for part in own if part["part"] == "term_plan")
+        yield from (Markup(part["html"]) for part in own if part["part"] == "sheet")
         yield Paragraph(self._sources(turn["citations"]), "small print")
         yield from (Paragraph(notice, "warning") for notice in turn["notices"])
         if asked := turn["clarification"]:

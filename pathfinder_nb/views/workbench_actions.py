@@ -16,7 +16,7 @@ from . import workbench_messages as requests
 from .workbench import Views, Workbench
 from .workbench_messages import EvidencePage, LeftOut, NoModel, Omission
 from .workbench_parts import evidence_page, report_error
-from .workbench_record import record_page, save_record
+from .workbench_record import programs_text, record_page, save_programs, save_record
 
 _GO_ON_WITHOUT = Phrase(
     "I would rather skip this question. Answer as well as you can without it.",
@@ -73,6 +73,11 @@ def _respond(engine: Engine, view: Workbench, request: requests.AnyRequest) -> o
         case requests.SaveRecord():
             save_record(engine, request)
             return record_page(engine).model_dump()
+        case requests.ShowPrograms():
+            return programs_text(engine)
+        case requests.SavePrograms():
+            save_programs(engine, request.text)
+            return programs_text(engine)
         case requests.NextStudent():
             engine.next_student()
         case requests.PreviewReport():

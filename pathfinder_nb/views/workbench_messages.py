@@ -36,6 +36,8 @@ class Overview(TypedDict):
     language: Language
     record: str | None
     """The evidence that holds the student's courses."""
+    programs: str | None
+    """The evidence that holds their majors and minors."""
     former_turns: int
     """How many questions were asked before the present student came."""
     pending: list[str]
@@ -161,15 +163,15 @@ class Evidence(TypedDict):
     """It is from before the present student came."""
 
 
-class TermPlan(TypedDict):
-    """Evidence that is a plan of courses, drawn term by term."""
+class Sheet(TypedDict):
+    """Evidence that has a picture of its own: a plan of courses, or progress to a degree."""
 
-    part: Literal["term_plan"]
+    part: Literal["sheet"]
     turn: int
     html: str
 
 
-Part = Overview | Draft | Turn | Answer | Item | Visual | Evidence | TermPlan
+Part = Overview | Draft | Turn | Answer | Item | Visual | Evidence | Sheet
 
 
 class Heading(TypedDict):
@@ -336,6 +338,17 @@ class SaveRecord(Request[RecordPage]):
     is_correction: bool = False
 
 
+class ShowPrograms(Request[str]):
+    """The student's majors and minors, with semicolons between."""
+
+    action: Literal["show_programs"]
+
+
+class SavePrograms(Request[str]):
+    action: Literal["save_programs"]
+    text: str = Field(max_length=3_000)
+
+
 class NextStudent(Request[None]):
     action: Literal["next_student"]
 
@@ -370,6 +383,8 @@ AnyRequest = (
     | RenderFailed
     | ShowRecord
     | SaveRecord
+    | ShowPrograms
+    | SavePrograms
     | NextStudent
     | PreviewReport
     | SaveReport

@@ -26,7 +26,7 @@ from ..consultation.log import Log, Screen
 from ..consultation.state import Answer, State, Turn
 from ..consultation.visuals import PLAIN_CHARTS
 from ..core.errors import InvalidArgumentError
-from ..core.language import current_language
+from ..core.language import Language, current_language
 from ..evidence.lookups import usual_columns
 from ..evidence.store import Evidence
 from ..evidence.wording import Check, Table, bare, citations_in, fact_line, worded
@@ -37,6 +37,7 @@ from .labels import provenance, web_link
 from .markdown import cited_in_order, markdown_html
 from .plan_layout import is_plan
 from .plan_picture import plan_html
+from .progress_page import is_progress, progress_html
 from .svg import picture, svg_address
 from .workbench_messages import EvidencePage, Heading, Row, ShowRows
 
@@ -176,8 +177,8 @@ def recipes(log: Log, state: State) -> Iterator[tuple[str, partial[Any]]]:
     yield from own.items()
     for evidence in state.evidence.values():
         yield f"evidence:{evidence.id}", partial(_evidence, evidence, evidence.id in state.former)
-        if evidence.status == "success" and is_plan(log.frames[evidence.id]):
-            yield f"term_plan:{evidence.id}", partial(_term_plan, evidence, log)
+        if evidence.status == "success" and (draw := _drawer_of(log.frames[evidence.id])):
+            yield f"sheet:{evidence.id}", partial(_sheet, draw, evidence, log)
 
 
 def _on_the_board(log: Log, board: Board) -> Iterator[tuple[str, partial[Any]]]:
@@ -202,6 +203,7 @@ def overview(state: State, screen: Screen) -> shapes.Overview:
         "demo": state.campus == "demo" if state.campus else screen.is_demo,
         "language": state.language if state.turns else current_language(),
         "record": state.record_id,
+        "programs": state.programs_id,
         "former_turns": state.former_turns,
         "pending": list(state.pending),
         "stale": list(state.board.stale),
@@ -325,7 +327,15 @@ def _evidence(evidence: Evidence, is_former: bool, _: State) -> shapes.Evidence:
     }
 
 
-def _term_plan(evidence: Evidence, log: Log, state: State) -> shapes.TermPlan:
-    language = state.turns[evidence.turn - 1].language if evidence.turn else state.language
-    html = plan_html(log.frames[evidence.id], language, evidence.notes)
-    return {"part": "term_plan", "turn": evidence.turn, "html": html}
+_Drawer = Callable[[pd.DataFrame, Language, Sequence[str]], str]
+
+
+def _drawer_of(frame: pd.DataFrame) -> _Drawer | None:
+    return plan_html if is_plan(frame) else progress_html if is_progress(frame) else None
+
+
+def _sheet(draw: _Drawer, evidence: Evidence, log: Log, state: State) -> shapes.Sheet:
+    is_asked = 0 < evidence.turn <= state.turn  # a frame may be attached for the next question
+    language = state.turns[evidence.turn - 1].language if is_asked else state.language
+    html = draw(log.frames[evidence.id], language, evidence.notes)
+    return {"part": "sheet", "turn": evidence.turn, "html": html}

@@ -1,7 +1,8 @@
-"""My courses: a record as a table that can be edited, and that table as a record."""
+"""My courses: a record as a table that can be edited, that table as a record, and the major."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import get_args
@@ -73,6 +74,14 @@ def save_record(engine: Engine, request: SaveRecord) -> None:
     record = Record.of(Lines(lines.attempts + pasted.attempts, lines.unread + pasted.unread_lines))
     is_empty = not (len(record) or record.unread)
     engine.set_record(None if is_empty else record, is_correction=request.is_correction)
+
+
+def programs_text(engine: Engine) -> str:
+    return "; ".join(engine.log.programs)
+
+
+def save_programs(engine: Engine, text: str) -> None:
+    engine.set_programs([each for each in re.split("[;；]", text) if each.strip()])
 
 
 def _row_of(row: Counted) -> RecordRow:

@@ -73,7 +73,10 @@ def test_a_brief_fills_the_board_with_figures_that_verify(demo, request_, langua
     assert {step.status for step in board.plan} == {"completed"}
     assert board.conclusions and board.doubts and not board.stale
     for follow_up in board.follow_ups:
-        assert consultation.brief(**follow_up.brief).status == "answered"
+        followed = consultation.brief(**follow_up.brief)
+        if followed.clarification:  # which track of a major
+            followed = consultation.reply("1")
+        assert followed.status == "answered"
 
 
 @pytest.mark.slow

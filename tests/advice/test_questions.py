@@ -4,8 +4,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pathfinder_nb as pf
+from pathfinder_nb.advice.limits import LIMITS
 from pathfinder_nb.advice.question_words import read_data
-from pathfinder_nb.advice.questions import LIMITS, TOPICS, starters
+from pathfinder_nb.advice.questions import starters
+from pathfinder_nb.advice.topics import TOPICS
 from pathfinder_nb.demo.apps import coursescope_app
 from pathfinder_nb.demo.campus import CatalogCourse
 from tests.bench import reader

@@ -55,3 +55,20 @@ def test_plans_checklists_and_files_are_within_its_reach(with_record, used, foun
     offered = {tool.name: tool.parameters_json_schema for tool in model.info.function_tools}
     assert json.loads(used["arguments"]).keys() <= offered[used["name"]]["properties"].keys()
     assert found in model.results(1)[0]
+
+
+@pytest.mark.parametrize(
+    ("used", "found"),
+    [
+        (call("brief", program="CS"), "CALC10B"),
+        (call("brief", focus="graduation", my_major="econ"), "could graduate in"),
+        (call("brief", focus="switching", program="econ", my_major="CS"), "Computer Science"),
+        (call("brief", focus="near_minors"), "minor"),
+        (call("brief", focus="progress"), "What is your major?"),
+        (call("brief", focus="progress", program="Mathematics"), "Applied Track"),
+        (call("catalog_programs"), "Statistics, Minor"),
+        (call("catalog_program", name="Economics"), "COIN 100"),
+    ],
+)
+def test_a_degree_is_within_its_reach_and_an_open_choice_is_named(with_record, used, found):
+    assert found in with_record(used).results(1)[0]

@@ -25,7 +25,8 @@ def outcome(kind, named, questions, scope):
         reading = consultation.ask(question).reading
     if reading.kind in DECLINED:
         return "declined" if kind == "decline" else "asked back", reading
-    found = [*reading.courses, *reading.professors, *reading.majors]
+    named_majors = reading.programs if reading.kind == "degree" else reading.majors
+    found = [*reading.courses, *reading.professors, *named_majors]
     names_them = len(found) == len(named) and all(any(n in f for f in found) for n in named)
     return "useful" if reading.kind == kind and names_them else "misleading", reading
 

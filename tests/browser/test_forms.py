@@ -12,7 +12,7 @@ def test_a_pasted_record_is_corrected_used_in_a_plan_and_left_out_of_a_report(la
     view = lab.output(1).locator(".pf-workbench")
     record = view.locator(".pf-record")
     record.get_by_text("My courses").click()
-    record.get_by_role("textbox").fill(TRANSCRIPT)
+    record.get_by_label("Paste your transcript").fill(TRANSCRIPT)
     record.get_by_role("button", name="Save my courses").click()
     expect(record.locator(".pf-unread")).to_contain_text("calculus went ok")
     lab.screenshot("record", view)
@@ -24,7 +24,7 @@ def test_a_pasted_record_is_corrected_used_in_a_plan_and_left_out_of_a_report(la
 
     lab.run_new_cell("turn = c.brief(plan='CODE 120')\nprint(c.record.completed['CALC10A'])")
     expect(lab.output(2)).to_have_text("A-")
-    expect(view.locator(".pf-term-plan")).to_contain_text("CODE120")
+    expect(view.locator(".pf-sheet")).to_contain_text("CODE120")
     box = view.get_by_label("Ask about a course")
     box.fill("I had mumps last term, is CODE 30 hard?")
     box.press("Enter")

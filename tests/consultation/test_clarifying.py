@@ -70,7 +70,6 @@ def test_a_reply_needs_a_question_and_some_words(demo):
         ("Who teaches CALC 10A next quarter?", "Schedule Builder"),
         ("Are there seats left in CALC 10A?", "Schedule Builder"),
         ("CALC 10A 几点上课？", "教务处"),
-        ("Can you run my degree audit?", "MyDegree"),
     ],
 )
 def test_what_the_sources_lack_is_said_plainly_with_where_to_look(demo, question, where):

@@ -153,3 +153,27 @@ def test_the_next_student_sees_no_unread_line_of_the_last(demo):
     assert (len(page["rows"]), consultation.record) == (1, None)
     consultation.next_student()
     assert reply_to(consultation, action="show_record")["result"]["rows"] == []
+
+
+def test_the_major_is_shown_changed_and_forgotten_beside_the_record(demo):
+    consultation = pf.Consultation(coursescope=demo, record={"CALC 10A": "B"})
+    saved = reply_to(consultation, action="save_programs", text="经济学；stats minor")["result"]
+    assert saved == "Economics, Bachelor of Arts; Statistics, Minor"
+    assert reply_to(consultation, action="save_programs", text=saved)["result"] == saved
+    assert "Alchemy" in reply_to(consultation, action="save_programs", text="Alchemy")["error"]
+    assert reply_to(consultation, action="show_programs")["result"] == saved
+    assert "Economics" not in str(views_of(consultation)._store.parts)
+    reply_to(consultation, action="save_programs", text=" ")
+    assert not consultation.programs and consultation.record
+
+
+def test_progress_and_a_plan_to_the_degree_are_drawn_after_a_save_too(demo, tmp_path):
+    consultation = pf.Consultation(coursescope=demo, record={"CALC 10A": "B"})
+    consultation.ask("I'm a CS major. What do I still need?")
+    consultation.ask("When can I graduate?")
+    consultation.save(tmp_path / "c.json")
+    for each in (consultation, pf.Consultation.load(tmp_path / "c.json")):
+        parts = views_of(each).live_only()._parts.parts.values()
+        progress, plan = (part["html"] for part in parts if part["part"] == "sheet")
+        assert "pf-progress-bar" in progress and "Free elective" in plan
+        assert "never the registrar" not in progress + plan  # the answer has said it

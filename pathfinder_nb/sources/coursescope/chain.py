@@ -180,7 +180,7 @@ Completed = Annotated[
     PlainValidator(lambda given: None if given is None else read_record(given)),
     Words.NAMES,
     Personal,
-    Hint("As the student said: ECS 20=B+, MAT 21A=in progress"),
+    Hint("As said: ECS 20=B+, MAT 21A=in progress"),
     Field(description="Your courses and grades, as in ECS 20=B+, MAT 21A=in progress"),
 ]
 
@@ -188,7 +188,7 @@ Completed = Annotated[
 @Query.of(
     CHAIN,
     Phrase("Prerequisite chain", "先修课程链"),
-    Tool("Follow a course's prerequisites back, and check them against completed courses."),
+    Tool("A course's chain of prerequisites, checked against completed."),
 )
 async def prerequisites(
     call: CourseScopeCall, course: Courses, completed: Completed = None

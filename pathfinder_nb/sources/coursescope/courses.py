@@ -100,7 +100,7 @@ def course_record(course: wire.Course) -> dict[str, Any]:
     SEARCH,
     Phrase("Search", "搜索"),
     Tool(
-        "Find courses by title, or professors by name, when the code or name is uncertain.",
+        "Find a course by title, or a professor by name, if unsure.",
         optional=(),
         fixed={"limit": 20},
     ),
@@ -150,7 +150,7 @@ async def search(
 @Query.of(
     COURSES,
     Phrase("Entry in the review index", "评价索引中的条目"),
-    Tool("Whether anyone has reviewed a course under this code.", optional=()),
+    Tool("Whether a course has reviews.", optional=()),
 )
 async def course_summary(
     call: CourseScopeCall, course: Courses, *, lang: Language = "en"
@@ -171,9 +171,7 @@ async def course_summary(
 @Query.of(
     CATALOG,
     Phrase("Catalog entry", "课程目录"),
-    Tool(
-        "A course's official units, prerequisites, description and general education.", optional=()
-    ),
+    Tool("A course's official units, prerequisites, description and GE.", optional=()),
 )
 async def catalog(call: CourseScopeCall, course: Courses) -> pd.DataFrame:
     """A course's official catalog entry: units, prerequisites, GE and description."""
@@ -199,7 +197,7 @@ async def catalog(call: CourseScopeCall, course: Courses) -> pd.DataFrame:
 @Query.of(
     COURSES,
     Phrase("Courses of a subject", "学科下的课程"),
-    Tool("List the reviewed courses of a subject code.", optional=()),
+    Tool("A subject code's reviewed courses.", optional=()),
 )
 async def subject_courses(
     call: CourseScopeCall, subject: Subjects, *, lang: Language = "en", budget: Budget = 40
@@ -311,7 +309,7 @@ Majors = Annotated[
 @Query.of(
     MAJOR_LIST,
     Phrase("Majors", "专业列表"),
-    Tool("List majors, by English name or college.", optional=("q",)),
+    Tool("Majors with a change-of-major rule.", optional=("q",)),
 )
 async def majors(
     call: CourseScopeCall, q: MajorText = None, *, degree: Degree = None

@@ -95,7 +95,7 @@ async def professor(call: CourseScopeCall, professor: Professors) -> pd.DataFram
 @Query.of(
     COURSE_PROFESSORS,
     Phrase("Professors of a course", "课程的任课教授"),
-    Tool("Compare the professors of a course by their ratings in that course.", optional=()),
+    Tool("A course's professors, by their ratings in it.", optional=()),
     command="professors",
 )
 async def course_professors(
@@ -178,7 +178,7 @@ def _course_records(
 @Query.of(
     PROFESSOR_COURSES,
     Phrase("Professor's courses", "教授的课程"),
-    Tool("A professor's ratings in each of their courses.", optional=()),
+    Tool("A professor's ratings by course.", optional=()),
 )
 async def professor_courses(
     call: CourseScopeCall,
@@ -219,7 +219,7 @@ async def professor_courses(
 @Query.of(
     COURSE_STATS,
     Phrase("Ratings over time", "历年评分"),
-    Tool("One professor's ratings in one course, by year, with the trend.", optional=()),
+    Tool("A professor's trend by year in one course.", optional=()),
     command="stats",
 )
 async def course_stats(

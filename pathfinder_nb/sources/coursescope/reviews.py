@@ -202,7 +202,7 @@ IncludeRaw = Annotated[
     REVIEWS_WITH_RAW,
     Phrase("Reviews", "学生评价"),
     Tool(
-        "Read the newest reviews of a professor, a course or both.",
+        "The newest reviews of a professor, a course or both.",
         optional=("professor", "course", "since", "all"),
         fixed={"limit": 50},
         one_by_one=False,
@@ -412,7 +412,7 @@ Department = Annotated[
     REVIEW_HITS,
     Phrase("Reviews that mention", "含关键词的评价"),
     Tool(
-        "Find reviews that contain any of 1-10 exact English words or phrases.",
+        "Reviews with any of 1-10 exact English words or phrases.",
         optional=("course", "professor"),
         fixed={"limit": 50},
         one_by_one=False,

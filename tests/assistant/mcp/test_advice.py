@@ -106,3 +106,11 @@ def test_old_evidence_is_let_go_and_its_number_never_reused(tools, monkeypatch, 
         assert tools.error("read_evidence", evidence_id=gone)["code"] == "NO_SUCH_EVIDENCE"
     checked = tools.data("verify", text=f"{{e1.1}}\n\n{{{ids[-1]}.1.units}}")
     assert [each["mark"] for each in checked["marks"]] == ["warning", "tick"]
+
+
+def test_a_degree_is_judged_from_the_arguments_and_an_open_track_is_asked_for(tools):
+    asked = {"focus": "progress", "completed": "CALC 10A: B+"}
+    assert "Applied Track" in tools.data("brief", **asked, my_major="Mathematics")["text"]
+    text = tools.data("brief", **asked, my_major="Mathematics: Applied")["text"]
+    assert "CALC10B" in text and "never the registrar's audit" in text
+    assert tools.data("catalog_program", name="Statistics minor")["rows"]

@@ -102,7 +102,7 @@ function whatWasChecked(figures: Figures, say: Say): string {
 
 export function Exchange({ turn, consultation }: { turn: Turn; consultation: Consultation }) {
   const say = useSay();
-  const { answers, evidence, termPlans, latest } = consultation;
+  const { answers, evidence, sheets, latest } = consultation;
   const isLatest = turn === latest;
   const lostALookup = evidence.some((each) => each.turn === turn.turn && each.failed);
   const canRetry = turn.status === "failed" || turn.status === "cancelled" || (turn.status === "answered" && lostALookup);
@@ -113,7 +113,7 @@ export function Exchange({ turn, consultation }: { turn: Turn; consultation: Con
       {turn.status === "running" && <Progress {...consultation} />}
       {turn.is_outdated && <p class="pf-notice">{say("outdated")}</p>}
       {turn.html && <div class="pf-answer"><Html html={turn.html} /></div>}
-      {termPlans.filter((plan) => plan.turn === turn.turn).map(({ html }) => <div class="pf-term-plan" dangerouslySetInnerHTML={{ __html: html }} />)}
+      {sheets.filter((sheet) => sheet.turn === turn.turn).map(({ html }) => <div class="pf-sheet" dangerouslySetInnerHTML={{ __html: html }} />)}
       {turn.notices.map((notice) => <p class="pf-notice">{notice}</p>)}
       {turn.status === "needs_input" && turn.clarification && <Clarification {...turn.clarification} />}
       {isLatest && canRetry && <Retry />}

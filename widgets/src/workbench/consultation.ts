@@ -1,8 +1,8 @@
 import type { AnyModel } from "@anywidget/types";
 import { useChanges } from "../kernel";
-import type { Answer, Draft, Evidence, Item, Overview, TermPlan, Turn, Visual } from "./shapes";
+import type { Answer, Draft, Evidence, Item, Overview, Sheet, Turn, Visual } from "./shapes";
 
-type Part = Overview | Draft | Turn | Answer | Item | Visual | Evidence | TermPlan;
+type Part = Overview | Draft | Turn | Answer | Item | Visual | Evidence | Sheet;
 
 /** A part with its place in the store, which stays the same when it changes. */
 export type Placed<T> = T & { place: number };
@@ -20,7 +20,7 @@ export interface Consultation {
   items: Placed<Item>[];
   visuals: Visual[];
   evidence: Evidence[];
-  termPlans: TermPlan[];
+  sheets: Sheet[];
   /** The present student's latest question, whether or not this view shows it. */
   latest: Turn | undefined;
   /** Whether this view shows that question, and so takes the next. */
@@ -64,7 +64,7 @@ export function useConsultation(model: AnyModel, store: AnyModel): Consultation 
     items: all("item").filter(isShown),
     visuals: all("visual").filter((each) => isShown(each) && isOwn(each)),
     evidence: all("evidence"),
-    termPlans: all("term_plan"),
+    sheets: all("sheet"),
     latest: turns.filter((each) => !isFormer(each)).at(-1),
     isCurrent,
   };

@@ -13,6 +13,7 @@ import { ExportForm } from "./ExportForm";
 import { focusHome, ignoreSecondClick, useKeptFocus } from "./keyboard";
 import { type Choice, useLanguageChoice } from "./language";
 import { Alert, Fold } from "./pieces";
+import { ProgramsEditor } from "./ProgramsEditor";
 import { RecordEditor } from "./RecordEditor";
 import type { Turn } from "./shapes";
 import own from "./workbench.css";
@@ -119,9 +120,14 @@ function Workbench({ model, store }: { model: AnyModel; store: AnyModel }) {
         {(takesInput || items.length > 0) && <Board {...consultation} fillDraft={takesInput ? fillDraft : undefined} />}
         <div class="pf-footer">
           {listed.length > 0 && <EvidenceList evidence={listed} />}
-          {isCurrent && <Fold key={overview.former_turns} name="record" summary={say("my_courses")}><RecordEditor version={overview.record} hasAsked={latest !== undefined} /></Fold>}
+          {isCurrent && (
+            <Fold key={overview.former_turns} name="record" summary={say("my_courses")}>
+              <ProgramsEditor version={overview.programs} />
+              <RecordEditor version={overview.record} hasAsked={latest !== undefined} />
+            </Fold>
+          )}
           {isCurrent && latest && <Fold name="export" summary={say("export")}><ExportForm latest={latest} /></Fold>}
-          {isCurrent && (latest || overview.record) && <NextStudent />}
+          {isCurrent && (latest || overview.record || overview.programs) && <NextStudent />}
           <select class="pf-muted" aria-label={say("language")} value={choice} onChange={(event) => choose(event.currentTarget.value as Choice)}>
             <option value="auto">{say("automatic")}</option>
             <option value="en">English</option>

@@ -6,6 +6,7 @@ export interface Overview {
   demo: boolean;
   language: "en" | "zh";
   record: string | null;
+  programs: string | null;
   former_turns: number;
   pending: Array<string>;
   stale: Array<"plan" | "conclusions" | "follow_ups" | "doubts">;
@@ -131,8 +132,8 @@ export interface Evidence {
   is_former: boolean;
 }
 
-export interface TermPlan {
-  part: "term_plan";
+export interface Sheet {
+  part: "sheet";
   turn: number;
   html: string;
 }
@@ -280,6 +281,15 @@ export interface SaveRecord {
   is_correction?: boolean;
 }
 
+export interface ShowPrograms {
+  action: "show_programs";
+}
+
+export interface SavePrograms {
+  action: "save_programs";
+  text: string;
+}
+
 export interface NextStudent {
   action: "next_student";
 }
@@ -314,6 +324,8 @@ export interface Actions {
   render_failed: { request: RenderFailed; reply: null };
   show_record: { request: ShowRecord; reply: RecordPage };
   save_record: { request: SaveRecord; reply: RecordPage };
+  show_programs: { request: ShowPrograms; reply: string };
+  save_programs: { request: SavePrograms; reply: string };
   next_student: { request: NextStudent; reply: null };
   preview_report: { request: PreviewReport; reply: Array<LeftOut> };
   save_report: { request: SaveReport; reply: string };
