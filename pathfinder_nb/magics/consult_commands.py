@@ -26,6 +26,7 @@ from .binder import (
     show_note,
     variable,
 )
+from .degree_commands import programs_in
 from .waiting import show_turn
 
 if TYPE_CHECKING:
@@ -263,6 +264,7 @@ def _brief(
     course: Flag = None,
     professor: Flag = None,
     major: Flag = None,
+    program: Flag = None,
     plan: Flag = None,
     review: Flag = None,
     my_major: Flag = None,
@@ -276,8 +278,9 @@ def _brief(
 ) -> None:
     """brief [--course C] [--professor P] [--major M] [--plan TARGETS] [--forum WORDS]
     Fill the workbench from data alone. Commas make a shortlist or a comparison.
-    --subject CODE writes an advisor's memo, and --review PLAN checks a plan. It also takes
-    --my-major M, --done COURSE=GRADE, --gpa N, --focus WORD and --language en|zh."""
+    --program P gives progress to a degree, --subject CODE writes an advisor's memo, and
+    --review PLAN checks a plan. It also takes --my-major M, --done COURSE=GRADE, --gpa N,
+    --focus WORD and --language en|zh."""
     from ..advice.request import BriefRequest
 
     lists = {"course": course or courses, "professor": professor, "major": major, "plan": plan}
@@ -285,6 +288,7 @@ def _brief(
     texts = {"subject": subject, "forum": forum, "gpa": gpa, "focus": focus}
     texts |= {"review": review, "my_major": my_major}
     given |= {name: phrase(words) for name, words in texts.items() if words}
+    given |= {"program": [*programs_in(program)] or None}
     request = BriefRequest.of(completed=_record(done or completed), **given)
     engine = context.session.engine()
     show_turn(context, engine, engine.briefing(request, phrase(language or [])))

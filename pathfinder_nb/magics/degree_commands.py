@@ -12,6 +12,7 @@ from typing import Any
 import pandas as pd
 
 from ..core.errors import AmbiguousNameError, InvalidArgumentError, NotFoundError, PathfinderWarning
+from ..core.frames import info
 from ..core.language import Phrase, say
 from ..core.services import default_service
 from ..requirements.programs.names import Title, split_track
@@ -22,9 +23,16 @@ from .binder import Context, Flag, Word, each_value, names_in, phrase, show_note
 
 _NO_MAJOR = Phrase(
     "No major is named, so this has only the university's requirements and general education. "
-    "Name yours, as in %pathfinder progress Economics.",
+    "Name yours, as in %pathfinder my-major Economics.",
     "没有指定专业，所以这里只有全校要求和通识教育要求。请写出你的专业，"
-    "例如 %pathfinder progress Economics。",
+    "例如 %pathfinder my-major Economics。",
+)
+_REMEMBERED = Phrase(
+    "Remembered with your courses: {programs}.", "已和你的课程一起记下：{programs}。"
+)
+_NONE_REMEMBERED = Phrase(
+    "No major is remembered. Name yours, as in %pathfinder my-major Economics.",
+    "还没有记下专业。请写出你的专业，例如 %pathfinder my-major Economics。",
 )
 _NO_RECORD = Phrase(
     "There is no record yet. Give yours with %pathfinder record, or with --done COURSE=GRADE.",
@@ -36,7 +44,10 @@ _ONE_PROGRAM = Phrase(
     "--degree 和 --track 只能与一个专业名称连用。如有多个专业，请分别写全，"
     "例如 Economics AB: Policy; Statistics minor。",
 )
-_NAME_A_TRACK = Phrase(" Write it as {name}: {track}", "请写成 {name}: {track}")
+_NAME_A_TRACK = Phrase(
+    " Put yours after a colon, as in {name}: {track}",
+    "请把你的方向写在冒号后，例如 {name}: {track}",
+)
 _USE_SEMICOLONS = Phrase(
     " If you meant several, put a semicolon between them.", "如果是多个专业，请用分号隔开。"
 )
@@ -45,6 +56,21 @@ _NO_MINOR = Phrase(
     "No minor is within three courses of this record.",
     "按这份成绩记录，没有哪个辅修能在三门课以内完成。",
 )
+
+
+def _my_major(context: Context, *programs: Word) -> None:
+    """my-major [PROGRAM; ...|clear]
+    Show your majors and minors, or set them for the consultation in use. They are kept with your
+    record, and serve wherever you name no other."""
+    consultation = context.session.consultation()
+    if named := [*programs_in(programs)]:
+        is_cleared = len(programs) == 1 and programs[0].text.lower() == "clear"
+        with _mistaken_commas(named):
+            consultation.programs = None if is_cleared else named
+    if own := "; ".join(consultation.programs):
+        show_note(_REMEMBERED.say(programs=own), "personal")
+    else:
+        show_note(_NONE_REMEMBERED.say(), "public")
 
 
 def _progress(
@@ -75,8 +101,7 @@ def _progress(
     given: dict[str, Any] = {name: names_in(words) for name, words in lists.items() if words}
     given |= {"advisor": phrase(advisor or []) or None, "gpa": _gpa(gpa)}
     student, catalog = context.record_given(record or done), context.session.service(Catalog)
-    # The page shows every note itself.
-    with warnings.catch_warnings(action="ignore", category=PathfinderWarning):
+    with _no_warnings():
         made = progress(student, catalog, chosen, **given)
     if student is None:
         show_note(_NO_RECORD.say(), "public")
@@ -98,17 +123,17 @@ def _compare(
 ) -> pd.DataFrame:
     """compare PROGRAM; PROGRAM ... [--start TERM] [--max-units N] [--done C=GRADE]
     What if I switch? For each major or minor: the units that count, those left, the last term, and
-    the rule for changing into it."""
+    the rule for changing into it. Your own, from my-major, come first."""
     from ..planning import compare
 
     session, student = context.session, context.record_given(record or done)
     texts = {"start": start, "max_units": max_units}
     given: dict[str, Any] = {name: phrase(words) for name, words in texts.items() if words}
     grades, rules = default_service(Grades, demo=session.demo), session.service(CourseScope)
-    named = [*programs_in(programs), *programs_in(program)]
-    with _mistaken_commas(named):
-        compared = compare(student, session.service(Catalog), named, grades, rules, **given)
-    _show_rows(compared)
+    catalog, named = session.service(Catalog), [*programs_in(programs), *programs_in(program)]
+    with _mistaken_commas(named), _no_warnings():
+        compared = compare(student, catalog, [*session.programs, *named], grades, rules, **given)
+    _show_in_words(compared)
     if student is None:
         show_note(_NO_RECORD.say(), "public")
     return compared
@@ -122,14 +147,15 @@ def _minors(context: Context, *, record: Flag = None, done: Flag = None) -> pd.D
     student = context.record_given(record or done)
     if student is None:  # before every minor's page is read for nothing
         raise InvalidArgumentError(_NO_RECORD.say())
-    near = near_minors(student, context.session.service(Catalog))
-    _show_rows(near)
+    with _no_warnings():
+        near = near_minors(student, context.session.service(Catalog))
     if near.empty:
         show_note(_NO_MINOR.say(), "personal")
+    _show_in_words(near)
     return near
 
 
-DEGREE_COMMANDS = (_progress, _compare, _minors)
+DEGREE_COMMANDS = (_my_major, _progress, _compare, _minors)
 
 
 def _gpa(words: Flag) -> float | None:
@@ -141,7 +167,7 @@ def _gpa(words: Flag) -> float | None:
     raise InvalidArgumentError(say("--gpa is a number from 0 to 4.", "--gpa 须是 0 到 4 的数字。"))
 
 
-def _show_rows(frame: pd.DataFrame) -> None:
+def _show_in_words(frame: pd.DataFrame) -> None:
     """A wide frame hides most of its columns, and these words are the answer."""
     from ..evidence.wording import Table, fact_line
 
@@ -151,6 +177,13 @@ def _show_rows(frame: pd.DataFrame) -> None:
         if "may_change" in frame and pd.notna(status := frame["may_change"].iloc[row]):
             line += _THE_RULE.say(status=table.columns["may_change"].choices[status].say())
         show_note(line, "personal")
+    for note in info(frame).notes:
+        show_note(note, "personal")
+
+
+def _no_warnings() -> contextlib.AbstractContextManager[None]:
+    """Each is among the result's notes, which its page or `_show_in_words` gives."""
+    return warnings.catch_warnings(action="ignore", category=PathfinderWarning)
 
 
 # From the words of a line to programs.
@@ -159,7 +192,8 @@ def _show_rows(frame: pd.DataFrame) -> None:
 def programs_chosen(
     context: Context, named: list[Any], degree: Flag, track: Flag
 ) -> list[pd.DataFrame]:
-    """Each as `Catalog.program` gives it."""
+    """Each as `Catalog.program` gives it. With none named, they are the student's own."""
+    named = named or context.session.programs
     if (degree or track) and not (len(named) == 1 and isinstance(named[0], str)):
         raise InvalidArgumentError(_ONE_PROGRAM.say())
     catalog = context.session.service(Catalog)

@@ -34,7 +34,7 @@ _NOT_A_NAME = Phrase(
 )
 
 
-# The `%pathfinder` commands that plan. Their record is the consultation's, unless one is given.
+# The `%pathfinder` commands that plan. The record and major are the consultation's, unless given.
 
 
 def _plan(
@@ -61,10 +61,10 @@ def _plan(
 ) -> pd.DataFrame:
     """plan COURSES | $PROGRESS | --program P | --major M [--start TERM] [--max-units N]
     A sound way, in the fewest terms, to some courses, to the degree in a --program, or to the rule
-    for changing into a --major. Narrow a name with --degree D or --track T. Give a record with
-    --done COURSE=GRADE or --record $r, and your present major with --my-major M. Try --pin C=TERM,
-    --move C=TERM, --ban C, --summer YEAR|all, --fail C, --meet C or --no-cautious. --export FILE
-    writes .html or .xlsx."""
+    for changing into a --major. With no goal it is your own degree, from my-major. Narrow a name
+    with --degree D or --track T. Give a record with --done COURSE=GRADE or --record $r, and your
+    present major with --my-major M. Try --pin C=TERM, --move C=TERM, --ban C, --summer YEAR|all,
+    --fail C, --meet C or --no-cautious. --export FILE writes .html or .xlsx."""
     from ..planning import plan, progress
     from ..requirements.checklists import checklist
 
@@ -80,8 +80,9 @@ def _plan(
         goal = progress(student, session.service(Catalog), chosen)
     changes = {"pin": pin, "ban": ban, "move": move, "summer": summer, "fail": fail, "meet": meet}
     given: dict[str, Any] = {name: names_in(words) for name, words in changes.items() if words}
-    texts = {"start": start, "max_units": max_units, "major": my_major}
+    texts = {"start": start, "max_units": max_units}
     given |= {name: phrase(words) for name, words in texts.items() if words}
+    given |= {"major": _present_major(context, my_major)}
     given |= {"cautious": cautious or not no_cautious, "reviews": session.service(CourseScope)}
     grades = default_service(Grades, demo=session.demo)
     # The board shows every note itself.
@@ -104,7 +105,7 @@ def _review(
     written: Any = plan[0].value if len(plan) == 1 else phrase(plan)
     if len(plan) == 1 and plan[0].kind == "plain" and plan[0].text in context.variables:
         written = context.value_of(plan[0])
-    student, major = context.record_given(record or done), phrase(my_major or [])
+    student, major = context.record_given(record or done), _present_major(context, my_major)
     grades = default_service(Grades, demo=context.session.demo)
     return _from_a_catalog(
         context, lambda catalog: review(written, student, catalog, grades, major)
@@ -123,7 +124,7 @@ def _next(
     The courses that your record opens: first those for your goal, and your series."""
     from ..planning import next_courses
 
-    given: dict[str, Any] = {"major": phrase(my_major or [])}
+    given: dict[str, Any] = {"major": _present_major(context, my_major)}
     given |= {
         name: names_in(words) for name, words in {"subject": subject, "goal": goal}.items() if words
     }
@@ -152,6 +153,12 @@ def _record_for(context: Context, goal: object, words: Flag) -> Any:
 
     audit = Audit.behind(goal) if isinstance(goal, pd.DataFrame) else None
     return audit.student.record if audit and not words else context.record_given(words)
+
+
+def _present_major(context: Context, words: Flag) -> str | None:
+    from ..advice.programs import major_in
+
+    return phrase(words) if words else major_in(context.session.programs)
 
 
 def _from_a_catalog(context: Context, work: Callable[[Catalog | CourseScope], T]) -> T:

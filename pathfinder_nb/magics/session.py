@@ -75,6 +75,11 @@ class Session:
     def name_in_use(self) -> str | None:
         return self._in_use.get(self.demo)
 
+    @property
+    def programs(self) -> list[str]:
+        """The student's majors and minors, as the consultation in use remembers them."""
+        return list(self.consultation().programs) if self.name_in_use else []
+
     def consultation(self, name: str | None = None) -> Consultation:
         """The one named, or else the one in use, which is started if need be."""
         name = name or self.name_in_use or self.add(None)

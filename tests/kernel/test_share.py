@@ -180,6 +180,16 @@ def test_a_degree_is_worked_out_for_the_reader_and_shows_nothing_of_the_author(t
     assert "left out" in shown and not re.findall(r"DATA ?30|CALC ?20|Statistics|Economics", shown)
 
 
+def test_a_remembered_major_is_not_published_and_another_stands_in(tmp_path):
+    commands = ["my-major Economics", "my-major", "progress", "plan", "compare", "plan CODE 30"]
+    sources = [f"%pathfinder {each}" for each in [*commands, "next CODE"]]
+    sources += ["c = %pathfinder workbench\npf.Catalog(demo=True).program(c.programs[0])"]
+    copy = copy_of(written(tmp_path, OPENING, *sources, is_run=True))
+    assert (copy.held, copy.not_run) == ([2], [])
+    assert not re.findall("Economics|<table", str(copy.cells))
+    assert run(copy.cells, tmp_path) == []
+
+
 def test_the_catalogs_programs_are_published_beside_a_students_progress(tmp_path):
     sources = [
         "%pathfinder progress Economics --done COIN 1A=D+ --waivers COIN 100 --advisor Ilse",

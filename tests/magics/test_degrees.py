@@ -68,8 +68,8 @@ def test_several_programs_are_told_apart(shell, catalog, words):
 @pytest.mark.parametrize(
     ("line", "remedy"),
     [
-        ("progress Mathematics", "Write it as Mathematics: General Track"),
-        ("plan --program Mathematics", "Write it as Mathematics: General Track"),
+        ("progress Mathematics", "as in Mathematics: General Track"),
+        ("plan --program Mathematics", "as in Mathematics: General Track"),
         ("progress Economics, Computer Science", "put a semicolon between them"),
         ("compare Economics, Computer Science", "put a semicolon between them"),
         ("progress Economics; Statistics --degree Minor", "write each in full"),
@@ -87,6 +87,35 @@ def test_a_mistake_says_what_to_type(shell, catalog, line, remedy):
     shell.user_ns["table"] = catalog.program("Economics")
     with pytest.raises(pf.PathfinderError, match=remedy):
         run(shell, line)
+
+
+@pytest.mark.slow
+def test_the_remembered_major_serves_until_the_next_student(shell, record, capsys):
+    run(shell, "my-major Mathematics")
+    assert "Mathematics, Bachelor of Science" in capsys.readouterr().out
+    assert "Applied" in programs_of(run(shell, "progress --track Applied"))[0]
+    run(shell, "my-major Economics; Statistics minor")
+    assert programs_of(run(shell, "progress")) == [ECONOMICS, MINOR]
+    assert "COIN100" in set(run(shell, "plan")["course"])
+    assert list(run(shell, "compare Computer Science")["program"])[:2] == [ECONOMICS, MINOR]
+    run(shell, "next-student")
+    assert programs_of(run(shell, "progress")) == []
+
+
+def test_the_remembered_major_decides_a_restriction_until_it_is_cleared(shell):
+    def findings():
+        return " ".join(run(shell, "review Fall 2027: CODE 190")["finding"])
+
+    without = findings()
+    run(shell, "my-major Economics")
+    assert "Economics" in findings()
+    run(shell, "my-major clear")
+    assert findings() == without
+
+
+def test_a_brief_takes_a_program(shell, record):
+    run(shell, f"brief --program {ECONOMICS}")
+    assert "Economics" in run(shell, "workbench").turns[-1].text
 
 
 def test_progress_says_what_it_was_not_given(shell, capsys):

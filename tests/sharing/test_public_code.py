@@ -85,6 +85,8 @@ def test_a_public_query_is_published(tmp_path, source):
         "%pathfinder compare Economics --done MAT 21A",
         "%pathfinder minors --record MAT 21A",
         "%pathfinder plan --program Economics --done MAT 21A",
+        "%pathfinder my-major Economics",
+        "c.programs = ['Economics']",
         "%consult I failed MAT 21A",
         "c.brief(gpa=2.6",
     ],

@@ -3,7 +3,7 @@ from typing import get_args
 import pytest
 
 from pathfinder_nb.advice.public_text import Names, is_public
-from pathfinder_nb.advice.request import BriefRequest, Focus
+from pathfinder_nb.advice.request import BriefRequest, CourseFocus
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def test_any_other_word_makes_a_question_personal(names, question):
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_the_title_of_every_brief_on_a_known_subject_is_public(names, language):
     about = {"course": "MOLE 2A", "professor": "Brumevallon"}
-    requests = [about | {"focus": focus} for focus in get_args(Focus) if focus != "next"]
+    requests = [about | {"focus": focus} for focus in get_args(CourseFocus) if focus != "next"]
     requests += [{"focus": "next"}]
     requests += [{"plan": "MOLE 2A"}, {"major": "Computer Science"}, {"professor": "Brumevallon"}]
     requests += [{"search": {"subject": "MAT", "ge": "any", "first": "easiest", "level": "lower"}}]

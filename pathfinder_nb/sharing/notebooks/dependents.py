@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 
 from ...advice.public_text import Names
 from ...core.language import Phrase
-from .public_code import OF_A_STUDENT, READS_A_FILE, RECORDS, given_to, is_public_code
+from .public_code import OF_A_STUDENT, OWN_PROGRAMS, READS_A_FILE, RECORDS, given_to, is_public_code
 from .statements import Statement, variables_in
 
 Code = Mapping[int, list[Statement]]
@@ -18,9 +18,11 @@ _PUBLIC_FILES = ("Grades", "Catalog", "Glossary")
 # Through these attributes and magics, what a consultation knows reaches a variable.
 _OF_A_CONSULTATION = {"record", "evidence", "turns", "answers", "ask", "brief", "recheck"}
 _OF_A_CONSULTATION |= {"plan", "next", "unlocks", "checklist"}
-_USE_ITS_RECORD = {"progress", "compare", "minors"}  # only as magics: `pf.stats` has a `compare`
+# These count only as magics, since `pf.stats` has a `compare` too.
+_USE_ITS_RECORD = {"progress", "compare", "minors", "my_major"}
 _DEMO_RECORD = {"CALC 10A": "A-", "CODE 10": "A"}
 _DEMO_TRANSCRIPT = ", ".join(map(" ".join, _DEMO_RECORD.items()))
+_DEMO_MAJOR = "Computer Science"  # the real catalog has it too, and with no tracks
 _INVENTED = Phrase("an invented record", "虚构的成绩记录")
 
 
@@ -63,7 +65,12 @@ def _brings_in(statement: Statement, *, has_a_student: bool) -> bool:
         return True
     kept_result = {statement.command} if statement.assigns else set()
     asks_it = _OF_A_CONSULTATION & (attributes | kept_result) or _USE_ITS_RECORD & kept_result
-    return has_a_student and bool(asks_it)
+    return has_a_student and bool(asks_it or _reads_own_programs(statement))
+
+
+def _reads_own_programs(statement: Statement) -> bool:
+    called = {node.func for node in statement.nodes if isinstance(node, ast.Call)}
+    return any(getattr(e, "attr", "") == OWN_PROGRAMS and e not in called for e in statement.nodes)
 
 
 def _is_setup(statement: Statement, fed: Collection[str]) -> bool:
@@ -104,6 +111,8 @@ class StandIns:
             self._assigned = self._assigned - each.assigns | records
             if each.command in RECORDS:
                 lines += [remark, f"%pathfinder record {_DEMO_TRANSCRIPT}"]
+            elif each.command == "my_major":
+                lines += [remark, f"%pathfinder my-major {_DEMO_MAJOR}"]
             for name in sorted(records):
                 *imports, value = _record_like(each)
                 lines += [*imports, f"{name} = {value}  {remark}"]

@@ -46,6 +46,8 @@ _OF_A_STUDENT_IN = {
     MAGIC: {"review"},
 }
 """By function, the parameters that tell of a student there, and not elsewhere."""
+OWN_PROGRAMS = "programs"
+"""A consultation's attribute for the student's major. A catalog's method of that name is public."""
 READS_A_FILE = re.compile(r"read_\w+|open|loads?|input|eval|exec|getattr|globals|locals|vars")
 
 _PLAIN_VALUE = re.compile(r"\d{1,3}|\d\.\d|20[1-4]\d(-\d\d){0,2}|\.\d[f%]|(?a:\W*)(?<![^ -~\n])")
@@ -65,8 +67,9 @@ def is_public_code(statement: Statement, names: Names, fed: Collection[str]) -> 
 
 def given_to(parameters: Collection[str], statement: Statement) -> Iterator[ast.expr]:
     """Whatever goes to one of those parameters, or to `Record`."""
+    attributes = {*parameters, OWN_PROGRAMS} if parameters is OF_A_STUDENT else parameters
     for node in statement.nodes:
-        if isinstance(node, ast.Assign) and getattr(node.targets[0], "attr", "") in parameters:
+        if isinstance(node, ast.Assign) and getattr(node.targets[0], "attr", "") in attributes:
             yield node.value
         if not isinstance(node, ast.Call):
             continue
