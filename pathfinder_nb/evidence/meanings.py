@@ -104,7 +104,7 @@ def columns_of(frame: pd.DataFrame) -> dict[str, Column]:
 def named_in(frame: pd.DataFrame) -> Iterator[tuple[Column, str]]:
     """Each course, professor, major and department of its rows, with its column."""
     for name, column in columns_of(frame).items():
-        if column.subject not in (None, "period") or name in ("major_code", "department"):
+        if column.subject not in (None, "period") or name in ("major_code", "department", "track"):
             yield from ((column, str(value)) for value in frame[name].dropna().unique())
 
 

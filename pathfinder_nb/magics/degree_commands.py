@@ -13,7 +13,7 @@ import pandas as pd
 
 from ..core.errors import AmbiguousNameError, InvalidArgumentError, NotFoundError, PathfinderWarning
 from ..core.frames import info
-from ..core.language import Phrase, say
+from ..core.language import Phrase
 from ..core.services import default_service
 from ..requirements.programs.names import Title, split_track
 from ..sources.catalog.service import Catalog
@@ -99,7 +99,7 @@ def _progress(
     )
     lists = {"substitutions": substitutions, "waivers": waivers}
     given: dict[str, Any] = {name: names_in(words) for name, words in lists.items() if words}
-    given |= {"advisor": phrase(advisor or []) or None, "gpa": _gpa(gpa)}
+    given |= {"advisor": phrase(advisor or []) or None, "gpa": phrase(gpa or []) or None}
     student, catalog = context.record_given(record or done), context.session.service(Catalog)
     with _no_warnings():
         made = progress(student, catalog, chosen, **given)
@@ -156,15 +156,6 @@ def _minors(context: Context, *, record: Flag = None, done: Flag = None) -> pd.D
 
 
 DEGREE_COMMANDS = (_my_major, _progress, _compare, _minors)
-
-
-def _gpa(words: Flag) -> float | None:
-    if not words:
-        return None
-    with contextlib.suppress(ValueError):
-        if 0 <= (gpa := float(phrase(words))) <= 4:
-            return gpa
-    raise InvalidArgumentError(say("--gpa is a number from 0 to 4.", "--gpa 须是 0 到 4 的数字。"))
 
 
 def _show_in_words(frame: pd.DataFrame) -> None:

@@ -9,12 +9,12 @@ import pandas as pd
 from ..core.errors import warn_of
 from ..core.frames import info, warn_of_notes
 from ..core.queries import Call, run_with_progress
-from ..requirements.checklists import checklist
+from ..requirements.checklists import checklist, student_with
 from ..requirements.evaluator import Student
 from ..sources.catalog.service import Catalog
 from ..sources.coursescope.service import CourseScope
 from ..sources.grades.service import Grades
-from ..student.record import Given, Record
+from ..student.record import Given
 from . import next_steps, switching
 from .blockers import NoPlanError
 from .degrees import Allowed, Progress, degree_catalog, make_progress, programs_given
@@ -64,7 +64,7 @@ def progress(
     """
     call = Call(degree_catalog(catalog))
     allowed = Allowed(substitutions, waivers, advisor)
-    work = make_progress(call, Student(Record(record), gpa), programs_given(programs), allowed)
+    work = make_progress(call, student_with(record, gpa), programs_given(programs), allowed)
     return Progress.of(run_with_progress(work, call))
 
 

@@ -151,10 +151,8 @@ def _problems(setting: Setting, before: Mapping[str, Term]) -> tuple[Problem, Pr
 def _choose(setting: Setting, problem: Problem, deadline: Deadline) -> _Choice:
     allotment = Allotment(setting.spelled)
     ways = {each: allotment.can_finish(each) for needs in setting.spelled for each in needs}
-    for spelled in ways:
-        for course in spelled.to_take:
-            if not _can_serve(course, problem):
-                allotment.limit(allotment.serves[spelled].get(course.key, {}), 0)
+    for key in sorted(allotment.taken.keys() - problem.earliest.keys()):
+        allotment.limit(allotment.taken[key], 0)
     for key in setting.pins:
         allotment.at_most(allotment.one, allotment.taken[key])
     _require_prerequisites(allotment, problem)
@@ -176,7 +174,7 @@ def _choose(setting: Setting, problem: Problem, deadline: Deadline) -> _Choice:
         return [each for each in spelled.courses if value_of(serves.get(each.key, {}), values)]
 
     def what_is_left(needs: Sequence[Spelled]) -> Requirement:
-        left = {e: _left_of(e, serving(e), problem) for e in needs if value_of(ways[e], values)}
+        left = {e: _left_of(e, serving(e)) for e in needs if value_of(ways[e], values)}
         shared = [left.pop(each) for each in list(left) if each.need.kind == "shared"]
         return all_of([all_of(left.values(), spends=True), *shared])
 
@@ -188,11 +186,6 @@ def _choose(setting: Setting, problem: Problem, deadline: Deadline) -> _Choice:
         [each for each in ways if each not in finished],
         is_proven,
     )
-
-
-def _can_serve(course: Course, problem: Problem) -> bool:
-    """A plan cannot count on more units than it takes the course for."""
-    return course.key in problem.earliest and course.units <= problem.options[course.key].units
 
 
 def _require_prerequisites(allotment: Allotment, problem: Problem) -> None:
@@ -277,8 +270,8 @@ def _costs_of_general_education(
             yield _COSTS_OF_GENERAL_EDUCATION.get(name, _COST_OF_A_LITERACY), short
 
 
-def _left_of(spelled: Spelled, serving: Sequence[Course], problem: Problem | None) -> Requirement:
-    """Given the held courses among those `serving` it. With a problem, only what that can plan."""
+def _left_of(spelled: Spelled, serving: Sequence[Course]) -> Requirement:
+    """Once the held courses among those `serving` it are counted."""
 
     def change(node: Requirement) -> Requirement:
         if not isinstance(node, AtLeast) or node is NOTHING:
@@ -293,9 +286,7 @@ def _left_of(spelled: Spelled, serving: Sequence[Course], problem: Problem | Non
         return is_held or node is NOTHING or isinstance(node, Assumption)
 
     def is_lost(node: Requirement) -> bool:
-        if not isinstance(node, Course):
-            return node is IMPOSSIBLE
-        return node in spelled.held or (problem is not None and not _can_serve(node, problem))
+        return node is IMPOSSIBLE or node in spelled.held
 
     return changed(AtLeast(1, (spelled.wanted,)), change)
 
@@ -305,7 +296,7 @@ def _obstacles(
 ) -> dict[Need, Sequence[str]]:
     """What the student's own bans or cap rule out is an error. The rest is for an advisor."""
     request, most = setting.request, campus_rules().load.most
-    left = {each.need: _left_of(each, list(each.held), None) for each in left_out}
+    left = {each.need: _left_of(each, list(each.held)) for each in left_out}
     if left and (request.what_if.bans or request.max_units < most):
         freer = replace(request, what_if=replace(request.what_if, bans=()))
         roomy = replace(setting, request=replace(freer, max_units=max(most, request.max_units)))
@@ -317,7 +308,8 @@ def _obstacles(
 
     def why(tree: Requirement) -> Sequence[str]:
         alone = replace(problem, goal=tree, pins={})
-        if not courses_in(tree) or alone.fewest_terms is not None:
+        is_within_reach = all(each.key in problem.earliest for each in courses_in(tree))
+        if is_within_reach or alone.fewest_terms is not None:
             return ()
         return no_plan(setting, alone, is_proven=True).blockers[:_MOST_OBSTACLES]
 

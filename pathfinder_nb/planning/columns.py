@@ -231,7 +231,7 @@ _STANDING_IN_A_PROGRAM = (
         Kind.NUMBER,
         "In the program itself, by a shortest way, and without prerequisites",
         label=Phrase("Units left", "剩余学分"),
-        wording=Phrase("{value} unit{s} left", "还差 {value} 学分"),
+        wording=Phrase("{value} unit{s} left in the program", "该专业还差 {value} 学分"),
         measure="units",
         unit="units",
     ),

@@ -67,7 +67,7 @@ class ToReview:
             student = ours.student if record is None else student
             request = replace(ours, student=student, major=major_named(major) or ours.major)
             return cls(written, request, is_ours=True)
-        start = min(each.slot.term for each in written.courses)
+        start = min([*(each.slot.term for each in written.courses), *written.unchosen])
         keys = tuple(dict.fromkeys(each.slot.course for each in written.courses))
         start, most = Term.of(start.year, start.season), campus_rules().load.most
         return cls(

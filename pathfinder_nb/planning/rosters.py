@@ -184,6 +184,12 @@ A_DRAFT = caveat(
 )
 
 _MOST_LISTED = 10
+_NO_DEGREES = Phrase(
+    "A roster's goal is some courses or a change-of-major rule. For a program, use "
+    "pf.planning.progress with each student's record.",
+    "学生名单的目标须是若干课程或转专业规定。如需按专业要求核对，请对每位学生使用 "
+    "pf.planning.progress。",
+)
 _LEFT_OUT = Phrase(
     "Rows left out: {count}. All are in pf.info(roster).details['bad_rows'].",
     "有 {count} 行未计入，全部列在 pf.info(roster).details['bad_rows'] 中。",
@@ -202,7 +208,10 @@ class Goal:
         return self.targets if self.major is None else checklist(self.major)
 
     def request_for(self, record: Record) -> PlanRequest:
-        return PlanRequest.of(self._wanted, record, self.start, self.max_units)
+        request = PlanRequest.of(self._wanted, record, self.start, self.max_units)
+        if request.degree:
+            raise InvalidArgumentError(_NO_DEGREES.say())
+        return request
 
 
 @dataclass(frozen=True, eq=False)

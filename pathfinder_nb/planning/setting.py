@@ -242,7 +242,13 @@ class Setting:
     def spelled(self) -> list[list[Spelled]]:
         """Each program's requirements."""
         audit = self.audit_with(())
-        speller = Speller(audit.judged_student, self.entries, audit.adjustments, self._form_of)
+        speller = Speller(
+            audit.judged_student,
+            self.entries,
+            audit.adjustments,
+            self._form_of,
+            self.enrolment.units_of,
+        )
         return [speller.all_of(each) for each in audit.programs]
 
     @functools.cached_property

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -113,7 +114,7 @@ def checklist(rule: Rule, record: Given = None, *, gpa: float | None = None) -> 
         record: A `Record`, or whatever `Record` takes.
         gpa: The overall UC GPA, if the record does not hold every grade.
     """
-    student = Student(Record(record), gpa)
+    student = student_with(record, gpa)
     if program := Program.behind(rule):
         audit = Audit(student, (program,), program.known, is_whole=False)
         return frame_of_audit(audit, demo=program.source.is_demo)
@@ -125,6 +126,16 @@ def checklist(rule: Rule, record: Given = None, *, gpa: float | None = None) -> 
     complete = student.record.complete and bool(row.get("prov_complete", True))
     frame = checklist_frame(rows, complete=complete, demo=bool(row.get("prov_demo")))
     return Carried[Checklist].put(frame, _ATTRS_KEY, Checklist(tree, student))
+
+
+def student_with(record: Given, gpa: Any) -> Student:
+    """`gpa` is the overall one, as it was typed."""
+    if gpa is None:
+        return Student(Record(record))
+    with suppress(TypeError, ValueError):
+        if 0 <= (stated := float(gpa)) <= max(POINTS.values()) and not isinstance(gpa, bool):
+            return Student(Record(record), stated)
+    raise InvalidArgumentError(say("A GPA is a number from 0 to 4.", "绩点须是 0 到 4 的数字。"))
 
 
 def row_of(clause: Result, student: Student) -> dict[str, Any]:

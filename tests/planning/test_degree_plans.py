@@ -238,6 +238,20 @@ def test_past_its_time_it_gives_its_best_plan_and_says_so(monkeypatch):
     assert not plan["prov_complete"].any()
 
 
+def test_a_review_counts_the_first_terms_though_they_have_only_electives():
+    courses = {"OWL101": (4, "Upper division standing.")}
+    with catalog_with("OWL 101 | 4", courses) as catalog:
+        plan = pf.planning.plan(pf.planning.progress(None, catalog, MAJOR), None, catalog)
+        assert pf.planning.review(plan.copy(), None, catalog).empty
+
+
+def test_one_students_progress_is_no_goal_for_a_roster():
+    progress = pf.planning.progress(None, campus()[0], "Economics", waivers="COIN 140")
+    students = pd.DataFrame({"Student": ["A"], "Course": ["COIN 1A"], "Grade": ["B"]})
+    with pytest.raises(pf.InvalidArgumentError, match="each student's record"):
+        pf.planning.roster(students, campus()[0], targets=progress)
+
+
 def test_coursescope_will_not_do_as_the_catalog(demo):
     progress = pf.planning.progress(None, campus()[0], "Economics")
     with pytest.raises(pf.InvalidArgumentError, match=r"needs pf\.Catalog"):

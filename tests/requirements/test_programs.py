@@ -191,6 +191,61 @@ def test_words_and_units_that_disagree_give_no_wrong_verdict(rows, records):
     check(rows, **records)
 
 
+@pytest.mark.parametrize(
+    ("rows", "records"),
+    [
+        (
+            "Choose one: | 4 / - OWL 101 / - OWL 199",
+            {"met": "OWL101", "unknown": "OWL199", "unmet": "OWL102"},
+        ),
+        (
+            "Choose one of the following combinations: | 8 / ## Day / - OWL 101 / - & / - OWL 102 "
+            "/ ## Night / - OWL 111 / - OWL 112",
+            {"met": "OWL101 OWL102,OWL111 OWL112", "unmet": "OWL101 OWL112"},
+        ),
+        (
+            "Choose a series: | 8 / - OWL 1A & OWL 1B / - OWL 2A & OWL 2B / "
+            "Choose one; not required: / - OWL 3",
+            {"met": "OWL1A OWL1B", "unmet": "OWL3"},
+        ),
+        (
+            "# Depth / OWL 101 | 4 / OWL 102 | 4 / Depth Total | 8",
+            {"met": "OWL101 OWL102"},
+        ),
+    ],
+)
+def test_no_way_is_far_lighter_or_heavier_than_the_printed_units(rows, records):
+    check(rows, **records)
+
+
+@pytest.mark.parametrize(
+    "order",
+    [
+        "Two courses that go deep in a concentration below. | 8",
+        "Choose 8 units from the following five areas, most of them from one: | 8 / "
+        "- Day Concentration / - Night Concentration",
+    ],
+)
+def test_long_lists_of_courses_are_no_tracks(order):
+    day, night = ("".join(f" / OWL {n + at} | 4" for at in range(5)) for n in (101, 111))
+    found = program(f"{order} / == Day Concentration{day} / == Night Concentration{night}")
+    assert [need.units.least for need in found.needs] == [8]
+
+
+def test_a_row_that_points_to_the_tracks_is_not_asked_beside_them():
+    rows = "OWL 1 | 4 / See below. | 4 / == Day Track / OWL 101 | 4 / == Night Track / OWL 111 | 4"
+    assert [judged(each, "OWL1 OWL101") for each in read(rows)[1]] == ["met", "unmet"]
+
+
+def test_a_subtotal_gathers_its_sections_parts():
+    rows = "# Depth / OWL 101 | 4 / # Writing / OWL 102 | 4 / Depth Subtotal | 8"
+    needs = program(rows).needs
+    assert [(e.section, e.words) for e in needs] == [
+        ("Depth", "OWL 101"),
+        ("Depth", "Writing: OWL 102"),
+    ]
+
+
 def test_units_that_a_subtotal_has_and_no_row_are_reserved():
     last = program("OWL 101 | 4 / Core Subtotal | 20").needs[-1]
     assert (last.is_decided, str(last.units)) == (False, "16")

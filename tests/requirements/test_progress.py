@@ -111,7 +111,7 @@ def test_a_required_course_that_is_gone_counts_if_taken_and_else_is_for_an_advis
     assert list(checked("OWL 9 | 4", passed("OWL9"), courses)["status"]) == ["met"]
     (row,) = checked("OWL 9 | 4", None, courses).itertuples()
     assert (row.status, row.units_left) == ("unknown", 4)
-    assert "No longer offered: OWL9" in row.reason
+    assert "does not offer OWL9" in row.reason
 
 
 def test_a_footnote_that_lets_a_student_off_is_never_unmet_for_them():
@@ -225,6 +225,12 @@ def test_a_low_gpa_is_unmet_and_too_many_passes_are_a_warning():
     with pytest.warns(pf.PathfinderWarning, match="at most a third"):
         rows = progress({"OWL1": "D", "OWL2": "P"})
     assert row_of(rows, "GPA")["status"] == "unmet"
+
+
+def test_a_stated_gpa_decides_and_must_be_one():
+    assert row_of(progress({"OWL1": "D"}, gpa="3.1"), "GPA")["status"] == "met"
+    with pytest.raises(pf.InvalidArgumentError, match="from 0 to 4"):
+        progress(None, gpa=31)
 
 
 def test_an_offices_rules_from_before_degrees_still_serve(monkeypatch):

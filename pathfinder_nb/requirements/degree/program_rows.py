@@ -44,7 +44,7 @@ _NO_WAY = Phrase(
     "The courses still open to you cannot finish it. Ask an advisor what else would count.",
     "你仍可修读的课程不足以完成这项要求，请咨询学业顾问可用什么代替。",
 )
-_GONE = Phrase("No longer offered: {courses}.", "已停开：{courses}。")
+_GONE = Phrase("The catalog does not offer {courses} now.", "课程目录目前不开设 {courses}。")
 
 
 class _Outcome(NamedTuple):

@@ -76,7 +76,7 @@ class Spelled:
 
 
 class Speller:
-    """`form_of` picks the key under which a course with several would be taken."""
+    """A plan gives the key under which it would take a course, and the units to take it for."""
 
     def __init__(
         self,
@@ -84,9 +84,10 @@ class Speller:
         known: Known,
         adjustments: Adjustments,
         form_of: Callable[[str], str] | None = None,
+        units_of: Callable[[str], float] | None = None,
     ) -> None:
         self._student, self._known, self._adjustments = student, known, adjustments
-        self._form_of = form_of or self._first_offered
+        self._form_of, self._planned_units = form_of or self._first_offered, units_of
         self._credits = credits_of(student.record, known)
 
     def all_of(self, program: Program) -> list[Spelled]:
@@ -194,7 +195,8 @@ class Speller:
         if not student.may_repeat(key):
             return IMPOSSIBLE
         least, most = self._known.units_of(form) or (USUAL_UNITS, USUAL_UNITS)
-        return self._once(replace(course, key=form, units=min(most, max(least, asked))))
+        units = self._planned_units(form) if self._planned_units else min(most, max(least, asked))
+        return self._once(replace(course, key=form, units=units))
 
     def _standing(self, course: Course) -> tuple[Status, str]:
         attempt, grades = self._student.attempt_at(course.key), self._spelled.need.grades

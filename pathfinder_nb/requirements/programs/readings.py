@@ -8,6 +8,7 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, BaseModel, Field, model_validator
 
+from ...core.arguments import ANY_CASE
 from ...core.codes import split_courses
 from ...core.files import path_of
 from ...core.language import Phrase, say
@@ -134,7 +135,7 @@ class Reading(Rule, frozen=True):
     program: str
     fingerprint: Annotated[str, Field(pattern="^[0-9a-f]{12}$")]
     says: Annotated[str, Field(min_length=1, max_length=1_000)]
-    kind: Literal["requirement", "shared", "approval", "note"] = "requirement"
+    kind: Annotated[Literal["requirement", "shared", "approval", "note"], ANY_CASE] = "requirement"
     tracks: tuple[str, ...] = ()
     minimum: Annotated[str, Field(pattern="^[A-D][+-]?$")] | None = None
 

@@ -114,7 +114,7 @@ GPA = _either(r"\b(?P<gpa>[23]\.\d+)\b(?=.*\b(?:GPA|courses)\b)")
 OPTIONAL = _either(
     r"^(?:[\w-]+ ){0,2}recommended(?:,? (?:but )?not required| as\b.*|(?: [\w-]+){0,3})$",
     r"\bare (?:optional|recommended)(?:,? (?:but )?not required)?$|\(optional\)",
-    r"^(?:the |an )?optional\b",
+    r"^(?:the |an )?optional\b|^not required$",
 )
 ASKS_NOTHING = _either(
     r"^(?:note|please note|important|grading|subtotal|formerly|see|visit|for (?:a|more|details))\b"

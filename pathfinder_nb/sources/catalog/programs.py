@@ -119,9 +119,12 @@ Name = Annotated[
     Words.PHRASE,
     Field(description='A major or a minor. A track may follow a colon: "Economics: Policy"'),
 ]
-Degree = Annotated[str | None, optional_text(), Field(description="AB, BS or Minor")]
+Degree = Annotated[str | None, optional_text(), Words.PHRASE, Field(description="AB, BS or Minor")]
 Track = Annotated[
-    str | None, optional_text(), Field(description="Its track or emphasis, if it has several")
+    str | None,
+    optional_text(),
+    Words.PHRASE,
+    Field(description="Its track or emphasis, if it has several"),
 ]
 
 
