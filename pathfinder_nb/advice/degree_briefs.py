@@ -61,7 +61,7 @@ _UNITS_LEFT = Phrase(
 )
 _BEYOND = Phrase(", besides those in progress", "除在修课程外，")
 _STILL_TAKES = Phrase(
-    "One shortest way to finish {program} takes {courses}, with any prerequisites [{id}].",
+    "One shortest way to finish {program} takes {courses}, plus any prerequisites [{id}].",
     "修完 {program} 的一条最短路径还需要 {courses}，先修课另计 [{id}]。",
 )
 _AND_MORE = Phrase("{courses} and more", "{courses} 等")
@@ -115,8 +115,9 @@ _WOULD_FINISH = Phrase(
     "In {name} you would graduate in {finish} {cite}.", "修读 {name}，预计 {finish} 毕业 {cite}。"
 )
 _NO_LATER = Phrase(
-    "A switch to {name} need not delay you: either way you could graduate in {finish} {cite}.",
-    "转到 {name} 不必推迟毕业：转与不转，预计都可在 {finish} 毕业 {cite}。",
+    "If you are let in, {name} need not delay you: you could graduate in {finish} either way "
+    "{cite}.",
+    "若获准转入，转到 {name} 不必推迟毕业：转与不转，预计都可在 {finish} 毕业 {cite}。",
 )
 _MINOR_LEFT = Phrase(
     "{name} is a minor, in which you have {units_left_words}.",

@@ -157,6 +157,12 @@ class Engine:
     def has_model(self) -> bool:
         return bool(self.model_setting())
 
+    @property
+    def waits_for_a_choice(self) -> bool:
+        """A brief has asked for a major, a degree or a track, and goes on with no model."""
+        turns = self.log.state.turns
+        return bool(turns and turns[-1].reading and turns[-1].reading.waiting)
+
     def model_setting(self) -> Model | str | None:
         return self.model or load_settings().model
 
@@ -208,7 +214,8 @@ class Engine:
     def replying(self, text: str) -> Job:
         text = _checked(text, _ANSWER, replies.LONGEST_ANSWER)
         replies.open_question(self.log)
-        return Job(lambda: replies.record_reply(self.log, text), self._answering())
+        work = self._answering_from_data() if self.waits_for_a_choice else self._answering()
+        return Job(lambda: replies.record_reply(self.log, text), work)
 
     def briefing(
         self, request: BriefRequest, language: str | None = None, offered_in: int | None = None
@@ -286,10 +293,13 @@ class Engine:
     def fork(self, step: int | None) -> Engine:
         return Engine(self.log_until(step), self.connections, self.model, replace(self.audit))
 
+    def _answering_from_data(self) -> Callable[[], Coroutine[Any, Any, None]]:
+        sources = self.connections.sources(for_model=False)
+        return lambda: answer_from_data(self.log, sources, is_demo=self.is_demo)
+
     def _answering(self) -> Callable[[], Coroutine[Any, Any, None]]:
         if not (named := self.model_setting()):
-            sources = self.connections.sources(for_model=False)
-            return lambda: answer_from_data(self.log, sources, is_demo=self.is_demo)
+            return self._answering_from_data()
         # Imported late: pydantic-ai takes longer to load than everything else together.
         from ..assistant.models import resolve_model
         from .model_loop import run_turn

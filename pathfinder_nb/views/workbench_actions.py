@@ -45,7 +45,7 @@ def _respond(engine: Engine, view: Workbench, request: requests.AnyRequest) -> o
         case requests.Reply():
             start(engine.replying(request.text))
         case requests.Skip():
-            if engine.has_model:
+            if engine.has_model and not engine.waits_for_a_choice:
                 start(engine.replying(_GO_ON_WITHOUT.say(engine.log.state.language)))
             else:
                 engine.skip()

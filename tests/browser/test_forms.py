@@ -58,7 +58,7 @@ def test_the_table_of_courses_is_edited_and_keeps_an_unread_line_while_closed(la
     fold, save = record.locator("summary"), record.get_by_role("button", name="Save my courses")
     fold.click()
     pasted = "AP Calculus AB 5\nFall 2025\nMOLE 2A D\nWORD 1 A\nCODE 20 went swimmingly"
-    record.get_by_role("textbox").fill(pasted)
+    record.locator("textarea").fill(pasted)
     save.click()
     expect(record.get_by_label("Units, row 2")).to_have_value("5")
     fold.click()
@@ -114,6 +114,6 @@ def test_a_name_is_sent_on_a_click_and_the_next_student_starts_afresh(lab):
     expect(view.get_by_text("Earlier questions, set aside: 1")).to_be_visible()
     expect(view.get_by_text("Brandvold").locator("visible=true")).to_have_count(0)
     view.get_by_text("My courses").click()
-    expect(view.locator(".pf-record").get_by_role("textbox")).to_have_value("")
+    expect(view.locator(".pf-record textarea")).to_have_value("")
     lab.screenshot("next-student", view)
     assert serious_findings(lab.page) == []

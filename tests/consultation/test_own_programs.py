@@ -107,3 +107,9 @@ def test_a_model_is_told_it_and_its_briefs_use_it_until_the_next_student(demo):
     consultation.next_student()
     consultation.ask("Hello")
     assert "Computer" not in str(model.remarks()[-1])
+
+
+def test_a_brief_that_asked_for_it_goes_on_without_the_model(demo):
+    consultation = pf.Consultation(model := ScriptedModel(["Hello."]), demo, record=RECORD)
+    assert consultation.brief(focus="progress").status == "needs_input"
+    assert "CODE40" in consultation.reply("CS").answer and not model.requests
