@@ -12,6 +12,7 @@ from ..requirements.degree.audit import Audit
 from ..requirements.degree.general_education import BREADTH, COMPOSITION, Part, parts
 from ..requirements.degree.judged import Judged, units_in_words
 from ..requirements.degree.university import UNITS, UPPER_DIVISION, room_under_the_ceiling
+from ..requirements.programs.pools import is_upper
 from ..student.attempts import LIKELY_UNITS, USUAL_UNITS
 from ..student.campus import campus_rules
 from .blockers import NoPlanError
@@ -28,6 +29,11 @@ class Card:
     is_upper: bool = False
     is_spare: bool = False
     """The degree does not need its units. They make a term full-time, or bring class standing."""
+
+    @property
+    def may_be_upper(self) -> bool:
+        need = self.requirement and self.requirement.need
+        return not (need and need.courses) or any(map(is_upper, need.courses))
 
 
 Electives = tuple[tuple[Term, Card], ...]
@@ -97,11 +103,15 @@ def electives_for(
     placed = terms.place(cards)
     if after.is_whole:
         left = {row.name: row.left for row in after.university}
-        needed = max(left[UNITS], left.get(UPPER_DIVISION, 0)) - sum(e.units for e in cards)
+        upper = left.get(UPPER_DIVISION, 0)
+        needed = max(
+            left[UNITS] - sum(each.units for each in cards),
+            upper - sum(each.units for each in cards if each.may_be_upper),
+        )
         room = room_under_the_ceiling(after.credits, after.colleges)
         spare = math.inf if room is None else room - sum(each.units for each in cards)
         terms.fill(math.ceil(needed), spare, standings)
-        placed = _with_upper(placed + terms.free_cards(needed), left.get(UPPER_DIVISION, 0))
+        placed = _with_upper(placed + terms.free_cards(needed), upper)
     return tuple(sorted(placed, key=lambda each: each[0]))
 
 
@@ -195,8 +205,10 @@ class _Terms:
 def _with_upper(placed: list[tuple[Term, Card]], lacking: float) -> list[tuple[Term, Card]]:
     """The last electives make up the upper-division units, since by then such courses are open."""
     marked = []
-    for term, card in sorted(placed, key=lambda e: (e[0], not e[1].parts), reverse=True):
-        is_upper = lacking > 0 and card.requirement is None
-        marked.append((term, replace(card, is_upper=True, is_spare=False) if is_upper else card))
-        lacking -= card.units * is_upper
+    in_order = sorted(placed, key=lambda e: (not e[1].requirement, e[0], not e[1].parts))
+    for term, card in reversed(in_order):
+        if lacking > 0 and card.may_be_upper:
+            card = replace(card, is_upper=True, is_spare=False)
+            lacking -= card.units
+        marked.append((term, card))
     return marked[::-1]

@@ -145,6 +145,17 @@ def test_words_that_we_cannot_judge_are_cards_with_their_units():
     assert plan["units"].sum() == 180
 
 
+@pytest.mark.parametrize("listed", ["OWL 1", "OWL 101"])
+def test_the_upper_division_is_made_up_even_when_the_units_are_there(listed):
+    record = pf.Record.parse(
+        "\n".join(f"OLD {n} B 4 units" for n in [*range(1, 32), *range(101, 115)])
+    )
+    rows = f"Two courses that suit each other, such as: | 8\n- {listed}"
+    plan = planned(rows, (), record, {"waivers": "IGETC"})
+    assert plan["units"][plan["must_be"] == "upper division"].sum() >= 8
+    assert plan["rule"].count() == 2
+
+
 def test_an_internship_is_planned_for_the_units_that_are_printed():
     plan = planned("OWL 192 | 4", {"OWL192": ("1-12", "")})
     assert list(plan["units"][plan["course"] == "OWL192"]) == [4]
