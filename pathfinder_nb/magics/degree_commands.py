@@ -132,7 +132,7 @@ def _compare(
     grades, rules = default_service(Grades, demo=session.demo), session.service(CourseScope)
     catalog, named = session.service(Catalog), [*programs_in(programs), *programs_in(program)]
     with _mistaken_commas(named), _no_warnings():
-        compared = compare(student, catalog, [*session.programs, *named], grades, rules, **given)
+        compared = compare(student, catalog, named, grades, rules, major=session.programs, **given)
     _show_in_words(compared)
     if student is None:
         show_note(_NO_RECORD.say(), "public")

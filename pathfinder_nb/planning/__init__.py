@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from ..core.errors import warn_of
+from ..core.errors import InvalidArgumentError, warn_of
 from ..core.frames import info, warn_of_notes
 from ..core.queries import Call, run_with_progress
+from ..core.services import DEMO_AND_REAL, is_demo
 from ..requirements.checklists import checklist, student_with
 from ..requirements.evaluator import Student
 from ..sources.catalog.service import Catalog
@@ -134,6 +135,7 @@ def compare(
     grades: Grades | None = None,
     rules: CourseScope | None = None,
     *,
+    major: str | Iterable[str] | None = None,
     start: str | int | None = None,
     max_units: float = 16,
 ) -> pd.DataFrame:
@@ -145,12 +147,17 @@ def compare(
         programs: As for `progress`. With no degree each is shown, and with no track the nearest.
         grades: With these, a course goes only in the seasons in which it has run.
         rules: Where to find each major's change-of-major rule.
+        major: The student's own programs. They come first, and CourseScope is not told of them.
         start: The first term; by default the next that has not begun.
         max_units: The most in one term.
     """
     call, sources = Call(degree_catalog(catalog)), planner(catalog, grades, rules).sources
     request = PlanRequest.for_no_goal(Student.of(record), start, max_units)
-    work = switching.compare(call, programs_given(programs), request, sources)
+    if rules is not None and is_demo(rules) != is_demo(catalog):
+        raise InvalidArgumentError(DEMO_AND_REAL.say())
+    work = switching.compare(
+        call, programs_given(programs), request, sources, programs_given(major)
+    )
     return _with_its_gaps_told(run_with_progress(work, call))
 
 

@@ -65,7 +65,7 @@ _COST_OF_A_LITERACY = 0.3
 _NEAR_ENOUGH = 0.4
 _SHARE_FOR_CHOOSING, _LEAST_SECONDS = 0.5, 0.5
 _REGULAR_SEASONS = frozenset(["fall", "winter", "spring"])
-_HASTE_OF_A_CARD, _HASTE_OF_THE_REQUIRED = 1.2, 0.5
+_HASTE_OF_THE_REQUIRED = 0.5
 _MOST_OBSTACLES = 2
 
 
@@ -328,6 +328,6 @@ def _room_for_cards(
     settled = sum(math.floor(each / USUAL_UNITS) for each in room.values())
     terms = frozenset(range(len(room), MOST_TERMS))
     return {
-        f"card {number}": Option(card.units, ((0, NOTHING),), terms, haste=_HASTE_OF_A_CARD)
+        f"card {number}": Option(card.units, ((0, NOTHING),), terms, haste=0, is_open=True)
         for number, card in enumerate(cards[settled:])
     }

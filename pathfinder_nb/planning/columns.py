@@ -243,7 +243,7 @@ _STANDING_IN_A_PROGRAM = (
     ),
     tally_column(
         "to_ask",
-        "Its requirements whose status is `unknown`",
+        "Its requirements that we cannot judge, or cannot plan",
         Phrase("To ask an advisor", "须咨询顾问"),
         Phrase("{value} requirement{s} to ask an advisor about", "{value} 项要求须咨询顾问"),
     ),

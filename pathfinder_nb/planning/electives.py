@@ -138,6 +138,9 @@ class _Terms:
         def still(units: float) -> float:
             return units - sum(self._free.values())
 
+        for term in self._setting.settled_loads:
+            while self._room_in(term) >= 1:
+                self._add_free(term, self._room_in(term))
         for term, units in sorted(standings.items()):
             earlier = [each for each in self._loads if each < term]
             while (short := units - self._units_before(term)) > 0:

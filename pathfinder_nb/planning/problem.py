@@ -39,6 +39,8 @@ class Option:
     haste: float = 1
     """How much it matters that it comes in `best_term`, or soon after."""
     best_term: int = 0
+    is_open: bool = False
+    """It only keeps room for an elective, which goes wherever the other courses leave some."""
 
     def need_in(self, term: int = MOST_TERMS) -> Requirement:
         return next(need for first, need in reversed(self.needs) if first <= term)

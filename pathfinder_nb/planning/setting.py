@@ -38,7 +38,7 @@ from .findings import Finding
 from .problem import MOST_TERMS, Option, Problem
 from .request import PlanRequest
 from .seasons import Seasons
-from .series import Rivals, Series, rivals_in, series_of
+from .series import Rivals, Series, comes_before, rivals_in, series_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -220,18 +220,16 @@ class Setting:
 
     @functools.cached_property
     def _chosen_units(self) -> dict[str, float]:
-        """Only where a count of units has no other kind of course, such as "6 units of lessons"."""
+        """Of courses with a range of units: what their requirement's other courses cannot give."""
         programs = self.request.degree.programs if self.request.degree else ()
         nodes = (node for each in programs for need in each.needs for node in nodes_of(need.tree))
         chosen: dict[str, float] = {}
         for count in (e for e in nodes if isinstance(e, AtLeast) and e.of == "units"):
-            spans = {
-                c.key: span for c in courses_in(count) if (span := self.entries.units_of(c.key))
+            spans = {c.key: self.entries.units_of(c.key) or (0, 0) for c in courses_in(count)}
+            rest = count.count - sum(low for low, high in spans.values() if low == high)
+            chosen |= {
+                key: min(high, rest) for key, (low, high) in spans.items() if low < min(high, rest)
             }
-            if all(least < most for least, most in spans.values()):
-                chosen |= {
-                    key: max(low, min(high, count.count)) for key, (low, high) in spans.items()
-                }
         return chosen
 
     @functools.cached_property
@@ -289,12 +287,14 @@ class Setting:
                 needs[term] = self._need(version, self.units_by[term])
         units, is_doubtful = self.enrolment.units_of(key), self.seasons.never_saw(entry)
         option = Option(units, tuple(needs.items()), terms, is_doubtful)
-        if level_of(key) == "lower":
-            return replace(option, haste=2)
-        # A whole degree has other courses to take until the middle of its second year.
-        standing = campus_rules().standing
-        midway = bisect.bisect_left(self.units_by, (standing.sophomore + standing.junior) / 2)
-        return replace(option, best_term=midway if self.span else 0)
+        is_lower = level_of(key) == "lower"
+        if not self.span:
+            return replace(option, haste=2 if is_lower else 1)
+        # Over a whole degree, even loads would else leave the end of a series for years.
+        if is_lower or any(comes_before(each, key) for each in rules_of(entry).named):
+            return replace(option, haste=5)
+        as_a_sophomore = bisect.bisect_left(self.units_by, campus_rules().standing.sophomore)
+        return replace(option, best_term=as_a_sophomore)
 
     def versions(self, entry: Entry) -> Iterator[tuple[range, Entry]]:
         """Each that is in force during the plan, with its terms."""

@@ -6,7 +6,7 @@ import asyncio
 import functools
 import itertools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -125,7 +125,8 @@ class Schedules(Program):
     def unevenness(self, units: float) -> Sum:
         """The units by which terms are over their fair share. The heaviest counts twice."""
         problem, cap = self._problem, self._problem.max_units
-        loads = {term: load for term in range(self._length) if (load := self._load(term))}
+        named = [key for key in self._by_term if not problem.options[key].is_open]
+        loads = {term: load for term in range(self._length) if (load := self._load(term, named))}
         share = units / max(1, len(loads.keys() - problem.summers))
         excesses = [heaviest := self.variable(whole=False)]
         for term, load in loads.items():
@@ -134,9 +135,9 @@ class Schedules(Program):
             self.at_most(excess, heaviest)
         return weighted(*((cap, each) for each in excesses))
 
-    def _load(self, term: int) -> Sum:
+    def _load(self, term: int, keys: Iterable[str]) -> Sum:
         options = self._problem.options
-        return weighted(*((options[key].units, self._taken_in(key, term)) for key in self._by_term))
+        return weighted(*((options[key].units, self._taken_in(key, term)) for key in keys))
 
     def _in_time_for(self, term: int, leaf: Leaf) -> Sum:
         """A sum that is above 0 only if the leaf is met for a course in that term."""
@@ -156,7 +157,7 @@ class Schedules(Program):
                 later = weighted((1, by_term[-1]), (-1, self._taken_by(key, term - 1)))
                 self.at_most(later, in_use)
         if term < problem.capped_terms:
-            self.at_most(self._load(term), weighted((problem.max_units, in_use)))
+            self.at_most(self._load(term, self._by_term), weighted((problem.max_units, in_use)))
         return in_use
 
     def _start_from(self, highs: Any, schedule: Schedule) -> None:
@@ -362,7 +363,8 @@ def _tidiest(problem: Problem, program: Schedules, schedule: Schedule) -> Schedu
         delay = abs(term - problem.options[key].best_term) * problem.options[key].haste
         return fixed_costs[key] + delay + (_COST_OF_MOVING if has_moved else 0)
 
-    unevenness = program.unevenness(problem.units_of(schedule))
+    named = (key for key in schedule if not problem.options[key].is_open)
+    unevenness = program.unevenness(problem.units_of(named))
     total = weighted((1, program.costs(cost)), (_COST_OF_AN_UNEVEN_UNIT, unevenness))
     found = program.minimise(total, _TIDYING_SECONDS, schedule, mip_max_nodes=_TIDYING_NODES)
     return found.schedule or schedule

@@ -101,20 +101,29 @@ async def compare(
     programs: Sequence[str | Program],
     request: PlanRequest,
     sources: PlanSources,
+    own: Sequence[str | Program] = (),
 ) -> pd.DataFrame:
-    """`request` has the student, the start and the cap. A name may fit several degrees."""
+    """`request` has the student, the start and the cap. A name may fit several degrees.
+
+    The student's `own` programs come first. To ask for their rules would tell CourseScope of them.
+    """
     rules, sources = sources.reviews, replace(sources, reviews=None)
-    if not programs:
+    if not (programs or own):
         raise InvalidArgumentError(
             say("Name the majors or minors to compare.", "请给出要比较的专业或辅修。")
         )
-    found = [each for asked in programs for each in await _standings(call, asked, request.student)]
-    rows = []
-    for standing in {each.program.name: each for each in found}.values():
-        rule = await _change_of_major(call, standing.program.title, request.student, rules)
-        rows.append(standing.cells() | await _finish(standing, request, sources) | rule)
+    rows: dict[str, dict[str, Any]] = {}
+    for place, asked in enumerate([*own, *programs]):
+        for standing in await _standings(call, asked, request.student):
+            program = standing.program
+            if program.name in rows:
+                continue
+            rows[program.name] = standing.cells() | await _finish(standing, request, sources)
+            if rules and place >= len(own) and program.title.degree != MINOR:
+                rule = await _change_of_major(call, program.title, request.student, rules)
+                rows[program.name] |= rule
     call.warn(A_DRAFT.say())
-    return _frame(call, COMPARISON, rows, request.student)
+    return _frame(call, COMPARISON, list(rows.values()), request.student)
 
 
 async def _standings(
@@ -163,15 +172,14 @@ async def _finish(
     return {
         "finish": next(reversed(about["calendar"]), None),
         "terms": about["terms"],
+        "to_ask": max(standing.cells()["to_ask"], len(about["obstacles"])),
         "why": sentences([*about["what_sets_it"], *about["warnings"]]) or None,
     }
 
 
 async def _change_of_major(
-    call: Call[CatalogClient], title: Title, student: Student, rules: Client | None
+    call: Call[CatalogClient], title: Title, student: Student, rules: Client
 ) -> dict[str, Any]:
-    if rules is None or title.degree == MINOR:
-        return {}
     try:
         found = await major_requirements(Call(rules), title.name)
     except (NotFoundError, AmbiguousNameError):

@@ -27,7 +27,7 @@ def parse_the_catalog():
 
 
 def against_a_separate_reading(catalog):
-    for name in ("built_on", "held_out"):
+    for name in ("built_on", "held_out", "second_reading"):
         counts = Counter()
         for case in read_apart(name):
             for missing, verdict in verdicts_on(case, catalog):

@@ -329,6 +329,13 @@ def test_programs_are_compared_beside_the_rule_for_changing(demo):
     assert pd.isna(minor["change_of_major"])
 
 
+def test_the_present_major_comes_first_and_its_rule_is_not_asked_for(demo):
+    names = ["Economics", "Computer Science"]
+    rows = pf.planning.compare(SECOND_YEAR, campus()[0], names, rules=demo, major=names[1])
+    assert [name.partition(",")[0] for name in rows["program"]] == names[::-1]
+    assert list(rows["change_of_major"].notna()) == [False, True]
+
+
 def test_minors_within_three_courses():
     near = pf.planning.near_minors(SECOND_YEAR, campus()[0])
     assert near[["program", "courses_left"]].to_numpy().tolist() == [["Statistics, Minor", 3]]

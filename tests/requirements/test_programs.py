@@ -64,6 +64,12 @@ GROUPS = "## Day / - OWL 101 / - OWL 102 / ## Night / - OWL 111 / - OWL 112"
         (f"Choose two: | 8 / {THREE}", "OWL101 OWL103", "OWL101"),
         (f"Choose at least 8 units: | 8 / {THREE}", "OWL101 OWL103", "OWL101"),
         (f"Complete all: | 12 / {THREE}", "OWL101 OWL102 OWL103", "OWL101 OWL102"),
+        (
+            "Choose one: | 4 / - OWL 1 / - OWL 2 / Choose 4 units of OWL courses numbered 102 or "
+            "above.[^1] | 4 / [^1]: Except: OWL 110, OWL 111.",
+            "OWL1 OWL102",
+            "OWL1 OWL2,OWL1 OWL101,OWL1 OWL110",
+        ),
         ("OWL 101 | 4 / or BAT 101", "OWL101,BAT101", "OWL102"),
         (
             "Choose a series: | 8 / - OWL 1A & OWL 1B / - OWL 2A & OWL 2B",

@@ -182,7 +182,7 @@ def test_as_many_are_met_as_can_be_and_one_more_course_never_lessens_that(lists,
     assert statuses_of(lists, {more: grade} | record).count("met") >= met
 
 
-@pytest.mark.parametrize("name", ["built_on", "held_out"])
+@pytest.mark.parametrize("name", ["built_on", "held_out", "second_reading"])
 def test_no_verdict_on_a_real_program_goes_against_a_separate_reading(name):
     with site_of(real_pages()) as site:
         catalog = pf.Catalog(site.origin)

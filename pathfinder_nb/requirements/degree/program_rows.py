@@ -188,7 +188,8 @@ def _reasons(
         yield say(f"In progress: {current}.", f"在修：{current}。")
     if outcome.status in ("met", "conditional"):
         return
-    spent = [c.key for c in spelled.held if c.key in serves and c not in outcome.applied]
+    own = {each.key for each in outcome.applied}
+    spent = [each.key for each in spelled.held if each.key in serves and each.key not in own]
     if spelled.need.kind != "shared" and (names := listing(dict.fromkeys(spent))):
         yield say(f"Counted for another requirement: {names}.", f"已计入其他要求：{names}。")
     yield from spelled.refused.values()

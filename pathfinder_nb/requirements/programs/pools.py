@@ -17,6 +17,7 @@ _RANGE = re.compile(
     r"(?:\b(?P<subject>[A-Z]{3}) )?(?:courses? )?(?:(?:numbered|between|from) )*"
     r"(?P<first>\d{3})[A-Z]{0,2} ?(?:-|to|through) ?(?:(?P=subject) )?(?P<last>\d{3})[A-Z]{0,2}\b"
 )
+_AND_UP = re.compile(r"\b(?:numbered )?(1\d\d) (?:or|and) (?:above|higher)\b(?!\))")
 _SERIES = re.compile(r"\b([A-Z]{3}) (\d{3}) [Ss]eries\b")
 _EXCEPT = re.compile(
     r"(?i)[,(]? ?\b(?:except(?: for)?|excluding|with the exception of|other than)\b:?"
@@ -90,6 +91,10 @@ def described_in(sentence: str, subjects: Mapping[str, str]) -> tuple[Described,
         found.ranges.append((match["subject"], range(first, last + 1)))
         return " "
 
+    def and_up(match: re.Match[str]) -> str:
+        found.ranges.append((None, range(int(match[1]), UPPER.stop)))
+        return " "
+
     def series(match: re.Match[str]) -> str:
         found.ranges.append((match[1], range(int(match[2]), int(match[2]) + 1)))
         return " "
@@ -100,6 +105,7 @@ def described_in(sentence: str, subjects: Mapping[str, str]) -> tuple[Described,
         return " "
 
     rest = _LEVEL.sub(level, _UPPER_IN_FIGURES.sub(level, _EXCEPT.sub(exception, sentence)))
+    rest = _AND_UP.sub(and_up, rest)
     found.named, rest = _codes_and_rest(_SERIES.sub(series, _RANGE.sub(numbers, rest)))
     found.subjects, rest = _subjects_and_rest(rest, subjects)
     return found, rest

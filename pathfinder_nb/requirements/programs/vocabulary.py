@@ -17,7 +17,7 @@ MARK = re.compile(r"^(?:\(?(?:\d|[A-Za-z])[.)]|•)(?: |$)")
 JOIN = _either(r"^(or|and)\b[, ]*(?:if prerequisites are met,?)? ?")
 _OUTSIDE_BRACKETS = r"(?![^()]*\))"
 FULL_STOP = re.compile(rf"(?<!\b[A-Za-z])(?<!\b\d)\. {_OUTSIDE_BRACKETS}|\. ?$")
-CLAUSE_END = re.compile(rf"(?:;|: (?=[A-Za-z(])|, (?=choose\b)){_OUTSIDE_BRACKETS}")
+CLAUSE_END = re.compile(rf"(?:;|(?<![Ee]xcept): (?=[A-Za-z(])|, (?=choose\b)){_OUTSIDE_BRACKETS}")
 LEAD_IN = _either(
     r"^(?:or (?=choose|select)|in addition to the courses (?:listed )?above, )",
     r"^(?:the )?[\w ]{0,30} will consist of ",
@@ -68,7 +68,9 @@ LISTS = re.compile(
     r"\b(?i:(group|list|section)s?) ([A-H1-9])\b"
     r"((?:(?:-|,? (?:or|and|&) |, )(?i:(?:group|list) )?[A-H1-9]\b)*)"
 )
-ABOVE = _either(r"(?:the )?(?:(?:lists? |courses )?(?:listed )?above(?: lists?)?|previous list)")
+ABOVE = _either(
+    r"(?:the )?(?:(?:lists? |courses )?(?:listed )?(?<!or )(?<!and )above(?: lists?)?|previous list)"
+)
 # Words that change nothing: one course serves one requirement anyway, and advice is no approval.
 IDLE = _either(
     r"(?:if |when |that (?:have|has|are|were) )?not (?:been )?(?:already |previously |otherwise )?"

@@ -41,6 +41,7 @@ OF_A_STUDENT = RECORDS | {
 _OF_A_STUDENT_IN = {
     "review": {"plan", "major"},
     "plan": {"major"},
+    "compare": {"major"},
     "next_courses": {"major"},
     "brief": {"review"},
     MAGIC: {"review"},
