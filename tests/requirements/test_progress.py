@@ -65,6 +65,12 @@ def test_a_course_on_two_lists_goes_where_it_finishes_the_most():
     assert "Counted for another requirement: OWL101" in " ".join(rows["reason"])
 
 
+def test_one_more_course_does_not_take_back_what_was_met():
+    rows = "Choose two: | 8\n- OWL 1\n- OWL 2\n- OWL 3\nChoose one: | 4\n- OWL 1\n- OWL 101"
+    for record in ("OWL1", "OWL1 OWL2"):
+        assert list(checked(rows, passed(record))["status"]) == ["unmet", "met"]
+
+
 def test_a_required_course_is_no_elective():
     rows = checked(CORE_AND_POOL, passed("OWL101 OWL102"))
     assert list(rows["status"]) == ["met", "unmet"]

@@ -10,6 +10,19 @@ from ..counting import Levels, Program, Sum, weighted
 from ..tree import Assumption, Course, Leaf, Requirement
 from .spelling import Spelled
 
+_WORTH: dict[Status, float] = {"met": 5_000, "conditional": 1_000, "unknown": 200}
+WORTH_OF_A_WAY = 30_000.0
+"""That a requirement can still be finished. A unit that is left to take costs 1."""
+
+
+def worth_of(status: Status, size: float, sizes: Sequence[float]) -> float:
+    """That a requirement has a status. Of two that want one course, the smaller is worth more.
+
+    It was met first, as the record grew, and so one more course does not take it back.
+    """
+    larger = sum(each > size for each in sizes)
+    return _WORTH[status] * (1 + 0.1 * larger / len(sizes))
+
 
 class Allotment(Program):
     """Within one program a course serves one requirement, unless that one is `shared`.

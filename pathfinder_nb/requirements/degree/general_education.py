@@ -11,6 +11,7 @@ from ...student.campus import campus_rules
 from ..checks import Status, listing
 from ..counting import Program, Sum, value_of, weighted
 from ..programs.rows import Known
+from .allotting import worth_of
 from .credits import Credit
 from .judged import Judged, how_far
 
@@ -18,9 +19,8 @@ BREADTH, COMPOSITION = "breadth", "composition"
 BREADTH_SECTION = Phrase("General education: topical breadth", "通识教育：学科广度")
 LITERACY_SECTION = Phrase("General education: core literacies", "通识教育：核心素养")
 
-# As for a program's requirements. Composition comes first, since no other course can serve it.
-_WORTH_MET, _WORTH_CONDITIONAL = 1_000, 200
-_COST_OF_A_UNIT_OF_COMPOSITION = 1_000
+# Composition comes before all else, since no other course can serve it.
+_COST_OF_A_UNIT_OF_COMPOSITION = 10_000
 _COST_OF_USE = 0.02
 
 _BREADTH = Phrase(
@@ -149,11 +149,14 @@ def _cost(program: Program, placing: Placing) -> Sum:
     with_done = placing.shortfalls(lambda course: not course.is_in_progress)
     costs = [(1.0, each) for each in with_all.values()]
     costs.append((_COST_OF_A_UNIT_OF_COMPOSITION, with_all[COMPOSITION]))
-    for worth, short in ((_WORTH_MET, with_done), (_WORTH_CONDITIONAL, with_all)):
-        for units in short.values():
+    asked = {BREADTH: most} | {part.name: part.units for part in placing.parts}
+    sizes = {name: units + place / len(asked) for place, (name, units) in enumerate(asked.items())}
+    by_status: dict[Status, dict[str, Sum]] = {"met": with_done, "conditional": with_all}
+    for status, short in by_status.items():
+        for name, units in short.items():
             is_open = program.variable()
-            program.at_most(units, weighted((most, is_open)))
-            costs.append((worth, is_open))
+            program.at_most(units, weighted((asked[name], is_open)))
+            costs.append((worth_of(status, sizes[name], [*sizes.values()]), is_open))
     for place, uses in enumerate(placing.serves.values()):
         costs += [(_COST_OF_USE * (1 + place / len(placing.parts)), each) for _, each in uses]
     return weighted(*costs)

@@ -19,14 +19,10 @@ from ..programs.pools import is_upper
 from ..programs.rows import Known
 from ..tree import Assumption, Course, UsedGrades, nodes_of
 from .adjustments import Adjustments
-from .allotting import Allotment
+from .allotting import WORTH_OF_A_WAY, Allotment, worth_of
 from .judged import GPA, Judged, units_in_words
 from .spelling import Spelled, Speller
 
-# What it is worth that a requirement can still be finished, and that it has each status. A unit
-# that is left to take costs 1.
-_WORTH_OF_A_WAY = 5_000.0
-_WORTH: dict[Status, float] = {"met": 1_000, "conditional": 200, "unknown": 50}
 _COST_OF_USE = 0.02
 _COST_OF_A_COURSE = 0.25
 _TIE_BREAK = 0.001
@@ -58,7 +54,7 @@ def judge_program(
     program: Program, student: Student, known: Known, adjustments: Adjustments
 ) -> list[Judged]:
     spelled = Speller(student, known, adjustments).all_of(program)
-    outcomes = _outcomes(spelled)
+    outcomes = _outcomes(spelled, known)
     spending = [each for each in spelled if each.need.kind != "shared"]
     serves = {c.key: each for each in spending for c in outcomes[each].applied}
     rows = {e.need: _row(e, outcomes[e], serves, student, known) for e in spelled}
@@ -77,12 +73,14 @@ def judge_program(
     return list(map(adjustments.shown_in, placed))
 
 
-def _outcomes(needs: Sequence[Spelled]) -> dict[Spelled, _Outcome]:
+def _outcomes(needs: Sequence[Spelled], known: Known) -> dict[Spelled, _Outcome]:
     allotment = Allotment([needs])
     ways = {each: allotment.can_finish(each) for each in needs}
     levels = {each: dict(_levels(allotment, each)) for each in needs}
-    costs = [(-_WORTH_OF_A_WAY, way) for way in ways.values()]
-    costs += [(-_WORTH[s], level) for each in levels.values() for s, level in each.items()]
+    costs = [(-WORTH_OF_A_WAY, way) for way in ways.values()]
+    sizes = [span_of(e.need.tree, known).least + _TIE_BREAK * at for at, e in enumerate(needs)]
+    for size, own in zip(sizes, levels.values(), strict=True):
+        costs += [(-worth_of(status, size, sizes), level) for status, level in own.items()]
     # A 1-unit seminar is no better an example of what to take for being short.
     open_ = (c for each in needs for c in each.courses if c not in each.held)
     units = {course.key: max(course.units, min(LIKELY_UNITS)) for course in open_}

@@ -69,7 +69,8 @@ LISTS = re.compile(
     r"((?:(?:-|,? (?:or|and|&) |, )(?i:(?:group|list) )?[A-H1-9]\b)*)"
 )
 ABOVE = _either(
-    r"(?:the )?(?:(?:lists? |courses )?(?:listed )?(?<!or )(?<!and )above(?: lists?)?|previous list)"
+    r"(?:the )?(?:lists? |courses )?(?:listed )?(?<!or )(?<!and )above(?: lists?)?",
+    r"(?:the )?previous list",
 )
 # Words that change nothing: one course serves one requirement anyway, and advice is no approval.
 IDLE = _either(
