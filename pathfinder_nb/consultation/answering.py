@@ -104,7 +104,10 @@ _MOST_FOLLOW_UPS = 6
 
 async def run_brief(log: Log, sources: Sources, request: BriefRequest) -> None:
     # A record is no plain value, so a brief that was given one cannot wait in the log.
-    given = request.model_dump(exclude_defaults=True) if request.completed is None else None
+    given = None
+    if request.completed is None:
+        # Its lists are declared as people may give them, which pydantic would warn of.
+        given = request.model_dump(exclude_defaults=True, warnings=False)
     await _as_turn(log, _brief_ending(log, sources, request, given))
 
 

@@ -150,7 +150,7 @@ def _row(
         need.section,
         need.words,
         status,
-        (*_reasons(spelled, outcome, left, serves, student), *doubts),
+        (*_reasons(spelled, outcome, serves, student), *doubts),
         doubts=doubts,
         applied=tuple(each.key for each in applied),
         remaining=tuple(each.key for each in outcome.to_take),
@@ -175,7 +175,7 @@ def _by_a_chart(course: Course, student: Student) -> bool:
 
 
 def _reasons(
-    spelled: Spelled, outcome: _Outcome, left: float, serves: dict[str, Spelled], student: Student
+    spelled: Spelled, outcome: _Outcome, serves: dict[str, Spelled], student: Student
 ) -> Iterator[str]:
     by_status: dict[Status, list[str]] = {"met": [], "conditional": []}
     for course in (each for each in outcome.applied if not each.doubt):
@@ -192,7 +192,7 @@ def _reasons(
         yield say(f"Counted for another requirement: {names}.", f"已计入其他要求：{names}。")
     yield from spelled.refused.values()
     if outcome.to_take:
-        yield _left_to_take(spelled, outcome.to_take, left)
+        yield from _left_to_take(spelled, outcome.to_take)
     elif not outcome.has_a_way:
         gone = listing(list(dict.fromkeys(spelled.gone))[:_MOST_NAMED])
         yield from [_GONE.say(courses=gone)] * bool(gone)
@@ -205,15 +205,16 @@ def _named(key: str, attempt: Attempt | None) -> str:
     return f"{key} ({attempt.course if attempt.score else attempt.grade})"
 
 
-def _left_to_take(spelled: Spelled, to_take: Sequence[Course], left: float) -> str:
-    names = listing(each.key for each in to_take)
-    if all(each.key in spelled.required for each in to_take):
-        return say(f"Left to take: {names}.", f"还需修读：{names}。")
-    count, units = len(to_take), units_in_words(math.ceil(left))
-    return say(
-        f"Left: {count} course{'s' * (count > 1)}, about {units}; for example {names}.",
-        f"还需 {count} 门课，约 {units}，例如 {names}。",
-    )
+def _left_to_take(spelled: Spelled, to_take: Sequence[Course]) -> Iterator[str]:
+    if names := listing(each.key for each in to_take if each.key in spelled.required):
+        yield say(f"Left to take: {names}.", f"还需修读：{names}。")
+    if chosen := [each for each in to_take if each.key not in spelled.required]:
+        count, names = len(chosen), listing(each.key for each in chosen)
+        units = units_in_words(math.ceil(sum(each.units for each in chosen)))
+        yield say(
+            f"Left to choose: {count} course{'s' * (count > 1)}, about {units}, such as {names}.",
+            f"还需选修 {count} 门课，约 {units}，例如 {names}。",
+        )
 
 
 def _doubts(spelled: Spelled, outcome: _Outcome, student: Student) -> Iterator[str]:
