@@ -113,10 +113,13 @@ def test_a_few_keys_reach_the_box_and_every_citation(lab):
     lab.run(DEMO, BRIEF)
     view, keyboard = lab.output(1), lab.page.keyboard
     box = view.get_by_role("textbox")
-    view.locator(".pf-turn > summary").focus()
-    keyboard.press("Tab")
+    stops = view.locator(".pf-answer [data-cite][tabindex]")
+    # A key press waits for nothing, so the answer must be drawn first.
+    expect(stops.nth(1)).to_be_visible()
+    view.locator(".pf-turn > summary").press("Tab")
+    expect(stops.first).to_be_focused()
     keyboard.press("ArrowRight")
-    expect(view.locator(".pf-answer [data-cite][tabindex]").nth(1)).to_be_focused()
+    expect(stops.nth(1)).to_be_focused()
     keyboard.press("Enter")
     expect(view.locator(".pf-evidence")).to_be_focused()
     keyboard.press("Escape")
