@@ -20,6 +20,7 @@ from ..planning.request import PlanRequest
 from ..requirements.checks import worst
 from ..requirements.degree.audit import A_DRAFT, Audit
 from ..requirements.degree.judged import Judged
+from ..requirements.degree.university import UNITS
 from ..requirements.evaluator import Student
 from ..requirements.programs.names import split_track
 from ..student.record import Record
@@ -42,8 +43,6 @@ from .writer import THE_REST, Empty, Found, Outcome, Row, Writer, plain, rows_of
 
 _MOST_COURSES = 12
 _FULL_LOAD = 16
-_UNITS = "units"
-"""The name of the university's requirement of units in all."""
 
 _Rows = list[tuple[Judged, Row]]
 
@@ -221,7 +220,7 @@ def _what_is_left(writer: Writer, audit: Audit, rows: _Rows, id_: str) -> Iterat
                 _STANDINGS[worst([each.status for each in own] or ["unknown"])], **about
             )
     for each, row in rows:
-        if each.name == _UNITS and each.left:
+        if each.name == UNITS and each.left:
             beyond = writer.say(_BEYOND) if each.in_progress else ""
             yield writer.say(_UNITS_LEFT, row, beyond=beyond)
 
@@ -237,7 +236,7 @@ def _say_the_rest(writer: Writer, audit: Audit, rows: _Rows, id_: str) -> None:
     """What no list of courses puts right, and what we cannot judge."""
     unmet = [(each, row) for each, row in rows if each.status == "unmet" and not each.remaining]
     general = [row for each, row in unmet if each in audit.general_education]
-    others = [row for each, row in unmet if each.name != _UNITS and row not in general]
+    others = [row for each, row in unmet if each.name != UNITS and row not in general]
     open_ = [row.value("clause") for row in others] + [writer.say(_GE)] * bool(general)
     if open_ and audit.programs:
         writer.finding(writer.say(_ALSO_OPEN, what="; ".join(open_), id=id_))
@@ -296,8 +295,9 @@ async def switching(writer: Writer, request: BriefRequest) -> None:
     call = catalog_call(writer.sources)
     for typed in request.program:
         # The degrees of one major are shown side by side, but different majors are asked about.
-        if len({each.name for each in await titles_for(call, typed)}) > 1:
-            raise which_of(await titles_for(call, typed), typed, is_own=False)
+        meant = await titles_for(call, typed)
+        if len({each.name for each in meant}) > 1:
+            raise which_of(meant, typed, is_own=False)
     majors = [each for each in await own_programs(writer, request) if not is_minor(each)]
     present = [await settled(call, each, is_own=True) for each in majors]
     asked = [name for each in request.program for name in await _degrees_of(writer, each)]

@@ -28,7 +28,11 @@ class Phrase(NamedTuple):
     zh: str
 
     def say(self, language: Language | None = None, /, **values: object) -> str:
-        return (self.zh if (language or current_language()) == "zh" else self.en).format(**values)
+        return self.template(language).format(**values)
+
+    def template(self, language: Language | None = None) -> str:
+        """With its `{places}` still open."""
+        return self.zh if (language or current_language()) == "zh" else self.en
 
 
 class Public(str):

@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple
 import pandas as pd
 
 from ..core.columns import DERIVED, NOTEBOOK, STUDENT, Column, Kind, Origin, Schema, Subject
-from ..core.language import Phrase, current_language, say
+from ..core.language import Phrase, say
 from ..core.names import unaccented
 from ..core.terms import parse_term
 from .meanings import columns_of, origins_of, schema_of
@@ -420,8 +420,7 @@ def _filled(phrase: Phrase, table: Table, row: int, value: str = "") -> str | No
 
 
 def _places(phrase: Phrase) -> set[str]:
-    template = phrase.zh if current_language() == "zh" else phrase.en
-    return {name for _, name, _, _ in string.Formatter().parse(template) if name}
+    return {name for _, name, _, _ in string.Formatter().parse(phrase.template()) if name}
 
 
 def subject_words(table: Table, row: int) -> dict[str, str]:

@@ -385,9 +385,16 @@ class Context:
         """That of a flag, or else the consultation's."""
         if not words:
             return self.session.engine().record if self.session.name_in_use else None
-        if len(words) == 1 and words[0].kind == "plain" and words[0].text in self.variables:
+        return self.value_of(words[0]) if self._is_a_variable(words) else names_in(words)
+
+    def object_or_text(self, words: Sequence[Word]) -> Any:
+        """A variable's value, or else what was typed."""
+        if self._is_a_variable(words):
             return self.value_of(words[0])
-        return names_in(words)
+        return words[0].value if len(words) == 1 else phrase(words)
+
+    def _is_a_variable(self, words: Sequence[Word]) -> bool:
+        return len(words) == 1 and words[0].kind == "plain" and words[0].text in self.variables
 
 
 class Commands:

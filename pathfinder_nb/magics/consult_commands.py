@@ -288,7 +288,7 @@ def _brief(
     texts = {"subject": subject, "forum": forum, "gpa": gpa, "focus": focus}
     texts |= {"review": review, "my_major": my_major}
     given |= {name: phrase(words) for name, words in texts.items() if words}
-    given |= {"program": [*programs_in(program)] or None}
+    given |= {"program": programs_in(program) or None}
     request = BriefRequest.of(completed=_record(done or completed), **given)
     engine = context.session.engine()
     show_turn(context, engine, engine.briefing(request, phrase(language or [])))

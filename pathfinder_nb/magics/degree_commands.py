@@ -63,7 +63,7 @@ def _my_major(context: Context, *programs: Word) -> None:
     Show your majors and minors, or set them for the consultation in use. They are kept with your
     record, and serve wherever you name no other."""
     consultation = context.session.consultation()
-    if named := [*programs_in(programs)]:
+    if named := programs_in(programs):
         is_cleared = len(programs) == 1 and programs[0].text.lower() == "clear"
         with _mistaken_commas(named):
             consultation.programs = None if is_cleared else named
@@ -94,9 +94,7 @@ def _progress(
     --waivers C and --advisor NAME."""
     from ..planning import progress
 
-    chosen = programs_chosen(
-        context, [*programs_in(programs), *programs_in(program)], degree, track
-    )
+    chosen = programs_chosen(context, programs_in(programs, program), degree, track)
     lists = {"substitutions": substitutions, "waivers": waivers}
     given: dict[str, Any] = {name: names_in(words) for name, words in lists.items() if words}
     given |= {"advisor": phrase(advisor or []) or None, "gpa": phrase(gpa or []) or None}
@@ -130,7 +128,7 @@ def _compare(
     texts = {"start": start, "max_units": max_units}
     given: dict[str, Any] = {name: phrase(words) for name, words in texts.items() if words}
     grades, rules = default_service(Grades, demo=session.demo), session.service(CourseScope)
-    catalog, named = session.service(Catalog), [*programs_in(programs), *programs_in(program)]
+    catalog, named = session.service(Catalog), programs_in(programs, program)
     with _mistaken_commas(named), _no_warnings():
         compared = compare(student, catalog, named, grades, rules, major=session.programs, **given)
     _show_in_words(compared)
@@ -216,15 +214,17 @@ def _mistaken_commas(named: list[Any]) -> Iterator[None]:
         raise
 
 
-def programs_in(words: Sequence[Word] | None) -> Iterator[Any]:
+def programs_in(*given: Sequence[Word] | None) -> list[Any]:
     """Semicolons, quotes and variables part programs. Commas do not, since titles have them."""
-    for value in each_value(words or []):
+    found: list[Any] = []
+    for value in (value for words in given for value in each_value(words or [])):
         for is_whole, run in itertools.groupby(value, key=lambda word: word.kind == "whole"):
             if is_whole:
-                yield from (each for word in run for each in _items(word.value))
+                found += (each for word in run for each in _items(word.value))
             else:
                 names = (name.strip(", ") for name in re.split("[;；]", phrase(run)))
-                yield from filter(None, names)
+                found += filter(None, names)
+    return found
 
 
 def _items(value: object) -> list[Any]:

@@ -74,9 +74,7 @@ def _plan(
     session, student = context.session, _record_for(context, goal, record or done)
     if major:
         goal = checklist(one_rule(context, major, degree), student)
-    elif not targets and (
-        chosen := programs_chosen(context, [*programs_in(program)], degree, track)
-    ):
+    elif not targets and (chosen := programs_chosen(context, programs_in(program), degree, track)):
         goal = progress(student, session.service(Catalog), chosen)
     changes = {"pin": pin, "ban": ban, "move": move, "summer": summer, "fail": fail, "meet": meet}
     given: dict[str, Any] = {name: names_in(words) for name, words in changes.items() if words}
@@ -102,9 +100,7 @@ def _review(
     What is wrong with a plan of your own, with the rule and a fix for each fault."""
     from ..planning import review
 
-    written: Any = plan[0].value if len(plan) == 1 else phrase(plan)
-    if len(plan) == 1 and plan[0].kind == "plain" and plan[0].text in context.variables:
-        written = context.value_of(plan[0])
+    written = context.object_or_text(plan)
     student, major = context.record_given(record or done), _present_major(context, my_major)
     grades = default_service(Grades, demo=context.session.demo)
     return _from_a_catalog(
@@ -214,9 +210,7 @@ def _roster(
     page for each. It takes --start TERM and --max-units N."""
     from ..planning.rosters import roster
 
-    students: Any = file[0].value if len(file) == 1 else phrase(file)
-    if len(file) == 1 and file[0].kind == "plain" and file[0].text in context.variables:
-        students = context.value_of(file[0])
+    students = context.object_or_text(file)
     flags = {"start": start, "max_units": max_units, "pages": pages}
     given: dict[str, Any] = {name: phrase(words) for name, words in flags.items() if words}
     if course:

@@ -75,7 +75,8 @@ def rules_for(key: str, after: Audit) -> list[str]:
 def choices_for(key: str, after: Audit, setting: Setting) -> str | None:
     """All that its requirement lists, if another could take its place."""
     rows = [row for row in _served_by(key, after) if not row.overlaps]
-    return ", ".join(_alternatives(key, rows[0].need, setting) or ()) or None if rows else None
+    alternatives = _alternatives(key, rows[0].need, setting) if rows else None
+    return ", ".join(alternatives) if alternatives else None
 
 
 def _served_by(key: str, after: Audit) -> list[Judged]:

@@ -93,10 +93,10 @@ def _row(step: Step, draft: Draft, setting: Setting) -> dict[str, Any]:
     reasons = list(_reasons(step, setting, needed_by, for_major=clause is not None))
     choices = None
     if draft.after:
-        reasons[step.is_failed : step.is_failed] = degree_words.reasons_for(
-            key, draft.after, setting
-        )
-        rules[:0] = degree_words.rules_for(key, draft.after)
+        first = 1 if step.is_failed else 0  # that it is failed is said before all else
+        for_the_degree = degree_words.reasons_for(key, draft.after, setting)
+        reasons = [*reasons[:first], *for_the_degree, *reasons[first:]]
+        rules = degree_words.rules_for(key, draft.after) + rules
         choices = degree_words.choices_for(key, draft.after, setting)
     return {
         "term": str(step.term),
@@ -406,10 +406,8 @@ def changes_from(before: Draft, draft: Draft, setting: Setting) -> list[str]:
         changes.append(_ADDED.say(courses=joined(added)))
     if dropped := [key for key in before.terms if key not in draft.terms]:
         changes.append(_DROPPED.say(courses=joined(dropped)))
-    if not changes and (draft.calendar[-1:], draft.unchosen) == (
-        before.calendar[-1:],
-        before.unchosen,
-    ):
+    ends_as_before = draft.calendar[-1:] == before.calendar[-1:]
+    if not changes and ends_as_before and draft.unchosen == before.unchosen:
         return [_NO_CHANGE.say()]
     if draft.units != before.units:
         changes.append(_UNITS_CHANGED.say(units=units_in_words(draft.units), was=before.units))

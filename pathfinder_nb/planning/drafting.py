@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -23,7 +23,7 @@ from .enrolment import rules_of
 from .findings import Finding
 from .problem import Option, Problem, Schedule, length_of, taken_for
 from .request import sentences
-from .reviewing import Slot, links_of, review_of
+from .reviewing import Slot, links_of, review_of, units_by_term
 from .setting import Setting
 from .solver import Deadline, Solution, search
 
@@ -76,11 +76,12 @@ class Draft:
 
     @property
     def loads(self) -> dict[Term, float]:
-        return _by_term([*((step.term, step.units) for step in self.steps), *self.unchosen.items()])
+        named = ((step.term, step.units) for step in self.steps)
+        return units_by_term([*named, *self.unchosen.items()])
 
     @property
     def unchosen(self) -> dict[Term, float]:
-        return _by_term((term, card.units) for term, card in self.electives)
+        return units_by_term((term, card.units) for term, card in self.electives)
 
     @property
     def units(self) -> float:
@@ -105,13 +106,6 @@ class Draft:
             if not earlier:
                 return chain[::-1]
             chain.append(earlier[-1])
-
-
-def _by_term(amounts: Iterable[tuple[Term, float]]) -> dict[Term, float]:
-    totals: dict[Term, float] = {}
-    for term, units in amounts:
-        totals[term] = totals.get(term, 0) + units
-    return totals
 
 
 def draft(setting: Setting, deadline: Deadline, before: Draft | None = None) -> Draft:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -92,6 +92,13 @@ def links_of(way: Way) -> list[Course]:
     """The courses of the plan that it rests on."""
     settled = (each.course for each in way.assumptions if each.kind == "planned")
     return [*way.courses, *filter(None, settled)]
+
+
+def units_by_term(amounts: Iterable[tuple[Term, float]]) -> dict[Term, float]:
+    totals: dict[Term, float] = {}
+    for term, units in amounts:
+        totals[term] = totals.get(term, 0) + units
+    return totals
 
 
 def review_of(
@@ -183,12 +190,9 @@ class _Review:
     @functools.cached_property
     def _loads(self) -> Mapping[Term, float]:
         """By quarter, so a summer's sessions are one."""
-        loads: dict[Term, float] = {}
         named = ((slot.term, self.enrolment.units_of(slot.course)) for slot in self.slots)
-        for term, units in [*named, *self.unchosen.items()]:
-            quarter = Term.of(term.year, term.season)
-            loads[quarter] = loads.get(quarter, 0) + units
-        return loads
+        amounts = [*named, *self.unchosen.items()]
+        return units_by_term((Term.of(term.year, term.season), units) for term, units in amounts)
 
     def _too_early(self, entry: Entry, term: Term, units: _Units) -> Finding:
         unmet = [each for each in rules_of(entry).standings if each.units > units.at_full_time]

@@ -14,7 +14,7 @@ import highspy
 import numpy as np
 
 from ..core.loop import checkpoint
-from ..requirements.counting import Levels, Program, Sum, holds, weighted
+from ..requirements.counting import Levels, Program, Sum, holds, summed, weighted
 from ..requirements.tree import Assumption, AtLeast, Course, Leaf, nodes_of
 from .filling import first_schedule, spread
 from .problem import FORBIDDEN, MOST_TERMS, Concern, Problem, Schedule, length_of
@@ -56,7 +56,7 @@ class Schedules(Program):
         self.concerns = weighted(*filter(None, map(self._concern, problem.concerns)))
 
     def terms(self) -> Sum:
-        return weighted(*((1, each) for each in self._in_use))
+        return summed(self._in_use)
 
     def units(self) -> Sum:
         return self.costs(lambda key, _: self._problem.options[key].units)

@@ -79,6 +79,10 @@ class _Standing(NamedTuple):
         unnamed = (row.left for row in self.audit.of_programs if not row.remaining)
         return len(self.remaining) + sum(math.ceil(units / USUAL_UNITS) for units in unnamed)
 
+    @property
+    def to_ask(self) -> int:
+        return sum(row.status == "unknown" for row in self.audit.of_programs)
+
     def cells(self) -> dict[str, Any]:
         rows, student = self.audit.of_programs, self.audit.judged_student
         applied = dict.fromkeys(key for row in rows for key in row.applied)
@@ -90,7 +94,7 @@ class _Standing(NamedTuple):
             "courses_left": self.courses_left,
             "applied": ", ".join(applied) or None,
             "remaining": ", ".join(self.remaining) or None,
-            "to_ask": sum(row.status == "unknown" for row in rows),
+            "to_ask": self.to_ask,
             "prov_url": self.program.source.url,
             "prov_as_of": self.program.source.read_at,
         }
@@ -172,7 +176,7 @@ async def _finish(
     return {
         "finish": next(reversed(about["calendar"]), None),
         "terms": about["terms"],
-        "to_ask": max(standing.cells()["to_ask"], len(about["obstacles"])),
+        "to_ask": max(standing.to_ask, len(about["obstacles"])),
         "why": sentences([*about["what_sets_it"], *about["warnings"]]) or None,
     }
 

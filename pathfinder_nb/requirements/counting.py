@@ -10,7 +10,7 @@ import functools
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -215,6 +215,10 @@ def weighted(*parts: tuple[float, Sum]) -> Sum:
         for at, each in part.items():
             total[at] = total.get(at, 0) + weight * each
     return {at: weight for at, weight in total.items() if weight}
+
+
+def summed(parts: Iterable[Sum]) -> Sum:
+    return weighted(*((1, each) for each in parts))
 
 
 def value_of(total: Sum, values: Sequence[float]) -> float:

@@ -93,5 +93,4 @@ _WORDS = {
 
 
 def words_in(language: Language) -> dict[str, str]:
-    """With their `{places}` still open."""
-    return {name: each.zh if language == "zh" else each.en for name, each in _WORDS.items()}
+    return {name: each.template(language) for name, each in _WORDS.items()}

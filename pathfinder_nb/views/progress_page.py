@@ -133,8 +133,7 @@ def page(frame: pd.DataFrame, language: Language) -> bytes:
 
 
 def _words_in(language: Language) -> dict[str, str]:
-    """With their `{places}` still open."""
-    return {name: each.zh if language == "zh" else each.en for name, each in _WORDS.items()}
+    return {name: each.template(language) for name, each in _WORDS.items()}
 
 
 def _summary(frame: pd.DataFrame, language: Language) -> str:

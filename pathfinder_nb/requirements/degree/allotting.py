@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from ..checks import Status
-from ..counting import Levels, Program, Sum, weighted
+from ..counting import Levels, Program, Sum, summed
 from ..tree import Assumption, Course, Leaf, Requirement
 from .spelling import Spelled
 
@@ -76,10 +76,6 @@ class Allotment(Program):
                 elif not is_held:
                     self.at_most(serves[key], self.taken[key])
         for key, rivals in taken_by.items():
-            self.at_most(_total(rivals), self.taken[key])
+            self.at_most(summed(rivals), self.taken[key])
         for key, rivals in held_by.items():
-            self.limit(_total([*rivals, *taken_by.get(key, ())]), 1)
-
-
-def _total(parts: Sequence[Sum]) -> Sum:
-    return weighted(*((1, each) for each in parts))
+            self.limit(summed([*rivals, *taken_by.get(key, ())]), 1)

@@ -9,11 +9,11 @@ from ...core.areas import AREAS
 from ...core.language import Phrase, say
 from ...student.campus import campus_rules
 from ..checks import Status, listing
-from ..counting import Program, Sum, value_of, weighted
+from ..counting import Program, Sum, summed, value_of, weighted
 from ..programs.rows import Known
 from .allotting import worth_of
 from .credits import Credit
-from .judged import Judged, how_far
+from .judged import Judged, how_far, status_by_units
 
 BREADTH, COMPOSITION = "breadth", "composition"
 BREADTH_SECTION = Phrase("General education: topical breadth", "通识教育：学科广度")
@@ -109,7 +109,7 @@ class Placing:
                 self.serves[part].append((course, serves))
             for is_breadth in (True, False):
                 rivals = (p for p in own if p.is_breadth == is_breadth or p.name == COMPOSITION)
-                program.at_most(weighted(*((1, own[part]) for part in rivals)), course.is_had)
+                program.at_most(summed(own[part] for part in rivals), course.is_had)
 
     def shortfalls(self, counts: Callable[[Candidate], bool] = lambda _: True) -> dict[str, Sum]:
         """At least the units that each part lacks, and that breadth as a whole does."""
@@ -123,7 +123,7 @@ class Placing:
                 counted.append(program.amount(breadth.most))
                 program.at_most(counted[-1], held)
         program.limit(weighted(*((-1, e) for e in [*counted, short[BREADTH]])), -breadth.units)
-        program.at_most(weighted(*((1, short[code]) for code in breadth.areas)), short[BREADTH])
+        program.at_most(summed(short[code] for code in breadth.areas), short[BREADTH])
         return short
 
 
@@ -166,10 +166,8 @@ def _units(courses: Iterable[Candidate], *, only_done: bool = False) -> float:
     return sum(each.units for each in courses if not (only_done and each.is_in_progress))
 
 
-def _status(left_now: float, left: float, unlisted: Sequence[Credit]) -> Status:
-    if not left:
-        return "conditional" if left_now else "met"
-    return "unknown" if left <= sum(each.most for each in unlisted) else "unmet"
+def _in_doubt(unlisted: Sequence[Credit]) -> float:
+    return sum(each.most for each in unlisted)
 
 
 def _doubts(status: Status, unlisted: Sequence[Credit]) -> Iterator[str]:
@@ -180,7 +178,7 @@ def _doubts(status: Status, unlisted: Sequence[Credit]) -> Iterator[str]:
 def _row(part: Part, applied: Sequence[Candidate], unlisted: Sequence[Credit]) -> Judged:
     done, held = _units(applied, only_done=True), _units(applied)
     left = max(0, part.units - held)
-    status = _status(max(0, part.units - done), left, unlisted)
+    status = status_by_units(done, held - done, _in_doubt(unlisted), part.units)
     least = say("at least ", "至少 ") if part.is_breadth else ""
     keys = tuple(dict.fromkeys(each.key for each in applied))
     counted = [say(f"Counted: {listing(keys)}.", f"已计入：{listing(keys)}。")] if keys else []
@@ -213,8 +211,9 @@ def _breadth(
         return max(rules.units - sum(units), sum(max(0, rules.least - each) for each in units))
 
     left_now, left = lacking(only_done=True), lacking(only_done=False)
-    status, codes = _status(left_now, left, unlisted), listing(rules.areas)
-    reasons = [how_far(rules.units - left_now, left_now - left, rules.units)]
+    done, current, codes = rules.units - left_now, left_now - left, listing(rules.areas)
+    status = status_by_units(done, current, _in_doubt(unlisted), rules.units)
+    reasons = [how_far(done, current, rules.units)]
     reasons += [*_doubts(status, unlisted), *[_IGETC.say()] * bool(is_transfer and left)]
     return Judged(
         BREADTH_SECTION.say(),
@@ -223,7 +222,7 @@ def _breadth(
         tuple(reasons),
         BREADTH,
         applied=tuple(dict.fromkeys(course.key for each in areas for course in each)),
-        done=rules.units - left_now,
-        in_progress=left_now - left,
+        done=done,
+        in_progress=current,
         left=left,
     )
