@@ -35,7 +35,7 @@ FRESH_FOR = timedelta(days=7)
 SECONDS_BETWEEN_REQUESTS = 0.5
 _SECONDS_AFTER_A_FAULT = 30
 _PAGES_WORTH_A_BAR = 20
-_FOLDER = "/courses-subject-code/"
+_OF_COURSES, _OF_PROGRAMS = "/courses-subject-code/", "/departments-programs-degrees"
 _LIST = "subjects"
 """The name of the page that lists them."""
 _PROGRAMS = "programs"
@@ -197,9 +197,9 @@ class SiteCatalog(CatalogClient):
     def _url(self, name: str) -> str:
         if name.startswith(_PROGRAMS):
             path = name.removeprefix(_PROGRAMS).replace(".", "/")
-            return f"{self.http.base_url}/departments-programs-degrees{path}/index.xml"
+            return f"{self.http.base_url}{_OF_PROGRAMS}{path}/index.xml"
         folder = "" if name == _LIST else f"{name.lower()}/"
-        return f"{self.http.base_url}{_FOLDER}{folder}index.xml"
+        return f"{self.http.base_url}{_OF_COURSES}{folder}index.xml"
 
 
 def public_site(url: str | None = None) -> SiteCatalog:
@@ -223,7 +223,8 @@ def _site_beside_a_file(_place: object) -> SiteCatalog:
 
 def is_down(error: ServiceError) -> bool:
     """Whether the public catalog gave no page, as against one that we cannot read."""
-    return _FOLDER in error.url and not isinstance(error, InvalidReplyError | NotFoundError)
+    is_its_page = _OF_COURSES in error.url or _OF_PROGRAMS in error.url
+    return is_its_page and not isinstance(error, InvalidReplyError | NotFoundError)
 
 
 def _name_of(folder: str) -> str:

@@ -29,8 +29,8 @@ def site(tmp_path, monkeypatch):
         yield site
 
 
-def age(folder, days):
-    for path in folder.rglob("*.json.gz"):
+def age(folder, days, names="*"):
+    for path in folder.rglob(f"{names}.json.gz"):
         page = json.loads(gzip.decompress(path.read_bytes()))
         page["read_at"] = (datetime.now(UTC) - timedelta(days)).isoformat()
         path.write_bytes(gzip.compress(json.dumps(page).encode()))
@@ -85,6 +85,15 @@ def test_old_pages_are_renewed_or_else_serve_with_their_date(site, tmp_path):
         pf.Catalog().courses("WORD 1")
     site.status = 200
     assert pf.Catalog().courses("CODE 15")["prov_as_of"][0].date() == datetime.now(UTC).date()
+
+
+def test_a_site_that_is_down_is_not_asked_for_each_old_page_of_a_program(site, tmp_path):
+    names = ["Computer Science", "Mathematics: General"]
+    first = pf.planning.progress(None, pf.Catalog(), names)
+    age(tmp_path, 30, "programs*")
+    site.status, asked = 503, len(site.asked)
+    again = pf.planning.progress(None, pf.Catalog(), names)
+    assert list(again["clause"]) == list(first["clause"]) and len(site.asked) == asked + 1
 
 
 @pytest.mark.parametrize(
