@@ -46,7 +46,7 @@ class Offer(NamedTuple):
 async def offers_for(
     card: Mapping[str, Any], plan: pd.DataFrame, request: PlanRequest, sources: PlanSources
 ) -> list[Offer]:
-    """`card` is a row of the plan. Those that most students take come first."""
+    """`card` is a row of the plan. The surest come first, and then the most taken."""
     courses = await open_courses(Call(sources.catalog))
     if choices := _listed(card["choices"]):
         await courses.fetch(choices)

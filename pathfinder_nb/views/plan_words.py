@@ -68,7 +68,8 @@ _WORDS = {
         "就我们所知，本学期没有合适的课程。请咨询学业顾问。",
     ),
     "offers_key": Phrase(
-        "Those that most students take come first.", "修读人数最多的课程排在前面。"
+        "Those with the least in the way come first, and then those that most students take.",
+        "限制最少的课程排在前面，其次按修读人数排列。",
     ),
     "take": Phrase("Take {course}", "选 {course}"),
     "has_a_condition": Phrase("has a condition to check", "有条件待核实"),
