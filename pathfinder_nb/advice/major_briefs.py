@@ -9,7 +9,7 @@ from ..core.language import Phrase
 from ..core.privacy import caveat
 from ..requirements.checklists import checklist
 from ..student.record import Record
-from .request import BriefRequest, official_title
+from .request import BriefRequest
 from .writer import Found, Row, Writer, plain, rows_of, say_which_record
 
 SHORT_RULE = 300
@@ -97,7 +97,7 @@ async def change_of_major(writer: Writer, request: BriefRequest) -> None:
 
 async def look_up_rules(writer: Writer, majors: list[str]) -> list[Row]:
     """One for each degree of each major."""
-    rules = await writer.look_up("major_requirements", major=[*map(official_title, majors)])
+    rules = await writer.look_up("major_requirements", major=majors)
     if isinstance(rules, Found):
         writer.doubt(_MAY_CHANGE, _ASK, rules)
     return rows_of(rules)

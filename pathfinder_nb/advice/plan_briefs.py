@@ -25,7 +25,7 @@ from .catalog_use import catalog_for, with_the_wait
 from .comparisons import COURSE, MOST_ROWS, OFFICIAL_GPA
 from .course_briefs import PREREQUISITES, TITLE, UNITS
 from .major_briefs import NO_VERDICT, NOT_SHOWN, check, look_up_rules, name_of
-from .request import BriefRequest, official_title
+from .request import BriefRequest
 from .writer import THE_REST, Empty, Found, Row, Writer, rows_of, say_which_record
 
 _PLAN = Phrase("Plan: {about}", "选课计划：{about}")
@@ -116,7 +116,7 @@ async def plan(writer: Writer, request: BriefRequest) -> None:
     """One plan for all the courses, and one for each degree of a major."""
     record, own = writer.record(request), writer.own_major(request)
     courses = [each for each in request.plan if (code := parse_code(each)) and code.subject]
-    majors = [official_title(each) for each in request.plan if each not in courses]
+    majors = [each for each in request.plan if each not in courses]
     if courses:
         await _plan_for(writer, writer.joined(courses), PlanRequest.of(courses, record, major=own))
     for rule in await look_up_rules(writer, majors) if majors else []:

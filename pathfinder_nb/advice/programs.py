@@ -7,14 +7,14 @@ from collections.abc import Sequence
 
 from ..core.errors import AmbiguousNameError, NotFoundError, ServiceError
 from ..core.language import Phrase
-from ..core.names import name_key
+from ..core.majors import major_key, official_title
 from ..core.queries import Call
 from ..evidence.lookups import Sources, lookup_tools
 from ..requirements.programs.names import MINOR, Title, split_track, titles_meant
 from ..sources.catalog.clients import CatalogClient
 from ..sources.catalog.programs import reader_of, titles
 from .program_names import program_alone
-from .request import Choice, official_title
+from .request import Choice
 
 _FEW_ENOUGH_TO_OFFER = 6
 
@@ -106,8 +106,8 @@ def name_of(program: str) -> str:
 def is_the_same(one: str, other: str) -> bool:
     """Whatever their degrees and tracks. A major is not its minor."""
 
-    def key(program: str) -> tuple[list[str], bool]:
-        return [w for w in name_key(name_of(program)).split() if w != "and"], is_minor(program)
+    def key(program: str) -> tuple[str, bool]:
+        return major_key(name_of(program)), is_minor(program)
 
     return key(one) == key(other)
 

@@ -9,11 +9,11 @@ from collections.abc import Iterable
 import pandas as pd
 
 from ..core.codes import find_codes, parse_code, subject_of, usual_key
+from ..core.majors import fields
 from ..core.terms import SEASONS, Term
 from ..core.text import folded
 from ..evidence.meanings import named_in
 from .question_words import read_data, vocabulary
-from .request import fields
 
 Words = tuple[str, ...]
 

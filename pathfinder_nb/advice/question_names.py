@@ -14,6 +14,7 @@ import pandas as pd
 from ..core.codes import parse_code
 from ..core.errors import NotFoundError, ServiceError
 from ..core.loop import together
+from ..core.majors import major_key, majors_called
 from ..core.names import name_key, slips_between
 from ..core.queries import Call
 from ..evidence.lookups import Sources, lookup_tools
@@ -256,20 +257,21 @@ def _names_something(sentences: list[list[Word]]) -> bool:
 
 
 def _put_majors(names: Names, raw: Sequence[Word], majors: list[Row]) -> None:
-    titles = {_letters(row["major"]): row["major"] for row in majors if row["major"]}
+    titles = [row["major"] for row in majors if row["major"]]
     codes = {row["major_code"].lower(): row["major"] for row in majors if row["major_code"]}
     courses = [word for word in names.words if word.meaning in ("COURSE", "DONE")]
     kept = [word for word in names.words if word not in courses and word.meaning != TOLD]
     free = [word for word in raw if any(each.start <= word.start < each.end for each in kept)]
     # The longest comes last, and so replaces a shorter title inside it.
     for run in reversed(_runs(free)):
-        spelled = _letters(" ".join(word.text for word in run))
-        title = titles.get(spelled) or codes.get(spelled)
-        if title and not _is_inside_a_field(run, names.words):
+        spelled = " ".join(word.text for word in run)
+        title = next(iter(majors_called(spelled, titles)), codes.get(spelled))
+        is_padded = not (major_key(run[0].text) and major_key(run[-1].text))  # as "in math" is
+        if title and not is_padded and not _is_inside_a_field(run, names.words):
             names.put(joined(run, "FIELD", title))
     for word in names.words:
-        if word.meaning == "FIELD" and _letters(word.value) in titles:
-            names.majors[word.value] = titles[_letters(word.value)]
+        if word.meaning == "FIELD" and (called := majors_called(word.value, titles)):
+            names.majors[word.value] = called[0]
 
 
 def _is_inside_a_field(run: Sequence[Word], words: Sequence[Word]) -> bool:

@@ -13,9 +13,9 @@ from importlib.resources import files
 from typing import Any, Generic, TypeVar
 
 from ..core.codes import FoundCode, find_codes, subject_of, usual_key
+from ..core.majors import fields
 from ..core.names import slips_between
 from ..core.text import folded
-from .request import fields
 
 # The words. Their vocabulary is in `data`.
 

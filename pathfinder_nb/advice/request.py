@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import functools
 import re
-import tomllib
-from importlib.resources import files
-from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BaseModel, Field, PlainValidator, ValidationError, model_validator
 
@@ -21,31 +18,6 @@ from ..requirements.programs.names import LONGEST_NAME
 from ..sources.cc98.ranking import as_typed
 from ..sources.coursescope.arguments import AnyCourse, AnyProfessor
 from ..student.record import read_record
-
-# What students call a field of study, such as "CS" or "计算机".
-
-
-class FieldOfStudy(NamedTuple):
-    subject: str
-    """The code of its courses."""
-    names: tuple[str, ...]
-
-
-@functools.cache
-def fields() -> dict[str, FieldOfStudy]:
-    """By the major's official title."""
-    listed = tomllib.loads((files(__package__) / "data/fields.toml").read_text("utf-8"))
-    return {
-        title: FieldOfStudy(subject, tuple(names.split(", ")))
-        for title, (subject, names) in listed.items()
-    }
-
-
-def official_title(name: str) -> str:
-    """The name itself, unless it is a known way to call a major."""
-    called = name.casefold().removesuffix("专业").removesuffix("系").removesuffix(" major")
-    return next((title for title, field in fields().items() if called in field.names), name)
-
 
 # The request.
 

@@ -6,8 +6,9 @@ import itertools
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from ..core.majors import fields
 from .question_words import Word
-from .request import DEGREE_FOCUSES, Focus, QuestionKind, fields
+from .request import DEGREE_FOCUSES, Focus, QuestionKind
 
 LONGEST_SEARCH = 60
 FROM = ("from", "从")

@@ -10,11 +10,11 @@ from ..advice.public_text import Names, courses_in, is_public
 from ..advice.question_names import Finder, names_in
 from ..advice.question_words import courses_told
 from ..advice.questions import LONGEST_READ
-from ..advice.request import fields
 from ..core.codes import parse_code, split_courses
 from ..core.errors import ServiceError
 from ..core.language import Language, Phrase
 from ..core.loop import in_thread
+from ..core.majors import fields
 from ..evidence.lookups import Sources
 from .events import Clarification
 from .log import Log

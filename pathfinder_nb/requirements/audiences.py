@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from ..core.majors import is_short_for, official_title
 from ..student.campus import campus_rules
 
 _CODE = re.compile(r" ?\([A-Z]{3,4}\)")
@@ -37,7 +38,7 @@ class Audience:
 
     def lets_in(self, major: str | None) -> bool | None:
         """None if we cannot tell."""
-        own = _words_of(_DEGREE.sub("", re.sub(r"\(.*\)", "", major or "")))
+        own = _words_of(official_title(_DEGREE.sub("", re.sub(r"\(.*\)", "", major or ""))))
         if not own:
             return None
         if self._names(own):
@@ -81,8 +82,4 @@ def _words_of(name: str) -> list[str]:
 
 def _is_the_same(own: list[str], named: list[str]) -> bool:
     """Either may be cut short, as "Comp Sci" is, or be the other's initials."""
-    if len(own) == len(named):
-        pairs = (sorted(pair, key=len) for pair in zip(own, named, strict=True))
-        return all(long.startswith(short) for short, long in pairs)
-    short, long = sorted((own, named), key=len)
-    return short == ["".join(word[0] for word in long)]
+    return is_short_for(own, named) or is_short_for(named, own)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...core.errors import AmbiguousNameError, InvalidArgumentError, NotFoundError
 from ...core.language import say
+from ...core.majors import major_key, majors_meant
 from ...core.messages import listed
 from ...core.names import closest, fitting, name_key
 
@@ -21,7 +22,6 @@ _SPELLINGS = {
     "BS": r"bachelor of science|b ?sc?|理学学士",
     MINOR: r"minor|辅修",
 }
-_FILLER = re.compile(r"\b(?:the|in|of|and|major|degree)\b|专业|主修")
 TRACK_WORD = re.compile(
     r"(?i)\b(?:tracks?|emphas[ie]s|options?|specializations?|concentrations?|plans?)\b"
 )
@@ -61,9 +61,8 @@ def titles_meant(asked: str, degree: str | None, titles: Sequence[Title]) -> lis
     name, own_degree = _without_degree(asked)
     degree = _degree_named(degree) if degree else own_degree
     of_degree = [each for each in titles if degree in (None, each.degree)]
-    by_key = {each: _plain(each.name) for each in of_degree}
-    keys = fitting(name, by_key.values()) or _shortened_to(name, list(by_key.values()))
-    found = [each for each in of_degree if by_key[each] in keys]
+    meant = majors_meant(name, [each.name for each in of_degree])
+    found = [each for each in of_degree if each.name in meant]
     if not found:
         near = closest(asked, dict.fromkeys(each.name for each in titles), most=3)
         guesses = listed([each.whole for each in titles if each.name in near])
@@ -121,16 +120,12 @@ def track_key(label: str) -> str:
     return " ".join(_NUMERALS.get(w, w) for w in words if w not in ("area", "of", "and", "the"))
 
 
-def _plain(name: str) -> str:
-    return " ".join(_FILLER.sub(" ", name_key(name)).split())
-
-
 def _without_degree(asked: str) -> tuple[str, str | None]:
     for degree, spellings in _SPELLINGS.items():
         rest, count = re.subn(rf"(?<![a-z])(?:{spellings})(?![a-z])", " ", name_key(asked))
         if count:
-            return _plain(rest), degree
-    return _plain(asked), None
+            return major_key(rest), degree
+    return major_key(asked), None
 
 
 def _degree_named(given: str) -> str:
@@ -140,16 +135,3 @@ def _degree_named(given: str) -> str:
             say("The degree is AB, BS or Minor.", "degree 须是 AB、BS 或 Minor。")
         )
     return degree
-
-
-def _shortened_to(short: str, names: Sequence[str]) -> list[str]:
-    """As "comp sci" and "econ" are, and "CS"."""
-    words = short.split()
-
-    def fits(own: list[str]) -> bool:
-        if len(own) == len(words):
-            pairs = zip(words, own, strict=True)
-            return all(len(word) > 2 and full.startswith(word.rstrip("s")) for word, full in pairs)
-        return words == ["".join(each[0] for each in own)]
-
-    return [name for name in names if fits(name.split())]

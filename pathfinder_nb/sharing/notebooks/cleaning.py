@@ -12,11 +12,11 @@ from typing import Any
 import nbformat
 
 from ...advice.public_text import Names, is_public
-from ...advice.request import fields
 from ...core.codes import parse_code
 from ...core.errors import FileError
 from ...core.files import read_file
 from ...core.language import Phrase
+from ...core.majors import fields
 from ...core.privacy import OutputRecord, output_record
 from ...demo.campus import invented_campus
 from ..omissions import Omissions, Secrets

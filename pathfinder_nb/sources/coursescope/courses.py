@@ -33,6 +33,7 @@ from ...core.frames import Rows
 from ...core.http import Reply
 from ...core.language import Phrase, say
 from ...core.loop import together
+from ...core.majors import majors_called, majors_meant
 from ...core.messages import listed
 from ...core.names import name_key
 from ...core.queries import Query, Tool
@@ -395,15 +396,14 @@ async def _code_for(call: CourseScopeCall, name: str) -> tuple[str, Reply]:
     titles = {
         (r["major_code"], r["official_title"] or "") for r in _records(found) if r["major_code"]
     }
-    wanted = name_key(name)
-    exact = {code for code, title in titles if wanted in (name_key(code), name_key(title))}
+    names = [title for _, title in titles]
+    called = majors_called(name, names)
+    exact = {code for code, title in titles if title in called or name_key(code) == name_key(name)}
     if len(exact) == 1:
         return exact.pop(), reply
-    candidates = sorted(
-        f"{title} ({code})"
-        for code, title in titles
-        if (code in exact if exact else wanted and wanted in name_key(title))
-    )
+    # The list holds only some majors, so a part of a name may be the whole of another's.
+    meant = majors_meant(name, names)
+    candidates = sorted(f"{title} ({code})" for code, title in titles if title in meant)
     if candidates:
         raise AmbiguousNameError(
             say(
