@@ -6,6 +6,8 @@ from collections.abc import Awaitable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from pydantic_core import to_jsonable_python
+
 from ..advice.briefs import NO_ANSWER, NO_MODEL, Brief, write_brief
 from ..advice.degree_questions import program_replied
 from ..advice.limits import LIMITS
@@ -199,6 +201,7 @@ async def _brief_ending(
         facts=brief.answer.facts,
         notices=(*brief.notices, NO_MODEL.say(log.state.language)),
         caveats=brief.caveats,
+        brief=given and to_jsonable_python(given),
     )
 
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import pandas as pd
 
+from ..advice.conditions import with_control_set
 from ..advice.request import BriefRequest
 from ..core.errors import InvalidArgumentError, PathfinderError
 from ..core.language import Phrase, language_of, say, speaking
@@ -235,6 +236,18 @@ class Engine:
             self._briefs[self.log.state.turn] = request
 
         return Job(open_turn, lambda: run_brief(self.log, sources, request))
+
+    def asking_again(self, number: int, changes: Mapping[str, str]) -> Job:
+        """The brief of an earlier answer, with the record as it is now and any changed controls."""
+        state = self.log.state
+        is_own = state.former_turns < number <= state.turn
+        if not is_own or (brief := state.turns[number - 1].brief) is None:
+            raise InvalidArgumentError(
+                say("That answer cannot be made again. Ask anew.", "这个回答无法重做，请重新提问。")
+            )
+        for name, typed in changes.items():
+            brief = with_control_set(brief, name, typed)
+        return self.briefing(BriefRequest.of(**brief), state.turns[number - 1].language, number)
 
     def retrying(self) -> Job:
         """The latest question or brief, once more."""

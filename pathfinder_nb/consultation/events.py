@@ -209,6 +209,8 @@ class RecordSet(Frozen):
     evidence: Evidence | None
     """None if the record was cleared."""
     is_correction: bool = False
+    is_told: bool = False
+    """A question added to it."""
 
 
 class ProgramsSet(Frozen):
@@ -260,6 +262,8 @@ class Ended(Frozen):
     clarification: Clarification | None = None
     stale: tuple[Section, ...] = ()
     """Sections that were reviewed, but still lack what the research found."""
+    brief: dict[str, Any] | None = None
+    """The arguments of the brief that gave the answer."""
 
 
 Event = Annotated[

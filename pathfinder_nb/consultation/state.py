@@ -69,9 +69,11 @@ class Turn:
     facts: tuple[Fact, ...] = ()
     """What code says of each row that the answer cites."""
     is_outdated: bool = False
-    """The advice used something that the student has since corrected."""
+    """The advice used an answer or a record that has since changed."""
     caveats: tuple[str, ...] = ()
     """The sentences of the answer that are warnings, and the same for every student."""
+    brief: dict[str, Any] | None = None
+    """The arguments of the brief that gave the answer, which `Consultation.brief` takes."""
 
     @property
     def text(self) -> str:

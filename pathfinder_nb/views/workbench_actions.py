@@ -54,6 +54,8 @@ def _respond(engine: Engine, view: Workbench, request: requests.AnyRequest) -> o
         case requests.RunBrief():
             brief, offered_in = BriefRequest.of(**request.brief), _offered_in(engine, request)
             start(engine.briefing(brief, current_language(), offered_in))
+        case requests.AskAgain():
+            start(engine.asking_again(request.turn, request.changes))
         case requests.Stop():
             engine.stop()
         case requests.Correct():

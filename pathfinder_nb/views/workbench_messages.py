@@ -65,6 +65,16 @@ class Reading(TypedDict):
     alternatives: list[Alternative]
 
 
+class Control(TypedDict):
+    """A condition that the answer applied. With no `options`, its value is typed."""
+
+    name: str
+    label: str
+    value: str
+    options: dict[str, str]
+    """Each value with its label."""
+
+
 class Figures(TypedDict):
     """How many code wrote, how many were typed and found in their row, and how many were not."""
 
@@ -93,6 +103,8 @@ class Turn(TypedDict):
     notices: list[str]
     clarification: Question | None
     reading: Reading | None
+    controls: list[Control]
+    can_ask_again: bool
     figures: Figures
     usage: Usage
 
@@ -284,6 +296,14 @@ class RunBrief(Request[None]):
     brief: dict[str, Any]
 
 
+class AskAgain(Request[None]):
+    """With the record as it is now. `changes` are controls' new values; an empty one drops it."""
+
+    action: Literal["ask_again"]
+    turn: int
+    changes: dict[str, str] = Field(default={}, max_length=40)
+
+
 class Stop(Request[None]):
     """It also lets a cell that is waiting for an answer end."""
 
@@ -374,6 +394,7 @@ AnyRequest = (
     | Skip
     | Retry
     | RunBrief
+    | AskAgain
     | Stop
     | Correct
     | AddItem

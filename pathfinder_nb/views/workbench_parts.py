@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from ..advice.briefs import NO_MODEL
+from ..advice.conditions import controls_of
 from ..advice.request import Reading
 from ..consultation.events import (
     SECTIONS,
@@ -229,6 +230,11 @@ def _turn(number: int, turn: Turn, state: State) -> shapes.Turn:
         "notices": [notice for notice in turn.notices if notice != no_model],
         "clarification": question,
         "reading": _reading(turn.reading),
+        "controls": [
+            {"name": name, "label": label, "value": value, "options": options}
+            for name, label, value, options in controls_of(turn.brief or {}, turn.language)
+        ],
+        "can_ask_again": turn.brief is not None,
         "figures": _figures(turn.figures),
         "usage": {
             "calls": turn.usage.calls,

@@ -33,6 +33,13 @@ export interface Reading {
   alternatives: Array<Alternative>;
 }
 
+export interface Control {
+  name: string;
+  label: string;
+  value: string;
+  options: Record<string, string>;
+}
+
 export interface Figures {
   ticked: number;
   matched: number;
@@ -58,6 +65,8 @@ export interface Turn {
   notices: Array<string>;
   clarification: Question | null;
   reading: Reading | null;
+  controls: Array<Control>;
+  can_ask_again: boolean;
   figures: Figures;
   usage: Usage;
 }
@@ -229,6 +238,12 @@ export interface RunBrief {
   brief: Record<string, unknown>;
 }
 
+export interface AskAgain {
+  action: "ask_again";
+  turn: number;
+  changes?: Record<string, string>;
+}
+
 export interface Stop {
   action: "stop";
 }
@@ -315,6 +330,7 @@ export interface Actions {
   skip: { request: Skip; reply: null };
   retry: { request: Retry; reply: null };
   brief: { request: RunBrief; reply: null };
+  ask_again: { request: AskAgain; reply: null };
   stop: { request: Stop; reply: null };
   correct: { request: Correct; reply: null };
   add_item: { request: AddItem; reply: null };
