@@ -125,8 +125,8 @@ def explain(writer: Writer, estimates: Found, who: Callable[[Row], str], heading
         [who(row), row.value("estimate"), f"{row.value('low')} – {row.value('high')}"]
         for row in estimates.rows[:MOST_ROWS]
     ]
-    writer.method(writer.say(_POOLING))
-    writer.method(writer.table([heading, _ADJUSTED, _RANGE], lines))
+    writer.note(writer.say(_POOLING))
+    writer.note(writer.table([heading, _ADJUSTED, _RANGE], lines))
     if others:
         writer.chart("comparison", _CHART, estimates)
 
@@ -299,4 +299,4 @@ def table_beside_grades(writer: Writer, ratings: list[Row], official: Official) 
         writer.paragraph(writer.table(headings, lines))
         writer.paragraph(writer.say(WHICH_IS_WHICH))
     if unlinked and ratings:
-        writer.method(writer.say(_UNLINKED))
+        writer.note(writer.say(_UNLINKED))

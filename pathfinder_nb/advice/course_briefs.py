@@ -336,7 +336,7 @@ async def difficulty(writer: Writer, request: BriefRequest) -> None:
     say_which_are_unrated(writer, courses, [row["course"] for row in rows])
     if isinstance(professors, Found) and rows:
         writer.paragraph(writer.say(_DEPENDS))
-        writer.method(writer.say(_POOLED))
+        writer.note(writer.say(_POOLED))
         comparisons.doubt_the_sample(writer, professors)
         if len(courses) == 1:
             by_recency = comparisons.latest_first(comparisons.rated_rows(professors))
@@ -391,7 +391,7 @@ async def _one_course(
     if rated:
         comparisons.doubt_the_sample(writer, rated)
         say_who_is_best(writer, rated, official)
-        writer.method(writer.say(_POOLED))
+        writer.note(writer.say(_POOLED))
     elif entry:
         say_which_are_unrated(writer, [course], [])
     say_who_taught_last(writer, official)
@@ -456,8 +456,8 @@ def courses_table(
     if grades:
         writer.paragraph(writer.say(WHICH_IS_WHICH if ratings else NOT_TEACHING))
     if ratings:
-        writer.method(writer.say(_POOLED))
-        writer.method(writer.say(_WITH_RATINGS, courses=writer.joined(ratings)))
+        writer.note(writer.say(_POOLED))
+        writer.note(writer.say(_WITH_RATINGS, courses=writer.joined(ratings)))
 
 
 def _by_difficulty(row: Row) -> tuple[bool, float]:

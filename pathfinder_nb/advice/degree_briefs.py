@@ -279,7 +279,7 @@ def _say_plan(writer: Writer, plan: Found, programs: str) -> None:
     writer.notices += about["what_sets_it"]
     terms = [list(rows) for _, rows in itertools.groupby(plan.rows, lambda row: row["term"])]
     lines = [[rows[0].value("term"), writer.joined(map(_card, rows))] for rows in terms]
-    writer.method(writer.table([_TERM, _COURSES], lines))
+    writer.note(writer.table([_TERM, _COURSES], lines))
     _fold_the_notes(writer, plan)
     for course in [row["course"] for row in terms[0] if row["course"]][:3]:
         writer.follow_up(course=course, focus="professors")
@@ -393,8 +393,8 @@ def _say_rules(writer: Writer, rows: list[Row], request: BriefRequest) -> None:
             writer.paragraph(rule)
         else:
             writer.paragraph(standing)
-            writer.method(rule)
-            writer.method(row.in_table("to_change") or "")
+            writer.note(rule)
+            writer.note(row.in_table("to_change") or "")
         writer.follow_up(major=name)
     if any(row["change_of_major"] for row in rows):
         writer.paragraph(writer.say(NO_VERDICT))
@@ -487,7 +487,7 @@ def _fold_the_notes(writer: Writer, found: Found) -> None:
     """Its page has them too, but not every reader sees that."""
     about = info(found.frame)
     for note in (each for each in about.notes if each not in about.details["warnings"]):
-        writer.method(plain(note))
+        writer.note(plain(note))
 
 
 def _say_the_basis(writer: Writer, request: BriefRequest, found: Outcome) -> None:

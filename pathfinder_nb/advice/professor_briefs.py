@@ -410,7 +410,7 @@ def _say_trends(writer: Writer, summaries: Found, rows: list[Row], *, is_the_ans
         text = writer.say(_TREND, row, who=who, course=row["course"], trend=moved)
         if is_the_answer or row["course_trend"] in ("up", "down"):
             writer.answer(text, sure=False)
-            writer.method(writer.say(_TREND_METHOD))
+            writer.note(writer.say(_TREND_METHOD))
     if any(row.get("year") for row in summaries.rows):
         writer.chart("trend", _BY_YEAR, summaries, "conclusions" if len(rows) == 1 else "plan")
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import functools
+import itertools
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
@@ -225,7 +226,12 @@ def _single(value: Any) -> Any:
 # The answer as it is being written.
 
 
-_METHOD = Phrase("How this was worked out", "计算方法与误差范围")
+MOST_IN_SIGHT = 5
+"""Of a table's rows."""
+
+_MOST_FOLDED = 20
+_NOTES = Phrase("Notes and method", "说明与方法")
+_MORE = Phrase("More rows", "更多")
 _COVERAGE_TITLE = Phrase("What CourseScope covers", "CourseScope 的收录范围")
 _COVERAGE = Phrase(
     "CourseScope holds no reviews from before {reviews_year}, and no professor who has had no "
@@ -270,9 +276,12 @@ class Writer(Steps):
         self.notices: list[str] = []
         self.uses_reviews = False
         self.has_shown_courses = False
-        self._headline = ""
+        self._verdicts: list[str] = []
+        self._has_its_verdict = False
         self._paragraphs: list[str] = []
-        self._method: list[str] = []
+        self._fold: list[str] | None = None
+        self._notes: list[str] = []
+        self.next_steps: dict[str, None] = {}
         self._claims: dict[str, bool] = {}
         self.doubts: dict[tuple[str, str, str], Doubt] = {}
         self.follow_ups: dict[str, dict[str, Any]] = {}
@@ -293,13 +302,18 @@ class Writer(Steps):
     def sentences(self, items: Iterable[str]) -> str:
         return self.say(Phrase(" ", "")).join(filter(None, items))
 
+    def begin_a_part(self) -> None:
+        """Each part of a question has its own verdict, and they all come first."""
+        self._has_its_verdict = False
+
     def answer(self, text: str, *, sure: bool = True) -> None:
-        """The one sentence that answers the question. Any later one is an ordinary finding."""
-        if not self._headline:
-            self._headline = text
+        """The verdict, if the part has none yet; or else a paragraph."""
+        if self._has_its_verdict or self._fold is not None:
+            self.paragraph(text)
+        elif text not in self._verdicts:
+            self._verdicts.append(text)
+            self._has_its_verdict = True
             self.conclude(text, sure=sure)
-        elif text != self._headline:
-            self.finding(text, sure=sure)
 
     def finding(self, text: str, *, sure: bool = True) -> None:
         """A paragraph of the answer that is a conclusion too."""
@@ -307,13 +321,34 @@ class Writer(Steps):
         self.conclude(text, sure=sure)
 
     def paragraph(self, text: str) -> None:
-        if text and text not in self._paragraphs:
-            self._paragraphs.append(text)
+        is_said = text in (*self._verdicts, *self._paragraphs, *(self._fold or ()))
+        if text and not is_said:
+            (self._paragraphs if self._fold is None else self._fold).append(text)
 
-    def method(self, text: str) -> None:
-        """For the part of the answer that opens on a click."""
-        if text not in self._method:
-            self._method.append(text)
+    @contextlib.contextmanager
+    def folded(self, title: Phrase) -> Iterator[None]:
+        """What is written meanwhile opens on a click."""
+        if self._fold is not None:  # folds do not nest
+            yield
+            return
+        self._fold = []
+        try:
+            yield
+        finally:
+            inside, self._fold = self._fold, None
+            self.paragraph(self._as_a_fold(title, inside))
+
+    def _as_a_fold(self, title: Phrase, inside: list[str]) -> str:
+        return "\n\n".join([f"::: details {self.say(title)}", *inside, ":::"]) if inside else ""
+
+    def note(self, text: str) -> None:
+        """A standing caveat or the method, for the fold at the end."""
+        if text and text not in self._notes:
+            self._notes.append(text)
+
+    def next_step(self, text: str) -> None:
+        """Something for the student to do, in plain words with no reference."""
+        self.next_steps[text] = None
 
     def conclude(self, text: str, *, sure: bool = True) -> None:
         """On the board only. A sentence that rests on no row is no conclusion."""
@@ -331,7 +366,7 @@ class Writer(Steps):
         if self.uses_reviews and self.has_content and set(_COVERAGE_TITLE).isdisjoint(titles):
             frame = with_provenance(pd.DataFrame([COVERAGE_YEARS], dtype="Int64"), "derived")
             years = self.add_evidence(frame, self.say(_COVERAGE_TITLE), origin="derived")
-            self.paragraph(self.say(_COVERAGE, years.rows[0]))
+            self.note(self.say(_COVERAGE, years.rows[0]))
 
     def doubt(self, claim: Phrase, check: Phrase, about: Found | None, reason: str = "") -> None:
         doubt = Doubt(self.say(claim), reason, self.say(check), (about.id,) if about else ())
@@ -351,19 +386,27 @@ class Writer(Steps):
         kept = [place for place in range(len(headings)) if any(line[place] for line in lines[2:])]
         return "\n".join(f"| {' | '.join(line[i] or '–' for i in kept)} |" for line in lines)
 
+    def short_table(self, headings: Sequence[Phrase], rows: Iterable[Sequence[str | None]]) -> None:
+        """The first few rows, and then the next ones on a click. The evidence has them all."""
+        lines = list(itertools.islice(rows, MOST_IN_SIGHT + _MOST_FOLDED))
+        in_sight = MOST_IN_SIGHT if self._fold is None else len(lines)
+        if lines:
+            self.paragraph(self.table(headings, lines[:in_sight]))
+        if rest := lines[in_sight:]:
+            with self.folded(_MORE):
+                self.paragraph(self.table(headings, rest))
+
     @property
     def has_content(self) -> bool:
-        return bool(self._headline or self._paragraphs)
+        return bool(self._verdicts or self._paragraphs)
 
     async def written(self) -> CheckedAnswer:
-        """The answer first, then what could not be looked up, the reasons and the method."""
+        """The verdicts first, then what could not be looked up, the reasons and the notes."""
         failures = "\n".join(f"- {plain(each)}" for each in dict.fromkeys(self.failures))
-        parts = [self._headline]
+        parts = [*self._verdicts]
         if failures:
             parts += [self.say(_GAPS), failures]
-        parts += self._paragraphs
-        if self._method:
-            parts += [f"::: details {self.say(_METHOD)}", *self._method, ":::"]
+        parts += [*self._paragraphs, self._as_a_fold(_NOTES, self._notes)]
         text = "\n\n".join(filter(None, parts))
         written = await self._store.checker.answer_off_loop(text, self.language, by_code=True)
         # A status code or a timeout in an error's message is no claim about a course.
