@@ -205,7 +205,7 @@ async def what_next(writer: Writer, request: BriefRequest) -> None:
     if not record:
         writer.answer(writer.say(_NEEDS_A_RECORD))
         return
-    subjects = [request.search.subject] if request.search and request.search.subject else []
+    subjects = list(request.search.subject) if request.search else []
     catalog, title = await catalog_for(writer, None), writer.say(_NEXT_TITLE)
     own = writer.own_major(request)
 

@@ -14,10 +14,12 @@ from ..core.language import Language, Phrase, language_of, say
 from ..core.messages import explain
 from ..core.terms import Season
 from ..evidence.store import Frozen
+from ..planning.wanted import Wanted
 from ..requirements.programs.names import LONGEST_NAME
 from ..sources.cc98.ranking import as_typed
 from ..sources.coursescope.arguments import AnyCourse, AnyProfessor
 from ..student.record import read_record
+from .conditions import SEARCH_CONDITIONS, in_words
 
 # The request.
 
@@ -104,20 +106,6 @@ def _subject_code(value: object) -> str | None:
     return codes[0]
 
 
-class Search(BaseModel, extra="forbid", frozen=True):
-    """The conditions of a catalog search, and what to put first."""
-
-    text: str | None = None
-    subject: str | None = None
-    ge: str | None = None
-    """An area's code, or `any`."""
-    level: Literal["lower", "upper", "graduate"] | None = None
-    units: int | None = None
-    no_prerequisites: bool = False
-    offered: Season | None = None
-    first: Literal["easiest", "best"] | None = None
-
-
 class BriefRequest(BaseModel, extra="forbid", frozen=True):
     course: AnyCourse = None
     professor: AnyProfessor = None
@@ -141,7 +129,7 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
     focus: Focus | None = None
     """The one question to answer, in place of the whole brief on a course or a professor."""
     season: Season | None = None
-    search: Search | None = None
+    search: Wanted | None = None
     names: dict[int, str] = {}
     """What to call the professors who are given by id."""
 
@@ -217,7 +205,8 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
         if self.focus:
             return _FOCUS_WORDS[self.focus].say(language, about=self.about)
         if self.search:
-            return _SEARCH.say(language, about=_conditions(self.search, language))
+            given = self.search.model_dump(exclude_defaults=True)
+            return _SEARCH.say(language, about=in_words(given, language, SEARCH_CONDITIONS))
         kinds = [(self.plan, _PLAN), (self.major, _MAJOR), (self.professor, _PROFESSOR)]
         kinds += [(self.course, _COURSE), (self.subject, _MEMO), (self.forum, _FORUM)]
         kinds += [(self.program, _FOCUS_WORDS["progress"])]
@@ -236,36 +225,6 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
     def title(self, language: Language) -> str:
         is_narrow = self.focus or self.search or self.plan or self.review or self.program
         return _TITLE.say(language, about=self.described(language) if is_narrow else self.about)
-
-
-_CONDITIONS = {
-    "text": Phrase("about “{value}”", "关于“{value}”"),
-    "subject": Phrase("in {value}", "学科为 {value}"),
-    "ge": Phrase("general education {value}", "通识类别 {value}"),
-    "units": Phrase("{value} units", "{value} 学分"),
-}
-_SETTINGS: dict[object, Phrase] = {
-    "any": Phrase("any general education", "任何通识类别"),
-    "lower": Phrase("lower division", "低年级课程"),
-    "upper": Phrase("upper division", "高年级课程"),
-    "graduate": Phrase("graduate level", "研究生课程"),
-    "fall": Phrase("has run in fall", "秋季开过"),
-    "winter": Phrase("has run in winter", "冬季开过"),
-    "spring": Phrase("has run in spring", "春季开过"),
-    "summer": Phrase("has run in summer", "夏季开过"),
-    "easiest": Phrase("easiest first", "难度低的在前"),
-    "best": Phrase("best rated first", "评分高的在前"),
-    True: Phrase("no prerequisites", "无先修要求"),
-}
-
-
-def _conditions(search: Search, language: Language) -> str:
-    said = []
-    for name, value in search.model_dump(exclude_defaults=True).items():
-        is_setting = name not in _CONDITIONS or (name, value) == ("ge", "any")
-        phrase = _SETTINGS.get(value, Phrase("{value}", "{value}")) if is_setting else None
-        said.append((phrase or _CONDITIONS[name]).say(language, value=value))
-    return Phrase(", ", "，").say(language).join(said)
 
 
 QuestionKind = Literal[

@@ -10,6 +10,7 @@ from ..core.frames import attach_info, info
 from ..core.language import Phrase
 from ..evidence.lookups import Sources
 from ..evidence.store import Lookup
+from ..planning.wanted import Wanted
 from ..sources.cc98.columns import POSTS
 from ..sources.cc98.post_text import STRUCK_OUT
 from ..sources.cc98.ranking import comparable, terms_of
@@ -25,7 +26,7 @@ from .comparisons import (
 )
 from .course_briefs import TITLE, courses_table, totals_by_course
 from .public_text import is_public
-from .request import BriefRequest, Search
+from .request import BriefRequest
 from .writer import THE_REST, Empty, Found, Row, Writer, plain, rows_of
 
 # Finding courses by their words, subject, general education, level, units or season.
@@ -96,7 +97,7 @@ async def search(writer: Writer, request: BriefRequest) -> None:
         writer.answer(writer.say(_NEEDS_A_CATALOG))
 
 
-async def _in_the_catalog(writer: Writer, wanted: Search) -> None:
+async def _in_the_catalog(writer: Writer, wanted: Wanted) -> None:
     if wanted.offered and not writer.can("grades_distribution"):
         writer.answer(writer.say(_NEEDS_SEASONS))
         say_what_files_would_add(writer)
@@ -135,7 +136,7 @@ async def _in_the_catalog(writer: Writer, wanted: Search) -> None:
         writer.follow_up(course=course)
 
 
-async def _matches(sources: Sources, wanted: Search) -> pd.DataFrame:
+async def _matches(sources: Sources, wanted: Wanted) -> pd.DataFrame:
     """The whole catalog is searched and ordered, and only then cut."""
     conditions = wanted.model_dump(exclude={"first", "offered"}, exclude_defaults=True)
     if wanted.ge == "any":
@@ -158,7 +159,7 @@ async def _matches(sources: Sources, wanted: Search) -> pd.DataFrame:
     return attach_info(rows, about)
 
 
-def _order(wanted: Search, *, has_grades: bool) -> Phrase:
+def _order(wanted: Wanted, *, has_grades: bool) -> Phrase:
     if has_grades and wanted.first == "easiest":
         return _HIGHEST_GPA
     if wanted.text:
@@ -175,7 +176,7 @@ def _in_order(rows: pd.DataFrame, order: Phrase) -> pd.DataFrame:
     return rows.loc[weight.sort_values(ascending=False, kind="stable").index]
 
 
-async def _among_the_reviewed(writer: Writer, wanted: Search) -> None:
+async def _among_the_reviewed(writer: Writer, wanted: Wanted) -> None:
     needs_entries = wanted.ge or wanted.units or wanted.no_prerequisites or wanted.offered
     if needs_entries or not (wanted.text or wanted.subject):
         writer.answer(writer.say(_NEEDS_A_CATALOG))
@@ -199,7 +200,7 @@ async def _among_the_reviewed(writer: Writer, wanted: Search) -> None:
         writer.answer(writer.say(_NONE_REVIEWED))
 
 
-def _fits(row: Row, wanted: Search) -> bool:
+def _fits(row: Row, wanted: Wanted) -> bool:
     code = parse_code(row["course"])
     if code is None or wanted.subject not in (None, code.subject):
         return False

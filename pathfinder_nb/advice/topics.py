@@ -134,7 +134,7 @@ def _search(words: list[Word]) -> dict[str, Any]:
     meanings = {word.meaning for word in words}
     area = next((word for word in words if word.meaning == "area"), None)
     units = [a.text for a, b in itertools.pairwise(words) if b.meaning == "unit"]
-    first = "best" if meanings & {"good", "best", "recommend"} else None
+    by_rating = "rating" if meanings & {"good", "best", "recommend"} else None
     conditions = {
         "text": _topic_words(words),
         "subject": _subject(words),
@@ -142,8 +142,8 @@ def _search(words: list[Word]) -> dict[str, Any]:
         "level": _value_of(words, "level"),
         "units": int(units[0]) if units and units[0].isdigit() else None,
         "no_prerequisites": "without_prerequisites" in meanings,
-        "offered": _value_of(words, "season"),
-        "first": "easiest" if "easy" in meanings else first,
+        "season": _value_of(words, "season"),
+        "sort": "gpa" if "easy" in meanings else by_rating,
     }
     return {name: value for name, value in conditions.items() if value}
 

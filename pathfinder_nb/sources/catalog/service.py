@@ -62,12 +62,12 @@ _LEVEL_NAMES = LEVELS | {
 }
 
 
-def _read_subjects(value: object) -> list[str]:
+def read_subjects(value: object) -> list[str]:
     names = re.findall(r"\w+", clean_text(value).upper())
     return [code for name in names for code in CHINESE_SUBJECTS.get(name, (name,))]
 
 
-def _read_areas(value: object) -> list[str]:
+def read_areas(value: object) -> list[str]:
     text = clean_text(value)
     parts = [text] if areas_meant(text) else re.findall(r"\w+", text)
     return [_read_area(part) for part in parts or [text]]
@@ -88,7 +88,7 @@ def _read_area(text: str) -> str:
     )
 
 
-def _read_level(value: object) -> list[tuple[int, int]]:
+def read_level(value: object) -> list[tuple[int, int]]:
     name = re.sub(r"division|level|[\W_]|s$", "", str(value).lower())
     if re.fullmatch("0|[0-9]00", name):
         return [(int(name), int(name) + 99)]
@@ -102,7 +102,7 @@ def _read_level(value: object) -> list[tuple[int, int]]:
     return [_LEVEL_NAMES[name]]
 
 
-def _read_season(value: object) -> Season | None:
+def read_season(value: object) -> Season | None:
     if value is None:
         return None
     term = parse_term(value)
@@ -119,19 +119,19 @@ Text = Annotated[
 ]
 Subjects = Annotated[
     str | Iterable[str] | None,
-    list_of(_read_subjects, optional=True),
+    list_of(read_subjects, optional=True),
     Words.NAMES,
     Field(description="A subject code such as ECS, or any of several"),
 ]
 Areas = Annotated[
     str | Iterable[str] | None,
-    list_of(_read_areas, optional=True),
+    list_of(read_areas, optional=True),
     Words.NAMES,
     Field(description="A general education area such as WE or Writing, or all of several"),
 ]
 Levels = Annotated[
     str | int | Iterable[str | int] | None,
-    list_of(_read_level, optional=True),
+    list_of(read_level, optional=True),
     Words.NAMES,
     Hint("lower, upper"),
     Field(description="lower, upper, undergraduate, graduate or professional"),
@@ -147,7 +147,7 @@ NoPrerequisites = Annotated[
 ]
 Offered = Annotated[
     str | None,
-    PlainValidator(_read_season),
+    PlainValidator(read_season),
     Field(description="A season: by the catalog if it says, else by past terms in the grade files"),
 ]
 InForce = Annotated[
