@@ -191,10 +191,26 @@ def without_open_reference(draft: str) -> str:
     return _JUST_OPENED.sub("", draft)
 
 
+# Quoting a source, so that its words show as they were written.
+
+JOINER = "\u2060"
+"""It has no width, and after a bracket it keeps "[e1.1]" from being read as ours."""
+
+_LIKE_OURS = re.compile(r"[\[【{｛](?=\s*[eE]\d)")
+# Emphasis, a table's bar or an entity anywhere; a heading, a quote, a list or a fold at the start.
+_MARKUP = re.compile(r"[\\|*_`~]|&(?=#?\w+;)|^(?:[#>]|[-+](?=[-\s])|:(?=::))")
+_NUMBERED_ITEM = re.compile(r"^\d{1,9}(?=[.)]\s)")
+
+
+def citing_nothing(words: str) -> str:
+    """A source's words, such that no reference or citation is found in them."""
+    return _LIKE_OURS.sub(rf"\g<0>{JOINER}", words)
+
+
 def escaped(words: str) -> str:
     """A source's words, such that Markdown reads nothing into them and they cite nothing."""
-    words = re.sub(r"[\\|*_`~]", r"\\\g<0>", words)
-    return re.sub(r"[\[【{｛]+(?=\s*[eE]\d)", "(", words)
+    words = _MARKUP.sub(r"\\\g<0>", words)
+    return citing_nothing(_NUMBERED_ITEM.sub(r"\g<0>\\", words))
 
 
 # Cuts Markdown into sentences and table cells, each with the text that it leans on.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import calendar
-import html
 import re
 import string
 from collections.abc import Iterable, Mapping
@@ -18,6 +17,7 @@ from ..core.columns import DERIVED, NOTEBOOK, STUDENT, Column, Kind, Origin, Sch
 from ..core.language import Phrase, say
 from ..core.names import unaccented
 from ..core.terms import parse_term
+from ..sources.coursescope.reviews import decoded
 from .meanings import columns_of, origins_of, schema_of
 
 # Citations in text: `[e3]` is a frame, `[e3.2]` its second row, and `[e1, e3.2]` is both.
@@ -371,7 +371,10 @@ def bare(table: Table, row: int, name: str, longest: int = _LONGEST_TEXT) -> str
         return _YES_OR_NO[bool(value)].say()
     if isinstance(value, Real):
         return _number(float(value), column.unit if table.schema or column.subject else None)
-    text = " ".join(html.unescape(shown(value, column)).split())
+    text = " ".join(shown(value, column).split())
+    # CourseScope stores the catalog's "&" as "&amp;". In a review, that is what its author typed.
+    if table.origin.standing != "opinion" and not table.is_users:
+        text = " ".join((decoded(text) or "").split())
     may_be_a_term = column.subject == "period" or column.measure in ("first", "last", "when")
     if may_be_a_term and column.kind is Kind.TEXT and (term := parse_term(text)):
         return term.say() if str(term) == text else text

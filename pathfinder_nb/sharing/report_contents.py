@@ -28,6 +28,7 @@ from ..core.errors import InvalidArgumentError
 from ..core.language import Language, Phrase, Public, current_language, say
 from ..evidence.lookups import tool_of, usual_columns
 from ..evidence.meanings import columns_of, origins_of, private_columns
+from ..evidence.references import citing_nothing
 from ..evidence.store import Evidence
 from ..evidence.wording import Check, Citation, Fact, citations_in
 from ..views.drawing import Drawing
@@ -468,7 +469,7 @@ class Builder:
                 entries.append(self._entry(item, facts))
                 continue
             for fact in facts:
-                stand_ins[f"{fact.text} [{fact.citation}]"] = None
+                stand_ins[f"{citing_nothing(fact.text)} [{fact.citation}]"] = None
             if isinstance(item, Doubt) and isinstance(item.claim, Public):
                 stand_ins[" ".join(_public(texts))] = None
         if is_short:
@@ -484,6 +485,7 @@ class Builder:
             passages = [self._markdown(item.text, item.figures, (), facts)]
             tags.append("unverified" if item.unverified else item.confidence)
         elif item.author == "code":
+            texts = [citing_nothing(text) for text in texts]  # they may hold a source's words
             passages = [self._plain(text) for text in texts]
         else:
             passages = [self._markdown(text) for text in texts]

@@ -21,6 +21,7 @@ from ..core.errors import InvalidArgumentError
 from ..core.files import save_file, writing
 from ..core.language import Phrase, say, speaking
 from ..evidence.meanings import columns_of
+from ..evidence.references import JOINER, citing_nothing
 from ..evidence.wording import CITATION_GROUP, Fact, citations_in
 from ..views.documents import (
     Block,
@@ -226,7 +227,7 @@ class _Layout:
             )
 
     def _facts(self, facts: Iterable[Fact]) -> Items:
-        lines = (self._citing(f"{fact.text} [{fact.citation}]") for fact in facts)
+        lines = (self._citing(f"{citing_nothing(fact.text)} [{fact.citation}]") for fact in facts)
         return Items([[Paragraph(line)] for line in lines], "facts")
 
     def _passage(self, passage: Passage, *, with_facts: bool = False) -> Block:
@@ -251,7 +252,8 @@ class _Layout:
             return "".join(f'<a class="pf-cite" href="#{c}">{c}</a>' for c in known) or group[0]
 
         markdown = re.sub(r"\\\[(e[\d.]+)\\\](?![(:])", r"[\1]", plain_markdown(text))
-        return Markup(CITATION_GROUP.sub(link, escape(text, quote=False)), markdown)
+        html = CITATION_GROUP.sub(link, escape(text, quote=False))
+        return Markup(html.replace(JOINER, ""), markdown.replace(JOINER, ""))
 
 
 def _sheets(report: Report, small_print: Sequence[str]) -> Iterator[Sheet]:

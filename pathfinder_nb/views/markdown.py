@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
@@ -13,16 +13,28 @@ from markdown_it.token import Token
 
 from ..consultation.events import TermUse
 from ..consultation.state import State
-from ..evidence.meanings import verdict_columns
-from ..evidence.wording import CITATION_GROUP, Check, Citation, Fact, citations_in
+from ..evidence.references import JOINER, Span, passages
+from ..evidence.wording import CITATION_GROUP, Check, Citation, Fact, citations_in, mask
 from .labels import label
 
 # Private-use characters carry each figure's place through the Markdown parser.
-_MARKERS = re.compile("[\ue000-\ue002]")
+_MARKERS = re.compile("[\ue000-\ue003]")
 _EDGE = re.compile("\ue000(\\d+)\ue001|\ue002")
 _DETAILS = re.compile(r":::(?: details (?P<title>.+))?\s*")
+# It follows a citation whose row a figure nearby already opens.
+_SPARE = "\ue003"
+_CITED = re.compile(f"(?i:{CITATION_GROUP.pattern}){_SPARE}?")
+# In "according to [e1]," the sentence needs the citation where it is.
+_NEEDS_A_NOUN = re.compile(r"(?i)(?:\b(?:to|in|see|from|per|by|and)|[见据在])\s*\Z")
+_LONGEST_UNDERLINED = 48
 
 _Marked = Check | TermUse
+
+
+class _Edit(NamedTuple):
+    start: int
+    end: int
+    new: str
 
 
 def cited_in_order(text: str, state: State) -> list[Citation]:
@@ -38,7 +50,6 @@ class _Inline:
     ) -> None:
         self._state, self._figures, self._numbers = state, figures, numbers
         self._open: _Marked | None = None
-        self._verdicts = verdict_columns()
 
     def render(self, content: str) -> str:
         pieces = _EDGE.split(content)
@@ -46,22 +57,14 @@ class _Inline:
         for number, text in zip(pieces[1::2], pieces[2::2], strict=True):
             if warning := _warning(self._open):
                 html += f'<sup class="pf-warning">⚠ {self._say(warning)}</sup>'
-            elif self._shows_a_tick(self._open):
-                html += '<sup class="pf-tick">✓</sup>'
             self._open = self._figures[int(number)] if number else None
             html += self._run(text)
-        return html
-
-    def _shows_a_tick(self, figure: _Marked | None) -> bool:
-        """Not after a verdict: “not met ✓” would read as met."""
-        if not (isinstance(figure, Check) and figure.has_tick):
-            return False
-        return not (figure.cell and figure.cell.column in self._verdicts)
+        return html.replace(JOINER, "")
 
     def _run(self, text: str) -> str:
         html, figure = escape(text, quote=False), self._open
         if figure is None or not text:
-            return CITATION_GROUP.sub(self._citations, html)
+            return _CITED.sub(self._citations, html)
         if isinstance(figure, TermUse):
             return _term(figure, html)
         if figure.verdict == "given":
@@ -71,20 +74,24 @@ class _Inline:
             place = Citation(cell.evidence_id, cell.row)
             opens = f' role="button" tabindex="0" data-cite="{place}"'
             opens += f' data-column="{escape(cell.column or "")}"'
-        if figure.has_tick:
-            return f'<span class="pf-figure pf-ticked"{opens}>{html}</span>'
-        if figure.ok:
-            return f'<span class="pf-figure"{opens}>{html}</span>'
-        return f'<mark class="pf-unverified"{opens}>{html}</mark>'
+        if not figure.ok:
+            return f'<mark class="pf-unverified"{opens}>{html}</mark>'
+        kind = "pf-figure" + " pf-written" * figure.has_tick + " pf-quotation" * _is_long(figure)
+        span = f'<span class="{kind}"{opens}>{html}</span>'
+        # Italics tell a typed figure even in the static form, which has no style sheet.
+        return span if figure.has_tick else f"<i>{span}</i>"
 
     def _citations(self, group: re.Match[str]) -> str:
-        return "".join(map(self._citation, citations_in(group[0])))
+        is_spare = group[0].endswith(_SPARE)
+        return "".join(self._citation(each, is_spare) for each in citations_in(group[0]))
 
-    def _citation(self, citation: Citation) -> str:
+    def _citation(self, citation: Citation, is_spare: bool) -> str:
         if number := self._numbers.get(citation):
-            title = escape(self._state.evidence[citation.evidence_id].title)
+            source = self._state.evidence[citation.evidence_id].title
+            title = escape(label("source", self._state.language, names=source))
             return (
-                f'<button class="pf-cite" data-cite="{citation}" title="{title}">{number}</button>'
+                f'<button class="pf-cite" data-cite="{citation}"{" hidden" * is_spare}'
+                f' title="{title}" aria-label="{title}">{number}</button>'
             )
         if self._state.has(citation):
             return f'<span class="pf-bad-cite">[{self._say("corrected")}]</span>'
@@ -92,6 +99,11 @@ class _Inline:
 
     def _say(self, name: str) -> str:
         return label(name, self._state.language)
+
+
+def _is_long(figure: Check) -> bool:
+    """It is not underlined, so its sentence keeps a mark that leads to the row."""
+    return figure.end - figure.start > _LONGEST_UNDERLINED
 
 
 def _warning(marked: _Marked | None) -> str:
@@ -155,7 +167,8 @@ def markdown_html(
     apart = (use for use in terms if taken.isdisjoint(range(use.start, use.end)))
     figures: list[_Marked] = [*checks, *apart]
     figures.sort(key=lambda each: each.start)
-    marked = _with_markers(_MARKERS.sub("\ufffd", text), figures)
+    moves = _citations_moved(text, checks, state)
+    marked = _edited(_MARKERS.sub("\ufffd", text), [*_markers(text, figures), *moves])
     numbers = {each: number for number, each in enumerate(cited_in_order(text, state), 1)}
     env: dict[str, Any] = {"inline": _Inline(state, figures, numbers)}
     lines = _FactLines(state, facts, numbers)
@@ -208,19 +221,76 @@ class _FactLines:
         return f'<div class="pf-facts">{"".join(lines)}</div>\n' if lines else ""
 
 
-def _with_markers(text: str, figures: Sequence[_Marked]) -> str:
-    pieces, done = [], 0
+def _markers(text: str, figures: Sequence[_Marked]) -> Iterator[_Edit]:
+    done = 0
     for number, figure in enumerate(figures):
         start = max(figure.start, done)
         if start < figure.end and not CITATION_GROUP.fullmatch(text[figure.start : figure.end]):
-            pieces += [text[done:start], f"\ue000{number}\ue001{text[start : figure.end]}\ue002"]
+            words = _MARKERS.sub("\ufffd", text[start : figure.end])
+            yield _Edit(start, figure.end, f"\ue000{number}\ue001{words}\ue002")
             done = figure.end
+
+
+def _citations_moved(text: str, checks: Sequence[Check], state: State) -> Iterator[_Edit]:
+    """Each goes to the end of its sentence or cell, once a sentence or a table's row."""
+    masked = mask(text, ((each.start, each.end) for each in checks), "x")
+    if not CITATION_GROUP.search(masked):
+        return
+    seen: dict[Span, set[Citation]] = {}
+    for passage in passages(masked):
+        start, end = passage.span
+        scope = _line_at(masked, start) if passage.is_cell else passage.span
+        said, cited = seen.setdefault(scope, set()), []
+        for group in CITATION_GROUP.finditer(masked, start, end):
+            own, before = citations_in(group[0]), masked[start : group.start()]
+            if all(map(state.stands, own)) and before.strip() and not _NEEDS_A_NOUN.search(before):
+                yield _Edit(start + len(before.rstrip()), group.end(), "")
+                cited += [each for each in own if each not in said]
+                said.update(own)
+        if cited:
+            opened, last = _opened_within(scope, checks), start + len(masked[start:end].rstrip())
+            marks = (f"[{each}]{_SPARE * (each in opened)}" for each in dict.fromkeys(cited))
+            yield _Edit(last, last, "".join(marks))
+
+
+def _line_at(text: str, position: int) -> Span:
+    end = text.find("\n", position)
+    return text.rfind("\n", 0, position) + 1, len(text) if end < 0 else end
+
+
+def _opened_within(span: Span, checks: Sequence[Check]) -> set[Citation]:
+    """The rows that its underlined figures open, and their frames."""
+    inside = (each for each in checks if span[0] <= each.start < span[1] and not _is_long(each))
+    cells = [each.cell for each in inside if each.cell and each.verdict != "given"]
+    return {Citation(cell.evidence_id, row) for cell in cells for row in (cell.row, None)}
+
+
+def _edited(text: str, edits: Sequence[_Edit]) -> str:
+    pieces, done = [], 0
+    for start, end, new in sorted(edits):
+        pieces += [text[done:start], new]
+        done = max(done, end)
     return "".join([*pieces, text[done:]])
 
 
+class Notes(NamedTuple):
+    title_html: str = ""
+    html: str = ""
+
+
+def apart_from_notes(html: str) -> tuple[str, Notes]:
+    """An answer, and the fold that ends it. A fold of one table is more rows, and not notes."""
+    body, _, fold = html.rpartition("<details><summary>")
+    title, _, inside = fold.removesuffix("</details>\n").partition("</summary>\n")
+    is_a_table = inside.startswith("<table>") and inside.endswith("</table>\n")
+    if not (body and fold.endswith("</details>\n")) or is_a_table:
+        return html, Notes()
+    return body, Notes(title, inside)
+
+
 def without_buttons(html: str) -> str:
-    """For the static form, where nothing can be clicked."""
-    html = re.sub("<button [^>]*>", "[", html).replace("</button>", "]")
+    """For the static form, where nothing can be clicked, and so every citation has its number."""
+    html = re.sub("<button [^>]*>", "<sup>[", html).replace("</button>", "]</sup>")
     html = html.replace(' tabindex="0" aria-description="', ' title="')
     return re.sub('(<(?:span|mark) class="[\\w -]+") role=[^>]*>', r"\1>", html)
 
@@ -228,8 +298,8 @@ def without_buttons(html: str) -> str:
 def with_anchors(html: str) -> str:
     """For a report, where a citation or a figure leads to its row further down the page."""
     html = re.sub(
-        r'<button class="pf-cite" data-cite="([\w.]+)"[^>]*>',
-        r'<a class="pf-cite" href="#\1">',
+        r'<button class="pf-cite" data-cite="([\w.]+)"( hidden)?[^>]*>',
+        r'<a class="pf-cite" href="#\1"\2>',
         html,
     )
     figure = r'<(span|mark) class="([\w -]+)" role=[^>]*data-cite="([\w.]+)"[^>]*>([^<]*)</\1>'

@@ -97,7 +97,17 @@ def progress_html(
     frame: pd.DataFrame, language: Language, notes: Sequence[str] = (), *, is_open: bool = False
 ) -> str:
     """A frame that was saved has lost its `pf.info`, so its notes can be given."""
-    warnings, small_print = _notes(frame, language, notes)
+    return progress_sheet(frame, language, *notes_of(frame, language, notes), is_open=is_open)
+
+
+def progress_sheet(
+    frame: pd.DataFrame,
+    language: Language,
+    warnings: Sequence[str],
+    small_print: Sequence[str],
+    *,
+    is_open: bool = False,
+) -> str:
     return TEMPLATES.get_template("progress.html").render(
         groups=_groups(frame),
         summary=_summary(frame, language),
@@ -113,7 +123,7 @@ def progress_html(
 
 
 def progress_text(frame: pd.DataFrame, language: Language) -> str:
-    words, (warnings, small_print) = _words_in(language), _notes(frame, language, ())
+    words, (warnings, small_print) = _words_in(language), notes_of(frame, language, ())
     lines = [_summary(frame, language), *warnings]
     for group in _groups(frame):
         lines.append(group.program or words["campus"])
@@ -141,7 +151,7 @@ def _summary(frame: pd.DataFrame, language: Language) -> str:
         return summary_of(frame["status"])
 
 
-def _notes(
+def notes_of(
     frame: pd.DataFrame, language: Language, notes: Sequence[str]
 ) -> tuple[Sequence[str], list[str]]:
     """The warnings, and the small print."""

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from ..consultation.events import SECTIONS, Section
 from ..consultation.state import State
-from .documents import Block, Figure, Items, Markup, Paragraph, Styled, Words, as_html
+from .documents import Block, Figure, Folded, Items, Markup, Paragraph, Styled, Words, as_html
 from .labels import label
 from .markdown import without_buttons
-from .workbench_messages import Evidence, Item, Part, Turn, Visual
+from .workbench_messages import Control, Evidence, Item, Part, Sheet, Turn, Visual
 from .workbench_parts import still_picture
 
 
@@ -30,7 +30,8 @@ class _Layout:
             and min(part["turn"], state.turn) in turns
         ]
         self._stale = self._overview["stale"] if state.turn in turns else []
-        self._said_above = {state.turns[number - 1].answer for number in turns if number}
+        self._said_above = "\n".join(state.turns[number - 1].answer for number in turns if number)
+        self._outdated = {n for n, turn in enumerate(state.turns, 1) if turn.is_outdated}
 
     def blocks(self) -> Iterator[Block]:
         name, is_demo = self._overview["name"], self._overview["demo"]
@@ -45,8 +46,8 @@ class _Layout:
             for section in SECTIONS:
                 yield from self._section(section)
         if evidence := [part for part in self._shown if part["part"] == "evidence"]:
-            yield Paragraph(Styled("strong", self._say("evidence")))
-            yield Items([[Paragraph(self._evidence(each))] for each in evidence])
+            listed = Items([[Paragraph(self._evidence(each))] for each in evidence])
+            yield Folded(self._say("evidence"), [listed])
 
     def _turn(self, turn: Turn) -> Iterator[Block]:
         own = [part for part in self._shown if part["turn"] == turn["turn"]]
@@ -59,43 +60,73 @@ class _Layout:
         if turn["is_outdated"]:
             yield Paragraph(self._say("outdated"), "warning")
         yield Markup(turn["html"])
-        yield from (Markup(part["html"]) for part in own if part["part"] == "sheet")
-        yield Paragraph(self._sources(turn["citations"]), "small print")
+        yield Paragraph(self._conditions(turn["controls"]), "small print")
+        sheets = [part for part in own if part["part"] == "sheet"]
+        yield from (Markup(sheet["html"]) for sheet in sheets)
         yield from (Paragraph(notice, "warning") for notice in turn["notices"])
         if asked := turn["clarification"]:
             yield Paragraph([Styled("strong", asked["question"]), asked["reason"]])
             yield Items([[Paragraph(option)] for option in asked["options"]], "numbers")
         if turn["status"] == "needs_input":
             yield Paragraph(Styled("em", self._say("how_to_reply")))
-        elif turn["status"] == "answered":
-            counts = turn["figures"].items()
-            checked: list[Words] = [self._say(f"figures_{k}", count=n) for k, n in counts if n]
-            remarks = [turn["label"], checked or self._say("no_figures"), self._say("opinions")]
-            yield Paragraph(list(remarks), "small print")
+        if failed := turn["figures"]["failed"]:
+            yield Paragraph(self._say("figures_failed", count=failed), "small print")
+        if notes := as_html(self._notes(turn, sheets)):
+            title = turn["notes_title_html"] or self._say("notes")
+            yield Markup(f"<details><summary>{title}</summary>{notes}</details>")
+        yield Paragraph(self._sources(turn["citations"]), "small print")
+
+    def _conditions(self, controls: Sequence[Control]) -> str:
+        named = (
+            self._say("condition", label=c["label"], value=c["options"].get(c["value"], c["value"]))
+            for c in controls
+        )
+        return " · ".join(named)
+
+    def _notes(self, turn: Turn, sheets: Sequence[Sheet]) -> Iterator[Block]:
+        yield Markup(turn["notes_html"])
+        yield from (Paragraph(note, "small print") for sheet in sheets for note in sheet["notes"])
+        if turn["status"] == "answered":
+            counts = {kind: count for kind, count in turn["figures"].items() if count}
+            checked: list[Words] = [
+                self._say(f"figures_{kind}", count=count)
+                for kind, count in counts.items()
+                if kind != "failed"
+            ]
+            remarks = [turn["label"], checked if counts else self._say("no_figures")]
+            yield Paragraph([*remarks, self._say("opinions")], "small print")
         if turn["usage"]["calls"]:
             yield Paragraph(self._say("usage", **turn["usage"]), "small print")
 
     def _section(self, section: Section) -> Iterator[Block]:
         stale = f"⚠ {self._say('stale')}" if section in self._stale else ""
         yield Paragraph([Styled("strong", self._say(section)), stale])
-        items = []
+        own = [p for p in self._shown if p["part"] == "item" and p["section"] == section]
+        new = [item for item in own if not self._is_repeat(item)]
+        items = [self._item(item) for item in new]
+        if len(new) < len(own):
+            items.insert(0, [Paragraph(self._say("as_above"))])
+        yield Items(items or [[Paragraph(self._say(f"{section}_empty"))]])
         for part in self._shown:
             if part["part"] == "visual" and part["section"] == section:
                 yield self._visual(part)
-            elif part["part"] == "item" and part["section"] == section:
-                items.append(self._item(part))
-        yield Items(items or [[Paragraph(self._say(f"{section}_empty"))]])
+
+    def _is_repeat(self, item: Item) -> bool:
+        is_cited_conclusion = item["section"] == "conclusions" and bool(item["citations"])
+        return is_cited_conclusion and not item["by_person"] and item["text"] in self._said_above
 
     def _item(self, item: Item) -> list[Block]:
-        is_cited_conclusion = item["section"] == "conclusions" and item["citations"]
-        is_repeat = is_cited_conclusion and item["text"] in self._said_above
-        lines: list[Block] = [Paragraph(self._say("as_above")) if is_repeat else _div(item["html"])]
+        lines: list[Block] = [_div(item["html"])]
         lines.append(_div(item["detail_html"]))
         if item["check_html"]:
             lines.append(_div(f"{self._say('to_check')} {item['check_html']}"))
-        tags = filter(None, [item["status"], "by_person" if item["by_person"] else None])
+        tags: list[str] = [item["status"]] if item["status"] else []
+        if item["by_person"]:
+            tags.append("by_person")
+        elif item["turn"] in self._outdated:
+            tags.append("outdated_tag")
         remarks: list[Words] = [Styled("em", self._say(tag)) for tag in tags]
-        if item["section"] != "plan" and not is_repeat:
+        if item["section"] != "plan":
             remarks.append(Styled("small", self._sources(item["citations"], item["evidence_ids"])))
         return [*lines, Paragraph(remarks)]
 

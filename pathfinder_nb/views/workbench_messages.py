@@ -96,6 +96,9 @@ class Turn(TypedDict):
     language: Language
     status: Ending | Literal["running"]
     html: str
+    notes_title_html: str
+    notes_html: str
+    """The fold that ends the answer, if it has one. The page's small print joins it."""
     citations: list[str]
     """The evidence behind each citation in `html`, in the order of their numbers."""
     is_outdated: bool
@@ -181,6 +184,8 @@ class Sheet(TypedDict):
     part: Literal["sheet"]
     turn: int
     html: str
+    notes: list[str]
+    """Its small print, which goes with the answer's."""
 
 
 Part = Overview | Draft | Turn | Answer | Item | Visual | Evidence | Sheet

@@ -27,20 +27,18 @@ from ..consultation.log import Log, Screen
 from ..consultation.state import Answer, State, Turn
 from ..consultation.visuals import PLAIN_CHARTS
 from ..core.errors import InvalidArgumentError
-from ..core.language import Language, current_language
+from ..core.language import current_language
 from ..evidence.lookups import usual_columns
 from ..evidence.store import Evidence
-from ..evidence.wording import Check, Table, bare, citations_in, fact_line, worded
+from ..evidence.wording import Check, Table, bare, fact_line, worded
 from . import workbench_messages as shapes
 from .chart import BUILDERS, plain
 from .drawing import Drawing, custom
 from .labels import provenance, web_link
-from .markdown import cited_in_order, markdown_html
-from .plan_layout import is_plan
-from .plan_picture import plan_html
-from .progress_page import is_progress, progress_html
+from .markdown import apart_from_notes, cited_in_order, markdown_html
 from .svg import picture, svg_address
 from .workbench_messages import EvidencePage, Heading, Row, ShowRows
+from .workbench_sheets import has_sheet, sheet
 
 # A few rows of one piece of evidence, in words, with where they came from.
 
@@ -178,8 +176,10 @@ def recipes(log: Log, state: State) -> Iterator[tuple[str, partial[Any]]]:
     yield from own.items()
     for evidence in state.evidence.values():
         yield f"evidence:{evidence.id}", partial(_evidence, evidence, evidence.id in state.former)
-        if evidence.status == "success" and (draw := _drawer_of(log.frames[evidence.id])):
-            yield f"sheet:{evidence.id}", partial(_sheet, draw, evidence, log)
+        if evidence.status == "success" and has_sheet(log.frames[evidence.id]):
+            is_asked = 0 < evidence.turn <= state.turn  # it may be attached for the next question
+            asked = state.turns[evidence.turn - 1] if is_asked else None
+            yield f"sheet:{evidence.id}", partial(sheet, evidence, asked, log)
 
 
 def _on_the_board(log: Log, board: Board) -> Iterator[tuple[str, partial[Any]]]:
@@ -217,13 +217,17 @@ def _turn(number: int, turn: Turn, state: State) -> shapes.Turn:
     if asked := turn.clarification:
         options = list(asked.options)
         question = {"question": asked.question, "reason": asked.reason, "options": options}
+    whole = markdown_html(turn.answer, state, turn.figures, turn.terms, turn.facts)
+    html, notes = apart_from_notes(whole)
     return {
         "part": "turn",
         "turn": number,
         "question": turn.question,
         "language": turn.language,
         "status": turn.status,
-        "html": markdown_html(turn.answer, state, turn.figures, turn.terms, turn.facts),
+        "html": html,
+        "notes_title_html": notes.title_html,
+        "notes_html": notes.html,
         "citations": _citations(turn.answer, state),
         "is_outdated": turn.is_outdated,
         "label": no_model if no_model in turn.notices else "",
@@ -299,7 +303,8 @@ def _item(
     else:
         html = to_html(text)
     cited = [] if isinstance(item, FollowUp) else list(item.evidence_ids)
-    in_text = {citation.evidence_id for citation in citations_in(text)}
+    is_markdown = item.author != "code" or isinstance(item, Conclusion)
+    in_text = _citations(text, state) if is_markdown else []
     return {
         "part": "item",
         "id": item.id or None,
@@ -311,7 +316,7 @@ def _item(
         "check": check,
         "cited": cited,
         "html": html,
-        "citations": _citations(text, state),
+        "citations": in_text,
         "detail_html": to_html(detail),
         "check_html": to_html(check),
         "evidence_ids": [id_ for id_ in cited if id_ not in in_text],
@@ -331,17 +336,3 @@ def _evidence(evidence: Evidence, is_former: bool, _: State) -> shapes.Evidence:
         "failed": evidence.status == "error",
         "is_former": is_former,
     }
-
-
-_Drawer = Callable[[pd.DataFrame, Language, Sequence[str]], str]
-
-
-def _drawer_of(frame: pd.DataFrame) -> _Drawer | None:
-    return plan_html if is_plan(frame) else progress_html if is_progress(frame) else None
-
-
-def _sheet(draw: _Drawer, evidence: Evidence, log: Log, state: State) -> shapes.Sheet:
-    is_asked = 0 < evidence.turn <= state.turn  # a frame may be attached for the next question
-    language = state.turns[evidence.turn - 1].language if is_asked else state.language
-    html = draw(log.frames[evidence.id], language, evidence.notes)
-    return {"part": "sheet", "turn": evidence.turn, "html": html}

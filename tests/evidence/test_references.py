@@ -70,7 +70,7 @@ def checker(evidence):
         ("{e1.1.course_n:value}", "en", "14 ratings [e1.1]"),
         ("{e4.rows}", "en", "37 reviews [e4]"),
         ("{e9.rating}", "en", "rating: 8 [e9.1]"),
-        ("{e9.who}", "en", "who: “a\\|b \\*c\\* (e1.1] (e1.1.course\\_n}” [e9.1]"),
+        ("{e9.who}", "en", "who: “a\\|b \\*c\\* [\u2060e1.1] {\u2060e1.1.course\\_n}” [e9.1]"),
     ],
 )
 def test_a_reference_is_written_with_its_meaning_and_ticked(checker, text, language, written):

@@ -49,7 +49,7 @@ class Mislabeller:
     def wrong_ticks(self, text, figures, shown_html, frames):
         """The ticked figures whose value, meaning or subject is not their row's."""
         ticked = [each for each in figures if each.has_tick]
-        drawn = re.findall(r'class="[^"]*pf-ticked[^>]*>([^<]*)', shown_html)
+        drawn = re.findall(r'class="[^"]*pf-written[^>]*>([^<]*)', shown_html)
         assert {html.unescape(each) for each in drawn} == {each.text for each in ticked}, shown_html
         return [each for each in ticked if not self._is_right(text, each, frames)]
 

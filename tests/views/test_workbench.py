@@ -1,12 +1,19 @@
 import re
 import runpy
+from html import unescape
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from markdown_it import MarkdownIt
 
 import pathfinder_nb as pf
+from pathfinder_nb.consultation.state import State
+from pathfinder_nb.evidence.references import escaped
+from pathfinder_nb.evidence.verifying import Checker
+from pathfinder_nb.views.markdown import markdown_html
 from tests.support.internals import views_of
-from tests.support.scripted_model import ScriptedModel, call
+from tests.support.scripted_model import ScriptedModel, call, finish
 
 HOSTILE = "<img src=x onerror=alert(1)> ![a](http://x.invalid/a) [b](javascript:alert(1)) <a:b>"
 
@@ -59,15 +66,16 @@ def reply_to(consultation, language="en", **request):
     return sent[0]
 
 
-def test_only_what_code_wrote_is_ticked_and_a_typed_figure_has_its_row_beside_it(demo):
+def test_a_typed_figure_differs_from_a_written_one_and_has_its_row_beside_it(demo):
     look_up = [call("catalog", course="CALC 10C")]
     typed = static_html(demo, look_up, ["CALC 10C has 4 units [e1.1]."])
-    assert "✓" not in typed
-    assert "Typed, and found in the cited row: 1" in typed
+    assert "<i>" in typed
+    assert "Typed (in italics), and found in the cited row: 1" in typed
     assert re.search('class="pf-fact".*Series and Vectors', typed)
     written = static_html(demo, look_up, ["CALC 10C is worth {e1.1.units}."])
-    assert "✓ Written from the data: 1" in written
-    assert "Source: [1] " in written
+    assert "<i>" not in written
+    assert re.search("(?s)<details>.*code wrote from the data: 1.*</details>", written)
+    assert "<sup>[1]</sup>" in written and "Source: [1] " in written
     assert not re.search(r"\be1\b", re.sub("<[^>]*>", "", written))
 
 
@@ -177,3 +185,61 @@ def test_progress_and_a_plan_to_the_degree_are_drawn_after_a_save_too(demo, tmp_
         progress, plan = (part["html"] for part in parts if part["part"] == "sheet")
         assert "pf-progress-bar" in progress and "Free elective" in plan
         assert "never the registrar" not in progress + plan  # the answer has said it
+
+
+def parts_of(consultation, kind):
+    parts = views_of(consultation).live_only()._parts.parts.values()
+    return [part for part in parts if part["part"] == kind]
+
+
+def test_a_plans_sheet_repeats_nothing_and_the_static_form_names_the_conditions(demo):
+    consultation = pf.Consultation(coursescope=demo)
+    turn = consultation.brief(plan="CODE 120", max_units=12)
+    (sheet,) = parts_of(consultation, "sheet")
+    shown = words_of(re.sub("(?s)<style>.*?</style>", "", sheet["html"]))
+    assert "CODE120" in shown and "sets the length" not in shown and "until" not in shown
+    assert sheet["notes"] and not any(note in shown or note in turn.text for note in sheet["notes"])
+    assert "Most units a term: 12" in views_of(consultation).live_only()._static_form()[0]
+
+
+def words_of(html):
+    return unescape(re.sub("<[^>]*>", "", html))
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Sets {a, b} and {{c}}, [d](e) and ![f]",
+        "See {e1.1.words} and {e1.1}, [e1.1], [e7] or 【e1.1】 and ｛e1.1｝",
+        r"*a* **b** _c_ `d` ~~e~~ f|g \| h\\ <b>i</b>",
+        "R&amp;D &#42; hw&notes",
+    ],
+)
+def test_a_sources_words_show_as_written_everywhere_and_cite_nothing(demo, tmp_path, words):
+    answer = "It says {e1.1.words}.\n\n| Words |\n|-|\n| {e1.1.words} |"
+    model = ScriptedModel(finish(answer, conclusions=[{"text": "Indeed {e1.1.words}."}]))
+    consultation = pf.Consultation(model, demo)
+    consultation.attach(pd.DataFrame({"words": [words]}), "mine")
+    turn = consultation.ask("What does it say?")
+    assert [figure.has_tick for figure in turn.figures] == [True, True]
+
+    (shown,) = parts_of(consultation, "turn")
+    item = next(each for each in parts_of(consultation, "item") if "Indeed" in each["text"])
+    assert shown["citations"] == item["citations"] == ["e1"]
+    assert shown["html"].count("<button") == 2
+    consultation.export(tmp_path / "r.html", keep_personal=True)
+    consultation.export(tmp_path / "r.md", keep_personal=True)
+    report, markdown = ((tmp_path / name).read_text("utf-8") for name in ("r.html", "r.md"))
+    viewed = MarkdownIt("js-default").render(markdown).replace("\u2060", "")
+    static = views_of(consultation).live_only()._static_form()[0]
+    for html in (shown["html"] + item["html"], static, report, viewed):
+        quotations = re.findall("words: “(.*?)”", words_of(html))
+        assert len(quotations) >= 3 and set(quotations) == {words}
+        assert 'pf-bad-cite"' not in html
+    assert report.count('<a class="pf-cite" href="#e1.1">e1.1</a>') <= 2
+
+
+@pytest.mark.parametrize("name", ["# A", "> A", "- A", "1. A", "::: details A", "---", "{e1.1}"])
+def test_a_name_that_starts_a_paragraph_is_no_markup(name):
+    text = Checker().draft(escaped(name), "en")
+    assert unescape(markdown_html(text, State())) == f"<p>{name}</p>\n"

@@ -1,10 +1,11 @@
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
-import type { Say } from "../labels";
+import { Conditions } from "./Conditions";
 import { useAction, useSay, ViewContext } from "./connection";
 import type { Consultation } from "./consultation";
 import { focusHome } from "./keyboard";
 import { Alert, Html, SendButton, TextBox } from "./pieces";
-import type { Answer, Figures, Question, Reading, Turn } from "./shapes";
+import { SheetBox } from "./SheetBox";
+import type { Answer, Question, Reading, Sheet, Turn } from "./shapes";
 
 function Clarification({ question, reason, options }: Question) {
   const say = useSay();
@@ -14,11 +15,11 @@ function Clarification({ question, reason, options }: Question) {
   const reply = () => act("reply", { text });
   return (
     <div class="pf-clarification pf-stack" role="group" aria-label={say("waiting")}>
-      <div role="status">
+      <div class="pf-asked" role="status">
         <p class="pf-heading">{question}</p>
         <p class="pf-muted">{reason}</p>
       </div>
-      <div class="pf-row">
+      <div class="pf-row pf-options">
         {options.map((option) => <button onClick={() => act("reply", { text: option })}>{option}</button>)}
       </div>
       <div class="pf-composer">
@@ -62,13 +63,28 @@ function Given({ id, question, text }: Answer) {
 function HowItWasRead({ reading, canChange }: { reading: Reading; canChange: boolean }) {
   const say = useSay();
   const { act, error } = useAction();
+  if (!canChange || reading.alternatives.length === 0) return <p class="pf-reading pf-muted">{reading.summary}</p>;
   return (
-    <div class="pf-reading pf-row pf-muted">
-      <span>{reading.summary}</span>
-      {canChange && reading.alternatives.length > 0 && <span>{say("instead")}</span>}
-      {canChange && reading.alternatives.map(({ label, brief }) => <button onClick={() => act("brief", { brief })}>{label}</button>)}
+    <details class="pf-reading pf-muted">
+      <summary>{reading.summary} <u>{say("instead")}</u></summary>
+      <div class="pf-row">
+        {reading.alternatives.map(({ label, brief }) => <button onClick={() => act("brief", { brief })}>{label}</button>)}
+      </div>
       <Alert text={error} />
-    </div>
+    </details>
+  );
+}
+
+function Outdated({ turn, canAskAgain }: { turn: number; canAskAgain: boolean }) {
+  const say = useSay();
+  const { act, error } = useAction();
+  return (
+    <>
+      <p class="pf-notice">
+        {say("outdated")} {canAskAgain && <button onClick={() => act("ask_again", { turn, changes: {} })}>{say("ask_again")}</button>}
+      </p>
+      <Alert text={error} />
+    </>
   );
 }
 
@@ -94,32 +110,66 @@ function Progress({ overview: { pending }, draft }: Consultation) {
   );
 }
 
-function whatWasChecked(figures: Figures, say: Say): string {
-  const kinds = (["ticked", "matched", "failed"] as const).filter((kind) => figures[kind] > 0);
-  const counts = kinds.map((kind) => say(`figures_${kind}`, { count: figures[kind] }));
-  return `${counts.join(" ") || say("no_figures")} ${say("opinions")}`;
+/** All that is small print, the answer's own and the page's, behind one control. */
+function Notes({ turn, sheets }: { turn: Turn; sheets: Sheet[] }) {
+  const say = useSay();
+  const { figures, usage } = turn;
+  const counts = (["ticked", "matched"] as const).filter((kind) => figures[kind] > 0).map((kind) => say(`figures_${kind}`, { count: figures[kind] }));
+  const checked = counts.length > 0 || figures.failed > 0 ? [...counts, say("how_to_check")] : [say("no_figures")];
+  const own = [turn.label, ...(turn.status === "answered" ? [...checked, say("opinions")] : []), usage.calls > 0 ? say("usage", { ...usage }) : ""];
+  const lines = [...new Set(sheets.flatMap((sheet) => sheet.notes)), own.join(" ").trim()].filter(Boolean);
+  if (!turn.notes_html && lines.length === 0) return null;
+  return (
+    <details class="pf-notes pf-muted">
+      {turn.notes_title_html ? <summary dangerouslySetInnerHTML={{ __html: turn.notes_title_html }} /> : <summary>{say("notes")}</summary>}
+      {turn.notes_html && <Html html={turn.notes_html} />}
+      {lines.map((line) => <p>{line}</p>)}
+    </details>
+  );
+}
+
+/** The dock is one long column, so it moves to a new answer, or to a question and its reply box. */
+function useSightInDock(turn: Turn, isLatest: boolean) {
+  const exchange = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const dock = exchange.current?.closest(".jupyterlab-sidecar");
+    if (!dock || !isLatest) return;
+    function show(): void {
+      exchange.current?.closest(".pf-turn")?.scrollIntoView({ block: "nearest" });
+      const asked = exchange.current?.querySelector(".pf-clarification");
+      (asked ?? exchange.current?.previousElementSibling)?.scrollIntoView({ block: "nearest" });
+    }
+    if (dock.clientHeight > 0) return show();
+    const opening = new ResizeObserver(() => void (dock.clientHeight > 0 && (opening.disconnect(), show())));
+    opening.observe(dock);
+    return () => opening.disconnect();
+  }, [turn.status, turn.clarification?.question]);
+  return exchange;
 }
 
 export function Exchange({ turn, consultation }: { turn: Turn; consultation: Consultation }) {
   const say = useSay();
-  const { answers, evidence, sheets, latest } = consultation;
+  const { overview, answers, evidence, latest } = consultation;
   const isLatest = turn === latest;
+  const exchange = useSightInDock(turn, isLatest);
+  const sheets = consultation.sheets.filter((sheet) => sheet.turn === turn.turn);
+  const canAskAgain = turn.can_ask_again && turn.turn > overview.former_turns;
   const lostALookup = evidence.some((each) => each.turn === turn.turn && each.failed);
   const canRetry = turn.status === "failed" || turn.status === "cancelled" || (turn.status === "answered" && lostALookup);
   return (
-    <div class="pf-exchange pf-stack">
+    <div class="pf-exchange pf-stack" ref={exchange}>
       {answers.filter((answer) => answer.turn === turn.turn).map((answer, at) => <Given key={at} {...answer} />)}
       {turn.reading && <HowItWasRead reading={turn.reading} canChange={isLatest && turn.status !== "running"} />}
+      {turn.controls.length > 0 && <Conditions turn={turn} canAskAgain={canAskAgain} />}
       {turn.status === "running" && <Progress {...consultation} />}
-      {turn.is_outdated && <p class="pf-notice">{say("outdated")}</p>}
+      {turn.is_outdated && <Outdated turn={turn.turn} canAskAgain={canAskAgain} />}
       {turn.html && <div class="pf-answer"><Html html={turn.html} /></div>}
-      {sheets.filter((sheet) => sheet.turn === turn.turn).map(({ html }) => <div class="pf-sheet" dangerouslySetInnerHTML={{ __html: html }} />)}
       {turn.notices.map((notice) => <p class="pf-notice">{notice}</p>)}
+      {turn.figures.failed > 0 && <p class="pf-muted">{say("figures_failed", { count: turn.figures.failed })}</p>}
+      {sheets.map(({ html }) => <SheetBox html={html} isOutdated={turn.is_outdated} />)}
       {turn.status === "needs_input" && turn.clarification && <Clarification {...turn.clarification} />}
       {isLatest && canRetry && <Retry />}
-      <p class="pf-muted">
-        {turn.label} {turn.status === "answered" && whatWasChecked(turn.figures, say)} {turn.usage.calls > 0 && say("usage", { ...turn.usage })}
-      </p>
+      {turn.status !== "running" && turn.status !== "needs_input" && <Notes turn={turn} sheets={sheets} />}
     </div>
   );
 }

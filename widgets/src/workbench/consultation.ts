@@ -16,6 +16,8 @@ export interface Consultation {
   turns: Turn[];
   /** An earlier student's, in a view that the present one may be looking at. */
   setAside: Turn[];
+  /** The numbers of those whose answers are out of date, whether or not this view shows them. */
+  outdated: number[];
   answers: Answer[];
   items: Placed<Item>[];
   visuals: Visual[];
@@ -60,6 +62,7 @@ export function useConsultation(model: AnyModel, store: AnyModel): Consultation 
     draft: all("draft")[0]?.html ?? "",
     turns: turns.filter((each) => isOwn(each) && !isSetAside(each)),
     setAside: turns.filter((each) => isOwn(each) && isSetAside(each)),
+    outdated: turns.filter((each) => each.is_outdated).map((each) => each.turn),
     answers: all("answer"),
     items: all("item").filter(isShown),
     visuals: all("visual").filter((each) => isShown(each) && isOwn(each)),

@@ -12,7 +12,7 @@ import { Exchange } from "./Exchange";
 import { ExportForm } from "./ExportForm";
 import { focusHome, ignoreSecondClick, useKeptFocus } from "./keyboard";
 import { type Choice, useLanguageChoice } from "./language";
-import { Alert, Fold } from "./pieces";
+import { Alert, Fold, OutdatedTag } from "./pieces";
 import { ProgramsEditor } from "./ProgramsEditor";
 import { RecordEditor } from "./RecordEditor";
 import type { Turn } from "./shapes";
@@ -48,7 +48,7 @@ function Turns({ turns, consultation }: { turns: Turn[]; consultation: Consultat
     <>
       {turns.map((turn) => (
         <details key={turn.turn} class="pf-turn" open={turn === turns.at(-1)}>
-          <summary>{turn.question}</summary>
+          <summary>{turn.question} {turn.is_outdated && <OutdatedTag />}</summary>
           <Exchange turn={turn} consultation={consultation} />
         </details>
       ))}
@@ -61,9 +61,21 @@ function NextStudent() {
   const { act, error } = useAction();
   return (
     <>
-      <button title={say("next_student_hint")} onClick={() => act("next_student", {})}>{say("next_student")}</button>
+      <button class="pf-quiet" title={say("next_student_hint")} onClick={() => act("next_student", {})}>{say("next_student")}</button>
       <Alert text={error} />
     </>
+  );
+}
+
+/** The one record that answers use. Only its size is here until it is opened. */
+function MyCourses({ overview, evidence, latest }: Consultation) {
+  const say = useSay();
+  const count = evidence.find((each) => each.id === overview.record)?.rows;
+  return (
+    <Fold name="record" summary={count ? say("my_courses_count", { count }) : say("my_courses_none")}>
+      <ProgramsEditor version={overview.programs} />
+      <RecordEditor version={overview.record} hasAsked={latest !== undefined} />
+    </Fold>
   );
 }
 
@@ -117,15 +129,10 @@ function Workbench({ model, store }: { model: AnyModel; store: AnyModel }) {
         {!citation.isBelow && citation.panel}
         {gone}
         {takesInput && <Composer latest={latest} noModel={noModel} text={text} setText={setText} />}
+        {isCurrent && <MyCourses key={overview.former_turns} {...consultation} />}
         {(takesInput || items.length > 0) && <Board {...consultation} fillDraft={takesInput ? fillDraft : undefined} />}
         <div class="pf-footer">
           {listed.length > 0 && <EvidenceList evidence={listed} />}
-          {isCurrent && (
-            <Fold key={overview.former_turns} name="record" summary={say("my_courses")}>
-              <ProgramsEditor version={overview.programs} />
-              <RecordEditor version={overview.record} hasAsked={latest !== undefined} />
-            </Fold>
-          )}
           {isCurrent && latest && <Fold name="export" summary={say("export")}><ExportForm latest={latest} /></Fold>}
           {isCurrent && (latest || overview.record || overview.programs) && <NextStudent />}
           <select class="pf-muted" aria-label={say("language")} value={choice} onChange={(event) => choose(event.currentTarget.value as Choice)}>

@@ -1,7 +1,7 @@
 import type { RefObject } from "preact";
 import { useEffect } from "preact/hooks";
 
-const STOPS = "button[data-cite], [data-cite][role=button], .pf-term";
+const STOPS = "button[data-cite]:not([hidden]), [data-cite][role=button], .pf-term";
 
 /** A text's figures and citations are one tab stop, and the arrow keys move among them. */
 export function makeOneTabStop(text: HTMLElement): void {

@@ -3,10 +3,20 @@ import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useSay, ViewContext } from "./connection";
 import { makeOneTabStop, moveWithArrows } from "./keyboard";
 
-/** In a narrow view a table's rows become cards, where each cell needs its heading. */
-function labelCells(text: HTMLElement): void {
-  for (const cell of text.querySelectorAll("td")) {
-    cell.dataset.label = cell.closest("table")?.rows[0]?.cells[cell.cellIndex]?.textContent ?? "";
+const SHORT_CELL = 12;
+const MOST_SIDE_BY_SIDE = 5;
+
+/** In a narrow view a row's short values stay in columns, under its name. Each other cell needs its heading. */
+function prepareForNarrowView(table: HTMLTableElement): void {
+  const [headings = [], ...rows] = [...table.rows].map((row) => [...row.cells]);
+  const length = (cell?: HTMLElement) => [...(cell?.childNodes ?? [])].filter((node) => node.nodeName !== "BUTTON").map((node) => node.textContent).join("").length;
+  const short = headings.map((_, at) => at).filter((at) => at > 0 && rows.every((row) => length(row[at]) <= SHORT_CELL));
+  const inColumns = short.slice(0, MOST_SIDE_BY_SIDE);
+  for (const row of [headings, ...rows]) {
+    row.forEach((cell, at) => {
+      if (inColumns.includes(at)) cell.classList.add("pf-short");
+      else if (at > 0) cell.dataset.label = headings[at]?.textContent ?? "";
+    });
   }
 }
 
@@ -16,13 +26,17 @@ export function Html({ html }: { html: string }) {
   useLayoutEffect(() => {
     if (!text.current) return;
     makeOneTabStop(text.current);
-    labelCells(text.current);
+    text.current.querySelectorAll("table").forEach(prepareForNarrowView);
   }, [html]);
   return <div class="pf-text" ref={text} onKeyDown={moveWithArrows} dangerouslySetInnerHTML={{ __html: html }} />;
 }
 
 export function Alert({ text }: { text: string }) {
   return text ? <p class="pf-notice" role="alert">{text}</p> : null;
+}
+
+export function OutdatedTag() {
+  return <span class="pf-tag pf-is-outdated">{useSay()("outdated_tag")}</span>;
 }
 
 /** The workbench hears the click, as it does those on a citation inside HTML. */
@@ -32,11 +46,10 @@ export function Citations({ ids }: { ids: string[] }) {
   const cited = evidence.filter((each) => ids.includes(each.id) && !each.failed);
   return (
     <>
-      {cited.map(({ id, title }, at) => (
-        <button class="pf-cite" data-cite={id} title={title}>
-          {cited.length > 1 ? say("source_number", { number: at + 1 }) : say("see_source")}
-        </button>
-      ))}
+      {cited.map(({ id, title }) => {
+        const words = say("source", { names: title });
+        return <button class="pf-cite" data-cite={id} title={words} aria-label={words} />;
+      })}
     </>
   );
 }

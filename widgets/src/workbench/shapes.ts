@@ -59,6 +59,8 @@ export interface Turn {
   language: "en" | "zh";
   status: "answered" | "needs_input" | "cancelled" | "failed" | "running";
   html: string;
+  notes_title_html: string;
+  notes_html: string;
   citations: Array<string>;
   is_outdated: boolean;
   label: string;
@@ -145,6 +147,7 @@ export interface Sheet {
   part: "sheet";
   turn: number;
   html: string;
+  notes: Array<string>;
 }
 
 export interface Heading {
