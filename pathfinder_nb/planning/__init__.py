@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..core.errors import InvalidArgumentError, warn_of
 from ..core.frames import info, warn_of_notes
+from ..core.language import say
 from ..core.queries import Call, run_with_progress
 from ..core.services import DEMO_AND_REAL, is_demo
 from ..requirements.checklists import checklist, student_with
@@ -16,13 +17,15 @@ from ..sources.catalog.service import Catalog
 from ..sources.coursescope.service import CourseScope
 from ..sources.grades.service import Grades
 from ..student.record import Given
-from . import next_steps, switching
+from . import next_steps, searches, switching
 from .blockers import NoPlanError
 from .degrees import Allowed, Progress, degree_catalog, make_progress, programs_given
+from .goals import student_behind
 from .planner import Plan, catalog_client, planner, warn_of_limits
 from .request import PlanRequest, course_named, major_named
 from .reviews import Review, ToReview
 from .rosters import roster
+from .wanted import MINE, Wanted, row_limit
 
 __all__ = [
     "NoPlanError",
@@ -30,6 +33,7 @@ __all__ = [
     "Progress",
     "checklist",
     "compare",
+    "find_courses",
     "near_minors",
     "next_courses",
     "plan",
@@ -207,6 +211,81 @@ def next_courses(
     )
     subjects, own_major = next_steps.subjects_named(subject), major_named(major)
     work = next_steps.next_courses(student, call, subjects, major=own_major, goal=on_the_way)
+    return warn_of_notes(run_with_progress(work, call))
+
+
+def find_courses(
+    catalog: Catalog,
+    text: str | None = None,
+    *,
+    subject: str | Iterable[str] | None = None,
+    ge: str | Iterable[str] | None = None,
+    level: str | None = None,
+    units: float | None = None,
+    season: str | None = None,
+    no_prerequisites: bool = False,
+    open_to_me: bool = False,
+    counts_for: str | pd.DataFrame | Iterable[str | pd.DataFrame] | None = None,
+    without: str | Iterable[str] | None = None,
+    min_gpa: float | None = None,
+    min_rating: float | None = None,
+    sort: str | None = None,
+    record: Given = None,
+    major: str | None = None,
+    grades: Grades | None = None,
+    reviews: CourseScope | None = None,
+    limit: int | None = 20,
+) -> pd.DataFrame:
+    """The courses that meet every condition, the best first. A row a course.
+
+    Args:
+        catalog: A `Catalog`.
+        text: Words of the title or the description.
+        subject: Any of these.
+        ge: All of these general education areas, by code or name; or "any".
+        level: lower, upper or graduate. By default, the first two.
+        units: Courses that can be taken for this many.
+        season: Courses that have run in it, by the grade files.
+        no_prerequisites: Only courses for which the catalog lists none.
+        open_to_me: Only those that `record` lets the student take next term, for credit.
+        counts_for: Only those that serve an open requirement of these programs, or of the rows of
+            a `checklist` or of `progress`. "mine" is `major`.
+        without: Courses or subjects to leave out.
+        min_gpa: The lowest official GPA.
+        min_rating: The lowest rating, out of 5.
+        sort: gpa, rating or difficulty. By default the closest to `text`, or else the most taken.
+        record: A `Record` or a mapping. By default, the one that `counts_for` was made for.
+        major: The student's present major, by name, for the courses that are held for majors.
+        grades: For the official GPA and the seasons.
+        reviews: For ratings. Each course is a request, so only so many are read.
+        limit: The most rows; None is all. `pf.info(result).total` has how many match.
+    """
+    is_a_name = isinstance(counts_for, str)
+    wanted = Wanted.of(
+        text=text,
+        subject=subject,
+        ge=ge,
+        level=level,
+        units=units,
+        season=season,
+        no_prerequisites=no_prerequisites,
+        open_to_me=open_to_me,
+        counts_for=counts_for if is_a_name else None,
+        without=without,
+        min_gpa=min_gpa,
+        min_rating=min_rating,
+        sort=sort,
+    )
+    goal, major = None if is_a_name else counts_for, major_named(major)
+    if wanted.counts_for == MINE and (goal := major) is None:
+        raise InvalidArgumentError(
+            say('counts_for="mine" needs your major.', 'counts_for="mine" 需要给出你的专业。')
+        )
+    student = (record is None and student_behind(goal)) or Student.of(record)
+    call, sources = Call(degree_catalog(catalog)), planner(catalog, grades, reviews).sources
+    work = searches.find_courses(
+        call, wanted, sources, student, major=major, counts_for=goal, limit=row_limit(limit)
+    )
     return warn_of_notes(run_with_progress(work, call))
 
 

@@ -6,6 +6,8 @@ from typing import Literal
 from ..core.columns import (
     COURSE,
     DERIVED,
+    DESCRIPTION,
+    GENERAL_EDUCATION,
     PREREQUISITES,
     STUDENT,
     TITLE,
@@ -17,6 +19,9 @@ from ..core.columns import (
 )
 from ..core.language import Phrase
 from ..requirements.checklist_frames import CHECKLIST
+from ..sources.catalog.columns import ENTRIES
+from ..sources.coursescope.frames import COURSE_PROFESSORS
+from ..sources.grades.columns import GPA, GRADED
 
 _TEXT = Kind.TEXT
 _AS_IT_IS = Phrase("{value}", "{value}")
@@ -376,6 +381,71 @@ NEXT_COURSES = Schema(
         _REASONS,
     ),
     fact=("title", "units", "status", "prerequisites"),
+    counted=_COURSES,
+)
+
+
+def _of_reviews(name: str, meaning: str) -> Column:
+    return replace(COURSE_PROFESSORS.by_name[name], path="", meaning=meaning)
+
+
+FOUND_COURSES = Schema(
+    DERIVED,
+    (
+        COURSE,
+        TITLE,
+        UNITS,
+        replace(GPA, meaning="The mean of its letter grades in the grade files"),
+        GRADED,
+        _of_reviews("course_rating", "The mean of every professor's ratings in this course"),
+        _of_reviews("course_n", "Those ratings. Missing if CourseScope was not asked about it"),
+        _of_reviews("course_difficulty", "The mean difficulty; 5 is hardest"),
+        _of_reviews("course_difficulty_n", "Answers behind `course_difficulty`"),
+        Column(
+            "counts_for",
+            _TEXT,
+            "With `counts_for`: the first open requirement that it serves",
+            label=Phrase("Counts for", "可计入"),
+            wording=Phrase("counts for {value}", "可计入 {value}"),
+        ),
+        Column(
+            "is_sure",
+            Kind.FLAG,
+            "With `open_to_me` or `counts_for`: false if that turns on words that we cannot judge",
+            label=Phrase("Sure?", "是否确定"),
+            choices={
+                True: Phrase("your record leaves nothing to check", "按你的记录无需再核对"),
+                False: Phrase("it has a condition that we cannot judge", "它有我们无法判断的条件"),
+            },
+        ),
+        replace(ENTRIES.by_name["has_run_in"], meaning="The seasons that the grade files show"),
+        PREREQUISITES,
+        GENERAL_EDUCATION,
+        DESCRIPTION,
+        tally_column(
+            "matches",
+            "How many courses were found in all, shown or not",
+            Phrase("Matches", "符合条件的课程数"),
+            _COURSES,
+        ),
+        tally_column(
+            "sure_matches",
+            "How many of those are sure, if not all are",
+            Phrase("Sure matches", "确定符合条件的课程数"),
+            _COURSES,
+        ),
+        tally_column(
+            "compared",
+            "How many courses had their ratings compared, if not all did",
+            Phrase("Compared", "比较了评分的课程数"),
+            _COURSES,
+        ),
+    ),
+    shown=(
+        *("course", "title", "units", "gpa", "graded", "course_rating", "course_n"),
+        *("course_difficulty", "counts_for", "is_sure", "prerequisites", "matches"),
+    ),
+    fact=("title", "units", "gpa", "graded", "course_rating", "course_n", "counts_for"),
     counted=_COURSES,
 )
 

@@ -1,34 +1,33 @@
-"""The courses that could fill one card of a plan, in that card's term."""
+"""The courses that could fill one card of a plan: the finder's, for that card and its term."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import pandas as pd
 
+from ..core.codes import subject_of
 from ..core.errors import ServiceError
-from ..core.loop import checkpoint, in_thread
+from ..core.loop import in_thread
 from ..core.queries import Call
-from ..core.terms import Term, term_of
-from ..requirements.counting import holds
+from ..core.terms import term_of
 from ..requirements.degree.general_education import marks_of, parts
 from ..requirements.degree.university import UPPER_DIVISION
-from ..requirements.tree import Course
-from ..sources.catalog.entries import FORM_ENDINGS, Entry
-from ..sources.catalog.index import level_of
-from ..sources.grades.book import Book
+from ..sources.catalog.entries import Shelf
 from ..student.attempts import LIKELY_UNITS
+from .course_ranking import Figures
 from .courses import open_courses
 from .enrolment import Beside
+from .finder import Finder, Seat
+from .goals import Goal, Opening
 from .professors import PlanSources, best_professors
 from .request import PlanRequest
 from .seasons import seasons_in
 from .setting import Setting
+from .wanted import Wanted
 
 MOST_OFFERS = 8
-_MOST_RATED = 24
-_MOST_TRIED = 300
 
 
 class Offer(NamedTuple):
@@ -46,7 +45,7 @@ class Offer(NamedTuple):
 async def offers_for(
     card: Mapping[str, Any], plan: pd.DataFrame, request: PlanRequest, sources: PlanSources
 ) -> list[Offer]:
-    """`card` is a row of the plan. The surest come first, and then the most taken."""
+    """`card` is a row of the plan."""
     courses = await open_courses(Call(sources.catalog))
     if choices := _listed(card["choices"]):
         await courses.fetch(choices)
@@ -55,13 +54,17 @@ async def offers_for(
         await courses.fetch_subjects(None)
     book = await sources.grades.book() if sources.grades else None
     setting = Setting(request, courses.entries, seasons_in(book, courses))
-    of_its_kind = await in_thread(_of_its_kind, card, setting)
-    offers = await in_thread(_that_fit, of_its_kind[:_MOST_TRIED], card, plan, setting, book)
+    passed = plan[plan["change"] != "failed"]
+    is_upper = not choices and UPPER_DIVISION in _listed(card["must_be"])
+    wanted = Wanted(level="upper" if is_upper else None, open_to_me=True).model_copy(
+        update={"without": (*passed["course"].dropna(), *request.what_if.bans)}
+    )
+    finder = Finder(wanted, _seat(card, passed, setting), Figures.of(book), _goal(card, setting))
+    offers = await in_thread(_first_offers, finder)
     if sources.reviews is None:
         return offers
     try:
-        # Which of them fit would tell of the record, so the same ones are asked for by everyone.
-        best = await best_professors([e.course for e in of_its_kind[:_MOST_RATED]], sources)
+        best = await best_professors(await in_thread(finder.to_ask_about, MOST_OFFERS), sources)
     except ServiceError:
         return offers
     return [e._replace(professor=best[e.course].row) if e.course in best else e for e in offers]
@@ -71,75 +74,46 @@ def _listed(cell: str | None) -> list[str]:
     return cell.split(", ") if cell else []
 
 
-def _of_its_kind(card: Mapping[str, Any], setting: Setting) -> list[Entry]:
-    entries, seasons, term = setting.entries, setting.seasons, term_of(card["term"])
-    must_be, choices = _listed(card["must_be"]), _listed(card["choices"])
-    wanted = [part.areas for part in parts() if part.name in must_be]
-    levels = ("upper",) if UPPER_DIVISION in must_be else ("lower", "upper")
+def _goal(card: Mapping[str, Any], setting: Setting) -> Goal:
+    season, choices = term_of(card["term"]).season, frozenset(_listed(card["choices"]))
+    areas = [part.areas for part in parts() if part.name in _listed(card["must_be"])]
     least = min(card["units"], *LIKELY_UNITS)
 
-    def is_of_its_kind(entry: Entry) -> bool:
-        key = entry.course
-        if entry.has_ended(term) or term.season not in seasons.open_to(entry):
+    def takes(key: str, entries: Shelf) -> bool:
+        if season not in setting.seasons.open_to(entries[key]):
             return False
-        if key.endswith(FORM_ENDINGS) and key[:-1] in entries.forms_of(key) and not choices:
-            return False
-        is_whole = level_of(key) in levels and (entry.units_min or 0) >= least
-        return bool(choices) or (is_whole and all(e & marks_of(key, entries) for e in wanted))
+        if choices:
+            return key in choices
+        is_whole = (entries[key].units_min or 0) >= least
+        return is_whole and all(each & marks_of(key, entries) for each in areas)
 
-    listed = filter(None, map(entries.get, choices)) if choices else entries.values()
-
-    def rank(entry: Entry) -> tuple[bool, int, str]:
-        """Else a free elective would be the next course of some other major's series."""
-        is_for_specialists = not choices and entry.prerequisites is not None
-        return is_for_specialists, -seasons.graded.get(entry.course, 0), entry.course
-
-    return sorted(filter(is_of_its_kind, listed), key=rank)
+    return Goal([Opening(card["why"], takes)], [takes], set(map(subject_of, choices)) or None)
 
 
-def _that_fit(
-    entries: list[Entry],
-    card: Mapping[str, Any],
-    plan: pd.DataFrame,
-    setting: Setting,
-    book: Book | None,
-) -> list[Offer]:
-    term, enrolment = term_of(card["term"]), setting.enrolment
-    passed = plan[plan["change"] != "failed"]
+def _seat(card: Mapping[str, Any], passed: pd.DataFrame, setting: Setting) -> Seat:
+    term, terms = term_of(card["term"]), list(map(term_of, passed["term"]))
     placed = {
-        form: (key, term_of(when))
-        for key, when in zip(passed["course"], passed["term"], strict=True)
+        form: (key, when)
+        for key, when in zip(passed["course"], terms, strict=True)
         if pd.notna(key)
         for form in setting.entries.forms_of(key)
     }
     earlier = {form: place for form, place in placed.items() if place[1] < term}
     alongside = {f for f, (key, when) in placed.items() if when == term and key != card["course"]}
-    beside = Beside(earlier, frozenset(alongside))
-    units = enrolment.units + _units_before(term, passed)
-
-    def is_beside(course: Course) -> bool:
-        return bool(course.concurrent) and course.key in alongside
-
-    def fitting() -> Iterator[Offer]:
-        for entry in entries:
-            checkpoint()
-            key = entry.course
-            if (
-                key in placed
-                or key in setting.request.what_if.bans
-                or enrolment.student.has_passed(key)
-            ):
-                continue
-            found = list(enrolment.objections(key, term, beside))
-            need = enrolment.need_of(entry.in_force(term), units, frozenset(earlier))
-            if holds(need, is_beside) and not any(each.fault.blocks for each in found):
-                is_sure = not found and holds(need, is_beside, guessing=False)
-                gpa = book.gpa_by_course.get(key) if book else None
-                graded = setting.seasons.graded.get(key)
-                yield Offer(key, entry.title, enrolment.units_of(key), gpa, graded, is_sure)
-
-    return sorted(fitting(), key=lambda each: not each.is_sure)[:MOST_OFFERS]
+    units = float(passed["units"][[each < term for each in terms]].sum())
+    return Seat(setting.enrolment, term, Beside(earlier, frozenset(alongside)), units)
 
 
-def _units_before(term: Term, plan: pd.DataFrame) -> float:
-    return float(plan["units"][[term_of(each) < term for each in plan["term"]]].sum())
+def _first_offers(finder: Finder) -> list[Offer]:
+    figures, units_of = finder.figures, finder.seat.enrolment.units_of
+    return [
+        Offer(
+            entry.course,
+            entry.title,
+            units_of(entry.course),
+            figures.gpa.get(entry.course),
+            figures.graded.get(entry.course),
+            finder.is_sure(entry),
+        )
+        for entry in finder.matches()[:MOST_OFFERS]
+    ]

@@ -28,6 +28,7 @@ MINE = "mine"
 """For `counts_for`: the student's own programs."""
 
 _WORDS_FOR_ANY = (ANY_AREA, "any area", "ge", "任意", "任何", "任意一类", "通识")
+_WORDS_FOR_MINE = (MINE, "my major", "我的专业")
 _WORDS_FOR_ORDERS: dict[Order, tuple[str, ...]] = {
     "gpa": ("gpa", "official gpa", "grades", "easy", "easiest", "绩点", "给分"),
     "rating": ("rating", "ratings", "best", "评分"),
@@ -38,7 +39,7 @@ _SWITCHES = {"是": True, "否": False}
 
 def _subjects(value: object) -> list[str]:
     """Codes, or fields of study such as "psychology"."""
-    codes = []
+    codes: list[str] = []
     for part in filter(None, map(str.strip, re.split("[,;、]", clean_text(value)))):
         is_a_code = re.fullmatch("[A-Za-z]{3}", part)  # "bio" and "art" are subjects themselves
         named = [] if is_a_code else majors_called(part, fields())
@@ -68,6 +69,11 @@ def _courses_or_subjects(value: object) -> list[str]:
         code = parse_code(part)
         keys += [usual_key(code.key)] if code and code.subject else _subjects(part)
     return keys
+
+
+def _program(value: object) -> str:
+    name = clean_text(value, longest=LONGEST_NAME)
+    return MINE if name.lower() in _WORDS_FOR_MINE else name
 
 
 def _level(value: object) -> str | None:
@@ -128,7 +134,7 @@ class Wanted(BaseModel, extra="forbid", frozen=True):
     no_prerequisites: _Switch = False
     open_to_me: _Switch = False
     """The student's record meets its rules, and it would earn them credit."""
-    counts_for: Annotated[str | None, _one(lambda v: clean_text(v, longest=LONGEST_NAME))] = None
+    counts_for: Annotated[str | None, _one(_program)] = None
     """A major or a minor, as `progress` takes it. The course serves what is left of that."""
     without: Annotated[tuple[str, ...], _several(_courses_or_subjects)] = ()
     """Courses or subjects to leave out."""
@@ -146,5 +152,20 @@ class Wanted(BaseModel, extra="forbid", frozen=True):
             raise InvalidArgumentError(explain(error)) from None
 
     @property
+    def order(self) -> Order | None:
+        """A lowest figure orders by that figure too, so that a thin sample does not lead."""
+        if self.sort is None and self.min_rating is not None:
+            return "rating"
+        return self.sort or (None if self.min_gpa is None else "gpa")
+
+    @property
     def needs_ratings(self) -> bool:
         return self.min_rating is not None or self.sort in ("rating", "difficulty")
+
+
+def row_limit(given: object) -> int | None:
+    if given is None or (str(given).isdecimal() and int(str(given)) > 0):
+        return None if given is None else int(str(given))
+    raise InvalidArgumentError(
+        say("limit must be a whole number, 1 or more.", "limit 须是不小于 1 的整数。")
+    )

@@ -85,6 +85,8 @@ class Checklist:
     is_complete: bool = True
     is_from_file: bool = False
     """Its rows may then be only those that some record lacked."""
+    whole_rule: Requirement = NOTHING
+    """With the clauses whose rows were dropped."""
 
     @classmethod
     def behind(cls, frame: pd.DataFrame, record: Given) -> Checklist:
@@ -101,7 +103,8 @@ class Checklist:
         kept = tuple(c for c in whole.rule.parts if isinstance(c, Clause) and c.words in clauses)
         rule = replace(whole.rule, count=len(kept), parts=kept)
         student = replace(whole.student, record=Student.of(record).record or whole.student.record)
-        return cls(rule, student, majors[0] if majors else None, is_complete, whole.is_from_file)
+        major = majors[0] if majors else None
+        return cls(rule, student, major, is_complete, whole.is_from_file, whole.rule)
 
 
 def checklist(rule: Rule, record: Given = None, *, gpa: float | None = None) -> pd.DataFrame:

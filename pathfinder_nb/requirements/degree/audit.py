@@ -138,9 +138,14 @@ class Audit:
         return Carried[Audit].put(frame, _ATTRS_KEY, self)
 
     @staticmethod
+    def whole_behind(frame: pd.DataFrame) -> Audit | None:
+        """As it was made, whichever rows the frame still has."""
+        return Carried[Audit].get(frame, _ATTRS_KEY)
+
+    @staticmethod
     def behind(frame: pd.DataFrame) -> Audit | None:
         """Of the rows that the frame has. One that is finished keeps its courses all the same."""
-        whole = Carried[Audit].get(frame, _ATTRS_KEY)
+        whole = Audit.whole_behind(frame)
         if whole is None or len(frame) == len(whole.rows):
             return whole
         words = set(frame["clause"])
