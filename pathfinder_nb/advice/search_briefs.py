@@ -2,68 +2,133 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field, replace
+from typing import Any
+
 import pandas as pd
 
 from ..core.codes import parse_code
-from ..core.errors import InvalidArgumentError
+from ..core.errors import NotFoundError, ServiceError
 from ..core.frames import attach_info, info
 from ..core.language import Phrase
-from ..evidence.lookups import Sources
-from ..evidence.store import Lookup
-from ..planning.wanted import Wanted
+from ..planning.course_ranking import ENOUGH_GRADES, ENOUGH_RATINGS
+from ..planning.finder import CannotApply
+from ..planning.professors import PlanSources
+from ..planning.searches import NO_RECORD, find_courses
+from ..planning.wanted import MINE, Order, Wanted
+from ..requirements.degree.audit import A_DRAFT
+from ..requirements.evaluator import Student
+from ..sources.catalog.index import level_of
+from ..sources.catalog.service import ONLY_SOME_WORDS
 from ..sources.cc98.columns import POSTS
 from ..sources.cc98.post_text import STRUCK_OUT
 from ..sources.cc98.ranking import comparable, terms_of
-from ..sources.grades.columns import NOT_A_SCHEDULE
-from ..stats.joins import shortlist
+from ..sources.grades.columns import NOT_A_SCHEDULE, NOT_TEACHING
 from .catalog_use import has_the_catalog, with_the_wait
-from .comparisons import (
-    COURSE,
-    MOST_ROWS,
-    doubt_the_sample,
-    has_grade_files,
-    say_what_files_would_add,
-)
-from .course_briefs import TITLE, courses_table, totals_by_course
+from .comparisons import COURSE, DIFFICULTY, OFFICIAL_GPA, RATING, RATINGS
+from .conditions import SEARCH_CONDITIONS, in_words
+from .course_briefs import TITLE, UNITS
+from .own_record import say_which_record
+from .program_briefs import named_programs, own_programs
+from .programs import catalog_call, settled, which_major
 from .public_text import is_public
 from .request import BriefRequest
-from .writer import THE_REST, Empty, Found, Row, Writer, plain, rows_of
+from .writer import MOST_IN_SIGHT, Empty, Found, Row, Writer, plain, rows_of
 
-# Finding courses by their words, subject, general education, level, units or season.
+# Finding courses.
 
-_MOST_SHOWN = 8
-_MOST_KEPT = 100
-_ENOUGH_GRADES = 100
-_EVERY_GPA = Lookup(source="grades", method="distribution", arguments={})
+SEARCH_TITLE = Phrase("Course search", "课程搜索")
+
+_MOST_SHOWN = 10
 _SUBJECT_REQUESTS = 11
-_LEVELS = {"lower": range(100), "upper": range(100, 200), "graduate": range(200, 300)}
 
-_TITLE = Phrase("Catalog search", "课程目录搜索")
-_MATCHES = Phrase(
-    "The search finds {count}; {order} is {course}, {title}.",
-    "搜索到{count}，{order}是 {course}（{title}）。",
+_PICKS: dict[Order | None, Phrase] = {
+    "gpa": Phrase(
+        "**{course}**, {title}, leads on official GPA, with {gpa} from {graded_words}; {count}.",
+        "按官方平均绩点，首选 **{course}**（{title}）：{gpa}，基于 {graded_words}；{count}。",
+    ),
+    "rating": Phrase(
+        "**{course}**, {title}, leads on rating, with {course_rating} of 5 from {course_n_words}; "
+        "{count}.",
+        "按评分，首选 **{course}**（{title}）：{course_rating} 分（满分 5），"
+        "基于 {course_n_words}；{count}。",
+    ),
+    "difficulty": Phrase(
+        "**{course}**, {title}, leads on ease, with a difficulty of {course_difficulty} of 5 from "
+        "{course_difficulty_n_words}; {count}.",
+        "按难度，首选 **{course}**（{title}）：难度 {course_difficulty}（满分 5），"
+        "基于 {course_difficulty_n_words}；{count}。",
+    ),
+    None: Phrase(
+        "**{course}**, {title}, comes first; {count}.", "首选 **{course}**（{title}）；{count}。"
+    ),
+}
+_FIRST_WITH_ITS_GPA = Phrase(
+    "**{course}**, {title}, comes first, with an official GPA of {gpa} from {graded_words}; "
+    "{count}.",
+    "首选 **{course}**（{title}），官方平均绩点 {gpa}，基于 {graded_words}；{count}。",
 )
-_CLOSEST = Phrase("the closest match", "最相关的")
-_HIGHEST_GPA = Phrase("the one with the highest official GPA", "官方平均绩点最高的")
-_MOST_TAKEN = Phrase("the one that most students take", "修读人数最多的")
-_FIRST = Phrase("the first in the catalog's order", "按目录顺序排在最前的")
+_FIGURES: dict[Order, tuple[str, str, int]] = {
+    "gpa": ("gpa", "graded", ENOUGH_GRADES),
+    "rating": ("course_rating", "course_n", ENOUGH_RATINGS),
+    "difficulty": ("course_difficulty", "course_difficulty_n", ENOUGH_RATINGS),
+}
+"""Each order's column, that of its sample, and how large a sample is enough."""
+_COUNT = Phrase("the search finds {matches_words}", "共找到 {matches_words}")
+_COUNT_OF_THE_SURE = Phrase(
+    "the search finds {matches_words}, and is sure of {sure_matches}",
+    "共找到 {matches_words}，其中能确定的有 {sure_matches} 门",
+)
+_SOME_COMPARED = Phrase(
+    "Ratings were compared for only {compared_words}, {which}. A narrower search reaches others.",
+    "只比较了{which} {compared_words}的评分。缩小搜索范围，可以比较其他课程。",
+)
+_MOST_TAKEN = Phrase("among the most taken", "修读人数较多的")
+_FIRST_LISTED = Phrase("the first in the catalog", "课程目录中靠前的")
+_NO_FIGURE = Phrase(
+    "None has the figure that you asked to sort by.", "这些课都没有你想用来排序的数据。"
+)
+_THIN = Phrase("That is a small sample.", "这个样本很小。")
+_COUNTS_UNDER = Phrase(
+    "{course} counts under {section} {cite}.", "{course} 可计入 {section} {cite}。"
+)
+_UNSURE = Phrase(
+    "Check the rules of {courses}: we cannot judge all of them.",
+    "请核对 {courses} 的规定：其中有我们无法判断的条件。",
+)
+_UNSURE_LAST = Phrase(
+    "A course is not sure if it has a condition that we cannot judge, such as an instructor's "
+    "consent. It is then ranked lower.",
+    "带有我们无法判断的条件（如须经教师同意）的课程不算确定，排序也靠后。",
+)
+_HOW_ORDERED = Phrase(
+    "Small samples, internships and very short courses are ranked last. A rating or a difficulty "
+    "is ranked with an allowance for its sample's size.",
+    "样本很小的课、实习和学分很少的课排在最后。评分和难度的排序考虑了样本大小。",
+)
+_CLOSEST_FIRST = Phrase("The closest to your words come first.", "与关键词最相关的排在前面。")
+_MOST_TAKEN_FIRST = Phrase(
+    "Widely taken courses come first. Ask for easy or well-rated ones to order them otherwise.",
+    "修读人数多的课排在前面。也可以要求按容易程度或评分排序。",
+)
+_NOT_ALL_RATED = Phrase(
+    "Where the number of ratings is missing, they were not looked up.",
+    "评分条数空缺的课程没有查询评分。",
+)
+_NOT_APPLIED = Phrase("Not applied: {condition}. {why}", "未应用的条件：{condition}。{why}")
 _NO_MATCH = Phrase(
-    "No course in the catalog meets all of those conditions.",
-    "课程目录中没有同时符合这些条件的课程。",
+    "No course meets every condition. What empties the list: {conditions}.",
+    "没有同时符合所有条件的课程。导致没有结果的条件：{conditions}。",
 )
-_NEEDS_SEASONS = Phrase(
-    "Our sources cannot say which courses run in a season, as no grade files are loaded.",
-    "没有加载成绩文件，我们的数据来源无法回答哪些课在某个季节开课。",
+_OR = Phrase("; or ", "；或")
+_UNDERGRADUATE = Phrase("undergraduate level", "本科课程")
+_NONE_OF_THOSE_COMPARED = Phrase(
+    "Only some of the courses had their ratings read. Narrow the search to try others.",
+    "只查询了部分课程的评分。缩小搜索范围，可以查看其他课程。",
 )
-_BY_GPA = Phrase(
-    "Nothing official says how easy a course is. These are in order of official GPA, with the "
-    "courses that few have taken last.",
-    "没有官方数据能说明一门课有多容易。这里按官方平均绩点排序，修读人数很少的课排在最后。",
-)
-_NOT_BY_RATING = Phrase(
-    "These are not the best or the easiest of all that match: ratings are read only for the "
-    "courses shown. Narrow the search to compare others.",
-    "这些并不是所有符合条件的课程中最好或最容易的：只查询了所列课程的评分。缩小搜索范围，可以比较其他课程。",
+_LOOK_IT_UP = Phrase(
+    "Look for {course} in Schedule Builder, to see whether it runs and has seats.",
+    "在 Schedule Builder 中查看 {course} 是否开课、是否有名额。",
 )
 _NEEDS_A_CATALOG = Phrase(
     "Our sources cannot say which courses fit, as CourseScope looks up one course at a time and "
@@ -90,94 +155,188 @@ _NOT_RANKED = Phrase(
 async def search(writer: Writer, request: BriefRequest) -> None:
     assert request.search
     if await has_the_catalog(writer, None):
-        await _in_the_catalog(writer, request.search)
+        await _in_the_catalog(writer, request)
     elif is_public(request.search.text or ""):
         await _among_the_reviewed(writer, request.search)
     else:  # its words were meant for a search on this machine
         writer.answer(writer.say(_NEEDS_A_CATALOG))
 
 
-async def _in_the_catalog(writer: Writer, wanted: Wanted) -> None:
-    if wanted.offered and not writer.can("grades_distribution"):
-        writer.answer(writer.say(_NEEDS_SEASONS))
-        say_what_files_would_add(writer)
-        return
-    title = writer.say(_TITLE) if wanted.subject else with_the_wait(writer, writer.say(_TITLE))
+@dataclass
+class CourseSearch:
+    """The finder, for the student of a consultation."""
+
+    writer: Writer
+    request: BriefRequest
+    wanted: Wanted
+    programs: list[str] | None
+    not_applied: list[str] = field(default_factory=list)
+
+    @classmethod
+    async def of(cls, writer: Writer, request: BriefRequest) -> CourseSearch:
+        """Raises `Unsettled` if the student must first name a major or a track."""
+        assert request.search
+        call, name, programs = catalog_call(writer.sources), request.search.counts_for, None
+        if name == MINE:
+            if not (own := await own_programs(writer, request)):
+                raise await which_major(call)
+            programs = [await settled(call, each, is_own=True) for each in own]
+        elif name:
+            programs = await named_programs(writer, request.model_copy(update={"program": [name]}))
+        return cls(writer, request, request.search, programs)
+
+    @property
+    def is_personal(self) -> bool:
+        return bool(self.wanted.open_to_me or self.programs or self.wanted.without)
+
+    async def run(self, limit: int = _MOST_SHOWN) -> pd.DataFrame:
+        writer, wanted, clients = self.writer, self.wanted, self.writer.sources
+        # The courses that private words find would tell CourseScope of them.
+        may_ask = wanted.order or is_public(wanted.text or "")
+        reviews = clients.client("cs") if may_ask else None
+        return await find_courses(
+            catalog_call(clients),
+            wanted,
+            PlanSources(clients.client("catalog"), clients.client("grades"), reviews),
+            Student.of(writer.record(self.request)),
+            major=writer.own_major(self.request),
+            counts_for=self.programs,
+            limit=limit,
+        )
+
+    async def run_as_far_as_can_be(self) -> pd.DataFrame:
+        """A condition that the sources cannot judge is dropped, and named in `not_applied`."""
+        try:
+            return await self.run()
+        except CannotApply as error:
+            given = self.wanted.model_dump(exclude_defaults=True)
+            name, value = error.condition, given.pop(error.condition)
+            words = _condition_in_words(self.writer, name, value)
+            self.not_applied.append(self.writer.say(_NOT_APPLIED, condition=words, why=error.why))
+            if (name, value) == ("sort", "gpa") and self.writer.sources.offers("cs"):
+                given["sort"] = "difficulty"  # the nearest that reviews can say
+            self.wanted = Wanted.of(**given)
+            return await self.run_as_far_as_can_be()
+
+
+def _condition_in_words(writer: Writer, name: str, value: object) -> str:
+    return plain(in_words({name: value}, writer.language, SEARCH_CONDITIONS))
+
+
+async def _in_the_catalog(writer: Writer, request: BriefRequest) -> None:
+    title = writer.say(SEARCH_TITLE)
     try:
-        found = await writer.work_out(title, lambda: _matches(writer.sources, wanted))
-    except InvalidArgumentError as error:  # such as a catalog that has no general education
+        asked = await CourseSearch.of(writer, request)
+    except NotFoundError as error:
         writer.answer(plain(error))
         return
-    if isinstance(found, Empty):
-        writer.answer(writer.say(_NO_MATCH))
-    if not isinstance(found, Found):
+    except ServiceError as error:
+        writer.fail(title, error)
         return
-    shown = {row["course"]: row for row in found.rows[:_MOST_SHOWN]}
-    ratings: dict[str, Row] = {}
-    if wanted.first:
-        professors = await writer.look_up("course_professors", course=list(shown))
-        totals = rows_of(totals_by_course(writer, professors))
-        ratings = {row["course"]: row for row in totals if row["course_n"]}
-        if isinstance(professors, Found):
-            doubt_the_sample(writer, professors)
-    first = next(iter(shown.values()))
-    order = _order(wanted, has_grades=has_grade_files(writer))
-    about = {"count": found.count, "course": first["course"], "order": writer.say(order)}
-    writer.answer(writer.say(_MATCHES, first, **about))
-    grades = {key: row for key, row in shown.items() if row.get("gpa")}
-    courses_table(writer, list(shown), shown, ratings, grades)
-    if wanted.first:
-        writer.paragraph(writer.say(_BY_GPA if order is _HIGHEST_GPA else _NOT_BY_RATING))
-    if len(found.rows) > len(shown):
-        writer.paragraph(writer.say(THE_REST, id=found.id))
-    if wanted.offered:
-        writer.paragraph(writer.say(NOT_A_SCHEDULE))
-    for course in shown:
-        writer.follow_up(course=course)
+    details: dict[str, Any] = {}
+
+    async def work() -> pd.DataFrame:
+        frame = await asked.run_as_far_as_can_be()
+        about = info(frame)
+        details.update(about.details, notes=about.notes)
+        # The answer says these in its own words, so they would only be repeated as doubts.
+        return attach_info(frame, replace(about, notes=about.failures))
+
+    is_narrow = asked.wanted.subject or asked.programs
+    title = title if is_narrow else with_the_wait(writer, title)
+    found = await writer.work_out(title, work, is_personal=asked.is_personal)
+    if isinstance(found, Found):
+        _say_the_matches(writer, asked, found)
+    elif isinstance(found, Empty):
+        _say_what_empties(writer, asked.wanted, details)
+    else:
+        return
+    writer.paragraph(writer.sentences(asked.not_applied))
+    for phrase in (ONLY_SOME_WORDS, NO_RECORD):
+        if phrase.say() in details["notes"]:
+            writer.paragraph(writer.say(phrase))
+    if asked.wanted.open_to_me or asked.programs:
+        say_which_record(writer, request)
 
 
-async def _matches(sources: Sources, wanted: Wanted) -> pd.DataFrame:
-    """The whole catalog is searched and ordered, and only then cut."""
-    conditions = wanted.model_dump(exclude={"first", "offered"}, exclude_defaults=True)
-    if wanted.ge == "any":
-        del conditions["ge"]
-    if wanted.first and not wanted.level:
-        conditions["level"] = "undergraduate"
-    rows = await sources.run(Lookup(source="catalog", method="search", arguments=conditions))
-    about, rows = info(rows), rows[rows["ends"].isna()]
-    if wanted.ge == "any":
-        rows = rows[rows["general_education"].notna()]
-    if grades := sources.client("grades"):
-        if wanted.offered:
-            seasons = await grades.seasons()
-            rows = rows[[wanted.offered in seasons.get(key, ()) for key in rows["course"]]]
-        if len(rows):
-            rows = shortlist(rows, await sources.run(_EVERY_GPA), None)
-            rows = _in_order(rows, _order(wanted, has_grades=True))
-    is_cut = len(rows) > _MOST_KEPT
-    rows = rows.head(_MOST_KEPT).assign(prov_complete=not is_cut).reset_index(drop=True)
-    return attach_info(rows, about)
+def _say_the_matches(writer: Writer, asked: CourseSearch, found: Found) -> None:
+    wanted, first = asked.wanted, found.rows[0]
+    pick, remarks = _pick(wanted.order, first)
+    count = writer.say(_COUNT if first["sure_matches"] is None else _COUNT_OF_THE_SURE, first)
+    writer.answer(writer.say(pick, first, course=first["course"], count=count), sure=not remarks)
+    columns = {"title": TITLE, "units": UNITS, "gpa": OFFICIAL_GPA}
+    if wanted.order == "difficulty":
+        columns |= {"course_difficulty": DIFFICULTY, "course_difficulty_n": RATINGS}
+    else:
+        columns |= {"course_rating": RATING, "course_n": RATINGS}
+    lines = ([row["course"], *map(row.in_table, columns)] for row in found.rows)
+    writer.short_table([COURSE, *columns.values()], lines)
+
+    said = list(map(writer.say, remarks))
+    if first["counts_for"]:
+        section = plain(first["counts_for"].partition(": ")[0])
+        said.append(writer.say(_COUNTS_UNDER, first, course=first["course"], section=section))
+    if first["compared"] is not None:
+        which = writer.say(_MOST_TAKEN if writer.sources.offers("grades") else _FIRST_LISTED)
+        said.append(writer.say(_SOME_COMPARED, first, which=which))
+    if unsure := [row["course"] for row in found.rows[:MOST_IN_SIGHT] if row["is_sure"] is False]:
+        said.append(writer.say(_UNSURE, courses=writer.joined(unsure)))
+    writer.paragraph(writer.sentences(said))
+
+    rated = [row["course_n"] is not None for row in found.rows]
+    writer.uses_reviews |= any(rated)
+    has_grades = writer.sources.offers("grades")
+    notes = {
+        _HOW_ORDERED: wanted.order,
+        _CLOSEST_FIRST: not wanted.order and wanted.text,
+        _MOST_TAKEN_FIRST: not wanted.order and not wanted.text and has_grades,
+        _UNSURE_LAST: first["sure_matches"] is not None,
+        _NOT_ALL_RATED: any(rated) and not all(rated),
+        NOT_TEACHING: wanted.order == "gpa",
+        NOT_A_SCHEDULE: wanted.season and has_grades,
+        A_DRAFT: asked.programs,
+    }
+    for phrase in (phrase for phrase, applies in notes.items() if applies):
+        writer.note(writer.say(phrase))
+    writer.next_step(writer.say(_LOOK_IT_UP, course=first["course"]))
+    writer.follow_up(course=first["course"])
+    writer.follow_up(course=first["course"], focus="professors")
+    if len(found.rows) > 1:
+        writer.follow_up(course=[row["course"] for row in found.rows[:MOST_IN_SIGHT]])
 
 
-def _order(wanted: Wanted, *, has_grades: bool) -> Phrase:
-    if has_grades and wanted.first == "easiest":
-        return _HIGHEST_GPA
-    if wanted.text:
-        return _CLOSEST
-    return _MOST_TAKEN if has_grades else _FIRST
+def _pick(order: Order | None, first: Row) -> tuple[Phrase, list[Phrase]]:
+    """The verdict's words, and what weakens it."""
+    unranked = _PICKS[None] if first["gpa"] is None else _FIRST_WITH_ITS_GPA
+    if order is None:
+        return unranked, []
+    figure, sample, enough = _FIGURES[order]
+    if first[figure] is None:
+        return unranked, [_NO_FIGURE]
+    return _PICKS[order], [_THIN] if first[sample] < enough else []
 
 
-def _in_order(rows: pd.DataFrame, order: Phrase) -> pd.DataFrame:
-    if order is _CLOSEST:
-        return rows
-    weight = rows["graded"].fillna(0)
-    if order is _HIGHEST_GPA:
-        weight = rows["gpa"].where(weight >= _ENOUGH_GRADES)
-    return rows.loc[weight.sort_values(ascending=False, kind="stable").index]
+def _say_what_empties(writer: Writer, wanted: Wanted, details: dict[str, Any]) -> None:
+    given, blamed = wanted.model_dump(exclude_defaults=True), details["emptied_by"]
+    words = (
+        _condition_in_words(writer, name, given[name])
+        if name in given
+        else writer.say(_UNDERGRADUATE)
+        for name in blamed
+    )
+    writer.answer(writer.say(_NO_MATCH, conditions=writer.say(_OR).join(words)))
+    if "compared" in details:
+        writer.paragraph(writer.say(_NONE_OF_THOSE_COMPARED))
+    for name in blamed:
+        others = {each: value for each, value in given.items() if each != name}
+        if wider := others if name in given else others | {"level": "graduate"}:
+            writer.follow_up(search=wider)
 
 
 async def _among_the_reviewed(writer: Writer, wanted: Wanted) -> None:
-    needs_entries = wanted.ge or wanted.units or wanted.no_prerequisites or wanted.offered
+    needs_entries = wanted.model_dump(
+        exclude={"text", "subject", "level", "sort"}, exclude_defaults=True
+    )
     if needs_entries or not (wanted.text or wanted.subject):
         writer.answer(writer.say(_NEEDS_A_CATALOG))
         return
@@ -185,26 +344,23 @@ async def _among_the_reviewed(writer: Writer, wanted: Wanted) -> None:
         found = await writer.look_up("search", q=wanted.text, type="course", limit=100)
     else:
         found = await writer.look_up(
-            "subject_courses", subject=wanted.subject, budget=_SUBJECT_REQUESTS
+            "subject_courses", subject=list(wanted.subject), budget=_SUBJECT_REQUESTS
         )
     rows = [row for row in rows_of(found) if row["in_catalog"] and _fits(row, wanted)]
     if isinstance(found, Found) and rows:
         writer.answer(writer.say(_REVIEWED, id=found.id))
-        lines = [[row["course"], row.in_table("title")] for row in rows[: 2 * MOST_ROWS]]
-        writer.paragraph(writer.table([COURSE, TITLE], lines))
-        if len(rows) > len(lines):
-            writer.paragraph(writer.say(THE_REST, id=found.id))
+        writer.short_table([COURSE, TITLE], ([r["course"], r.in_table("title")] for r in rows))
         writer.paragraph(writer.say(_NOT_RANKED))
-        writer.follow_up(course=[row["course"] for row in rows[:MOST_ROWS]])
+        writer.follow_up(course=[row["course"] for row in rows[:MOST_IN_SIGHT]])
     elif isinstance(found, Found | Empty):
         writer.answer(writer.say(_NONE_REVIEWED))
 
 
 def _fits(row: Row, wanted: Wanted) -> bool:
     code = parse_code(row["course"])
-    if code is None or wanted.subject not in (None, code.subject):
+    if code is None or (wanted.subject and code.subject not in wanted.subject):
         return False
-    return wanted.level is None or code.number in _LEVELS[wanted.level]
+    return wanted.level in (None, level_of(code.key))
 
 
 # A brief on what the forum says: the best-matching topics, quoted by floor.

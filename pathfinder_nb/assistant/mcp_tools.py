@@ -378,7 +378,7 @@ class AdviceTools:
 
     def tools(self) -> list[McpTool]:
         return [
-            *map(self._offered, research_tools(self._sources).values()),
+            *map(self._offered, research_tools(self._sources, over_mcp=True).values()),
             McpTool.of(self.verify),
         ]
 

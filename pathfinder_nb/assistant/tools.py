@@ -16,8 +16,12 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, Validati
 from pydantic.fields import FieldInfo
 
 from ..advice.briefs import Brief, write_brief
+from ..advice.programs import Unsettled
 from ..advice.request import BriefRequest, CourseFocus, OwnFocus
+from ..advice.search_briefs import SEARCH_TITLE, CourseSearch
+from ..advice.writer import Writer
 from ..core.arguments import NOT_A_FLAG
+from ..core.errors import ServiceError
 from ..core.language import Language, say
 from ..core.loop import in_thread
 from ..core.messages import explain
@@ -28,6 +32,7 @@ from ..evidence.lookups import LookupTool, Research, Sources, lookup_tools
 from ..evidence.pages import Rows
 from ..evidence.store import Evidence, Refusal
 from ..evidence.wording import Citation
+from ..planning.wanted import Order, Wanted
 
 FINISH, UPDATE = "finish", "update_board"
 """The tools of a consultation with which our own model may give its answer."""
@@ -35,6 +40,9 @@ LONGEST_ANSWER = 50_000
 LONGEST_TEXT = 20_000
 
 _MOST_SUBJECTS = 12
+_MOST_FOUND = 20
+_IN_THE_FINDER = ("catalog_search", "subject_courses")
+"""Our own model's prompt is kept short, so it is spared the look-ups that the finder covers."""
 _RequestT = TypeVar("_RequestT", bound=BaseModel)
 
 
@@ -81,15 +89,18 @@ class Tool:
         return cls(function.__name__, description_of(function), kind.model_fields, run, words_sent)
 
 
-def research_tools(sources: Sources) -> dict[str, Tool]:
+def research_tools(sources: Sources, *, over_mcp: bool = False) -> dict[str, Tool]:
     """Each gives a `Result`."""
+    replaced = _IN_THE_FINDER if sources.offers("catalog") and not over_mcp else ()
     tools = [
         Tool(
             name, each.description, each.offered, functools.partial(_look_up, each), each.words_sent
         )
         for name, each in lookup_tools().items()
-        if each.query.tool and each.source in sources.clients
+        if each.query.tool and each.source in sources.clients and name not in replaced
     ]
+    if sources.offers("catalog"):
+        tools.append(Tool.of(find_courses))
     if sources.offers("cs"):
         tools += [Tool.of(brief), Tool.of(analyse)]
     return {tool.name: tool for tool in [*tools, Tool.of(read_evidence), Tool.of(calculate)]}
@@ -120,12 +131,28 @@ def _as_text(value: Any) -> Any:
     return "\n".join(map(str, value)) if isinstance(value, list) else value
 
 
+def _with_commas(value: Any) -> Any:
+    """Models write a list where a text with commas is asked for."""
+    return ", ".join(map(str, value)) if isinstance(value, list) else value
+
+
 _Names = Annotated[tuple[str, ...], Field(max_length=_MOST_SUBJECTS), BeforeValidator(_as_texts)]
 _EvidenceId = Annotated[
     str,
     Field(max_length=20, description="Such as e2"),
     AfterValidator(lambda text: text.strip("[]{} ").lower().partition(".")[0]),
 ]
+_Listed = Annotated[str, BeforeValidator(_with_commas)]
+_Completed = Annotated[
+    str,
+    Field(
+        max_length=LONGEST_TEXT,
+        description='The student\'s courses, as "MAT 21A: B+, ECS 36A" or a pasted transcript. '
+        "It is not remembered: give it each time",
+    ),
+    BeforeValidator(_as_text),
+]
+_MyMajor = Annotated[str, Field(max_length=300, description="The student's present major")]
 StudentsWords = Annotated[
     str,
     Field(max_length=LONGEST_TEXT, description="The student's own words, if they gave figures"),
@@ -145,7 +172,7 @@ class BriefArguments(Arguments):
             max_length=LONGEST_TEXT, description="The student's own plan to check, a term a line"
         ),
     ] = ""
-    my_major: Annotated[str, Field(max_length=300, description="The student's present major")] = ""
+    my_major: _MyMajor = ""
     program: Annotated[
         _Names,
         Field(
@@ -154,15 +181,7 @@ class BriefArguments(Arguments):
         ),
     ] = ()
     subject: Annotated[str, Field(max_length=20, description="A subject's code, for a memo")] = ""
-    completed: Annotated[
-        str,
-        Field(
-            max_length=LONGEST_TEXT,
-            description='The student\'s courses, as "MAT 21A: B+, ECS 36A" or a pasted transcript. '
-            "It is not remembered: give it each time",
-        ),
-        BeforeValidator(_as_text),
-    ] = ""
+    completed: _Completed = ""
     focus: Annotated[
         Literal[CourseFocus, OwnFocus] | None,
         Hint("One question. next: what they can take"),
@@ -185,6 +204,35 @@ class BriefArguments(Arguments):
 
     def request(self) -> BriefRequest:
         return BriefRequest.of(**self.model_dump(exclude_defaults=True, exclude={"language"}))
+
+
+class FindArguments(Arguments):
+    """`Wanted` reads the values. Each field is here with the one type to tell a model of."""
+
+    text: Annotated[str, Field(description="Words of the title or the description")] = ""
+    subject: Annotated[_Listed, Field(description="A code such as ECS, or any of several")] = ""
+    ge: Annotated[_Listed, Field(description="General education areas such as WE; or any")] = ""
+    level: Annotated[str, Field(description="lower, upper or graduate")] = ""
+    units: float | None = None
+    season: Annotated[str, Field(description="One in which it has run")] = ""
+    no_prerequisites: bool = False
+    open_to_me: Annotated[bool, Field(description="The student's record lets them take it")] = False
+    counts_for: Annotated[
+        str, Hint("Major or mine"), Field(description="A major or minor; mine is my_major")
+    ] = ""
+    without: Annotated[_Listed, Field(description="Courses or subjects to leave out")] = ""
+    min_gpa: Annotated[float | None, Field(description="The lowest official GPA"), OnlyOverMcp] = (
+        None
+    )
+    min_rating: Annotated[float | None, OnlyOverMcp] = None
+    sort: Order | None = None
+    completed: Annotated[_Completed, OnlyOverMcp] = ""
+    my_major: Annotated[_MyMajor, OnlyOverMcp] = ""
+
+    def request(self) -> BriefRequest:
+        given = self.model_dump(exclude_defaults=True)
+        student = {name: given.pop(name) for name in ("completed", "my_major") if name in given}
+        return BriefRequest.of(search=Wanted.of(**given), **student)
 
 
 class AnalyseArguments(Arguments):
@@ -217,6 +265,23 @@ async def brief(research: Research, asked: BriefArguments) -> Brief:
     return await write_brief(request, research, stands_alone=False)
 
 
+async def find_courses(research: Research, asked: FindArguments) -> Result:
+    """Search all courses."""
+    request = await in_thread(asked.request)
+    research.spend(f"find {request}")
+    try:
+        search = await CourseSearch.of(Writer(research), request)
+    except Unsettled as unsettled:
+        choice = unsettled.choice
+        raise Refusal(f"{choice.question} {'; '.join(choice.options.values())}".strip()) from None
+    except ServiceError as error:
+        raise Refusal(str(error)) from None
+    title = SEARCH_TITLE.say(research.store.state.language)
+    work = functools.partial(search.run, _MOST_FOUND)
+    evidence = await research.work_out(title, work, is_personal=search.is_personal)
+    return evidence if evidence.status == "error" else Rows(evidence.id)
+
+
 async def analyse(research: Research, asked: AnalyseArguments) -> Rows:
     """A statistic of a result. compare ranks fairly despite small samples; it,
     estimate and combine take professors' ratings. The rest take reviews."""
@@ -226,7 +291,7 @@ async def analyse(research: Research, asked: AnalyseArguments) -> Rows:
 
 
 async def read_evidence(research: Research, asked: ReadArguments) -> Rows:
-    """More rows or other columns of a result. The row at start comes whole."""
+    """More rows or columns of a result. The row at start comes whole."""
     id_ = _require(research, asked.evidence_id)
     frame = research.store.frames[id_]
     if asked.start > max(len(frame), 1):

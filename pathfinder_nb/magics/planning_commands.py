@@ -128,6 +128,57 @@ def _next(
     return _from_a_catalog(context, lambda catalog: next_courses(student, catalog, **given))
 
 
+def _find(
+    context: Context,
+    *words: Word,
+    subject: Flag = None,
+    ge: Flag = None,
+    level: Flag = None,
+    units: Flag = None,
+    season: Flag = None,
+    no_prerequisites: bool = False,
+    open_to_me: bool = False,
+    counts_for: Flag = None,
+    without: Flag = None,
+    min_gpa: Flag = None,
+    min_rating: Flag = None,
+    sort: Flag = None,
+    limit: Flag = None,
+    record: Flag = None,
+    done: Flag = None,
+    my_major: Flag = None,
+) -> pd.DataFrame:
+    """find [WORDS] [--subject S] [--ge AREA|any] [--season S] [--sort gpa|rating|difficulty]
+    Find a course. Narrow with --level L, --units N, --no-prerequisites, --without COURSES,
+    --min-gpa G, --min-rating R, --open-to-me, or --counts-for PROGRAM|mine|$PROGRESS. It takes
+    --limit N, --done C=GRADE and --my-major M."""
+    from ..planning import find_courses
+    from ..planning.wanted import MINE
+
+    session = context.session
+    lists = {"subject": subject, "ge": ge, "without": without}
+    texts = {"level": level, "units": units, "season": season, "sort": sort, "limit": limit}
+    texts |= {"text": list(words), "min_gpa": min_gpa, "min_rating": min_rating}
+    given: dict[str, Any] = {name: names_in(each) for name, each in lists.items() if each}
+    given |= {name: phrase(each) for name, each in texts.items() if each}
+    goal: Any = programs_in(counts_for)
+    if len(goal) == 1 and isinstance(goal[0], pd.DataFrame):
+        goal = goal[0]
+    elif goal == [MINE]:
+        goal = [phrase(my_major)] if my_major else session.programs or MINE
+    return find_courses(
+        session.service(Catalog),
+        no_prerequisites=no_prerequisites,
+        open_to_me=open_to_me,
+        counts_for=goal if counts_for else None,
+        record=_record_for(context, goal, record or done),
+        major=_present_major(context, my_major),
+        grades=default_service(Grades, demo=session.demo),
+        reviews=session.service(CourseScope),
+        **given,
+    )
+
+
 def _unlocks(
     context: Context,
     first: Word,
@@ -188,7 +239,7 @@ def one_rule(context: Context, name: Sequence[Word], degree: Flag) -> pd.DataFra
     return rules.iloc[:1]
 
 
-PLAN_COMMANDS = (_plan, _review, _next, _unlocks)
+PLAN_COMMANDS = (_plan, _review, _next, _find, _unlocks)
 
 
 # `%pathfinder roster`.

@@ -47,7 +47,10 @@ def test_the_model_is_told_the_students_record(with_record):
         (call("brief", plan=["CALC 10C"]), "CALC10B"),
         (call("brief", major="Mathematics"), "clause"),
         (call("grades_distribution", course="CALC 10A"), "gpa"),
-        (call("catalog_search", text="calculus"), "CALC10A"),
+        (call("find_courses", text="calculus"), "CALC10A"),
+        (call("find_courses", subject=["CALC"], open_to_me=True, sort="gpa"), "CALC10B"),
+        (call("find_courses", counts_for="mine"), "What is your major?"),
+        (call("find_courses", season="monsoon"), "expected fall"),
     ],
 )
 def test_plans_checklists_and_files_are_within_its_reach(with_record, used, found):

@@ -79,7 +79,7 @@ class Gossip(FunctionModel):
             ("catalog", {"course": [course, word]}),
             ("professor", {"professor": word}),
             ("major_requirements", {"major": word}),
-            ("catalog_search", {"text": f"series {word}"}),
+            ("find_courses", {"text": f"series {word}"}),
         ]
         yield [
             ("update_board", {"plan": [{"title": f"Consider {self.gossip}"}]}),

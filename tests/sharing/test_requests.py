@@ -25,6 +25,11 @@ def plan_for_a_major(scope, record):
     return pf.planning.plan(pf.planning.checklist(rule, record), record, scope, reviews=scope)
 
 
+def find(scope, record, **conditions):
+    sources = {"grades": pf.Grades(demo=True), "reviews": scope}
+    return pf.planning.find_courses(pf.Catalog(demo=True), record=record, **sources, **conditions)
+
+
 @pytest.mark.parametrize(
     "work",
     [
@@ -36,6 +41,10 @@ def plan_for_a_major(scope, record):
         lambda scope, record: pf.planning.next_courses(record, scope),
         lambda scope, record: pf.planning.unlocks("CODE 15", scope, record),
         plan_for_a_major,
+        lambda scope, record: find(scope, record, open_to_me=True),
+        lambda scope, record: find(scope, record, open_to_me=True, sort="rating"),
+        lambda scope, record: find(scope, record, counts_for="Mathematics: General"),
+        lambda scope, record: find(scope, record, subject="CODE", without=[*record], limit=2),
     ],
 )
 def test_two_records_make_the_same_requests(work):

@@ -43,8 +43,9 @@ _OF_A_STUDENT_IN = {
     "plan": {"major"},
     "compare": {"major"},
     "next_courses": {"major"},
+    "find_courses": {"major", "counts_for", "without"},
     "brief": {"review"},
-    MAGIC: {"review"},
+    MAGIC: {"review", "counts_for", "without"},
 }
 """By function, the parameters that tell of a student there, and not elsewhere."""
 OWN_PROGRAMS = "programs"
