@@ -10,60 +10,58 @@ from ..core.language import Phrase
 from ..core.privacy import caveat
 from ..evidence.lookups import Research
 from ..evidence.wording import CheckedAnswer
-from .course_briefs import (
-    description,
-    difficulty,
-    general_education,
-    overview,
-    prerequisites,
-    units,
-)
+from .counting_briefs import counts
+from .course_briefs import description, difficulty, general_education, overview, units
 from .degree_briefs import graduation, near_minors, progress, switching
-from .grade_briefs import grades, offerings
+from .grade_briefs import graders, grades, offerings
 from .major_briefs import change_of_major
 from .memo import memo
+from .own_record import conditions_applied, standing
 from .plan_briefs import plan, review, unlocks, what_next
-from .professor_briefs import best, easiest, ratings, teaching, trend, who_has_taught
+from .prerequisite_briefs import prerequisites, restrictions
+from .professor_briefs import ratings, teaching, trend
 from .program_briefs import my_programs, programs, requirements
 from .programs import Unsettled
-from .request import BriefRequest, Choice, Focus
+from .request import BriefRequest, Choice
 from .search_briefs import forum_brief, search
+from .staff_briefs import best, easiest, who_has_taught
 from .writer import Beside, Chart, Claim, Doubt, Recipe, Writer
 
-_BY_FOCUS: dict[Focus, Recipe] = {
+_RECIPES: dict[str, Recipe] = {
+    "overview": overview,
     "units": units,
     "general_education": general_education,
     "description": description,
     "difficulty": difficulty,
     "prerequisites": prerequisites,
+    "restrictions": restrictions,
     "professors": best,
     "easiest": easiest,
     "teachers": who_has_taught,
+    "professor": ratings,
     "trend": trend,
     "teaching": teaching,
+    "instructor": grades,
     "grades": grades,
     "failing": grades,
+    "graders": graders,
     "offerings": offerings,
+    "search": search,
     "unlocks": unlocks,
     "next": what_next,
+    "plan": plan,
+    "review": review,
+    "major": change_of_major,
+    "gpa": standing,
     "progress": progress,
     "graduation": graduation,
     "switching": switching,
+    "counts": counts,
     "near_minors": near_minors,
     "requirements": requirements,
     "programs": programs,
     "my_programs": my_programs,
-}
-# With no focus, each of these arguments that was given adds its recipe, in this order.
-_BY_ARGUMENT: dict[str, Recipe] = {
-    "review": review,
-    "plan": plan,
-    "program": progress,
-    "search": search,
-    "major": change_of_major,
-    "professor": ratings,
-    "course": overview,
-    "subject": memo,
+    "memo": memo,
     "forum": forum_brief,
 }
 
@@ -88,6 +86,7 @@ class Brief:
     follow_ups: Mapping[str, dict[str, Any]]
     """Questions, each with the arguments of the brief that answers it."""
     charts: Mapping[Beside, Chart]
+    next_steps: tuple[str, ...] = ()
     choice: Choice | None = None
     """What the student must name before there can be an answer."""
 
@@ -95,15 +94,16 @@ class Brief:
 async def write_brief(request: BriefRequest, research: Research, *, stands_alone: bool) -> Brief:
     """One that `stands_alone` is the whole answer, so it also says what the reviews cover."""
     writer = Writer(research)
-    if request.major or request.plan or request.program:  # a major's rule may ask for a GPA
-        await writer.read_listings(request)
     try:
-        for recipe in _recipes_for(request):
-            await recipe(writer, request)
+        for part in request.parts:
+            await writer.read_listings(part)
+            writer.begin_a_part(conditions_applied(writer, part))
+            for topic in part.topics:
+                await _RECIPES[topic](writer, part)
     except Unsettled as unsettled:
         choice = unsettled.choice
         notices = (choice.question, *filter(None, ["; ".join(choice.options.values())]))
-        return Brief(None, False, notices, (), (), (), {}, {}, choice)
+        return Brief(None, False, notices, (), (), (), {}, {}, choice=choice)
     if stands_alone:
         writer.say_coverage()
     answer = await writer.written() if writer.has_content else None
@@ -116,16 +116,8 @@ async def write_brief(request: BriefRequest, research: Research, *, stands_alone
         tuple(writer.doubts.values()),
         writer.follow_ups,
         writer.charts,
+        tuple(writer.next_steps),
     )
-
-
-def _recipes_for(request: BriefRequest) -> list[Recipe]:
-    if request.focus:
-        return [_BY_FOCUS[request.focus]]
-    given = [name for name in _BY_ARGUMENT if getattr(request, name)]
-    if "professor" in given and "course" in given:
-        given.remove("course")  # it only says which of the professor's courses is meant
-    return [_BY_ARGUMENT[name] for name in given]
 
 
 def _why_no_answer(writer: Writer) -> tuple[str, ...]:

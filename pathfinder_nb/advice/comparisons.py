@@ -12,13 +12,14 @@ from ..core.messages import listed
 from ..core.privacy import caveat
 from ..core.terms import term_of
 from ..stats.joins import beside_ratings
-from ..stats.professors import RECENT_YEARS, recent_instructors
-from .writer import THE_REST, Found, Row, Writer, plain, rows_of
+from ..stats.professors import RECENT_YEARS, in_order_of_merit, recent_instructors
+from .writer import Found, Row, Writer, plain, rows_of
 
 # The part of a brief that compares ratings, and says how far to trust them.
 
 MOST_ROWS = 12
 ANECDOTE_BELOW = 5
+_MOST_RIVALS = 2
 
 RATING = Phrase("Rating, out of 5", "评分（满分 5 分）")
 RATINGS = Phrase("Ratings", "评分条数")
@@ -33,17 +34,16 @@ _RATED = Phrase(
     "{course_rating} 分（满分 5 分），来自 {course_n_words}",
 )
 _TOO_CLOSE = Phrase(
-    "The ratings are too close or too few to tell {who} apart from {others} [{id}].",
-    "评分过于接近或条数太少，无法区分 {who} 与 {others} [{id}]。",
+    "The ratings cannot tell {who} apart from {others} [{id}].",
+    "仅凭评分无法区分 {who} 与 {others} [{id}]。",
 )
-_CLEAR = Phrase(
-    "Rated clearly lower than {who}: {others} [{id}].", "评分明显低于 {who} 的有：{others} [{id}]。"
-)
+_CLEAR = Phrase("That is clearly ahead of the others [{id}].", "明显高于其他教授 [{id}]。")
 _POOLING = caveat(
-    "A few ratings can be high or low by luck, so the order goes by an adjusted rating, which is "
-    "drawn towards the usual one the fewer ratings there are. The likely range does "
-    "not allow for who chooses to write a review.",
-    "评分条数少时，高低可能只是偶然，所以排序依据的是调整后的评分：条数越少，越向一般水平靠拢。"
+    "A few ratings can be high or low by luck, so each is drawn towards the usual one, the more "
+    "so the fewer there are. A good rating from many comes before any from a handful. The likely "
+    "range does not allow for who chooses to write a review.",
+    "评分条数少时，高低可能只是偶然，所以评分经过调整：条数越少，越向一般水平靠拢。"
+    "条数多且评分好的教授，排在只有寥寥几条评分的教授之前。"
     "可能范围无法排除评价者自愿参与带来的偏差。",
 )
 _ADJUSTED = Phrase("Adjusted rating", "调整后的评分")
@@ -73,7 +73,9 @@ _READ_COMMENTS = caveat(
 class Ranking:
     estimates: Found
     rows: list[Row]
-    """The ratings as the source gave them, in the order of the estimates."""
+    """The ratings as the source gave them, in order of merit."""
+    rivals: list[Row]
+    """The next few, if the data cannot put them behind the first."""
 
     @property
     def is_sure(self) -> bool:
@@ -106,28 +108,32 @@ def rank(writer: Writer, summaries: Found, rows: Sequence[Row]) -> Ranking:
     only = {"among": among} if len(rows) < len(rated_rows(summaries)) else {}
     estimates = writer.analyse("compare" if len(rows) > 1 else "estimate", summaries, **only)
     by_pair = {(row["professor_id"], row["course"]): row for row in rows}
-    return Ranking(estimates, [by_pair[e["professor_id"], e["course"]] for e in estimates.rows])
+    merited = [estimates.rows[number - 1] for number in in_order_of_merit(estimates.frame).index]
+    close = [each for each in merited[1:] if each["verdict"] != "clearly lower"][:_MOST_RIVALS]
+
+    def as_rated(chosen: list[Row]) -> list[Row]:
+        return [by_pair[each["professor_id"], each["course"]] for each in chosen]
+
+    return Ranking(estimates, as_rated(merited), as_rated(close))
+
+
+def how_far_ahead(writer: Writer, first: str, rivals: Sequence[str], estimates: Found) -> str:
+    """The sentence that says whether the first is really ahead."""
+    if len(estimates.rows) < 2:
+        return ""
+    phrase = _TOO_CLOSE if rivals else _CLEAR
+    return writer.say(phrase, who=first, others=writer.joined(rivals), id=estimates.id)
 
 
 def explain(writer: Writer, estimates: Found, who: Callable[[Row], str], heading: Phrase) -> None:
-    """Whether the first is really ahead, with the method and the intervals a click deeper."""
-    best, *others = estimates.rows
-    lower = [row for row in others if row["verdict"] == "clearly lower"]
-    close = [row for row in others if row not in lower]
-    for phrase, rows in [(_TOO_CLOSE, close), (_CLEAR, lower)]:
-        if rows:
-            names = [who(row) for row in rows[:MOST_ROWS]]
-            if len(rows) > MOST_ROWS:
-                names.append("…")
-            others_named = writer.joined(names)
-            writer.finding(writer.say(phrase, who=who(best), others=others_named, id=estimates.id))
+    """The method and the intervals, a click deeper."""
     lines = [
         [who(row), row.value("estimate"), f"{row.value('low')} – {row.value('high')}"]
         for row in estimates.rows[:MOST_ROWS]
     ]
     writer.note(writer.say(_POOLING))
     writer.note(writer.table([heading, _ADJUSTED, _RANGE], lines))
-    if others:
+    if len(estimates.rows) > 1:
         writer.chart("comparison", _CHART, estimates)
 
 
@@ -135,10 +141,8 @@ def ratings_table(
     writer: Writer, rows: Sequence[Row], who: Callable[[Row], str], heading: Phrase
 ) -> None:
     columns = ("course_rating", "course_n", "course_difficulty", "course_last_year")
-    lines = [[who(row), *map(row.in_table, columns)] for row in rows[:MOST_ROWS]]
-    writer.paragraph(writer.table([heading, RATING, RATINGS, DIFFICULTY, LAST_REVIEW], lines))
-    if len(rows) > MOST_ROWS:
-        writer.paragraph(writer.say(THE_REST, id=rows[0].citation.partition(".")[0]))
+    lines = ([who(row), *map(row.in_table, columns)] for row in rows)
+    writer.short_table([heading, RATING, RATINGS, DIFFICULTY, LAST_REVIEW], lines)
 
 
 def professor_of(writer: Writer) -> Callable[[Row], str]:
@@ -165,6 +169,7 @@ def doubt_the_sample(writer: Writer, summaries: Found) -> None:
 
 INSTRUCTOR = Phrase("Instructor", "任课教师")
 OFFICIAL_GPA = Phrase("Official GPA", "官方平均绩点")
+SHARE_OF_FS = Phrase("Share of Fs", "F 档比例")
 LAST_TAUGHT = Phrase("Last taught", "最近任教")
 NOT_ON_FILE = Phrase(
     "The grade files have no class of {courses}. Very small classes are not in them, so it may "
@@ -208,7 +213,8 @@ class Official:
     course: str
     classes: Found | None = None
     """A row for each instructor."""
-    latest: Row | None = None
+    terms: Sequence[Row] = ()
+    """A row for each term in which it ran, the latest last."""
     linked: dict[int, Row] = field(default_factory=dict)
     """The rows of `classes` that are surely about a CourseScope professor, by id."""
 
@@ -231,11 +237,6 @@ async def look_up_totals(writer: Writer, courses: list[str]) -> list[Row]:
         say_what_files_would_add(writer)
         return []
     return rows_of(await writer.look_up("grades_distribution", course=courses))
-
-
-async def say_official_grades(writer: Writer, courses: list[str]) -> None:
-    for row in await look_up_totals(writer, courses):
-        writer.answer(official_grades(writer, row))
 
 
 def official_grades(writer: Writer, row: Row) -> str:
@@ -261,17 +262,23 @@ async def look_up_official(writer: Writer, course: str, professors: Found | None
         joined = beside_ratings(classes.frame, professors.frame).query("link == 'linked'")
         pairs = joined[["professor_id", "instructor"]].to_numpy()
         linked = {id_: by_name[name] for id_, name in pairs}
-    return Official(course, classes, next(reversed(rows_of(offerings)), None), linked)
+    return Official(course, classes, rows_of(offerings), linked)
 
 
-def say_who_taught_last(writer: Writer, official: Official) -> None:
-    if official.latest and official.latest["instructors"]:
-        writer.answer(writer.say(_TAUGHT_LAST, official.latest, course=official.course))
+def who_taught_last(writer: Writer, official: Official) -> str:
+    latest = official.terms[-1] if official.terms else None
+    if latest is None or not latest["instructors"]:
+        return ""
+    return writer.say(_TAUGHT_LAST, latest, course=official.course)
 
 
-def table_beside_grades(writer: Writer, ratings: list[Row], official: Official) -> None:
+def table_beside_grades(
+    writer: Writer, ratings: list[Row], official: Official, *, with_difficulty: bool = False
+) -> None:
     """The rated professors, and then the recent instructors who are not linked to one."""
-    rated = ("course_rating", "course_n", "course_difficulty", "course_last_year")
+    rated = {"course_rating": RATING, "course_n": RATINGS}
+    rated |= {"course_difficulty": DIFFICULTY} if with_difficulty else {}
+    rated |= {} if official.classes else {"course_last_year": LAST_REVIEW}
 
     def graded(row: Row | None) -> list[str | None]:
         return [row.in_table(column) if row else None for column in ("gpa", "last_term")]
@@ -282,7 +289,7 @@ def table_beside_grades(writer: Writer, ratings: list[Row], official: Official) 
             *map(row.in_table, rated),
             *graded(official.linked.get(row["professor_id"])),
         ]
-        for row in ratings[:MOST_ROWS]
+        for row in ratings
     ]
     unlinked = [
         row
@@ -293,10 +300,9 @@ def table_beside_grades(writer: Writer, ratings: list[Row], official: Official) 
     ]
     unlinked.sort(key=lambda row: term_of(row["last_term"]), reverse=True)
     blanks = [None] * len(rated)
-    lines += [[plain(row["instructor"]), *blanks, *graded(row)] for row in unlinked[:MOST_ROWS]]
-    if lines:
-        headings = [PROFESSOR, RATING, RATINGS, DIFFICULTY, LAST_REVIEW, OFFICIAL_GPA, LAST_TAUGHT]
-        writer.paragraph(writer.table(headings, lines))
-        writer.paragraph(writer.say(WHICH_IS_WHICH))
+    lines += [[plain(row["instructor"]), *blanks, *graded(row)] for row in unlinked]
+    writer.short_table([PROFESSOR, *rated.values(), OFFICIAL_GPA, LAST_TAUGHT], lines)
+    if official.classes:
+        writer.note(writer.say(WHICH_IS_WHICH))
     if unlinked and ratings:
         writer.note(writer.say(_UNLINKED))

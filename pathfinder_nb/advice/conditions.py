@@ -14,7 +14,7 @@ from ..core.terms import SEASONS, parse_term
 class Condition(NamedTuple):
     label: Phrase
     wording: Phrase
-    """With a place for the `{value}`, in a list that follows "With:"."""
+    """With a place for the `{value}`, in a list of conditions."""
     choices: Mapping[Any, Phrase] = {}
     """The words for each value. With none, the value is typed."""
 
@@ -49,8 +49,8 @@ CONDITIONS = {
     ),
     "summer": Condition(
         Phrase("Summers", "暑期"),
-        _AS_IT_IS,
-        {True: Phrase("with summers", "含暑期"), False: Phrase("no summers", "不含暑期")},
+        Phrase("with {value}", "暑期安排为{value}"),
+        {True: Phrase("summers", "每年都修"), False: Phrase("no summers", "不修")},
     ),
     "without": _WITHOUT,
     "including": Condition(Phrase("With", "要选"), Phrase("with {value}", "要选 {value}")),
@@ -62,6 +62,34 @@ CONDITIONS = {
         Phrase("In the same term", "同学期修读"), Phrase("in the same term", "同学期修读")
     ),
 }
+
+_OF_A_PLAN = (
+    "max_units",
+    "start",
+    "finish_by",
+    "summer",
+    "without",
+    "including",
+    "supposed",
+    "gpa",
+)
+TAKEN_BY: dict[str, tuple[str, ...]] = {
+    "plan": _OF_A_PLAN,
+    "graduation": _OF_A_PLAN,
+    "switching": ("max_units", "start", "supposed", "gpa"),
+    "prerequisites": ("supposed", "without", "season", "term", "together"),
+    "major": ("supposed", "gpa"),
+    "progress": ("supposed", "gpa"),
+    "next": ("supposed", "without"),
+    "offerings": ("season", "term"),
+    **dict.fromkeys(["teachers", "grades", "failing", "graders"], ("term",)),
+    **dict.fromkeys(["overview", "restrictions", "gpa", "near_minors", "unlocks"], ("supposed",)),
+    **dict.fromkeys(["search", "review"], ("supposed",)),
+}
+"""The conditions that each topic's brief applies."""
+
+ECHOED = ("max_units", "start", "summer", "without", "including", "supposed")
+"""Those that a verdict would not show by itself."""
 
 SEARCH_CONDITIONS = {
     "text": Condition(Phrase("Words", "关键词"), Phrase("about “{value}”", "关于“{value}”")),
@@ -112,7 +140,7 @@ SEARCH_CONDITIONS = {
 def in_words(
     given: Mapping[str, Any], language: Language, known: Mapping[str, Condition] = CONDITIONS
 ) -> str:
-    """Such as "at most 12 units a term, no summers"."""
+    """Such as "at most 12 units a term, without ECS20"."""
     said = (
         condition.wording.say(language, value=_spoken(condition, given[name], language))
         for name, condition in known.items()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Awaitable, Iterator
 from dataclasses import replace
 
@@ -24,7 +23,9 @@ from ..requirements.degree.university import UNITS
 from ..requirements.evaluator import Student
 from ..requirements.programs.names import split_track
 from ..student.record import Record
-from .major_briefs import NO_VERDICT, SHORT_RULE, without_lists
+from .major_briefs import NO_VERDICT, without_lists
+from .own_record import GIVE_A_RECORD, say_which_record
+from .plan_answers import FULL_LOAD, plan_request, say_plan
 from .program_briefs import named_programs, on_programs, own_programs
 from .programs import (
     ONLY_A_MINOR,
@@ -39,18 +40,18 @@ from .programs import (
     which_of,
 )
 from .request import BriefRequest
-from .writer import THE_REST, Empty, Found, Outcome, Row, Writer, plain, rows_of, say_which_record
+from .writer import Empty, Found, Outcome, Row, Writer, plain, rows_of
 
 _MOST_COURSES = 12
-_FULL_LOAD = 16
 
 _Rows = list[tuple[Judged, Row]]
 
 _NO_RECORD = Phrase(
-    "This is for a new student with no courses. Paste your transcript under My courses, or give it "
-    "to %pathfinder record, and ask again.",
-    "这是按还没有修过任何课的新生计算的。请在“我的课程”中粘贴成绩单，或用 %pathfinder record 提供，"
-    "然后再问一次。",
+    "This is for a new student with no courses, as I have none of yours.",
+    "我还没有你的已修课程，所以这是按还没有修过任何课的新生计算的。",
+)
+_SEE_AN_ADVISOR = Phrase(
+    "Check this against MyDegree, with your advisor.", "与学业顾问一起，对照 MyDegree 核对。"
 )
 
 _PROGRESS = Phrase("Progress to the degree", "学业进度")
@@ -107,7 +108,6 @@ _NOTHING_LEFT = Phrase(
     "根据你的记录，{programs} 没有需要再安排的课程。",
 )
 _NO_PLAN = Phrase("No plan for {programs} was found.", "没有找到 {programs} 的可行计划。")
-_TERM, _COURSES = Phrase("Term", "学期"), Phrase("Courses", "课程")
 
 _PRESENT, _OTHER = Phrase("In your major", "现在的专业"), Phrase("If you switch", "如果转专业")
 _WOULD_FINISH = Phrase(
@@ -138,6 +138,7 @@ _RULE = Phrase(
     "To change into {name}, the published rule is {change_of_major}",
     "转入 {name} 的公开规定是 {change_of_major}",
 )
+_RULE_TITLE = Phrase("The rule for changing major", "转专业规定")
 _RULE_STANDS = Phrase(
     "The rule for changing into {name}: {may_change_words}.",
     "转入 {name} 的规定：{may_change_words}。",
@@ -171,7 +172,6 @@ _NEAR_MINORS = {
     "courses_left": Phrase("Courses left", "剩余课程数"),
     "remaining": Phrase("For example", "例如"),
 }
-_MOST_MINORS = 8
 
 
 @on_programs
@@ -239,9 +239,9 @@ def _say_the_rest(writer: Writer, audit: Audit, rows: _Rows, id_: str) -> None:
     others = [row for each, row in unmet if each.name != UNITS and row not in general]
     open_ = [row.value("clause") for row in others] + [writer.say(_GE)] * bool(general)
     if open_ and audit.programs:
-        writer.finding(writer.say(_ALSO_OPEN, what="; ".join(open_), id=id_))
+        writer.paragraph(writer.say(_ALSO_OPEN, what="; ".join(open_), id=id_))
     if unknown := {e.section: row.value("section") for e, row in rows if e.status == "unknown"}:
-        writer.finding(writer.say(_TO_ASK, sections="; ".join(unknown.values()), id=id_))
+        writer.paragraph(writer.say(_TO_ASK, sections="; ".join(unknown.values()), id=id_))
 
 
 @on_programs
@@ -253,8 +253,7 @@ async def graduation(writer: Writer, request: BriefRequest) -> None:
 
     async def work() -> pd.DataFrame:
         left = await _progress_in(writer, request, programs)
-        asked = PlanRequest.of(left, writer.record(request), major=writer.own_major(request))
-        return await make_plan(asked, _plan_sources(writer))
+        return await make_plan(plan_request(writer, request, left), _plan_sources(writer))
 
     try:
         found = await _worked_out(writer, _PLAN, work())
@@ -265,29 +264,13 @@ async def graduation(writer: Writer, request: BriefRequest) -> None:
         if isinstance(found, Empty):
             writer.answer(writer.say(_NOTHING_LEFT, programs=about))
         elif isinstance(found, Found):
-            _say_plan(writer, found, about)
+            verdict = _FINISH_IF if info(found.frame).details["obstacles"] else _FINISH
+            say_plan(writer, request, found, writer.say(verdict, found.rows[-1], programs=about))
+            _fold_the_notes(writer, found)
         else:
             return
         _say_the_basis(writer, request, found)
     writer.follow_up(focus="progress", **_as_asked(request))
-
-
-def _say_plan(writer: Writer, plan: Found, programs: str) -> None:
-    about = info(plan.frame).details
-    verdict = _FINISH_IF if about["obstacles"] else _FINISH
-    writer.answer(writer.say(verdict, plan.rows[-1], programs=programs), sure=False)
-    writer.notices += about["what_sets_it"]
-    terms = [list(rows) for _, rows in itertools.groupby(plan.rows, lambda row: row["term"])]
-    lines = [[rows[0].value("term"), writer.joined(map(_card, rows))] for rows in terms]
-    writer.note(writer.table([_TERM, _COURSES], lines))
-    _fold_the_notes(writer, plan)
-    for course in [row["course"] for row in terms[0] if row["course"]][:3]:
-        writer.follow_up(course=course, focus="professors")
-
-
-def _card(row: Row) -> str:
-    """An open elective has no course."""
-    return row["course"] or plain(row["title"])
 
 
 @on_programs
@@ -313,14 +296,13 @@ async def switching(writer: Writer, request: BriefRequest) -> None:
     now = await _compared(writer, request, _PRESENT, present) if present else None
     rows = [*new.rows, *rows_of(now)]
     writer.answer(_verdict_on(writer, new.rows, rows_of(now)), sure=False)
-    writer.paragraph(_table(writer, _COMPARED, rows))
-    reasons = {row["why"]: row for row in rows if row["why"]}
-    for row in reasons.values():
+    _table(writer, _COMPARED, rows)
+    for row in {row["why"]: row for row in rows if row["why"]}.values():
         sharing = "; ".join(plain(each["program"]) for each in rows if each["why"] == row["why"])
         is_of_all = all(each["why"] == row["why"] for each in rows)
-        writer.paragraph(row.value("why") if is_of_all else f"**{sharing}** {row.value('why')}")
+        writer.note(row.value("why") if is_of_all else f"**{sharing}** {row.value('why')}")
     if any(row["program"] not in others for row in new.rows):
-        writer.paragraph(writer.say(_NEAREST_TRACK))
+        writer.note(writer.say(_NEAREST_TRACK))
     _say_rules(writer, [row for row in new.rows if not is_minor(row["program"])], request)
     if not present:
         writer.paragraph(writer.say(_NO_PRESENT))
@@ -349,7 +331,8 @@ async def _compared(
     *,
     with_rules: bool = False,
 ) -> Outcome:
-    asked = PlanRequest.for_no_goal(_student(writer, request), None, _FULL_LOAD)
+    cap = request.max_units or FULL_LOAD
+    asked = PlanRequest.for_no_goal(_student(writer, request), request.start, cap)
     rules = writer.sources.client("cs") if with_rules else None
     sources = replace(_plan_sources(writer), reviews=rules)
     work = comparing.compare(catalog_call(writer.sources), programs, asked, sources)
@@ -386,15 +369,10 @@ def _say_rules(writer: Writer, rows: list[Row], request: BriefRequest) -> None:
         called = plain(name if is_shared else row["program"])
         standing = writer.say(_RULE_STANDS, row, name=called)
         rule = writer.say(_RULE, row, name=called)
-        if not is_judged:
+        writer.paragraph(standing if is_judged else "")
+        with writer.folded(_RULE_TITLE):
             writer.paragraph(rule)
-        elif len(row["change_of_major"]) <= SHORT_RULE:
-            writer.paragraph(writer.sentences([standing, row.in_table("to_change") or ""]))
-            writer.paragraph(rule)
-        else:
-            writer.paragraph(standing)
-            writer.note(rule)
-            writer.note(row.in_table("to_change") or "")
+            writer.paragraph(row.in_table("to_change") or "" if is_judged else "")
         writer.follow_up(major=name)
     if any(row["change_of_major"] for row in rows):
         writer.paragraph(writer.say(NO_VERDICT))
@@ -416,20 +394,18 @@ async def near_minors(writer: Writer, request: BriefRequest) -> None:
         # Nobody minors in the subject of their major.
         own = name_key(writer.own_major(request) or "")
         rows = [row for row in found.rows if name_key(name_of(row["program"])) != own]
-        _say_minors(writer, rows, found)
+        _say_minors(writer, rows)
     else:
         return
     _say_the_basis(writer, request, found)
 
 
-def _say_minors(writer: Writer, rows: list[Row], found: Found) -> None:
+def _say_minors(writer: Writer, rows: list[Row]) -> None:
     if not rows:
         writer.answer(writer.say(_NONE_NEAR))
         return
     writer.answer(writer.say(_NEAREST, rows[0], name=plain(name_of(rows[0]["program"]))))
-    writer.paragraph(_table(writer, _NEAR_MINORS, rows[:_MOST_MINORS]))
-    if len(rows) > _MOST_MINORS:
-        writer.paragraph(writer.say(THE_REST, id=found.id))
+    _table(writer, _NEAR_MINORS, rows)
     for row in rows[:3]:
         writer.follow_up(focus="progress", program=row["program"])
 
@@ -476,11 +452,11 @@ async def _worked_out(writer: Writer, title: Phrase, work: Awaitable[pd.DataFram
     return await writer.work_out(writer.say(title), result, is_personal=True)
 
 
-def _table(writer: Writer, headings: dict[str, Phrase], rows: list[Row]) -> str:
+def _table(writer: Writer, headings: dict[str, Phrase], rows: list[Row]) -> None:
     """Where there is nothing to ask about, that column is left out."""
     names = [name for name in headings if name != "to_ask" or any(row[name] for row in rows)]
     lines = ([*map(row.in_table, names)] for row in rows)
-    return writer.table([headings[name] for name in names], lines)
+    writer.short_table([headings[name] for name in names], lines)
 
 
 def _fold_the_notes(writer: Writer, found: Found) -> None:
@@ -493,6 +469,8 @@ def _fold_the_notes(writer: Writer, found: Found) -> None:
 def _say_the_basis(writer: Writer, request: BriefRequest, found: Outcome) -> None:
     if writer.record(request) is None:
         writer.paragraph(writer.say(_NO_RECORD))
+        writer.next_step(writer.say(GIVE_A_RECORD))
+    writer.next_step(writer.say(_SEE_AN_ADVISOR))
     say_which_record(writer, request)
     if isinstance(found, Found):
         writer.notices += info(found.frame).details.get("warnings", ())

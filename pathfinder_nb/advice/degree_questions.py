@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from ..requirements.programs.names import Title
 from .program_names import is_supposed, program_alone
 from .programs import is_minor, is_the_same
-from .question_words import Word, examples, listed, says_something, vocabulary, words_in
+from .question_topics import examples
+from .question_words import Word, listed, says_something, vocabulary, words_in
 from .request import DEGREE_FOCUSES, Choice
 from .topics import About
 
 OF_A_DEGREE = frozenset(
-    ["graduate", "progress", "left", "finish", "four_years", "major", "minor", "FIELD"]
-)
+    [*("graduate", "progress", "left", "finish", "four_years", "major", "minor", "FIELD"), "award"]
+) | {"double_major", "on_time", "delay", "switch", "toward", "count", "ge", "my"}
 """A question with none of these is not about a degree, however like an example it is."""
 
 _SHORTEST_START = 3
@@ -37,10 +38,13 @@ def topic_meant(
     # After "Can I take CODE 30?", "What do I still need?" is about that course.
     if said == {"left"} and last_topic in _GO_ON_WITH_WHAT_IS_LEFT and about.suits(last_topic):
         return last_topic, about
-    if topic in ("major", "plan") and not about.courses:
+    if topic in ("major", "plan") and not named.courses:
         topic = _of_a_major(topic, words, about, own)
     if topic not in DEGREE_FOCUSES:
         return topic, about
+    if topic == "counts":
+        is_of_own = not named.programs and "my" in said
+        return topic, About(about.courses, programs=() if is_of_own else about.programs)
     # With no name and no "it", a question on a degree is about the student's own.
     points_back = topic == "switching" or any(word.text in ("it", "that", "它") for word in words)
     if not named.programs and (not points_back or "my" in said):

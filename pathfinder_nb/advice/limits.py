@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ..core.language import Language, Phrase
 from ..evidence.lookups import Sources
-from .question_words import candidates_in, examples, sentences_of, vocabulary, words_in
+from .question_topics import examples
+from .question_words import Word, candidates_in, sentences_of, vocabulary, words_in
 
 LIMITS = {
     "timetable": Phrase(
@@ -52,9 +53,20 @@ LIMITS = {
     ),
 }
 
+OF_A_LIMIT: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(
+        ["hour", "day", "seat", "exam", "textbook", "attendance", "curve", "office"], ()
+    ),
+    **dict.fromkeys(
+        ["homework", "tuition", "pass_fail", "conflict", "transfer", "load", "refused"], ()
+    ),
+    "headcount": ("grades", "failing", "offerings"),
+}
+"""The meanings of words on what no source has, each with the topics where it means something else."""
+
 # A model is asked about other things too, and needs no telling that the sources lack those.
 _TOLD_BESIDE_A_MODEL = ("timetable", "seats", "future_teachers")
-_SURE = 0.7
+_SURE = 0.5
 
 
 def cannot_say(question: str, language: Language, sources: Sources) -> list[str]:
@@ -64,11 +76,13 @@ def cannot_say(question: str, language: Language, sources: Sources) -> list[str]
     met = []
     for sentence in sentences_of(vocabulary().understood(words_in(question))):
         # Names are not resolved here, so any word that is not known may be one.
-        features = examples().features_of(filter(examples().has, sentence))
-        if candidates_in(question, sentence, None):
-            features |= {"COURSE"}
-        scores = examples().scores(features)
-        best = max(scores, key=scores.__getitem__)
-        if best in _TOLD_BESIDE_A_MODEL and len(features) > 1 and scores[best] >= _SURE:
+        known = list(filter(examples().has, sentence))
+        known += [Word(0, 0, "course", "COURSE")] * bool(candidates_in(question, sentence, None))
+        scores = examples().scores(known)
+        best, says_enough = (
+            max(scores, key=scores.__getitem__),
+            len(examples().features_of(known)) > 1,
+        )
+        if best in _TOLD_BESIDE_A_MODEL and says_enough and scores[best] >= _SURE:
             met.append(LIMITS[best].say(language))
     return list(dict.fromkeys(met))

@@ -1,27 +1,51 @@
-"""The brief on changing major: the rule, as a checklist if there is a record. Never a verdict."""
+"""The brief on changing major: the rule, beside the student's GPA and record. It admits nobody."""
 
 from __future__ import annotations
 
 import pandas as pd
 
 from ..core.columns import as_text
+from ..core.frames import derived_frame
 from ..core.language import Phrase
 from ..core.privacy import caveat
+from ..evidence.columns import MAIN_CLAUSES
 from ..requirements.checklists import checklist
+from ..requirements.checks import worst
+from ..requirements.major_rules import read_rule
+from ..requirements.tree import Clause, OverallGpa, courses_in, nodes_of
 from ..student.record import Record
+from .own_record import GIVE_A_RECORD, say_which_record
 from .request import BriefRequest
-from .writer import Found, Row, Writer, plain, rows_of, say_which_record
+from .writer import Found, Row, Writer, plain, rows_of
 
 SHORT_RULE = 300
+
+_MOST_UNMET = 2
 
 _RULE = Phrase(
     "To change into {major}, the published rule is {requirements_text}.",
     "转入 {major} 的公开规定是 {requirements_text}。",
 )
-_LONG_RULE = Phrase(
-    "Changing into {major} has several conditions, which follow in the department's own words "
-    "{cite}.",
-    "转入 {major} 有多项条件，以下是院系的原文 {cite}。",
+_MAINLY = Phrase(
+    "To change into {major}, the rule asks mainly for this: {clauses}",
+    "转入 {major} 的主要条件是：{clauses}",
+)
+_BESIDES = Phrase("The rule also says: {clauses}", "规定还要求：{clauses}")
+_HAS_MORE = Phrase("It has other conditions too.", "此外还有其他条件。")
+_WHOLE_RULE = Phrase("The whole rule", "规定全文")
+_WHOLE_CHECKLIST = Phrase("Each condition, against your record", "逐条对照")
+_MAIN_TITLE = Phrase("The main conditions: {major}", "主要条件：{major}")
+_GPA_UNDER = Phrase(
+    "Not yet: your GPA is under what {major} asks for. {reason}",
+    "还不行：你的绩点低于 {major} 的要求。{reason}",
+)
+_GPA_ENOUGH = Phrase(
+    "Your GPA is enough for {major}, but it is not the only condition. {reason}",
+    "你的绩点达到了 {major} 的要求，但这不是唯一的条件。{reason}",
+)
+_NO_OVERALL_GPA = Phrase(
+    "The rule for {major} sets no overall GPA, so yours does not decide [{id}].",
+    "{major} 的规定没有总绩点要求，所以不取决于你的总绩点 [{id}]。",
 )
 NOT_SHOWN = Phrase(
     "The rule for changing into {major} is not displayed, which does not mean that there is none "
@@ -29,14 +53,15 @@ NOT_SHOWN = Phrase(
     "转入 {major} 的规定没有显示，但这并不表示没有要求 {cite}。",
 )
 _LEFT = Phrase(
-    "Going by what you gave, the shortest route into {major} still takes {courses} [{id}].",
-    "根据你提供的情况，转入 {major} 的最短路径还需要修 {courses} [{id}]。",
+    "The shortest route into {major} still takes {courses} [{id}].",
+    "转入 {major} 的最短路径还需要修 {courses} [{id}]。",
+)
+_NOT_YET = Phrase("Not yet. {why}", "还不行。{why}")
+_WOULD_DO = Phrase(
+    "For the GPA that it asks in those, {grade_needed} or better in each would do.",
+    "要达到这些课的绩点要求，每门得 {grade_needed} 或以上即可。",
 )
 _STANDINGS = {
-    "unmet": Phrase(
-        "For {major}, what you gave does not meet every condition [{id}].",
-        "根据你提供的情况，{major} 的条件尚未全部满足 [{id}]。",
-    ),
     "conditional": Phrase(
         "For {major}, it depends on how your courses in progress go [{id}].",
         "能否满足 {major} 的条件，取决于你在修课程的成绩 [{id}]。",
@@ -47,17 +72,28 @@ _STANDINGS = {
         "{major} 的条件中没有发现未满足的，但有些无法根据你提供的情况判断 [{id}]。",
     ),
     "met": Phrase(
-        "For {major}, what you gave meets each published condition [{id}].",
-        "根据你提供的情况，{major} 公开的各项条件均已满足 [{id}]。",
+        "Your courses and grades meet the published rule for {major} [{id}].",
+        "你的课程和成绩满足 {major} 公开的规定 [{id}]。",
     ),
 }
-_ALSO_UNMET = Phrase("Also not met: {clause}.", "另有一项未满足：{clause}。")
+_CANNOT_SHOW = Phrase(
+    "It has other conditions, which a record cannot show.",
+    "规定中另有一些条件，无法根据成绩记录判断。",
+)
+_NOT_YET_BECAUSE = Phrase(
+    "Not yet: you do not meet the rule for {major}. {reason}",
+    "还不行：你不符合 {major} 的规定。{reason}",
+)
+_UNMET = Phrase("Also not met: {clause} {reason}", "另有一项未满足：{clause}{reason}")
+_TAKE = Phrase("Take {courses}.", "修读 {courses}。")
+_RAISE = Phrase(
+    "Raise your overall GPA to what {major} asks for.", "把总绩点提高到 {major} 的要求。"
+)
+_SEE_AN_ADVISOR = Phrase(
+    "Go through the rule with an advisor for {major}.", "与 {major} 的顾问逐条核对规定。"
+)
 _CHECKLIST = Phrase("Checklist: {major}", "条件清单：{major}")
 _HEADINGS = (Phrase("The rule says", "规定原文"), Phrase("Status", "状态"), Phrase("Why", "原因"))
-_SAY_WHAT_YOU_HAVE = Phrase(
-    "Say which courses you have taken, with your grades, to see this as a checklist.",
-    "告诉我你修过哪些课、成绩如何，就可以逐条对照。",
-)
 NO_VERDICT = caveat(
     "Only the department can say whether you are eligible.", "是否符合条件只能由院系判定。"
 )
@@ -75,22 +111,23 @@ _GIVE_A_TRANSCRIPT = Phrase("Paste your whole transcript.", "请粘贴完整的�
 async def change_of_major(writer: Writer, request: BriefRequest) -> None:
     rules = await look_up_rules(writer, request.major)
     record = writer.record(request)
-    is_personal = record is not None or request.gpa is not None
     for rule in rules:
         if not rule["requirements_known"]:
             writer.answer(writer.say(NOT_SHOWN, rule, major=name_of(rule)), sure=False)
-        elif is_personal:
+        elif record is not None:
             _say_checklist(writer, rule, check(writer, rule, record, request.gpa))
+        elif request.gpa is not None:
+            _say_of_a_gpa(writer, rule, check(writer, rule, None, request.gpa))
         else:
-            _say_rule(writer, rule)
+            _say_rule(writer, rule, _MAINLY)
     if known := [rule for rule in rules if rule["requirements_known"]]:
-        if is_personal:
-            say_which_record(writer, request)
-        else:
-            writer.paragraph(writer.say(_SAY_WHAT_YOU_HAVE))
+        say_which_record(writer, request)
+        if record is None:
+            writer.next_step(writer.say(GIVE_A_RECORD))
         for major in dict.fromkeys(rule["major"] or rule["major_code"] for rule in known):
+            writer.next_step(writer.say(_SEE_AN_ADVISOR, major=major))
             writer.follow_up(plan=major)
-            writer.follow_up(focus="progress" if is_personal else "requirements", program=major)
+            writer.follow_up(focus="requirements" if record is None else "progress", program=major)
     if rules:
         writer.paragraph(writer.say(NO_VERDICT))
 
@@ -123,28 +160,94 @@ def name_of(rule: Row) -> str:
     return plain(f"{rule['major'] or rule['major_code']} {rule['degree'] or ''}")
 
 
-def _say_rule(writer: Writer, rule: Row) -> None:
-    if len(rule["requirements_text"]) <= SHORT_RULE:
-        writer.answer(writer.say(_RULE, rule, major=name_of(rule)))
+def _clauses_of(rule: Row) -> list[Clause]:
+    """In the order of a checklist's rows."""
+    return [each for each in read_rule(rule["requirements_text"]).parts if isinstance(each, Clause)]
+
+
+def _is_on_overall_gpa(clause: Clause) -> bool:
+    """And on nothing else, so that its status is the GPA's."""
+    checks = (each for node in nodes_of(clause) if isinstance(node, Clause) for each in node.checks)
+    return any(isinstance(each, OverallGpa) for each in checks) and not courses_in(clause)
+
+
+def _say_rule(writer: Writer, rule: Row, opening: Phrase, *, with_gpa: bool = True) -> None:
+    """A long rule's clauses on courses and the overall GPA, with the whole of it on a click."""
+    clauses, major = _clauses_of(rule), name_of(rule)
+    main = [e.words for e in clauses if courses_in(e) or (with_gpa and _is_on_overall_gpa(e))]
+    if len(rule["requirements_text"]) <= SHORT_RULE or not main:
+        writer.answer(writer.say(_RULE, rule, major=major))
+        return
+    rows = [{"major": rule["major"], "main_clause": e, "prov_url": rule["prov_url"]} for e in main]
+    frame = derived_frame(MAIN_CLAUSES, rows, complete=True, demo=rule["prov_demo"])
+    found = writer.add_evidence(frame, writer.say(_MAIN_TITLE, major=major), origin="derived")
+    quoted = "; ".join(row.value("main_clause") for row in found.rows) + writer.say(
+        Phrase(".", "。")
+    )
+    more = writer.say(_HAS_MORE) if len(main) < len(clauses) else ""
+    writer.answer(writer.sentences([writer.say(opening, major=major, clauses=quoted), more]))
+    with writer.folded(_WHOLE_RULE):
+        writer.paragraph(rule.value("requirements_text"))
+
+
+def _row_on_overall_gpa(rule: Row, checked: Found) -> Row | None:
+    pairs = zip(_clauses_of(rule), checked.rows, strict=True)
+    return next((row for clause, row in pairs if _is_on_overall_gpa(clause)), None)
+
+
+def _say_of_a_gpa(writer: Writer, rule: Row, checked: Found) -> None:
+    """With no record, nothing is known of the courses, so they are not called unmet."""
+    row, major = _row_on_overall_gpa(rule, checked), name_of(rule)
+    if row and row["status"] in ("met", "unmet"):
+        writer.answer(
+            writer.say(_GPA_ENOUGH if row["status"] == "met" else _GPA_UNDER, row, major=major)
+        )
+        if row["status"] == "unmet":
+            writer.next_step(writer.say(_RAISE, major=rule["major"]))
+    elif not any(isinstance(c, OverallGpa) for each in _clauses_of(rule) for c in each.checks):
+        writer.answer(writer.say(_NO_OVERALL_GPA, major=major, id=checked.id))
     else:
-        writer.answer(writer.say(_LONG_RULE, rule, major=name_of(rule)))
-        writer.finding(rule.value("requirements_text"))
+        _say_checklist(writer, rule, checked)
+        return
+    _say_rule(writer, rule, _BESIDES, with_gpa=False)
 
 
 def _say_checklist(writer: Writer, rule: Row, checked: Found) -> None:
     rows, about = checked.rows, {"major": name_of(rule), "id": checked.id}
+    on_gpa = _row_on_overall_gpa(rule, checked)
+    is_under = on_gpa is not None and on_gpa["status"] == "unmet"
+    if on_gpa and is_under:
+        writer.answer(writer.say(_GPA_UNDER, on_gpa, **about))
+        writer.next_step(writer.say(_RAISE, major=rule["major"]))
     lists = (row["remaining"].split(", ") for row in rows if row["remaining"])
-    if left := list(dict.fromkeys(course for courses in lists for course in courses)):
-        writer.answer(writer.say(_LEFT, courses=writer.joined(left), **about))
-        for row in rows:
-            # Such as a P where a letter is needed, which taking the courses does not put right.
-            if row["status"] == "unmet" and not row["remaining"]:
-                writer.finding(writer.say(_ALSO_UNMET, row))
+    left = list(dict.fromkeys(course for courses in lists for course in courses))
+    if left:
+        route = writer.say(_LEFT, courses=writer.joined(left), **about)
+        grades = (writer.say(_WOULD_DO, row) for row in rows if row["grade_needed"])
+        writer.answer(route if is_under else writer.say(_NOT_YET, why=route))
+        writer.paragraph(next(grades, ""))
+        writer.next_step(writer.say(_TAKE, courses=writer.joined(left)))
         writer.follow_up(course=left[:12])
-    else:
-        statuses = {row["status"] for row in rows}
-        worst = next(status for status in _STANDINGS if status in statuses)
-        writer.answer(writer.say(_STANDINGS[worst], **about))
-    lines = [[row.value("clause"), row.worded("status"), row.in_table("reason")] for row in rows]
-    writer.paragraph(writer.table(_HEADINGS, lines))
-    writer.conclude(writer.say(_RULE, rule, major=name_of(rule)))
+    # Such as a P where a letter is needed, which taking the courses does not put right.
+    stuck = [r for r in rows if r["status"] == "unmet" and r is not on_gpa and not r["remaining"]]
+    for row in stuck[:_MOST_UNMET]:
+        writer.answer(writer.say(_UNMET if left or is_under else _NOT_YET_BECAUSE, row, **about))
+    if not (left or is_under or stuck):
+        _say_how_the_courses_stand(writer, rule, checked)
+    with writer.folded(_WHOLE_CHECKLIST):
+        lines = [
+            [row.value("clause"), row.worded("status"), row.in_table("reason")] for row in rows
+        ]
+        writer.paragraph(writer.table(_HEADINGS, lines))
+
+
+def _say_how_the_courses_stand(writer: Writer, rule: Row, checked: Found) -> None:
+    """Nothing is unmet. The clauses on courses and GPA decide, as a record cannot show the rest."""
+    pairs = zip(_clauses_of(rule), checked.rows, strict=True)
+    main = [row for clause, row in pairs if courses_in(clause) or _is_on_overall_gpa(clause)]
+    status = worst(row["status"] for row in main or checked.rows)
+    verdict = writer.say(_STANDINGS[status], major=name_of(rule), id=checked.id)
+    is_more_to_ask = status == "met" and any(row["status"] != "met" for row in checked.rows)
+    writer.answer(writer.sentences([verdict, writer.say(_CANNOT_SHOW) if is_more_to_ask else ""]))
+    deciding = [row for row in main if row["status"] == status and row["reason"]]
+    writer.paragraph(writer.sentences(row.value("reason") for row in deciding[-1:]))

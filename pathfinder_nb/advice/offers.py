@@ -14,10 +14,10 @@ from enum import IntEnum
 from ..core.language import Phrase
 from ..core.names import name_key
 from .public_text import is_public
+from .question_topics import examples
 from .question_words import (
     PUNCTUATION,
     Word,
-    examples,
     listed,
     says_something,
     sentences_of,

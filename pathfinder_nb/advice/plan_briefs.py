@@ -2,31 +2,37 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 
 import pandas as pd
 
 from ..core.codes import parse_code
+from ..core.errors import PathfinderError
 from ..core.frames import info
 from ..core.language import Phrase
 from ..core.privacy import caveat
 from ..core.queries import Call
 from ..planning import next_steps
 from ..planning.blockers import NoPlanError
+from ..planning.degrees import make_progress
 from ..planning.planner import make_plan
 from ..planning.professors import PlanSources
-from ..planning.request import PlanRequest
 from ..planning.reviews import NO_FAULT, ToReview, review_frames
 from ..requirements.checklists import checklist
 from ..requirements.evaluator import Student
 from ..requirements.tree import courses_in
 from ..sources.coursescope.client import Client
 from .catalog_use import catalog_for, with_the_wait
-from .comparisons import COURSE, MOST_ROWS, OFFICIAL_GPA
-from .course_briefs import PREREQUISITES, TITLE, UNITS
+from .comparisons import COURSE
+from .course_briefs import TITLE, UNITS
 from .major_briefs import NO_VERDICT, NOT_SHOWN, check, look_up_rules, name_of
+from .own_record import GIVE_A_RECORD, say_which_record
+from .plan_answers import SHOW_AN_ADVISOR, plan_request, say_plan
+from .program_briefs import own_programs
+from .programs import Unsettled, catalog_call, settled
 from .request import BriefRequest
-from .writer import THE_REST, Empty, Found, Row, Writer, rows_of, say_which_record
+from .writer import MOST_IN_SIGHT, Empty, Found, Row, Writer, rows_of
 
 _PLAN = Phrase("Plan: {about}", "选课计划：{about}")
 _REACHES = Phrase(
@@ -39,11 +45,8 @@ _NOTHING_LEFT = Phrase(
 )
 _NO_PLAN = Phrase("No plan for {about} was found.", "没有找到 {about} 的可行计划。")
 _FROM_NOTHING = Phrase(
-    "This plan starts from nothing. Say which courses you have taken to shorten it.",
-    "这份计划假定你还没有修过任何课。告诉我你修过哪些课，计划可以更短。",
-)
-_CHAIN = Phrase(
-    "The longest chain of prerequisites is {chain} [{id}].", "最长的先修链是 {chain} [{id}]。"
+    "This plan starts from nothing, as I have none of your courses.",
+    "我还没有你的已修课程，所以这份计划从零开始。",
 )
 _A_DRAFT = caveat(
     "This is a draft for an advisor to read, not a timetable or a degree audit. %pathfinder plan "
@@ -52,7 +55,6 @@ _A_DRAFT = caveat(
     "用 %pathfinder plan 可以打开并调整这份计划。",
 )
 _TERM, _WHY = Phrase("Term", "学期"), Phrase("Why", "原因")
-_ASSUMES = Phrase("What it takes for granted", "前提假设")
 _TO_CHECK, _RULE = Phrase("To check", "需要核对"), Phrase("The rule", "依据")
 _STATUS = Phrase("For you", "你的情况")
 
@@ -67,6 +69,7 @@ _NO_AUDIT = caveat(
     "这只依据课程目录，不是课表，也不是学位审核。"
     "用 %pathfinder review 可以把计划作为看板打开并调整。",
 )
+_PUT_RIGHT = Phrase("Put these faults right, and ask again.", "修改这些问题后再检查一次。")
 _FAULT = Phrase("What stands in the way", "障碍与建议")
 _NO_RECORD = Phrase(
     "This takes it that you have passed nothing yet. Say which courses you have taken.",
@@ -90,16 +93,19 @@ _NOTHING_BUILDS = Phrase(
     "We find no course that your courses newly open.", "没有找到因你所修课程而可以选的新课。"
 )
 _NEEDS_A_RECORD = Phrase(
-    "That depends on what you have taken, which our sources cannot say. Name your courses in the "
-    "question, or give your transcript to %pathfinder record, and I can list what they open. Name "
-    "a course or a major to aim for, and I can plan the way there.",
-    "这取决于你修过哪些课，而我们的数据来源无法回答这一点。在问题里写出你修过的课，或用 "
-    "%pathfinder record 提供成绩单，我就能列出接下来可选的课；说出目标课程或专业，"
-    "我可以为你做计划。",
+    "That depends on what you have taken, and I have none of your courses yet. Name them in the "
+    "question or under My courses, or name a course or a major to aim for.",
+    "这取决于你修过哪些课，而我还没有你的记录。请在问题里或“我的课程”中写出已修课程，"
+    "或说出目标课程或专业。",
 )
 _NOT_ADVICE = caveat(
-    "This goes by the courses' own rules, and not by what is offered or what your degree needs.",
-    "这里只依据各门课的规定，没有考虑哪些课会开，也没有考虑你的学位还差什么。",
+    "This goes by the courses' own rules, and not by what is offered. Those that your major still "
+    "needs come first, if its degree and track are known.",
+    "这里只依据各门课的规定，没有考虑哪些课会开。如果已知你的学位和方向，专业尚缺的课排在最前。",
+)
+_SEE_WHICH_RUN = Phrase(
+    "See in Schedule Builder which of these run next term.",
+    "在 Schedule Builder 中查看其中哪些下学期开课。",
 )
 _UNLOCKS_TITLE = Phrase("What {course} leads to", "{course} 的后续课程")
 _UNLOCKS = Phrase(
@@ -114,11 +120,11 @@ _UNLOCKS_NOTHING = Phrase(
 
 async def plan(writer: Writer, request: BriefRequest) -> None:
     """One plan for all the courses, and one for each degree of a major."""
-    record, own = writer.record(request), writer.own_major(request)
+    record = writer.record(request)
     courses = [each for each in request.plan if (code := parse_code(each)) and code.subject]
     majors = [each for each in request.plan if each not in courses]
     if courses:
-        await _plan_for(writer, writer.joined(courses), PlanRequest.of(courses, record, major=own))
+        await _plan_for(writer, request, writer.joined(courses), courses)
     for rule in await look_up_rules(writer, majors) if majors else []:
         if rule["requirements_known"]:
             is_personal = record is not None or request.gpa is not None
@@ -127,7 +133,7 @@ async def plan(writer: Writer, request: BriefRequest) -> None:
                 if is_personal
                 else checklist(rule.cells)
             )
-            await _plan_for(writer, name_of(rule), PlanRequest.of(left, record, major=own))
+            await _plan_for(writer, request, name_of(rule), left)
         else:
             writer.answer(writer.say(NOT_SHOWN, rule, major=name_of(rule)))
         writer.follow_up(major=rule["major"] or rule["major_code"])
@@ -137,40 +143,31 @@ async def plan(writer: Writer, request: BriefRequest) -> None:
         writer.paragraph(writer.say(NO_VERDICT))
     if record is None:
         writer.paragraph(writer.say(_FROM_NOTHING))
+        writer.next_step(writer.say(GIVE_A_RECORD))
     say_which_record(writer, request)
-    writer.notice_once(_A_DRAFT)
+    writer.note(writer.say(_A_DRAFT))
 
 
-async def _plan_for(writer: Writer, about: str, asked: PlanRequest) -> None:
+async def _plan_for(writer: Writer, request: BriefRequest, about: str, goal: object) -> None:
+    asked = plan_request(writer, request, goal)
     named = [each.key for each in courses_in(asked.checklist.rule)] if asked.checklist else []
     catalog = await catalog_for(writer, [*asked.targets, *named[:1]])
     sources = PlanSources(catalog, writer.sources.client("grades"))
     title, work = writer.say(_PLAN, about=about), functools.partial(make_plan, asked, sources)
     try:
-        made = await writer.work_out(title, work, is_personal=asked.is_personal)
+        made = await writer.work_out(
+            title, work, is_personal=asked.is_personal or request.is_personal
+        )
     except NoPlanError as error:
         writer.answer(writer.say(_NO_PLAN, about=about))
         writer.notices.append(str(error))
         return
     if isinstance(made, Empty):
         writer.answer(writer.say(_NOTHING_LEFT, about=about))
-    if not isinstance(made, Found):
-        return
-    rows = made.rows
-    writer.answer(writer.say(_REACHES, rows[-1], about=about, count=made.count), sure=False)
-    lines = [
-        [row.value("term"), row["course"], *map(row.in_table, ("title", "units", "why", "gpa"))]
-        for row in rows
-    ]
-    writer.paragraph(writer.table([_TERM, COURSE, TITLE, UNITS, _WHY, OFFICIAL_GPA], lines))
-    if len(chain := [row["course"] for row in rows if row["on_chain"]]) > 1:
-        writer.finding(writer.say(_CHAIN, chain=" → ".join(chain), id=made.id))
-    for column, heading in (("assumes", _ASSUMES), ("findings", _TO_CHECK)):
-        if lines := [[row["course"], row.value(column)] for row in rows if row[column]]:
-            writer.paragraph(writer.table([COURSE, heading], lines))
-    writer.notices += info(made.frame).details["warnings"]
-    for row in [each for each in rows if each["term"] == rows[0]["term"]][:3]:
-        writer.follow_up(course=row["course"], focus="professors")
+    if isinstance(made, Found):
+        verdict = writer.say(_REACHES, made.rows[-1], about=about, count=made.count)
+        say_plan(writer, request, made, verdict)
+        writer.notices += info(made.frame).details["warnings"]
 
 
 async def review(writer: Writer, request: BriefRequest) -> None:
@@ -197,20 +194,24 @@ async def review(writer: Writer, request: BriefRequest) -> None:
     if record is None:
         writer.paragraph(writer.say(_NO_RECORD))
     say_which_record(writer, request)
-    writer.notice_once(_NO_AUDIT)
+    writer.note(writer.say(_NO_AUDIT))
+    writer.next_step(writer.say(_PUT_RIGHT if faults else SHOW_AN_ADVISOR))
 
 
 async def what_next(writer: Writer, request: BriefRequest) -> None:
     record = writer.record(request)
     if not record:
         writer.answer(writer.say(_NEEDS_A_RECORD))
+        writer.next_step(writer.say(GIVE_A_RECORD))
         return
     subjects = list(request.search.subject) if request.search else []
     catalog, title = await catalog_for(writer, None), writer.say(_NEXT_TITLE)
     own = writer.own_major(request)
 
     async def newly_open() -> pd.DataFrame:
-        rows = await next_steps.next_courses(Student.of(record), Call(catalog), subjects, major=own)
+        student, goal = Student.of(record), await _left_of_own_programs(writer, request)
+        rows = await next_steps.next_courses(student, Call(catalog), subjects, major=own, goal=goal)
+        rows = rows[~rows["course"].isin(request.without or ())]
         return rows[rows["builds_on"].notna() | rows["why"].notna()]
 
     title = title if subjects or isinstance(catalog, Client) else with_the_wait(writer, title)
@@ -218,15 +219,28 @@ async def what_next(writer: Writer, request: BriefRequest) -> None:
     if isinstance(found, Empty):
         writer.answer(writer.say(_NOTHING_BUILDS))
     if isinstance(found, Found):
-        met = [row for row in found.rows if row["status"] == "met"]
-        courses = writer.joined(row["course"] for row in (met or found.rows)[:8])
+        first = found.rows[:MOST_IN_SIGHT]
+        met = [row for row in first if row["status"] == "met"]
+        courses = writer.joined(row["course"] for row in met or first)
         writer.answer(writer.say(_NEXT if met else _NEXT_IF, courses=courses, id=found.id))
         _list(writer, found, with_status=True)
-        writer.paragraph(writer.say(_NOT_ADVICE))
+        writer.note(writer.say(_NOT_ADVICE))
+        writer.next_step(writer.say(_SEE_WHICH_RUN))
         writer.follow_up(focus="graduation")
     if writer.has_content:
         say_which_record(writer, request)
         _say_if_partial(writer, catalog)
+
+
+async def _left_of_own_programs(writer: Writer, request: BriefRequest) -> list[str]:
+    """Nothing, if that would take a question or the catalog cannot say."""
+    with contextlib.suppress(Unsettled, PathfinderError):
+        call = catalog_call(writer.sources)
+        own = [await settled(call, e, is_own=True) for e in await own_programs(writer, request)]
+        if own:
+            progress = await make_progress(call, Student.of(writer.record(request)), own)
+            return [course for courses in progress["remaining"] for course in courses]
+    return []
 
 
 async def unlocks(writer: Writer, request: BriefRequest) -> None:
@@ -242,6 +256,7 @@ async def unlocks(writer: Writer, request: BriefRequest) -> None:
             some = writer.joined(row["course"] for row in found.rows[:4])
             writer.answer(writer.say(_UNLOCKS, course=course, count=found.count, courses=some))
             _list(writer, found, with_status=bool(record))
+            writer.next_step(writer.say(_SEE_WHICH_RUN))
     if writer.has_content:
         say_which_record(writer, request)
         _say_if_partial(writer, catalog)
@@ -250,13 +265,10 @@ async def unlocks(writer: Writer, request: BriefRequest) -> None:
 def _list(writer: Writer, found: Found, *, with_status: bool) -> None:
     def line(row: Row) -> list[str | None]:
         status = row.worded("status") if with_status else None
-        return [row["course"], *map(row.in_table, ("title", "units", "prerequisites")), status]
+        return [row["course"], *map(row.in_table, ("title", "units", "why")), status]
 
-    shown = found.rows[:MOST_ROWS]
-    writer.paragraph(writer.table([COURSE, TITLE, UNITS, PREREQUISITES, _STATUS], map(line, shown)))
-    if len(found.rows) > len(shown):
-        writer.paragraph(writer.say(THE_REST, id=found.id))
-    for row in shown[:4]:
+    writer.short_table([COURSE, TITLE, UNITS, _WHY, _STATUS], map(line, found.rows))
+    for row in found.rows[:4]:
         writer.follow_up(course=row["course"])
 
 

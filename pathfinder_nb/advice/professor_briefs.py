@@ -1,210 +1,24 @@
-"""Briefs on professors: who has taught a course, one person, and comparisons."""
+"""Briefs on one professor, and comparisons of several."""
 
 from __future__ import annotations
-
-from collections.abc import Callable
 
 from ..core.language import Phrase
 from ..core.loop import together
 from ..core.privacy import caveat
-from ..stats.professors import recent_professors
+from ..stats.professors import in_order_of_merit
 from . import comparisons
 from .comparisons import (
     ANECDOTE_BELOW,
     COURSE,
     MOST_ROWS,
     PROFESSOR,
-    Official,
-    look_up_official,
+    WHO_TEACHES,
     professor_of,
     rated_rows,
-    say_who_taught_last,
-    table_beside_grades,
 )
+from .grade_briefs import classes_of, grades
 from .request import BriefRequest
 from .writer import Failed, Found, Outcome, Row, Writer, rows_of
-
-# Who has taught a course, and who is rated best or easiest. Recent professors come first.
-
-_BEST = Phrase(
-    "Of those who have taught {course} recently, {who} is rated best: {rated}.",
-    "在近年教过 {course} 的教授中，{who} 的评价最好：{rated}。",
-)
-_ONLY = Phrase(
-    "Only {who} has recent ratings in {course}: {rated}.",
-    "近年只有 {who} 在 {course} 有评分：{rated}。",
-)
-_NOBODY_LATELY = Phrase(
-    "Nobody has been reviewed in {course} since {course_last_year}, so the reviews may say little "
-    "of whoever teaches it now {cite}.",
-    "{course} 自 {course_last_year} 年以后没有新的评价，现有评价未必适用于目前的任课教授 {cite}。",
-)
-_BEST_THEN = Phrase(
-    "In those older reviews, {who} is rated best: {rated}.",
-    "在这些较早的评价中，{who} 的评价最好：{rated}。",
-)
-_NOT_LATELY = Phrase(
-    "Left out, as they have no recent review in {course}: {names}.",
-    "以下教授近年在 {course} 没有评价，未参与比较：{names}。",
-)
-_LAST_IN = Phrase(
-    "{who} (last in {course_last_year}) {cite}", "{who}（最近一次在 {course_last_year} 年）{cite}"
-)
-_NO_REVIEWS = Phrase(
-    "CourseScope has no ratings for {course}.", "CourseScope 中没有 {course} 的评分。"
-)
-_EASIEST = Phrase(
-    "Of those who have taught {course} recently, students find {who} the least difficult: "
-    "{course_difficulty} out of 5, from {course_n_words}.",
-    "在近年教过 {course} 的教授中，学生认为 {who} 的难度最低：{course_difficulty} 分（满分 5 分），"
-    "来自 {course_n_words}。",
-)
-_EASY_IS_NOT_GOOD = caveat(
-    "Difficulty is what reviewers felt. It is not a grade, and it says nothing of how much you "
-    "would learn.",
-    "难度只是评价者的感受，不是成绩，也不能说明你能学到多少。",
-)
-_THIN_LAST = Phrase(
-    "Professors with very few ratings are listed last.", "评分条数很少的教授排在最后。"
-)
-_TAUGHT = Phrase(
-    "Going by recent reviews, {course} has been taught by {names} [{id}].",
-    "从近年的评价看，教过 {course} 的有 {names} [{id}]。",
-)
-NOT_A_SCHEDULE = caveat(
-    "This is who has taught it, not who will. Schedule Builder has the coming term.",
-    "这是以往的任课情况，不代表今后由谁授课。下学期的安排请查看 Schedule Builder。",
-)
-
-_Part = Callable[[Writer, Found, Official], None]
-
-
-async def best(writer: Writer, request: BriefRequest) -> None:
-    await _for_each_course(writer, request, say_who_is_best)
-
-
-async def easiest(writer: Writer, request: BriefRequest) -> None:
-    await _for_each_course(writer, request, _say_who_is_easiest)
-
-
-async def who_has_taught(writer: Writer, request: BriefRequest) -> None:
-    await _for_each_course(writer, request, _say_who_has_taught)
-
-
-async def _for_each_course(writer: Writer, request: BriefRequest, part: _Part) -> None:
-    courses = request.courses
-    found = await together(writer.look_up("course_professors", course=each) for each in courses)
-    for course, professors in zip(courses, found, strict=True):
-        if isinstance(professors, Found) and rated_rows(professors):
-            comparisons.doubt_the_sample(writer, professors)
-            part(writer, professors, await look_up_official(writer, course, professors))
-            writer.paragraph(writer.say(NOT_A_SCHEDULE))
-        elif not isinstance(professors, Failed):
-            official = await look_up_official(writer, course, None)
-            if request.focus == "teachers":
-                say_who_taught_last(writer, official)
-            _say_unrated(writer, [course])
-            say_who_taught_last(writer, official)
-            _table(writer, [], official)
-        writer.follow_up(course=course, focus="prerequisites")
-        writer.follow_up(course=course, focus="grades")
-
-
-def say_which_are_unrated(writer: Writer, asked: list[str], rated: list[str]) -> None:
-    """Only where every request was answered, since otherwise a gap proves nothing."""
-    lacking = [course for course in asked if course not in rated]
-    if lacking and len(lacking) + len(rated) == len(asked) and not writer.failures:
-        _say_unrated(writer, lacking)
-
-
-def _say_unrated(writer: Writer, courses: list[str]) -> None:
-    writer.answer(writer.say(_NO_REVIEWS, course=writer.joined(courses)))
-    writer.uses_reviews = True
-
-
-def say_who_is_best(writer: Writer, professors: Found, official: Official) -> None:
-    course = official.course
-    who, everyone = professor_of(writer), rated_rows(professors)
-    recent = _recent_or_say_so(writer, professors, everyone, official)
-    ranking = comparisons.rank(writer, professors, recent or everyone)
-    first = ranking.rows[0]
-    phrase = _BEST_THEN if not recent else _BEST if len(recent) > 1 else _ONLY
-    text = writer.say(phrase, course=course, who=who(first), rated=comparisons.rated(writer, first))
-    writer.answer(text, sure=ranking.is_sure and bool(recent))
-    if not ranking.is_sure:
-        writer.paragraph(writer.say(comparisons.TOO_FEW))
-    comparisons.explain(writer, ranking.estimates, who, PROFESSOR)
-    say_who_taught_last(writer, official)
-    if len(ranking.rows) > 1 or official.classes:
-        _table(writer, ranking.rows, official)
-    _name_those_left_out(writer, course, [row for row in everyone if recent and row not in recent])
-    about = {
-        "professor": first["professor_id"],
-        "names": {first["professor_id"]: writer.name(first)},
-    }
-    writer.follow_up(**about, course=course, focus="trend")
-    writer.follow_up(**about, focus="teaching")
-
-
-def _say_who_is_easiest(writer: Writer, professors: Found, official: Official) -> None:
-    course = official.course
-    who, everyone = professor_of(writer), rated_rows(professors)
-    recent = _recent_or_say_so(writer, professors, everyone, official)
-    rows = sorted(
-        recent or everyone,
-        key=lambda row: (row["course_n"] < ANECDOTE_BELOW, row["course_difficulty"] or 6),
-    )
-    if recent and rows[0]["course_difficulty"] is not None:
-        is_sure = rows[0]["course_n"] >= ANECDOTE_BELOW
-        writer.answer(writer.say(_EASIEST, rows[0], course=course, who=who(rows[0])), sure=is_sure)
-    _table(writer, rows, official)
-    if rows[-1]["course_n"] < ANECDOTE_BELOW:
-        is_all_thin = rows[0]["course_n"] < ANECDOTE_BELOW
-        writer.paragraph(writer.say(comparisons.TOO_FEW if is_all_thin else _THIN_LAST))
-    _name_those_left_out(writer, course, [row for row in everyone if recent and row not in recent])
-    writer.paragraph(writer.say(_EASY_IS_NOT_GOOD))
-    writer.follow_up(course=course, focus="professors")
-
-
-def _say_who_has_taught(writer: Writer, professors: Found, official: Official) -> None:
-    course = official.course
-    who = professor_of(writer)
-    rows = sorted(
-        rated_rows(professors), key=lambda row: (-(row["course_last_year"] or 0), -row["course_n"])
-    )
-    say_who_taught_last(writer, official)
-    if recent := _recent_or_say_so(writer, professors, rows, official):
-        names = writer.joined(map(who, recent[:MOST_ROWS]))
-        writer.answer(writer.say(_TAUGHT, course=course, names=names, id=professors.id))
-    _table(writer, rows, official)
-    writer.follow_up(course=course, focus="professors")
-
-
-def _recent_or_say_so(
-    writer: Writer, professors: Found, rows: list[Row], official: Official
-) -> list[Row]:
-    ids = recent_professors(professors.frame, official.classes.frame if official.classes else None)
-    recent = [row for row in rows if row["professor_id"] in ids]
-    last = max(rows, key=lambda row: row["course_last_year"] or 0)
-    if not recent and last["course_last_year"]:
-        writer.answer(writer.say(_NOBODY_LATELY, last, course=last["course"]))
-    return recent
-
-
-def _table(writer: Writer, rows: list[Row], official: Official) -> None:
-    if official.classes:
-        table_beside_grades(writer, rows, official)
-    elif rows:
-        comparisons.ratings_table(writer, rows, professor_of(writer), PROFESSOR)
-
-
-def _name_those_left_out(writer: Writer, course: str, rows: list[Row]) -> None:
-    latest = sorted(rows, key=lambda row: -(row["course_last_year"] or 0))[:MOST_ROWS]
-    if names := [writer.say(_LAST_IN, row, who=professor_of(writer)(row)) for row in latest]:
-        writer.paragraph(writer.say(_NOT_LATELY, course=course, names=writer.joined(names)))
-
-
-# Briefs on one professor, and comparisons of several.
 
 _PROFILE = Phrase(
     "Students rate {who} {all_courses_rating} out of 5, from {all_courses_n_words}",
@@ -256,6 +70,18 @@ _TEACHES = Phrase(
     "Students have reviewed {who} for {courses} [{id}].",
     "学生评价过 {who} 的这些课：{courses} [{id}]。",
 )
+_HAS_TAUGHT = Phrase(
+    "Yes: {who} has taught {course}, last in {last_term}.",
+    "教过：{who} 最近一次教 {course} 是在 {last_term}。",
+)
+_WAS_REVIEWED = Phrase(
+    "Yes: students have reviewed {who} for {course} {cite}.",
+    "教过：有学生评价过 {who} 的 {course} {cite}。",
+)
+_NO_SIGN = Phrase(
+    "Our sources do not show that {who} has taught {course}.",
+    "我们的数据中没有 {who} 教 {course} 的记录。",
+)
 _YEAR = Phrase("Year", "年份")
 _BY_YEAR = Phrase("Ratings by year", "历年评分")
 _DIFFERENT_COURSES = caveat(
@@ -278,9 +104,13 @@ async def ratings(writer: Writer, request: BriefRequest) -> None:
         _list_courses(writer, rows, several=len(request.professors) > 1)
     for course in list(dict.fromkeys(row["course"] for row in rows))[:4]:
         writer.follow_up(course=course, focus="professors")
+    writer.next_step(writer.say(WHO_TEACHES))
 
 
 async def trend(writer: Writer, request: BriefRequest) -> None:
+    if request.instructor:
+        await grades(writer, request)
+        return
     profiles, summaries = await _look_up(writer, request)
     _say_what_is_unrated(writer, request, profiles, summaries)
     if isinstance(summaries, Found):
@@ -288,24 +118,40 @@ async def trend(writer: Writer, request: BriefRequest) -> None:
         years = [row for row in summaries.rows if row.get("year")]
         if len(rated_rows(summaries)) == 1 and years:
             lines = [[*map(row.in_table, ("year", "course_rating", "course_n"))] for row in years]
-            writer.paragraph(writer.table([_YEAR, comparisons.RATING, comparisons.RATINGS], lines))
+            writer.short_table([_YEAR, comparisons.RATING, comparisons.RATINGS], lines[::-1])
         else:
             _list_courses(writer, rated_rows(summaries), several=len(request.professors) > 1)
 
 
 async def teaching(writer: Writer, request: BriefRequest) -> None:
-    profiles, summaries = await _look_up(writer, request.model_copy(update={"course": None}))
-    _say_what_is_unrated(writer, request, profiles, summaries)
-    if not isinstance(summaries, Found):
+    if request.instructor:
+        await grades(writer, request)
         return
-    rows = comparisons.latest_first(rated_rows(summaries))
-    for id_ in dict.fromkeys(row["professor_id"] for row in rows):
-        own = [row for row in rows if row["professor_id"] == id_][: comparisons.MOST_ROWS]
-        courses, who = writer.joined(row["course"] for row in own), professor_of(writer)(own[0])
-        writer.answer(writer.say(_TEACHES, who=who, courses=courses, id=summaries.id))
+    whole = request.model_copy(update={"course": None})
+    profiles, summaries = await _look_up(writer, whole)
+    rows = comparisons.latest_first(rated_rows(summaries)) if isinstance(summaries, Found) else []
+    for profile in rows_of(profiles) if not isinstance(summaries, Failed) else ():
+        own = [row for row in rows if row["professor_id"] == profile["professor_id"]]
+        who = professor_of(writer)(profile)
+        for course in request.courses:
+            writer.answer(await _has_taught(writer, profile, course, own))
+        if isinstance(summaries, Found) and own:
+            courses = writer.joined(row["course"] for row in own[:MOST_ROWS])
+            writer.answer(writer.say(_TEACHES, who=who, courses=courses, id=summaries.id))
+    _say_what_is_unrated(writer, whole, profiles, summaries)
     _list_courses(writer, rows, several=len(request.professors) > 1)
+    writer.next_step(writer.say(WHO_TEACHES))
     for row in rows[:4]:
         writer.follow_up(course=row["course"], focus="professors")
+
+
+async def _has_taught(writer: Writer, profile: Row, course: str, reviewed: list[Row]) -> str:
+    about = {"who": professor_of(writer)(profile), "course": course}
+    if classes := await classes_of(writer, profile["professor"], [course]):
+        return writer.say(_HAS_TAUGHT, classes[0], **about)
+    if rated := next((row for row in reviewed if row["course"] == course), None):
+        return writer.say(_WAS_REVIEWED, rated, **about)
+    return "" if writer.failures else writer.say(_NO_SIGN, **about)
 
 
 async def _look_up(writer: Writer, request: BriefRequest) -> tuple[Outcome, Outcome]:
@@ -359,9 +205,10 @@ def _in_courses(writer: Writer, summaries: Found, rows: list[Row]) -> None:
         if first["course_difficulty"] is not None:
             text += writer.say(_COURSE_DIFFICULTY, first)
         text += writer.say(_STOP)
-    writer.answer(text, sure=ranking.is_sure)
-    if not ranking.is_sure:
-        writer.paragraph(writer.say(comparisons.TOO_FEW))
+    rivals = list(map(who, ranking.rivals))
+    ahead = comparisons.how_far_ahead(writer, who(first), rivals, ranking.estimates)
+    how_sure = ahead if ranking.is_sure else writer.say(comparisons.TOO_FEW)
+    writer.answer(writer.sentences([text, how_sure]), sure=ranking.is_sure)
     _say_who_is_long_gone(writer, summaries, rows)
     comparisons.explain(writer, ranking.estimates, who, PROFESSOR)
     if len(rows) > 1:
@@ -377,14 +224,16 @@ def _say_who_is_long_gone(writer: Writer, summaries: Found, rows: list[Row]) -> 
         ]
         if years and not comparisons.is_recent(years[-1], "year"):
             who = professor_of(writer)(row)
-            writer.finding(writer.say(_LONG_AGO, years[-1], who=who, course=row["course"]))
+            writer.paragraph(writer.say(_LONG_AGO, years[-1], who=who, course=row["course"]))
 
 
 def _across_courses(writer: Writer, summaries: Found) -> None:
     estimates, who = writer.analyse("compare", summaries, by="professor"), professor_of(writer)
-    first = estimates.rows[0]
+    first, *others = (estimates.rows[n - 1] for n in in_order_of_merit(estimates.frame).index)
+    rivals = [who(row) for row in others if row["verdict"] != "clearly lower"]
     text = writer.say(_HIGHER_OVERALL, first, who=who(first))
-    writer.answer(text, sure=first["n"] >= ANECDOTE_BELOW)
+    ahead = comparisons.how_far_ahead(writer, who(first), rivals, estimates)
+    writer.answer(writer.sentences([text, ahead]), sure=first["n"] >= ANECDOTE_BELOW)
     comparisons.explain(writer, estimates, who, PROFESSOR)
     writer.doubt(_DIFFERENT_COURSES, _NAME_A_COURSE, summaries)
 
@@ -396,15 +245,14 @@ def _say_profile(writer: Writer, profile: Row) -> None:
     if profile["all_courses_difficulty"] is not None:
         text += writer.say(_PROFILE_DIFFICULTY, profile)
     is_sure = profile["all_courses_n"] >= ANECDOTE_BELOW
-    writer.answer(text + writer.say(_STOP), sure=is_sure)
-    if not is_sure:
-        writer.paragraph(writer.say(comparisons.TOO_FEW))
+    too_few = "" if is_sure else writer.say(comparisons.TOO_FEW)
+    writer.answer(writer.sentences([text + writer.say(_STOP), too_few]), sure=is_sure)
 
 
 def _say_trends(writer: Writer, summaries: Found, rows: list[Row], *, is_the_answer: bool) -> None:
     known = [row for row in rows if row["course_trend"] in _TRENDS]
     # What has changed is the news, so it comes before what has not.
-    for row in sorted(known, key=lambda row: list(_TRENDS).index(row["course_trend"]))[:6]:
+    for row in sorted(known, key=lambda row: list(_TRENDS).index(row["course_trend"]))[:3]:
         moved = writer.say(_TRENDS[row["course_trend"]])
         who = professor_of(writer)(row)
         text = writer.say(_TREND, row, who=who, course=row["course"], trend=moved)

@@ -35,6 +35,10 @@ _HAS_NOTES = Phrase(
     "The catalog has notes on these too, which are in the evidence [{id}].",
     "课程目录对这些要求另有注释，见证据 [{id}]。",
 )
+_SET_BESIDE = Phrase(
+    "Ask what you still need for it, with your courses under My courses.",
+    "在“我的课程”中填写已修课程，再问还差什么。",
+)
 _LISTS = Phrase(
     "The catalog lists {count}, and these are its {kind} [{id}].",
     "课程目录共有 {count}，以下是其中的{kind} [{id}]。",
@@ -64,7 +68,7 @@ def on_programs(recipe: Recipe) -> Recipe:
             writer.fail(writer.say(_THE_PROGRAMS), error)
         else:
             if writer.has_content and request.focus not in ("programs", "my_programs"):
-                writer.paragraph(writer.say(A_DRAFT))
+                writer.note(writer.say(A_DRAFT))
 
     return written
 
@@ -95,6 +99,7 @@ async def requirements(writer: Writer, request: BriefRequest) -> None:
         found = await writer.look_up("catalog_program", name=name)
         if isinstance(found, Found):
             _say_requirements(writer, name, found)
+            writer.next_step(writer.say(_SET_BESIDE))
             writer.follow_up(focus="progress", program=name)
             if not is_minor(name):
                 writer.follow_up(focus="graduation", program=name)
@@ -113,7 +118,7 @@ def _say_requirements(writer: Writer, name: str, found: Found) -> None:
     if len(lines) > _MOST_LINES:
         writer.paragraph(writer.say(THE_REST, id=found.id))
     if any(need.notes or need.kind == "note" for need in program.rows):
-        writer.paragraph(writer.say(_HAS_NOTES, id=found.id))
+        writer.note(writer.say(_HAS_NOTES, id=found.id))
 
 
 def _lines_of(writer: Writer, section: list[tuple[Need, Row]], id_: str) -> list[list[str | None]]:

@@ -5,170 +5,36 @@ from __future__ import annotations
 import functools
 import itertools
 import re
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
-
-import pandas as pd
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from ..core.codes import parse_code
-from ..core.errors import NotFoundError, ServiceError
 from ..core.loop import together
 from ..core.majors import major_key, majors_called
 from ..core.names import name_key, slips_between
-from ..core.queries import Call
-from ..evidence.lookups import Sources, lookup_tools
-from ..requirements.programs.names import Title
-from ..sources.catalog.programs import titles as program_titles
-from ..sources.catalog.site import is_down
+from ..planning.enrolment import is_graduate
+from .name_sources import Finder, Row, as_professor
 from .offers import Offer, Stretch, offers_in, tells_of_someone, titled_part
 from .program_names import may_name_a_program, own_programs_in, with_programs
 from .public_text import is_public
+from .question_conditions import Said, conditions_in
+from .question_told import Told, told_in
+from .question_topics import examples
 from .question_words import (
     SENTENCE_ENDS,
     TOLD,
-    Told,
     Word,
     asking_sentences,
     candidates_in,
-    examples,
     joined,
     listed,
     pronouns_in,
     says_something,
     sentences_of,
-    told_in,
     vocabulary,
     with_the_scene_apart,
     words_in,
 )
-
-# Asks the sources whether a name is theirs. Nothing that it reads becomes evidence.
-
-Row = dict[Any, Any]
-
-_OF_A_PROFESSOR = ["professor_id", "professor", "department"]
-
-
-class Finder:
-    """A request that fails raises, so that a name is never called unknown for want of a reply.
-
-    Args:
-        frames: The evidence so far, whose professors need no search.
-        may_send: Words that the person has agreed to have looked up.
-        told: What they have said of someone in earlier messages.
-        own_programs: The majors and minors that are remembered as theirs.
-    """
-
-    def __init__(
-        self,
-        sources: Sources,
-        frames: Iterable[pd.DataFrame] = (),
-        may_send: Collection[str] = (),
-        told: str = "",
-        own_programs: Sequence[str] = (),
-    ) -> None:
-        self.own_programs = own_programs
-        self._sources, self._frames, self.may_send = sources, frames, may_send
-        self._told = name_key(told)
-
-    def was_told(self, typed: str) -> bool:
-        """After "My advisee Jo has lupus", neither word is offered by asking about it."""
-        unknown = (each for each in name_key(typed).split() if not is_public(each))
-        return any(w in (self._told.split() if w.isascii() else self._told) for w in unknown)
-
-    async def course(self, keys: tuple[str, ...], *, even_if_only_reviewed: bool) -> str | None:
-        """The first of the keys that a catalog has or, failing that, that has reviews."""
-        methods = (
-            ["catalog_courses", "catalog"]
-            if self.has_the_catalog_at_hand
-            else ["catalog", "catalog_courses"]
-        )
-        if even_if_only_reviewed:
-            methods.append("course_summary")
-        for method in methods:
-            for key in keys:
-                if await self._rows(method, key):
-                    return key
-        return None
-
-    @property
-    def has_a_catalog(self) -> bool:
-        """It is searched on this machine, so that no word is sent."""
-        return self._sources.offers("catalog")
-
-    @property
-    def has_the_catalog_at_hand(self) -> bool:
-        """Reading a question is no reason to fetch the whole public catalog."""
-        return self.has_a_catalog and self._sources.client("catalog").is_at_hand
-
-    @property
-    def has_only_the_forum(self) -> bool:
-        return not self._sources.offers("cs")
-
-    async def titled(self, words: str) -> list[Row]:
-        """The courses of that catalog that have the words."""
-        if not self.has_the_catalog_at_hand:
-            return []
-        as_hits = {"kind": "course", "in_catalog": True, "professor_id": None}
-        return [entry | as_hits for entry in await self._rows("catalog_search", words, limit=20)]
-
-    async def named(self, words: str) -> list[Row]:
-        """The professors and courses that have the words in their names. It sends the words."""
-        return await self._rows("search", words, limit=100)
-
-    async def professors_of(self, course: str) -> list[Row]:
-        return _as_professors(await self._rows("course_professors", course))
-
-    def professors_met(self) -> list[Row]:
-        named = (each for each in self._frames if {"professor_id", "professor"} <= set(each))
-        people = (each.filter(_OF_A_PROFESSOR).dropna(subset=_OF_A_PROFESSOR[:2]) for each in named)
-        return _as_professors(row for each in people for row in _plain(each.drop_duplicates()))
-
-    async def instructors(self) -> list[str]:
-        """Those of the grade files."""
-        grades = self._sources.client("grades")
-        return (await grades.book()).instructors if grades else []
-
-    async def majors(self) -> list[Row]:
-        return await self._rows("majors")
-
-    async def programs(self) -> list[Title]:
-        """Empty if the catalog cannot be read, which a brief that needs it will then say."""
-        catalog = self._sources.client("catalog")
-        try:
-            return await program_titles(Call(catalog)) if catalog else []
-        except ServiceError:
-            return []
-
-    async def _rows(self, method: str, subject: str | None = None, **others: Any) -> list[Row]:
-        tool = lookup_tools().get(method)
-        if tool is None or not self._sources.offers(tool.source.key):
-            return []
-        given = {tool.query.parameters[0].name: subject} if subject else {}
-        try:
-            frame = await self._sources.run(tool.lookup(given | others))
-        except ServiceError as error:
-            # CourseScope has a catalog too, which then decides.
-            if isinstance(error, NotFoundError) or is_down(error):
-                return []
-            raise
-        return _plain(frame)
-
-
-def _plain(frame: pd.DataFrame) -> list[Row]:
-    return [
-        {name: None if pd.isna(value) else value for name, value in row.items()}
-        for row in frame.to_dict("records")
-    ]
-
-
-def _as_professors(rows: Iterable[Row]) -> list[Row]:
-    as_hits = {"kind": "professor", "course": None, "in_catalog": None}
-    return [{name: row.get(name) for name in _OF_A_PROFESSOR} | as_hits for row in rows]
-
-
-# Picks the names out of a question's words.
 
 MOST_COURSES = 12
 MOST_SEARCHES = 6  # each search for a name is a request to CourseScope
@@ -187,6 +53,7 @@ class Names:
     words: list[Word]
     """The question, with each name as one word whose meaning is COURSE, PROF, FIELD or DONE."""
     told: Told
+    conditions: list[Said]
     professors: dict[int, str] = field(default_factory=dict)
     """By id, which is the value of a PROF."""
     majors: dict[str, str] = field(default_factory=dict)
@@ -213,16 +80,28 @@ async def names_in(
     *,
     is_a_name: bool = False,
     is_of_degrees: bool = False,
+    is_of_a_plan: bool = False,
 ) -> Names:
     """`is_a_name` if the text is the reply to "Which professor do you mean?".
 
-    `is_of_degrees` if the question before was, so that a program's name may stand alone.
+    `is_of_degrees` if the question before was, so that a program's name may stand alone; and
+    `is_of_a_plan` likewise, for a cap on units.
     """
-    raw = words_in(text)
-    words = vocabulary().understood(raw)
-    candidates = candidates_in(text, words, earlier_course)
-    names = Names(with_the_scene_apart(words), told_in(text, raw, candidates))
-    names.put(*(Word(start, end, "done", "DONE") for start, end in names.told.stretches))
+    raw, subjects = words_in(text), await finder.subjects()
+    conditions = conditions_in(text, is_of_a_plan=is_of_a_plan)
+    names = Names(vocabulary().understood(raw), Told(), conditions)
+    # These ask nothing, and their numbers must not be taken for courses.
+    silent = (each for each in conditions if each.name in ("max_units", "start", "summer"))
+    names.put(*(Word(each.start, each.end, "condition", TOLD) for each in silent))
+    candidates = candidates_in(text, names.words, earlier_course, subjects)
+    candidates = [
+        e for e in candidates if not any(c.start <= e.word.end - 1 < c.end for c in conditions)
+    ]
+    names.told = told_in(text, candidates, subjects)
+    names.words = with_the_scene_apart(names.words)
+    for key, stretch in names.told.stretches.items():
+        is_had = key not in (*names.told.unwanted, *names.told.lacking)
+        names.put(replace(stretch, meaning="DONE" if is_had else TOLD))
 
     # What a student has taken is their own affair, so only the other courses are looked up.
     untold = [each for each in candidates if not names.told.covers(each.word)]
@@ -231,17 +110,40 @@ async def names_in(
     keys = await together(finder.course(c.keys, even_if_only_reviewed=c.is_plain) for c in asked)
     found = list(zip(asked, keys, strict=True))
     names.put(*(joined([each.word], "COURSE", key) for each, key in found if key))
-    names.unknown = [joined([c.word], "COURSE") for c, key in found if c.is_plain and not key]
+    for lacking in (each for each, key in found if each.is_plain and not key):
+        series = await finder.series(lacking.keys[0])
+        names.put(*(joined([lacking.word], "COURSE", key) for key in series[:MOST_COURSES]))
+        names.unknown += [] if series else [joined([lacking.word], "COURSE")]
     names.put(*names.unknown)
 
+    names.put(*_subject_codes(names.words, text, subjects))
     if is_of_degrees or may_name_a_program(names.words):
         names.words = with_programs(names.words, text, await finder.programs())
         names.own_programs, names.words = own_programs_in(names.words)
     if any(word.meaning in ("FIELD", "major", "switch") for word in names.words):
         _put_majors(names, raw, await finder.majors())
     await _put_people_and_titles(names, text, finder, earlier_course, is_a_name=is_a_name)
+    names.put(*_people_refused(names.words))
     names.words = [examples().corrected(word) for word in names.words]
     return names
+
+
+def _subject_codes(words: list[Word], text: str, subjects: Collection[str]) -> Iterator[Word]:
+    """As in "ARE classes". One that is a word too must have its capitals, unless all do."""
+    for word in words:
+        is_in_capitals = text[word.start : word.end].isupper() and not text.isupper()
+        is_a_word = word.meaning or examples().has(word) or vocabulary().is_everyday(word)
+        is_taken = word.meaning.isupper() or word.meaning in ("area", "award")
+        if word.text.upper() in subjects and not is_taken and (is_in_capitals or not is_a_word):
+            yield joined([word], "FIELD", word.text.upper())
+
+
+def _people_refused(words: list[Word]) -> Iterator[Word]:
+    """As in "the best other than Dr. Young". No brief can leave one out, and so it will say."""
+    said = [word for word in words if word.meaning != "professor" and word.text != "than"]
+    for before, word in itertools.pairwise(said):
+        if word.meaning == "PROF" and before.text in listed("search", "refusing"):
+            yield joined([before, word], "refused")
 
 
 def _needed(words: list[Word], found: list[Word], kind: str) -> list[Word]:
@@ -297,6 +199,11 @@ async def _put_people_and_titles(
     offered = await _offered(names.words, possible, text, finder, is_a_name=is_a_name)
     hits = await _search(finder, _queries(offered, names.words, text))
     _put_hits(names, text, offered, hits, staff, by_first_name=True)
+    on_file = enumerate(await finder.instructors(), 1)
+    unrated = [
+        as_professor({"professor_id": -number, "professor": name}) for number, name in on_file
+    ]
+    _put_hits(names, text, offered, unrated, staff, by_first_name=False)
     for stretch in _stretches(names.words, offered):
         is_titled = titled_part(stretch, names.words, text) and text[stretch[0].start].isupper()
         if is_titled or _typed(stretch, text) in finder.may_send:
@@ -355,7 +262,7 @@ def _put_hits(
     subjects = {
         code.subject for row in hits if row["in_catalog"] and (code := parse_code(row["course"]))
     }
-    for run in _runs(names.words) if hits else ():
+    for run in _runs(names.words) if hits and possible else ():
         is_open = any(word in possible for word in run) and all(w in names.words for w in run)
         if is_open and not _is_part_of_a_name(run, names.words, possible, text):
             _put_one(names, run, _fitting(run, hits, by_first_name=by_first_name), staff)
@@ -421,7 +328,7 @@ def _possible_names(words: Sequence[Word], text: str) -> list[Word]:
                 continue
             has_title = _has_title(word, sentence)
             has_capital = text[word.start].isupper() and not text[word.start : word.end].isupper()
-            if examples().has(word):
+            if examples().has(word) and (word.meaning or not vocabulary().is_everyday(word)):
                 is_possible = has_title and has_capital
             elif vocabulary().is_everyday(word) or is_public(word.text):
                 stands_out = (
@@ -431,10 +338,15 @@ def _possible_names(words: Sequence[Word], text: str) -> list[Word]:
                 )
                 is_possible = has_title or stands_out
             else:
-                is_possible = has_title or has_capital or is_short
+                is_possible = has_title or has_capital or (is_short and not _is_an_adverb(word))
             if is_possible:
                 ranked.append((not has_title, not has_capital, word.start, word))
     return [each[-1] for each in sorted(ranked)]
+
+
+def _is_an_adverb(word: Word) -> bool:
+    """By its length too, as Kelly and Daly are names."""
+    return word.text.endswith("ly") and len(word.text) > _LONGEST_NAME
 
 
 def _has_title(word: Word, words: Sequence[Word]) -> bool:
@@ -480,10 +392,12 @@ def _fitting(run: Sequence[Word], hits: list[Row], *, by_first_name: bool) -> li
     """Whole names come before surnames, and those before slips, first names and titles."""
     typed = _letters(" ".join(word.text for word in run))
     people = [(row, _forms_of(row["professor"])) for row in hits if row["kind"] == "professor"]
-    courses = [(row, _letters(row["title"] or "")) for row in hits if row["in_catalog"]]
+    listed_ = (row for row in hits if row["in_catalog"] and not is_graduate(row["course"]))
+    courses = [(row, _letters(row["title"] or "")) for row in listed_]
     tiers = [
         [row for row, forms in people if typed in forms],
         [row for row, title in courses if title == typed],
+        [row for row, title in courses if len(run) > 1 and title.startswith(typed)],
         [row for row, forms in people if any(_is_slip(typed, form) for form in forms)],
         [
             row
@@ -494,6 +408,7 @@ def _fitting(run: Sequence[Word], hits: list[Row], *, by_first_name: bool) -> li
     return next(filter(None, tiers), [])
 
 
+@functools.lru_cache(maxsize=10_000)
 def _forms_of(name: str) -> set[str]:
     first, *rest = name.split()
     last = " ".join(rest)

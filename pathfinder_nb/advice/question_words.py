@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import functools
-import math
 import re
 import tomllib
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from typing import Any, Generic, TypeVar
 
-from ..core.codes import FoundCode, find_codes, subject_of, usual_key
+from ..core.codes import FoundCode, find_codes, subject_of
 from ..core.majors import fields
-from ..core.names import slips_between
 from ..core.text import folded
 
 # The words. Their vocabulary is in `data`.
@@ -45,6 +42,8 @@ class Word:
     value: str = ""
     program: str = ""
     """Of a FIELD, if a degree or a track is said too: "Economics AB: Policy"."""
+    is_corrected: bool = False
+    """Its meaning is that of a word which it may be a slip for."""
 
     @property
     def is_latin(self) -> bool:
@@ -120,7 +119,7 @@ def listed(table: str, name: str) -> frozenset[str]:
 
 FILLER = "filler"
 TOLD = "TOLD"
-"""The meaning of the words in which a student says what their major is. They ask nothing."""
+"""The meaning of the words that tell of the student's major or set a condition. They ask nothing."""
 
 
 class Vocabulary:
@@ -136,7 +135,6 @@ class Vocabulary:
         self.meanings = Phrases(entries)
         self.entries = [(each, key[0]) for key, text in entries.items() for each in text.split(",")]
         """Each as it is written, with its meaning."""
-        self.cues: Phrases[str] = Phrases(data["cues"])
         self.pronouns: Phrases[str] = Phrases(data["pronouns"])
         self._asking: Phrases[str] = Phrases(data["asking"])
         self.everyday = frozenset(data["everyday"].replace(",", " ").split())
@@ -230,21 +228,37 @@ class Candidate:
     """It can hardly be anything but a course, so the student is told if there is none."""
 
 
-def candidates_in(text: str, words: Sequence[Word], earlier: str | None) -> list[Candidate]:
-    """`words` are understood already. A bare number takes the subject of the course before it."""
+def candidates_in(
+    text: str, words: Sequence[Word], earlier: str | None, known: Collection[str] = ()
+) -> list[Candidate]:
+    """A bare number takes the subject of the course before it.
+
+    Args:
+        words: The text's, understood already.
+        known: The catalog's subjects. One of these before a number is that subject.
+    """
     found: list[Candidate] = []
-    for code in find_codes(text, loosely=True):
+    codes = find_codes(text, loosely=True)
+    sure = {key for code in codes if code.is_sure for key in code.keys}
+    if len(set(map(subject_of, sure))) == 1:  # "If I pass 36B, can I take ECS 36C?"
+        earlier = min(sure)
+    for code in codes:
         own = [word for word in words if word.start < code.end and word.end > code.start]
         before = [word for word in words if word.end <= code.start]
-        if not own:
+        if not own or any(word.meaning == TOLD for word in own):
             continue
         subjects, is_plain = _own_subjects(text, code, own, before)
+        is_real = code.form == "full" and code.subjects[0] in known and own[0].start == code.start
+        if is_real:
+            subjects, is_plain = (*code.subjects, *subjects), is_plain or code.is_sure
         is_plain = is_plain and not code.may_be_units
         if code.form != "full" and subjects:
             own = [before[-1], *own]
         if not is_plain and _continues(code, [*before, *own[:-1]], found):
             last = found[-1].keys if found else (earlier,) if earlier else ()
-            own, subjects = own[-1:] if last else own, (*map(subject_of, last), *subjects)
+            inherited = tuple(map(subject_of, last))
+            subjects = (*subjects, *inherited) if is_real else (*inherited, *subjects)
+            own = own[-1:] if last and not is_real else own
         meant = replace(code, subjects=tuple(dict.fromkeys(subjects)))
         found += [Candidate(joined(own, "COURSE"), keys, is_plain) for keys in meant.courses]
     return found
@@ -278,203 +292,6 @@ def _continues(code: FoundCode, before: Sequence[Word], found: Sequence[Candidat
     return all(word.text in _JOINERS or word.meaning == "or" for word in between)
 
 
-# Scores how like each topic's examples a sentence is.
-
-PLACES = ("COURSE", "PROF", "FIELD", "DONE", "TOPIC")
-
-_PLACE_WEIGHT = 1.2
-# A word that no example has counts against every topic, which is what makes the reader ask.
-_UNKNOWN_WEIGHT = 2.8
-_UNKNOWN_CHARACTER_WEIGHT = 1.7
-_SHARE_OF_NEAREST = 0.6
-_SHORTEST_TO_CORRECT = 5
-
-
-class Examples:
-    def __init__(self) -> None:
-        self._examples = {
-            topic: [_features_of_example(line) for line in lines.strip().splitlines()]
-            for topic, lines in read_data("examples").items()
-        }
-        self.features = {
-            topic: frozenset().union(*examples) for topic, examples in self._examples.items()
-        }
-        topics_with = Counter(each for found in self.features.values() for each in found)
-        # A word says more, the fewer topics use it.
-        self._weights = {
-            feature: math.log(1 + len(self.features) / count)
-            for feature, count in topics_with.items()
-        } | dict.fromkeys(PLACES, _PLACE_WEIGHT)
-        self._spellings = sorted({*vocabulary().meanings.single_words, *self._weights})
-
-    def has(self, word: Word) -> bool:
-        """Whether the word, as it is spelled, is one of those that questions are made of."""
-        return bool(word.meaning) or not self._weights.keys().isdisjoint(_forms(word.text))
-
-    def corrected(self, word: Word) -> Word:
-        """With the meaning of a known word that is a slip of the fingers away."""
-        is_ordinary = self.has(word) or vocabulary().is_everyday(word)
-        if is_ordinary or not word.is_latin or len(word.text) < _SHORTEST_TO_CORRECT:
-            return word
-        slips = 2 if len(word.text) >= 9 else 1
-        alike = [each for each in self._spellings if each[0] == word.text[0]]
-        near = min(alike, key=lambda each: slips_between(word.text, each), default=None)
-        if near is None or slips_between(word.text, near) > slips:
-            return word
-        meaning, value = vocabulary().meanings.single_words.get(near, (near, ""))
-        return replace(word, meaning=meaning, value=value)
-
-    def features_of(self, words: Iterable[Word]) -> frozenset[str]:
-        return frozenset(
-            word.meaning or next((f for f in _forms(word.text) if f in self._weights), word.text)
-            for word in words
-            if says_something(word)
-        )
-
-    def scores(self, features: frozenset[str]) -> dict[str, float]:
-        """From 0 to 1: likeness to the nearest example, and how much the topic accounts for."""
-        whole = self._mass(features)
-        if not whole:
-            return dict.fromkeys(self._examples, 0.0)
-        scores = {}
-        for topic, examples in self._examples.items():
-            nearest = max(
-                self._mass(features & each) / math.sqrt(whole * self._mass(each))
-                for each in examples
-            )
-            covered = self.covered(features, topic)
-            scores[topic] = _SHARE_OF_NEAREST * nearest + (1 - _SHARE_OF_NEAREST) * covered
-        return scores
-
-    def covered(self, features: frozenset[str], topic: str) -> float:
-        """The share of what is said that some example of the topic says too."""
-        return self._mass(features & self.features[topic]) / (self._mass(features) or 1)
-
-    def _mass(self, features: Iterable[str]) -> float:
-        return sum(self._weight(feature) ** 2 for feature in features)
-
-    def _weight(self, feature: str) -> float:
-        unknown = _UNKNOWN_WEIGHT if len(feature) > 1 else _UNKNOWN_CHARACTER_WEIGHT
-        return self._weights.get(feature, unknown)
-
-
 def says_something(word: Word) -> bool:
     is_number = word.text[0].isdigit() and not word.meaning
     return word.meaning not in (FILLER, TOLD) and word.text not in PUNCTUATION and not is_number
-
-
-def _forms(text: str) -> Sequence[str]:
-    return [text, *stems_of(text), f"{text}s"]
-
-
-def _features_of_example(line: str) -> frozenset[str]:
-    words = []
-    for word in words_in(line):
-        typed = line[word.start : word.end].removesuffix("'s")
-        words.append(replace(word, meaning=typed) if typed in PLACES else word)
-    return frozenset(
-        word.meaning or word.text for word in vocabulary().understood(words) if says_something(word)
-    )
-
-
-examples = functools.cache(Examples)
-
-
-# The courses, grades and GPA that a student mentions on the way to a question.
-
-_GRADE = r"(?P<grade>[a-d][+-]?|f|np|p)(?![a-z\d'])"
-_GRADE_BEFORE = re.compile(rf"(?<![a-z\d']){_GRADE}\s+(?:in|for|on)\s+$")
-_GRADE_AFTER = re.compile(
-    r"\s*(?:[(:=]|(?:with|w/?|(?:and |but )?(?:i )?got)\s|我?(?:拿了?|得了|考了|成绩是?|是))?"
-    rf"\s*(?:an?\s+)?{_GRADE}(?!\s+(?:in|for|on)\s)"
-)
-_GPA = re.compile(
-    r"(?:gpa|绩点)\s*(?:is|of|是|有|只有|[:=])?\s*([0-4]\.\d+)|(?<![\d.])([0-4]\.\d+)\s*的?(?:gpa|绩点)"
-)
-_STILL_AHEAD = re.compile(r"\s*(?:next|this coming)\b")
-_ASKED = "asked"
-
-
-@dataclass
-class Told:
-    courses: dict[str, str] = field(default_factory=dict)
-    """Each with its grade, or `done`, `in progress` or `not passed`."""
-    stretches: list[tuple[int, int]] = field(default_factory=list)
-    """Where the question says so."""
-    gpa: float | None = None
-
-    def covers(self, word: Word) -> bool:
-        return any(start <= word.start < end for start, end in self.stretches)
-
-
-def told_in(text: str, words: Sequence[Word], candidates: Sequence[Candidate]) -> Told:
-    """A course is the student's if it has a grade, or the last cue before it says so."""
-    told, plain = Told(), folded(text)
-    cues = [
-        (words[start].start, words[end - 1].end, cue)
-        for cue, start, end in vocabulary().cues.find(words)
-    ]
-    cues += [(word.start, word.end, _ASKED) for word in words if word.text in SENTENCE_ENDS]
-    cues.sort()
-    shared = None
-    for candidate in candidates:
-        word = candidate.word
-        earlier = [each for each in cues if each[1] <= word.start]
-        start, _, cue = earlier[-1] if earlier else (0, 0, _ASKED)
-        if len(earlier) > 1 and _is_negated(plain, earlier[-2], start):
-            cue = _ASKED
-        before = _GRADE_BEFORE.search(plain, max(0, word.start - 12), word.start)
-        after = _grade_after(text, plain, word)
-        if _STILL_AHEAD.match(plain, word.end):
-            continue
-        is_supposed = plain[word.end :].lstrip().startswith(("enough", "good enough", "ok"))
-        if before and (cue != _ASKED or is_supposed or _follows_with(plain, before.start())):
-            standing, end = before["grade"].upper(), word.end
-            start = before.start() if cue == _ASKED else start
-        elif after:
-            standing, end = after["grade"].upper(), after.end()
-            start = word.start if cue == _ASKED else start
-        elif shared and plain[told.stretches[-1][1] : word.start].strip() in ("and", "&"):
-            standing, start, end = shared, word.start, word.end
-        elif cue != _ASKED:
-            standing, end = cue, word.end
-        else:
-            continue
-        shared = standing if before else None  # "a B in CALC 10A and CALC 10B"
-        told.courses[candidate.keys[0]] = standing
-        told.stretches.append((start, end))
-    if (gpa := _GPA.search(plain)) and (value := float(gpa[1] or gpa[2])) <= 4:
-        told.gpa = value
-        if not any(start <= gpa.start() < end for start, end in told.stretches):
-            told.stretches.append(gpa.span())
-    return told
-
-
-@functools.lru_cache(maxsize=1_000)
-def courses_told(text: str) -> frozenset[str]:
-    """Those that the text says the student has taken or is taking."""
-    words = words_in(text)
-    candidates = candidates_in(text, vocabulary().understood(words), None)
-    return frozenset(map(usual_key, told_in(text, words, candidates).courses))
-
-
-def _is_negated(plain: str, cue_before: tuple[int, int, str], start: int) -> bool:
-    """As in "haven't taken" and "has anyone taken"."""
-    is_adjacent = not plain[cue_before[1] : start].strip().removeprefix("yet")
-    return cue_before[2] == _ASKED and is_adjacent and plain[cue_before[0]].isalpha()
-
-
-def _follows_with(plain: str, start: int) -> bool:
-    """ "With a C in" tells of a grade, and "need a C in" asks about one."""
-    words = plain[max(0, start - 24) : start].split()
-    return not {"with", "w", "w/", "have", "has"}.isdisjoint(words[-3:]) or len(words) <= 1
-
-
-def _grade_after(text: str, plain: str, course: Word) -> re.Match[str] | None:
-    found = _GRADE_AFTER.match(plain, course.end)
-    if found is None:
-        return None
-    # "Is CODE 30 a good class" gives no grade.
-    goes_on = plain[found.end() :].lstrip()[:1]
-    is_article = text[found.start("grade") : found.end()] == "a" and goes_on.isalnum()
-    return None if is_article else found

@@ -3,27 +3,30 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import BaseModel, Field, PlainValidator, ValidationError, model_validator
+from pydantic import BaseModel, Field, PlainValidator, TypeAdapter, ValidationError, model_validator
 
 from ..core.arguments import NOT_A_FLAG, clean_text, items_of, list_of
 from ..core.codes import CHINESE_SUBJECTS
 from ..core.errors import InvalidArgumentError
 from ..core.language import Language, Phrase, language_of, say
 from ..core.messages import explain
-from ..core.terms import Season
+from ..core.terms import Season, parse_term, term_of
 from ..evidence.store import Frozen
+from ..planning.request import courses_named, unit_cap
 from ..planning.wanted import Wanted
 from ..requirements.programs.names import LONGEST_NAME
 from ..sources.cc98.ranking import as_typed
 from ..sources.coursescope.arguments import AnyCourse, AnyProfessor
 from ..student.record import read_record
-from .conditions import SEARCH_CONDITIONS, in_words
+from .conditions import ECHOED, SEARCH_CONDITIONS, TAKEN_BY, in_words
 
 # The request.
 
 MOST_SUBJECTS = 40
+MOST_PARTS = 4
 CourseFocus = Literal[
     "units",
     "general_education",
@@ -43,10 +46,10 @@ CourseFocus = Literal[
 ]
 OwnFocus = Literal["progress", "graduation", "switching", "near_minors"]
 """Those that judge the student's record against a degree."""
-DegreeFocus = Literal[OwnFocus, "requirements", "programs", "my_programs"]
-Focus = Literal[CourseFocus, DegreeFocus]
+DegreeFocus = Literal[OwnFocus, "requirements", "programs", "my_programs", "counts"]
+Focus = Literal[CourseFocus, DegreeFocus, "restrictions", "graders", "gpa"]
 DEGREE_FOCUSES: tuple[DegreeFocus, ...] = get_args(DegreeFocus)
-PERSONAL_FOCUSES = (*get_args(OwnFocus), "my_programs")
+PERSONAL_FOCUSES = (*get_args(OwnFocus), "my_programs", "gpa")
 """They draw on the student's own major or courses, though the question may name neither."""
 
 _FOCUS_WORDS: dict[Focus, Phrase] = {
@@ -55,6 +58,9 @@ _FOCUS_WORDS: dict[Focus, Phrase] = {
     "description": Phrase("what {about} covers", "{about} 的课程内容"),
     "difficulty": Phrase("the difficulty of {about}", "{about} 的难度"),
     "prerequisites": Phrase("the prerequisites of {about}", "{about} 的先修要求"),
+    "restrictions": Phrase("who may take {about}, for credit", "{about} 的选课与学分限制"),
+    "graders": Phrase("grades by instructor in {about}", "{about} 各任课教师的给分"),
+    "counts": Phrase("what counts for a degree: {about}", "能否计入专业：{about}"),
     "unlocks": Phrase("what {about} leads to", "{about} 的后续课程"),
     "professors": Phrase("who is rated best in {about}", "{about} 哪位教授评价最好"),
     "easiest": Phrase("who is rated easiest in {about}", "{about} 哪位教授的难度最低"),
@@ -76,6 +82,7 @@ _WITH_NOTHING_NAMED: dict[Focus, Phrase] = {
     "near_minors": Phrase("the minors that you are close to", "你快修完哪些辅修"),
     "programs": Phrase("the catalog's majors and minors", "课程目录中的专业与辅修"),
     "my_programs": Phrase("your major", "你的专业"),
+    "gpa": Phrase("your GPA and units", "你的绩点与学分"),
 }
 _COURSE = Phrase("an overview of {about}", "{about} 的概况")
 _PROFESSOR = Phrase("student ratings of {about}", "学生对 {about} 的评价")
@@ -87,6 +94,19 @@ _MEMO = Phrase("an advisor's memo on {about}", "{about} 的学科备忘录")
 _SEARCH = Phrase("a search for courses ({about})", "搜索课程（{about}）")
 _FORUM = Phrase("what the forum says of {about}", "论坛上关于 {about} 的讨论")
 _TITLE = Phrase("Brief: {about}", "简报：{about}")
+
+_TOPIC_BY_ARGUMENT = {
+    "review": "review",
+    "plan": "plan",
+    "program": "progress",
+    "search": "search",
+    "major": "major",
+    "professor": "professor",
+    "instructor": "instructor",
+    "course": "overview",
+    "subject": "memo",
+    "forum": "forum",
+}
 
 _Names = Annotated[Any, list_of(lambda value: [clean_text(value)], optional=True)]
 _Programs = Annotated[
@@ -106,9 +126,27 @@ def _subject_code(value: object) -> str | None:
     return codes[0]
 
 
+def _unless_none(read: Callable[[Any], Any]) -> PlainValidator:
+    return PlainValidator(lambda value: None if value is None else read(value))
+
+
+def _summers(value: object) -> bool | str:
+    """All of them, none, or one."""
+    term = parse_term(value)
+    return str(term) if term and term.season == "summer" else _SWITCH.validate_python(value)
+
+
+_SWITCH = TypeAdapter(bool)
+_Term = Annotated[Any, _unless_none(lambda value: str(term_of(value)))]
+_Courses = Annotated[Any, _unless_none(lambda value: list(courses_named(value)) or None)]
+_Grades = Annotated[Any, _unless_none(read_record)]
+
+
 class BriefRequest(BaseModel, extra="forbid", frozen=True):
     course: AnyCourse = None
     professor: AnyProfessor = None
+    instructor: _Names = None
+    """Those whom only the grade files know."""
     major: _Names = None
     plan: Annotated[_Names, Field(description="Target courses, or a major")] = None
     review: Annotated[str | None, Field(max_length=100_000)] = None
@@ -123,15 +161,30 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
     of_minors: bool = False
     """For the focus `programs`."""
     subject: Annotated[str | None, PlainValidator(_subject_code)] = None
-    forum: Annotated[str | None, PlainValidator(lambda v: v if v is None else as_typed(v))] = None
-    completed: Annotated[Any, PlainValidator(lambda v: v if v is None else read_record(v))] = None
+    forum: Annotated[str | None, _unless_none(as_typed)] = None
+    completed: _Grades = None
+    supposed: _Grades = None
+    """Grades to suppose for this one answer."""
     gpa: Annotated[float | None, Field(ge=0, le=4), NOT_A_FLAG] = None
     focus: Focus | None = None
     """The one question to answer, in place of the whole brief on a course or a professor."""
+    worst_first: bool = False
+    """For a focus that ranks professors."""
     season: Season | None = None
+    term: _Term = None
+    together: bool = False
+    """The courses would be in one term."""
+    without: _Courses = None
+    including: _Courses = None
+    max_units: Annotated[Any, _unless_none(unit_cap)] = None
+    start: _Term = None
+    finish_by: _Term = None
+    summer: Annotated[Any, _unless_none(_summers)] = None
     search: Wanted | None = None
     names: dict[int, str] = {}
     """What to call the professors who are given by id."""
+    also: Annotated[tuple[BriefRequest, ...], Field(max_length=MOST_PARTS - 1)] = ()
+    """The other parts of the same question."""
 
     @classmethod
     def of(cls, **given: Any) -> Self:
@@ -146,11 +199,11 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
             raise ValueError(
                 say(f"focus={self.focus} needs a program", f"focus={self.focus} 需要给出专业")
             )
-        needs_none = self.focus in ("next", *DEGREE_FOCUSES) or self.search or self.review
-        of_professors = self.focus in ("trend", "teaching") or (
-            self.focus == "grades" and self.professor
-        )
-        if self.focus and not needs_none and not (self.professor if of_professors else self.course):
+        is_of_oneself = self.focus in ("next", "gpa", *DEGREE_FOCUSES) and self.focus != "counts"
+        needs_none = is_of_oneself or self.search or self.review
+        people = self.professor or self.instructor
+        of_professors = self.focus in ("trend", "teaching") or (self.focus == "grades" and people)
+        if self.focus and not needs_none and not (people if of_professors else self.course):
             what = say("a professor", "教授") if of_professors else say("a course", "课程")
             raise ValueError(
                 say(f"focus={self.focus} needs {what}", f"focus={self.focus} 需要给出{what}")
@@ -164,6 +217,30 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
                 )
             )
         return self
+
+    @model_validator(mode="after")
+    def _applies_its_conditions(self) -> Self:
+        taken = {name for topic in self.topics for name in TAKEN_BY.get(topic, ())}
+        for name in (*ECHOED, "finish_by", "term"):
+            if getattr(self, name) is not None and name not in taken:
+                raise ValueError(say(f"This brief cannot apply {name}", f"这种简报不能使用 {name}"))
+        if any(part.also for part in self.also):
+            raise ValueError(say("A part has no parts of its own", "一个部分之下不能再分部分"))
+        return self
+
+    @property
+    def topics(self) -> list[str]:
+        """Its focus or, with none, one for each argument that was given."""
+        if self.focus:
+            return [self.focus]
+        topics = [topic for name, topic in _TOPIC_BY_ARGUMENT.items() if getattr(self, name)]
+        if "professor" in topics:  # a course then only says which of theirs is meant
+            return [each for each in topics if each != "overview"]
+        return topics
+
+    @property
+    def parts(self) -> tuple[BriefRequest, ...]:
+        return (self, *self.also)
 
     @property
     def courses(self) -> list[str]:
@@ -184,7 +261,7 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
             *(self.program or ()),
             *filter(None, [self.subject, self.forum]),
         ]
-        return [*people, *self.courses, *others]
+        return [*people, *(self.instructor or ()), *self.courses, *others]
 
     @property
     def language(self) -> Language:
@@ -196,6 +273,10 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
 
     def described(self, language: Language) -> str:
         """Such as "the prerequisites of CODE30"."""
+        parts = (each._described_alone(language) for each in self.parts)
+        return Phrase(", and ", "，以及").say(language).join(parts)
+
+    def _described_alone(self, language: Language) -> str:
         if self.review:
             return _REVIEW.say(language)
         if self.of_general_education:
@@ -208,19 +289,21 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
             given = self.search.model_dump(exclude_defaults=True)
             return _SEARCH.say(language, about=in_words(given, language, SEARCH_CONDITIONS))
         kinds = [(self.plan, _PLAN), (self.major, _MAJOR), (self.professor, _PROFESSOR)]
+        kinds += [(self.instructor, _FOCUS_WORDS["grades"])]
         kinds += [(self.course, _COURSE), (self.subject, _MEMO), (self.forum, _FORUM)]
         kinds += [(self.program, _FOCUS_WORDS["progress"])]
         return next(phrase for given, phrase in kinds if given).say(language, about=self.about)
 
     @property
     def _is_of_ones_own_degree(self) -> bool:
-        return self.focus in DEGREE_FOCUSES and not self.program
+        return self.focus in _WITH_NOTHING_NAMED and not self.program
 
     @property
     def is_personal(self) -> bool:
-        has_told = self.completed is not None or self.gpa is not None or self.my_major
-        is_progress = self.program and not self.focus
-        return bool(has_told or is_progress or self.focus in PERSONAL_FOCUSES)
+        told = (self.completed, self.gpa, self.my_major, self.finish_by)
+        has_told = any(each is not None for each in (*told, *(getattr(self, e) for e in ECHOED)))
+        is_of_oneself = self.focus in PERSONAL_FOCUSES or (self.program and not self.focus)
+        return bool(has_told or is_of_oneself or any(part.is_personal for part in self.also))
 
     def title(self, language: Language) -> str:
         is_narrow = self.focus or self.search or self.plan or self.review or self.program
@@ -238,6 +321,7 @@ QuestionKind = Literal[
     "search",
     "plan",
     "degree",
+    "record",
     "forum",
     "unanswerable",
     "unclear",
@@ -279,10 +363,19 @@ class Waiting(Frozen):
     """The arguments of the brief that waits for it."""
 
     def brief_with(self, program: str) -> dict[str, Any]:
+        return self._part_with(self.brief, program)
+
+    def _part_with(self, part: dict[str, Any], program: str) -> dict[str, Any]:
+        if "also" in part:
+            part = part | {"also": [self._part_with(each, program) for each in part["also"]]}
         if self.choice.is_own:
-            return self.brief | {"my_major": program}
-        named = items_of(self.brief["program"])
-        return self.brief | {"program": [program if e == self.choice.name else e for e in named]}
+            return part | {"my_major": program}
+        if (part.get("search") or {}).get("counts_for") == self.choice.name:
+            return part | {"search": part["search"] | {"counts_for": program}}
+        if not part.get("program"):
+            return part
+        named = items_of(part["program"])
+        return part | {"program": [program if e == self.choice.name else e for e in named]}
 
 
 class Reading(Frozen):
@@ -298,7 +391,9 @@ class Reading(Frozen):
     spans: tuple[Span, ...] = ()
     professor_ids: tuple[int, ...] = ()
     completed: dict[str, str] = Field(default={})
-    """The courses and grades that the student has mentioned so far. They are personal."""
+    """The courses and grades that the question says are the student's. They are personal."""
+    not_applied: tuple[str, ...] = ()
+    """The question's words that the answer takes no account of."""
     programs: tuple[str, ...] = ()
     """The majors and minors that it names, with a degree and a track where it gives them."""
     waiting: Waiting | None = None

@@ -48,15 +48,15 @@ _PICKS: dict[Order | None, Phrase] = {
         "按官方平均绩点，首选 **{course}**（{title}）：{gpa}，基于 {graded_words}；{count}。",
     ),
     "rating": Phrase(
-        "**{course}**, {title}, leads on rating, with {course_rating} of 5 from {course_n_words}; "
+        "**{course}**, {title}, leads on rating, with {course_rating} out of 5 from {course_n_words}; "
         "{count}.",
-        "按评分，首选 **{course}**（{title}）：{course_rating} 分（满分 5），"
+        "按评分，首选 **{course}**（{title}）：{course_rating} 分（满分 5 分），"
         "基于 {course_n_words}；{count}。",
     ),
     "difficulty": Phrase(
-        "**{course}**, {title}, leads on ease, with a difficulty of {course_difficulty} of 5 from "
+        "**{course}**, {title}, leads on ease, with a difficulty of {course_difficulty} out of 5 from "
         "{course_difficulty_n_words}; {count}.",
-        "按难度，首选 **{course}**（{title}）：难度 {course_difficulty}（满分 5），"
+        "按难度，首选 **{course}**（{title}）：难度 {course_difficulty}（满分 5 分），"
         "基于 {course_difficulty_n_words}；{count}。",
     ),
     None: Phrase(

@@ -145,20 +145,23 @@ class Steps:
             self._research.sources = self.sources
 
     def record(self, request: BriefRequest) -> Record | None:
-        """The consultation's record, with whatever the request adds to it."""
+        """The consultation's record, with whatever the request adds or supposes for now."""
         record_id = self._store.state.record_id
-        if record_id is None and request.completed is None:
+        if record_id is None and request.completed is None and not request.supposed:
             return None
         own = Record(self._store.frames[record_id] if record_id else None)
-        return own.updated(request.completed).with_listings(self._listings)
+        return (
+            own.updated(request.completed).updated(request.supposed).with_listings(self._listings)
+        )
 
     async def read_listings(self, request: BriefRequest) -> None:
         """Ask the catalog about the request's own courses, so that `record` has their units."""
-        catalog, keys = self.sources.client("catalog"), Record(request.completed).unlisted
+        catalog = self.sources.client("catalog")
+        keys = [*Record(request.completed).unlisted, *Record(request.supposed).unlisted]
         if catalog and keys:
             # The record's notes then ask for the units.
             with contextlib.suppress(ServiceError, FileError):
-                self._listings = await catalog.listings(keys)
+                self._listings = {**self._listings, **await catalog.listings(keys)}
 
     @property
     def record_id(self) -> str | None:
@@ -275,11 +278,12 @@ class Writer(Steps):
         super().__init__(research)
         self.notices: list[str] = []
         self.uses_reviews = False
-        self.has_shown_courses = False
+        self.has_said_which_record = False
         self._verdicts: list[str] = []
-        self._has_its_verdict = False
+        self._has_its_verdict, self._proviso = False, ""
         self._paragraphs: list[str] = []
         self._fold: list[str] | None = None
+        self._folds: list[str] = []
         self._notes: list[str] = []
         self.next_steps: dict[str, None] = {}
         self._claims: dict[str, bool] = {}
@@ -302,15 +306,15 @@ class Writer(Steps):
     def sentences(self, items: Iterable[str]) -> str:
         return self.say(Phrase(" ", "")).join(filter(None, items))
 
-    def begin_a_part(self) -> None:
-        """Each part of a question has its own verdict, and they all come first."""
-        self._has_its_verdict = False
+    def begin_a_part(self, proviso: str) -> None:
+        """Each part of a question has its own verdict, with any proviso. They all come first."""
+        self._has_its_verdict, self._proviso = False, proviso
 
     def answer(self, text: str, *, sure: bool = True) -> None:
         """The verdict, if the part has none yet; or else a paragraph."""
-        if self._has_its_verdict or self._fold is not None:
+        if self._has_its_verdict or self._fold is not None or not text:
             self.paragraph(text)
-        elif text not in self._verdicts:
+        elif (text := self.sentences([text, self._proviso])) not in self._verdicts:
             self._verdicts.append(text)
             self._has_its_verdict = True
             self.conclude(text, sure=sure)
@@ -327,7 +331,7 @@ class Writer(Steps):
 
     @contextlib.contextmanager
     def folded(self, title: Phrase) -> Iterator[None]:
-        """What is written meanwhile opens on a click."""
+        """What is written meanwhile opens on a click, under the paragraphs."""
         if self._fold is not None:  # folds do not nest
             yield
             return
@@ -336,7 +340,7 @@ class Writer(Steps):
             yield
         finally:
             inside, self._fold = self._fold, None
-            self.paragraph(self._as_a_fold(title, inside))
+            self._folds.append(self._as_a_fold(title, inside))
 
     def _as_a_fold(self, title: Phrase, inside: list[str]) -> str:
         return "\n\n".join([f"::: details {self.say(title)}", *inside, ":::"]) if inside else ""
@@ -393,8 +397,7 @@ class Writer(Steps):
         if lines:
             self.paragraph(self.table(headings, lines[:in_sight]))
         if rest := lines[in_sight:]:
-            with self.folded(_MORE):
-                self.paragraph(self.table(headings, rest))
+            self.paragraph(self._as_a_fold(_MORE, [self.table(headings, rest)]))
 
     @property
     def has_content(self) -> bool:
@@ -406,7 +409,7 @@ class Writer(Steps):
         parts = [*self._verdicts]
         if failures:
             parts += [self.say(_GAPS), failures]
-        parts += [*self._paragraphs, self._as_a_fold(_NOTES, self._notes)]
+        parts += [*self._paragraphs, *self._folds, self._as_a_fold(_NOTES, self._notes)]
         text = "\n\n".join(filter(None, parts))
         written = await self._store.checker.answer_off_loop(text, self.language, by_code=True)
         # A status code or a timeout in an error's message is no claim about a course.
@@ -434,45 +437,3 @@ Recipe = Callable[[Writer, BriefRequest], Awaitable[None]]
 def plain(text: object) -> str:
     """A name on one line, such that Markdown reads nothing into it."""
     return escaped(" ".join(str(text).split()))
-
-
-# Says which of the student's courses a brief has used, so that a misreading can be seen.
-
-_MOST_LISTED = 12
-
-_FROM_THE_RECORD = Phrase(
-    "This uses the record that you gave earlier [{id}].", "这里使用了你之前提供的成绩记录 [{id}]。"
-)
-_TITLE = Phrase("The courses that you gave", "你提供的课程")
-_YOU_GAVE = Phrase("You gave {courses}.", "你提供的课程：{courses}。")
-_MANY = Phrase("This uses the courses that you gave [{id}].", "这里使用了你提供的课程 [{id}]。")
-_NO_GRADE = {
-    "done": Phrase("{courses} with no grade", "{courses}（未提供成绩）"),
-    "in progress": Phrase("{courses} as in progress", "{courses}（在修）"),
-    "not passed": Phrase("{courses} as not passed", "{courses}（未通过）"),
-    "I": Phrase("{courses} as incomplete", "{courses}（未完成）"),
-    "transfer": Phrase("{courses} as transfer credit", "{courses}（转学分）"),
-}
-
-
-def say_which_record(writer: Writer, request: BriefRequest) -> None:
-    if writer.record_id:
-        writer.paragraph(writer.say(_FROM_THE_RECORD, id=writer.record_id))
-    if not request.completed or writer.has_shown_courses:
-        return
-    writer.has_shown_courses = True
-    frame, title = Record(request.completed).frame, writer.say(_TITLE)
-    given = writer.add_evidence(frame, title, origin="student", self_reported=True)
-    if len(given.rows) > _MOST_LISTED:
-        writer.paragraph(writer.say(_MANY, id=given.id))
-    else:
-        writer.paragraph(writer.say(_YOU_GAVE, courses=_listed(writer, given)))
-
-
-def _listed(writer: Writer, given: Found) -> str:
-    graded = (row for row in given.rows if row["grade"] not in _NO_GRADE)
-    parts = [f"{row['course']}: {row.value('grade')}" for row in graded]
-    for standing, phrase in _NO_GRADE.items():
-        if courses := [row["course"] for row in given.rows if row["grade"] == standing]:
-            parts.append(f"{writer.say(phrase, courses=writer.joined(courses))} [{given.id}]")
-    return writer.say(Phrase("; ", "；")).join(parts)

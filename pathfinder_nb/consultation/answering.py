@@ -11,11 +11,12 @@ from pydantic_core import to_jsonable_python
 from ..advice.briefs import NO_ANSWER, NO_MODEL, Brief, write_brief
 from ..advice.degree_questions import program_replied
 from ..advice.limits import LIMITS
+from ..advice.name_sources import Finder
 from ..advice.offers import AS_A_PROFESSOR, AS_A_SEARCH, says_no
 from ..advice.program_names import program_alone
 from ..advice.programs import is_the_same
-from ..advice.question_names import Finder
 from ..advice.questions import (
+    Before,
     Decision,
     read,
     read_for_the_forum,
@@ -23,7 +24,7 @@ from ..advice.questions import (
     summary_of,
 )
 from ..advice.request import BriefRequest, Choice, Reading, Waiting
-from ..advice.topics import TOPICS, Need, topic_of
+from ..advice.topics import TOPICS, Need
 from ..advice.writer import plain
 from ..core.errors import PathfinderError, ServiceError
 from ..core.language import Language, Phrase, Public, clipped
@@ -39,13 +40,16 @@ from .events import (
     Ended,
     Ending,
     FollowUp,
+    Step,
     Understood,
     Updated,
     Visual,
 )
-from .log import Log, stopped
+from .log import Log, each_once, stopped
+from .own_courses import note_courses_told
 from .own_programs import note_what_is_told, remember
 from .sending import asking_to_send, finder_for
+from .state import Turn
 
 _CAN_SHOW = Phrase("We can show instead: {things}.", "我们可以提供的有：{things}。")
 _CAN_ANSWER = Phrase(
@@ -61,9 +65,8 @@ _NOT_SURE = Phrase(
 )
 _WHICH_OF_THESE = Phrase("Did you mean one of these?", "你想问的是其中之一吗？")
 _PICK_OR_REPHRASE = Phrase(
-    "Pick one, or ask again in fewer words. If it is none of these, our sources probably cannot "
-    "say.",
-    "请选一项，或用更简短的话再问一次。如果都不是，我们的数据来源很可能无法回答。",
+    "Pick one, or ask again in fewer words.",
+    "请选一项，或用更简短的话再问一次。",
 )
 _UNKNOWN = Phrase(
     "Our sources have no course, professor or major called {names}, so they cannot say. Check the "
@@ -91,17 +94,20 @@ _REMEMBERED = Phrase(
     "已和你的课程一起记下：{programs}。可以在“我的课程”中修改。",
 )
 _NONE_FOUND = Phrase(
-    "Our sources know none that the question names, so they cannot say yet.",
-    "问题中没有我们的数据来源认识的名称，所以暂时无法回答。",
+    "I did not recognise one in the question.",
+    "我没有从问题中认出名称。",
 )
 _NOT_LOOKED_UP = caveat("Nothing was looked up.", "没有进行查询。")
-_PASSED_OVER = Phrase("This answer takes no account of: {words}", "这个回答没有考虑：{words}")
+_PASSED_OVER = Phrase(
+    "Not applied: this answer takes no account of {words}.", "未应用：这个回答没有考虑{words}。"
+)
 _NAMES_FAILED = Phrase(
     "Could not look up the names in the question. {why}", "未能查询问题中的名称。{why}"
 )
 
 
 _MOST_FOLLOW_UPS = 6
+_MOST_STEPS = 4
 
 
 async def run_brief(log: Log, sources: Sources, request: BriefRequest) -> None:
@@ -148,10 +154,20 @@ def put_on_the_board(log: Log, brief: Brief, *, is_whole_turn: bool) -> None:
         )
         for section, (name, title, id_) in brief.charts.items()
     )
+    steps: list[Step] = []
+    looked_up: list[str] = []
+    if is_whole_turn:  # the plan is the student's. Of our look-ups, only one that failed stays
+        looked_up = [step.id for step in log.state.current_plan if step.status == "completed"]
+        steps = [
+            Step(id=f"{prefix}s{number}", title=clipped(title, 400), **stamp)
+            for number, title in enumerate(brief.next_steps[:_MOST_STEPS], 1)
+        ]
     log.add(
         Updated(
+            plan=tuple(steps),
+            removed=tuple(looked_up),
             conclusions=tuple(conclusions),
-            doubts=tuple(doubts),
+            doubts=each_once(log.state, doubts),
             follow_ups=tuple(follow_ups[:_MOST_FOLLOW_UPS]),
             visuals=tuple(visuals),
             # A model may have made other look-ups, which only it can account for.
@@ -213,8 +229,7 @@ async def answer_from_data(log: Log, sources: Sources, *, is_demo: bool) -> None
 async def _ending(log: Log, sources: Sources, *, is_demo: bool) -> Ended:
     state, language = log.state, log.state.language
     turn = state.turns[-1]
-    readings = (each.reading for each in reversed(state.own_turns[:-1]) if each.reading)
-    last = next((each for each in readings if each.topic != "hello"), None)
+    last = _before(state.own_turns[:-1], language)
     replies = [each for each in state.answers.values() if each.turn == state.turn]
     # A yes lets the words go, and what was asked is read again with them.
     reply = next((each.text for each in reversed(replies) if not each.may_send), None)
@@ -241,18 +256,35 @@ async def _ending(log: Log, sources: Sources, *, is_demo: bool) -> Ended:
     log.add(Understood(reading=decision.reading))
     if is_refused and not (decision.brief and decision.reading.spans):  # nothing else was asked
         return Ended(status="cancelled", notices=(_NOT_LOOKED_UP.say(language),))
-    notices = []
+    notices = await note_courses_told(log, sources, decision.reading.completed)
     if decision.brief is None:
         ending = _without_a_brief(decision, language, is_demo=is_demo)
     else:
         request = BriefRequest.of(**decision.brief)
         ending = await _brief_ending(log, sources, request, decision.brief, if_empty="answered")
-        if decision.words and ending.status == "answered":
-            notices.append(_PASSED_OVER.say(language, words=_quoted(decision.words)))
+        if ending.status == "answered":
+            notices += _left_unanswered(decision, language)
     is_news = log.programs != known and decision.reading.topic != "my_programs"
     if is_news and ending.status == "answered":
         notices.append(_REMEMBERED.say(language, programs="; ".join(log.programs)))
     return ending.model_copy(update={"notices": (*notices, *ending.notices)})
+
+
+def _before(turns: Sequence[Turn], language: Language) -> Before:
+    """A brief that was clicked, or changed with a control, is the question before too."""
+    for turn in reversed(turns):
+        if turn.reading and turn.reading.topic != "hello":
+            return Before(turn.reading, turn.brief)
+        if turn.brief and BriefRequest.of(**turn.brief).topics[0] in TOPICS:
+            return Before(_reading_of(turn.brief, Reading(kind="unclear"), language), turn.brief)
+    return Before()
+
+
+def _left_unanswered(decision: Decision, language: Language) -> list[str]:
+    notices = [LIMITS[topic].say(language) for topic in decision.limits]
+    if words := decision.reading.not_applied:
+        notices.append(_PASSED_OVER.say(language, words=_quoted(words)))
+    return notices
 
 
 async def _read_choice(reply: str, asked: Reading, log: Log, sources: Sources) -> Decision:
@@ -292,20 +324,22 @@ async def _read_reply(reply: str, asked: Reading, finder: Finder, language: Lang
     for alternative in asked.alternatives:
         if alternative.label.casefold() == reply.casefold():
             return Decision(_reading_of(alternative.brief, asked, language), alternative.brief)
-    decision = await read(reply, finder, asked, language, is_reply=True)
+    decision = await read(reply, finder, Before(asked), language, is_reply=True)
     # Spans are places in the turn's question, and the reply is another text.
     reading = decision.reading.model_copy(update={"spans": asked.spans})
     return replace(decision, reading=reading)
 
 
 def _reading_of(brief: dict[str, Any], asked: Reading, language: Language) -> Reading:
-    request, topic = BriefRequest.of(**brief), topic_of(brief)
+    request = BriefRequest.of(**brief)
+    topic = "grades" if request.instructor and not request.focus else request.topics[0]
     changes = {
         "kind": TOPICS[topic].kind,
         "topic": topic,
         "courses": tuple(request.courses) or asked.courses,
         "professors": tuple(request.names.values()),
         "professor_ids": tuple(request.names),
+        "majors": tuple(request.major or asked.majors),
         "programs": tuple(request.program or asked.programs),
         "summary": summary_of(request, language),
         "alternatives": tuple(each for each in asked.alternatives if each.brief != brief),

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from ..core.language import Language, Phrase, clipped, say
+from ..core.language import Phrase, clipped, say
 from ..core.loop import checkpoint
 from ..core.messages import listed
 from ..core.privacy import caveat
@@ -89,7 +89,7 @@ class Log(Store):
             self.add(_settle_query(self.state, step_id, attempt.evidence))
         if evidence := attempt.evidence:
             self.add(_with_outcome(self, step_id, evidence))
-            self.add(_doubts_about(evidence, self.frames.get(evidence.id), self.state.language))
+            self.add(_doubts_about(evidence, self.frames.get(evidence.id), self.state))
 
     def end_turn(self, ending: Ended) -> None:
         """Nothing stays in progress once the turn is over."""
@@ -163,11 +163,30 @@ def _settle_query(state: State, step_id: str, evidence: Evidence | None) -> Upda
     return _with_status(cited, "completed" if own else step.status)
 
 
-def _doubts_about(
-    evidence: Evidence, frame: pd.DataFrame | None, language: Language
-) -> Updated | None:
+def each_once(state: State, doubts: Iterable[Doubt]) -> tuple[Doubt, ...]:
+    """A doubt that code has raised before takes the place of that one, under its id."""
+    standing = {e.claim: e for e in state.board.doubts if e.author == "code" and e.status == "open"}
+    changed = {}
+    for doubt in doubts:
+        if old := standing.get(doubt.claim):
+            doubt = _in_place_of(old, doubt)
+        standing[doubt.claim] = changed[doubt.claim] = doubt
+    return tuple(changed.values())
+
+
+def _in_place_of(old: Doubt, new: Doubt) -> Doubt:
+    """An earlier question's reasons are not carried over, since they may be personal."""
+    if old.turn != new.turn:
+        return new.model_copy(update={"id": old.id})
+    is_news = new.reason not in old.reason
+    reason = clipped(f"{old.reason} {new.reason}".strip(), 1_800) if is_news else old.reason
+    ids = tuple(dict.fromkeys((*old.evidence_ids, *new.evidence_ids)))[:40]
+    return old.model_copy(update={"reason": reason, "evidence_ids": ids})
+
+
+def _doubts_about(evidence: Evidence, frame: pd.DataFrame | None, state: State) -> Updated | None:
     """The caveats that come with evidence reach the board even if the model passes over them."""
-    title = evidence.title
+    title, language = evidence.title, state.language
     if frame is None:
         claims = [(_FAILED.say(language, title=title), " ".join(evidence.notes), _ASK_LATER)]
     else:
@@ -187,7 +206,7 @@ def _doubts_about(
         )
         for number, (claim, reason, next_action) in enumerate(claims, 1)
     )
-    return Updated(doubts=doubts) if doubts else None
+    return Updated(doubts=each_once(state, doubts)) if doubts else None
 
 
 def _thin_samples(frame: pd.DataFrame) -> list[str]:

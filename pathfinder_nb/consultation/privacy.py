@@ -14,7 +14,7 @@ import pandas as pd
 from pydantic import BaseModel
 
 from ..advice.public_text import Names, courses_in, is_public, learn_names, names_used, words_of
-from ..advice.question_words import courses_told
+from ..advice.question_told import courses_told
 from ..advice.request import PERSONAL_FOCUSES, Reading, Span
 from ..core.privacy import Privacy, output_metadata
 from ..evidence.lookups import tool_of

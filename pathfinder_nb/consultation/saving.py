@@ -150,7 +150,7 @@ def _values(column: _Column) -> pd.Series:
 # The file: the events, and the frames behind the evidence.
 
 FORMAT = "pathfinder-nb consultation"
-VERSION = 4
+VERSION = 5
 LARGEST_FILE = 1024 * 2**20
 
 _TOO_LARGE = Phrase(
@@ -237,7 +237,7 @@ def load(path: Path) -> Saved:
         log = Log.of(saved.events, {id_: each.to_frame() for id_, each in saved.frames.items()})
         log = _from_version_1(log) if version == 1 else log
         log = _from_version_2(log) if version in (1, 2) else log
-        # Version 4 only added to 3: the student's programs, and questions about a degree.
+        # Versions 4 and 5 only added fields, for degrees and for a brief's conditions.
         return Saved(log, saved.demo or log.state.campus == "demo")
     except ValidationError as error:
         raise FileError(_DAMAGED_AT.say(path=path, place=explain(error))) from None

@@ -5,10 +5,11 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Sequence
 
+from ..advice.name_sources import Finder
 from ..advice.offers import NO, WHY_ASKED, YES, is_about_a_person, topics_offered
 from ..advice.public_text import Names, courses_in, is_public
-from ..advice.question_names import Finder, names_in
-from ..advice.question_words import courses_told
+from ..advice.question_names import names_in
+from ..advice.question_told import courses_told
 from ..advice.questions import LONGEST_READ
 from ..core.codes import parse_code, split_courses
 from ..core.errors import ServiceError

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
@@ -108,6 +109,8 @@ class State(Holdings):
     """By evidence id."""
     pending: tuple[str, ...] = ()
     follow_ups_made: int = 0
+    record_is_only_told: bool = False
+    """It has only what questions have said."""
 
     @property
     def turn(self) -> int:
@@ -197,11 +200,7 @@ def apply(state: State, event: Event) -> State:
         case EvidenceAdded():
             return _with_evidence(state, event.evidence)
         case RecordSet():
-            if ends_a_visit(state.record_id is not None, event):
-                state = _for_the_next_student(state)
-            if event.evidence is None:
-                return replace(state, record_id=None)
-            return replace(_with_evidence(state, event.evidence), record_id=event.evidence.id)
+            return _after_record(state, event)
         case ProgramsSet():
             if event.evidence is None:
                 return replace(state, programs_id=None)
@@ -215,6 +214,48 @@ def apply(state: State, event: Event) -> State:
                 replace(_with_stale(state, event.stale), pending=()),
                 **{name: value for name, value in event if name not in ("kind", "stale")},
             )
+
+
+def _after_record(state: State, event: RecordSet) -> State:
+    is_only_told = event.is_told and (state.record_id is None or state.record_is_only_told)
+    state = _with_outdated(state, _turns_that_used_the_record(state))
+    if ends_a_visit(state.record_id is not None, event):
+        state = _for_the_next_student(state)
+    if event.evidence:
+        state = _with_evidence(state, event.evidence)
+    record_id = event.evidence.id if event.evidence else None
+    return replace(state, record_id=record_id, record_is_only_told=is_only_told)
+
+
+def _turns_that_used_the_record(state: State) -> set[int]:
+    """Those that cite it, or that worked something out from it."""
+    if state.record_id is None:
+        return set()
+    since = itertools.dropwhile(lambda each: each.id != state.record_id, state.evidence.values())
+    made = {each.turn for each in since if each.self_reported and each.origin != "student"}
+    return {
+        number
+        for number, turn in enumerate(state.turns, 1)
+        if turn.answer and (number in made or _cites(turn, {state.record_id}))
+    }
+
+
+def _cites(turn: Turn, ids: Collection[str]) -> bool:
+    return any(citation.evidence_id in ids for citation in citations_in(turn.answer))
+
+
+def _with_outdated(state: State, used: Collection[int]) -> State:
+    """What those turns concluded is no longer called supported."""
+    turns = tuple(
+        replace(turn, is_outdated=True) if number in used else turn
+        for number, turn in enumerate(state.turns, 1)
+    )
+    outdated = [e for e in state.board.conclusions if e.turn in used and e.author != "person"]
+    if not outdated:
+        return replace(state, turns=turns)
+    doubted = tuple(each.model_copy(update={"confidence": "tentative"}) for each in outdated)
+    board = replace(state.board, conclusions=_merged(state.board.conclusions, doubted, ()))
+    return _with_stale(replace(state, turns=turns, board=board), ["conclusions"])
 
 
 def ends_a_visit(has_record: bool, event: RecordSet) -> bool:
@@ -299,18 +340,13 @@ def _after_correction(state: State, corrected: str, asked_in: int) -> State:
     used = {
         number
         for number, turn in enumerate(state.turns, 1)
-        if (number == asked_in and turn.answer)
-        or any(citation.evidence_id in gone for citation in citations_in(turn.answer))
+        if (number == asked_in and turn.answer) or _cites(turn, gone)
     }
-    turns = tuple(
-        replace(turn, is_outdated=True) if number in used else turn
-        for number, turn in enumerate(state.turns, 1)
-    )
-    state = replace(state, turns=turns, withdrawn=state.withdrawn | gone)
+    state = replace(_with_outdated(state, used), withdrawn=state.withdrawn | gone)
     own = state.evidence.get(state.programs_id or "")
     if own and own.turn == asked_in and order.index(own.id) > order.index(corrected):
         state = replace(state, programs_id=None)  # it may be the answer that was wrong
-    if any(c.turn in used or gone.intersection(c.evidence_ids) for c in state.board.conclusions):
+    if any(gone.intersection(c.evidence_ids) for c in state.board.conclusions):
         return _with_stale(state, ["conclusions"])
     return state
 

@@ -185,3 +185,83 @@ COVERED = Schema(
         ),
     ),
 )
+
+_AS_IT_IS = Phrase("{value}", "{value}")
+
+ASKED_FOR = Schema(
+    STUDENT,
+    (
+        Column(
+            "conditions",
+            Kind.TEXT,
+            "What the student asked for or supposed, for one answer",
+            label=Phrase("Your conditions", "你提出的条件"),
+            wording=_AS_IT_IS,
+        ),
+    ),
+)
+
+OWN_STANDING = Schema(
+    STUDENT,
+    (
+        Column("own_gpa", Kind.TEXT, "To three decimals", label=Phrase("Your GPA", "你的绩点")),
+        Column(
+            "units_earned",
+            Kind.NUMBER,
+            "With transfer and exam credit",
+            label=Phrase("Units earned", "已获学分"),
+        ),
+        Column(
+            "units_in_progress",
+            Kind.NUMBER,
+            "Of the courses that have no grade yet",
+            label=Phrase("Units in progress", "在修学分"),
+        ),
+    ),
+)
+
+COUNTING = Schema(
+    DERIVED,
+    (
+        COURSE,
+        Column("major", Kind.TEXT, "The program's name alone", label=Phrase("Major", "专业")),
+        Column("program", Kind.TEXT, "With its degree and track", label=Phrase("Program", "专业")),
+        Column(
+            "counts_as",
+            Kind.TEXT,
+            "`required`, a `choice`, `unlisted`, or `unjudged` where an advisor must decide",
+            label=Phrase("The course is", "这门课是"),
+            choices={
+                "required": Phrase("required", "必修"),
+                "choice": Phrase("one of the choices", "可选课之一"),
+                "unjudged": Phrase("for an advisor to judge", "须由顾问判断"),
+                "unlisted": Phrase("not listed", "未列出"),
+            },
+        ),
+        Column(
+            "section", Kind.TEXT, "Where it counts", label=Phrase("Section", "部分"), prose=True
+        ),
+        Column(
+            "requirement",
+            Kind.TEXT,
+            "The catalog's words",
+            label=Phrase("The catalog says", "课程目录原文"),
+            prose=True,
+        ),
+    ),
+    fact=("program", "counts_as", "section"),
+)
+
+MAIN_CLAUSES = Schema(
+    DERIVED,
+    (
+        Column("major", Kind.TEXT, "The rule's", label=Phrase("Major", "专业"), subject="major"),
+        Column(
+            "main_clause",
+            Kind.TEXT,
+            "A clause of its change-of-major rule that names courses or an overall GPA",
+            label=Phrase("The rule says", "规定原文"),
+            prose=True,
+        ),
+    ),
+)

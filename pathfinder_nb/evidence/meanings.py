@@ -14,22 +14,40 @@ from ..core.privacy import Privacy, output_metadata
 from ..planning.columns import (
     COMPARISON,
     FINDINGS,
+    FOUND_COURSES,
     NEAR_MINORS,
     NEXT_COURSES,
     PLAN,
     ROSTER,
     UNLOCKS,
 )
+from ..planning.eligibility import ELIGIBILITY
 from ..requirements.checklist_frames import CHECKLIST
 from ..sources.registry import all_sources
 from ..stats import columns as stats
 from ..stats.joins import BESIDE_RATINGS, DIFFERENCES, SHORTLIST
 from ..student.record_frame import RECORD
-from .columns import BOTTLENECKS, CALCULATION, COVERAGE, COVERED, LOW_GRADES, STUDENT_ANSWER
+from .columns import (
+    ASKED_FOR,
+    BOTTLENECKS,
+    CALCULATION,
+    COUNTING,
+    COVERAGE,
+    COVERED,
+    LOW_GRADES,
+    MAIN_CLAUSES,
+    OWN_STANDING,
+    STUDENT_ANSWER,
+)
 
 _MOST_STAMPED = 200
 
 DERIVED_SCHEMAS = {
+    "A brief's conditions": ASKED_FOR,
+    "A brief's main clauses of a rule": MAIN_CLAUSES,
+    "A brief's own GPA": OWN_STANDING,
+    "A brief's place of a course in a program": COUNTING,
+    "A brief's verdict on a course": ELIGIBILITY,
     "A memo's bottlenecks": BOTTLENECKS,
     "A memo's coverage": COVERED,
     "A memo's grades": LOW_GRADES,
@@ -51,6 +69,7 @@ DERIVED_SCHEMAS = {
     "pf.stats.trend": stats.TRENDS,
     "planning.checklist and planning.progress": CHECKLIST,
     "planning.compare": COMPARISON,
+    "planning.find_courses": FOUND_COURSES,
     "planning.near_minors": NEAR_MINORS,
     "planning.next_courses": NEXT_COURSES,
     "planning.plan": PLAN,
@@ -64,11 +83,6 @@ DERIVED_SCHEMAS = {
 def all_schemas() -> list[Schema]:
     queried = (query.schema for source in all_sources() for query in source.queries)
     return list(dict.fromkeys([*queried, *DERIVED_SCHEMAS.values()]))
-
-
-def verdict_columns() -> set[str]:
-    """The names of those whose values are choices, such as met and not met."""
-    return {column.name for each in all_schemas() for column in each.columns if column.choices}
 
 
 def origin_named(name: object) -> Origin:

@@ -30,6 +30,7 @@ Status = Literal["unmet", "unknown", "conditional", "met"]
 WORST_FIRST: list[Status] = ["unmet", "unknown", "conditional", "met"]
 
 _MOST_NAMED = 8
+_USUAL_MINIMUM = "C-"
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,9 @@ def judge_used_grades(
     if pending:
         known = {key: each.units for key, each in standing.items() if each.is_course}
         units = {course.key: known.get(course.key) for course in pending}
-        minimum = min((course.minimum or LOWEST_PASS for course in pending), key=LETTERS.index)
+        # Of several, one may be the next one's prerequisite, which the rule does not show.
+        lowest = _USUAL_MINIMUM if len(pending) > 1 else LOWEST_PASS
+        minimum = min((course.minimum or lowest for course in pending), key=LETTERS.index)
         found = _grades_to_reach(check.gpa, graded, units, minimum)
     else:
         found = _judge_gpa(graded, check.gpa)

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from ..core.codes import find_codes
 from ..core.errors import InvalidArgumentError
+from ..core.grades import LETTERS
 from .prose import GRADES, JOINS, Parser, with_terms
 from .tokens import (
     COUNT,
@@ -33,6 +34,7 @@ from .tree import (
     Check,
     Clause,
     Condition,
+    Course,
     NoPassGrades,
     OverallGpa,
     Pool,
@@ -42,6 +44,7 @@ from .tree import (
     UsedGrades,
     all_of,
     any_of,
+    changed,
     courses_in,
 )
 
@@ -65,7 +68,21 @@ def read_rule(text: str) -> AtLeast:
         _clause(passage.text, ways, named)
         for passage, ways in zip(passages, ways_by_passage, strict=True)
     )
-    return AtLeast(len(clauses), clauses, spends=True)
+    return AtLeast(len(clauses), _with_lowest_grades(clauses), spends=True)
+
+
+def _with_lowest_grades(clauses: tuple[Clause, ...]) -> tuple[Requirement, ...]:
+    """ "No grade under C- in any MAT course" holds for the MAT courses of the other clauses."""
+    checks = (check for clause in clauses for check in clause.checks)
+    pools = [each.pool for each in checks if isinstance(each, TakenGrades) and each.pool.minimum]
+
+    def raised(node: Requirement) -> Requirement:
+        if not isinstance(node, Course):
+            return node
+        asked = filter(None, [node.minimum, *(each.minimum for each in pools if node.key in each)])
+        return replace(node, minimum=min(asked, key=LETTERS.index, default=None))
+
+    return tuple(changed(clause, raised) for clause in clauses) if pools else clauses
 
 
 # Cutting the text. The service's has lost its list marks, so items run together with only a

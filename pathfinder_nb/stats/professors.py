@@ -14,6 +14,11 @@ from .ranking import estimate
 RECENT_YEARS = 2
 """Recent is the year of the data, and this many years before it."""
 
+HANDFUL = 9
+"""So many ratings, or fewer, never lead over a good rating from more."""
+
+_GOOD_RATING = 3.5
+
 
 def data_dates(ratings: pd.DataFrame) -> pd.Series:
     """Those of the service's own statistics, or else when they were fetched."""
@@ -50,11 +55,20 @@ def recent_professors(ratings: pd.DataFrame, classes: pd.DataFrame | None = None
     return set(map(int, rated["professor_id"][is_recent]))
 
 
+def in_order_of_merit(estimates: pd.DataFrame) -> pd.DataFrame:
+    """Good ratings from many come first, by their estimates; the rest by how low they might be."""
+    is_proven = (estimates["n"].astype(float) > HANDFUL) & (estimates["mean"] >= _GOOD_RATING)
+    merit = estimates["estimate"].where(is_proven, estimates["low"])
+    keys = pd.DataFrame({"is_proven": is_proven, "merit": merit.round(6)})
+    return estimates.loc[keys.sort_values(["is_proven", "merit"], ascending=False).index]
+
+
 def best_recent_professor(
     ratings: pd.DataFrame, classes: pd.DataFrame | None = None
 ) -> dict[Any, Any] | None:
-    """The row of `ratings` with the highest pooled estimate, so one lucky review does not win."""
+    """The row of `ratings` that is first in order of merit, so one lucky review does not win."""
     if not (recent := recent_professors(ratings, classes)):
         return None
-    best = estimate(ratings, among=sorted(recent), allow_incomplete=True)["professor_id"].iloc[0]
+    estimates = estimate(ratings, among=sorted(recent), allow_incomplete=True)
+    best = in_order_of_merit(estimates)["professor_id"].iloc[0]
     return dict(ratings[ratings["professor_id"] == best].iloc[0].items())
