@@ -15,7 +15,7 @@ def words_in_sight(view):
 
 
 def test_a_figure_opens_its_cell_and_the_python_for_its_frame(lab):
-    lab.run(DEMO, BRIEF)
+    lab.run(DEMO, "%consult Who should I take CALC 10A with?")
     view = lab.output(1)
     view.locator(".pf-answer .pf-figure", has_text="4.75").first.click()
     expect(view.locator(".pf-cited")).to_have_text("4.75")
@@ -43,6 +43,7 @@ def test_an_unverified_figure_differs_by_more_than_colour(lab):
 def test_a_person_adds_edits_and_resolves_under_the_same_checks(lab):
     lab.run(DEMO, BRIEF)
     view = lab.output(1)
+    view.get_by_role("tab", name="Conclusions").click()
     section = view.locator("[data-section=conclusions]")
     section.get_by_role("button", name="Add your own").click()
     section.get_by_label("Text; cite").fill("CALC 10A has 9 units [e1.1].")
@@ -56,7 +57,7 @@ def test_a_person_adds_edits_and_resolves_under_the_same_checks(lab):
     expect(mine.locator(".pf-figure")).to_contain_text("4")
     expect(mine).to_have_count(1)
     expect(mine.get_by_role("button", name="Edit")).to_be_focused()
-    expect(mine.locator(".pf-tick")).to_have_count(0)
+    expect(mine.locator(".pf-figure")).to_have_css("font-style", "italic")
     expect(mine.locator(".pf-fact")).to_contain_text("4 units")
 
     view.get_by_role("tab", name="Doubts").click()
@@ -113,7 +114,7 @@ def test_a_few_keys_reach_the_box_and_every_citation(lab):
     lab.run(DEMO, BRIEF)
     view, keyboard = lab.output(1), lab.page.keyboard
     box = view.get_by_role("textbox")
-    stops = view.locator(".pf-answer [data-cite][tabindex]")
+    stops = view.locator(".pf-answer [data-cite][tabindex]:visible")
     # A key press waits for nothing, so the answer must be drawn first.
     expect(stops.nth(1)).to_be_visible()
     view.locator(".pf-turn > summary").press("Tab")

@@ -69,7 +69,8 @@ def test_a_follow_up_fills_the_box_and_sends_nothing(lab):
     with with_model(LOOK_UP, ANSWER) as (first, model):
         lab.run(first, "%consult How many units is CALC 10C?")
         view = lab.output(1)
-        view.get_by_role("tab", name="Conclusions").press("ArrowRight")
+        view.get_by_role("tab", name="Plan").press("ArrowRight")
+        lab.page.keyboard.press("ArrowRight")
         view.locator(".pf-follow-up").click()
         expect(view.get_by_role("textbox")).to_have_value("Who has taught CALC 10C?")
     assert len(model.requests) == 2
@@ -88,6 +89,8 @@ def test_with_no_model_the_box_answers_from_the_data_and_warns_on_public_binder(
     expect(view.locator(".pf-reading")).to_contain_text("I read this as")
     expect(view.locator(".pf-turn")).to_have_count(1)
     lab.screenshot("reading", view)
+    expect(view.locator(".pf-reading").get_by_role("button")).to_have_count(0)
+    view.get_by_text("Not what you meant?").click()
     view.locator(".pf-reading").get_by_role("button").first.click()
     expect(view.locator(".pf-answer")).to_have_count(2)
 

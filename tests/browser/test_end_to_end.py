@@ -73,7 +73,7 @@ def test_a_notebook_queries_draws_searches_and_consults(lab, set_up):
         "doubts": "Ask the registrar",
     }.items():
         expect(workbench.locator(f"[data-section={section}]")).to_contain_text(text)
-    workbench.locator(".pf-answer .pf-cite").click()
+    workbench.locator(".pf-answer .pf-figure").click()
     expect(workbench.locator("tr[aria-current=true]")).to_contain_text("MAT 021B C- or better")
     expect(lab.output(5)).to_contain_text("'4 units'")
 

@@ -68,6 +68,7 @@ def test_text_stays_text_in_every_field(lab, trap):
         lab.output(1).get_by_role("button", name="<img").click()
         expect(lab.output(2).locator(".pf-comments")).to_contain_text("<img src=")
     expect(lab.output(1).locator(".pf-answer")).to_contain_text("<img src=")
+    lab.output(1).get_by_role("tab", name="Conclusions").click()
     lab.output(1).locator(".pf-chart svg").hover()
     expect(lab.page.locator(".pf-widget :is(img, a[href])")).to_have_count(0)
 

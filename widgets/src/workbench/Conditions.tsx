@@ -1,5 +1,6 @@
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { useAction, useSay } from "./connection";
+import { isEnter } from "./keyboard";
 import { Alert } from "./pieces";
 import type { Control, Turn } from "./shapes";
 
@@ -13,12 +14,22 @@ interface Props {
 function Condition({ control: { label, value, options }, isFixed, change }: Props) {
   const say = useSay();
   const [shown, show] = useState(value);
+  const unsent = useRef<string | null>(null);
   const choices = Object.entries(options);
   async function send(next: string): Promise<void> {
     show(next);
     if (next.trim() === value) return;
     // The new answer has its own controls. Only words that were refused stay, to be put right.
     if ((await change(next)) || choices.length > 0) show(value);
+  }
+  function type(words: string): void {
+    show(words);
+    unsent.current = words;
+  }
+  /** On Enter or on leaving the box, and only once if both happen. */
+  function sendTyped(): void {
+    if (unsent.current !== null) void send(unsent.current);
+    unsent.current = null;
   }
   return (
     <span class="pf-condition">
@@ -35,8 +46,9 @@ function Condition({ control: { label, value, options }, isFixed, change }: Prop
             size={Math.max(shown.length, 2)}
             autocomplete="off"
             spellcheck={false}
-            onInput={(event) => show(event.currentTarget.value)}
-            onChange={(event) => send(event.currentTarget.value)}
+            onInput={(event) => type(event.currentTarget.value)}
+            onBlur={sendTyped}
+            onKeyDown={(event) => isEnter(event) && sendTyped()}
           />
         )}
       </label>

@@ -18,6 +18,11 @@ export function moveWithArrows(event: KeyboardEvent): void {
   stops[to]?.focus();
 }
 
+/** Not the Enter that picks a Pinyin candidate, of which Safari reports only the key code. */
+export function isEnter(event: KeyboardEvent): boolean {
+  return event.key === "Enter" && !event.isComposing && event.keyCode !== 229;
+}
+
 /** The control marked `data-focus` that belongs to this scope, and not to one inside it. */
 export function focusHome(scope: Element | null): boolean {
   const marked = [...(scope?.querySelectorAll<HTMLElement>("[data-focus]") ?? [])];

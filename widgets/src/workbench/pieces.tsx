@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useSay, ViewContext } from "./connection";
-import { makeOneTabStop, moveWithArrows } from "./keyboard";
+import { isEnter, makeOneTabStop, moveWithArrows } from "./keyboard";
 
 const SHORT_CELL = 12;
 const MOST_SIDE_BY_SIDE = 5;
@@ -10,7 +10,8 @@ const MOST_SIDE_BY_SIDE = 5;
 function prepareForNarrowView(table: HTMLTableElement): void {
   const [headings = [], ...rows] = [...table.rows].map((row) => [...row.cells]);
   const length = (cell?: HTMLElement) => [...(cell?.childNodes ?? [])].filter((node) => node.nodeName !== "BUTTON").map((node) => node.textContent).join("").length;
-  const short = headings.map((_, at) => at).filter((at) => at > 0 && rows.every((row) => length(row[at]) <= SHORT_CELL));
+  const isShort = (lengths: number[]) => Math.max(...lengths) <= 2 * SHORT_CELL && lengths.filter((each) => each > SHORT_CELL).length <= lengths.length / 2;
+  const short = headings.map((_, at) => at).filter((at) => at > 0 && isShort(rows.map((row) => length(row[at]))));
   const inColumns = short.slice(0, MOST_SIDE_BY_SIDE);
   for (const row of [headings, ...rows]) {
     row.forEach((cell, at) => {
@@ -74,9 +75,7 @@ interface TextBoxProps {
 
 export function TextBox({ label, value, onInput, onSend }: TextBoxProps) {
   function onKeyDown(event: KeyboardEvent): void {
-    // Enter also picks a Pinyin candidate. Safari then reports only the key code.
-    const composing = event.isComposing || event.keyCode === 229;
-    if (event.key !== "Enter" || event.shiftKey || composing) return;
+    if (!isEnter(event) || event.shiftKey) return;
     event.preventDefault();
     if (value.trim()) onSend();
   }
