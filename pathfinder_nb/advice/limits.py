@@ -53,16 +53,14 @@ LIMITS = {
     ),
 }
 
-OF_A_LIMIT: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(
-        ["hour", "day", "seat", "exam", "textbook", "attendance", "curve", "office"], ()
-    ),
-    **dict.fromkeys(
-        ["homework", "tuition", "pass_fail", "conflict", "transfer", "load", "refused"], ()
-    ),
-    "headcount": ("grades", "failing", "offerings"),
+OF_A_LIMIT = {
+    **dict.fromkeys(["hour", "day", "conflict"], "timetable"),
+    **dict.fromkeys(["exam", "textbook", "attendance", "curve", "office", "homework"], "syllabus"),
+    **dict.fromkeys(["pass_fail", "transfer", "deadline", "load", "refused"], "rules"),
+    "seat": "seats",
+    "tuition": "life",
 }
-"""The meanings of words on what no source has, each with the topics where it means something else."""
+"""The meanings of words on what no source has, each with its limit."""
 
 # A model is asked about other things too, and needs no telling that the sources lack those.
 _TOLD_BESIDE_A_MODEL = ("timetable", "seats", "future_teachers")

@@ -125,9 +125,10 @@ async def change_of_major(writer: Writer, request: BriefRequest) -> None:
         if record is None:
             writer.next_step(writer.say(GIVE_A_RECORD))
         for major in dict.fromkeys(rule["major"] or rule["major_code"] for rule in known):
-            writer.next_step(writer.say(_SEE_AN_ADVISOR, major=major))
             writer.follow_up(plan=major)
             writer.follow_up(focus="requirements" if record is None else "progress", program=major)
+    for major in dict.fromkeys(rule["major"] or rule["major_code"] for rule in rules):
+        writer.next_step(writer.say(_SEE_AN_ADVISOR, major=major))
     if rules:
         writer.paragraph(writer.say(NO_VERDICT))
 

@@ -21,7 +21,7 @@ SHOW_AN_ADVISOR = Phrase("Show this plan to your advisor.", "把这份计划给�
 _IN_TIME = Phrase("Yes, in time. {verdict}", "来得及。{verdict}")
 _TOO_LATE = Phrase("No, not by then. {verdict}", "来不及。{verdict}")
 _ENROL = Phrase("Enrol in {courses} for {term}.", "{term}选修 {courses}。")
-_TO_KNOW = Phrase("What it assumes, and what to check", "前提假设与需要核对之处")
+_BY_TERM = Phrase("Term by term, with what it assumes", "各学期安排与前提假设")
 _TERM, _COURSES = Phrase("Term", "学期"), Phrase("Courses", "课程")
 _DOUBTS = {
     "assumes": Phrase("What it takes for granted", "前提假设"),
@@ -48,7 +48,7 @@ def plan_request(writer: Writer, request: BriefRequest, goal: object) -> PlanReq
 
 
 def say_plan(writer: Writer, request: BriefRequest, plan: Found, verdict: str) -> None:
-    """The verdict, the first terms and what sets the last. The rest opens on a click."""
+    """The verdict, and what sets the last term. The rest opens on a click."""
     if request.finish_by:
         is_in_time = term_of(plan.rows[-1]["term"]) <= term_of(request.finish_by)
         verdict = writer.say(_IN_TIME if is_in_time else _TOO_LATE, verdict=verdict)
@@ -59,9 +59,9 @@ def say_plan(writer: Writer, request: BriefRequest, plan: Found, verdict: str) -
         writer.next_step(writer.say(_ENROL, courses=courses, term=term))
     writer.next_step(writer.say(SHOW_AN_ADVISOR))
     writer.notices += info(plan.frame).details["what_sets_it"]
-    by_term = ([rows[0].value("term"), writer.joined(map(_card, rows))] for rows in terms)
-    writer.short_table([_TERM, _COURSES], by_term)
-    with writer.folded(_TO_KNOW):
+    with writer.folded(_BY_TERM):  # the workbench draws it
+        lines = [[rows[0].value("term"), writer.joined(map(_card, rows))] for rows in terms]
+        writer.paragraph(writer.table([_TERM, _COURSES], lines))
         for column, heading in _DOUBTS.items():
             if lines := [[_card(row), row.value(column)] for row in plan.rows if row[column]]:
                 writer.paragraph(writer.table([COURSE, heading], lines))

@@ -24,6 +24,10 @@ _PROFILE = Phrase(
     "Students rate {who} {all_courses_rating} out of 5, from {all_courses_n_words}",
     "学生给 {who} 的评分为 {all_courses_rating} 分（满分 5 分），来自 {all_courses_n_words}",
 )
+_PROFILE_UNCOUNTED = Phrase(
+    "Over all their courses, students rate {who} {all_courses_rating} out of 5",
+    "综合所有课程，学生给 {who} 的评分为 {all_courses_rating} 分（满分 5 分）",
+)
 _PROFILE_DIFFICULTY = Phrase(
     ", and put the difficulty at {all_courses_difficulty} out of 5 {cite}",
     "；难度为 {all_courses_difficulty} 分（满分 5 分）{cite}",
@@ -239,13 +243,15 @@ def _across_courses(writer: Writer, summaries: Found) -> None:
 
 
 def _say_profile(writer: Writer, profile: Row) -> None:
-    if not profile["all_courses_n"] or profile["all_courses_rating"] is None:
+    if profile["all_courses_rating"] is None:
         return
-    text = writer.say(_PROFILE, profile, who=professor_of(writer)(profile))
+    count = profile["all_courses_n"]
+    who = professor_of(writer)(profile)
+    text = writer.say(_PROFILE if count else _PROFILE_UNCOUNTED, profile, who=who)
     if profile["all_courses_difficulty"] is not None:
         text += writer.say(_PROFILE_DIFFICULTY, profile)
-    is_sure = profile["all_courses_n"] >= ANECDOTE_BELOW
-    too_few = "" if is_sure else writer.say(comparisons.TOO_FEW)
+    too_few = writer.say(comparisons.TOO_FEW) if count and count < ANECDOTE_BELOW else ""
+    is_sure = bool(count and not too_few)
     writer.answer(writer.sentences([text + writer.say(_STOP), too_few]), sure=is_sure)
 
 

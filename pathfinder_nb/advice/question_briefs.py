@@ -129,7 +129,8 @@ class Briefing:
         """In the question's own words. `declined` are the parts that are told so already."""
         told, words, conditions = self.names.told, self.names.words, self.names.conditions
         spans = [(e.start, e.end) for e in conditions if e not in self.applied]
-        left = (each for each in (*told.supposed, *told.unwanted) if each not in self.applied)
+        of_courses = (*told.supposed, *told.unwanted, *told.strangers)
+        left = (each for each in of_courses if each not in self.applied)
         spans += [(told.stretches[key].start, told.stretches[key].end) for key in left]
         if told.loose_grade and told.loose_grade.value not in self.applied:
             spans.append(_clause_of(told.loose_grade, words))
@@ -158,7 +159,7 @@ def _asks_for_more(word: Word, words: list[Word], answered: Sequence[Part]) -> b
     """It is a number that nothing has read, or speaks of what those briefs cannot apply."""
     topics = {part.topic for part in answered}
     if word.meaning in OF_A_LIMIT:
-        return topics.isdisjoint(OF_A_LIMIT[word.meaning])
+        return True
     if word.meaning in _NOT_OF_A_SEARCH and topics == {"search"}:
         return not any(each.meaning in ("no", "easy", "good", "best") for each in words)
     return not word.meaning and re.fullmatch(r"\d+(?:[ap]m)?", word.text) is not None

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from ..core.codes import find_codes
 from ..core.terms import Season, Term, coming_term, current_term, parse_season
 from ..core.text import folded
 from ..planning.request import LARGEST_CAP
@@ -15,7 +16,7 @@ class Said(NamedTuple):
     """A condition, and where the question says it."""
 
     name: str
-    """A brief's argument; or `threshold` for a least GPA or rating, and `units` for a bare count."""
+    """A brief's argument; or `threshold` for a least GPA or rating, or `units` for a count."""
     value: Any
     start: int
     end: int
@@ -33,7 +34,10 @@ _NUMBERS = {"两": 2} | {
 _NUMBER = rf"(?<![a-z\d.])(?P<number>\d+(?:\.\d)?|{'|'.join(sorted(_NUMBERS, key=len)[::-1])})"
 _UNITS = r"(?:[ -]?(?:units?|credits?|credit hours)\b| ?个? ?学分)"
 _A_TERM = r"(?:quarter|term|semester|qtr)s?"
-_EACH_TERM = rf"(?:\b(?:a|per|each|every|any|in (?:a|any|one)) |/ ?){_A_TERM}|每个?(?:学期|学季|季度)|一个?学期"
+_EACH_TERM = (
+    rf"(?:\b(?:a|per|each|every|any|in (?:a|any|one)) |/ ?){_A_TERM}"
+    r"|每个?(?:学期|学季|季度)|一个?学期"
+)
 _AT_MOST = (
     r"\b(?:at most|max(?:imum)?|no more than|more than|up to|cap(?:ped)?|limit(?:ed)?|keep \w+|tops"
     r"|only (?:take|do|handle|manage)|or (?:less|fewer)|exceed\w*|go (?:over|above))\b"
@@ -46,7 +50,8 @@ _CLAUSE_END = re.compile(r"[,;?!。\n]|\.(?!\d)| and | but ")
 
 _SEASON = r"(?<![a-z])(?:fall|autumn|winter|spring|summers?)(?![a-z])|[春夏秋冬][季天]?|暑[假期课]"
 _TERM = re.compile(
-    rf"(?:(?P<which>(?<![a-z])(?:next|last|this|coming) |今年|明年|去年)|(?P<first>20\d\d) ?年? ?的?)?"
+    r"(?:(?P<which>(?<![a-z])(?:next|last|this|coming) |今年|明年|去年)"
+    r"|(?P<first>20\d\d) ?年? ?的?)?"
     rf"(?P<season>{_SEASON})(?: (?:{_A_TERM}|sessions?(?: [12]\b)?|school|classes)|学期)?"
     r"(?:(?: of)? ?(?P<year>20\d\d|(?<=[ a-z])'?[2-4]\d(?![\da-z]| (?:units|credits))))?"
 )
@@ -76,6 +81,8 @@ _IS_A_THRESHOLD_AFTER = re.compile(r"\+| ?(?:or (?:higher|better|above|more)|and
 def conditions_in(text: str, *, is_of_a_plan: bool = False) -> list[Said]:
     """In order. After a plan, `is_of_a_plan`, a bare number of units is its cap."""
     plain = folded(text)
+    for code in find_codes(text):  # the number of "CODE 30 every quarter" counts no units
+        plain = f"{plain[: code.start]}{'#' * (code.end - code.start)}{plain[code.end :]}"
     found = [*_of_units(plain, is_of_a_plan=is_of_a_plan), *_of_terms(plain), *_of_decimals(plain)]
     return sorted(found, key=lambda each: each.start)
 
@@ -90,13 +97,13 @@ def _of_units(plain: str, *, is_of_a_plan: bool) -> Iterator[Said]:
     for found in _COUNT_OF_UNITS.finditer(plain):
         before, after = _clause_around(plain, found)
         number = float(_NUMBERS.get(found["number"]) or found["number"])
-        near = f"{before[-30:]}#{after[:22]}"
+        near = f"{before[-30:]}@{after[:22]}"
         signs = list(re.finditer(f"{_AT_MOST}|{_EACH_TERM}|{_UNDER.pattern[:-3]}", near))
         is_a_cap = (signs or is_of_a_plan) and not _AT_LEAST.search(near)
         if not is_a_cap or not 1 <= number - bool(_UNDER.search(before)) <= LARGEST_CAP:
             yield Said("units", number, *found.span())
             continue
-        mark = near.index("#")
+        mark = len(before[-30:])
         start = min([found.start(), *(found.start() - mark + e.start() for e in signs)])
         end = max([found.end(), *(found.end() + e.end() - mark - 1 for e in signs)])
         yield Said("max_units", number - bool(_UNDER.search(before)), start, end)

@@ -94,9 +94,8 @@ async def names_in(
     silent = (each for each in conditions if each.name in ("max_units", "start", "summer"))
     names.put(*(Word(each.start, each.end, "condition", TOLD) for each in silent))
     candidates = candidates_in(text, names.words, earlier_course, subjects)
-    candidates = [
-        e for e in candidates if not any(c.start <= e.word.end - 1 < c.end for c in conditions)
-    ]
+    terms = [each for each in conditions if each.name != "units"]
+    candidates = [e for e in candidates if not any(t.start < e.word.end <= t.end for t in terms)]
     names.told = told_in(text, candidates, subjects)
     names.words = with_the_scene_apart(names.words)
     for key, stretch in names.told.stretches.items():
@@ -110,6 +109,10 @@ async def names_in(
     keys = await together(finder.course(c.keys, even_if_only_reviewed=c.is_plain) for c in asked)
     found = list(zip(asked, keys, strict=True))
     names.put(*(joined([each.word], "COURSE", key) for each, key in found if key))
+    courses = [word for word in names.words if word.meaning == "COURSE"]
+    names.conditions = [
+        c for c in conditions if not any(w.start <= c.start < w.end for w in courses)
+    ]
     for lacking in (each for each, key in found if each.is_plain and not key):
         series = await finder.series(lacking.keys[0])
         names.put(*(joined([lacking.word], "COURSE", key) for key in series[:MOST_COURSES]))

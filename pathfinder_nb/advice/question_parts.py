@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from .degree_questions import OF_A_DEGREE
-from .limits import LIMITS
+from .limits import LIMITS, OF_A_LIMIT
 from .question_names import Names
-from .question_searches import is_a_class, with_a_topic
+from .question_searches import is_a_class, wanted_in, with_a_topic
 from .question_topics import examples
 from .question_words import (
     Word,
@@ -137,7 +137,7 @@ class PartReader:
         if places and is_bare and (is_instead or words[0].text in listed("parts", "narrowing")):
             return self._like_the_last(words, named)
 
-        if "instead" in features and not places and len(features) <= 2 and self.before != About():
+        if "instead" in features and not places and features & {"major", "minor"}:
             return Part(words, self.before, {"overview": 0.0})  # "I meant the other one"
 
         earlier = self.before if is_alone or whole == About() else whole
@@ -153,9 +153,10 @@ class PartReader:
         if meant and "COURSE" not in (*features, *implied):
             scores, about = self._of_a_course(words, implied, scores, about, meant)
 
+        scores = self._apart_from_limits(words, implied) or scores
         searched = with_a_topic(self.text, words)
         if searched != words:
-            others = self._scores(searched, implied)
+            others = self._apart_from_limits(searched, implied) or self._scores(searched, implied)
             best = max(_OPEN_TOPICS, key=lambda topic: others.get(topic, 0))
             if (
                 others.get(best, 0) >= max(scores.values())
@@ -172,6 +173,7 @@ class PartReader:
         words += (Word(0, 0, place.lower(), place) for place in implied)
         features, favoured = examples().features_of(words), _favoured(self.names)
         named = features & {"COURSE", "PROF"}
+        favoured.update({OF_A_LIMIT[each] for each in features if each in OF_A_LIMIT})
 
         def may_be(topic: str) -> bool:
             is_of_a_degree = favoured[topic] or topic == "counts" or features & OF_A_DEGREE
@@ -190,6 +192,18 @@ class PartReader:
         ruled_out = 1 - sum(each / _ODDS_OF_A_SIGN ** favoured[t] for t, each in odds.items())
         total = sum(odds.values()) + ruled_out / 2
         return {topic: each / total for topic, each in odds.items()}
+
+    def _apart_from_limits(self, words: list[Word], implied: list[str]) -> dict[str, float] | None:
+        """In a search or a plan, "no mornings" is a condition. Elsewhere it is the question."""
+        others = [word for word in words if word.meaning not in OF_A_LIMIT]
+        if len(others) == len(words):
+            return None
+        scores = self._scores(others, implied)
+        topic = max(scores, key=scores.__getitem__)
+        can_be_made = topic in ("plan", "graduation") or (
+            topic == "search" and wanted_in(others, [])[0]
+        )
+        return scores if can_be_made and scores[topic] >= _SURE_ENOUGH_TO_SPLIT else None
 
     def _of_a_course(
         self,

@@ -8,7 +8,6 @@ from typing import Any
 
 from ..core.codes import has_chinese
 from ..core.majors import fields
-from .limits import OF_A_LIMIT
 from .offers import LONGEST_TOPIC
 from .question_conditions import Said
 from .question_topics import examples
@@ -20,25 +19,19 @@ _MOST_WORDS = 6
 _MOST_UNITS = 8
 """Of one course. A larger count is of something else."""
 
-_NO_TOPIC = ("COURSE", "PROF", "FIELD", "DONE", "classes", "ge", "level", "season", "unit", "easy")
-_NO_TOPIC += (
-    "without_prerequisites",
-    "no",
-    "offered",
-    "coming",
-    "count",
-    "good",
-    "best",
-    "area",
-    "major",
-    "minor",
+_NO_TOPIC = frozenset(
+    [
+        *("COURSE", "PROF", "FIELD", "DONE", "classes", "major", "minor", "count", "no"),
+        *("ge", "area", "level", "unit", "season", "offered", "coming", "without_prerequisites"),
+        *("easy", "good", "best", "hour", "day"),
+    ]
 )
+"""These say what kind of course is wanted, and never what it is about."""
 
 
 def is_a_class(word: Word) -> bool:
-    return word.meaning in ("classes", "ge", "area", "level") or word.text in listed(
-        "search", "classes"
-    )
+    is_a_kind = word.meaning in ("classes", "ge", "area", "level")
+    return is_a_kind or word.text in listed("search", "classes")
 
 
 def with_a_topic(text: str, words: list[Word]) -> list[Word]:
@@ -110,11 +103,10 @@ def _before_classes(words: list[Word]) -> list[Word]:
 
 
 def _asks_something(word: Word) -> bool:
-    if vocabulary().is_everyday(word) and not word.meaning:
-        return False
+    if word.meaning or vocabulary().is_everyday(word):
+        return bool(word.meaning)
     asking = examples().features["search"] | examples().features["next"]
-    is_of_asking = not asking.isdisjoint(examples().features_of([word]))
-    return is_of_asking or word.meaning in (*OF_A_LIMIT, *_NO_TOPIC) or bool(word.meaning)
+    return not asking.isdisjoint(examples().features_of([word]))
 
 
 def wanted_in(words: list[Word], said: Sequence[Said]) -> tuple[dict[str, Any], list[Said]]:

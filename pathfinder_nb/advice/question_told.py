@@ -47,6 +47,8 @@ class Told:
     """As in "if I take X"."""
     lacking: list[str] = field(default_factory=list)
     unwanted: list[str] = field(default_factory=list)
+    strangers: list[str] = field(default_factory=list)
+    """Told or supposed, but in no subject of the catalog."""
     stretches: dict[str, Word] = field(default_factory=dict)
     """Where the question says so of each course."""
     loose_grade: Word | None = None
@@ -70,6 +72,10 @@ def told_in(text: str, candidates: Sequence[Candidate], subjects: Collection[str
     for is_stop, run in itertools.groupby(tokens, lambda token: token.kind == "stop"):
         if not is_stop:
             _Sentence(list(run)).tell(told)
+    for graded in (told.courses, told.supposed) if subjects else ():
+        told.strangers += [key for key in graded if subject_of(key) not in subjects]
+        for key in told.strangers:
+            graded.pop(key, None)
     return told
 
 
@@ -89,12 +95,11 @@ def _tokens(text: str, candidates: Sequence[Candidate], subjects: Collection[str
     tokens = []
     for each in candidates:
         real = (key for key in map(usual_key, each.keys) if subject_of(key) in subjects)
-        if key := next(real, None) if subjects else usual_key(each.keys[0]):
+        is_believed = each.is_plain or not subjects
+        if key := next(real, usual_key(each.keys[0]) if is_believed else None):
             tokens.append(_Token(each.word.start, each.word.end, "course", key))
     tokens += _apart_from(tokens, _grades(text, tokens))
-    words = [
-        word for word in words_in(text) if not any(t.start <= word.start < t.end for t in tokens)
-    ]
+    words = words_in(text)
     cues = (_Token(words[a].start, words[b - 1].end, kind) for kind, a, b in _cues().find(words))
     tokens += _apart_from(tokens, cues)
     kinds = dict.fromkeys(SENTENCE_ENDS, "stop") | {",": "comma", ";": "comma", "、": "and"}
@@ -193,8 +198,9 @@ class _Sentence:
         """Of a cue that stands before the course."""
         kind, has_a_subject = self._kinds[at].removeprefix("was "), "self" in self._kinds[:at]
         between = self._kinds[at:place]
-        if "self" in between and not has_a_subject and "comma" not in between:
-            return "asked"  # "did I", "have I"
+        is_inverted = self._kinds[max(0, at - 2) : at] in (["has", "self"], ["is", "self"])
+        if is_inverted or ("self" in between and not has_a_subject and "comma" not in between):
+            return "asked"  # "have I taken", "did I"
         if kind in ("unwanted", "lacking", "not") and {"in", "only"}.intersection(between):
             return "has" if "only" in between and kind == "lacking" else "asked"
         if kind == "not":  # "I took A, not B", and "an easy one, not B"

@@ -119,7 +119,7 @@ def listed(table: str, name: str) -> frozenset[str]:
 
 FILLER = "filler"
 TOLD = "TOLD"
-"""The meaning of the words that tell of the student's major or set a condition. They ask nothing."""
+"""The meaning of words that tell of the student's major, or set a condition, and ask nothing."""
 
 
 class Vocabulary:

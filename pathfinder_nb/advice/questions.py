@@ -39,6 +39,7 @@ _MOST_ALTERNATIVES = 3
 _MOST_UNSENT = 4
 _WORTH_ASKING = 0.1
 _WORTH_OFFERING = 0.15
+_OF_ANOTHER_GOAL = ("graduate", "major", "ge", "area", "TOPIC")
 _AS_A_PLAN = {
     **dict.fromkeys(["overview", "prerequisites", "offerings", "major"], "plan"),
     **dict.fromkeys(["progress", "requirements", "next"], "graduation"),
@@ -222,7 +223,7 @@ class _Reader:
             changes["without"] = [*brief.get("without", ()), *changes["without"]]
         asks_anew = part.is_sure and part.topic != last.topic and not self._says_little(words)
         if last.topic in PLANS and not changes.keys().isdisjoint(OF_A_PLAN):
-            asks_anew = asks_anew and part.topic in ("search", "graduation")
+            asks_anew = asks_anew and any(w.meaning in _OF_ANOTHER_GOAL for w in words)
         if last.topic == "search":
             wanted = briefing.search_in(words)
             is_another = any(

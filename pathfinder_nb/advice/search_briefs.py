@@ -48,14 +48,14 @@ _PICKS: dict[Order | None, Phrase] = {
         "按官方平均绩点，首选 **{course}**（{title}）：{gpa}，基于 {graded_words}；{count}。",
     ),
     "rating": Phrase(
-        "**{course}**, {title}, leads on rating, with {course_rating} out of 5 from {course_n_words}; "
-        "{count}.",
+        "**{course}**, {title}, leads on rating, with {course_rating} out of 5 from "
+        "{course_n_words}; {count}.",
         "按评分，首选 **{course}**（{title}）：{course_rating} 分（满分 5 分），"
         "基于 {course_n_words}；{count}。",
     ),
     "difficulty": Phrase(
-        "**{course}**, {title}, leads on ease, with a difficulty of {course_difficulty} out of 5 from "
-        "{course_difficulty_n_words}; {count}.",
+        "**{course}**, {title}, leads on ease, with a difficulty of {course_difficulty} out of 5 "
+        "from {course_difficulty_n_words}; {count}.",
         "按难度，首选 **{course}**（{title}）：难度 {course_difficulty}（满分 5 分），"
         "基于 {course_difficulty_n_words}；{count}。",
     ),
@@ -240,7 +240,9 @@ async def _in_the_catalog(writer: Writer, request: BriefRequest) -> None:
         about = info(frame)
         details.update(about.details, notes=about.notes)
         # The answer says these in its own words, so they would only be repeated as doubts.
-        return attach_info(frame, replace(about, notes=about.failures))
+        # That some words were not found stays, since those may then be about a student.
+        kept = [*about.failures, *(each for each in about.notes if each in ONLY_SOME_WORDS)]
+        return attach_info(frame, replace(about, notes=tuple(kept)))
 
     is_narrow = asked.wanted.subject or asked.programs
     title = title if is_narrow else with_the_wait(writer, title)

@@ -39,7 +39,7 @@ def broken_rules(state: State, event: Updated, author: Author) -> list[str]:
     found = list(_overflow(state, event, author))
     found += _bad_removals(state, event, author)
     for item in _items_of(event):
-        found += _citation_problems(state, item)
+        found += _citation_problems(state, item, author)
     return found if author == "person" else found + _trespasses(state, event)
 
 
@@ -91,7 +91,7 @@ def _bad_removals(state: State, event: Updated, author: Author) -> Iterator[str]
             )
 
 
-def _citation_problems(state: State, item: CitingItem) -> Iterator[str]:
+def _citation_problems(state: State, item: CitingItem, author: Author) -> Iterator[str]:
     cited = []
     for citation in [*(Citation(id_, None) for id_ in item.evidence_ids), *citations_of(item)]:
         if state.can_cite(citation):
@@ -103,7 +103,8 @@ def _citation_problems(state: State, item: CitingItem) -> Iterator[str]:
             )
     is_backed = any(e.status == "success" and not e.self_reported and not e.forum for e in cited)
     match item:
-        case Step(status="completed") if not cited:
+        # A person ticks off what they have done, such as seeing an advisor.
+        case Step(status="completed") if not cited and author != "person":
             yield say(
                 f"Step {item.id} cannot be completed without evidence_ids.",
                 f"步骤 {item.id} 没有证据（evidence_ids），不能标为完成。",

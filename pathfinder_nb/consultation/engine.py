@@ -247,7 +247,11 @@ class Engine:
             )
         for name, typed in changes.items():
             brief = with_control_set(brief, name, typed)
-        return self.briefing(BriefRequest.of(**brief), state.turns[number - 1].language, number)
+        try:
+            request = BriefRequest.of(**brief)
+        except InvalidArgumentError as error:  # the control has a label, so no argument is named
+            raise InvalidArgumentError(str(error).split(": ", 1)[-1]) from None
+        return self.briefing(request, state.turns[number - 1].language, number)
 
     def retrying(self) -> Job:
         """The latest question or brief, once more."""

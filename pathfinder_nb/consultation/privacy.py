@@ -18,9 +18,10 @@ from ..advice.question_told import courses_told
 from ..advice.request import PERSONAL_FOCUSES, Reading, Span
 from ..core.privacy import Privacy, output_metadata
 from ..evidence.lookups import tool_of
-from ..evidence.meanings import origins_of, private_columns
+from ..evidence.meanings import origins_of, private_columns, schema_of
 from ..evidence.store import Evidence, Lookup
 from ..evidence.wording import citations_in
+from ..planning.columns import FOUND_COURSES
 from ..sources.catalog.service import ONLY_SOME_WORDS
 from . import events
 from .events import SECTIONS, Conclusion, Doubt, FollowUp, Step, Visual
@@ -310,11 +311,10 @@ class Assessment:
         """What the words stand for, where that is public."""
         typed = self.state.turns[number - 1].question[span.start : span.end]
         if span.kind == "topic":  # public if the catalog itself has the words
-            own = (
-                e for e in self.state.evidence.values() if e.turn == number and not e.self_reported
-            )
-            found = (e.rows and set(e.notes).isdisjoint(ONLY_SOME_WORDS) for e in own)
-            return "topics" if next(found, False) else typed
+            made = (e for e in self.state.evidence.values() if e.turn == number and e.rows)
+            searches = [e for e in made if schema_of(self._log.frames[e.id]) is FOUND_COURSES]
+            has_them = searches and all(set(e.notes).isdisjoint(ONLY_SOME_WORDS) for e in searches)
+            return "topics" if has_them else typed
         is_a_first_name = span.kind == "professor" and words_of(typed) == words_of(span.name)[:1]
         return typed if is_a_first_name else span.name
 

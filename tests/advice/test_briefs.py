@@ -70,7 +70,7 @@ def test_a_brief_fills_the_board_with_figures_that_verify(demo, request_, langua
     board = consultation.board
     assert turn.status == "answered" and not failures(consultation, turn)
     assert {"en": "without a model", "zh": "未使用模型"}[language] in turn.text
-    assert {step.status for step in board.plan} == {"completed"}
+    assert {step.status for step in board.plan} == {"pending"}
     assert board.conclusions and board.doubts and not board.stale
     for follow_up in board.follow_ups:
         followed = consultation.brief(**follow_up.brief)
@@ -126,7 +126,7 @@ def test_code_writes_every_figure_in_plain_chinese(demo, monkeypatch, case):
         ("best prof calc 10a", "Of those who have taught CALC10A recently, Odalys Fernwhisk"),
         ("who teaches calc 20", "Nobody has been reviewed in CALC20 since 2021"),
         ("best prof for calc 5", "CourseScope has no ratings for CALC5"),
-        ("do i need calc 10b before data 30", "The catalog's prerequisites for DATA30"),
+        ("do i need calc 10b before data 30", "DATA30 accepts CALC10B with C- or better"),
         ("has inkwhistle improved", "The ratings of Tobias Inkwhistle in CALC10A have risen"),
         ("avg gpa in calc 10a", "Our sources cannot say how students really do"),
     ],
@@ -138,10 +138,10 @@ def test_the_first_sentence_answers_the_question(demo, question, opening):
 def test_a_professor_who_is_long_gone_does_not_lead():
     gone = [review(1, rating=5.0, day="2020-03-14") for _ in range(30)]
     here = [review(id_, rating=rating) for id_, rating in [(2, 4.0), (3, 2.0)] for _ in range(9)]
-    _, turn = briefed(scope_of(*gone, *here), course="XYZ10A")
+    _, turn = briefed(scope_of(*gone, *here), course="XYZ10A", focus="professors")
     shown, _, method = turn.answer.partition("::: details")
     assert "recently, Person Number2 is rated best" in shown
-    assert "Person Number1 (last in 2020)" in shown
+    assert "Number1" not in shown and "Person Number1 (last in 2020)" in method
     assert "95%" in method and "95%" not in shown
 
 
@@ -167,8 +167,9 @@ def test_a_search_counts_and_orders_every_match(demo):
     matches = catalog.search().dropna(subset="general_education").course
     taken = grades.distribution().query("graded >= 100 and course in @matches")
     opening = asked("easy GE", demo, files=True)[1].answer.splitlines()[0]
-    assert len(matches) > 20 and f"finds {len(matches)} courses" in opening
-    assert f"highest official GPA is {taken.course[taken.gpa.idxmax()]}," in opening
+    once = {course.removesuffix("V") for course in matches}
+    assert len(once) > 20 and f"finds {len(once)} courses" in opening
+    assert opening.startswith(f"**{taken.course[taken.gpa.idxmax()]}**")
 
 
 def test_each_degree_gets_its_rule_or_a_checklist(demo):
@@ -284,8 +285,8 @@ def test_bad_requests_say_why_and_leave_the_consultation_usable(demo):
 
 
 def test_a_model_calls_a_brief_as_one_tool(demo):
-    answer = finish("Fernwhisk has the highest estimate, 4.65 [e4.1].")
-    _, model, turn = consult(demo, [call("brief", course=["CALC 10A"])], answer)
+    answer = finish("Fernwhisk has the highest estimate, 4.65 [e2.1].")
+    _, model, turn = consult(demo, [call("brief", course=["CALC 10A"], focus="professors")], answer)
     assert "4.65" in model.results(1)[0]
     assert turn.figures and not turn.notices and turn.usage.calls == 2
 

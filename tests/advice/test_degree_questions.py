@@ -75,7 +75,7 @@ def test_each_way_of_asking_is_answered_and_says_once_that_it_is_a_draft(
         (["how do I switch to econ?", "what do I still need?"], "major"),
         (["can I take CODE 120?", "what do I still need?"], "prerequisites"),
         (["what do I still need for CODE 120?"], "prerequisites"),
-        (["does CODE 40 count toward my major?"], "audit"),
+        (["does CODE 40 count toward my major?"], "counts"),
         (["how do I apply to graduate?"], "rules"),
     ],
 )

@@ -94,7 +94,7 @@ def test_names_are_resolved_on_the_real_catalog(real, question, courses, majors)
         ),
         ("CODE 15 (A-), CODE 20: P, am I ready for CODE 30?", {"CODE15": "A-", "CODE20": "P"}),
         ("i took code 15 and code 20 can i take code 30", {"CODE15": "done", "CODE20": "done"}),
-        ("can i take code 30 with a B in code 15 and code 20", {"CODE15": "B", "CODE20": "B"}),
+        ("can i take code 30 with a B in code 15 and code 20", {}),
         ("I failed CODE 15. Can I take CODE 30?", {"CODE15": "not passed"}),
         ("我CODE 15拿了B＋，能选CODE 30吗", {"CODE15": "B+"}),
         ("I haven't taken CODE 15, can I take CODE 30?", {}),

@@ -1,6 +1,7 @@
-"""Answers questions on the real data, for a judge to read: python -m tests.bench.answers [SET] [ID ...]
+"""Answers questions on the real data, for a judge to read.
 
-The transcript goes to standard output, and the count of words to standard error.
+python -m tests.bench.answers [SET] [ID ...]. The transcript goes to standard output, and the
+count of words to standard error.
 """
 
 import json
@@ -62,7 +63,10 @@ def answered(case, sources):
 
 
 def in_sight(text):
-    """Without citations, and with only the titles of folds."""
+    """Without citations, and with only the titles of folds. The workbench draws a plan's terms."""
+    text = re.sub(
+        r"(?m)^(::: details (?:Term by term|各学期安排).*\n\n)((?:\|.*\n)+)", r"\2\1", text
+    )
     text = re.sub(r"(?ms)^::: details (.*?)\n.*?^:::$", r"[on a click: \1]", text)
     return re.sub(r"\n+", "\n", re.sub(r" ?\[e[\d.]+\]", "", text))
 

@@ -40,7 +40,8 @@ def test_computer_science_keeps_its_two_series_apart_and_flags_a_pass():
     flagged = rows[rows.clause.str.contains("P/NP")].iloc[0]
     assert flagged.status == "unmet" and "ECS20 has a P" in flagged.reason
     assert (
-        "(ECS32C and ECS34) or (ECS36A and ECS36B and ECS36C)" in rows.still_to_take.dropna().item()
+        "(ECS32C C- or better and ECS34 C- or better) or (ECS36A C- or better and"
+        in rows.still_to_take.dropna().item()
     )
 
 

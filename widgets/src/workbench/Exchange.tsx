@@ -164,7 +164,7 @@ export function Exchange({ turn, consultation }: { turn: Turn; consultation: Con
       {turn.status === "running" && <Progress {...consultation} />}
       {turn.is_outdated && <Outdated turn={turn.turn} canAskAgain={canAskAgain} />}
       {turn.html && <div class="pf-answer"><Html html={turn.html} /></div>}
-      {turn.notices.map((notice) => <p class="pf-notice">{notice}</p>)}
+      {turn.notices.map((notice) => <p class="pf-notice pf-remark">{notice}</p>)}
       {turn.figures.failed > 0 && <p class="pf-muted">{say("figures_failed", { count: turn.figures.failed })}</p>}
       {sheets.map(({ html }) => <SheetBox html={html} isOutdated={turn.is_outdated} />)}
       {turn.status === "needs_input" && turn.clarification && <Clarification {...turn.clarification} />}

@@ -1,0 +1,108 @@
+"""Answers on the real catalog and grades, each as an advisor would sign it."""
+
+import re
+
+import pytest
+
+import pathfinder_nb as pf
+from tests.bench import answers
+from tests.support.campuses import review, scope_of
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def sources():
+    with answers.real_sources() as found:
+        yield found
+
+
+def ask(sources, *questions, record=None):
+    consultation = pf.Consultation(**sources, record=record)
+    turn = [consultation.ask(question) for question in questions][-1]
+    assert all(figure.ok for figure in turn.figures)
+    return turn
+
+
+@pytest.mark.parametrize(
+    ("question", "told", "asked"),
+    [
+        ("I got an A in ECN 1A and ARE 100A, can I take ECN 100B?", "ECN1A ARE100A", "ECN100B"),
+        ("i got an a in ecn 1a and are 100a, can i take ecn 100b?", "ECN1A ARE100A", "ECN100B"),
+        ("I took psc 1 and his 17a. what next?", "PSC1 HIS17A", ""),
+        ("How hard is ARE 100A?", "", "ARE100A"),
+        ("compare psc 1 and his 17a", "", "PSC1 HIS17A"),
+        ("units of pls 2", "", "PLS2"),
+    ],
+)
+def test_a_real_subject_before_a_number_is_that_subject(sources, question, told, asked):
+    reading = ask(sources, question).reading
+    assert (list(reading.completed), list(reading.courses)) == (told.split(), asked.split())
+
+
+@pytest.mark.parametrize(
+    ("question", "record", "opening"),
+    [
+        ("Can I switch into Computer Science with a 2.8?", None, "Not yet: your GPA is under"),
+        ("Can I switch into CS with a 3.4?", None, "Your GPA is enough"),
+        ("Can I take ECN 100B?", "ECN 1A A, ARE 100A A", "No: you do not yet meet"),
+        ("Can I take MAT 21B?", "MAT 21A C-", "Yes: you meet"),
+        ("Can I take MAT 21B?", "MAT 21A in progress", "Yes, you can take MAT21B if you get C-"),
+        ("Can I take MAT 21B?", "MAT 21A", "It depends: you can take MAT21B only if your grade"),
+        ("Can I take MAT 17B?", "MAT 21A A, MAT 21B A", "No: MAT17B earns no credit after MAT21B"),
+        ("Can I take ECS 36C without ECS 20?", None, "ECS36C requires ECS20 with C- or better"),
+        ("Can I take PHY 7A and MAT 17B together?", None, "Yes: MAT17B may be taken in the same"),
+        ("Can I get credit for both STA 13 and STA 100?", None, "They may not both earn full"),
+        ("What is my GPA?", "MAT 21A A, CHE 2A C", "Your GPA is 2.889"),
+        ("What is my GPA?", None, "I have none of your courses"),
+        ("Is ECS 150 required for the CS major?", None, "Yes: Computer Science, Bachelor of"),
+        ("Does MUS 10 count toward the Statistics minor?", None, "No: Statistics, Minor does not"),
+    ],
+)
+def test_the_first_line_is_the_verdict(sources, question, record, opening):
+    assert ask(sources, question, record=record).answer.startswith(opening)
+
+
+def test_no_grade_is_said_to_do_that_another_rule_would_refuse(sources):
+    record = "MAT 21A A, MAT 21B A, ECS 20 A, ECS 36A A, ECS 36B A"
+    answer = ask(sources, "Can I switch to Computer Science?", record=record).answer
+    assert "C- or better in each" in answers.in_sight(answer) and "D-" not in answer
+
+
+@pytest.mark.parametrize("course", ["ECS 120", "ARE 100B", "BIS 101", "ECN 140"])
+def test_logic_is_not_shown_as_brackets(sources, course):
+    in_sight = answers.in_sight(ask(sources, f"What are the prerequisites of {course}?").answer)
+    assert " needs " in in_sight and "(" not in in_sight
+
+
+def test_a_question_on_changing_major_is_not_about_the_course_before(sources):
+    turn = ask(sources, "What are the prerequisites of ECS 122A?", "How do I change major?")
+    assert turn.clarification.question == "Which major do you mean?"
+
+
+def test_an_unsure_reader_blames_no_source_and_offers_a_few_things(sources):
+    turn = ask(sources, "ARE 100A zorbly flenge wibble")
+    assert "not sure" in turn.text and "sources" not in turn.text
+    assert 2 <= len(turn.clarification.options) <= 3
+    assert all("ARE100A" in option for option in turn.clarification.options)
+
+
+def test_an_instructor_whom_only_the_grade_files_know_is_not_called_unknown(sources):
+    turn = ask(sources, "Is Professor Trirnomoor good?")
+    assert "grade files have their classes" in turn.answer and "CHE2A" in turn.answer
+
+
+def test_the_answer_on_professors_is_short_and_the_rest_opens_on_a_click(sources):
+    turn = ask(sources, "Best prof for CHE 2A")
+    rows = re.findall(r"(?m)^\|", answers.in_sight(turn.answer))
+    assert answers.words_of_prose(turn.text) <= 80 and len(rows) == 2 + 5
+    assert len(re.findall(r"(?m)^\|", turn.answer)) > 12
+
+
+@pytest.mark.parametrize("handful", [2, 6])
+def test_a_handful_of_ratings_does_not_lead_over_a_well_attested_good_one(handful):
+    lucky = [review(1, rating=5.0) for _ in range(handful)]
+    proven = [review(2, rating=4.0) for _ in range(40)]
+    turn = pf.Consultation(coursescope=scope_of(*lucky, *proven)).ask("Best prof for XYZ 10A")
+    verdict, _, _, _, first_row, *_ = turn.answer.splitlines()
+    assert "Number2 is rated best" in verdict and "Number2" in first_row

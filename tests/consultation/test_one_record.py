@@ -1,0 +1,86 @@
+"""There is one record. Questions add to it, suppositions do not, and a change outdates answers."""
+
+from pathlib import Path
+
+import pytest
+
+import pathfinder_nb as pf
+
+TELLS = "I got a D in CALC 10A, can I take CALC 10B?"
+ASKS = "Can I take CALC 10B?"
+
+
+@pytest.fixture
+def consultation(demo):
+    return pf.Consultation(coursescope=demo)
+
+
+def test_a_grade_that_is_told_joins_the_record_in_sight(consultation):
+    turn = consultation.ask(TELLS)
+    assert consultation.record.completed == {"CALC10A": "D"} and consultation.record.gpa() == 1
+    assert "Added to My courses: CALC10A D." in turn.notices and not turn.is_outdated
+    assert consultation.ask(ASKS).answer.startswith("No")
+
+
+@pytest.mark.parametrize("how", ["correct_record", "record", "question"])
+def test_after_a_correction_the_old_grade_decides_nothing(consultation, how):
+    consultation.ask(TELLS)
+    consultation.ask("How many units is CODE 30?")
+    if how == "question":
+        assert "B in place of D" in consultation.ask("Actually I got a B in CALC 10A").text
+    elif how == "record":
+        consultation.record = "CALC 10A B"
+    else:
+        consultation.correct_record("CALC 10A B")
+    assert [turn.is_outdated for turn in consultation.turns[:2]] == [True, False]
+    assert [each.confidence for each in consultation.board.conclusions[:2]] == [
+        "tentative",
+        "supported",
+    ]
+    assert consultation.ask(ASKS).answer.startswith("Yes")
+    assert consultation.preview_export(keep_personal=True).empty  # it is still the same student
+
+
+def test_once_the_record_is_cleared_no_grade_decides(consultation):
+    consultation.ask(TELLS)
+    consultation.record = None
+    assert consultation.turns[0].is_outdated
+    assert consultation.ask(ASKS).answer.startswith("The catalog's prerequisites")
+
+
+def test_a_supposition_holds_for_its_own_answer_alone(consultation):
+    consultation.record = "CALC 10A in progress"
+    verdict = consultation.ask("If I get an A in CALC 10A, can I take CALC 10B?").answer
+    assert verdict.startswith("Yes: you meet") and "supposing CALC10A: A" in verdict.splitlines()[0]
+    assert consultation.ask("what if I get a D instead?").answer.startswith("No")
+    assert consultation.record.completed == {"CALC10A": "in progress"}
+    assert "now in progress" in consultation.ask(ASKS).answer
+
+
+def test_a_plan_is_outdated_by_a_later_grade_and_is_made_again_from_the_new_record(consultation):
+    consultation.record = "CALC 10A B"
+    plan = consultation.ask("Plan CODE 120")
+    consultation.ask("I passed CODE 15 with an A")
+    assert consultation.turns[0].is_outdated
+    assert "CODE15" in plan.answer and "CODE15," not in consultation.brief(**plan.brief).answer
+
+
+def test_the_board_has_next_steps_one_line_conclusions_and_each_doubt_once(consultation):
+    for question in ["Best prof for CALC 10A", "Is CALC 10A hard?", "Best prof for CODE 30"]:
+        turn = consultation.ask(question)
+    board = consultation.board
+    assert [step.title for step in board.plan] == [
+        "See who teaches CODE30 next term in Schedule Builder."
+    ]
+    assert len(board.conclusions) == 3 and board.conclusions[-1].text == turn.answer.splitlines()[0]
+    claims = [doubt.claim for doubt in board.doubts]
+    assert len(claims) == len(set(claims)) > 2
+    consultation.edit(board.plan[0].id, status="completed")
+    assert consultation.board.plan[0].status == "completed"
+
+
+def test_the_first_format_with_conditions_opens_and_goes_on():
+    loaded = pf.Consultation.load(Path(__file__).with_name("conditions-version-5.json"))
+    assert loaded.record.completed == {"CODE15": "B"}
+    assert loaded.turns[0].brief == {"plan": ["CODE120"], "max_units": 8}
+    assert loaded.ask("with summers too").brief["max_units"] == 8
