@@ -31,6 +31,7 @@ class Finder:
         may_send: Words that the person has agreed to have looked up.
         told: What they have said of someone in earlier messages.
         own_programs: The majors and minors that are remembered as theirs.
+        own_courses: Those of their record.
     """
 
     def __init__(
@@ -40,8 +41,9 @@ class Finder:
         may_send: Collection[str] = (),
         told: str = "",
         own_programs: Sequence[str] = (),
+        own_courses: Sequence[str] = (),
     ) -> None:
-        self.own_programs = own_programs
+        self.own_programs, self.own_courses = own_programs, own_courses
         self._sources, self._frames, self.may_send = sources, frames, may_send
         self._told = name_key(told)
 
@@ -79,12 +81,13 @@ class Finder:
     def has_only_the_forum(self) -> bool:
         return not self._sources.offers("cs")
 
-    async def titled(self, words: str) -> list[Row]:
-        """The courses of that catalog that have the words."""
-        if not self.has_the_catalog_at_hand:
+    async def titled(self, words: str, subject: str | None = None) -> list[Row]:
+        """The courses of that catalog that have the words. One subject is only one page."""
+        if not (subject or self.has_the_catalog_at_hand):
             return []
         as_hits = {"kind": "course", "in_catalog": True, "professor_id": None}
-        return [entry | as_hits for entry in await self._rows("catalog_search", words, limit=20)]
+        found = await self._rows("catalog_search", words, subject=subject, limit=20)
+        return [entry | as_hits for entry in found]
 
     async def named(self, words: str) -> list[Row]:
         """The professors and courses that have the words in their names. It sends the words."""
@@ -131,11 +134,11 @@ class Finder:
         except ServiceError:
             return []
 
-    async def _rows(self, method: str, subject: str | None = None, **others: Any) -> list[Row]:
+    async def _rows(self, method: str, first: str | None = None, **others: Any) -> list[Row]:
         tool = lookup_tools().get(method)
         if tool is None or not self._sources.offers(tool.source.key):
             return []
-        given = {tool.query.parameters[0].name: subject} if subject else {}
+        given = {tool.query.parameters[0].name: first} if first else {}
         try:
             frame = await self._sources.run(tool.lookup(given | others))
         except ServiceError as error:

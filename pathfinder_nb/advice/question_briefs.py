@@ -67,6 +67,9 @@ class Briefing:
             given |= _of_a_degree(topic, part)
         if "course" in needs or "professor" in needs or topic == "gpa":
             given["course"] = list(about.courses)
+        if topic == "counts":  # "can I use A instead of B" asks about both
+            given["course"] += self.names.told.unwanted
+            self.applied.update(self.names.told.unwanted)
         if "professor" in needs:
             rated = {id_: name for id_, name in about.professors.items() if id_ > 0}
             given["professor"] = list(rated)
@@ -160,6 +163,8 @@ def _asks_for_more(word: Word, words: list[Word], answered: Sequence[Part]) -> b
     topics = {part.topic for part in answered}
     if word.meaning in OF_A_LIMIT:
         return True
+    if word.meaning == "FIELD" and topics == {"gpa"}:
+        return _is_in(answered[0], word.start)
     if word.meaning in _NOT_OF_A_SEARCH and topics == {"search"}:
         return not any(each.meaning in ("no", "easy", "good", "best") for each in words)
     return not word.meaning and re.fullmatch(r"\d+(?:[ap]m)?", word.text) is not None

@@ -64,7 +64,9 @@ _STARTS_AFTER = re.compile(r" ?(?:才|再)?(?:开始|起|入学|start\b)")
 _ENDS = re.compile(r"\b(?P<word>by|before|no later than) (?:the )?(?:end of )?(?:the )?$")
 _ENDS_AFTER = re.compile(r"(?:结束)?[之以]?前")
 _REFUSES = re.compile(
-    r"(?:\b(?:no|not|without|skip\w*|avoid\w*|never|cant|can't|dont|don't|wont|won't)\b|不|没|别)"
+    r"(?:\b(?:no|not|without|skip\w*|avoid\w*|never|cant|can't|dont|don't|wont|won't"
+    r"|away|abroad|gone|off|interning)\b|不|没|别)"
+    r"(?!.*(?:pre.?req|that|which|final|lab|先修|前置))"  # it refuses that, and not the season
 )
 _REFUSES_AFTER = re.compile(
     r" ?(?:off\b|free\b|(?:are |is )?(?:not|out)\b|我?(?:不|没|要(?:实习|回|工作|打工)))"

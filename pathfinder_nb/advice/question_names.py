@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from ..core.codes import parse_code
 from ..core.loop import together
-from ..core.majors import major_key, majors_called
+from ..core.majors import fields, major_key, majors_called
 from ..core.names import name_key, slips_between
 from ..planning.enrolment import is_graduate
 from .name_sources import Finder, Row, as_professor
@@ -93,7 +93,7 @@ async def names_in(
     # These ask nothing, and their numbers must not be taken for courses.
     silent = (each for each in conditions if each.name in ("max_units", "start", "summer"))
     names.put(*(Word(each.start, each.end, "condition", TOLD) for each in silent))
-    candidates = candidates_in(text, names.words, earlier_course, subjects)
+    candidates = candidates_in(text, names.words, earlier_course, subjects, finder.own_courses)
     terms = [each for each in conditions if each.name != "units"]
     candidates = [e for e in candidates if not any(t.start < e.word.end <= t.end for t in terms)]
     names.told = told_in(text, candidates, subjects)
@@ -125,6 +125,8 @@ async def names_in(
         names.own_programs, names.words = own_programs_in(names.words)
     if any(word.meaning in ("FIELD", "major", "switch") for word in names.words):
         _put_majors(names, raw, await finder.majors())
+    if not candidates:
+        await _put_introductions(names, finder)
     await _put_people_and_titles(names, text, finder, earlier_course, is_a_name=is_a_name)
     names.put(*_people_refused(names.words))
     names.words = [examples().corrected(word) for word in names.words]
@@ -139,6 +141,25 @@ def _subject_codes(words: list[Word], text: str, subjects: Collection[str]) -> I
         is_taken = word.meaning.isupper() or word.meaning in ("area", "award")
         if word.text.upper() in subjects and not is_taken and (is_in_capitals or not is_a_word):
             yield joined([word], "FIELD", word.text.upper())
+
+
+async def _put_introductions(names: Names, finder: Finder) -> None:
+    """ "Intro psych" is General Psychology, though "intro psych classes" are many."""
+    said = [word for word in names.words if word.text != "to"]
+    for lead, study, after in zip(said, said[1:], [*said[2:], None], strict=False):
+        if lead.text not in listed("search", "introducing") or study.value not in fields():
+            continue
+        if after and after.meaning in ("classes", "level"):
+            continue
+        titles = (f"{each} {study.value}" for each in listed("search", "introductions"))
+        starts = tuple(map(_letters, titles))
+        rows = [
+            row
+            for row in await finder.titled(study.value, subject=fields()[study.value].subject)
+            if _letters(row["title"].partition(":")[0]) in starts
+            and not row["course"].endswith(("V", "Y"))  # the same course, online
+        ]
+        _put_one(names, [lead, study], rows, staff=[])
 
 
 def _people_refused(words: list[Word]) -> Iterator[Word]:

@@ -15,12 +15,13 @@ from .question_topics import examples
 from .question_words import (
     Word,
     asking_sentences,
+    asks_plainly,
     is_a_question,
     listed,
+    opens_a_question,
     pronouns_in,
     says_something,
     sentences_of,
-    vocabulary,
 )
 from .request import DEGREE_FOCUSES
 from .topics import FROM, TOPICS, About
@@ -265,6 +266,10 @@ def about_of(words: list[Word], names: Names) -> About:
     ]
     if any(word.meaning == "FIELD" and word not in of_classes for word in wanted):
         wanted = [word for word in wanted if word.meaning != "FIELD" or word not in of_classes]
+    # Nor is it in "what statistics does Psychology need".
+    for a, b, c in zip(words, words[1:], words[2:], strict=False):
+        if a.text in ("what", "which", "much") and c.text.split()[0] in ("do", "does"):
+            wanted = [word for word in wanted if word != b]
     onward = list(itertools.dropwhile(lambda word: word.meaning != "switch", wanted))
     fields = values("FIELD", onward) or values("FIELD", wanted)
     programs = (w.program or w.value for w in wanted if w.meaning == "FIELD" and w.value in fields)
@@ -301,22 +306,12 @@ def _clauses_of(sentence: list[Word]) -> Iterator[list[Word]]:
         if not clause:
             continue
         is_chinese = any("\u3400" <= each.text[0] <= "\u9fff" for each in clause)
-        if _asks(before) and (
-            _opens_a_question(clause[0]) or (is_chinese and is_a_question(clause))
+        if asks_plainly(before) and (
+            opens_a_question(clause[0]) or (is_chinese and is_a_question(clause))
         ):
             yield before
             start = place + 1
     yield sentence[start:]
-
-
-def _opens_a_question(word: Word) -> bool:
-    return not word.meaning.isupper() and word.text.split()[0] in listed("parts", "openers")
-
-
-def _asks(clause: list[Word]) -> bool:
-    """ "My GPA is 3.2" has a word of asking, but does not open with it."""
-    asking = (word for word in clause[1:] if word.text not in listed("parts", "also_telling"))
-    return _opens_a_question(clause[0]) or any(map(vocabulary().asks, [clause[0], *asking]))
 
 
 def _favoured(names: Names) -> Counter[str]:

@@ -85,7 +85,7 @@ def _after_about(words: list[Word]) -> list[Word]:
         said = [
             each for each in run if each.meaning not in (FILLER, "cover") and says_something(each)
         ]
-        is_weakly_led = word.text in ("in", "for") or not word.is_latin
+        is_weakly_led = word.text in ("in", "for", "with") or not word.is_latin
         if said and not (is_weakly_led and any(map(_asks_something, said))):
             return run[run.index(said[0]) : run.index(said[-1]) + 1]
     return []
@@ -111,7 +111,8 @@ def _asks_something(word: Word) -> bool:
 
 def wanted_in(words: list[Word], said: Sequence[Said]) -> tuple[dict[str, Any], list[Said]]:
     """The finder's arguments, and those of `said` that they apply."""
-    meanings = {word.meaning for word in words}
+    preferably = [a for a, b in itertools.pairwise(words) if a.text == "最 好" and _goes_on(b)]
+    meanings = {word.meaning for word in words if word not in preferably}
     refused = list(_refused(words))
     named = [word for word in words if word.meaning == "FIELD" and word not in refused]
     counts = _asks_what_counts(words)
@@ -139,6 +140,11 @@ def wanted_in(words: list[Word], said: Sequence[Said]) -> tuple[dict[str, Any], 
             applied[names[each.name]] = each
     wanted |= {name: each.value for name, each in applied.items()}
     return {name: value for name, value in wanted.items() if value}, list(applied.values())
+
+
+def _goes_on(word: Word) -> bool:
+    """After 最好, which then means "preferably" and not "the best"."""
+    return word.text not in (*PUNCTUATION, "的") and not is_a_class(word)
 
 
 def _order_in(meanings: set[str]) -> str | None:

@@ -36,6 +36,7 @@ _OF_GETTING = ("got", "gets", "has", "done", "with")
 _LEADS = ("asked", "unwanted", "lacking", "takes", "expects", *_OF_GETTING, *_STANDINGS)
 _LEADS += tuple(_MAYBE_STANDINGS)
 _IN_A_LIST = ("course", "grade", "and", "in", "comma", "light", "ahead", "only", "self")
+_OF_ALL = ("both", "all", "都")
 
 
 @dataclass
@@ -53,6 +54,8 @@ class Told:
     """Where the question says so of each course."""
     loose_grade: Word | None = None
     """One that is supposed of no named course, as in "what if I get a C instead"."""
+    corrected_grade: str | None = None
+    """One that is told of no named course, as in "it was actually a D"."""
 
     def covers(self, word: Word) -> bool:
         return any(each.start <= word.start < each.end for each in self.stretches.values())
@@ -100,7 +103,8 @@ def _tokens(text: str, candidates: Sequence[Candidate], subjects: Collection[str
             tokens.append(_Token(each.word.start, each.word.end, "course", key))
     tokens += _apart_from(tokens, _grades(text, tokens))
     words = words_in(text)
-    cues = (_Token(words[a].start, words[b - 1].end, kind) for kind, a, b in _cues().find(words))
+    found = _cues().find(words)
+    cues = (_Token(words[a].start, words[b - 1].end, kind, words[a].text) for kind, a, b in found)
     tokens += _apart_from(tokens, cues)
     kinds = dict.fromkeys(SENTENCE_ENDS, "stop") | {",": "comma", ";": "comma", "、": "and"}
     others = (_Token(w.start, w.end, kinds.get(w.text, "other"), w.text) for w in words)
@@ -145,10 +149,16 @@ class _Sentence:
         for place, token in enumerate(self._tokens):
             if token.kind == "course":
                 self._tell_of(place, grades.get(place), told)
-            elif (
-                token.kind == "grade" and place not in grades.values() and self._is_supposed(place)
-            ):
-                told.loose_grade = Word(token.start, token.end, "grade", value=token.value)
+            elif token.kind == "grade" and place not in grades.values():
+                self._tell_of_no_course(place, told)
+
+    def _tell_of_no_course(self, place: int, told: Told) -> None:
+        token, before = self._tokens[place], self._kinds[:place]
+        cue = next((kind for kind in reversed(before) if kind != "light"), None)
+        if self._is_supposed(place):
+            told.loose_grade = Word(token.start, token.end, "grade", value=token.value)
+        elif cue in ("is", "got") and {"asked", "others"}.isdisjoint(self._kinds):
+            told.corrected_grade = token.value
 
     def _tell_of(self, place: int, grade_at: int | None, told: Told) -> None:
         key, (cue_at, cue) = self._tokens[place].value, self._cue_of(place, grade_at)
@@ -180,7 +190,7 @@ class _Sentence:
         """The word that says what the course is to the student, and its place. "" for none."""
         if (after := self._cue_after(place)) is not None:
             return after, self._kinds[after].removeprefix("was ")
-        if grade_at and grade_at > place and "got" in self._kinds[place:grade_at]:
+        if grade_at and grade_at > place and {"got", "changed"} & {*self._kinds[place:grade_at]}:
             return None, "got"
         for at in reversed(range(place)):
             kind = self._kinds[at]
@@ -265,13 +275,15 @@ class _Sentence:
         return found
 
     def _courses_of(self, grade_at: int) -> list[int]:
-        """Those after "a B in", or else the one before it."""
+        """Those after "a B in", or else the one before it, or all that are before "both"."""
         kinds, at = self._kinds, self._next(grade_at, skipping=("light",))
         if at is not None and kinds[at] == "in":
             ahead = range(at + 1, len(kinds))
             listed = itertools.takewhile(lambda e: kinds[e] in ("course", "and", "light"), ahead)
             if courses := [each for each in listed if kinds[each] == "course"]:
                 return courses
+        if "changed" in kinds[grade_at - 2 : grade_at]:
+            return [each for each in range(grade_at) if kinds[each] == "course"][-1:]
         between = (
             "light",
             "ahead",
@@ -286,7 +298,9 @@ class _Sentence:
         )
         behind = itertools.dropwhile(lambda e: kinds[e] in between, reversed(range(grade_at)))
         listed = itertools.takewhile(lambda e: kinds[e] in ("course", "and"), behind)
-        return [each for each in listed if kinds[each] == "course"][:1]
+        courses = [each for each in listed if kinds[each] == "course"]
+        said_since = self._tokens[courses[0] : grade_at] if courses else []
+        return courses if any(e.value in _OF_ALL for e in said_since) else courses[:1]
 
     def _is_supposed(self, place: int) -> bool:
         """From an "if" up to the question that follows it."""

@@ -8,6 +8,7 @@ import tomllib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib.resources import files
+from string import ascii_letters
 from typing import Any, Generic, TypeVar
 
 from ..core.codes import FoundCode, find_codes, subject_of
@@ -188,6 +189,16 @@ def is_a_question(words: Sequence[Word]) -> bool:
     return words[-1].text == "?" or any(map(vocabulary().asks, words))
 
 
+def opens_a_question(word: Word) -> bool:
+    return not word.meaning.isupper() and word.text.split()[0] in listed("parts", "openers")
+
+
+def asks_plainly(clause: Sequence[Word]) -> bool:
+    """ "My GPA is 3.2" has a word of asking, but does not open with it."""
+    asking = (word for word in clause[1:] if word.text not in listed("parts", "also_telling"))
+    return opens_a_question(clause[0]) or any(map(vocabulary().asks, [clause[0], *asking]))
+
+
 def with_the_scene_apart(words: Sequence[Word]) -> list[Word]:
     """The comma of "I'm taking it next term, is it hard?" ends a sentence."""
     result, someone = [], listed("people", "someone")
@@ -206,7 +217,8 @@ def asking_sentences(sentences: list[list[Word]]) -> list[list[Word]]:
     marked = [each for each in sentences if each[-1].text == "?"]
     if marked and sentences[-1] not in marked and is_a_question(sentences[-1]):
         marked.append(sentences[-1])  # people leave out the last question mark
-    return marked or [each for each in sentences if is_a_question(each)] or sentences[-1:]
+    unmarked = list(filter(is_a_question, sentences))
+    return marked or list(filter(asks_plainly, unmarked)) or unmarked or sentences[-1:]
 
 
 def pronouns_in(words: Sequence[Word]) -> set[str]:
@@ -229,13 +241,19 @@ class Candidate:
 
 
 def candidates_in(
-    text: str, words: Sequence[Word], earlier: str | None, known: Collection[str] = ()
+    text: str,
+    words: Sequence[Word],
+    earlier: str | None,
+    known: Collection[str] = (),
+    had: Collection[str] = (),
 ) -> list[Candidate]:
-    """A bare number takes the subject of the course before it.
+    """A bare number takes the subject of its series, as 21D does beside MAT 21A, or else that of
+    the course before it.
 
     Args:
         words: The text's, understood already.
         known: The catalog's subjects. One of these before a number is that subject.
+        had: The courses of the student's record.
     """
     found: list[Candidate] = []
     codes = find_codes(text, loosely=True)
@@ -256,12 +274,20 @@ def candidates_in(
             own = [before[-1], *own]
         if not is_plain and _continues(code, [*before, *own[:-1]], found):
             last = found[-1].keys if found else (earlier,) if earlier else ()
+            last = _of_the_series(code, [*last, *sorted(sure)]) or last or _of_the_series(code, had)
             inherited = tuple(map(subject_of, last))
             subjects = (*subjects, *inherited) if is_real else (*inherited, *subjects)
             own = own[-1:] if last and not is_real else own
         meant = replace(code, subjects=tuple(dict.fromkeys(subjects)))
         found += [Candidate(joined(own, "COURSE"), keys, is_plain) for keys in meant.courses]
     return found
+
+
+def _of_the_series(code: FoundCode, keys: Collection[str]) -> tuple[str, ...]:
+    """The first of the courses that have its number and another letter."""
+    digits = code.number.rstrip(ascii_letters)
+    in_series = (e for e in keys if e.removeprefix(subject_of(e)).rstrip(ascii_letters) == digits)
+    return tuple(in_series)[:1] if digits != code.number else ()
 
 
 def _own_subjects(

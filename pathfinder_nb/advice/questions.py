@@ -173,6 +173,8 @@ class _Reader:
             topic = "graduation"
         if topic == "next" and wanted_in(part.words, [])[0].keys() - {"subject", "open_to_me"}:
             topic = "search"
+        if topic == "overview" and self._named.professors:
+            topic, part = "professor", replace(part, about=self._named)
         if topic == "future_teachers" and self._is_of_a_past_term():
             topic = "teachers"
         own = [*names.own_programs, *self._finder.own_programs]
@@ -219,6 +221,9 @@ class _Reader:
             briefing.applied.add(grade.value)
         elif "supposed" in changes:
             changes["supposed"] = supposed | changes["supposed"]
+        completed = names.told.courses
+        if names.told.corrected_grade and len(last.completed) == 1:
+            completed = dict.fromkeys(last.completed, names.told.corrected_grade)
         if "without" in changes:
             changes["without"] = [*brief.get("without", ()), *changes["without"]]
         asks_anew = part.is_sure and part.topic != last.topic and not self._says_little(words)
@@ -236,9 +241,7 @@ class _Reader:
             changes |= {"search": brief["search"] | wanted} if wanted else {}
         elif self._named != About():
             return None
-        if asks_anew or not (
-            changes or (names.told.courses and "supposed" in TAKEN_BY.get(last.topic, ()))
-        ):
+        if asks_anew or not (changes or (completed and "supposed" in TAKEN_BY.get(last.topic, ()))):
             return None
         if changes.keys() & {"season", "term"}:
             brief = {name: value for name, value in brief.items() if name not in ("season", "term")}
@@ -246,7 +249,7 @@ class _Reader:
             "summary": summary_of(BriefRequest.of(**brief | changes), self._language),
             "spans": self._spans(),
             "alternatives": (),
-            "completed": names.told.courses,
+            "completed": completed,
             "not_applied": tuple(briefing.not_applied([part.read_as(last.topic)], [])),
             "waiting": None,
         }

@@ -53,7 +53,8 @@ def finder_for(log: Log, sources: Sources) -> Finder:
     told = [_unresolved(turn) for turn in earlier if turn.question != latest.question]
     told = list(filter(is_about_a_person, told))
     told += [each.text for each in state.own_answers.values() if each.turn < state.turn]
-    return Finder(sources, log.own_lookups(), state.may_send, " ".join(told), log.programs)
+    courses = list(log.frames[state.record_id]["course"].dropna()) if state.record_id else []
+    return Finder(sources, log.own_lookups(), state.may_send, " ".join(told), log.programs, courses)
 
 
 def _unresolved(turn: Turn) -> str:

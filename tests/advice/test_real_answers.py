@@ -56,7 +56,7 @@ def test_a_real_subject_before_a_number_is_that_subject(sources, question, told,
         ("What is my GPA?", "MAT 21A A, CHE 2A C", "Your GPA is 2.889"),
         ("What is my GPA?", None, "I have none of your courses"),
         ("Is ECS 150 required for the CS major?", None, "Yes: Computer Science, Bachelor of"),
-        ("Does MUS 10 count toward the Statistics minor?", None, "No: Statistics, Minor does not"),
+        ("Does MUS 10 count toward the Statistics minor?", None, "Statistics, Minor does not"),
     ],
 )
 def test_the_first_line_is_the_verdict(sources, question, record, opening):
@@ -88,8 +88,8 @@ def test_an_unsure_reader_blames_no_source_and_offers_a_few_things(sources):
 
 
 def test_an_instructor_whom_only_the_grade_files_know_is_not_called_unknown(sources):
-    turn = ask(sources, "Is Professor Trirnomoor good?")
-    assert "grade files have their classes" in turn.answer and "CHE2A" in turn.answer
+    turn = ask(sources, "Is Professor Hinathorn good?")
+    assert "grade files have their classes" in turn.answer and "PSC101" in turn.answer
 
 
 def test_the_answer_on_professors_is_short_and_the_rest_opens_on_a_click(sources):

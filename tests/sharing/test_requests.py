@@ -121,7 +121,7 @@ def test_what_was_told_of_a_student_is_not_offered_by_a_later_question(question)
 
 
 def test_after_a_no_the_rest_of_the_question_is_answered():
-    consultation, _ = asked("Is CODE 30 with Ilse hard?")
+    consultation, _ = asked("Is Ilse good for CODE 30?")
     with all_requests() as after:
         turn = consultation.reply("no")
     assert (turn.status, turn.reading.courses) == ("answered", ("CODE30",))
