@@ -138,11 +138,8 @@ class Briefing:
         if told.loose_grade and told.loose_grade.value not in self.applied:
             spans.append(_clause_of(told.loose_grade, words))
         searched = [word for part in answered for word in part.words if word.meaning == "TOPIC"]
-        unread = [
-            w
-            for w in words
-            if not any(e.start <= w.start < e.end for e in (*searched, *conditions))
-        ]
+        read: list[Word | Said] = [*searched, *conditions]
+        unread = [w for w in words if not any(e.start <= w.start < e.end for e in read)]
         spans += [
             _clause_of(word, words) for word in unread if _asks_for_more(word, words, answered)
         ]

@@ -269,7 +269,7 @@ class _Sentence:
                 courses[: len(grades)] if courses[:1] < grades[:1] else courses[-len(grades) :]
             )
             return dict(zip(nearest, grades, strict=False))
-        found = {}
+        found: dict[int, int] = {}
         for grade_at in grades:
             found |= dict.fromkeys(self._courses_of(grade_at), grade_at)
         return found

@@ -174,7 +174,8 @@ class Consultation:
             subject: A subject code such as ECS, for an advisor's memo on it.
             narrowing: `focus`, such as `"prerequisites"`, answers that one question. `review`
                 checks a plan of the student's own, and `my_major` names their present major.
-                `program` names the majors or minors for a focus such as `"graduation"`. The
+                `program` names the majors or minors for a focus such as `"graduation"`.
+                `supposed`, `max_units`, `start`, `summer` and `without` set conditions. The
                 `brief` of a follow-up or of a reading's alternative may hold others.
         """
         request = BriefRequest.of(
