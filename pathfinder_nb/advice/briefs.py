@@ -18,7 +18,7 @@ from .major_briefs import change_of_major
 from .memo import memo
 from .own_record import conditions_applied, standing
 from .plan_briefs import plan, review, unlocks, what_next
-from .prerequisite_briefs import prerequisites, restrictions
+from .prerequisite_briefs import credit, prerequisites, restrictions
 from .professor_briefs import ratings, teaching, trend
 from .program_briefs import my_programs, programs, requirements
 from .programs import Unsettled
@@ -35,6 +35,7 @@ _RECIPES: dict[str, Recipe] = {
     "difficulty": difficulty,
     "prerequisites": prerequisites,
     "restrictions": restrictions,
+    "credit": credit,
     "professors": best,
     "easiest": easiest,
     "teachers": who_has_taught,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from ..core.areas import codes_in
+from ..core.areas import AREAS, codes_in
 from ..core.language import Phrase
 from ..sources.catalog.entries import Entry
 from .catalog_use import entries_at_hand
@@ -27,6 +27,7 @@ _GE = Phrase(
     "For general education, {course} counts as {general_education}.",
     "{course} 的通识（GE）类别是 {general_education}。",
 )
+_THAT_IS = Phrase("That is {areas}.", "即{areas}。")
 _NO_GE = Phrase(
     "The catalog shows no general education credit for {course} {cite}.",
     "课程目录未列出 {course} 的通识（GE）类别 {cite}。",
@@ -123,7 +124,16 @@ async def look_up_entries(
 
 def sentence(writer: Writer, entry: Row, column: str) -> str:
     phrase = _OTHER_RULES.get(column) or _SENTENCES[column][not entry[column]]
-    return writer.say(phrase, entry, course=entry["course"])
+    said = writer.say(phrase, entry, course=entry["course"])
+    if column == "general_education" and (names := _areas_unnamed(writer, entry[column])):
+        said = writer.sentences([said, writer.say(_THAT_IS, areas=writer.joined(names))])
+    return said
+
+
+def _areas_unnamed(writer: Writer, text: str | None) -> list[str]:
+    """The names of the areas that the text gives only as codes."""
+    names = (writer.say(name) for code, name in AREAS.items() if code in codes_in(text))
+    return [each for each in names if each not in (text or "")]
 
 
 def say_which_have_ended(writer: Writer, entries: Entries) -> None:

@@ -9,6 +9,7 @@ from ..core.areas import AREAS
 from ..core.errors import InvalidArgumentError
 from ..core.language import Language, Phrase, say
 from ..core.terms import SEASONS, parse_term
+from ..planning.wanted import MINE
 
 
 class Condition(NamedTuple):
@@ -84,12 +85,14 @@ TAKEN_BY: dict[str, tuple[str, ...]] = {
     "offerings": ("season", "term"),
     **dict.fromkeys(["teachers", "grades", "failing", "graders"], ("term",)),
     **dict.fromkeys(["overview", "restrictions", "gpa", "near_minors", "unlocks"], ("supposed",)),
-    **dict.fromkeys(["search", "review"], ("supposed",)),
+    **dict.fromkeys(["credit", "search", "review"], ("supposed",)),
 }
 """The conditions that each topic's brief applies."""
 
 ECHOED = ("max_units", "start", "summer", "without", "including", "supposed")
 """Those that a verdict would not show by itself."""
+
+_YOUR_MAJOR = Phrase("your major", "你的专业")
 
 SEARCH_CONDITIONS = {
     "text": Condition(Phrase("Words", "关键词"), Phrase("about “{value}”", "关于“{value}”")),
@@ -202,5 +205,7 @@ def _spoken(condition: Condition, value: Any, language: Language) -> str:
         each_value = value if isinstance(value, list | tuple) else [value]
         words = (condition.choices.get(each, Phrase(str(each), str(each))) for each in each_value)
         return " + ".join(each.template(language) for each in words)
+    if value == MINE:
+        return _YOUR_MAJOR.say(language)
     term = parse_term(value) if isinstance(value, str) else None
     return term.say(language) if term else _typed(value)

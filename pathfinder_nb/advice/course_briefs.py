@@ -64,6 +64,13 @@ _POOLED = caveat(
     "too. A small difference between courses means little.",
     "一门课的评分和难度合并计算了历任教授的评价。课程之间的小差距说明不了什么。",
 )
+_LEAST_LEAD = 0.1
+"""Out of 5. Means that are closer than this are called level."""
+
+_AS_DIFFICULT = Phrase(
+    "Students find {courses} about equally difficult {cite}.",
+    "学生认为 {courses} 的难度差不多 {cite}。",
+)
 _BY_GRADES = Phrase(
     "Going by official grades, {course} looks the easiest of these: an average GPA of {gpa}, from "
     "{graded_words}.",
@@ -140,12 +147,15 @@ def _compare_difficulty(
     """Where some course has too few ratings, the official grades say more."""
     graded = [row for row in grades.values() if row["graded"]]
     is_well_rated = len(felt) == len(courses) and not any(map(_is_thin, felt.values()))
+    easiest = sorted(felt.values(), key=lambda row: (_is_thin(row), row["course_difficulty"]))
     if len(graded) == len(courses) and not is_well_rated:
         first = max(graded, key=lambda row: row["gpa"])
         writer.answer(writer.say(_BY_GRADES, first, course=first["course"]), sure=False)
+    elif len(felt) == len(courses) and _are_level(easiest, "course_difficulty"):
+        level = writer.joined(row["course"] for row in easiest[:2])
+        writer.answer(writer.say(_AS_DIFFICULT, easiest[0], courses=level), sure=False)
     elif len(felt) == len(courses):
-        first = min(felt.values(), key=lambda row: (_is_thin(row), row["course_difficulty"]))
-        writer.answer(_as_felt(writer, _LEAST_DIFFICULT, first), sure=False)
+        writer.answer(_as_felt(writer, _LEAST_DIFFICULT, easiest[0]), sure=False)
     else:
         said = (_as_felt(writer, _DIFFICULTY, row) for row in felt.values())
         writer.answer(writer.sentences(said), sure=False)
@@ -158,6 +168,10 @@ def _compare_difficulty(
         for key in felt | grades
     ]
     writer.short_table([COURSE, DIFFICULTY, RATINGS, OFFICIAL_GPA, comparisons.SHARE_OF_FS], lines)
+
+
+def _are_level(ranked: list[Row], column: str) -> bool:
+    return len(ranked) > 1 and bool(abs(ranked[0][column] - ranked[1][column]) < _LEAST_LEAD)
 
 
 def _as_felt(writer: Writer, phrase: Phrase, row: Row) -> str:
@@ -245,8 +259,9 @@ async def _shortlist(
     if not keys:
         return
     solid = [row for row in ratings.values() if row["course_n"] >= ANECDOTE_BELOW]
-    if len(solid) > 1 and not writer.failures:
-        first = max(solid, key=lambda row: row["course_rating"])
+    solid.sort(key=lambda row: -row["course_rating"])
+    if len(solid) > 1 and not writer.failures and not _are_level(solid, "course_rating"):
+        first = solid[0]
         figures = comparisons.rated(writer, first)
         writer.answer(writer.say(_RATED_BEST, course=first["course"], rated=figures), sure=False)
     else:

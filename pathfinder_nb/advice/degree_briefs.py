@@ -22,6 +22,7 @@ from ..requirements.degree.judged import Judged
 from ..requirements.degree.university import UNITS
 from ..requirements.evaluator import Student
 from ..requirements.programs.names import split_track
+from ..sources.catalog.index import level_of
 from ..student.record import Record
 from .major_briefs import NO_VERDICT, without_lists
 from .own_record import GIVE_A_RECORD, say_which_record
@@ -85,9 +86,22 @@ _STANDINGS = {
 }
 _ALSO_OPEN = Phrase("Also not met yet: {what} [{id}].", "另外尚未满足：{what} [{id}]。")
 _GE = Phrase("general education", "通识教育")
-_GE_LEFT = Phrase(
-    "In general education you have yet to meet {what} [{id}].",
-    "通识教育中尚未满足：{what} [{id}]。",
+_GE_MET = Phrase(
+    "In general education you have met {what} [{id}].", "通识教育中已满足：{what} [{id}]。"
+)
+_NO_GE_MET = Phrase(
+    "No part of general education is complete yet [{id}].", "通识教育还没有任何一项完成 [{id}]。"
+)
+_GE_LEFT = Phrase("You have yet to meet {what} [{id}].", "尚未满足：{what} [{id}]。")
+_LEVELS = {"lower": Phrase("lower-division", "低年级"), "upper": Phrase("upper-division", "高年级")}
+_LEFT_AT_A_LEVEL = Phrase(
+    "You still have {level} courses to take. One shortest way to finish {program} has {courses} "
+    "[{id}].",
+    "还有{level}课程要修。修完 {program} 的一条最短路径包括 {courses} [{id}]。",
+)
+_NONE_AT_A_LEVEL = Phrase(
+    "One shortest way to finish {program} has no {level} course left [{id}].",
+    "修完 {program} 的一条最短路径上已没有{level}课程 [{id}]。",
 )
 _TO_ASK = Phrase(
     "An advisor must judge some requirements, under {sections} [{id}].",
@@ -193,9 +207,12 @@ async def progress(writer: Writer, request: BriefRequest) -> None:
         rows = [(each, row) for each, row in rows if each in audit.general_education]
     elif not audit.majors:  # the rest of the degree is no part of a question on a minor
         rows = [(each, row) for each, row in rows if each.program]
-    left = _what_is_left(writer, audit, rows, found.id) if programs else []
-    writer.answer(writer.sentences(left) or _general_education_left(writer, rows, found.id))
-    _say_the_rest(writer, audit, rows, found.id)
+    if programs and request.level:
+        writer.answer(writer.sentences(_left_at_a_level(writer, audit, request.level, found.id)))
+    else:
+        left = _what_is_left(writer, audit, rows, found.id) if programs else []
+        writer.answer(writer.sentences(left) or _general_education_left(writer, rows, found.id))
+        _say_the_rest(writer, audit, rows, found.id)
     _fold_the_notes(writer, found)
     _say_the_basis(writer, request, found)
     writer.follow_up(focus="graduation", **_as_asked(request))
@@ -225,9 +242,20 @@ def _what_is_left(writer: Writer, audit: Audit, rows: _Rows, id_: str) -> Iterat
             yield writer.say(_UNITS_LEFT, row, beyond=beyond)
 
 
+def _left_at_a_level(writer: Writer, audit: Audit, level: str, id_: str) -> Iterator[str]:
+    for program in audit.programs:
+        own = (each for each in audit.of_programs if each.program is program)
+        left = dict.fromkeys(key for e in own for key in e.remaining if level_of(key) == level)
+        about = {"program": plain(program.name), "level": writer.say(_LEVELS[level]), "id": id_}
+        phrase = _LEFT_AT_A_LEVEL if left else _NONE_AT_A_LEVEL
+        yield writer.say(phrase, courses=writer.joined(left), **about)
+
+
 def _general_education_left(writer: Writer, rows: _Rows, id_: str) -> str:
     if unmet := [row.value("clause") for each, row in rows if each.status == "unmet"]:
-        return writer.say(_GE_LEFT, what="; ".join(unmet), id=id_)
+        met = "; ".join(row.value("clause") for each, row in rows if each.status == "met")
+        said = [writer.say(_GE_MET, what=met, id=id_) if met else writer.say(_NO_GE_MET, id=id_)]
+        return writer.sentences([*said, writer.say(_GE_LEFT, what="; ".join(unmet), id=id_)])
     standing = _STANDINGS[worst(each.status for each, _ in rows)]
     return writer.say(standing, program=writer.say(_GE), id=id_)
 

@@ -65,6 +65,10 @@ _NOT_THEN = Phrase(
     "The grade files have no class of {course} in that term.",
     "成绩文件中没有 {course} 在该学期的班级。",
 )
+_TERM_NOT_ON_FILE = Phrase(
+    "The grade files do not cover that term, so they cannot say.",
+    "成绩文件不包含该学期，所以无法回答。",
+)
 _ENOUGH_GRADES = 30
 _GRADES_CHART = Phrase("Official grades by instructor", "各任课教师的官方成绩分布")
 _NOBODY_NAMED = Phrase("(not named)", "（未注明）")
@@ -116,14 +120,22 @@ async def _look_up(writer: Writer, request: BriefRequest, **arguments: object) -
     return await writer.look_up("grades_distribution", **arguments, **span)
 
 
+async def none_then(writer: Writer, course: str, term: str) -> str:
+    """Only in a term that the files cover does that show that the course did not run."""
+    files = writer.sources.client("grades")
+    is_covered = files and any(each in terms_meant(term) for each in (await files.book()).terms)
+    return writer.say(_NOT_THEN if is_covered else _TERM_NOT_ON_FILE, course=course)
+
+
 async def _of_a_course(
     writer: Writer, request: BriefRequest, course: str, classes: Outcome | None = None
 ) -> None:
     whole = await _look_up(writer, request, course=course, by="course")
     classes = classes or await _look_up(writer, request, course=course, by="instructor")
     if isinstance(whole, Empty):
+        none_at_all = writer.say(NOT_ON_FILE, courses=course)
         writer.answer(
-            writer.say(_NOT_THEN if request.term else NOT_ON_FILE, courses=course, course=course)
+            await none_then(writer, course, request.term) if request.term else none_at_all
         )
     for row in rows_of(whole):
         said = official_grades(writer, row)
@@ -343,7 +355,7 @@ async def _terms_of_a_course(writer: Writer, course: str, term: Term | None) -> 
     if term and term < current_term():
         then = (row for row in past.rows if term_of(row["term"]) in terms_meant(term))
         ran = (writer.say(_RAN_THEN, row, course=course) for row in then)
-        writer.answer(next(ran, writer.say(_NOT_THEN, course=course)))
+        writer.answer(next(ran, "") or await none_then(writer, course, str(term)))
     elif term:
         for row in rows_of(await writer.look_up("grades_likely", term=str(term), course=course)):
             phrase = _NO_SUCH_SEASON if row["probability"] is None else _IN_SEASON

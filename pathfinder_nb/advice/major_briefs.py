@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 import pandas as pd
 
 from ..core.columns import as_text
@@ -55,6 +57,10 @@ NOT_SHOWN = Phrase(
 _LEFT = Phrase(
     "The shortest route into {major} still takes {courses} [{id}].",
     "转入 {major} 的最短路径还需要修 {courses} [{id}]。",
+)
+_AGAIN = Phrase(
+    "You have taken {courses}, but not with a grade that the rule accepts [{id}].",
+    "你修过 {courses}，但成绩不符合规定 [{id}]。",
 )
 _NOT_YET = Phrase("Not yet. {why}", "还不行。{why}")
 _WOULD_DO = Phrase(
@@ -115,7 +121,7 @@ async def change_of_major(writer: Writer, request: BriefRequest) -> None:
         if not rule["requirements_known"]:
             writer.answer(writer.say(NOT_SHOWN, rule, major=name_of(rule)), sure=False)
         elif record is not None:
-            _say_checklist(writer, rule, check(writer, rule, record, request.gpa))
+            _say_checklist(writer, rule, check(writer, rule, record, request.gpa), record.completed)
         elif request.gpa is not None:
             _say_of_a_gpa(writer, rule, check(writer, rule, None, request.gpa))
         else:
@@ -213,7 +219,7 @@ def _say_of_a_gpa(writer: Writer, rule: Row, checked: Found) -> None:
     _say_rule(writer, rule, _BESIDES, with_gpa=False)
 
 
-def _say_checklist(writer: Writer, rule: Row, checked: Found) -> None:
+def _say_checklist(writer: Writer, rule: Row, checked: Found, taken: Collection[str] = ()) -> None:
     rows, about = checked.rows, {"major": name_of(rule), "id": checked.id}
     on_gpa = _row_on_overall_gpa(rule, checked)
     is_under = on_gpa is not None and on_gpa["status"] == "unmet"
@@ -226,7 +232,9 @@ def _say_checklist(writer: Writer, rule: Row, checked: Found) -> None:
         route = writer.say(_LEFT, courses=writer.joined(left), **about)
         grades = (writer.say(_WOULD_DO, row) for row in rows if row["grade_needed"])
         writer.answer(route if is_under else writer.say(_NOT_YET, why=route))
-        writer.paragraph(next(grades, ""))
+        again = [course for course in left if course in taken]
+        retakes = writer.say(_AGAIN, courses=writer.joined(again), **about) if again else ""
+        writer.paragraph(writer.sentences([retakes, next(grades, "")]))
         writer.next_step(writer.say(_TAKE, courses=writer.joined(left)))
         writer.follow_up(course=left[:12])
     # Such as a P where a letter is needed, which taking the courses does not put right.

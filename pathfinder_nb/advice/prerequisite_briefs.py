@@ -37,7 +37,7 @@ _ONLY_IF = {
     ),
 }
 _LACKS = Phrase(
-    "No: you do not yet meet the prerequisites of {course}. You still need {lacks}.",
+    "Not yet: you do not meet the prerequisites of {course}. You still need {lacks}.",
     "还不行：你尚未满足 {course} 的先修要求，还需要 {lacks}。",
 )
 _BARRED = Phrase("No: {obstacle}", "不行：{obstacle}")
@@ -60,8 +60,22 @@ _NO_OVERLAP = Phrase(
     "没有发现 {courses} 之间有学分限制 [{id}]。",
 )
 _UNRESTRICTED = Phrase(
-    "The catalog shows no restriction on who may take {course} {cite}.",
-    "课程目录没有限制哪些学生可以修 {course} {cite}。",
+    "The catalog does not restrict {course} to any major or college {cite}.",
+    "课程目录没有把 {course} 限定给某个专业或学院 {cite}。",
+)
+_REPEATS = Phrase(
+    "The catalog lets {course} be repeated for credit {cite}.",
+    "课程目录允许重复修读 {course} 并计学分 {cite}。",
+)
+_COUNTS_ONCE = Phrase(
+    "{course} earns its units once: the catalog does not list it as repeatable {cite}.",
+    "{course} 只计一次学分：课程目录没有注明可以重复修读 {cite}。",
+)
+_NO_LIMIT = Phrase("It has no other limit on credit {cite}.", "它没有其他学分限制 {cite}。")
+_LIMITS_UNSEEN = Phrase(
+    "The catalog's own entry for {course} could not be read, and only that has its limits on "
+    "credit.",
+    "未能读取课程目录中 {course} 的条目，而学分限制只在那里。",
 )
 _OWN_WORDS = Phrase("The catalog's own words", "课程目录原文")
 _CHAIN = Phrase("Prerequisites", "先修课程")
@@ -102,12 +116,8 @@ async def prerequisites(writer: Writer, request: BriefRequest) -> None:
 
 async def restrictions(writer: Writer, request: BriefRequest) -> None:
     entries, found = await _judged(writer, request)
-    if found and len(request.courses) > 1:
-        overlaps = [writer.say(_OVERLAP, r, course=r["course"]) for r in found.rows if r["overlap"]]
-        none = writer.say(_NO_OVERLAP, courses=writer.joined(request.courses), id=found.id)
-        writer.answer(writer.sentences(overlaps) or none)
-    elif found:
-        _say_who_may_take(writer, found.rows[0], entries)
+    for row in rows_of(found):
+        _say_who_may_take(writer, row, entries)
     if found:
         _say_the_basis(writer, request, found)
     say_what_is_unlisted(writer, entries)
@@ -117,18 +127,39 @@ def _say_who_may_take(writer: Writer, row: Row, entries: Entries) -> None:
     course = row["course"]
     entry = entries.own(course)
     rules = [sentence(writer, entry, each) for each in entries.other_rules(course)]
-    if not entry.get("restriction") and course in entries.checked:
-        rules.insert(0, writer.say(_UNRESTRICTED, entry, course=course))
     if row["obstacle"]:
         writer.answer(writer.say(_BARRED, row))
         with writer.folded(_OWN_WORDS):
             writer.paragraph(writer.sentences(rules))
-        return
-    for each in rules:
-        writer.answer(each)
-    writer.answer(
-        writer.say(_LACKS, row, course=course) if row["lacks"] else _needs(writer, row, entry)
-    )
+    elif entry.get("restriction") or course not in entries.checked:
+        writer.answer(writer.sentences([*rules, _needs(writer, row, entry)]))
+    else:  # class standing is often among the prerequisites, so they are part of the verdict
+        unrestricted = writer.say(_UNRESTRICTED, entry, course=course)
+        writer.answer(writer.sentences([unrestricted, _needs(writer, row, entry)]))
+        writer.paragraph(writer.sentences(rules))
+
+
+async def credit(writer: Writer, request: BriefRequest) -> None:
+    """Whether a course earns its units: after another, or when it is repeated."""
+    entries, found = await _judged(writer, request)
+    if found and len(request.courses) > 1:
+        overlaps = [writer.say(_OVERLAP, r, course=r["course"]) for r in found.rows if r["overlap"]]
+        none = writer.say(_NO_OVERLAP, courses=writer.joined(request.courses), id=found.id)
+        writer.answer(writer.sentences(overlaps) or none)
+    elif found:
+        row = found.rows[0]
+        course, entry = row["course"], entries.own(row["course"])
+        said = [writer.say(_BARRED, row)] if row["obstacle"] else []
+        if entry.get("credit_limitation"):
+            said.append(sentence(writer, entry, "credit_limitation"))
+        if course in entries.checked:
+            limits = "" if said else writer.say(_NO_LIMIT, row, course=course)
+            repeats = _REPEATS if row["is_repeatable"] else _COUNTS_ONCE
+            said += [writer.say(repeats, row, course=course), limits]
+        writer.answer(writer.sentences(said) or writer.say(_LIMITS_UNSEEN, course=course))
+    if found:
+        _say_the_basis(writer, request, found)
+    say_what_is_unlisted(writer, entries)
 
 
 async def add_to_overview(writer: Writer, request: BriefRequest, entries: Entries) -> None:
@@ -181,7 +212,7 @@ def _say_how_they_are_related(writer: Writer, request: BriefRequest, found: Foun
 
 async def _say_each(writer: Writer, request: BriefRequest, entries: Entries, found: Found) -> None:
     # In "do I need A before B", the question is about B.
-    rows = sorted(found.rows, key=lambda row: not row["on_others"])
+    rows = sorted(found.rows, key=lambda row: (not row["on_others"], row["may_take"] == "unmet"))
     is_judged = rows[0]["may_take"] is not None
     if rows[0]["on_others"] and not is_judged:
         rows = [row for row in rows if row["on_others"]]

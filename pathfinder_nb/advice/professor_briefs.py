@@ -41,6 +41,10 @@ _COURSE_DIFFICULTY = Phrase(
 )
 _STOP = Phrase(".", "。")
 _HIGHER = Phrase("Of these, {who} is rated best: {rated}.", "其中 {who} 的评价最好：{rated}。")
+_LEVEL = Phrase(
+    "{names} have the same rating: {course_rating} out of 5.",
+    "{names} 的评分相同，都是 {course_rating} 分（满分 5 分）。",
+)
 _HIGHER_OVERALL = Phrase(
     "Over all of their courses, {who} is rated best of these {cite}.",
     "综合各自教过的所有课程，其中 {who} 的评价最好 {cite}。",
@@ -201,7 +205,10 @@ def _in_courses(writer: Writer, summaries: Found, rows: list[Row]) -> None:
     ranking = comparisons.rank(writer, summaries, rows)
     first = ranking.rows[0]
     figures = comparisons.rated(writer, first)
-    if len(rows) > 1:
+    level = [who(row) for row in ranking.rows if row["course_rating"] == first["course_rating"]]
+    if len(level) > 1:
+        text = writer.say(_LEVEL, first, names=writer.joined(level))
+    elif len(rows) > 1:
         in_course = writer.say(_WHO_IN, who=name(first), course=first["course"])
         text = writer.say(_HIGHER, who=in_course, rated=figures)
     else:
@@ -211,6 +218,7 @@ def _in_courses(writer: Writer, summaries: Found, rows: list[Row]) -> None:
         text += writer.say(_STOP)
     rivals = list(map(who, ranking.rivals))
     ahead = comparisons.how_far_ahead(writer, who(first), rivals, ranking.estimates)
+    ahead = "" if len(level) > 1 else ahead
     how_sure = ahead if ranking.is_sure else writer.say(comparisons.TOO_FEW)
     writer.answer(writer.sentences([text, how_sure]), sure=ranking.is_sure)
     _say_who_is_long_gone(writer, summaries, rows)

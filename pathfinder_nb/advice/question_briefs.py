@@ -160,8 +160,11 @@ def _asks_for_more(word: Word, words: list[Word], answered: Sequence[Part]) -> b
     topics = {part.topic for part in answered}
     if word.meaning in OF_A_LIMIT:
         return True
-    if word.meaning == "FIELD" and topics == {"gpa"}:
-        return _is_in(answered[0], word.start)
+    own = next((part for part in answered if _is_in(part, word.start)), None)
+    if own and word.meaning == "FIELD" and own.topic in ("gpa", "progress", "requirements"):
+        return own.topic == "gpa" or (word.program or word.value) not in own.about.programs
+    if own and word.meaning == "level":
+        return own.topic in ("gpa", "requirements", "graduation", "next")
     if word.meaning in _NOT_OF_A_SEARCH and topics == {"search"}:
         return not any(each.meaning in ("no", "easy", "good", "best") for each in words)
     return not word.meaning and re.fullmatch(r"\d+(?:[ap]m)?", word.text) is not None
@@ -190,7 +193,9 @@ def _of_a_degree(topic: str, part: Part) -> dict[str, Any]:
     # "From Economics to Statistics" says which major to put beside the new one.
     pairs = itertools.pairwise(part.words)
     left = (b.program or b.value for a, b in pairs if a.text in FROM and b.meaning == "FIELD")
+    levels = (word.value for word in part.words if word.meaning == "level" and topic == "progress")
     return {
+        "level": next((each for each in levels if each != "graduate"), None),
         "program": list(part.about.programs),
         "my_major": next(left, None) if topic == "switching" else None,
         "is_second_major": "double_major" in meanings and bool(part.about.programs),

@@ -264,7 +264,7 @@ def about_of(words: list[Word], names: Names) -> About:
     of_classes = [
         a for a, b in itertools.pairwise(words) if is_a_class(b) or b.text == "requirement"
     ]
-    if any(word.meaning == "FIELD" and word not in of_classes for word in wanted):
+    if values("COURSE") or any(w.meaning == "FIELD" and w not in of_classes for w in wanted):
         wanted = [word for word in wanted if word.meaning != "FIELD" or word not in of_classes]
     # Nor is it in "what statistics does Psychology need".
     for a, b, c in zip(words, words[1:], words[2:], strict=False):
@@ -325,7 +325,7 @@ def _favoured(names: Names) -> Counter[str]:
         (told.supposed and "COURSE" not in meanings, ("gpa",)),
         (told.supposed, ("major", "prerequisites", "graduation", "plan")),
         (told.unwanted or told.lacking, ("prerequisites", "plan", "graduation", "search")),
-        (told.courses and "COURSE" in meanings, ("prerequisites", "restrictions", "plan")),
+        (told.courses and "COURSE" in meanings, ("prerequisites", "credit", "plan")),
     ]
     return Counter(topic for is_there, topics in signs if is_there for topic in topics)
 

@@ -47,7 +47,7 @@ CourseFocus = Literal[
 OwnFocus = Literal["progress", "graduation", "switching", "near_minors"]
 """Those that judge the student's record against a degree."""
 DegreeFocus = Literal[OwnFocus, "requirements", "programs", "my_programs", "counts"]
-Focus = Literal[CourseFocus, DegreeFocus, "restrictions", "graders", "gpa"]
+Focus = Literal[CourseFocus, DegreeFocus, "restrictions", "credit", "graders", "gpa"]
 DEGREE_FOCUSES: tuple[DegreeFocus, ...] = get_args(DegreeFocus)
 PERSONAL_FOCUSES = (*get_args(OwnFocus), "my_programs", "gpa")
 """They draw on the student's own major or courses, though the question may name neither."""
@@ -58,7 +58,8 @@ _FOCUS_WORDS: dict[Focus, Phrase] = {
     "description": Phrase("what {about} covers", "{about} 的课程内容"),
     "difficulty": Phrase("the difficulty of {about}", "{about} 的难度"),
     "prerequisites": Phrase("the prerequisites of {about}", "{about} 的先修要求"),
-    "restrictions": Phrase("who may take {about}, for credit", "{about} 的选课与学分限制"),
+    "restrictions": Phrase("who may take {about}", "{about} 的选课限制"),
+    "credit": Phrase("limits on credit for {about}", "{about} 的学分限制"),
     "graders": Phrase("grades by instructor in {about}", "{about} 各任课教师的给分"),
     "counts": Phrase("what counts for a degree: {about}", "能否计入专业：{about}"),
     "unlocks": Phrase("what {about} leads to", "{about} 的后续课程"),
@@ -75,6 +76,10 @@ _FOCUS_WORDS: dict[Focus, Phrase] = {
     "graduation": Phrase("when you could graduate with {about}", "修读 {about} 何时能毕业"),
     "switching": Phrase("what a switch to {about} would mean", "转到 {about} 会怎样"),
     "requirements": Phrase("what {about} requires", "{about} 的修读要求"),
+}
+_WORST_FIRST: dict[Focus | None, Phrase] = {
+    "professors": Phrase("who is rated lowest in {about}", "{about} 哪位教授评分最低"),
+    "easiest": Phrase("who is rated hardest in {about}", "{about} 哪位教授的难度最高"),
 }
 _WITH_NOTHING_NAMED: dict[Focus, Phrase] = {
     "progress": Phrase("what you still need to graduate", "你毕业还差什么"),
@@ -158,6 +163,8 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
     """They would be added to the student's own, as a minor always is."""
     of_general_education: bool = False
     """For the focus `progress`, which then needs no major."""
+    level: Literal["lower", "upper"] | None = None
+    """For the focus `progress`: only a program's courses at that level."""
     of_minors: bool = False
     """For the focus `programs`."""
     subject: Annotated[str | None, PlainValidator(_subject_code)] = None
@@ -283,6 +290,8 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
             return _GE_LEFT.say(language)
         if self.focus and (self.focus not in _FOCUS_WORDS or self._is_of_ones_own_degree):
             return _WITH_NOTHING_NAMED[self.focus].say(language)
+        if self.worst_first and self.focus in _WORST_FIRST:
+            return _WORST_FIRST[self.focus].say(language, about=self.about)
         if self.focus:
             return _FOCUS_WORDS[self.focus].say(language, about=self.about)
         if self.search:

@@ -76,7 +76,7 @@ _FIGURES: dict[Order, tuple[str, str, int]] = {
 """Each order's column, that of its sample, and how large a sample is enough."""
 _COUNT = Phrase("the search finds {matches_words}", "共找到 {matches_words}")
 _COUNT_OF_THE_SURE = Phrase(
-    "the search finds {matches_words}, and is sure of {sure_matches}",
+    "the search finds {matches_words}, {sure_matches} of them with no rule left to check",
     "共找到 {matches_words}，其中能确定的有 {sure_matches} 门",
 )
 _SOME_COMPARED = Phrase(
@@ -89,6 +89,10 @@ _NO_FIGURE = Phrase(
     "None has the figure that you asked to sort by.", "这些课都没有你想用来排序的数据。"
 )
 _THIN = Phrase("That is a small sample.", "这个样本很小。")
+_HAS_PREREQUISITES = Phrase("{course} has prerequisites {cite}.", "{course} 有先修要求 {cite}。")
+_IS_RESTRICTED = Phrase(
+    "{course} has a restriction: {restriction}.", "{course} 有选课限制：{restriction}。"
+)
 _COUNTS_UNDER = Phrase(
     "{course} counts under {section} {cite}.", "{course} 可计入 {section} {cite}。"
 )
@@ -102,9 +106,9 @@ _UNSURE_LAST = Phrase(
     "带有我们无法判断的条件（如须经教师同意）的课程不算确定，排序也靠后。",
 )
 _HOW_ORDERED = Phrase(
-    "Small samples, internships and very short courses are ranked last. A rating or a difficulty "
-    "is ranked with an allowance for its sample's size.",
-    "样本很小的课、实习和学分很少的课排在最后。评分和难度的排序考虑了样本大小。",
+    "Small samples, internships, very short courses and those that only some may take are ranked "
+    "last. A rating or a difficulty is ranked with an allowance for its sample's size.",
+    "样本很小的课、实习、学分很少的课和限定选课对象的课排在最后。评分和难度的排序考虑了样本大小。",
 )
 _CLOSEST_FIRST = Phrase("The closest to your words come first.", "与关键词最相关的排在前面。")
 _MOST_TAKEN_FIRST = Phrase(
@@ -275,6 +279,10 @@ def _say_the_matches(writer: Writer, asked: CourseSearch, found: Found) -> None:
     writer.short_table([COURSE, *columns.values()], lines)
 
     said = list(map(writer.say, remarks))
+    if first["prerequisites"] and not wanted.open_to_me:
+        said.append(writer.say(_HAS_PREREQUISITES, first, course=first["course"]))
+    if first["restriction"]:
+        said.append(writer.say(_IS_RESTRICTED, first, course=first["course"]))
     if first["counts_for"]:
         section = plain(first["counts_for"].partition(": ")[0])
         said.append(writer.say(_COUNTS_UNDER, first, course=first["course"], section=section))

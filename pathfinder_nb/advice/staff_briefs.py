@@ -22,6 +22,7 @@ from .comparisons import (
     table_beside_grades,
     who_taught_last,
 )
+from .grade_briefs import none_then
 from .request import BriefRequest
 from .writer import Failed, Found, Row, Writer
 
@@ -85,10 +86,6 @@ NOT_A_SCHEDULE = caveat(
 _TAUGHT_THEN = Phrase(
     "In {term}, {course} was taught by {instructors}.", "{course} 在 {term} 由 {instructors} 任教。"
 )
-_NOT_THEN = Phrase(
-    "The grade files have no class of {course} in that term.",
-    "成绩文件中没有 {course} 在该学期的班级。",
-)
 _SEE_WHO = Phrase(
     "See who teaches {course} next term in Schedule Builder.",
     "在 Schedule Builder 中查看 {course} 下学期由谁授课。",
@@ -115,9 +112,9 @@ async def _for_each_course(writer: Writer, request: BriefRequest, part: _Part) -
     for course, professors in zip(courses, found, strict=True):
         if isinstance(professors, Found) and rated_rows(professors):
             comparisons.doubt_the_sample(writer, professors)
-            part(writer, request, professors, await look_up_official(writer, course, professors))
+            part(writer, request, professors, await _official(writer, request, course, professors))
         elif not isinstance(professors, Failed):
-            official = await look_up_official(writer, course, None)
+            official = await _official(writer, request, course, None)
             if request.focus == "teachers":
                 writer.answer(_who_taught(writer, request, official))
             _say_unrated(writer, [course])
@@ -127,6 +124,16 @@ async def _for_each_course(writer: Writer, request: BriefRequest, part: _Part) -
         writer.next_step(writer.say(_SEE_WHO, course=course))
         writer.follow_up(course=course, focus="prerequisites")
         writer.follow_up(course=course, focus="graders")
+
+
+async def _official(
+    writer: Writer, request: BriefRequest, course: str, professors: Found | None
+) -> Official:
+    """Says first if the term that is asked about has no class."""
+    official = await look_up_official(writer, course, professors)
+    if request.term and not _who_taught(writer, request, official):
+        writer.answer(await none_then(writer, course, request.term))
+    return official
 
 
 def say_which_are_unrated(writer: Writer, asked: list[str], rated: list[str]) -> None:
@@ -230,8 +237,7 @@ def _who_taught(writer: Writer, request: BriefRequest, official: Official) -> st
         return who_taught_last(writer, official)
     meant = terms_meant(request.term)
     then = (row for row in official.terms if term_of(row["term"]) in meant and row["instructors"])
-    found = writer.sentences(writer.say(_TAUGHT_THEN, row, course=official.course) for row in then)
-    return found or writer.say(_NOT_THEN, course=official.course)
+    return writer.sentences(writer.say(_TAUGHT_THEN, row, course=official.course) for row in then)
 
 
 def _recent_or_say_so(

@@ -35,6 +35,7 @@ TOPICS = {
     "easiest": Topic("professors", _OF_A_COURSE, "easiest"),
     "graders": Topic("grades", _OF_A_COURSE, "graders"),
     "restrictions": Topic("prerequisites", _OF_A_COURSE, "restrictions"),
+    "credit": Topic("prerequisites", _OF_A_COURSE, "credit"),
     "counts": Topic("degree", _OF_A_COURSE, "counts"),
     "units": Topic("course", _OF_A_COURSE, "units"),
     "general_education": Topic("course", _OF_A_COURSE, "general_education"),

@@ -420,6 +420,7 @@ FOUND_COURSES = Schema(
         ),
         replace(ENTRIES.by_name["has_run_in"], meaning="The seasons that the grade files show"),
         PREREQUISITES,
+        ENTRIES.by_name["restriction"],
         GENERAL_EDUCATION,
         DESCRIPTION,
         tally_column(

@@ -14,6 +14,7 @@ from ..sources.catalog.ranking import words_in
 from ..sources.grades.book import Book
 from ..stats.ranking import Z_95, Prior
 from ..student.attempts import LIKELY_UNITS
+from .enrolment import rules_of
 from .wanted import Order, Wanted
 
 ENOUGH_GRADES = 100
@@ -58,6 +59,7 @@ class Place(NamedTuple):
 
     has_no_figure: bool
     is_aside: bool
+    is_for_some: bool
     is_thin: bool
     is_unsure: bool
     score: float
@@ -67,7 +69,16 @@ def place_of(
     entry: Entry, wanted: Wanted, order: Order | None, figures: Figures, *, is_sure: bool
 ) -> Place:
     score, is_thin = _score(entry.course, order, figures)
-    return Place(score is None, _is_aside(entry, wanted), is_thin, not is_sure, score or 0)
+    is_aside, is_for_some = _is_aside(entry, wanted), _is_for_some(entry, wanted)
+    return Place(score is None, is_aside, is_for_some, is_thin, not is_sure, score or 0)
+
+
+def _is_for_some(entry: Entry, wanted: Wanted) -> bool:
+    """Its restriction may close it to a student of whom the search knows nothing."""
+    if not entry.restriction or wanted.open_to_me or wanted.counts_for or not wanted.order:
+        return False
+    restriction = rules_of(entry).restriction
+    return bool(restriction.unread) or any(not e.is_by_passes for e in restriction.audiences)
 
 
 def _score(key: str, order: Order | None, figures: Figures) -> tuple[float | None, bool]:

@@ -40,8 +40,8 @@ _FINISH = Phrase(
     "预计{last}毕业：还需 {terms}、{units}。",
 )
 _UNITS_SET = Phrase(
-    "The units set that date: {units:g} are left{when}, at no more than {cap:g} a term.",
-    "毕业时间由学分决定：{when}还差 {units:g} 学分，每学期最多 {cap:g} 学分。",
+    "The units set that date: the plan takes {units:g}{when}, at no more than {cap:g} a term.",
+    "毕业时间由学分决定：{when}本计划共 {units:g} 学分，每学期最多 {cap:g} 学分。",
 )
 _IN_THE_MAJOR = Phrase(
     "This plan supposes that you have changed from {major} to {programs}.",

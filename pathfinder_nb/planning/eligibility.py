@@ -66,6 +66,12 @@ ELIGIBILITY = Schema(
         _words("on_others", "What it asks of the other courses", Phrase("The others", "其他课程")),
         _quoted("overlap", "Its limit on credit with those", Phrase("Overlap", "学分重叠")),
         _quoted("way_round", "Such as an instructor's consent", Phrase("A way round", "变通办法")),
+        Column(
+            "is_repeatable",
+            Kind.FLAG,
+            "Whether the catalog lets it be repeated for credit",
+            label=Phrase("Repeatable for credit", "可重复修读并计学分"),
+        ),
         PREREQUISITES,
     ),
     fact=("may_take", "lacks", "only_if", "obstacle", "prerequisites"),
@@ -74,7 +80,7 @@ ELIGIBILITY = Schema(
 
 _REQUIRES = Phrase("{course} requires {other}.", "{course} 要求先修 {other}。")
 _ONE_WAY = Phrase(
-    "{course} accepts {other}, but has another way in.", "{course} 接受 {other}，但也有其他途径。"
+    "{course} accepts {other}, but does not require it.", "{course} 接受 {other}，但也有其他途径。"
 )
 _RECOMMENDS = Phrase("{course} only recommends {other}.", "{course} 只是建议先修 {other}。")
 _NOT_NAMED = Phrase(
@@ -162,6 +168,7 @@ class _Judge:
             "obstacle": _in_words([each for each in found if each.fault.blocks]),
             "to_check": _in_words([each for each in found if not each.fault.blocks]),
             "way_round": "; ".join(read_prerequisites(entry.prerequisites).ways_round) or None,
+            "is_repeatable": entry.is_repeatable,
             "prerequisites": entry.prerequisites,
         }
         if self.asked.record is None:

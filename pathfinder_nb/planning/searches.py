@@ -155,6 +155,7 @@ def _row(finder: Finder, entry: Entry) -> dict[str, Any]:
         "is_sure": finder.is_sure(entry) if goal or finder.wanted.open_to_me else None,
         "has_run_in": seasons_text(finder.seat.enrolment.seasons.ran_in.get(key, ())),
         "prerequisites": entry.prerequisites,
+        "restriction": entry.restriction,
         "general_education": entry.general_education,
         "description": entry.description,
     }

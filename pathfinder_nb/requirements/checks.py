@@ -315,9 +315,9 @@ def _grades_to_reach(
             f"No grades in {courses} can reach a GPA of {target}: an A in each gives {best:.3f}.",
             f"{courses} 无论得什么成绩都无法使绩点达到 {target}：全部得 A 也只有 {best:.3f}。",
         )
+    in_them = f"in each of {courses}" if len(pending) > 1 else f"in {courses}"
     reason = say(
-        f"To reach a GPA of {target}, {enough[-1]} or better in each of {courses} would do"
-        f"{assumed}.",
+        f"To reach a GPA of {target}, {enough[-1]} or better {in_them} would do{assumed}.",
         f"要使绩点达到 {target}，{courses} 每门得 {enough[-1]} 或以上即可{assumed}。",
     )
     return Finding("conditional", (reason,), grade_needed=enough[-1])

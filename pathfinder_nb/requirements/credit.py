@@ -34,6 +34,7 @@ _AMOUNT = re.compile(rf"(?i)\b(?P<number>\d\.\d|{COUNT}) (?:units?|credits?)\b")
 _FULL_CREDIT = re.compile(r"(?i)(?<!not )\b(?:full credit|may get credit)\b")
 _ASKS_NOTHING = re.compile(
     r"(?i)\bno petition is required$|^all other students will receive a letter grade"
+    r"|^(?:varying|variable) credit\b"  # it only announces the limits that follow
     r"|^not intended for|^credit (?:is )?limited to \d\d units\b"
     r"|^students who (?:do not earn|fail)\b.* repeat the course"
 )

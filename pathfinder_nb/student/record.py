@@ -347,6 +347,8 @@ def _is_news(new: Attempt, old: Attempt | None) -> bool:
         return True
     if new.grade == DONE:
         return not is_pass(old.grade)
+    if new.grade == NOT_PASSED and old.grade in ("F", "NP"):
+        return False
     says_less = new.grade in (TRANSFER, NOT_PASSED)
     return new.standing != old.standing or not (says_less or new.grade == old.grade)
 

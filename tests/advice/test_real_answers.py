@@ -45,7 +45,7 @@ def test_a_real_subject_before_a_number_is_that_subject(sources, question, told,
     [
         ("Can I switch into Computer Science with a 2.8?", None, "Not yet: your GPA is under"),
         ("Can I switch into CS with a 3.4?", None, "Your GPA is enough"),
-        ("Can I take ECN 100B?", "ECN 1A A, ARE 100A A", "No: you do not yet meet"),
+        ("Can I take ECN 100B?", "ECN 1A A, ARE 100A A", "Not yet: you do not meet"),
         ("Can I take MAT 21B?", "MAT 21A C-", "Yes: you meet"),
         ("Can I take MAT 21B?", "MAT 21A in progress", "Yes, you can take MAT21B if you get C-"),
         ("Can I take MAT 21B?", "MAT 21A", "It depends: you can take MAT21B only if your grade"),
