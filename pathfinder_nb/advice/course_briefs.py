@@ -49,10 +49,11 @@ _DIFFICULTY = Phrase(
     "学生给 {course} 的难度打 {course_difficulty} 分（满分 5 分），"
     "来自 {course_difficulty_n_words}。",
 )
-_LEAST_DIFFICULT = Phrase(
-    "Of these courses, students find {course} the least difficult: {course_difficulty} out of 5, "
-    "from {course_difficulty_n_words}.",
-    "这些课中，学生认为 {course} 的难度最低：{course_difficulty} 分（满分 5 分），"
+_EASIEST, _HARDEST = Phrase("easiest", "容易"), Phrase("hardest", "难")
+_AS_STUDENTS_FIND = Phrase(
+    "Of these courses, students find {course} the {most}: a difficulty of {course_difficulty} "
+    "out of 5, from {course_difficulty_n_words}.",
+    "这些课中，学生认为 {course} 最{most}：难度 {course_difficulty} 分（满分 5 分），"
     "来自 {course_difficulty_n_words}。",
 )
 _DEPENDS = caveat(
@@ -72,9 +73,9 @@ _AS_DIFFICULT = Phrase(
     "学生认为 {courses} 的难度差不多 {cite}。",
 )
 _BY_GRADES = Phrase(
-    "Going by official grades, {course} looks the easiest of these: an average GPA of {gpa}, from "
+    "Going by official grades, {course} looks the {most} of these: an average GPA of {gpa}, from "
     "{graded_words}.",
-    "从官方成绩看，其中 {course} 最容易：平均绩点 {gpa}，来自 {graded_words}。",
+    "从官方成绩看，其中 {course} 最{most}：平均绩点 {gpa}，来自 {graded_words}。",
 )
 _BY_PROFESSOR = Phrase("By professor", "各位教授")
 _MORE_FACTS = Phrase("More from the catalog", "课程目录的其他信息")
@@ -121,7 +122,7 @@ async def difficulty(writer: Writer, request: BriefRequest) -> None:
     felt = {row["course"]: row for row in totals if row["course_difficulty_n"]}
     grades = {row["course"]: row for row in await look_up_totals(writer, courses)}
     if len(courses) > 1:
-        _compare_difficulty(writer, courses, felt, grades)
+        _compare_difficulty(writer, request, felt, grades)
     else:
         said = [*(_as_felt(writer, _DIFFICULTY, row) for row in felt.values())]
         said += (official_grades(writer, row) for row in grades.values())
@@ -142,20 +143,22 @@ async def difficulty(writer: Writer, request: BriefRequest) -> None:
 
 
 def _compare_difficulty(
-    writer: Writer, courses: list[str], felt: dict[str, Row], grades: dict[str, Row]
+    writer: Writer, request: BriefRequest, felt: dict[str, Row], grades: dict[str, Row]
 ) -> None:
     """Where some course has too few ratings, the official grades say more."""
+    count, sign = len(request.courses), -1 if request.worst_first else 1
+    most = writer.say(_HARDEST if request.worst_first else _EASIEST)
     graded = [row for row in grades.values() if row["graded"]]
-    is_well_rated = len(felt) == len(courses) and not any(map(_is_thin, felt.values()))
-    easiest = sorted(felt.values(), key=lambda row: (_is_thin(row), row["course_difficulty"]))
-    if len(graded) == len(courses) and not is_well_rated:
-        first = max(graded, key=lambda row: row["gpa"])
-        writer.answer(writer.say(_BY_GRADES, first, course=first["course"]), sure=False)
-    elif len(felt) == len(courses) and _are_level(easiest, "course_difficulty"):
-        level = writer.joined(row["course"] for row in easiest[:2])
-        writer.answer(writer.say(_AS_DIFFICULT, easiest[0], courses=level), sure=False)
-    elif len(felt) == len(courses):
-        writer.answer(_as_felt(writer, _LEAST_DIFFICULT, easiest[0]), sure=False)
+    is_well_rated = len(felt) == count and not any(map(_is_thin, felt.values()))
+    ranked = sorted(felt.values(), key=lambda row: (_is_thin(row), sign * row["course_difficulty"]))
+    if len(graded) == count and not is_well_rated:
+        first = max(graded, key=lambda row: sign * row["gpa"])
+        writer.answer(writer.say(_BY_GRADES, first, course=first["course"], most=most), sure=False)
+    elif len(felt) == count and _are_level(ranked, "course_difficulty"):
+        level = writer.joined(row["course"] for row in ranked[:2])
+        writer.answer(writer.say(_AS_DIFFICULT, ranked[0], courses=level), sure=False)
+    elif len(felt) == count:
+        writer.answer(_as_felt(writer, _AS_STUDENTS_FIND, ranked[0], most=most), sure=False)
     else:
         said = (_as_felt(writer, _DIFFICULTY, row) for row in felt.values())
         writer.answer(writer.sentences(said), sure=False)
@@ -165,7 +168,7 @@ def _compare_difficulty(
             *_cells(felt.get(key), "course_difficulty", "course_difficulty_n"),
             *_cells(grades.get(key), "gpa", "share_f"),
         ]
-        for key in felt | grades
+        for key in dict.fromkeys([*(row["course"] for row in ranked), *grades])
     ]
     writer.short_table([COURSE, DIFFICULTY, RATINGS, OFFICIAL_GPA, comparisons.SHARE_OF_FS], lines)
 
@@ -174,9 +177,9 @@ def _are_level(ranked: list[Row], column: str) -> bool:
     return len(ranked) > 1 and bool(abs(ranked[0][column] - ranked[1][column]) < _LEAST_LEAD)
 
 
-def _as_felt(writer: Writer, phrase: Phrase, row: Row) -> str:
+def _as_felt(writer: Writer, phrase: Phrase, row: Row, **values: str) -> str:
     too_few = writer.say(comparisons.TOO_FEW) if _is_thin(row) else ""
-    return writer.sentences([writer.say(phrase, row, course=row["course"]), too_few])
+    return writer.sentences([writer.say(phrase, row, course=row["course"], **values), too_few])
 
 
 def _is_thin(row: Row) -> bool:

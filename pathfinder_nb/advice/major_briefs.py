@@ -14,7 +14,7 @@ from ..evidence.columns import MAIN_CLAUSES
 from ..requirements.checklists import checklist
 from ..requirements.checks import worst
 from ..requirements.major_rules import read_rule
-from ..requirements.tree import Clause, OverallGpa, courses_in, nodes_of
+from ..requirements.tree import Clause, NoPassGrades, OverallGpa, UnitLimit, courses_in, nodes_of
 from ..student.record import Record
 from .own_record import GIVE_A_RECORD, say_which_record
 from .request import BriefRequest
@@ -23,6 +23,7 @@ from .writer import Found, Row, Writer, plain, rows_of
 SHORT_RULE = 300
 
 _MOST_UNMET = 2
+_CHECKS = {"pass_fail": NoPassGrades, "units": UnitLimit}
 
 _RULE = Phrase(
     "To change into {major}, the published rule is {requirements_text}.",
@@ -33,6 +34,13 @@ _MAINLY = Phrase(
     "转入 {major} 的主要条件是：{clauses}",
 )
 _BESIDES = Phrase("The rule also says: {clauses}", "规定还要求：{clauses}")
+_ON_THAT = Phrase(
+    "On that, the rule for {major} says: {clauses}", "对此，{major} 的规定是：{clauses}"
+)
+_NOT_ON_THAT = Phrase(
+    "We find nothing on that in the rule for {major} {cite}.",
+    "在 {major} 的规定中没有找到这方面的条件 {cite}。",
+)
 _HAS_MORE = Phrase("It has other conditions too.", "此外还有其他条件。")
 _WHOLE_RULE = Phrase("The whole rule", "规定全文")
 _WHOLE_CHECKLIST = Phrase("Each condition, against your record", "逐条对照")
@@ -64,8 +72,9 @@ _AGAIN = Phrase(
 )
 _NOT_YET = Phrase("Not yet. {why}", "还不行。{why}")
 _WOULD_DO = Phrase(
-    "For the GPA that it asks in those, {grade_needed} or better in each would do.",
-    "要达到这些课的绩点要求，每门得 {grade_needed} 或以上即可。",
+    "To reach the GPA that the rule asks in its courses, {grade_needed} or better in each that is "
+    "left would do.",
+    "要达到规定对这些课的绩点要求，剩下的每门得 {grade_needed} 或以上即可。",
 )
 _STANDINGS = {
     "conditional": Phrase(
@@ -118,6 +127,8 @@ async def change_of_major(writer: Writer, request: BriefRequest) -> None:
     rules = await look_up_rules(writer, request.major)
     record = writer.record(request)
     for rule in rules:
+        if request.rule_on and rule["requirements_known"]:
+            _say_its_words_on(writer, rule, _CHECKS[request.rule_on])
         if not rule["requirements_known"]:
             writer.answer(writer.say(NOT_SHOWN, rule, major=name_of(rule)), sure=False)
         elif record is not None:
@@ -174,8 +185,12 @@ def _clauses_of(rule: Row) -> list[Clause]:
 
 def _is_on_overall_gpa(clause: Clause) -> bool:
     """And on nothing else, so that its status is the GPA's."""
-    checks = (each for node in nodes_of(clause) if isinstance(node, Clause) for each in node.checks)
-    return any(isinstance(each, OverallGpa) for each in checks) and not courses_in(clause)
+    has_one = any(isinstance(each, OverallGpa) for each in _checks_in(clause))
+    return has_one and not courses_in(clause)
+
+
+def _checks_in(clause: Clause) -> list[object]:
+    return [each for node in nodes_of(clause) if isinstance(node, Clause) for each in node.checks]
 
 
 def _say_rule(writer: Writer, rule: Row, opening: Phrase, *, with_gpa: bool = True) -> None:
@@ -185,16 +200,27 @@ def _say_rule(writer: Writer, rule: Row, opening: Phrase, *, with_gpa: bool = Tr
     if len(rule["requirements_text"]) <= SHORT_RULE or not main:
         writer.answer(writer.say(_RULE, rule, major=major))
         return
-    rows = [{"major": rule["major"], "main_clause": e, "prov_url": rule["prov_url"]} for e in main]
-    frame = derived_frame(MAIN_CLAUSES, rows, complete=True, demo=rule["prov_demo"])
-    found = writer.add_evidence(frame, writer.say(_MAIN_TITLE, major=major), origin="derived")
-    quoted = "; ".join(row.value("main_clause") for row in found.rows) + writer.say(
-        Phrase(".", "。")
-    )
+    quoted = _quoted(writer, rule, main)
     more = writer.say(_HAS_MORE) if len(main) < len(clauses) else ""
     writer.answer(writer.sentences([writer.say(opening, major=major, clauses=quoted), more]))
     with writer.folded(_WHOLE_RULE):
         writer.paragraph(rule.value("requirements_text"))
+
+
+def _say_its_words_on(writer: Writer, rule: Row, kind: type) -> None:
+    words = [e.words for e in _clauses_of(rule) if any(isinstance(c, kind) for c in _checks_in(e))]
+    quoted = _quoted(writer, rule, words) if words else ""
+    phrase = _ON_THAT if words else _NOT_ON_THAT
+    writer.answer(writer.say(phrase, rule, major=name_of(rule), clauses=quoted))
+
+
+def _quoted(writer: Writer, rule: Row, clauses: list[str]) -> str:
+    about = {"major": rule["major"], "prov_url": rule["prov_url"]}
+    rows = [about | {"main_clause": each} for each in clauses]
+    frame = derived_frame(MAIN_CLAUSES, rows, complete=True, demo=rule["prov_demo"])
+    title = writer.say(_MAIN_TITLE, major=name_of(rule))
+    found = writer.add_evidence(frame, title, origin="derived")
+    return "; ".join(row.value("main_clause") for row in found.rows) + writer.say(Phrase(".", "。"))
 
 
 def _row_on_overall_gpa(rule: Row, checked: Found) -> Row | None:

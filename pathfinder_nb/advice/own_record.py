@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from ..core.codes import subject_of
 from ..core.frames import derived_frame
+from ..core.grades import POINTS
 from ..core.language import Phrase
 from ..evidence.columns import ASKED_FOR, OWN_STANDING
+from ..requirements.evaluator import Student
 from ..student.attempts import IN_PROGRESS
 from ..student.record import Record
 from .conditions import ECHOED, in_words
@@ -29,6 +32,11 @@ _NO_GRADE = {
 }
 _CONDITIONS = Phrase("Your conditions", "你提出的条件")
 _THAT_IS = Phrase("Conditions: {conditions}.", "条件：{conditions}。")
+_NO_REPEAT = Phrase(
+    "A repeat would not count: you have passed {courses}, so by the campus's rules it would earn "
+    "no units and leave your grade as it is [{id}].",
+    "重修不会计入：你已通过 {courses}，按学校规定重修不计学分，也不改变原成绩 [{id}]。",
+)
 
 GIVE_A_RECORD = Phrase(
     "Add your courses and grades under My courses, and ask again.",
@@ -43,6 +51,7 @@ _STANDING = Phrase("Your GPA and units", "你的绩点与学分")
 _GPA_IS = Phrase("Your GPA is {own_gpa}", "你的绩点是 {own_gpa}")
 _GPA_WOULD_BE = Phrase("Your GPA would be {own_gpa}", "你的绩点将是 {own_gpa}")
 _NO_GPA = Phrase("Your record gives no GPA", "根据你的记录算不出绩点")
+_IN_SUBJECTS = Phrase("{verdict} in {subjects} courses", "在 {subjects} 课程中，{verdict}")
 _WITH_UNITS = Phrase(
     ", with {units_earned} units earned{more} {cite}.", "，已获 {units_earned} 学分{more} {cite}。"
 )
@@ -84,16 +93,37 @@ def conditions_applied(writer: Writer, request: BriefRequest) -> str:
     asked = writer.add_evidence(
         frame, writer.say(_CONDITIONS), origin="student", self_reported=True
     )
-    return writer.say(_THAT_IS, asked.rows[0])
+    said = [writer.say(_THAT_IS, asked.rows[0])]
+    if settled := _with_a_final_grade(writer, request):
+        said.append(writer.say(_NO_REPEAT, courses=writer.joined(settled), id=asked.id))
+    return writer.sentences(said)
+
+
+def _with_a_final_grade(writer: Writer, request: BriefRequest) -> list[str]:
+    """The courses that are supposed to get another letter, though a repeat would not count."""
+    student = Student.of(writer.record(request.model_copy(update={"supposed": None})))
+    own = student.record.completed
+    return [
+        key
+        for key, grade in (request.supposed or {}).items()
+        if {grade, own.get(key)} <= POINTS.keys()
+        and grade != own[key]
+        and not student.may_repeat(key)
+    ]
 
 
 async def standing(writer: Writer, request: BriefRequest) -> None:
     """The student's own GPA and units."""
-    record = writer.record(request)
+    settled = _with_a_final_grade(writer, request)
+    supposed = {key: grade for key, grade in (request.supposed or {}).items() if key not in settled}
+    record = writer.record(request.model_copy(update={"supposed": supposed}))
     if not record:
         writer.answer(writer.say(_NO_RECORD))
         writer.next_step(writer.say(GIVE_A_RECORD))
         return
+    if subjects := request.search and request.search.subject:
+        rows = record.frame
+        record = Record(rows[rows["course"].map(subject_of, na_action="ignore").isin(subjects)])
     current = sum(each.units or 0 for each in record.attempts if each.grade == IN_PROGRESS)
     gpa = record.gpa()
     figures = {
@@ -106,8 +136,11 @@ async def standing(writer: Writer, request: BriefRequest) -> None:
     row = found.rows[0]
     opening = _NO_GPA if gpa is None else _GPA_WOULD_BE if request.supposed else _GPA_IS
     more = writer.say(_IN_PROGRESS, row) if current else ""
-    writer.answer(writer.say(opening, row) + writer.say(_WITH_UNITS, row, more=more))
-    writer.paragraph(writer.say(_ONLY_THESE))
+    verdict = writer.say(opening, row)
+    if subjects:
+        verdict = writer.say(_IN_SUBJECTS, verdict=verdict, subjects=writer.joined(subjects))
+    writer.answer(verdict + writer.say(_WITH_UNITS, row, more=more))
+    writer.paragraph("" if subjects else writer.say(_ONLY_THESE))
     # The course that was asked about comes first.
     rows = sorted(
         _as_evidence(writer, record).rows, key=lambda r: r["course"] not in request.courses

@@ -20,6 +20,9 @@ SHOW_AN_ADVISOR = Phrase("Show this plan to your advisor.", "把这份计划给�
 
 _IN_TIME = Phrase("Yes, in time. {verdict}", "来得及。{verdict}")
 _TOO_LATE = Phrase("No, not by then. {verdict}", "来不及。{verdict}")
+_DEGREE_TOO_LATE = Phrase(
+    "No, not the whole degree by then. {verdict}", "来不及修完整个学位。{verdict}"
+)
 _ENROL = Phrase("Enrol in {courses} for {term}.", "{term}选修 {courses}。")
 _BY_TERM = Phrase("Term by term, with what it assumes", "各学期安排与前提假设")
 _TERM, _COURSES = Phrase("Term", "学期"), Phrase("Courses", "课程")
@@ -51,7 +54,8 @@ def say_plan(writer: Writer, request: BriefRequest, plan: Found, verdict: str) -
     """The verdict, and what sets the last term. The rest opens on a click."""
     if request.finish_by:
         is_in_time = term_of(plan.rows[-1]["term"]) <= term_of(request.finish_by)
-        verdict = writer.say(_IN_TIME if is_in_time else _TOO_LATE, verdict=verdict)
+        too_late = _DEGREE_TOO_LATE if request.focus == "graduation" else _TOO_LATE
+        verdict = writer.say(_IN_TIME if is_in_time else too_late, verdict=verdict)
     writer.answer(verdict, sure=False)
     terms = [list(rows) for _, rows in itertools.groupby(plan.rows, lambda row: row["term"])]
     if first := [row["course"] for row in terms[0] if row["course"]]:

@@ -68,10 +68,13 @@ _REPEATS = Phrase(
     "课程目录允许重复修读 {course} 并计学分 {cite}。",
 )
 _COUNTS_ONCE = Phrase(
-    "{course} earns its units once: the catalog does not list it as repeatable {cite}.",
-    "{course} 只计一次学分：课程目录没有注明可以重复修读 {cite}。",
+    "It earns its units once: the catalog does not list it as repeatable {cite}.",
+    "它只计一次学分：课程目录没有注明可以重复修读 {cite}。",
 )
-_NO_LIMIT = Phrase("It has no other limit on credit {cite}.", "它没有其他学分限制 {cite}。")
+_NO_LIMIT = Phrase(
+    "No other course limits the credit for {course} {cite}.",
+    "{course} 的学分不受其他课程的限制 {cite}。",
+)
 _LIMITS_UNSEEN = Phrase(
     "The catalog's own entry for {course} could not be read, and only that has its limits on "
     "credit.",
@@ -155,7 +158,7 @@ async def credit(writer: Writer, request: BriefRequest) -> None:
         if course in entries.checked:
             limits = "" if said else writer.say(_NO_LIMIT, row, course=course)
             repeats = _REPEATS if row["is_repeatable"] else _COUNTS_ONCE
-            said += [writer.say(repeats, row, course=course), limits]
+            said += [limits, writer.say(repeats, row, course=course)]
         writer.answer(writer.sentences(said) or writer.say(_LIMITS_UNSEEN, course=course))
     if found:
         _say_the_basis(writer, request, found)

@@ -10,7 +10,6 @@ from . import comparisons
 from .comparisons import (
     ANECDOTE_BELOW,
     COURSE,
-    MOST_ROWS,
     PROFESSOR,
     WHO_TEACHES,
     professor_of,
@@ -144,7 +143,7 @@ async def teaching(writer: Writer, request: BriefRequest) -> None:
         for course in request.courses:
             writer.answer(await _has_taught(writer, profile, course, own))
         if isinstance(summaries, Found) and own:
-            courses = writer.joined(row["course"] for row in own[:MOST_ROWS])
+            courses = writer.joined(row["course"] for row in own)
             writer.answer(writer.say(_TEACHES, who=who, courses=courses, id=summaries.id))
     _say_what_is_unrated(writer, whole, profiles, summaries)
     _list_courses(writer, rows, several=len(request.professors) > 1)

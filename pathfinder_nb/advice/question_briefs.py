@@ -17,14 +17,14 @@ from .question_names import Names
 from .question_parts import Part
 from .question_searches import LONGEST_SEARCH, wanted_in
 from .question_topics import examples
-from .question_words import FILLER, PUNCTUATION, Word, says_something
+from .question_words import FILLER, PUNCTUATION, Word, listed, says_something
 from .request import DEGREE_FOCUSES
 from .topics import FROM, TOPICS
 
 PLANS = ("plan", "graduation")
 OF_A_PLAN = ("max_units", "start", "finish_by", "summer")
 
-_RANKINGS = {"professors": "bad", "easiest": "hard", "graders": "bad"}
+_RANKINGS = {"professors": "bad", "easiest": "hard", "difficulty": "hard", "graders": "bad"}
 """With the meaning that turns each upside down."""
 _OF_A_KIND = ("level", "area", "ge", "without_prerequisites")
 _NOT_OF_A_SEARCH = ("hard", "bad", "fail", "recent", "professor")
@@ -38,7 +38,7 @@ class Briefing:
     text: str
     names: Names
     applied: set[Said | str] = field(default_factory=set)
-    """Conditions, and the keys of courses that are unwanted or supposed."""
+    """Conditions, words' meanings, and the keys of courses that are unwanted or supposed."""
 
     def brief_for(self, part: Part, topic: str) -> dict[str, Any]:
         """As plain values that a saved file and a page can hold."""
@@ -76,14 +76,22 @@ class Briefing:
             given["names"] = {str(id_): name for id_, name in rated.items()}
             given["instructor"] = [name for id_, name in about.professors.items() if id_ < 0]
         if "major" in needs:
-            given["major"] = list(about.majors)
-        if topic in _RANKINGS:
+            given |= {"major": list(about.majors), "rule_on": self._asked_of_a_rule()}
+        if topic in _RANKINGS and (topic != "difficulty" or len(about.courses) > 1):
             given["worst_first"] = bool(
                 meanings & {_RANKINGS[topic], "strict"}
             ) and not meanings & {"best", "easy"}
-        if topic == "next" and (subject := wanted_in(words, [])[0].get("subject")):
+        if topic in ("next", "gpa") and (subject := wanted_in(words, [])[0].get("subject")):
             given["search"] = {"subject": subject}
         return given
+
+    def _asked_of_a_rule(self) -> str | None:
+        if any(word.meaning == "pass_fail" for word in self.names.words):
+            self.applied.add("pass_fail")
+            return "pass_fail"
+        units = [each for each in self.names.conditions if each.name == "units"]
+        self.applied.update(units)
+        return "units" if units else None
 
     def search_in(self, words: list[Word]) -> dict[str, Any]:
         """The other sentences may say what kind of course it is to be."""
@@ -139,6 +147,7 @@ class Briefing:
             spans.append(_clause_of(told.loose_grade, words))
         searched = [word for part in answered for word in part.words if word.meaning == "TOPIC"]
         read: list[Word | Said] = [*searched, *conditions]
+        read += (word for word in words if word.meaning in self.applied)
         unread = [w for w in words if not any(e.start <= w.start < e.end for e in read)]
         spans += [
             _clause_of(word, words) for word in unread if _asks_for_more(word, words, answered)
@@ -161,10 +170,12 @@ def _asks_for_more(word: Word, words: list[Word], answered: Sequence[Part]) -> b
     if word.meaning in OF_A_LIMIT:
         return True
     own = next((part for part in answered if _is_in(part, word.start)), None)
-    if own and word.meaning == "FIELD" and own.topic in ("gpa", "progress", "requirements"):
-        return own.topic == "gpa" or (word.program or word.value) not in own.about.programs
+    if own and word.meaning == "FIELD" and own.topic in ("progress", "requirements"):
+        return (word.program or word.value) not in own.about.programs
     if own and word.meaning == "level":
         return own.topic in ("gpa", "requirements", "graduation", "next")
+    if own and word.meaning in listed("parts", "of_their_own"):
+        return not any(examples().is_usual(word.meaning, topic) for topic in topics)
     if word.meaning in _NOT_OF_A_SEARCH and topics == {"search"}:
         return not any(each.meaning in ("no", "easy", "good", "best") for each in words)
     return not word.meaning and re.fullmatch(r"\d+(?:[ap]m)?", word.text) is not None

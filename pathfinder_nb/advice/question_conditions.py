@@ -46,6 +46,10 @@ _AT_MOST = (
 _UNDER = re.compile(r"(?:\b(?:under|below|less than|fewer than)|少于|低于) ?$")
 _AT_LEAST = re.compile(r"\b(?:at least|min(?:imum)?|or more)\b|至少|最少|不少于|以上")
 _COUNT_OF_UNITS = re.compile(rf"{_NUMBER}(?:{_UNITS}|(?= ?(?:{_EACH_TERM}|max\b)))")
+_COUNT_OF_COURSES = re.compile(
+    rf"(?:(?:{_EACH_TERM})\D{{0,6}})?{_NUMBER}(?: (?:class|course)(?:e?s)?\b| ?门课?)"
+    rf"(?: ?(?:{_EACH_TERM}))?"
+)
 _CLAUSE_END = re.compile(r"[,;?!。\n]|\.(?!\d)| and | but ")
 
 _SEASON = r"(?<![a-z])(?:fall|autumn|winter|spring|summers?)(?![a-z])|[春夏秋冬][季天]?|暑[假期课]"
@@ -86,6 +90,8 @@ def conditions_in(text: str, *, is_of_a_plan: bool = False) -> list[Said]:
     for code in find_codes(text):  # the number of "CODE 30 every quarter" counts no units
         plain = f"{plain[: code.start]}{'#' * (code.end - code.start)}{plain[code.end :]}"
     found = [*_of_units(plain, is_of_a_plan=is_of_a_plan), *_of_terms(plain), *_of_decimals(plain)]
+    counts = (e for e in _COUNT_OF_COURSES.finditer(plain) if re.search(_EACH_TERM, e[0]))
+    found += (Said("courses_a_term", None, *each.span()) for each in counts)
     return sorted(found, key=lambda each: each.start)
 
 

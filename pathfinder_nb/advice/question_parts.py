@@ -60,7 +60,9 @@ class Part:
         kind = _kind_of(self.topic)
         alike = sum(score for topic, score in self.scores.items() if _kind_of(topic) == kind)
         if self.topic in LIMITS and not examples().has_a_word_of(LIMITS, self.words):
-            return self.score >= _SURE_ENOUGH_TO_DECLINE  # or the reason might be a false one
+            # Or the reason might be a false one. Of a course, the sources do hold something.
+            is_of_a_course = self.topic == "life" and bool(self.about.courses)
+            return self.score >= _SURE_ENOUGH_TO_DECLINE and not is_of_a_course
         return alike >= SURE_ENOUGH and self.score >= _SURE_ENOUGH_OF_THE_TOPIC
 
     @property

@@ -31,7 +31,7 @@ _GRADE = re.compile(
     r"|(?P<letter>[a-d](?:[+-]| plus| minus)?|f|np|p)(?P<plural>'?s)?)(?![a-z\d'+]|\.[a-z])"
 )
 _STANDINGS = {"done": DONE, "in progress": IN_PROGRESS, "not passed": NOT_PASSED}
-_MAYBE_STANDINGS = {"has": DONE, "passes": DONE, "fails": NOT_PASSED}
+_MAYBE_STANDINGS = {"has": DONE, "passes": DONE, "fails": "F", "drops": "W"}
 _OF_GETTING = ("got", "gets", "has", "done", "with")
 _LEADS = ("asked", "unwanted", "lacking", "takes", "expects", *_OF_GETTING, *_STANDINGS)
 _LEADS += tuple(_MAYBE_STANDINGS)
@@ -175,6 +175,8 @@ class _Sentence:
             if cue == "in progress":  # the grade is only the one so far
                 told.courses[key], is_a_fact = IN_PROGRESS, False
             (told.courses if is_a_fact else told.supposed)[key] = grade
+        elif grade and self._is_of_oneself(place):  # as in "I squeaked by CODE 15 with a D"
+            told.supposed[key] = grade
         elif cue in _STANDINGS:
             (told.supposed if is_supposed else told.courses)[key] = _STANDINGS[cue]
         elif cue == "has" or (cue in _MAYBE_STANDINGS and is_supposed):
@@ -198,7 +200,7 @@ class _Sentence:
                 break
             if kind == "supposing":
                 return None, ""
-            is_of_the_last = kind in ("with", "got") and self._gives_the_last_its_grade(at)
+            is_of_the_last = kind in ("with", "got", "is") and self._gives_the_last_its_grade(at)
             if kind not in _IN_A_LIST and not is_of_the_last:
                 return at, self._as_said(at, place, grade_at)
         is_bare = grade_at is not None and (grade_at < place or self._ends_a_list(grade_at))
@@ -311,6 +313,9 @@ class _Sentence:
                 break
         clause = itertools.takewhile(lambda kind: kind != "comma", self._kinds[place:])
         return "supposed so" in clause
+
+    def _is_of_oneself(self, place: int) -> bool:
+        return self._kinds[0] == "self" and "asked" not in self._kinds[:place]
 
     def _is_of_others(self, place: int) -> bool:
         subjects = [kind for kind in self._kinds[:place] if kind in ("self", "others")]

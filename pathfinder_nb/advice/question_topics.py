@@ -33,6 +33,7 @@ _STEP = 2.0
 _SHORTEST_TO_CORRECT = 5
 _MOST_IN_COMPANY = 30
 _MOSTLY = 0.7
+_USUAL = 3
 
 Feature = str | tuple[str, str]
 Floats = npt.NDArray[np.float32]
@@ -79,6 +80,9 @@ class Examples:
         """One that the examples of other topics seldom use."""
         uses = (self._uses.get(feature, Counter()) for feature in self.features_of(words))
         return any(sum(e[topic] for topic in topics) > _MOSTLY * e.total() for e in uses)
+
+    def is_usual(self, feature: str, topic: str) -> bool:
+        return self._uses.get(feature, Counter())[topic] >= _USUAL
 
     def scores(self, words: Sequence[Word]) -> dict[str, float]:
         """Each topic's probability."""

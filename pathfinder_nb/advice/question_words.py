@@ -204,7 +204,9 @@ def with_the_scene_apart(words: Sequence[Word]) -> list[Word]:
     result, someone = [], listed("people", "someone")
     for sentence in sentences_of(words):
         commas = [place for place, word in enumerate(sentence[:-1]) if word.text == ","]
-        if commas and is_a_question(sentence[commas[-1] + 1 :]):
+        is_supposed = any(word.text.endswith("if") for word in sentence[:2])  # "what if"
+        is_a_scene = commas and (is_supposed or not opens_a_question(sentence[0]))
+        if is_a_scene and is_a_question(sentence[commas[-1] + 1 :]):
             before = (part for word in sentence[: commas[-1]] for part in word.text.split())
             if not someone.isdisjoint(before):
                 sentence[commas[-1]] = replace(sentence[commas[-1]], text=".")

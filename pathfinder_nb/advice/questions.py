@@ -213,6 +213,9 @@ class _Reader:
             or self._named.professors
         ):
             return None
+        if last.topic == "next" and brief.get("search"):  # it is a search of what is open
+            last = last.model_copy(update={"kind": "search", "topic": "search"})
+            brief = {"search": brief["search"] | {"open_to_me": True}}
         briefing, words = Briefing(self._text, names), names.words
         changes = briefing.conditions_for(replace(part, words=words, about=About()), last.topic)
         supposed = brief.get("supposed") or {}

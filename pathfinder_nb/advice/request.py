@@ -165,6 +165,8 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
     """For the focus `progress`, which then needs no major."""
     level: Literal["lower", "upper"] | None = None
     """For the focus `progress`: only a program's courses at that level."""
+    rule_on: Literal["pass_fail", "units"] | None = None
+    """What is asked of a change-of-major rule, whose words on that then come first."""
     of_minors: bool = False
     """For the focus `programs`."""
     subject: Annotated[str | None, PlainValidator(_subject_code)] = None
@@ -281,7 +283,7 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
     def described(self, language: Language) -> str:
         """Such as "the prerequisites of CODE30"."""
         parts = (each._described_alone(language) for each in self.parts)
-        return Phrase(", and ", "，以及").say(language).join(parts)
+        return Phrase(", and ", "；").say(language).join(parts)
 
     def _described_alone(self, language: Language) -> str:
         if self.review:

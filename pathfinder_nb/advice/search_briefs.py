@@ -64,9 +64,8 @@ _PICKS: dict[Order | None, Phrase] = {
     ),
 }
 _FIRST_WITH_ITS_GPA = Phrase(
-    "**{course}**, {title}, comes first, with an official GPA of {gpa} from {graded_words}; "
-    "{count}.",
-    "首选 **{course}**（{title}），官方平均绩点 {gpa}，基于 {graded_words}；{count}。",
+    "**{course}**, {title}, fits; its official GPA is {gpa}, from {graded_words}. In all, {count}.",
+    "**{course}**（{title}）符合条件，官方平均绩点 {gpa}，基于 {graded_words}；{count}。",
 )
 _FIGURES: dict[Order, tuple[str, str, int]] = {
     "gpa": ("gpa", "graded", ENOUGH_GRADES),

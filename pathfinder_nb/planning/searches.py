@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+import re
 from typing import Any
 
 import pandas as pd
@@ -102,10 +104,13 @@ def _check_subjects(wanted: Wanted, courses: Courses) -> None:
 async def _with_the_words(
     call: Call[CatalogClient], text: str, subjects: list[str] | None
 ) -> list[str]:
-    found = await search(Call(call.client), text, subjects)
-    if ONLY_SOME_WORDS.say() in info(found).notes:
+    """The closest first. "Wine or beer" is two searches, which take turns."""
+    alternatives = [each for each in re.split(r"(?i)\sor\s", text) if each.strip()] or [text]
+    found = [await search(Call(call.client), each, subjects) for each in alternatives]
+    if any(ONLY_SOME_WORDS.say() in info(each).notes for each in found):
         call.warn(ONLY_SOME_WORDS.say())
-    return list(found["course"])
+    in_turn = itertools.chain(*itertools.zip_longest(*(each["course"] for each in found)))
+    return list(dict.fromkeys(filter(None, in_turn)))
 
 
 def _frame(
