@@ -42,6 +42,10 @@ _VERDICTS = {
         "No: {program} does not list {course} {cite}.", "不算：{program} 没有列出 {course} {cite}。"
     ),
 }
+_ALTERNATIVES = Phrase(
+    "{courses} are choices for the same requirement of {program}, under {section}.",
+    "{courses} 是 {program} 同一项要求的可选课程，属于 {section}。",
+)
 _IT_DEPENDS = Phrase(
     "Whether {course} counts for {program} depends on the degree or the track [{id}].",
     "{course} 能否计入 {program}，取决于学位或方向 [{id}]。",
@@ -72,7 +76,8 @@ async def counts(writer: Writer, request: BriefRequest) -> None:
         work = functools.partial(_places, call, meant, request.courses, is_own=meant in own)
         found = await writer.work_out(title, work, is_personal=meant in own)
         if isinstance(found, Found):
-            writer.answer(writer.sentences(_verdict(writer, found, e) for e in request.courses))
+            verdicts = (_verdict(writer, found, each) for each in request.courses)
+            writer.answer(_as_alternatives(writer, found) or writer.sentences(verdicts))
             _say_the_rest(writer, found, request.courses)
             writer.follow_up(focus="progress", program=meant)
     writer.follow_up(course=request.courses, focus="prerequisites")
@@ -121,6 +126,16 @@ def _roles(course: str, program: Program) -> Iterator[tuple[str, Need]]:
 
 def _rows_of(found: Found, course: str) -> list[Row]:
     return [row for row in found.rows if row["course"] == course]
+
+
+def _as_alternatives(writer: Writer, found: Found) -> str:
+    """If several courses are all choices of one requirement."""
+    places = {(row["program"], row["counts_as"], row["requirement"]) for row in found.rows}
+    first = found.rows[0]
+    if len(found.rows) == 1 or len(places) > 1 or first["counts_as"] != "choice":
+        return ""
+    courses = writer.joined(row["course"] for row in found.rows)
+    return writer.say(_ALTERNATIVES, first, courses=courses, program=plain(first["program"]))
 
 
 def _verdict(writer: Writer, found: Found, course: str) -> str:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from ..core.frames import derived_frame
 from ..core.language import Phrase
 from ..core.privacy import caveat
+from ..evidence.columns import LOAD
 from ..sources.grades.columns import NOT_TEACHING
 from . import comparisons
 from .catalog_entries import (
@@ -77,6 +79,8 @@ _BY_GRADES = Phrase(
     "{graded_words}.",
     "从官方成绩看，其中 {course} 最{most}：平均绩点 {gpa}，来自 {graded_words}。",
 )
+_LOAD = Phrase("Units in all", "学分合计")
+_IN_ALL = Phrase("Together they carry {units_in_all} units.", "合计 {units_in_all} 学分。")
 _BY_PROFESSOR = Phrase("By professor", "各位教授")
 _MORE_FACTS = Phrase("More from the catalog", "课程目录的其他信息")
 _NEEDS = Phrase("What each one needs", "各自的先修要求")
@@ -197,8 +201,16 @@ def totals_by_course(writer: Writer, professors: Outcome) -> Found | None:
 
 
 async def _from_the_catalog(writer: Writer, request: BriefRequest, column: str) -> None:
-    entries = await look_up_entries(writer, request.courses)
-    said = (sentence(writer, entries.own(course, column), column) for course in entries.rows)
+    may_earn_less = column == "units" and writer.record(request) is not None
+    entries = await look_up_entries(writer, request.courses, with_rules=may_earn_less)
+    own = [entries.own(course, column) for course in entries.rows]
+    said = [sentence(writer, entry, column) for entry in own]
+    if column == "units" and len(own) == len(request.courses) > 1:
+        said.insert(0, _units_in_all(writer, own))
+    limited = (entries.own(key) for key in entries.rows if may_earn_less)
+    said += (
+        sentence(writer, e, "credit_limitation") for e in limited if e.get("credit_limitation")
+    )
     writer.answer(writer.sentences(said))
     say_which_have_ended(writer, entries)
     if column in _COMPARED:
@@ -209,6 +221,16 @@ async def _from_the_catalog(writer: Writer, request: BriefRequest, column: str) 
     for course in entries.rows:
         writer.follow_up(course=course, focus="professors")
         writer.follow_up(course=course, focus="prerequisites")
+
+
+def _units_in_all(writer: Writer, entries: list[Row]) -> str:
+    """Nothing if any course's units vary."""
+    if any(row["units_min"] is None or row["units_min"] != row["units_max"] for row in entries):
+        return ""
+    rows = [{"units_in_all": sum(row["units_min"] for row in entries)}]
+    frame = derived_frame(LOAD, rows, complete=True, demo=entries[0]["prov_demo"])
+    found = writer.add_evidence(frame, writer.say(_LOAD), origin="derived")
+    return writer.say(_IN_ALL, found.rows[0])
 
 
 async def _one_course(

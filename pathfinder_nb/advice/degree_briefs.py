@@ -86,13 +86,11 @@ _STANDINGS = {
 }
 _ALSO_OPEN = Phrase("Also not met yet: {what} [{id}].", "另外尚未满足：{what} [{id}]。")
 _GE = Phrase("general education", "通识教育")
-_GE_MET = Phrase(
-    "In general education you have met {what} [{id}].", "通识教育中已满足：{what} [{id}]。"
+_GE_LEFT = Phrase(
+    "In general education you have yet to meet {what} [{id}].",
+    "通识教育中尚未满足：{what} [{id}]。",
 )
-_NO_GE_MET = Phrase(
-    "No part of general education is complete yet [{id}].", "通识教育还没有任何一项完成 [{id}]。"
-)
-_GE_LEFT = Phrase("You have yet to meet {what} [{id}].", "尚未满足：{what} [{id}]。")
+_GE_MET = Phrase("Already met: {what} [{id}].", "已满足：{what} [{id}]。")
 _LEVELS = {"lower": Phrase("lower-division", "低年级"), "upper": Phrase("upper-division", "高年级")}
 _LEFT_AT_A_LEVEL = Phrase(
     "You still have {level} courses to take. One shortest way to finish {program} has {courses} "
@@ -253,9 +251,7 @@ def _left_at_a_level(writer: Writer, audit: Audit, level: str, id_: str) -> Iter
 
 def _general_education_left(writer: Writer, rows: _Rows, id_: str) -> str:
     if unmet := [row.value("clause") for each, row in rows if each.status == "unmet"]:
-        met = "; ".join(row.value("clause") for each, row in rows if each.status == "met")
-        said = [writer.say(_GE_MET, what=met, id=id_) if met else writer.say(_NO_GE_MET, id=id_)]
-        return writer.sentences([*said, writer.say(_GE_LEFT, what="; ".join(unmet), id=id_)])
+        return writer.say(_GE_LEFT, what="; ".join(unmet), id=id_)
     standing = _STANDINGS[worst(each.status for each, _ in rows)]
     return writer.say(standing, program=writer.say(_GE), id=id_)
 
@@ -268,6 +264,9 @@ def _say_the_rest(writer: Writer, audit: Audit, rows: _Rows, id_: str) -> None:
     open_ = [row.value("clause") for row in others] + [writer.say(_GE)] * bool(general)
     if open_ and audit.programs:
         writer.paragraph(writer.say(_ALSO_OPEN, what="; ".join(open_), id=id_))
+    met = [row.value("clause") for each, row in rows if each.status == "met"]
+    if met and general and not audit.programs:
+        writer.paragraph(writer.say(_GE_MET, what="; ".join(met), id=id_))
     if unknown := {e.section: row.value("section") for e, row in rows if e.status == "unknown"}:
         writer.paragraph(writer.say(_TO_ASK, sections="; ".join(unknown.values()), id=id_))
 

@@ -40,6 +40,8 @@ def topic_meant(
         return last_topic, about
     if topic in ("major", "plan") and not named.courses:
         topic = _of_a_major(topic, words, about, own)
+    if topic == "requirements" and "left" in said:
+        topic = "progress"
     if topic not in DEGREE_FOCUSES:
         return topic, about
     if topic == "counts":
@@ -68,6 +70,7 @@ def _of_a_major(topic: str, words: list[Word], about: About, own: Sequence[str])
     is_of_the_degree = any(
         w.text.startswith("req") or w.program not in ("", w.value) for w in words
     )
+    is_of_the_degree |= topic == "plan" and not said.isdisjoint(["major", "classes"])
     if has_a_rule and not is_own and not is_of_the_degree:
         return topic
     if topic == "plan":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 
 import pandas as pd
@@ -14,7 +15,7 @@ from ..evidence.columns import MAIN_CLAUSES
 from ..requirements.checklists import checklist
 from ..requirements.checks import worst
 from ..requirements.major_rules import read_rule
-from ..requirements.tree import Clause, NoPassGrades, OverallGpa, UnitLimit, courses_in, nodes_of
+from ..requirements.tree import Clause, OverallGpa, courses_in, nodes_of
 from ..student.record import Record
 from .own_record import GIVE_A_RECORD, say_which_record
 from .request import BriefRequest
@@ -23,7 +24,10 @@ from .writer import Found, Row, Writer, plain, rows_of
 SHORT_RULE = 300
 
 _MOST_UNMET = 2
-_CHECKS = {"pass_fail": NoPassGrades, "units": UnitLimit}
+_MENTIONS = {
+    "pass_fail": re.compile(r"(?i)letter.grade|P/NP|pass(?:ed)?/"),
+    "units": re.compile(r"(?i)\bunits?\b"),
+}
 
 _RULE = Phrase(
     "To change into {major}, the published rule is {requirements_text}.",
@@ -128,7 +132,7 @@ async def change_of_major(writer: Writer, request: BriefRequest) -> None:
     record = writer.record(request)
     for rule in rules:
         if request.rule_on and rule["requirements_known"]:
-            _say_its_words_on(writer, rule, _CHECKS[request.rule_on])
+            _say_its_words_on(writer, rule, _MENTIONS[request.rule_on])
         if not rule["requirements_known"]:
             writer.answer(writer.say(NOT_SHOWN, rule, major=name_of(rule)), sure=False)
         elif record is not None:
@@ -185,12 +189,8 @@ def _clauses_of(rule: Row) -> list[Clause]:
 
 def _is_on_overall_gpa(clause: Clause) -> bool:
     """And on nothing else, so that its status is the GPA's."""
-    has_one = any(isinstance(each, OverallGpa) for each in _checks_in(clause))
-    return has_one and not courses_in(clause)
-
-
-def _checks_in(clause: Clause) -> list[object]:
-    return [each for node in nodes_of(clause) if isinstance(node, Clause) for each in node.checks]
+    checks = (each for node in nodes_of(clause) if isinstance(node, Clause) for each in node.checks)
+    return any(isinstance(each, OverallGpa) for each in checks) and not courses_in(clause)
 
 
 def _say_rule(writer: Writer, rule: Row, opening: Phrase, *, with_gpa: bool = True) -> None:
@@ -207,8 +207,9 @@ def _say_rule(writer: Writer, rule: Row, opening: Phrase, *, with_gpa: bool = Tr
         writer.paragraph(rule.value("requirements_text"))
 
 
-def _say_its_words_on(writer: Writer, rule: Row, kind: type) -> None:
-    words = [e.words for e in _clauses_of(rule) if any(isinstance(c, kind) for c in _checks_in(e))]
+def _say_its_words_on(writer: Writer, rule: Row, mention: re.Pattern[str]) -> None:
+    """Found by their words, since an exception, such as a petition, sets no condition."""
+    words = [each.words for each in _clauses_of(rule) if mention.search(each.words)]
     quoted = _quoted(writer, rule, words) if words else ""
     phrase = _ON_THAT if words else _NOT_ON_THAT
     writer.answer(writer.say(phrase, rule, major=name_of(rule), clauses=quoted))

@@ -23,6 +23,10 @@ _TOO_LATE = Phrase("No, not by then. {verdict}", "来不及。{verdict}")
 _DEGREE_TOO_LATE = Phrase(
     "No, not the whole degree by then. {verdict}", "来不及修完整个学位。{verdict}"
 )
+_ONE_SUMMER_TERM = Phrase(
+    "The plan takes a summer as one term. Its two sessions may let you go faster.",
+    "本计划把一个暑假当作一个学期；利用前后两期，也许还能更快。",
+)
 _ENROL = Phrase("Enrol in {courses} for {term}.", "{term}选修 {courses}。")
 _BY_TERM = Phrase("Term by term, with what it assumes", "各学期安排与前提假设")
 _TERM, _COURSES = Phrase("Term", "学期"), Phrase("Courses", "课程")
@@ -63,6 +67,8 @@ def say_plan(writer: Writer, request: BriefRequest, plan: Found, verdict: str) -
         writer.next_step(writer.say(_ENROL, courses=courses, term=term))
     writer.next_step(writer.say(SHOW_AN_ADVISOR))
     writer.notices += info(plan.frame).details["what_sets_it"]
+    if request.summer:
+        writer.notices.append(writer.say(_ONE_SUMMER_TERM))
     with writer.folded(_BY_TERM):  # the workbench draws it
         lines = [[rows[0].value("term"), writer.joined(map(_card, rows))] for rows in terms]
         writer.paragraph(writer.table([_TERM, _COURSES], lines))

@@ -44,6 +44,7 @@ _NOTHING_LEFT = Phrase(
     "根据你提供的情况，{about} 没有需要再安排的课程。",
 )
 _NO_PLAN = Phrase("No plan for {about} was found.", "没有找到 {about} 的可行计划。")
+_CHANGING = Phrase("changing into {major}", "转入 {major}")
 _FROM_NOTHING = Phrase(
     "This plan starts from nothing, as I have none of your courses.",
     "我还没有你的已修课程，所以这份计划从零开始。",
@@ -133,7 +134,7 @@ async def plan(writer: Writer, request: BriefRequest) -> None:
                 if is_personal
                 else checklist(rule.cells)
             )
-            await _plan_for(writer, request, name_of(rule), left)
+            await _plan_for(writer, request, writer.say(_CHANGING, major=name_of(rule)), left)
         else:
             writer.answer(writer.say(NOT_SHOWN, rule, major=name_of(rule)))
         writer.follow_up(major=rule["major"] or rule["major_code"])

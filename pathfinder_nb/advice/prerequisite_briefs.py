@@ -135,7 +135,8 @@ def _say_who_may_take(writer: Writer, row: Row, entries: Entries) -> None:
         with writer.folded(_OWN_WORDS):
             writer.paragraph(writer.sentences(rules))
     elif entry.get("restriction") or course not in entries.checked:
-        writer.answer(writer.sentences([*rules, _needs(writer, row, entry)]))
+        needs = _needs(writer, row, entry) if row["prerequisites"] or not rules else ""
+        writer.answer(writer.sentences([*rules, needs]))
     else:  # class standing is often among the prerequisites, so they are part of the verdict
         unrestricted = writer.say(_UNRESTRICTED, entry, course=course)
         writer.answer(writer.sentences([unrestricted, _needs(writer, row, entry)]))

@@ -26,6 +26,7 @@ OF_A_PLAN = ("max_units", "start", "finish_by", "summer")
 
 _RANKINGS = {"professors": "bad", "easiest": "hard", "difficulty": "hard", "graders": "bad"}
 """With the meaning that turns each upside down."""
+_OF_A_LOAD = ("units", "difficulty")
 _OF_A_KIND = ("level", "area", "ge", "without_prerequisites")
 _NOT_OF_A_SEARCH = ("hard", "bad", "fail", "recent", "professor")
 _START_NEXT_TERM = ("next", *PLANS, "switching", "major", "progress", "unlocks")
@@ -67,6 +68,9 @@ class Briefing:
             given |= _of_a_degree(topic, part)
         if "course" in needs or "professor" in needs or topic == "gpa":
             given["course"] = list(about.courses)
+        if topic in _OF_A_LOAD and given["course"]:  # "if I take A, B and C, how many units"
+            given["course"] = list(dict.fromkeys([*self.names.told.to_take, *about.courses]))
+            self.applied.update(self.names.told.to_take)
         if topic == "counts":  # "can I use A instead of B" asks about both
             given["course"] += self.names.told.unwanted
             self.applied.update(self.names.told.unwanted)
@@ -105,14 +109,16 @@ class Briefing:
         return wanted | ({"without": [*wanted.get("without", ()), *left_out]} if left_out else {})
 
     def conditions_for(self, part: Part, topic: str) -> dict[str, Any]:
-        taken, told, given = TAKEN_BY.get(topic, ()), self.names.told, {}
+        taken, told = TAKEN_BY.get(topic, ()), self.names.told
+        given: dict[str, Any] = {}
         for said in sorted(self.names.conditions, key=lambda each: not _is_in(part, each.start)):
             name, value = _as_meant(said, topic)
             is_for_another_part = name in ("season", "term") and self._is_elsewhere(said, part)
             if name in taken and name not in given and not is_for_another_part:
                 given[name] = value
-                self.applied.add(said)
-            elif said.name == "next_term" and topic in _START_NEXT_TERM:
+            elif (name, value) in given.items() or (
+                said.name == "next_term" and topic in _START_NEXT_TERM
+            ):  # it is said twice
                 self.applied.add(said)
         to_take = dict.fromkeys([] if topic in PLANS else told.to_take, "done")
         supposed = {
@@ -140,7 +146,7 @@ class Briefing:
         """In the question's own words. `declined` are the parts that are told so already."""
         told, words, conditions = self.names.told, self.names.words, self.names.conditions
         spans = [(e.start, e.end) for e in conditions if e not in self.applied]
-        of_courses = (*told.supposed, *told.unwanted, *told.strangers)
+        of_courses = (*told.supposed, *told.to_take, *told.unwanted, *told.strangers)
         left = (each for each in of_courses if each not in self.applied)
         spans += [(told.stretches[key].start, told.stretches[key].end) for key in left]
         if told.loose_grade and told.loose_grade.value not in self.applied:
@@ -207,10 +213,18 @@ def _of_a_degree(topic: str, part: Part) -> dict[str, Any]:
     levels = (word.value for word in part.words if word.meaning == "level" and topic == "progress")
     return {
         "level": next((each for each in levels if each != "graduate"), None),
-        "program": list(part.about.programs),
+        "program": _each_degree(part),
         "my_major": next(left, None) if topic == "switching" else None,
         "is_second_major": "double_major" in meanings and bool(part.about.programs),
     }
+
+
+def _each_degree(part: Part) -> list[str]:
+    """ "The Psychology AB and BS" are two programs."""
+    programs = list(part.about.programs)
+    awards = list(dict.fromkeys(word.value for word in part.words if word.meaning == "award"))
+    is_of_several = len(programs) == 1 < len(awards)
+    return [f"{programs[0]} {award}" for award in awards] if is_of_several else programs
 
 
 def _clause_of(word: Word, words: list[Word]) -> tuple[int, int]:

@@ -145,7 +145,7 @@ def _subject_codes(words: list[Word], text: str, subjects: Collection[str]) -> I
 
 async def _put_introductions(names: Names, finder: Finder) -> None:
     """ "Intro psych" is General Psychology, though "intro psych classes" are many."""
-    said = [word for word in names.words if word.text != "to"]
+    said = names.words
     for lead, study, after in zip(said, said[1:], [*said[2:], None], strict=False):
         if lead.text not in listed("search", "introducing") or study.value not in fields():
             continue

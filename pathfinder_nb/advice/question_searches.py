@@ -174,6 +174,8 @@ def _asks_what_counts(words: list[Word]) -> bool:
 def _asks_what_is_open(words: list[Word]) -> bool:
     said = f" {' '.join(word.text for word in words)} "
     is_said = any(f" {each} " in said for each in listed("search", "open"))
+    meanings = {word.meaning for word in words}
+    is_said |= " i " in said and "can" in meanings and not meanings.isdisjoint(["take", "enroll"])
     return is_said or any(word.meaning == "eligible" for word in words if word.is_latin)
 
 

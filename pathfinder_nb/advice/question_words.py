@@ -276,7 +276,7 @@ def candidates_in(
             own = [before[-1], *own]
         if not is_plain and _continues(code, [*before, *own[:-1]], found):
             last = found[-1].keys if found else (earlier,) if earlier else ()
-            last = _of_the_series(code, [*last, *sorted(sure)]) or last or _of_the_series(code, had)
+            last = _of_the_series(code, [*last, *sorted(sure)]) or _of_the_series(code, had) or last
             inherited = tuple(map(subject_of, last))
             subjects = (*subjects, *inherited) if is_real else (*inherited, *subjects)
             own = own[-1:] if last and not is_real else own

@@ -173,6 +173,8 @@ class _Reader:
             topic = "graduation"
         if topic == "next" and wanted_in(part.words, [])[0].keys() - {"subject", "open_to_me"}:
             topic = "search"
+        if topic == "graders" and len(part.about.courses) > 1 and not said & {"who", "professor"}:
+            topic = "grades"
         if topic == "overview" and self._named.professors:
             topic, part = "professor", replace(part, about=self._named)
         if topic == "future_teachers" and self._is_of_a_past_term():

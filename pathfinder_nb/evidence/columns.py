@@ -252,6 +252,18 @@ COUNTING = Schema(
     fact=("program", "counts_as", "section"),
 )
 
+LOAD = Schema(
+    DERIVED,
+    (
+        Column(
+            "units_in_all",
+            Kind.NUMBER,
+            "Of the courses that were asked about",
+            label=Phrase("Units in all", "学分合计"),
+        ),
+    ),
+)
+
 MAIN_CLAUSES = Schema(
     DERIVED,
     (
@@ -259,7 +271,7 @@ MAIN_CLAUSES = Schema(
         Column(
             "main_clause",
             Kind.TEXT,
-            "A clause of its change-of-major rule that names courses or an overall GPA",
+            "A clause of its change-of-major rule that the answer quotes",
             label=Phrase("The rule says", "规定原文"),
             prose=True,
         ),

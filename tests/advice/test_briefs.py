@@ -190,7 +190,7 @@ def test_computer_science_has_two_series_and_a_p_is_flagged(real):
 
 def test_the_remembered_record_is_used_and_a_question_adds_to_it(demo):
     consultation = pf.Consultation(coursescope=demo, record={"CODE 15": "A"})
-    assert "do not yet meet" in consultation.brief(course="CODE 30").answer
+    assert "you do not meet" in consultation.brief(course="CODE 30").answer
     assert "you meet the" in consultation.ask("I got a B in CODE 20, can I take CODE 30?").answer
     assert "| CODE15 |" not in consultation.brief(plan="CODE 30").answer
 

@@ -109,7 +109,7 @@ def test_what_a_student_has_taken_is_told_from_what_they_ask(demo, question, com
 
 def test_mentioned_grades_decide_the_answer_and_a_later_one(demo):
     first = "I got a D in CALC 10A, GPA 2.61, can I take CALC 10B?"
-    assert "do not yet meet" in ask(demo, first).answer.splitlines()[0]
+    assert "you do not meet" in ask(demo, first).answer.splitlines()[0]
     assert "CALC10A: D" in ask(demo, first, "can i take code 20").answer
 
 

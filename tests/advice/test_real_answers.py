@@ -57,10 +57,68 @@ def test_a_real_subject_before_a_number_is_that_subject(sources, question, told,
         ("What is my GPA?", None, "I have none of your courses"),
         ("Is ECS 150 required for the CS major?", None, "Yes: Computer Science, Bachelor of"),
         ("Does MUS 10 count toward the Statistics minor?", None, "Statistics, Minor does not"),
+        ("Can I go on to 21D?", "MAT 21C B", "Yes: you meet the prerequisites of MAT21D"),
+        ("If I drop MAT 21C, can I take MAT 22A?", "MAT 21C in progress", "Not yet"),
+        ("I squeaked by CHE 2A with a D+. Can I take CHE 2B?", None, "Not yet"),
+        ("Will I get credit for STA 32 after STA 13?", None, "They may not both earn full"),
+        ("My GPA in just my math classes?", "MAT 21A A, CHE 2A C", "Your GPA is 4.000 in MAT"),
+        ("Which is easier, ANT 1 or ANT 3?", None, "Students find ANT3, ANT1 about equally"),
+        ("Grades for BIS 2B in Spring 2026?", None, "The grade files do not cover that term"),
+        ("Fastest way to BIS 102?", "CHE 2A B, BIS 2A B", "A plan for BIS102 takes 4 courses"),
     ],
 )
 def test_the_first_line_is_the_verdict(sources, question, record, opening):
     assert ask(sources, question, record=record).answer.startswith(opening)
+
+
+@pytest.mark.parametrize(
+    ("question", "record", "words"),
+    [
+        ("Can ART 11 be repeated for credit?", None, "does not list it as repeatable"),
+        ("Can I take ECS 20 P/NP if I want to switch to CS?", None, "No P/NP grading allowed"),
+        ("If I take CHE 2B, MAT 17B and UWP 1 together how many units?", None, "carry 13 units"),
+        ("How many units would STA 100 give me?", "STA 13 A", "Only 2 units"),
+        ("With a D in 21B, can I take PHY 9A?", "MAT 21B in progress", "You still need MAT21B"),
+        ("Can I take PSC 41 P/NP and switch to psych?", None, "taken for a letter grade"),
+        ("I have 140 units. Can I switch to CS?", None, "on a petition basis"),
+        ("How much more for a stats minor?", "STA 106 B, STA 108 A", "One shortest way"),
+        ("Does PHI 5 give writing credit?", None, "Writing Experience"),
+        ("Easiest course on wine or beer?", None, "**FST3**"),
+        ("What is my GPA if I get an A in MAT 21B?", "MAT 21B C", "would be 2.000"),
+        ("Who is the best teacher for intro sociology?", None, "SOC1"),
+        (
+            "Am I done with the lower div requirements for Design?",
+            "DES 1 A, DES 14 B, DES 15 A, DES 16 A",
+            "You still have lower-division courses",
+        ),
+    ],
+)
+def test_what_was_asked_is_in_sight(sources, question, record, words):
+    assert words in answers.in_sight(ask(sources, question, record=record).answer)
+
+
+def test_a_search_is_not_led_by_a_course_that_only_some_may_take(sources):
+    answer = ask(sources, "An easy 2 unit class").answer
+    assert "leads on official GPA" in answer and "BIM107" not in answer  # for BME majors only
+
+
+@pytest.mark.parametrize(
+    ("questions", "told"),
+    [
+        (["I passed 9A and 21C. Can I take PHY 9B with MAT 21D?"], "PHY9A done, MAT21C done"),
+        (["I took BIS 2A and 2B, both B's. Can I take BIS 101?"], "BIS2A B, BIS2B B"),
+        (["我 PSC 1 是 B，PSC 41 是 C，够转心理学吗？"], "PSC1 B, PSC41 C"),
+        (["I got a C in MAT 21C, can I take 21D?", "wait no it was actually a D"], "MAT21C D"),
+    ],
+)
+def test_what_is_told_is_read_whole(sources, questions, told):
+    completed = ask(sources, *questions).reading.completed
+    assert ", ".join(map(" ".join, completed.items())) == told
+
+
+def test_a_correction_keeps_the_question_and_its_conditions(sources):
+    turn = ask(sources, "Plan ECS 50 with 12 units max", "oops make that ECS 154A")
+    assert turn.brief == {"plan": ["ECS154A"], "max_units": 12}
 
 
 def test_no_grade_is_said_to_do_that_another_rule_would_refuse(sources):
