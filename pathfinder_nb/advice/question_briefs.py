@@ -116,9 +116,8 @@ class Briefing:
             is_for_another_part = name in ("season", "term") and self._is_elsewhere(said, part)
             if name in taken and name not in given and not is_for_another_part:
                 given[name] = value
-            elif (name, value) in given.items() or (
-                said.name == "next_term" and topic in _START_NEXT_TERM
-            ):  # it is said twice
+            is_assumed = said.name == "next_term" and topic in _START_NEXT_TERM
+            if is_assumed or (name, value) in given.items():
                 self.applied.add(said)
         to_take = dict.fromkeys([] if topic in PLANS else told.to_take, "done")
         supposed = {
