@@ -229,7 +229,8 @@ async def _put_people_and_titles(
     ]
     _put_hits(names, text, offered, unrated, staff, by_first_name=False)
     for stretch in _stretches(names.words, offered):
-        is_titled = titled_part(stretch, names.words, text) and text[stretch[0].start].isupper()
+        reads_as_a_name = text[stretch[0].start].isupper() or not is_public(stretch[0].text)
+        is_titled = reads_as_a_name and titled_part(stretch, names.words, text)
         if is_titled or _typed(stretch, text) in finder.may_send:
             names.unknown.append(joined(stretch, "PROF"))
             names.put(names.unknown[-1])
