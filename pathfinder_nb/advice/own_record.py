@@ -122,8 +122,8 @@ async def standing(writer: Writer, request: BriefRequest) -> None:
         writer.next_step(writer.say(GIVE_A_RECORD))
         return
     if subjects := request.search and request.search.subject:
-        rows = record.frame
-        record = Record(rows[rows["course"].map(subject_of, na_action="ignore").isin(subjects)])
+        whole = record.frame
+        record = Record(whole[whole["course"].map(subject_of, na_action="ignore").isin(subjects)])
     current = sum(each.units or 0 for each in record.attempts if each.grade == IN_PROGRESS)
     gpa = record.gpa()
     figures = {

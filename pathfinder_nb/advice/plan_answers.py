@@ -8,6 +8,7 @@ from ..core.frames import info
 from ..core.language import Phrase
 from ..core.terms import term_of
 from ..planning.request import PlanRequest
+from ..sources.catalog.entries import FORM_ENDINGS
 from ..student.attempts import is_pass
 from ..student.record import Record
 from .comparisons import COURSE
@@ -47,7 +48,8 @@ def plan_request(writer: Writer, request: BriefRequest, goal: object) -> PlanReq
         request.start,
         request.max_units or FULL_LOAD,
         major=writer.own_major(request),
-        ban=request.without,
+        # Whoever would do without a course does not mean to take it online.
+        ban=[key + ending for key in request.without or () for ending in ("", *FORM_ENDINGS)],
         pin=request.including,
         summer=request.summer,
         fail=failed,

@@ -69,7 +69,7 @@ _ENDS = re.compile(r"\b(?P<word>by|before|no later than) (?:the )?(?:end of )?(?
 _ENDS_AFTER = re.compile(r"(?:结束)?[之以]?前")
 _REFUSES = re.compile(
     r"(?:\b(?:no|not|without|skip\w*|avoid\w*|never|cant|can't|dont|don't|wont|won't"
-    r"|away|abroad|gone|off|interning)\b|不|没|别)"
+    r"|away|abroad|gone|off|interning)\b|(?<![能是要开])不|(?<!有)没|别)"
     r"(?!.*(?:pre.?req|that|which|final|lab|先修|前置))"  # it refuses that, and not the season
 )
 _REFUSES_AFTER = re.compile(

@@ -125,7 +125,7 @@ def wanted_in(words: list[Word], said: Sequence[Said]) -> tuple[dict[str, Any], 
         "text": " ".join(texts)[:LONGEST_SEARCH],
         "subject": list(dict.fromkeys(filter(None, subjects))),
         "ge": list(dict.fromkeys(areas)) or (["any"] if "ge" in meanings else []),
-        "level": next((word.value for word in words if word.meaning == "level"), None),
+        "level": _level_in(words, refused),
         "no_prerequisites": "without_prerequisites" in meanings or _refuses(words, "prerequisite"),
         "open_to_me": _asks_what_is_open(words),
         "counts_for": (program or "mine") if counts else None,
@@ -140,6 +140,13 @@ def wanted_in(words: list[Word], said: Sequence[Said]) -> tuple[dict[str, Any], 
             applied[names[each.name]] = each
     wanted |= {name: each.value for name, each in applied.items()}
     return {name: value for name, value in wanted.items() if value}, list(applied.values())
+
+
+def _level_in(words: list[Word], refused: list[Word]) -> str | None:
+    level = next((word for word in words if word.meaning == "level"), None)
+    if level and level in refused:
+        return {"upper": "lower", "lower": "upper"}.get(level.value)
+    return level.value if level else None
 
 
 def _goes_on(word: Word) -> bool:
@@ -180,10 +187,12 @@ def _asks_what_is_open(words: list[Word]) -> bool:
 
 
 def _refused(words: list[Word]) -> Iterator[Word]:
-    """The subjects and areas after "not" or "outside"."""
+    """The subjects, areas and levels after "not" or "outside"."""
     is_refusing = False
-    for word in words:
-        if word.meaning in ("FIELD", "area"):
+    for word, after in itertools.zip_longest(words, words[1:]):
+        if word.text == "other" and not (after and after.text == "than"):
+            is_refusing = False  # "what other classes" refuses nothing
+        elif word.meaning in ("FIELD", "area", "level"):
             yield from [word] * is_refusing
         elif word.meaning == "no" or word.text in listed("search", "refusing"):
             is_refusing = True

@@ -36,6 +36,7 @@ _OF_GETTING = ("got", "gets", "has", "done", "with")
 _LEADS = ("asked", "unwanted", "lacking", "takes", "expects", *_OF_GETTING, *_STANDINGS)
 _LEADS += tuple(_MAYBE_STANDINGS)
 _IN_A_LIST = ("course", "grade", "and", "in", "comma", "light", "ahead", "only", "self")
+_MODAL_REACH = 3
 _OF_ALL = ("both", "all", "都")
 
 
@@ -67,6 +68,8 @@ class _Token(NamedTuple):
     kind: str
     """A key of `cues`, or `course`, `grade`, `comma`, `stop` or `other`."""
     value: str = ""
+    is_plural: bool = False
+    """Of a grade, as in "with Bs"."""
 
 
 def told_in(text: str, candidates: Sequence[Candidate], subjects: Collection[str] = ()) -> Told:
@@ -136,7 +139,7 @@ def _grades(text: str, courses: list[_Token]) -> Iterator[_Token]:
                 continue
         letter = "P" if found["by_pass"] else found["letter"]
         letter = letter.replace(" plus", "+").replace(" minus", "-").upper()
-        yield _Token(found.start(), found.end(), "grade", letter)
+        yield _Token(found.start(), found.end(), "grade", letter, bool(found["plural"]))
 
 
 class _Sentence:
@@ -213,6 +216,9 @@ class _Sentence:
         is_inverted = self._kinds[max(0, at - 2) : at] in (["has", "self"], ["is", "self"])
         if is_inverted or ("self" in between and not has_a_subject and "comma" not in between):
             return "asked"  # "have I taken", "did I"
+        just_before = self._kinds[max(0, at - _MODAL_REACH) : at]
+        if kind in _STANDINGS and "asked" in just_before and just_before[-1] != "self":
+            return "asked"  # "can I be done with", "什么时候能修完"
         if kind in ("unwanted", "lacking", "not") and {"in", "only"}.intersection(between):
             return "has" if "only" in between and kind == "lacking" else "asked"
         if kind == "not":  # "I took A, not B", and "an easy one, not B"
@@ -302,7 +308,9 @@ class _Sentence:
         listed = itertools.takewhile(lambda e: kinds[e] in ("course", "and"), behind)
         courses = [each for each in listed if kinds[each] == "course"]
         said_since = self._tokens[courses[0] : grade_at] if courses else []
-        return courses if any(e.value in _OF_ALL for e in said_since) else courses[:1]
+        grade = self._tokens[grade_at]
+        is_of_all = grade.is_plural or any(each.value in _OF_ALL for each in said_since)
+        return courses if is_of_all else courses[:1]
 
     def _is_supposed(self, place: int) -> bool:
         """From an "if" up to the question that follows it."""

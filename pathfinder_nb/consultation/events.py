@@ -209,8 +209,6 @@ class RecordSet(Frozen):
     evidence: Evidence | None
     """None if the record was cleared."""
     is_correction: bool = False
-    is_told: bool = False
-    """A question added to it."""
 
 
 class ProgramsSet(Frozen):

@@ -28,7 +28,7 @@ async def note_courses_told(log: Log, sources: Sources, told: Mapping[str, str])
     if catalog := sources.client("catalog"):
         with contextlib.suppress(ServiceError, FileError):  # its notes then ask for the units
             new = new.with_listings(await catalog.listings(new.unlisted))
-    set_record(log, new.frame, is_correction=True, is_told=True)
+    set_record(log, new.frame, is_correction=True)
     before = old.completed
     news = {key: grade for key, grade in new.completed.items() if before.get(key) != grade}
     changes = (f"{key} {_changed(grade, before.get(key))}" for key, grade in news.items())

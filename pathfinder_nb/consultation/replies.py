@@ -84,9 +84,7 @@ def record_correction(log: Log, evidence_id: str, text: str) -> str:
     return new_id
 
 
-def set_record(
-    log: Log, frame: pd.DataFrame | None, *, is_correction: bool, is_told: bool = False
-) -> Evidence | None:
+def set_record(log: Log, frame: pd.DataFrame | None, *, is_correction: bool) -> Evidence | None:
     """Remember a student's courses, or with None stop using them. See `RecordSet`."""
     state = log.state
     if frame is None:
@@ -101,8 +99,6 @@ def set_record(
             if complete == current["prov_complete"].all():
                 return state.evidence[state.record_id]
             is_correction = True
-    # A first whole record is of whoever has been telling of their courses.
-    is_correction = is_correction or state.record_is_only_told
     is_next_student = state.record_id is not None and not is_correction
     is_between_turns = is_next_student or state.status not in ("running", "needs_input")
     evidence = log.new_evidence(
@@ -112,7 +108,7 @@ def set_record(
         self_reported=True,
         turn=state.turn + 1 if is_between_turns else state.turn,
     )
-    log.add(RecordSet(evidence=evidence, is_correction=is_correction, is_told=is_told))
+    log.add(RecordSet(evidence=evidence, is_correction=is_correction))
     return evidence
 
 

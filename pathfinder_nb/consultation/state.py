@@ -109,8 +109,6 @@ class State(Holdings):
     """By evidence id."""
     pending: tuple[str, ...] = ()
     follow_ups_made: int = 0
-    record_is_only_told: bool = False
-    """It has only what questions have said."""
 
     @property
     def turn(self) -> int:
@@ -217,14 +215,13 @@ def apply(state: State, event: Event) -> State:
 
 
 def _after_record(state: State, event: RecordSet) -> State:
-    is_only_told = event.is_told and (state.record_id is None or state.record_is_only_told)
     state = _with_outdated(state, _turns_that_used_the_record(state))
     if ends_a_visit(state.record_id is not None, event):
         state = _for_the_next_student(state)
     if event.evidence:
         state = _with_evidence(state, event.evidence)
     record_id = event.evidence.id if event.evidence else None
-    return replace(state, record_id=record_id, record_is_only_told=is_only_told)
+    return replace(state, record_id=record_id)
 
 
 def _turns_that_used_the_record(state: State) -> set[int]:

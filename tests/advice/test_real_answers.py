@@ -97,6 +97,16 @@ def test_what_was_asked_is_in_sight(sources, question, record, words):
     assert words in answers.in_sight(ask(sources, question, record=record).answer)
 
 
+def test_a_plan_without_a_course_does_without_its_online_forms_too(sources):
+    answer = ask(sources, "How do I get to STA 108 without taking STA 13?").answer
+    assert "| STA108 |" in answer and "STA13Y" not in answer and "STA13V" not in answer
+
+
+def test_a_refused_level_is_not_the_one_that_is_searched(sources):
+    turn = ask(sources, "Philosophy classes that aren't upper division?")
+    assert turn.brief == {"search": {"subject": ["PHI"], "level": "lower"}}
+
+
 def test_a_search_is_not_led_by_a_course_that_only_some_may_take(sources):
     answer = ask(sources, "An easy 2 unit class").answer
     assert "leads on official GPA" in answer and "BIM107" not in answer  # for BME majors only

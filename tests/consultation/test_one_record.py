@@ -22,14 +22,12 @@ def test_a_grade_that_is_told_joins_the_record_in_sight(consultation):
     assert consultation.ask(ASKS).answer.startswith("No")
 
 
-@pytest.mark.parametrize("how", ["correct_record", "record", "question"])
+@pytest.mark.parametrize("how", ["correct_record", "question"])
 def test_after_a_correction_the_old_grade_decides_nothing(consultation, how):
     consultation.ask(TELLS)
     consultation.ask("How many units is CODE 30?")
     if how == "question":
         assert "B in place of D" in consultation.ask("Actually I got a B in CALC 10A").text
-    elif how == "record":
-        consultation.record = "CALC 10A B"
     else:
         consultation.correct_record("CALC 10A B")
     assert [turn.is_outdated for turn in consultation.turns[:2]] == [True, False]
@@ -39,6 +37,14 @@ def test_after_a_correction_the_old_grade_decides_nothing(consultation, how):
     ]
     assert consultation.ask(ASKS).answer.startswith("Yes")
     assert consultation.preview_export(keep_personal=True).empty  # it is still the same student
+
+
+def test_to_replace_a_record_that_was_only_told_goes_on_to_the_next_student(consultation):
+    consultation.ask(TELLS)
+    consultation.record = "CALC 10A B"
+    assert consultation.turns[0].is_outdated
+    assert consultation.ask(ASKS).answer.startswith("Yes")
+    assert not consultation.preview_export(keep_personal=True).empty
 
 
 def test_once_the_record_is_cleared_no_grade_decides(consultation):
