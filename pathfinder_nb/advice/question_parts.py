@@ -36,6 +36,7 @@ _ODDS_OF_A_SIGN = 4
 _MOST_SENTENCES = 8
 _OPEN_TOPICS = ("search", "forum", "description")
 _NOT_OF_A_TAKEN_COURSE = ("prerequisites", "plan", "major")
+_OF_A_SUBJECT = ("search", "next", "gpa")
 _NAMES = ("COURSE", "PROF", "FIELD")
 
 
@@ -248,7 +249,7 @@ class PartReader:
             takes_them = not about.professors or "professor" in TOPICS[topic].needs
             fits = takes_them and bool(TOPICS[topic].needs) and about.suits(topic)
             fits = fits or (topic in ("progress", "graduation") and bool(about.programs))
-            fits = fits or (topic == "search" and not (about.courses or about.professors))
+            fits = fits or (topic in _OF_A_SUBJECT and not (about.courses or about.professors))
         else:
             fits = topic in LIMITS
         return Part(words, about, {topic if fits else usual: 1.0})

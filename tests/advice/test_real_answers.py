@@ -102,6 +102,11 @@ def test_a_plan_without_a_course_does_without_its_online_forms_too(sources):
     assert "| STA108 |" in answer and "STA13Y" not in answer and "STA13V" not in answer
 
 
+def test_a_subject_alone_narrows_the_question_before(sources):
+    turn = ask(sources, "What's my GPA?", "only in math", record="MAT 21A A, CHE 2A C")
+    assert turn.answer.startswith("Your GPA is 4.000 in MAT courses")
+
+
 def test_a_refused_level_is_not_the_one_that_is_searched(sources):
     turn = ask(sources, "Philosophy classes that aren't upper division?")
     assert turn.brief == {"search": {"subject": ["PHI"], "level": "lower"}}

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import pathfinder_nb as pf
+from pathfinder_nb.evidence.meanings import schema_of
 
 TELLS = "I got a D in CALC 10A, can I take CALC 10B?"
 ASKS = "Can I take CALC 10B?"
@@ -83,6 +84,24 @@ def test_the_board_has_next_steps_one_line_conclusions_and_each_doubt_once(consu
     assert len(claims) == len(set(claims)) > 2
     consultation.edit(board.plan[0].id, status="completed")
     assert consultation.board.plan[0].status == "completed"
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "How many units are CODE 30 and CALC 10A together?",
+        "What is my GPA?",
+        "Can CODE 30 be repeated for credit?",
+        "Does DATA 13 count toward Economics?",
+    ],
+)
+def test_what_an_answer_worked_out_keeps_its_meaning_in_a_saved_file(tmp_path, question):
+    made = pf.Consultation(coursescope=pf.CourseScope(demo=True), record="CALC 10A B")
+    turn = made.ask(question)
+    made.save(tmp_path / "saved.json")
+    loaded = pf.Consultation.load(tmp_path / "saved.json")
+    assert turn.status == "answered" and loaded.turns[0].answer == turn.answer
+    assert all(schema_of(frame) for frame in loaded.evidence.values())
 
 
 def test_the_first_format_with_conditions_opens_and_goes_on():
