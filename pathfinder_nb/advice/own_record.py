@@ -101,11 +101,13 @@ def conditions_applied(writer: Writer, request: BriefRequest) -> str:
 
 def _with_a_final_grade(writer: Writer, request: BriefRequest) -> list[str]:
     """The courses that are supposed to get another letter, though a repeat would not count."""
+    if not request.supposed:
+        return []
     student = Student.of(writer.record(request.model_copy(update={"supposed": None})))
     own = student.record.completed
     return [
         key
-        for key, grade in (request.supposed or {}).items()
+        for key, grade in request.supposed.items()
         if {grade, own.get(key)} <= POINTS.keys()
         and grade != own[key]
         and not student.may_repeat(key)

@@ -13,6 +13,7 @@ from ..core.loop import together
 from ..core.majors import fields, major_key, majors_called
 from ..core.names import name_key, slips_between
 from ..planning.enrolment import is_graduate
+from ..sources.catalog.entries import FORM_ENDINGS
 from .name_sources import Finder, Row, as_professor
 from .offers import Offer, Stretch, offers_in, tells_of_someone, titled_part
 from .program_names import may_name_a_program, own_programs_in, with_programs
@@ -145,8 +146,8 @@ def _subject_codes(words: list[Word], text: str, subjects: Collection[str]) -> I
 
 async def _put_introductions(names: Names, finder: Finder) -> None:
     """ "Intro psych" is General Psychology, though "intro psych classes" are many."""
-    said = names.words
-    for lead, study, after in zip(said, said[1:], [*said[2:], None], strict=False):
+    words = names.words
+    for lead, study, after in zip(words, words[1:], [*words[2:], None], strict=False):
         if lead.text not in listed("search", "introducing") or study.value not in fields():
             continue
         if after and after.meaning in ("classes", "level"):
@@ -157,7 +158,7 @@ async def _put_introductions(names: Names, finder: Finder) -> None:
             row
             for row in await finder.titled(study.value, subject=fields()[study.value].subject)
             if _letters(row["title"].partition(":")[0]) in starts
-            and not row["course"].endswith(("V", "Y"))  # the same course, online
+            and not row["course"].endswith(FORM_ENDINGS)
         ]
         _put_one(names, [lead, study], rows, staff=[])
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from ..core.codes import has_chinese
 from .degree_questions import OF_A_DEGREE
 from .limits import LIMITS, OF_A_LIMIT
 from .question_names import Names
@@ -308,7 +309,7 @@ def _clauses_of(sentence: list[Word]) -> Iterator[list[Word]]:
         clause = list(itertools.takewhile(lambda each: each.text != ",", after))
         if not clause:
             continue
-        is_chinese = any("\u3400" <= each.text[0] <= "\u9fff" for each in clause)
+        is_chinese = any(has_chinese(each.text[0]) for each in clause)
         if asks_plainly(before) and (
             opens_a_question(clause[0]) or (is_chinese and is_a_question(clause))
         ):

@@ -24,6 +24,7 @@ from ..sources.cc98.columns import POSTS
 from ..sources.cc98.post_text import STRUCK_OUT
 from ..sources.cc98.ranking import comparable, terms_of
 from ..sources.grades.columns import NOT_A_SCHEDULE, NOT_TEACHING
+from .catalog_entries import sentence
 from .catalog_use import has_the_catalog, with_the_wait
 from .comparisons import COURSE, DIFFICULTY, OFFICIAL_GPA, RATING, RATINGS
 from .conditions import SEARCH_CONDITIONS, in_words
@@ -89,9 +90,6 @@ _NO_FIGURE = Phrase(
 )
 _THIN = Phrase("That is a small sample.", "这个样本很小。")
 _HAS_PREREQUISITES = Phrase("{course} has prerequisites {cite}.", "{course} 有先修要求 {cite}。")
-_IS_RESTRICTED = Phrase(
-    "{course} has a restriction: {restriction}.", "{course} 有选课限制：{restriction}。"
-)
 _COUNTS_UNDER = Phrase(
     "{course} counts under {section} {cite}.", "{course} 可计入 {section} {cite}。"
 )
@@ -281,7 +279,7 @@ def _say_the_matches(writer: Writer, asked: CourseSearch, found: Found) -> None:
     if first["prerequisites"] and not wanted.open_to_me:
         said.append(writer.say(_HAS_PREREQUISITES, first, course=first["course"]))
     if first["restriction"]:
-        said.append(writer.say(_IS_RESTRICTED, first, course=first["course"]))
+        said.append(sentence(writer, first, "restriction"))
     if first["counts_for"]:
         section = plain(first["counts_for"].partition(": ")[0])
         said.append(writer.say(_COUNTS_UNDER, first, course=first["course"], section=section))

@@ -165,8 +165,7 @@ class Finder:
             found = self._in_order(listed, self.wanted.order)
         # Each requirement has its turn, or the first-year courses would take every place.
         by_list = [[e.course for e in found if takes(e.course, self.entries)] for takes in lists]
-        in_turn = itertools.chain(*itertools.zip_longest(*by_list))
-        return list(dict.fromkeys(filter(None, in_turn)))[:most]
+        return taking_turns(by_list)[:most]
 
     async def read_ratings(self, call: Call[Any], reviews: Client, shown: int) -> None:
         """Unless a condition needs them, a failure is only a note."""
@@ -288,6 +287,12 @@ class Finder:
             )
 
         return sorted(self._one_form_each(found), key=rank)
+
+
+def taking_turns(lists: Iterable[Iterable[str]]) -> list[str]:
+    """The first course of each list, then the second of each, and so on. None comes twice."""
+    in_turn = itertools.chain(*itertools.zip_longest(*lists))
+    return list(dict.fromkeys(filter(None, in_turn)))
 
 
 def _may_carry(entry: Entry, units: float) -> bool:

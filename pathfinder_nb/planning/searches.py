@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import re
 from typing import Any
 
@@ -26,7 +25,7 @@ from .columns import FOUND_COURSES
 from .course_ranking import Figures
 from .courses import Courses, frame_of_courses, open_courses
 from .enrolment import Enrolment
-from .finder import Finder, Seat
+from .finder import Finder, Seat, taking_turns
 from .goals import goal_of
 from .professors import PlanSources
 from .request import next_term_of
@@ -109,8 +108,7 @@ async def _with_the_words(
     found = [await search(Call(call.client), each, subjects) for each in alternatives]
     if any(ONLY_SOME_WORDS.say() in info(each).notes for each in found):
         call.warn(ONLY_SOME_WORDS.say())
-    in_turn = itertools.chain(*itertools.zip_longest(*(each["course"] for each in found)))
-    return list(dict.fromkeys(filter(None, in_turn)))
+    return taking_turns(each["course"] for each in found)
 
 
 def _frame(
