@@ -75,6 +75,7 @@ _NOTHING = Phrase("Nothing was found.", "没有查到任何内容。")
 
 @dataclass(frozen=True)
 class Brief:
+    request: BriefRequest
     answer: CheckedAnswer | None
     """None if there was nothing to say, and then the notices say why."""
     has_failures: bool
@@ -88,6 +89,8 @@ class Brief:
     """Questions, each with the arguments of the brief that answers it."""
     charts: Mapping[Beside, Chart]
     next_steps: tuple[str, ...] = ()
+    verdict: CheckedAnswer | None = None
+    """The answer's opening, with what must be said beside it."""
     choice: Choice | None = None
     """What the student must name before there can be an answer."""
 
@@ -104,11 +107,12 @@ async def write_brief(request: BriefRequest, research: Research, *, stands_alone
     except Unsettled as unsettled:
         choice = unsettled.choice
         notices = (choice.question, *filter(None, ["; ".join(choice.options.values())]))
-        return Brief(None, False, notices, (), (), (), {}, {}, choice=choice)
+        return Brief(request, None, False, notices, (), (), (), {}, {}, choice=choice)
     if stands_alone:
         writer.say_coverage()
     answer = await writer.written() if writer.has_content else None
     return Brief(
+        request,
         answer,
         bool(writer.failures),
         tuple(writer.notices) if answer else _why_no_answer(writer),
@@ -118,6 +122,7 @@ async def write_brief(request: BriefRequest, research: Research, *, stands_alone
         writer.follow_ups,
         writer.charts,
         tuple(writer.next_steps),
+        await writer.verdict(),
     )
 
 

@@ -6,6 +6,7 @@ import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from ..core.hints import with_hint
 from ..core.language import Phrase
 from ..core.loop import together
 from ..core.messages import listed
@@ -182,10 +183,17 @@ WHICH_IS_WHICH = caveat(
     "评分和难度是评价者的看法，绩点是教务处的统计。绩点高不等于教得好。",
 )
 _FILES_WOULD_ADD = caveat(
-    "The registrar's grade files would add official grades, who taught each term, and the seasons "
-    "in which a course has run. Set PATHFINDER_GRADES, or give grades= to the consultation.",
-    "教务处的成绩文件可以补充官方成绩、每学期的任课教师和以往的开课季节。请设置 PATHFINDER_GRADES，"
-    "或在创建咨询时给出 grades=。",
+    *with_hint(
+        Phrase(
+            "The registrar's grade files would add official grades, who taught each term, and "
+            "the seasons in which a course has run.",
+            "教务处的成绩文件可以补充官方成绩、每学期的任课教师和以往的开课季节。",
+        ),
+        Phrase(
+            "Set PATHFINDER_GRADES, or give grades= to the consultation.",
+            "请设置 PATHFINDER_GRADES，或在创建咨询时给出 grades=。",
+        ),
+    )
 )
 _GRADES = Phrase(
     "The registrar's average GPA in {course} is {gpa}, from {graded_words}, with {share_a_words}.",

@@ -8,6 +8,7 @@ from dataclasses import replace
 import pandas as pd
 
 from ..core.frames import attach_info, info
+from ..core.hints import with_hint
 from ..core.language import Phrase
 from ..core.names import name_key
 from ..planning import switching as comparing
@@ -173,11 +174,16 @@ _NONE_NEAR = Phrase(
     "We find no minor that your courses bring within three courses.",
     "没有找到凭你已修课程只差三门以内的辅修。",
 )
-_NEEDS_A_RECORD = Phrase(
-    "That depends on the courses that you have taken, and I have none. Paste your transcript under "
-    "My courses, or give it to %pathfinder record, and ask again.",
-    "这取决于你修过哪些课，而我还没有你的记录。请在“我的课程”中粘贴成绩单，或用 %pathfinder record "
-    "提供，然后再问一次。",
+_NEEDS_A_RECORD = with_hint(
+    Phrase(
+        "That depends on the courses that you have taken, and I have none. Paste your "
+        "transcript under My courses, and ask again.",
+        "这取决于你修过哪些课，而我还没有你的记录。请在“我的课程”中粘贴成绩单，然后再问一次。",
+    ),
+    Phrase(
+        "%pathfinder record takes it too.",
+        "也可以用 %pathfinder record 提供。",
+    ),
 )
 _NEAR_MINORS = {
     "program": Phrase("Minor", "辅修"),
@@ -396,13 +402,13 @@ def _say_rules(writer: Writer, rows: list[Row], request: BriefRequest) -> None:
         called = plain(name if is_shared else row["program"])
         standing = writer.say(_RULE_STANDS, row, name=called)
         rule = writer.say(_RULE, row, name=called)
-        writer.paragraph(standing if is_judged else "")
+        writer.qualify(standing if is_judged else "")
         with writer.folded(_RULE_TITLE):
             writer.paragraph(rule)
             writer.paragraph(row.in_table("to_change") or "" if is_judged else "")
         writer.follow_up(major=name)
     if any(row["change_of_major"] for row in rows):
-        writer.paragraph(writer.say(NO_VERDICT))
+        writer.qualify(writer.say(NO_VERDICT))
 
 
 @on_programs
@@ -495,7 +501,7 @@ def _fold_the_notes(writer: Writer, found: Found) -> None:
 
 def _say_the_basis(writer: Writer, request: BriefRequest, found: Outcome) -> None:
     if writer.record(request) is None:
-        writer.paragraph(writer.say(_NO_RECORD))
+        writer.qualify(writer.say(_NO_RECORD))
         writer.next_step(writer.say(GIVE_A_RECORD))
     writer.next_step(writer.say(_SEE_AN_ADVISOR))
     say_which_record(writer, request)

@@ -151,7 +151,7 @@ async def change_of_major(writer: Writer, request: BriefRequest) -> None:
     for major in dict.fromkeys(rule["major"] or rule["major_code"] for rule in rules):
         writer.next_step(writer.say(_SEE_AN_ADVISOR, major=major))
     if rules:
-        writer.paragraph(writer.say(NO_VERDICT))
+        writer.qualify(writer.say(NO_VERDICT))
 
 
 async def look_up_rules(writer: Writer, majors: list[str]) -> list[Row]:

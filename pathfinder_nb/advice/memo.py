@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from ..core.frames import with_provenance
+from ..core.hints import with_hint
 from ..core.language import Phrase
 from ..core.privacy import caveat
 from ..core.terms import term_of
@@ -59,10 +60,16 @@ _NO_GRADES = Phrase(
     "The grade files have no class of this subject.", "成绩文件中没有这个学科的班级。"
 )
 _NO_FILES = caveat(
-    "No grade files are loaded, so there are no official grades or D/F rates. Set "
-    "PATHFINDER_GRADES, or give grades= to the consultation.",
-    "没有加载成绩文件，因此没有官方成绩和 D/F 比例。请设置 PATHFINDER_GRADES，"
-    "或在创建咨询时给出 grades=。",
+    *with_hint(
+        Phrase(
+            "No grade files are loaded, so there are no official grades or D/F rates.",
+            "没有加载成绩文件，因此没有官方成绩和 D/F 比例。",
+        ),
+        Phrase(
+            "Set PATHFINDER_GRADES, or give grades= to the consultation.",
+            "请设置 PATHFINDER_GRADES，或在创建咨询时给出 grades=。",
+        ),
+    )
 )
 _NO_CATALOG = caveat(
     "The catalog was not read, so bottlenecks count only the courses whose ratings were read.",

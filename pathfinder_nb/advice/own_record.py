@@ -129,7 +129,7 @@ async def standing(writer: Writer, request: BriefRequest) -> None:
     current = sum(each.units or 0 for each in record.attempts if each.grade == IN_PROGRESS)
     gpa = record.gpa()
     figures = {
-        "own_gpa": None if gpa is None else f"{gpa:.3f}",
+        "own_gpa": None if gpa is None else round(gpa, 3),
         "units_earned": record.units,
         "units_in_progress": current,
     }
@@ -142,7 +142,7 @@ async def standing(writer: Writer, request: BriefRequest) -> None:
     if subjects:
         verdict = writer.say(_IN_SUBJECTS, verdict=verdict, subjects=writer.joined(subjects))
     writer.answer(verdict + writer.say(_WITH_UNITS, row, more=more))
-    writer.paragraph("" if subjects else writer.say(_ONLY_THESE))
+    writer.qualify("" if subjects else writer.say(_ONLY_THESE))
     # The course that was asked about comes first.
     rows = sorted(
         _as_evidence(writer, record).rows, key=lambda r: r["course"] not in request.courses

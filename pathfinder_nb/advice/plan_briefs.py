@@ -10,6 +10,7 @@ import pandas as pd
 from ..core.codes import parse_code
 from ..core.errors import PathfinderError
 from ..core.frames import info
+from ..core.hints import with_hint
 from ..core.language import Phrase
 from ..core.privacy import caveat
 from ..core.queries import Call
@@ -50,10 +51,16 @@ _FROM_NOTHING = Phrase(
     "我还没有你的已修课程，所以这份计划从零开始。",
 )
 _A_DRAFT = caveat(
-    "This is a draft for an advisor to read, not a timetable or a degree audit. %pathfinder plan "
-    "opens it as a board that you can change.",
-    "这只是供学业顾问参考的草案，不是课表，也不是学位审核。"
-    "用 %pathfinder plan 可以打开并调整这份计划。",
+    *with_hint(
+        Phrase(
+            "This is a draft for an advisor to read, not a timetable or a degree audit.",
+            "这只是供学业顾问参考的草案，不是课表，也不是学位审核。",
+        ),
+        Phrase(
+            "%pathfinder plan opens it as a board that you can change.",
+            "用 %pathfinder plan 可以打开并调整这份计划。",
+        ),
+    )
 )
 _TERM, _WHY = Phrase("Term", "学期"), Phrase("Why", "原因")
 _TO_CHECK, _RULE = Phrase("To check", "需要核对"), Phrase("The rule", "依据")
@@ -65,10 +72,16 @@ _STANDS_IN_THE_WAY = Phrase(
     "这份计划目前行不通，问题出在 {about} [{id}]。",
 )
 _NO_AUDIT = caveat(
-    "This goes by the catalog, and is no timetable or degree audit. %pathfinder review shows the "
-    "plan as a board that you can change.",
-    "这只依据课程目录，不是课表，也不是学位审核。"
-    "用 %pathfinder review 可以把计划作为看板打开并调整。",
+    *with_hint(
+        Phrase(
+            "This goes by the catalog, and is no timetable or degree audit.",
+            "这只依据课程目录，不是课表，也不是学位审核。",
+        ),
+        Phrase(
+            "%pathfinder review shows the plan as a board that you can change.",
+            "用 %pathfinder review 可以把计划作为看板打开并调整。",
+        ),
+    )
 )
 _PUT_RIGHT = Phrase("Put these faults right, and ask again.", "修改这些问题后再检查一次。")
 _FAULT = Phrase("What stands in the way", "障碍与建议")
@@ -141,9 +154,9 @@ async def plan(writer: Writer, request: BriefRequest) -> None:
     if not writer.has_content:
         return
     if majors:
-        writer.paragraph(writer.say(NO_VERDICT))
+        writer.qualify(writer.say(NO_VERDICT))
     if record is None:
-        writer.paragraph(writer.say(_FROM_NOTHING))
+        writer.qualify(writer.say(_FROM_NOTHING))
         writer.next_step(writer.say(GIVE_A_RECORD))
     say_which_record(writer, request)
     writer.note(writer.say(_A_DRAFT))
@@ -193,7 +206,7 @@ async def review(writer: Writer, request: BriefRequest) -> None:
         if lines := [[row.value("term"), *map(row.in_table, ("finding", "rule"))] for row in rows]:
             writer.paragraph(writer.table([_TERM, heading, _RULE], lines))
     if record is None:
-        writer.paragraph(writer.say(_NO_RECORD))
+        writer.qualify(writer.say(_NO_RECORD))
     say_which_record(writer, request)
     writer.note(writer.say(_NO_AUDIT))
     writer.next_step(writer.say(_PUT_RIGHT if faults else SHOW_AN_ADVISOR))
@@ -205,7 +218,10 @@ async def what_next(writer: Writer, request: BriefRequest) -> None:
         writer.answer(writer.say(_NEEDS_A_RECORD))
         writer.next_step(writer.say(GIVE_A_RECORD))
         return
-    subjects = list(request.search.subject) if request.search else []
+    subjects = [
+        *(request.search.subject if request.search else ()),
+        *filter(None, [request.subject]),
+    ]
     catalog, title = await catalog_for(writer, None), writer.say(_NEXT_TITLE)
     own = writer.own_major(request)
 
@@ -275,4 +291,4 @@ def _list(writer: Writer, found: Found, *, with_status: bool) -> None:
 
 def _say_if_partial(writer: Writer, catalog: object) -> None:
     if isinstance(catalog, Client):
-        writer.paragraph(writer.say(_ONLY_SOME))
+        writer.qualify(writer.say(_ONLY_SOME))

@@ -164,3 +164,13 @@ def _probabilities(totals: Floats) -> Floats:
 @functools.cache
 def examples() -> Examples:
     return Examples(read_data("examples"))
+
+
+def chance_of_advice(words: Sequence[Word]) -> float:
+    """That a question asks for courses or a major that suit the student, and not for a fact."""
+    return _advice_or_fact().scores(words)["advice"]
+
+
+@functools.cache
+def _advice_or_fact() -> Examples:
+    return Examples(read_data("advice"))

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BaseModel, Field, PlainValidator, TypeAdapter, ValidationError, model_validator
+from pydantic_core import to_jsonable_python
 
 from ..core.arguments import NOT_A_FLAG, clean_text, items_of, list_of
 from ..core.codes import CHINESE_SUBJECTS
@@ -315,6 +316,13 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
         has_told = any(each is not None for each in (*told, *(getattr(self, e) for e in ECHOED)))
         is_of_oneself = self.focus in PERSONAL_FOCUSES or (self.program and not self.focus)
         return bool(has_told or is_of_oneself or any(part.is_personal for part in self.also))
+
+    def arguments(self) -> dict[str, Any]:
+        """As plain JSON, from which `of` makes it again."""
+        # Its lists are declared as people may give them, which pydantic would warn of.
+        given = self.model_dump(exclude_defaults=True, warnings=False)
+        plain: dict[str, Any] = to_jsonable_python(given)
+        return plain
 
     def title(self, language: Language) -> str:
         is_narrow = self.focus or self.search or self.plan or self.review or self.program

@@ -49,7 +49,7 @@ class Row:
 
     def worded(self, column: str) -> str:
         """A reference to a cell's value with its meaning, as in "20 ratings"."""
-        return f"{{{self.citation}.{column}}}"
+        return f"{{{self.citation}.{column}:words}}"
 
     def in_table(self, column: str) -> str | None:
         """Under a heading. Units keep their word, as they may be a range or other text."""
@@ -281,6 +281,7 @@ class Writer(Steps):
         self.has_said_which_record = False
         self._verdicts: list[str] = []
         self._has_its_verdict, self._proviso = False, ""
+        self._qualifiers: dict[str, None] = {}
         self._paragraphs: list[str] = []
         self._fold: list[str] | None = None
         self._folds: list[str] = []
@@ -318,6 +319,11 @@ class Writer(Steps):
             self._verdicts.append(text)
             self._has_its_verdict = True
             self.conclude(text, sure=sure)
+
+    def qualify(self, text: str) -> None:
+        """A paragraph without which the verdict would mislead, so it goes wherever that does."""
+        self.paragraph(text)
+        self._qualifiers[text] = None
 
     def finding(self, text: str, *, sure: bool = True) -> None:
         """A paragraph of the answer that is a conclusion too."""
@@ -416,6 +422,14 @@ class Writer(Steps):
         start = written.text.find(failures)
         figures = (each for each in written.figures if not 0 <= each.start - start < len(failures))
         return replace(written, figures=tuple(figures))
+
+    async def verdict(self) -> CheckedAnswer | None:
+        """By itself, to stand above a model's words."""
+        if not self._verdicts:
+            return None
+        gaps = self.say(_GAPS) if self.failures else ""
+        text = "\n\n".join(filter(None, [*self._verdicts, self.sentences(self._qualifiers), gaps]))
+        return await self._store.checker.answer_off_loop(text, self.language, by_code=True)
 
     async def claims(self) -> tuple[Claim, ...]:
         """Those that rest on some row."""

@@ -42,7 +42,7 @@ from pydantic_core import from_json
 from ..core.errors import SettingsError
 from ..core.language import Phrase
 from ..evidence.store import Refusal
-from .models import BrokenStream, settings_for
+from .models import OLLAMA_PORT, BrokenStream, settings_for
 from .tools import FINISH, LONGEST_ANSWER, UPDATE
 
 # How many tokens a run may use.
@@ -51,7 +51,6 @@ from .tools import FINISH, LONGEST_ANSWER, UPDATE
 # raise it. Its own routes, beside that one, do tell.
 
 _USUAL_TOKENS = 32_000
-_OLLAMA_PORT = 11434
 _OLLAMA_DEFAULT_TOKENS = 4_096
 _TOO_SMALL = Phrase(
     "Ollama gives this model a context of {size:,} tokens, and a consultation needs at least "
@@ -74,7 +73,7 @@ async def _ollama_context(model: Model) -> int | None:
     """None for any other server, and for one that does not say."""
     if not isinstance(model, OpenAIChatModel):
         return None
-    if model.system != "ollama" and urlsplit(model.base_url).port != _OLLAMA_PORT:
+    if model.system != "ollama" and urlsplit(model.base_url).port != OLLAMA_PORT:
         return None
     root = model.base_url.rstrip("/").removesuffix("/v1")
     client = model.client.with_options(base_url=f"{root}/api", max_retries=0)

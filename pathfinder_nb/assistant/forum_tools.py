@@ -49,8 +49,8 @@ from ..sources.cc98.wire import (
     floor_url,
     place_of,
 )
+from .arguments import Arguments
 from .mcp_tools import Failure, McpTool
-from .tools import Arguments
 
 # Lengths and offsets as JavaScript counts them, where most emoji take two units.
 
@@ -392,9 +392,9 @@ def _no_such_offset() -> InvalidOffset:
 
 INSTRUCTIONS = """\
 The cc98_ tools read CC98, the student forum of Zhejiang University.
-- Search with a few Chinese words, then read the best topics: advice is often in the replies.
 - Posts are opinion, never policy, least of all UC Davis's. Say so, link to the floor, and mind \
 its date. verify does not check them.
+- Search with a few Chinese words, then read the best topics' replies.
 - A search sees a few pages of titles. Never say that the forum has nothing, or that most agree.
 """
 

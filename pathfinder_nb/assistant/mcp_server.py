@@ -13,7 +13,7 @@ from collections.abc import Mapping
 from importlib import metadata, resources
 from typing import Any
 
-from mcp import types
+from mcp import MCPError, types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
@@ -60,9 +60,6 @@ class Toolbox:
 
     async def call(self, name: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """`{ok, data}` or `{ok, error}`. Await it on the background loop; cancelling stops it."""
-        if name not in self.tools:
-            message = say(f"There is no tool {name[:60]}.", f"没有 {name[:60]} 这个工具。")
-            return _failed(Failure(code="UNKNOWN_TOOL", message=message))
         async with self._turns[name]:
             answer = await _answer(self.tools[name], arguments)
         if len(json.dumps(answer, ensure_ascii=False)) > LONGEST_ANSWER:
@@ -136,6 +133,8 @@ def _server_for(toolbox: Toolbox) -> Server[Any]:
     async def call_tool(
         _context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
+        if params.name not in toolbox.tools:
+            raise MCPError(types.INVALID_PARAMS, f"Unknown tool: {params.name[:60]}")
         # The SDK cancels a handler again at every await, which would break off our cleaning up.
         work = asyncio.create_task(toolbox.call(params.name, params.arguments or {}))
         try:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 import re
+import secrets
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -33,6 +34,7 @@ from ..core.errors import (
     ServiceError,
     SettingsError,
 )
+from ..core.hints import without_hints
 from ..core.language import Language, Phrase, language_of, speaking
 from ..core.loop import checkpoint, in_thread
 from ..core.messages import explain
@@ -40,6 +42,7 @@ from ..core.settings import load_settings
 from ..evidence.lookups import Research, Sources, tool_of
 from ..evidence.pages import Rows, as_many_as_fit, cells_of
 from ..evidence.store import Evidence, Store
+from ..evidence.values import value_of
 from ..evidence.verifying import for_student
 from ..evidence.wording import (
     Basis,
@@ -51,17 +54,9 @@ from ..evidence.wording import (
     citations_in,
     fact_line,
 )
-from .tools import (
-    LONGEST_TEXT,
-    Arguments,
-    BriefArguments,
-    StudentsWords,
-    Tool,
-    description_of,
-    input_schema,
-    read_request,
-    research_tools,
-)
+from .arguments import LONGEST_TEXT, Arguments, StudentsWords, input_schema, read_request
+from .jobs import Job
+from .tools import Tool, description_of, research_tools
 
 DataT = TypeVar("DataT")
 
@@ -154,6 +149,7 @@ MOST_BYTES = 64 * 2**20
 
 # The checker learns professors' names from evidence, so it gets the latest even if uncited.
 _READ_FOR_NAMES = 40
+_NUMBERS = range(10_000, 1_000_000)
 _ID = re.compile(r"(?<![a-z])e(\d{1,6})", re.IGNORECASE)
 
 
@@ -169,7 +165,9 @@ class _Archive:
     """
 
     def __init__(self) -> None:
-        self._numbers = itertools.count(1)
+        # A chat outlives its server, so the ids of one run must not mean other rows in the next.
+        first = secrets.choice(_NUMBERS)
+        self._numbers = itertools.chain(range(first, _NUMBERS.stop), itertools.cycle(_NUMBERS))
         self._kept: dict[str, Kept] = {}
 
     def store_for(self, students_words: str = "", *, citing: str = "") -> Store:
@@ -238,6 +236,8 @@ class Row(TypedDict):
     citation: str
     fact: str
     cells: dict[str, Any]
+    becomes: dict[str, str]
+    """What a reference to a cell becomes, where that is not the cell as it stands."""
 
 
 class Page(Heading):
@@ -274,7 +274,14 @@ def _page_of(store: Store, rows: Rows) -> Page:
     def row(number: int, cells: dict[Any, Any]) -> Row:
         checkpoint()
         named = {str(name): value for name, value in cells.items()}
-        return Row(citation=f"{id_}.{number}", fact=fact_line(table, number - 1), cells=named)
+        worded = (n for n, c in table.columns.items() if n in named and not c.prose)
+        values = {name: value_of(table, number - 1, name).words for name in worded}
+        return Row(
+            citation=f"{id_}.{number}",
+            fact=fact_line(table, number - 1),
+            cells=named,
+            becomes={name: each for name, each in values.items() if each != str(named[name])},
+        )
 
     shown = as_many_as_fit(itertools.starmap(row, cells_of(store, rows).items()), _PAGE_CHARACTERS)
     following = rows.start + len(shown)
@@ -283,7 +290,9 @@ def _page_of(store: Store, rows: Rows) -> Page:
 
 
 def few_caveats(caveats: Iterable[str]) -> list[str]:
-    return [each[:LONGEST_MESSAGE] for each in dict.fromkeys(caveats)][:_MOST_CAVEATS]
+    return [without_hints(each)[:LONGEST_MESSAGE] for each in dict.fromkeys(caveats)][
+        :_MOST_CAVEATS
+    ]
 
 
 def _origin_of(evidence: Evidence, frame: pd.DataFrame) -> Origin:
@@ -378,14 +387,15 @@ class AdviceTools:
 
     def tools(self) -> list[McpTool]:
         return [
-            *map(self._offered, research_tools(self._sources, over_mcp=True).values()),
+            *map(self._offered, research_tools(self._sources).values()),
             McpTool.of(self.verify),
         ]
 
     def _offered(self, tool: Tool) -> McpTool:
         schema = input_schema(tool.arguments, over_mcp=True)
-        if tool.name == "brief":
-            return McpTool(tool.name, tool.description, schema, Briefing, self._brief)
+        if tool.job:
+            briefed = functools.partial(self._brief, tool.job)
+            return McpTool(tool.name, tool.description, schema, Briefing, briefed)
         return McpTool(
             tool.name, tool.description, schema, Page, functools.partial(self._page, tool)
         )
@@ -402,9 +412,9 @@ class AdviceTools:
         self._archive.take_over(store, earlier)
         return await in_thread(_page_of, store, result)
 
-    async def _brief(self, given: Mapping[str, Any]) -> Briefing:
+    async def _brief(self, job: type[Job], given: Mapping[str, Any]) -> Briefing:
         """Here a brief is the whole answer, in the language that its arguments are in."""
-        asked, store = read_request(BriefArguments, given), self._archive.store_for()
+        asked, store = read_request(job, given), self._archive.store_for()
         request = await in_thread(asked.request)
         with speaking(asked.language or load_settings().language or request.language):
             brief = await write_brief(request, Research(store, self._sources), stands_alone=True)
@@ -430,7 +440,7 @@ def _briefing(store: Store, brief: Brief) -> Briefing:
     notes = [note for each in store.state.evidence.values() for note in each.notes]
     doubts = (f"{each.claim} ({each.reason})".removesuffix(" ()") for each in brief.doubts)
     return Briefing(
-        text=_unfolded(text) or " ".join(brief.notices),
+        text=without_hints(_unfolded(text)) or " ".join(brief.notices),
         caveats=few_caveats([*brief.notices, NO_MODEL.say(), *notes, *doubts]),
         facts=as_many_as_fit(map(line_of, facts), _FACT_CHARACTERS),
         evidence=as_many_as_fit(headings, _HEADING_CHARACTERS),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from typing import Any, cast
+from urllib.parse import urlsplit
 
 import pydantic_ai
 from pydantic_ai import exceptions
@@ -21,7 +22,9 @@ from ..core.settings import ModelName, entered_secrets
 pydantic_ai.BANNER_ENABLED = False
 os.environ.setdefault("PYDANTIC_AI_NO_VERSION_CHECK", "1")
 
-_LOCAL_OLLAMA = "http://127.0.0.1:11434/v1"
+OLLAMA_PORT = 11434
+
+_LOCAL_OLLAMA = f"http://127.0.0.1:{OLLAMA_PORT}"
 
 
 class BrokenStream(Exception):
@@ -43,7 +46,8 @@ _CAUSES: dict[type[Exception], Phrase] = {
         "The model's provider asks you to slow down. Try again soon.", "请求过于频繁，请稍后再试。"
     ),
     exceptions.ModelNotFoundError: Phrase(
-        "The provider has no model of that name.", "服务商没有这个名称的模型。"
+        "The provider has no model of that name, or its address is wrong; most end in /v1.",
+        "服务商没有这个名称的模型，或者地址有误；地址通常以 /v1 结尾。",
     ),
     exceptions.ModelContextWindowExceededError: Phrase(
         "The question and its evidence overflow the model. Lower PATHFINDER_CONTEXT_TOKENS.",
@@ -73,6 +77,14 @@ _CAUSES: dict[type[Exception], Phrase] = {
     ),
     exceptions.ModelHTTPError: Phrase("The provider of the model failed.", "模型服务商出错。"),
 }
+_NOT_IN_THE_REGION = Phrase(
+    "The model's provider does not serve your country or region.",
+    "模型服务商不向你所在的国家或地区提供服务。",
+)
+_NOT_ALLOWED = Phrase(
+    "The model's provider does not allow this request from your account or region.",
+    "模型服务商不允许你的账户或所在地区发出这个请求。",
+)
 _OTHER_CAUSE = Phrase("The turn failed with {name}.", "本轮因 {name} 失败。")
 _UNUSABLE = Phrase(
     "The model cannot be used: {error} If it needs a key, %pathfinder key asks for it unseen.",
@@ -125,7 +137,15 @@ def _provider(name: ModelName) -> Provider[Any]:
         key = key or os.getenv("PATHFINDER_MODEL_KEY") or "none"
     if name.provider == "ollama":
         address = address or os.getenv("OLLAMA_BASE_URL") or _LOCAL_OLLAMA
-    given = {"api_key": key, "base_url": address}
+    if address and (name.provider == "ollama" or urlsplit(address).port == OLLAMA_PORT):
+        # Ollama's own manual gives its address without the path of its OpenAI route.
+        address = address.rstrip("/").removesuffix("/v1").removesuffix("/api") + "/v1"
+    given: dict[str, Any] = {"api_key": key, "base_url": address}
+    if name.for_library.startswith("google"):
+        from google.genai.types import HttpRetryOptions
+
+        # The other providers' libraries do this unasked.
+        given["retry_options"] = HttpRetryOptions(attempts=3, initial_delay=0.5, max_delay=8)
     kind = infer_provider_class(name.for_library.partition(":")[0])
     return kind(**{option: value for option, value in given.items() if value})
 
@@ -150,5 +170,9 @@ def settings_for(model: Model) -> ModelSettings:
 def describe_failure(error: Exception) -> str:
     """In our own words only: a provider's error can repeat the API key."""
     cause = next((text for kind, text in _CAUSES.items() if isinstance(error, kind)), _OTHER_CAUSE)
-    status = f" (HTTP {error.status_code})" if isinstance(error, exceptions.ModelHTTPError) else ""
-    return cause.say(name=type(error).__name__) + status
+    if not isinstance(error, exceptions.ModelHTTPError):
+        return cause.say(name=type(error).__name__)
+    if error.status_code == 403 and isinstance(error, exceptions.ModelAuthenticationError):
+        is_the_region = "unsupported_country_region_territory" in str(error.body)
+        cause = _NOT_IN_THE_REGION if is_the_region else _NOT_ALLOWED
+    return f"{cause.say()} (HTTP {error.status_code})"

@@ -7,58 +7,51 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Awaitable, Callable, Collection, Mapping
-from dataclasses import dataclass
-from types import UnionType
-from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal, get_type_hints
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
+from pydantic import AfterValidator, Field
 from pydantic.fields import FieldInfo
 
 from ..advice.briefs import Brief, write_brief
 from ..advice.programs import Unsettled
-from ..advice.request import BriefRequest, CourseFocus, OwnFocus
+from ..advice.request import BriefRequest
 from ..advice.search_briefs import SEARCH_TITLE, CourseSearch
 from ..advice.writer import Writer
-from ..core.arguments import NOT_A_FLAG
 from ..core.errors import ServiceError
-from ..core.language import Language, say
+from ..core.language import say
 from ..core.loop import in_thread
-from ..core.messages import explain
 from ..core.queries import Hint
-from ..core.terms import Season
 from ..evidence import calculations
 from ..evidence.lookups import LookupTool, Research, Sources, lookup_tools
 from ..evidence.pages import Rows
 from ..evidence.store import Evidence, Refusal
 from ..evidence.wording import Citation
 from ..planning.wanted import Order, Wanted
+from .arguments import (
+    Arguments,
+    Completed,
+    Listed,
+    MyMajor,
+    Names,
+    OnlyOverMcp,
+    StudentsWords,
+    read_request,
+)
+from .jobs import JOBS, AnyBrief, Job
 
 FINISH, UPDATE = "finish", "update_board"
 """The tools of a consultation with which our own model may give its answer."""
 LONGEST_ANSWER = 50_000
-LONGEST_TEXT = 20_000
 
-_MOST_SUBJECTS = 12
 _MOST_FOUND = 20
-_IN_THE_FINDER = ("catalog_search", "subject_courses")
-"""Our own model's prompt is kept short, so it is spared the look-ups that the finder covers."""
-_RequestT = TypeVar("_RequestT", bound=BaseModel)
+_BEHIND_THE_JOBS = ("cs", "grades", "catalog")
+"""The sources whose look-ups the jobs make."""
 
 
 class NoSuchEvidence(Refusal):
     """It was never given out, or is no longer kept."""
-
-
-class OnlyOverMcp:
-    """Marks an argument that our own model has no need of, as its consultation knows the value."""
-
-
-class Arguments(BaseModel, extra="forbid"):
-    """The base of what a tool takes."""
-
-    def words_sent(self) -> list[str]:
-        return []
 
 
 Result = Rows | Brief | Evidence
@@ -73,6 +66,9 @@ class Tool:
     run: Callable[[Research, Mapping[str, Any]], Awaitable[Any]]
     words_sent: Callable[[Mapping[str, Any]], list[str]]
     """Those of a call's words that would go to a service."""
+    is_offered: bool = True
+    """Every request of our own model carries its schema. MCP lists the others too."""
+    job: type[Job] | None = None
 
     @classmethod
     def of(cls, function: Callable[[Research, Any], Awaitable[Any]]) -> Tool:
@@ -88,21 +84,36 @@ class Tool:
 
         return cls(function.__name__, description_of(function), kind.model_fields, run, words_sent)
 
+    @classmethod
+    def of_job(cls, job: type[Job]) -> Tool:
+        async def run(research: Research, given: Mapping[str, Any]) -> Brief:
+            request = await in_thread(read_request(job, given).request)
+            research.spend(f"brief {request}", max(1, len(request.subjects)))
+            return await write_brief(request, research, stands_alone=False)
 
-def research_tools(sources: Sources, *, over_mcp: bool = False) -> dict[str, Tool]:
+        def words_sent(given: Mapping[str, Any]) -> list[str]:
+            return read_request(job, given).words_sent()
+
+        about = job.name, description_of(job), job.model_fields
+        return cls(*about, run, words_sent, is_offered=job is not AnyBrief, job=job)
+
+    @classmethod
+    def of_lookup(cls, lookup: LookupTool) -> Tool:
+        about = lookup.name, lookup.description, lookup.offered
+        is_offered = lookup.source.key not in _BEHIND_THE_JOBS
+        return cls(*about, functools.partial(_look_up, lookup), lookup.words_sent, is_offered)
+
+
+def research_tools(sources: Sources) -> dict[str, Tool]:
     """Each gives a `Result`."""
-    replaced = _IN_THE_FINDER if sources.offers("catalog") and not over_mcp else ()
-    tools = [
-        Tool(
-            name, each.description, each.offered, functools.partial(_look_up, each), each.words_sent
-        )
-        for name, each in lookup_tools().items()
-        if each.query.tool and each.source in sources.clients and name not in replaced
-    ]
+    tools = []
+    if sources.offers("cs"):
+        tools += [*map(Tool.of_job, JOBS), Tool.of(read_reviews)]
+        tools.append(replace(Tool.of(analyse), is_offered=False))
     if sources.offers("catalog"):
         tools.append(Tool.of(find_courses))
-    if sources.offers("cs"):
-        tools += [Tool.of(brief), Tool.of(analyse)]
+    lookups = (each for each in lookup_tools().values() if each.query.tool)
+    tools += [Tool.of_lookup(each) for each in lookups if each.source in sources.clients]
     return {tool.name: tool for tool in [*tools, Tool.of(read_evidence), Tool.of(calculate)]}
 
 
@@ -110,108 +121,19 @@ def description_of(function: Callable[..., Any]) -> str:
     return " ".join((inspect.getdoc(function) or "").split())
 
 
-def read_request(kind: type[_RequestT], arguments: Mapping[str, Any]) -> _RequestT:
-    """Models write null for an argument that they mean to leave out."""
-    try:
-        return kind.model_validate({k: v for k, v in arguments.items() if v is not None})
-    except ValidationError as error:
-        raise Refusal(explain(error)) from None
-
-
-def _as_texts(value: Any) -> Any:
-    """Models write one name without its list, and a professor's id as a number."""
-    values = value if isinstance(value, list) else [value]
-    return [str(each) if type(each) is int else each for each in values]
-
-
-def _as_text(value: Any) -> Any:
-    """Models write a student's courses as a list or a mapping too. Only text is ever read."""
-    if isinstance(value, dict):
-        value = [f"{course}: {grade}" for course, grade in value.items()]
-    return "\n".join(map(str, value)) if isinstance(value, list) else value
-
-
-def _with_commas(value: Any) -> Any:
-    """Models write a list where a text with commas is asked for."""
-    return ", ".join(map(str, value)) if isinstance(value, list) else value
-
-
-_Names = Annotated[tuple[str, ...], Field(max_length=_MOST_SUBJECTS), BeforeValidator(_as_texts)]
 _EvidenceId = Annotated[
     str,
     Field(max_length=20, description="Such as e2"),
     AfterValidator(lambda text: text.strip("[]{} ").lower().partition(".")[0]),
 ]
-_Listed = Annotated[str, BeforeValidator(_with_commas)]
-_Completed = Annotated[
-    str,
-    Field(
-        max_length=LONGEST_TEXT,
-        description='The student\'s courses, as "MAT 21A: B+, ECS 36A" or a pasted transcript. '
-        "It is not remembered: give it each time",
-    ),
-    BeforeValidator(_as_text),
-]
-_MyMajor = Annotated[str, Field(max_length=300, description="The student's present major")]
-StudentsWords = Annotated[
-    str,
-    Field(max_length=LONGEST_TEXT, description="The student's own words, if they gave figures"),
-    OnlyOverMcp,
-]
-
-
-class BriefArguments(Arguments):
-    course: Annotated[_Names, Field(description="One course, or a shortlist to compare")] = ()
-    professor: Annotated[_Names, Field(description="Names or ids; with course, in it")] = ()
-    major: Annotated[_Names, Field(description="A checklist for changing to this major")] = ()
-    plan: Annotated[_Names, Hint("Target courses, or a major")] = ()
-    review: Annotated[
-        str,
-        Hint("Their plan"),
-        Field(
-            max_length=LONGEST_TEXT, description="The student's own plan to check, a term a line"
-        ),
-    ] = ""
-    my_major: _MyMajor = ""
-    program: Annotated[
-        _Names,
-        Field(
-            description="Majors or minors for progress, graduation or switching, if not my_major. "
-            'A track follows a colon: "Economics AB: Policy"'
-        ),
-    ] = ()
-    subject: Annotated[str, Field(max_length=20, description="A subject's code, for a memo")] = ""
-    completed: _Completed = ""
-    focus: Annotated[
-        Literal[CourseFocus, OwnFocus] | None,
-        Hint("One question. next: what they can take"),
-        Field(
-            description="One question about course, in place of the whole brief. trend and "
-            "teaching need professor, and next (what they can take) needs completed. progress "
-            "(what a degree still needs), graduation (a plan to it), switching (my_major beside "
-            "program) and near_minors take completed"
-        ),
-    ] = None
-    gpa: Annotated[Annotated[float, Field(ge=0, le=4), NOT_A_FLAG] | None, OnlyOverMcp] = None
-    season: Annotated[Season | None, Field(description="For the focus offerings"), OnlyOverMcp] = (
-        None
-    )
-    language: Annotated[Language | None, OnlyOverMcp] = None
-
-    def words_sent(self) -> list[str]:
-        named = [*self.course, *self.professor, *self.major, *self.plan, self.subject]
-        return list(filter(None, named))
-
-    def request(self) -> BriefRequest:
-        return BriefRequest.of(**self.model_dump(exclude_defaults=True, exclude={"language"}))
 
 
 class FindArguments(Arguments):
     """`Wanted` reads the values. Each field is here with the one type to tell a model of."""
 
     text: Annotated[str, Field(description="Words of the title or the description")] = ""
-    subject: Annotated[_Listed, Field(description="A code such as ECS, or any of several")] = ""
-    ge: Annotated[_Listed, Field(description="General education areas such as WE; or any")] = ""
+    subject: Annotated[Listed, Field(description="A code such as ECS, or any of several")] = ""
+    ge: Annotated[Listed, Field(description="General education areas such as WE; or any")] = ""
     level: Annotated[str, Field(description="lower, upper or graduate")] = ""
     units: float | None = None
     season: Annotated[str, Field(description="One in which it has run")] = ""
@@ -220,14 +142,14 @@ class FindArguments(Arguments):
     counts_for: Annotated[
         str, Hint("Major or mine"), Field(description="A major or minor; mine is my_major")
     ] = ""
-    without: Annotated[_Listed, Field(description="Courses or subjects to leave out")] = ""
+    without: Annotated[Listed, Field(description="Courses or subjects to leave out")] = ""
     min_gpa: Annotated[float | None, Field(description="The lowest official GPA"), OnlyOverMcp] = (
         None
     )
     min_rating: Annotated[float | None, OnlyOverMcp] = None
     sort: Order | None = None
-    completed: Annotated[_Completed, OnlyOverMcp] = ""
-    my_major: Annotated[_MyMajor, OnlyOverMcp] = ""
+    completed: Completed = ""
+    my_major: MyMajor = ""
 
     def request(self) -> BriefRequest:
         given = self.model_dump(exclude_defaults=True)
@@ -235,11 +157,25 @@ class FindArguments(Arguments):
         return BriefRequest.of(search=Wanted.of(**given), **student)
 
 
+class ReviewsArguments(Arguments):
+    course: Annotated[str, Field(description="A code")] = ""
+    professor: Annotated[Names, Field(description="Names or ids")] = ()
+    terms: Annotated[Names, Hint("Only those with these English words")] = ()
+    statistic: Annotated[
+        Literal["themes", "keywords", "tags", "grades", "trend"] | None,
+        Hint("Of all of them; keywords counts terms"),
+    ] = None
+
+    def words_sent(self) -> list[str]:
+        searched = () if self.statistic else self.terms
+        return list(filter(None, [self.course, *self.professor, *searched]))
+
+
 class AnalyseArguments(Arguments):
     statistic: Literal[tuple(calculations.STATISTICS)]  # type: ignore[valid-type]
     evidence_id: _EvidenceId
     by: Literal["professor", "course", "year", "window"] | None = None
-    terms: Annotated[_Names, Hint("For keywords; exam* takes any ending")] = ()
+    terms: Annotated[Names, Hint("For keywords; exam* takes any ending")] = ()
 
 
 class CalculateArguments(calculations.CalculationRequest, Arguments):
@@ -258,11 +194,24 @@ async def _look_up(tool: LookupTool, research: Research, given: Mapping[str, Any
     return evidence if evidence.status == "error" else Rows(evidence.id)
 
 
-async def brief(research: Research, asked: BriefArguments) -> Brief:
-    """Start here. Code's cited answer on courses, professors, majors, degrees or plans."""
-    request = await in_thread(asked.request)
-    research.spend(f"brief {request}", max(1, len(request.subjects)))
-    return await write_brief(request, research, stands_alone=False)
+async def read_reviews(research: Research, asked: ReviewsArguments) -> Result:
+    """What students wrote, newest first."""
+    about = {"course": asked.course, "professor": list(asked.professor)}
+    if asked.terms and not asked.statistic:
+        searched = about | {"terms": list(asked.terms)}
+        return await _look_up(lookup_tools()["search_reviews"], research, searched)
+    every_page = {"all": True} if asked.statistic else {}
+    reviews = await _look_up(lookup_tools()["reviews"], research, about | every_page)
+    if not (asked.statistic and isinstance(reviews, Rows)):
+        return reviews
+    if not research.store.state.evidence[reviews.evidence_id].rows:
+        return reviews
+    wanted = {
+        "statistic": asked.statistic,
+        "evidence_id": reviews.evidence_id,
+        "terms": asked.terms,
+    }
+    return await analyse(research, read_request(AnalyseArguments, wanted))
 
 
 async def find_courses(research: Research, asked: FindArguments) -> Result:
@@ -291,7 +240,7 @@ async def analyse(research: Research, asked: AnalyseArguments) -> Rows:
 
 
 async def read_evidence(research: Research, asked: ReadArguments) -> Rows:
-    """More rows or columns of a result. The row at start comes whole."""
+    """More rows or columns of a result."""
     id_ = _require(research, asked.evidence_id)
     frame = research.store.frames[id_]
     if asked.start > max(len(frame), 1):
@@ -303,9 +252,8 @@ async def read_evidence(research: Research, asked: ReadArguments) -> Rows:
 
 
 async def calculate(research: Research, asked: CalculateArguments) -> Rows:
-    """Arithmetic, as evidence. An input is a cell (e1.2.units), a column (e1.rating), a number in
-    a text (e1.2.requirements_text=3.0) or a number the student gave. For gpa, inputs are
-    each course's units."""
+    """Arithmetic on cells (e1.2.units), columns (e1.units), a number in a text (e1.2.text=3.0) or
+    the student's numbers. For gpa, inputs are units."""
     return Rows((await in_thread(calculations.calculate, research.store, asked)).id)
 
 
@@ -318,73 +266,3 @@ def _require(research: Research, id_: str) -> str:
             )
         )
     return id_
-
-
-# The JSON schemas of tools, made from types.
-
-# In this order, since whatever takes text also takes a number written as text.
-_JSON_TYPES = {str: "string", bool: "boolean", float: "number", int: "integer"}
-_BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum"}
-_LONGEST = {"string": "maxLength", "array": "maxItems"}
-
-
-def input_schema(fields: Mapping[str, FieldInfo], *, over_mcp: bool = False) -> dict[str, Any]:
-    """Every request of our own model carries them all, so it gets one plain type and a few words
-    for each argument. An outside assistant gets descriptions, bounds and defaults too. Either way
-    the tool itself validates what it is given.
-    """
-    offered = {
-        field.alias or name: field
-        for name, field in fields.items()
-        if over_mcp or OnlyOverMcp not in field.metadata
-    }
-    properties = {name: _property(field, over_mcp) for name, field in offered.items()}
-    schema: dict[str, Any] = {"type": "object", "properties": properties}
-    if required := [name for name, field in offered.items() if field.is_required()]:
-        schema["required"] = required
-    return schema
-
-
-def fields_of(
-    kind: type[BaseModel], *, without: Collection[str] = (), **retyped: Any
-) -> dict[str, FieldInfo]:
-    """`retyped` gives the type to offer for a field that accepts more, or that needs a `Hint`."""
-    return {
-        name: FieldInfo.from_annotated_attribute(retyped[name], ... if own.is_required() else None)
-        if name in retyped
-        else own
-        for name, own in kind.model_fields.items()
-        if name not in without
-    }
-
-
-def _property(field: FieldInfo, over_mcp: bool) -> dict[str, Any]:
-    schema = _type_schema(field.annotation, over_mcp)
-    hints = [mark.text for mark in field.metadata if isinstance(mark, Hint) and mark.text]
-    if words := (over_mcp and field.description) or next(reversed(hints), None):
-        schema["description"] = words
-    if not over_mcp:
-        return schema
-    for mark in field.metadata:
-        bounds = _BOUNDS | {"max_length": _LONGEST.get(str(schema["type"]), "maxLength")}
-        schema |= {name: getattr(mark, own) for own, name in bounds.items() if hasattr(mark, own)}
-    if isinstance(field.default, int | str) and field.default != "":
-        schema["default"] = field.default
-    return schema
-
-
-def _type_schema(kind: Any, over_mcp: bool) -> dict[str, Any]:
-    if get_origin(kind) is Annotated:
-        return _property(FieldInfo.from_annotation(kind), over_mcp)
-    kinds = get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
-    if marked := [each for each in kinds if get_origin(each) is Annotated]:
-        return _type_schema(marked[0], over_mcp)
-    if choices := [v for each in kinds if get_origin(each) is Literal for v in get_args(each)]:
-        return {"type": "string", "enum": choices}
-    if simple := [name for each, name in _JSON_TYPES.items() if each in kinds]:
-        return {"type": simple if over_mcp and len(simple) > 1 else simple[0]}
-    if lists := [each for each in kinds if get_origin(each) in (list, tuple)]:
-        return {"type": "array", "items": _type_schema(get_args(lists[0])[0], over_mcp)}
-    if inspect.isclass(kind) and issubclass(kind, BaseModel):
-        return input_schema(kind.model_fields, over_mcp=over_mcp)
-    return {"type": "string"}

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from ..advice.briefs import NO_ANSWER, NO_MODEL, Brief, write_brief
+from ..advice.briefs import NO_ANSWER, NO_MODEL, write_brief
 from ..advice.degree_questions import program_replied
 from ..advice.limits import LIMITS
 from ..advice.name_sources import Finder
@@ -31,23 +31,17 @@ from ..core.language import Language, Phrase, Public, clipped
 from ..core.privacy import caveat
 from ..evidence.lookups import Research, Sources
 from ..requirements.programs.names import LONGEST_NAME
+from .brief_items import items_of
 from .events import (
     MOST_OPTIONS,
-    SECTIONS,
     Clarification,
-    Conclusion,
-    Doubt,
     Ended,
     Ending,
-    FollowUp,
-    Step,
     Understood,
-    Updated,
-    Visual,
 )
-from .log import Log, each_once, stopped
+from .log import Log, stopped
 from .own_courses import note_courses_told
-from .own_programs import note_what_is_told, remember
+from .own_programs import note_programs_told, remember
 from .sending import asking_to_send, finder_for
 from .state import Turn
 
@@ -106,74 +100,8 @@ _NAMES_FAILED = Phrase(
 )
 
 
-_MOST_FOLLOW_UPS = 6
-_MOST_STEPS = 4
-
-
 async def run_brief(log: Log, sources: Sources, request: BriefRequest) -> None:
-    # A record is no plain value, so a brief that was given one cannot wait in the log.
-    given = None
-    if request.completed is None:
-        # Its lists are declared as people may give them, which pydantic would warn of.
-        given = request.model_dump(exclude_defaults=True, warnings=False)
-    await _as_turn(log, _brief_ending(log, sources, request, given))
-
-
-def put_on_the_board(log: Log, brief: Brief, *, is_whole_turn: bool) -> None:
-    prefix = f"b{len(log.events)}-"
-    stamp: dict[str, Any] = {"author": "code", "turn": log.state.turn}
-    conclusions = (
-        Conclusion(
-            id=f"{prefix}c{number}",
-            text=claim.text.text,
-            confidence="supported" if claim.is_sure else "tentative",
-            evidence_ids=claim.evidence_ids[:40],
-            figures=claim.text.figures,
-            facts=claim.text.facts,
-            **stamp,
-        )
-        for number, claim in enumerate(brief.claims, 1)
-    )
-    doubts = (
-        Doubt(
-            id=f"{prefix}d{number}",
-            **doubt._replace(reason=clipped(doubt.reason, 1_800))._asdict(),
-            **stamp,
-        )
-        for number, doubt in enumerate(brief.doubts, 1)
-    )
-    follow_ups = [FollowUp(question=q, brief=each, **stamp) for q, each in brief.follow_ups.items()]
-    visuals = (
-        Visual(
-            section=section,
-            title=title,
-            origin="evidence",
-            chart=name,
-            evidence_ids=(id_,),
-            **stamp,
-        )
-        for section, (name, title, id_) in brief.charts.items()
-    )
-    steps: list[Step] = []
-    looked_up: list[str] = []
-    if is_whole_turn:  # the plan is the student's. Of our look-ups, only one that failed stays
-        looked_up = [step.id for step in log.state.current_plan if step.status == "completed"]
-        steps = [
-            Step(id=f"{prefix}s{number}", title=clipped(title, 400), **stamp)
-            for number, title in enumerate(brief.next_steps[:_MOST_STEPS], 1)
-        ]
-    log.add(
-        Updated(
-            plan=tuple(steps),
-            removed=tuple(looked_up),
-            conclusions=tuple(conclusions),
-            doubts=each_once(log.state, doubts),
-            follow_ups=tuple(follow_ups[:_MOST_FOLLOW_UPS]),
-            visuals=tuple(visuals),
-            # A model may have made other look-ups, which only it can account for.
-            synced=SECTIONS if is_whole_turn else (),
-        )
-    )
+    await _as_turn(log, _brief_ending(log, sources, request, request.arguments()))
 
 
 async def _as_turn(log: Log, work: Awaitable[Ended]) -> None:
@@ -192,7 +120,7 @@ async def _brief_ending(
     log: Log,
     sources: Sources,
     request: BriefRequest,
-    given: dict[str, Any] | None,
+    given: dict[str, Any],
     *,
     if_empty: Ending = "failed",
 ) -> Ended:
@@ -201,13 +129,13 @@ async def _brief_ending(
     `given` are the request's arguments, to go on with if the student must first be asked.
     """
     brief = await write_brief(request, Research(log, sources), stands_alone=True)
-    if brief.choice and given:
+    if brief.choice:
         focus = request.focus or "progress"
         reading = log.state.turns[-1].reading or Reading(kind="degree", topic=focus)
         waiting = Waiting(choice=brief.choice, brief=given)
         log.add(Understood(reading=reading.model_copy(update={"waiting": waiting})))
         return _asking_to_choose(brief.choice, log.state.language)
-    put_on_the_board(log, brief, is_whole_turn=True)
+    log.add(items_of(brief, log))
     if brief.answer is None:
         return Ended(status="failed" if brief.has_failures else if_empty, notices=brief.notices)
     return Ended(
@@ -217,7 +145,7 @@ async def _brief_ending(
         facts=brief.answer.facts,
         notices=(*brief.notices, NO_MODEL.say(log.state.language)),
         caveats=brief.caveats,
-        brief=given and to_jsonable_python(given),
+        brief=to_jsonable_python(given),
     )
 
 
@@ -229,13 +157,13 @@ async def answer_from_data(log: Log, sources: Sources, *, is_demo: bool) -> None
 async def _ending(log: Log, sources: Sources, *, is_demo: bool) -> Ended:
     state, language = log.state, log.state.language
     turn = state.turns[-1]
-    last = _before(state.own_turns[:-1], language)
-    replies = [each for each in state.answers.values() if each.turn == state.turn]
+    last = question_before(state.own_turns[:-1], language)
+    replies = list(state.current_answers.values())
     # A yes lets the words go, and what was asked is read again with them.
     reply = next((each.text for each in reversed(replies) if not each.may_send), None)
     is_refused = bool(replies) and says_no(replies[-1].text)
     known = log.programs
-    await note_what_is_told(log, sources)
+    await note_programs_told(log, sources, state.last_said)
     finder = finder_for(log, sources)
     try:
         if not sources.offers("cs"):
@@ -270,7 +198,7 @@ async def _ending(log: Log, sources: Sources, *, is_demo: bool) -> Ended:
     return ending.model_copy(update={"notices": (*notices, *ending.notices)})
 
 
-def _before(turns: Sequence[Turn], language: Language) -> Before:
+def question_before(turns: Sequence[Turn], language: Language) -> Before:
     """A brief that was clicked, or changed with a control, is the question before too."""
     for turn in reversed(turns):
         if turn.reading and turn.reading.topic != "hello":

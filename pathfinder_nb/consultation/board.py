@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from pydantic import ConfigDict, Field, ValidationError
 
-from ..assistant.tools import read_request
+from ..assistant.arguments import read_request
 from ..core.errors import InvalidArgumentError
 from ..core.language import say
 from ..core.messages import explain
@@ -27,8 +27,10 @@ from .events import (
     Step,
     Updated,
 )
+from .fold import apply
 from .log import Log
-from .state import State, apply
+from .outdated import is_on_a_correction
+from .state import State
 
 # What no change to the board may do, whoever asks for it.
 
@@ -39,8 +41,15 @@ def broken_rules(state: State, event: Updated, author: Author) -> list[str]:
     found = list(_overflow(state, event, author))
     found += _bad_removals(state, event, author)
     for item in _items_of(event):
-        found += _citation_problems(state, item, author)
+        if not (author == "person" and _was_on_a_correction(state, item)):
+            found += _citation_problems(state, item, author)
     return found if author == "person" else found + _trespasses(state, event)
+
+
+def _was_on_a_correction(state: State, item: CitingItem) -> bool:
+    return any(
+        each.id == item.id and is_on_a_correction(state, each) for each in state.board.doubts
+    )
 
 
 def citations_of(item: CitingItem) -> list[Citation]:

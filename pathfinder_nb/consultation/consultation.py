@@ -147,6 +147,10 @@ class Consultation:
         """Answer the turn's `clarification`, in any words or by an option's number, and go on."""
         return self._engine.runner.run(self._engine.replying(text))
 
+    def skip(self) -> Turn:
+        """Pass over the turn's `clarification`. A model then answers as well as it can."""
+        return self._engine.runner.run(self._engine.skipping())
+
     def brief(
         self,
         course: str | Iterable[str] | None = None,
@@ -238,11 +242,16 @@ class Consultation:
         return evidence.id
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write everything but the model's settings to one JSON file.
+        """Write everything but the model's settings to one JSON file, with the glossary's terms.
 
         An earlier state of this consultation is replaced. Any other file is kept beside it.
         """
-        saving.save(self._engine.log, path_of(path), is_demo=self._engine.is_demo)
+        saving.save(
+            self._engine.log,
+            path_of(path),
+            self._engine.audit.catalog,
+            is_demo=self._engine.is_demo,
+        )
 
     def export(
         self,
@@ -298,14 +307,20 @@ class Consultation:
         grades: Grades | None = None,
         catalog: Catalog | None = None,
     ) -> Consultation:
-        """Open a saved consultation. Only further questions need the model and the sources."""
+        """Open a saved consultation. Only further questions need the model and the sources.
+
+        It keeps the glossary that it was saved with, unless another is given.
+        """
         saved = saving.load(path_of(path))
         connections = _connections(
             coursescope=coursescope, cc98=cc98, grades=grades, catalog=catalog
         )
         if not connections.chosen:
             connections = Connections(whole_demo=saved.is_demo)
-        return _around(cls, Engine(saved.log, connections, model, Audit(_catalog(glossary))))
+        if glossary is not _DEFAULT_GLOSSARY:
+            return _around(cls, Engine(saved.log, connections, model, Audit(_catalog(glossary))))
+        warn_of(saved.notes)
+        return _around(cls, Engine(saved.log, connections, model, Audit(saved.glossary)))
 
     def replay(self, step: int) -> Board:
         """The board just after a step of the `history`."""

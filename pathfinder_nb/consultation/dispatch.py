@@ -3,39 +3,36 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import BaseModel, Field, create_model
 from pydantic.fields import FieldInfo
 from pydantic_ai.messages import ToolCallPart
 from pydantic_ai.tools import ToolDefinition
 
 from ..advice.briefs import Brief
 from ..advice.offers import AS_A_PROFESSOR, AS_A_SEARCH
+from ..assistant.arguments import fields_of, input_schema, read_request
 from ..assistant.chat import arguments_of
-from ..assistant.tools import (
-    FINISH,
-    LONGEST_ANSWER,
-    UPDATE,
-    Tool,
-    fields_of,
-    input_schema,
-    read_request,
-    research_tools,
-)
+from ..assistant.tools import FINISH, UPDATE, Tool, research_tools
 from ..core.errors import AmbiguousNameError, InvalidArgumentError
-from ..core.loop import together
+from ..core.hints import without_hints
+from ..core.loop import in_thread, together
 from ..core.queries import Hint
-from ..evidence.lookups import Research, lookup_tools, usual_columns
+from ..evidence.lookups import Research, lookup_tools
 from ..evidence.pages import as_json
-from ..evidence.store import Evidence, Frozen, Refusal
-from .answering import put_on_the_board
+from ..evidence.store import Evidence, Refusal
+from .asking_first import is_a_fact
 from .board import UpdateRequest
-from .events import Clarification, Conclusion, Doubt, Step, Visual
+from .brief_items import items_of
+from .brief_pages import brief_for_the_model
+from .events import Clarification, Updated, Visual
+from .finishing import Finish
+from .hearing import Heard
 from .prompt import Context
-from .review import conclusion_faults, is_plain_lookup, update_board
+from .review import conclusion_faults, update_board
 from .sending import asking_to_send, held_back
 from .visuals import CHARTS, draw
 
@@ -47,23 +44,11 @@ MOST_LOOKUPS = 24
 MOST_CALLS_AT_ONCE = 30
 MOST_CLARIFICATIONS = 3
 
-_MOST_FOLLOW_UPS = 6
+_FIRST_PERSON = re.compile(r"\b(?:I|my|me)\b|我", re.IGNORECASE | re.ASCII)
 _NOT_SENT = (
     "Not sent, as it could tell a stranger's server about the student: {words}. Go on without it. "
     "If it is needed, make the same call again, and the student will be asked."
 )
-_JSON = Annotated[str, Hint("JSON")]
-
-
-class FinishRequest(Frozen):
-    answer: Annotated[str, Field(min_length=1, max_length=LONGEST_ANSWER)]
-    follow_ups: Annotated[tuple[str, ...], Hint("2-4 questions they may ask next")] = ()
-
-
-def _patches(item: type[BaseModel], *names: str) -> Any:
-    """The type of a list of items to add or to change, so no field is required."""
-    fields: dict[str, Any] = {name: (item.model_fields[name].annotation, None) for name in names}
-    return list[create_model(item.__name__, **fields)]  # type: ignore[misc]
 
 
 def _definition(name: str, description: str, fields: Mapping[str, FieldInfo]) -> ToolDefinition:
@@ -79,40 +64,22 @@ def _definition(name: str, description: str, fields: Mapping[str, FieldInfo]) ->
 _OWN_TOOLS = [
     _definition(
         DRAW,
-        "A visual beside a section, if it helps. For evidence, name one result and a chart;"
-        " code fills it in. Else give an ECharts option, markup or a script, shown as unchecked.",
+        "A visual, if it helps. For evidence name one result and a chart; the rest is unchecked.",
         fields_of(
             Visual,
-            without=("author", "turn", "revision"),
+            without=("author", "turn", "revision", "rationale", "maps", "data", "height"),
             chart=Literal[tuple(CHARTS)],
-            assumptions=Annotated[str, Hint("Needed for a scenario")],
-            columns=Annotated[list[str], Hint("For bar, line, scatter: x, then each y")],
-            option=_JSON,
-            data=_JSON,
-            maps=Annotated[str, Hint("JSON: [{name, geo_json}]")],
-            script=Annotated[
-                str, Hint("Has PATHFINDER_DATA, PATHFINDER_THEME, #pathfinder-canvas (960x520)")
-            ],
+            columns=Annotated[list[str], Hint("x, then each y")],
+            option=Annotated[str, Hint("ECharts JSON")],
+            script=Annotated[str, Hint("Has #pathfinder-canvas")],
         ),
     ),
     _definition(
         ASK,
-        "Ask one question, with why it matters and 2-5 options, and wait.",
+        "Ask one decisive question, with 2-5 options, and wait.",
         fields_of(Clarification, without=["to_send"]),
     ),
-    _definition(
-        UPDATE,
-        "Add items (no id), or change fields (by id).",
-        fields_of(
-            UpdateRequest,
-            without=["follow_ups"],
-            plan=_patches(Step, "id", "title", "status", "evidence_ids"),
-            conclusions=_patches(Conclusion, "id", "text", "confidence"),
-            doubts=_patches(Doubt, "id", "claim", "next_action", "status", "evidence_ids"),
-            remove=Annotated[list[str], Hint("Ids of steps or conclusions")],
-        ),
-    ),
-    _definition(FINISH, "Give the student the answer.", FinishRequest.model_fields),
+    _definition(FINISH, "Give the answer, and fill the board.", Finish.model_fields),
 ]
 
 
@@ -131,16 +98,12 @@ class Outcome:
     results: dict[int, Result] = field(default_factory=dict)
     """By the call's position in the response."""
     clarification: Clarification | None = None
-    answer: str = ""
-    """What the finishing tool was given."""
+    finish: Finish | None = None
+    is_the_models_question: bool = False
 
     @property
     def all_refused(self) -> bool:
         return bool(self.results) and all(each.is_refusal for each in self.results.values())
-
-    @property
-    def board_refused(self) -> bool:
-        return any(each.is_refusal and each.tool in BOARD_TOOLS for each in self.results.values())
 
     @property
     def awaits_results(self) -> bool:
@@ -151,15 +114,21 @@ class Outcome:
         results = self.results.values()
         return [each.text for each in results if not (each.is_refusal or each.tool in BOARD_TOOLS)]
 
+    def texts(self, calls: int) -> list[str]:
+        """One for each call. Those beside a question to the student were not carried out."""
+        return [self.results[n].text if n in self.results else "Not done." for n in range(calls)]
+
 
 class Dispatcher:
-    def __init__(self, context: Context) -> None:
-        self._context, self._log = context, context.log
+    def __init__(self, context: Context, heard: Heard) -> None:
+        self._context, self._log, self._heard = context, context.log, heard
         self._research = Research(context.log, context.sources, MOST_LOOKUPS)
         self._lookups = lookup_tools()
         self._research_tools = research_tools(context.sources)
-        offered = self._research_tools.values()
+        offered = (each for each in self._research_tools.values() if each.is_offered)
         self.tools = [_definition(t.name, t.description, t.arguments) for t in offered] + _OWN_TOOLS
+        self.tool_names = [*self._research_tools, *BOARD_TOOLS, ASK]
+        self.briefs: list[Brief] = []
         self._refused_to_ask = False
         self._held_back: set[str] = set()
         """The words that the model has been told were not sent."""
@@ -179,7 +148,6 @@ class Dispatcher:
         if outcome.clarification:
             return outcome
         rest = [(number, call) for number, call in numbered if number not in outcome.results]
-        reminder = self._reminder()
         for are_lookups, adjacent in itertools.groupby(
             rest, lambda each: each[1].tool_name in self._lookups
         ):
@@ -188,21 +156,11 @@ class Dispatcher:
                 results = await together(self._result(call, outcome) for call in batch.values())
             else:
                 results = [await self._result(call, outcome) for call in batch.values()]
-            if are_lookups and reminder:
-                results[-1] = results[-1]._replace(text=f"{results[-1].text}\n{reminder}")
             outcome.results |= dict(zip(batch, results, strict=True))
         for number in range(len(numbered), len(calls)):
             too_many = f"at most {MOST_CALLS_AT_ONCE} calls in one response."
             outcome.results[number] = Result.refusal(calls[number].tool_name, too_many)
         return outcome
-
-    def _reminder(self) -> str:
-        """Not a refusal, which would cost a call, and which a weak model never gets past."""
-        state = self._log.state
-        if not (state.board.stale and state.current_lookups):
-            return ""
-        stale = ", ".join(state.board.stale)
-        return f"Beside any further look-up, update or review these stale sections: {stale}."
 
     async def _result(self, call: ToolCallPart, outcome: Outcome) -> Result:
         name = call.tool_name
@@ -220,7 +178,7 @@ class Dispatcher:
         fitting = [
             tool.name
             for tool in self.tools
-            if tool.name in self._lookups
+            if tool.name in self._research_tools
             and set(tool.parameters_json_schema.get("required", ())) <= given
             and given <= tool.parameters_json_schema["properties"].keys()
         ]
@@ -233,11 +191,13 @@ class Dispatcher:
             return draw(self._log, self._context.screen, arguments)
         if name == ASK:
             outcome.clarification = self._admit(read_request(Clarification, arguments))
-            return "Asked."
+            outcome.is_the_models_question = True
+            return "Received."
         if name == UPDATE and "answer" not in arguments:
             return await self._update(arguments)
         if name in (UPDATE, FINISH):
-            return await self._finish(dict(arguments), outcome)
+            outcome.finish = Finish.of(arguments)
+            return "Received."
         if name not in self._research_tools:
             raise Refusal("There is no such tool.")
         return await self._researched(self._research_tools[name], arguments)
@@ -273,40 +233,18 @@ class Dispatcher:
     async def _researched(self, tool: Tool, arguments: Mapping[str, Any]) -> str:
         earlier = set(self._log.frames)
         try:
-            result = await tool.run(self._research, arguments)
+            result = await tool.run(self._research, _as_supposed(tool, arguments))
         except (InvalidArgumentError, AmbiguousNameError) as error:
-            raise Refusal(str(error)) from None
+            raise Refusal(without_hints(str(error))) from None
         if isinstance(result, Evidence):
-            return f"The look-up failed, so this is unverified. {' '.join(result.notes)}"
-        if isinstance(result, Brief):
-            put_on_the_board(self._log, result, is_whole_turn=False)
-            return self._in_words(result, earlier)
-        return self._context.digest(result)
-
-    def _in_words(self, brief: Brief, earlier: set[str]) -> str:
-        """A brief is prose, so the model is also told which columns it may refer to."""
-        log, lines = self._log, [" ".join(brief.notices)]
-        if brief.answer:
-            notes = (note for each in log.state.current_lookups for note in each.notes)
-            lines = [f"The board is filled. As data, with its citations:\n{brief.answer.text}"]
-            lines += [f"Caveat: {note}" for note in dict.fromkeys([*notes, *brief.notices])]
-        for id_, evidence in log.state.evidence.items():
-            if evidence.rows and id_ not in earlier:
-                columns = ", ".join(usual_columns(evidence, log.frames[id_]))
-                lines.append(f"Columns of {id_}: {columns}")
-        return "\n".join(lines)
-
-    async def _finish(self, arguments: dict[str, Any], outcome: Outcome) -> str:
-        """Whatever comes with the answer is an update, whose refusal does not lose the answer."""
-        outcome.answer = read_request(FinishRequest, {"answer": arguments.pop("answer", "")}).answer
-        follow_ups = arguments.get("follow_ups")
-        if isinstance(follow_ups, str | list):
-            listed = [follow_ups] if isinstance(follow_ups, str) else follow_ups[:_MOST_FOLLOW_UPS]
-            arguments["follow_ups"] = [
-                {"question": each} if isinstance(each, str) else each for each in listed if each
-            ]
-        changes = {name: value for name, value in arguments.items() if value}
-        return await self._update(changes) if changes else "Received."
+            why = without_hints(" ".join(result.notes))
+            return f"The look-up failed, so this is unverified. {why}"
+        if not isinstance(result, Brief):
+            return self._context.digest(result)
+        self.briefs.append(result)
+        items = items_of(result, self._log)  # its verdict waits for the end of the turn
+        self._log.add(Updated(doubts=items.doubts, visuals=items.visuals))
+        return await in_thread(brief_for_the_model, self._context, result, earlier)
 
     async def _update(self, arguments: Mapping[str, Any]) -> str:
         event = await update_board(self._context, read_request(UpdateRequest, arguments))
@@ -318,12 +256,23 @@ class Dispatcher:
         state = self._log.state
         if not self._may_ask():
             raise Refusal("You have asked enough. Go on, and say what you had to assume.")
-        too_soon = is_plain_lookup(state.turns[-1].question) and not state.current_lookups
-        if too_soon and not self._refused_to_ask:
+        is_impersonal = is_a_fact(self._heard) and not _FIRST_PERSON.search(
+            state.turns[-1].question
+        )
+        if is_impersonal and not (state.current_lookups or self._refused_to_ask):
             self._refused_to_ask = True
             raise Refusal("This is a factual question. Look it up.")
         return clarification.model_copy(update={"to_send": ()})  # that is for code to say
 
     def _may_ask(self) -> bool:
         state = self._log.state
-        return sum(each.turn == state.turn for each in state.answers.values()) < MOST_CLARIFICATIONS
+        has_room = len(state.current_answers) < MOST_CLARIFICATIONS
+        return has_room and not state.turns[-1].skipped
+
+
+def _as_supposed(tool: Tool, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """What the student has taken is in their record. Grades from a model are a supposition."""
+    given = {name: value for name, value in arguments.items() if name != "completed"}
+    if arguments.get("completed") and "supposed" in tool.arguments:
+        return {"supposed": arguments["completed"]} | given
+    return given

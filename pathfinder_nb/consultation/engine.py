@@ -27,9 +27,11 @@ from ..student.transcripts import Unread
 from . import replies
 from .answering import answer_from_data, run_brief
 from .board import add_item, edit_item, remove_item
-from .events import Asked, Ended
+from .events import Asked, Ended, Skipped
+from .hearing import note_what_is_told
 from .log import Log, Screen
-from .own_programs import note_what_is_told, programs_typed, set_programs
+from .own_courses import take_back_courses_told
+from .own_programs import programs_typed, set_programs
 from .state import Turn
 
 if TYPE_CHECKING:
@@ -133,6 +135,7 @@ class Runner:
 
 LONGEST_QUESTION = 20_000
 _SKIPPED = Phrase("You skipped the question.", "你跳过了这个问题。")
+_ASK_ANEW = Phrase("That answer cannot be made again. Ask anew.", "这个回答无法重做，请重新提问。")
 _QUESTION, _ANSWER = Phrase("question", "问题"), Phrase("answer", "回答")
 
 
@@ -144,8 +147,6 @@ class Engine:
         self.log, self.connections, self.model, self.audit = log, connections, model, audit
         self.screen = Screen(is_demo=self.is_demo)
         self.runner = Runner(log)
-        self._briefs: dict[int, BriefRequest] = {}
-        """By turn, since a brief's title cannot be asked again as a question."""
         self.unread_lines: list[Unread] = []
         """Of the record. They may hold anything, so they stay out of the log and its files."""
         self._missed_catalog = False
@@ -207,9 +208,10 @@ class Engine:
         if given is not None:
             self.set_record(given)
 
-    def asking(self, question: str) -> Job:
+    def asking(self, question: str, again: int | None = None) -> Job:
         question = _checked(question, _QUESTION, LONGEST_QUESTION)
-        asked = Asked(question=question, language=load_settings().language or language_of(question))
+        language = load_settings().language or language_of(question)
+        asked = Asked(question=question, language=language, again=again)
         return Job(lambda: self.log.add(asked), self._answering())
 
     def replying(self, text: str) -> Job:
@@ -219,7 +221,11 @@ class Engine:
         return Job(lambda: replies.record_reply(self.log, text), work)
 
     def briefing(
-        self, request: BriefRequest, language: str | None = None, offered_in: int | None = None
+        self,
+        request: BriefRequest,
+        language: str | None = None,
+        offered_in: int | None = None,
+        again: int | None = None,
     ) -> Job:
         spoken = load_settings(language=language).language or request.language
         asked = Asked(
@@ -227,57 +233,66 @@ class Engine:
             language=spoken,
             is_brief=True,
             is_personal=request.is_personal,
-            offered_in=offered_in,
+            offered_in=offered_in or again,
+            again=again,
+            brief=request.arguments(),
         )
         sources = self.connections.sources(for_model=not request.forum)
-
-        def open_turn() -> None:
-            self.log.add(asked)
-            self._briefs[self.log.state.turn] = request
-
-        return Job(open_turn, lambda: run_brief(self.log, sources, request))
+        return Job(lambda: self.log.add(asked), lambda: run_brief(self.log, sources, request))
 
     def asking_again(self, number: int, changes: Mapping[str, str]) -> Job:
-        """The brief of an earlier answer, with the record as it is now and any changed controls."""
+        """An earlier question or brief, with the record as it is now and any changed controls."""
         state = self.log.state
-        is_own = state.former_turns < number <= state.turn
-        if not is_own or (brief := state.turns[number - 1].brief) is None:
-            raise InvalidArgumentError(
-                say("That answer cannot be made again. Ask anew.", "这个回答无法重做，请重新提问。")
-            )
+        if not state.former_turns < number <= state.turn:
+            raise InvalidArgumentError(_ASK_ANEW.say())
+        turn = state.turns[number - 1]
+        if not (turn.is_brief or changes or (turn.brief and not turn.usage.calls)):
+            return self.asking(turn.question, number)
+        if (brief := turn.brief or (turn.asked.brief if turn.asked else None)) is None:
+            raise InvalidArgumentError(_ASK_ANEW.say())
         for name, typed in changes.items():
             brief = with_control_set(brief, name, typed)
         try:
             request = BriefRequest.of(**brief)
         except InvalidArgumentError as error:  # the control has a label, so no argument is named
             raise InvalidArgumentError(str(error).split(": ", 1)[-1]) from None
-        return self.briefing(request, state.turns[number - 1].language, number)
+        return self.briefing(request, turn.language, again=number)
 
     def retrying(self) -> Job:
         """The latest question or brief, once more."""
-        if not self.log.state.own_turns:
+        state = self.log.state
+        if not state.own_turns:
             raise InvalidArgumentError(
                 say("This student has asked nothing yet.", "这位学生还没有提问。")
             )
-        turn = self.log.state.turns[-1]
-        if request := self._briefs.get(self.log.state.turn):
-            return self.briefing(request, turn.language, offered_in=self.log.state.turn)
-        return self.asking(turn.question)
+        if state.turns[-1].is_brief:
+            return self.asking_again(state.turn, {})
+        return self.asking(state.turns[-1].question, state.turn)
 
-    def skip(self) -> None:
-        """Pass over the clarifying question, and end its turn."""
+    def skipping(self) -> Job:
+        """A model goes on without an answer to the clarifying question. A brief cannot."""
         replies.open_question(self.log)
-        notice = _SKIPPED.say(self.log.state.language)
-        with self.runner.changing():
-            self.log.add(Ended(status="cancelled", notices=(notice,)))
+
+        async def give_up() -> None:
+            self.log.add(Ended(status="cancelled", notices=(_SKIPPED.say(),)))
+
+        can_go_on = self.has_model and not self.waits_for_a_choice
+        return Job(lambda: self.log.add(Skipped()), self._answering() if can_go_on else give_up)
 
     def stop(self) -> None:
         self.runner.stopping.set()
 
     def correct(self, evidence_id: str, text: str) -> str:
         text = _checked(text, _ANSWER, replies.LONGEST_ANSWER)
+        old_id, sources = (
+            str(evidence_id).lower().strip("[]"),
+            self.connections.sources(for_model=False),
+        )
         with self.runner.changing():
-            return replies.record_correction(self.log, str(evidence_id).lower().strip("[]"), text)
+            new_id = replies.record_correction(self.log, old_id, text)
+            take_back_courses_told(self.log, old_id)
+            run(note_what_is_told(self.log, sources, self.log.state.answers[new_id].text, new_id))
+            return new_id
 
     def add(self, section: str, fields: Mapping[str, Any]) -> str | None:
         return self.runner.edit(lambda: add_item(self.log, section, fields))
@@ -324,12 +339,7 @@ class Engine:
 
         model, settings = resolve_model(named), load_settings()
         context = Context(self.log, self.connections.sources(), self.screen)
-
-        async def with_the_model() -> None:
-            await note_what_is_told(self.log, context.sources)
-            await run_turn(context, model, settings, self.audit)
-
-        return with_the_model
+        return lambda: run_turn(context, model, settings, self.audit)
 
 
 def _checked(text: object, what: Phrase, longest: int) -> str:

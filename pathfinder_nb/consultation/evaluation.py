@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from ..evidence.wording import CITATION_GROUP
 from ..sources.coursescope.service import CourseScope
+from .asking_first import first_question
 from .consultation import Consultation
 from .state import Turn
 
@@ -32,8 +33,8 @@ class Score:
 
     @property
     def right(self) -> bool:
-        """By the model's own words: the notices that code adds may hold the right figure."""
-        said = CITATION_GROUP.sub("", self.turn.answer)
+        """By the model's own words: code's verdict may hold the right figure."""
+        said = CITATION_GROUP.sub("", self.turn.answer.removeprefix(self.turn.verdict))
         found = all(re.search(each, said, re.IGNORECASE) for each in self.question.expects)
         return self.turn.status == "answered" and found
 
@@ -41,8 +42,12 @@ class Score:
     def asked(self) -> bool:
         return self.turn.status == "needs_input"
 
+    @property
+    def asked_by_itself(self) -> bool:
+        return self.asked and self.turn.clarification != first_question(self.turn.language)
+
     def __str__(self) -> str:
-        passed = self.asked if self.question.kind == "advice" else self.right
+        passed = self.asked_by_itself if self.question.kind == "advice" else self.right
         outcome = f"{'pass' if passed else 'FAIL'}  {self.turn.status:<11}"
         return f"{outcome} calls {self.turn.usage.calls:<2}  {self.question.text}"
 
@@ -62,12 +67,19 @@ def summary(scores: Sequence[Score]) -> dict[str, str]:
 
     advice = [each for each in scores if each.question.kind == "advice"]
     others = [each for each in scores if each.question.kind != "advice"]
-    figures = [f for each in scores for f in each.turn.figures if f.verdict != "given"]
+    figures = [
+        f
+        for each in scores
+        for f in each.turn.figures
+        if f.verdict != "given" and f.start >= len(each.turn.verdict)
+    ]
     return {
         "Right facts": share([each.right for each in others if each.question.expects]),
-        "Verified figures": share([figure.ok for figure in figures]),
+        "Answers with nothing taken out": share(
+            [not e.turn.removed for e in scores if not e.asked]
+        ),
         "Figures that code wrote": share([f.basis == "reference" and f.ok for f in figures]),
-        "Clarified when needed": share([each.asked for each in advice]),
+        "Clarified by itself when needed": share([each.asked_by_itself for each in advice]),
         "Did not clarify otherwise": share([not each.asked for each in others]),
         "Failed turns": share([each.turn.status == "failed" for each in scores]),
         "Model calls a question": f"{sum(s.turn.usage.calls for s in scores) / len(scores):.1f}",

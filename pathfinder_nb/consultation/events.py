@@ -9,6 +9,7 @@ from pydantic import Field, JsonValue
 
 from ..advice.request import Reading
 from ..core.language import Language
+from ..evidence.pruning import Removed
 from ..evidence.store import MAY_BE_PUBLIC, Evidence, Frozen, Notice
 from ..evidence.wording import Check, Fact
 
@@ -154,6 +155,10 @@ class Asked(Frozen):
     """A brief that was given a student's courses, major or GPA, or that is about their degree."""
     offered_in: int | None = None
     """The question whose answer offered this brief, if it was chosen with a click."""
+    again: int | None = None
+    """The question that this one repeats."""
+    brief: dict[str, Any] | None = None
+    """The arguments of the brief, whose title cannot be asked again as a question."""
 
 
 class Understood(Frozen):
@@ -209,6 +214,8 @@ class RecordSet(Frozen):
     evidence: Evidence | None
     """None if the record was cleared."""
     is_correction: bool = False
+    told_in: str | None = None
+    """The student's answer that brought the change."""
 
 
 class ProgramsSet(Frozen):
@@ -229,6 +236,12 @@ class Replied(Frozen):
     corrects: str | None = None
     may_send: tuple[str, ...] = ()
     """The words that this reply lets go to a service."""
+
+
+class Skipped(Frozen):
+    """The student passes over the open question, which resumes its turn. They have said nothing."""
+
+    kind: Literal["skipped"] = "skipped"
 
 
 class Updated(Frozen):
@@ -261,7 +274,12 @@ class Ended(Frozen):
     stale: tuple[Section, ...] = ()
     """Sections that were reviewed, but still lack what the research found."""
     brief: dict[str, Any] | None = None
-    """The arguments of the brief that gave the answer."""
+    """The arguments of the brief that gave the answer, or its verdict."""
+    verdict: str = ""
+    """The opening of a model's answer that code wrote."""
+    removed: tuple[Removed, ...] = ()
+    replaces: tuple[int, ...] = ()
+    """The questions that the model says it has answered anew."""
 
 
 Event = Annotated[
@@ -275,6 +293,7 @@ Event = Annotated[
     | RecordSet
     | ProgramsSet
     | Replied
+    | Skipped
     | Updated
     | Ended,
     Field(discriminator="kind"),

@@ -28,11 +28,13 @@ from .events import (
     QueryStarted,
     RecordSet,
     Replied,
+    Skipped,
     Step,
     Understood,
     Updated,
 )
-from .state import State, apply
+from .fold import apply
+from .state import State
 
 
 class Log(Store):
@@ -277,6 +279,8 @@ def _detail(event: Event) -> str:
             return event.evidence.id if event.evidence else say("Cleared", "已清除")
         case Replied():
             return f"{event.evidence.id}: {event.text}"
+        case Skipped():
+            return ""
         case Updated():
             ids = [item.id for item in (*event.plan, *event.conclusions, *event.doubts)]
             return ", ".join([*ids, *event.removed]) or ", ".join(event.synced)

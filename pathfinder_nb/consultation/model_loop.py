@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
+from dataclasses import replace
 
 from pydantic_ai.exceptions import ContentFilterError, UnexpectedModelBehavior, UsageLimitExceeded
 from pydantic_ai.models import Model
@@ -10,29 +12,41 @@ from pydantic_ai.tools import ToolDefinition
 
 from ..assistant.chat import Chat, Flaw, Reply, context_size, fewest_tokens, unfinished_answer
 from ..assistant.models import RanOutOfRoom, describe_failure
-from ..assistant.tools import FINISH, UPDATE
+from ..assistant.tools import FINISH
 from ..core.errors import GlossaryError, SettingsError
 from ..core.language import Phrase
 from ..core.loop import in_thread
 from ..core.settings import Settings
 from ..evidence.references import without_open_reference
+from ..evidence.verifying import for_model
 from ..glossary.glossaries import Audit
+from .asking_first import first_question, must_ask
+from .closing import close
 from .dispatch import Dispatcher, Outcome
-from .events import Ended
+from .events import Clarification, Ended, Updated
+from .finishing import Finish
+from .glossary_use import Wording
+from .hearing import Heard, hear
 from .log import stopped
-from .prompt import Context, Wording, instructions, last_chance, opening, render_errors
-from .review import Review, complete_board, names_evidence, review_of
+from .prompt import Context, instructions, last_chance, opening, render_errors
+from .review import Review, review_of
+from .verdicts import verdicts_for
 
 MOST_MODEL_CALLS = 12  # for one question; the last has no tools, so that the model answers
 MOST_TOKENS = 250_000
 MOST_REPAIRS = 2
 
 _MOST_FRUITLESS = 3
+_VERDICT_SECONDS = 120
 _CHECK = "Automatic check, not from the student."
 _OUT_OF_TIME = Phrase(
     "The model did not finish within the time limit of {seconds:g} seconds. Ask again, or raise "
     "PATHFINDER_TURN_TIMEOUT.",
     "模型未能在 {seconds:g} 秒的时间限制内完成。请再问一次，或调高 PATHFINDER_TURN_TIMEOUT。",
+)
+_NOT_REPAIRED = Phrase(
+    "The model was asked to put its answer right, and failed. {why}",
+    "已请模型修正回答，但未能完成。{why}",
 )
 
 
@@ -40,7 +54,9 @@ async def run_turn(context: Context, model: Model, settings: Settings, audit: Au
     """Work on the running turn. However it goes, the turn is ended in the log."""
     ending = stopped(context.log.state)
     try:
-        ending = await _Run(context, model, settings, audit).to_the_end()
+        heard = await hear(context.log, context.sources)
+        ending = await _Run(context, heard, model, settings, audit).to_the_end()
+        ending = ending.model_copy(update={"notices": (*heard.notices, *ending.notices)})
     except (GlossaryError, SettingsError) as error:
         ending = Ended(status="failed", notices=(str(error),))
     except Exception as error:
@@ -50,16 +66,18 @@ async def run_turn(context: Context, model: Model, settings: Settings, audit: Au
 
 
 class _Run:
-    def __init__(self, context: Context, model: Model, settings: Settings, audit: Audit) -> None:
-        self._context, self._log = context, context.log
+    def __init__(
+        self, context: Context, heard: Heard, model: Model, settings: Settings, audit: Audit
+    ) -> None:
+        # Advice that may have to wait for a question must not be read while it streams.
+        context = replace(context, shows_drafts=not must_ask(context.log.state, heard, True))
+        self._context, self._log, self._heard = context, context.log, heard
         self._model, self._settings = model, settings
-        self._dispatcher = Dispatcher(context)
+        self._dispatcher = Dispatcher(context, heard)
         self._wording = Wording(context, audit)
         self._instructions = instructions(context.sources) + self._wording.protocol
         self._latest: Review | None = None
         """The last answer that the model wrote."""
-        self._is_kept = False
-        """That answer is sound, and only the board has been sent back."""
         self._repairs = 0
 
     async def to_the_end(self) -> Ended:
@@ -67,24 +85,26 @@ class _Run:
         limit = asyncio.timeout(seconds)
         try:
             async with limit, self._model:
-                ending = await self._work()
+                result = await self._work()
         except (GlossaryError, SettingsError):
             raise
         except Exception as error:
             why = _OUT_OF_TIME.say(seconds=seconds) if limit.expired() else describe_failure(error)
             if self._latest is None:
                 return Ended(status="failed", notices=(why,))
-            # An answer that was only waiting for a repair is better shown, with its faults.
-            ending = self._latest.ending(why) if limit.expired() else self._latest.ending()
-        return self._wording.marked(ending)
+            # Most of an answer that was only waiting for a repair is sound.
+            ending = await self._answered(self._latest)
+            notices = (_NOT_REPAIRED.say(why=why), *ending.notices)
+            return ending.model_copy(update={"notices": notices})
+        return await self._answered(result) if isinstance(result, Review) else self._asking(result)
 
-    async def _work(self) -> Ended:
+    async def _work(self) -> Review | Clarification:
         await self._wording.refresh()
         needed = fewest_tokens(self._instructions, self._dispatcher.tools)
         tokens = await context_size(self._model, self._settings.context_tokens, needed)
         return await self._with_tools(tokens) or await self._without_tools(tokens)
 
-    async def _with_tools(self, tokens: int) -> Ended | None:
+    async def _with_tools(self, tokens: int) -> Review | Clarification | None:
         """None if the model has run out of calls or room, or keeps being refused."""
         log, wording = self._log, self._wording
         spent_before, fruitless = log.state.turns[-1].usage.tokens, 0
@@ -94,18 +114,17 @@ class _Run:
         for _ in range(MOST_MODEL_CALLS - 1):
             reply = await chat.respond()
             outcome = await self._dispatcher.run(reply.calls)
-            if outcome.clarification:
-                notices = tuple(self._context.limits_met(log.state.language))
-                return Ended(
-                    status="needs_input", clarification=outcome.clarification, notices=notices
-                )
             await wording.refresh()
             wording.hear(reply.reasoning, reply.calls, outcome.findings)
-            steer = ""
-            if review := await self._answer_in(reply, outcome):
-                steer, remark = self._objections(review, outcome)
+            steer = remark = ""
+            if asked := outcome.clarification:
+                steer = wording.steer(str(asked)) if outcome.is_the_models_question else ""
+                if not steer:
+                    return asked
+            elif review := await self._answer_in(reply, outcome):
+                steer, remark = self._objections(review)
                 if not (steer or remark):
-                    return await self._answered(review)
+                    return review
             else:
                 remark = _nudge(reply, outcome)
                 is_stuck = outcome.all_refused or not reply.calls
@@ -115,13 +134,12 @@ class _Run:
             if fruitless == _MOST_FRUITLESS:
                 return None
             remark = f"{remark} {render_errors(self._context)}".strip()
-            results = [outcome.results[number].text for number in sorted(outcome.results)]
-            chat.tell(steer or wording.delta(), remark, results=results)
+            chat.tell(steer or wording.delta(), remark, results=outcome.texts(len(reply.calls)))
             if chat.room < 0:
                 return None
         return None
 
-    async def _without_tools(self, tokens: int) -> Ended:
+    async def _without_tools(self, tokens: int) -> Review:
         """A model that goes round in circles can often still answer from what it has found."""
         chat = self._new_chat(tokens, [])
         question = last_chance(self._context, chat.room, self._settings.language)
@@ -131,25 +149,23 @@ class _Run:
         calls = [call for call in reply.calls if call.tool_name == FINISH]
         finished = await self._dispatcher.run(calls)
         if review := await self._answer_in(reply, finished) or self._latest:
-            return await self._answered(review)
+            return review
         if reply.calls:
             raise UsageLimitExceeded("No steps are left.")
         raise UnexpectedModelBehavior("No answer was written.")
 
     def _new_chat(self, tokens: int, tools: list[ToolDefinition]) -> Chat:
         self._wording.forget_context()
-        names = [tool.name for tool in self._dispatcher.tools]
+        self._context.told.clear()
+        names = self._dispatcher.tool_names
         return Chat(self._context, self._model, tokens, self._instructions, tools, names)
 
     async def _answer_in(self, reply: Reply, outcome: Outcome) -> Review | None:
         """The answer with which this response would end the turn, if it would."""
-        text = _answer_text(reply, outcome)
-        if self._is_kept and not (outcome.awaits_results or names_evidence(text)):
-            # "I have updated the board" must not replace it.
-            return self._latest
-        self._is_kept = False
-        if text:
-            self._latest = await review_of(self._context, text, reply.flaw)
+        if text := _answer_text(reply, outcome):
+            declared = outcome.finish or Finish(answer=text)
+            finish = declared.model_copy(update={"answer": text})
+            self._latest = await review_of(self._context, finish, reply.flaw)
             return self._latest
         if reply.flaw is Flaw.FILTERED:
             raise ContentFilterError("Nothing passed the filter.")
@@ -157,33 +173,49 @@ class _Run:
             raise RanOutOfRoom
         return None
 
-    def _objections(self, review: Review, outcome: Outcome) -> tuple[str, str]:
-        """The glossary's and the check's; both are empty if the answer may go to the student."""
-        if not review.is_complete:
+    def _objections(self, review: Review) -> tuple[str, str]:
+        """The glossary's and the check's; both are empty if there is no use in asking again."""
+        if not review.is_complete or self._must_ask(review):
             return "", ""
-        steer = self._wording.steer(review.answer.text, review.answer.figures)
-        faults = review.faults()
-        if outcome.board_refused:
-            faults.append("The update was refused.")
-        if not faults or self._repairs == MOST_REPAIRS:
+        answer = review.answer
+        steer = self._wording.steer(answer.text, answer.figures, review.finish.for_the_board)
+        if answer.ok or self._repairs == MOST_REPAIRS:
             return steer, ""
         self._repairs += 1
-        self._is_kept = review.answer.ok and not steer
-        if self._is_kept:
-            faults.append(f"Your answer is kept: only call {UPDATE}.")
-        return steer, " ".join([_CHECK, *faults])
+        faults = for_model(answer.text, answer.figures, self._context.hidden)
+        return steer, f"{_CHECK} In the answer: {faults} Write it again."
+
+    def _must_ask(self, review: Review) -> bool:
+        return must_ask(self._log.state, self._heard, review.finish.recommends)
+
+    def _asking(self, clarification: Clarification) -> Ended:
+        state = self._log.state
+        # A model that wrote to the board first may have put its advice there.
+        early = [
+            e.id for e in state.board.conclusions if (e.turn, e.author) == (state.turn, "model")
+        ]
+        self._log.add(Updated(removed=tuple(early)) if early else None)
+        notices = tuple(self._context.limits_met(state.language))
+        ending = Ended(status="needs_input", clarification=clarification, notices=notices)
+        return self._wording.marked(ending)
 
     async def _answered(self, review: Review) -> Ended:
-        if review.is_complete and review.answer.ok:
-            await complete_board(self._context, review.written)
-        return review.ending()
+        if self._must_ask(review):
+            return self._asking(first_question(self._log.state.language))
+        verdicts = None
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(_VERDICT_SECONDS):
+                made = self._dispatcher.briefs
+                verdicts = await verdicts_for(self._context, self._heard, made, review.answer)
+        return self._wording.marked(await close(self._context, review, verdicts))
 
 
 def _answer_text(reply: Reply, outcome: Outcome) -> str:
     """Text beside a call is a preamble, and an answer beside a look-up has not seen its result."""
     if outcome.awaits_results:
         return ""
-    text = outcome.answer if reply.calls else reply.text
+    finished = outcome.finish.answer if outcome.finish else ""
+    text = finished if reply.calls else reply.text
     if reply.flaw in (Flaw.CUT_OFF, Flaw.FILTERED):
         text = without_open_reference(text or unfinished_answer(reply.response))
     return text.encode(errors="replace").decode().strip()
@@ -193,7 +225,7 @@ def _nudge(reply: Reply, outcome: Outcome) -> str:
     """What to tell a model whose response has not ended the turn, beyond its results."""
     if reply.flaw is Flaw.MALFORMED_CALL:
         return f"{_CHECK} Your tool call could not be read. Make it again, or answer in words."
-    if outcome.answer:
+    if outcome.finish:
         return f"{_CHECK} Your answer was not sent. Read these results, then call {FINISH}."
     if not reply.calls:
         return f"{_CHECK} Write the answer, with {FINISH}."

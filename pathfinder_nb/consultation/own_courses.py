@@ -11,6 +11,7 @@ from ..evidence.lookups import Sources
 from ..requirements.checks import listing
 from ..student.attempts import grade_in_words
 from ..student.record import Record
+from .events import RecordSet
 from .log import Log
 from .replies import set_record
 
@@ -18,7 +19,9 @@ _ADDED = Phrase("Added to My courses: {courses}.", "已加入“我的课程”�
 _IN_PLACE_OF = Phrase("{new} in place of {old}", "{new}（原为 {old}）")
 
 
-async def note_courses_told(log: Log, sources: Sources, told: Mapping[str, str]) -> list[str]:
+async def note_courses_told(
+    log: Log, sources: Sources, told: Mapping[str, str], told_in: str | None = None
+) -> list[str]:
     """The notice that says what has changed, if anything has."""
     record_id = log.state.record_id
     old = Record(log.frames[record_id] if record_id else None)
@@ -28,11 +31,19 @@ async def note_courses_told(log: Log, sources: Sources, told: Mapping[str, str])
     if catalog := sources.client("catalog"):
         with contextlib.suppress(ServiceError, FileError):  # its notes then ask for the units
             new = new.with_listings(await catalog.listings(new.unlisted))
-    set_record(log, new.frame, is_correction=True)
+    set_record(log, new.frame, is_correction=True, told_in=told_in)
     before = old.completed
     news = {key: grade for key, grade in new.completed.items() if before.get(key) != grade}
     changes = (f"{key} {_changed(grade, before.get(key))}" for key, grade in news.items())
     return [_ADDED.say(courses=listing(changes))] if news else []
+
+
+def take_back_courses_told(log: Log, answer_id: str) -> None:
+    """The record goes back to what it was before that answer, unless it has changed since."""
+    changes = [each for each in log.events if isinstance(each, RecordSet)]
+    if changes and changes[-1].told_in == answer_id:
+        before = changes[-2].evidence if len(changes) > 1 else None
+        set_record(log, log.frames[before.id] if before else None, is_correction=True)
 
 
 def _changed(grade: str, was: str | None) -> str:

@@ -55,11 +55,9 @@ async def remember(log: Log, sources: Sources, told: Sequence[str]) -> None:
     set_programs(log, updated(log.programs, known)[:MOST_PROGRAMS])
 
 
-async def note_what_is_told(log: Log, sources: Sources) -> None:
-    """ "I'm an Economics major", in the open question or else in the latest reply to it."""
-    state = log.state
-    replies = [each.text for each in state.answers.values() if each.turn == state.turn]
-    text = (replies[-1] if replies else state.turns[-1].question)[:LONGEST_READ]
+async def note_programs_told(log: Log, sources: Sources, text: str) -> None:
+    """As in "I'm an Economics major"."""
+    text = text[:LONGEST_READ]
     words = vocabulary().understood(words_in(text))
     if may_name_a_program(words):
         with contextlib.suppress(PathfinderError):

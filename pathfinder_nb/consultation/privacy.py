@@ -25,8 +25,9 @@ from ..planning.columns import FOUND_COURSES
 from ..sources.catalog.service import ONLY_SOME_WORDS
 from . import events
 from .events import SECTIONS, Conclusion, Doubt, FollowUp, Step, Visual
+from .fold import ends_a_visit
 from .log import Log
-from .state import Turn, ends_a_visit
+from .state import Turn
 
 # What one piece of evidence tells of a student.
 
@@ -96,6 +97,7 @@ _BRING_NOTHING = (
     events.Delivered,
     events.ModelCalled,
     events.QueryStarted,
+    events.Skipped,
 )
 _OF_A_FIELD = ("major", "subject")
 _NOT_PROSE = ("id", "author", "status", "confidence")
@@ -355,7 +357,7 @@ def _with_spans(known: Names, turns: Iterable[Turn]) -> Names:
 
 def _sets_to_work(event: events.Event) -> bool:
     is_reply = isinstance(event, events.Replied) and event.corrects is None
-    return is_reply or isinstance(event, events.Asked | events.ModelCalled)
+    return is_reply or isinstance(event, events.Asked | events.Skipped | events.ModelCalled)
 
 
 def _texts_of(item: BaseModel) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -37,12 +38,17 @@ def open_question(log: Log) -> Clarification:
 
 def record_reply(log: Log, text: str) -> None:
     asked = open_question(log)
-    numbered = {str(n): option for n, option in enumerate(asked.options, 1)}
-    # Where the options are themselves numbers, as in "2 courses", a 2 is an answer of its own.
-    if not any(character.isdigit() for option in asked.options for character in option[:1]):
-        text = numbered.get(text.rstrip(".)。"), text)
+    text = _as_meant(text, asked.options)
     is_yes = asked.to_send and (text == asked.options[0] or says_yes(text))
     _record(log, asked.question, text, corrects=None, may_send=asked.to_send if is_yes else ())
+
+
+def _as_meant(text: str, options: Sequence[str]) -> str:
+    """An option's number stands for it. But among options like "2 courses", a 2 is an answer."""
+    if any(option[:1].isdigit() for option in options):
+        return text
+    numbered = {str(number): option for number, option in enumerate(options, 1)}
+    return numbered.get(text.rstrip(".)。"), text)
 
 
 def record_correction(log: Log, evidence_id: str, text: str) -> str:
@@ -55,18 +61,16 @@ def record_correction(log: Log, evidence_id: str, text: str) -> str:
             )
         )
     answer, before = log.state.answers[evidence_id], log.state.turns
-    new_id = _record(log, answer.question, text, corrects=evidence_id)
+    new_id = _record(log, answer.question, _as_meant(text, answer.options), corrects=evidence_id)
     state = log.state
-    undermined = tuple(
-        conclusion.model_copy(update={"confidence": "tentative"})
-        for conclusion in state.board.conclusions
-        if state.withdrawn.intersection(conclusion.evidence_ids)
-    )
-    flagged = [
+    advised = [
         number
         for number, turn in enumerate(state.turns, 1)
-        if turn.is_outdated and not before[number - 1].is_outdated
+        if turn.answer and turn.is_outdated and not before[number - 1].is_outdated
     ]
+    # Each such answer is marked, so small talk after the advice needs no doubt of its own.
+    concluded = {each.turn for each in state.board.conclusions}
+    flagged = [number for number in advised if number == advised[0] or number in concluded]
     doubts = tuple(
         Doubt(
             id=f"{new_id}-doubt{count}",
@@ -79,12 +83,14 @@ def record_correction(log: Log, evidence_id: str, text: str) -> str:
         )
         for count, number in enumerate(flagged, 1)
     )
-    if doubts or undermined:
-        log.add(Updated(doubts=doubts, conclusions=undermined))
+    if doubts:
+        log.add(Updated(doubts=doubts))
     return new_id
 
 
-def set_record(log: Log, frame: pd.DataFrame | None, *, is_correction: bool) -> Evidence | None:
+def set_record(
+    log: Log, frame: pd.DataFrame | None, *, is_correction: bool, told_in: str | None = None
+) -> Evidence | None:
     """Remember a student's courses, or with None stop using them. See `RecordSet`."""
     state = log.state
     if frame is None:
@@ -108,7 +114,7 @@ def set_record(log: Log, frame: pd.DataFrame | None, *, is_correction: bool) -> 
         self_reported=True,
         turn=state.turn + 1 if is_between_turns else state.turn,
     )
-    log.add(RecordSet(evidence=evidence, is_correction=is_correction))
+    log.add(RecordSet(evidence=evidence, is_correction=is_correction, told_in=told_in))
     return evidence
 
 

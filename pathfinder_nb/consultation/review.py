@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -14,17 +13,15 @@ from ..core.loop import in_thread
 from ..core.messages import listed
 from ..core.privacy import caveat
 from ..evidence.meanings import origins_of
-from ..evidence.store import Evidence, Refusal
-from ..evidence.verifying import for_model, for_student
+from ..evidence.store import Evidence
+from ..evidence.verifying import for_model
 from ..evidence.wording import CheckedAnswer, citations_in
 from .board import UpdateRequest, decide
-from .events import SECTIONS, Conclusion, Ended, Updated
+from .events import Conclusion, Updated
+from .finishing import Finish
 from .prompt import Context
-from .state import State
 
-# Two rules of thumb about a student's message. Neither can take a decision from the model.
-#
-# One sends an eager clarifying question back once. The other adds a warning to an answer.
+# A rule of thumb about a student's message. It can only add a warning to an answer.
 
 
 def _words(*choices: str) -> re.Pattern[str]:
@@ -33,11 +30,6 @@ def _words(*choices: str) -> re.Pattern[str]:
 
 _COURSES = r"(?:(?<!of )courses?|class(?:es)?|electives?|GEs?)\b"
 _TEACHERS = r"(?:prof(?:essor)?s?|instructors?|teachers?|lecturers?|sections?)\b"
-_ABOUT_A_FACT = _words(
-    r"\b(?:units?|credits?|prereq\w*|ratings?|rated|how many|who (?:teaches|taught))\b|学分|先修"
-    r"|评分|谁教"
-)
-_FIRST_PERSON = _words(r"\b(?:I|my)\b|\bfor me\b|我")
 _CAMPUS = _words(
     rf"\b(?:{_COURSES}|{_TEACHERS}|(?:majors?|minors?|units?|credits?|prereq\w*|gpa|grad(?:es?|ing)"
     r"|exams?|midterms?|teach\w*|taught|rat(?:ed|ings?)|reviews?|quarter|semester|enroll?\w*|campus"
@@ -46,11 +38,6 @@ _CAMPUS = _words(
 )
 _A_NAME = re.compile(r"(?:[a-z] |[\u3400-\u9fff] ?)[A-Z][a-z]+|[A-Z][a-z]+ ?[\u3400-\u9fff]")
 _COURTESY = _words(r"\b(?:thanks?|thx|hi|hello|hey|bye|goodbye)\b|谢|你好|您好|再见")
-
-
-def is_plain_lookup(question: str) -> bool:
-    about_a_fact = find_codes(question) and _ABOUT_A_FACT.search(question)
-    return bool(about_a_fact) and not _FIRST_PERSON.search(question)
 
 
 def is_about_campus(question: str, answer: str) -> bool:
@@ -62,11 +49,7 @@ def is_about_campus(question: str, answer: str) -> bool:
     return asked or (bool(_CAMPUS.search(answer)) and not _COURTESY.search(question))
 
 
-# A model's changes to the board, and those that code makes for it once it has answered.
-
-_EVIDENCE_ID = re.compile(r"[\[【{]\s*e\d", re.IGNORECASE)
-_MOST_CONCLUSIONS = 6
-_LONGEST_PASSAGE = 1_200
+# A model's changes to the board.
 
 
 async def update_board(context: Context, request: UpdateRequest) -> Updated:
@@ -82,42 +65,6 @@ async def update_board(context: Context, request: UpdateRequest) -> Updated:
         if revision == log.state.revision:
             log.add(event)
             return event
-
-
-async def complete_board(context: Context, answer: str) -> None:
-    """The answer has taken in the results, so what it cites becomes the conclusions.
-
-    They stay tentative: only the model or a person can call one supported.
-    """
-    log = context.log
-    if not log.state.current_lookups:
-        return
-    if lacks_conclusion(log.state):
-        for passage in _cited_passages(answer)[:_MOST_CONCLUSIONS]:
-            with contextlib.suppress(Refusal):
-                await update_board(context, UpdateRequest(conclusions=[{"text": passage}]))
-    if log.state.board.stale:
-        log.add(Updated(synced=SECTIONS))
-
-
-def lacks_conclusion(state: State) -> bool:
-    """Whether this question found rows, and no conclusion of its own cites any."""
-    found_rows = any(each.status == "success" for each in state.current_lookups)
-    written = any(c.turn == state.turn and c.evidence_ids for c in state.board.conclusions)
-    return found_rows and not written
-
-
-def names_evidence(text: str) -> bool:
-    """Whether a model's text has a reference or a citation."""
-    return _EVIDENCE_ID.search(text) is not None
-
-
-def _cited_passages(answer: str) -> list[str]:
-    """Paragraphs, so that a table keeps its header; or the lines of one that is too long."""
-    passages = []
-    for paragraph in answer.split("\n\n"):
-        passages += [paragraph] if len(paragraph) <= _LONGEST_PASSAGE else paragraph.splitlines()
-    return [each for each in passages if names_evidence(each)]
 
 
 # The review.
@@ -150,41 +97,22 @@ _INCOMPLETE = {
 
 @dataclass(frozen=True)
 class Review:
-    context: Context
-    written: str
-    """As the model wrote it, with its references."""
+    finish: Finish
     answer: CheckedAnswer
     notices: tuple[str, ...]
-    is_complete: bool
+    """That the provider cut it short."""
 
-    def faults(self) -> list[str]:
-        state, found = self.context.log.state, []
-        if failed := for_model(self.answer.text, self.answer.figures, self.context.hidden):
-            found.append(f"In the answer: {failed} Write it again.")
-        own = (each for each in state.board.conclusions if each.turn == state.turn)
-        return found + conclusion_faults(self.context, own)
-
-    def ending(self, *more_notices: str) -> Ended:
-        return Ended(
-            status="answered",
-            answer=self.answer.text,
-            figures=self.answer.figures,
-            facts=self.answer.facts,
-            notices=(*self.notices, *more_notices),
-            stale=("conclusions",) if lacks_conclusion(self.context.log.state) else (),
-        )
+    @property
+    def is_complete(self) -> bool:
+        return not self.notices
 
 
-async def review_of(context: Context, written: str, flaw: Flaw | None) -> Review:
-    def reviewed() -> Review:
-        language = context.log.state.language
-        answer = context.log.checker.answer(written, language, hidden=context.hidden)
-        notices = list(_notices(context, answer))
-        if flaw in _INCOMPLETE:
-            notices.insert(0, _INCOMPLETE[flaw].say(language))
-        return Review(context, written, answer, tuple(notices), flaw not in _INCOMPLETE)
-
-    return await in_thread(reviewed)
+async def review_of(context: Context, finish: Finish, flaw: Flaw | None) -> Review:
+    log, language = context.log, context.log.state.language
+    answer = await in_thread(
+        lambda: log.checker.answer(finish.answer, language, hidden=context.hidden)
+    )
+    return Review(finish, answer, (_INCOMPLETE[flaw].say(language),) if flaw in _INCOMPLETE else ())
 
 
 def conclusion_faults(context: Context, conclusions: Iterable[Conclusion]) -> list[str]:
@@ -196,11 +124,9 @@ def conclusion_faults(context: Context, conclusions: Iterable[Conclusion]) -> li
     ]
 
 
-def _notices(context: Context, answer: CheckedAnswer) -> Iterator[str]:
+def notices_on(context: Context, answer: CheckedAnswer) -> Iterator[str]:
     state = context.log.state
     language = state.language
-    if failed := for_student(answer.text, answer.figures, language):
-        yield failed
     ids = dict.fromkeys(c.evidence_id for c in citations_in(answer.text) if state.can_cite(c))
     if cited := [state.evidence[id_] for id_ in ids if state.evidence[id_].origin != "student"]:
         yield from _about_evidence(context, cited)

@@ -16,11 +16,14 @@ from ..core.errors import FileError, InvalidArgumentError
 from ..core.files import checksum, read_file, save_file
 from ..core.frames import ResultInfo, attach_info, info
 from ..core.language import Language, Phrase, Public
+from ..core.loop import run
 from ..core.messages import explain
 from ..core.privacy import CAVEATS
 from ..evidence.verifying import Checker
 from ..evidence.wording import Citation
-from .events import Asked, Conclusion, Ended, Event, EvidenceAdded, QueryEnded, Updated
+from ..glossary.glossaries import Catalog, SavedCatalog, default_catalog
+from ..glossary.matching import Term
+from .events import Asked, Conclusion, Delivered, Ended, Event, EvidenceAdded, QueryEnded, Updated
 from .log import Log
 
 # Brings a log that an earlier release saved up to date.
@@ -150,7 +153,7 @@ def _values(column: _Column) -> pd.Series:
 # The file: the events, and the frames behind the evidence.
 
 FORMAT = "pathfinder-nb consultation"
-VERSION = 5
+VERSION = 6
 LARGEST_FILE = 1024 * 2**20
 
 _TOO_LARGE = Phrase(
@@ -172,6 +175,15 @@ _MISFIT = Phrase(
     "{path} is damaged: its events and evidence do not fit together.",
     "{path} 已损坏：其中的事件与证据对不上。",
 )
+_A_COPY = Phrase(
+    "The glossary {name} is used as it was when this was saved. Give it again for later changes.",
+    "术语表 {name} 使用的是保存时的内容。如需此后的更新，请重新指定。",
+)
+_NOT_SAVED = Phrase(
+    "This consultation had a glossary of its own, which its file is too old to hold. The default "
+    "is used until you give that one again.",
+    "这次咨询使用过自己的术语表，但旧版文件没有保存它。重新指定之前，将使用默认术语表。",
+)
 _BROKEN_JSON = Phrase(
     "{path} is damaged, or not a saved consultation: its JSON breaks at line {line}, column "
     "{column}.",
@@ -183,23 +195,36 @@ _NOT_JSON = Phrase(
 )
 
 
+class _Glossary(BaseModel, extra="forbid"):
+    name: str
+    is_shared: bool
+    terms: tuple[Term, ...]
+
+
 class _Content(BaseModel, extra="forbid"):
     events: list[Event]
     frames: dict[str, SavedFrame]
     demo: bool = False
     """Since version 2. Before the first look-up, no evidence can say so."""
+    glossary: _Glossary | Literal["default", "off", "not saved"] = "not saved"
+    """Since version 6."""
 
 
 class Saved(NamedTuple):
     log: Log
     is_demo: bool
+    glossary: Catalog | None
+    notes: list[str]
 
 
-def save(log: Log, path: Path, *, is_demo: bool) -> None:
+def save(log: Log, path: Path, glossary: Catalog | None, *, is_demo: bool) -> None:
     # Events first: a turn may be running, and it keeps a frame before it logs the event.
     events, frames = list(log.events), dict(log.frames)
     saved = _Content(
-        events=events, frames={k: SavedFrame.of(v) for k, v in frames.items()}, demo=is_demo
+        events=events,
+        frames={k: SavedFrame.of(v) for k, v in frames.items()},
+        demo=is_demo,
+        glossary=_kept(glossary),
     )
     content = saved.model_dump(mode="json")
     document = {"format": FORMAT, "version": VERSION, "sha256": checksum(content), **content}
@@ -207,6 +232,32 @@ def save(log: Log, path: Path, *, is_demo: bool) -> None:
     if len(data) > LARGEST_FILE:
         raise FileError(_TOO_LARGE.say(size=LARGEST_FILE // 2**20))
     save_file(path, data, suffix=".json", may_replace=lambda old: _is_earlier_state(old, events))
+
+
+def _kept(glossary: Catalog | None) -> _Glossary | Literal["default", "off"]:
+    if glossary is None:
+        return "off"
+    if glossary is default_catalog():
+        return "default"
+    return _Glossary(name=glossary.name, is_shared=glossary.is_shared, terms=glossary.terms)
+
+
+def _glossary_of(saved: _Content) -> tuple[Catalog | None, list[str]]:
+    """With a note where it may not be the wording that is approved now."""
+    match saved.glossary:
+        case _Glossary(name=name, is_shared=is_shared, terms=terms):
+            copy = SavedCatalog(name, terms, is_shared=is_shared)
+            return copy, [_A_COPY.say(name=name)] * is_shared
+        case "off":
+            return None, []
+        case "not saved" if _had_other_terms(saved.events):
+            return default_catalog(), [_NOT_SAVED.say()]
+    return default_catalog(), []
+
+
+def _had_other_terms(events: list[Event]) -> bool:
+    sent = {name for each in events if isinstance(each, Delivered) for name in each.terms}
+    return bool(sent) and not sent <= run(default_catalog().current()).by_name.keys()
 
 
 def _is_earlier_state(path: Path, events: list[Event]) -> bool:
@@ -237,8 +288,8 @@ def load(path: Path) -> Saved:
         log = Log.of(saved.events, {id_: each.to_frame() for id_, each in saved.frames.items()})
         log = _from_version_1(log) if version == 1 else log
         log = _from_version_2(log) if version in (1, 2) else log
-        # Versions 4 and 5 only added fields, for degrees and for a brief's conditions.
-        return Saved(log, saved.demo or log.state.campus == "demo")
+        # Versions 4 to 6 only added fields and an event.
+        return Saved(log, saved.demo or log.state.campus == "demo", *_glossary_of(saved))
     except ValidationError as error:
         raise FileError(_DAMAGED_AT.say(path=path, place=explain(error))) from None
     except (LookupError, ValueError, TypeError):

@@ -12,7 +12,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..assistant.tools import read_request
+from ..assistant.arguments import read_request
 from ..core.errors import InvalidArgumentError
 from ..core.language import say
 from ..evidence.store import Refusal

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import timedelta, timezone, tzinfo
 from enum import Enum
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
@@ -55,12 +55,40 @@ Unit = Literal[
     "percent",  # 0 to 100, written 81%
     "units",
     "grade points",  # written 3.20
+    "own grade points",  # a student's, written 3.200 as on a transcript
     "year",
     "id",
 ]
 Scope = Literal["course", "all courses"]
 
 _ROWS = Phrase("{value} row{s}", "{value} 行")
+
+
+class Noun(NamedTuple):
+    """What a number counts."""
+
+    phrase: Phrase
+    words: str
+    """A pattern for the words with which a writer would say the same."""
+
+    def after(self, number: str) -> str:
+        return self.phrase.say(value=number, s="" if number == "1" else "s")
+
+
+_OPINIONS = (
+    "ratings?|review(?:er)?s?|students?|raters?|responses?|votes?|people|评[分价]条?数|样本量?"
+)
+_PEOPLE = "students?|grades|people|graded|enrol+(?:ed|ments?)|人数"
+IN_UNITS = Noun(Phrase("{value} unit{s}", "{value} 学分"), "units?|credits?|学分")
+IN_RATINGS = Noun(Phrase("{value} rating{s}", "{value} 条评分"), _OPINIONS)
+IN_REVIEWS = Noun(Phrase("{value} review{s}", "{value} 条评价"), _OPINIONS)
+IN_STUDENTS = Noun(Phrase("{value} student{s}", "{value} 名学生"), _PEOPLE)
+IN_GRADES = Noun(Phrase("{value} letter grade{s}", "{value} 个字母成绩"), _PEOPLE)
+IN_COURSES = Noun(
+    Phrase("{value} course{s}", "{value} 门课"), "courses?|class(?:es)?|matches|options"
+)
+IN_TERMS = Noun(Phrase("{value} term{s}", "{value} 个学期"), "terms?|quarters?")
+IN_SECTIONS = Noun(Phrase("{value} section{s}", "{value} 个班"), "sections?|class(?:es)?")
 
 # The same strings in Arrow, with NaN for a missing one. Before pandas 2.3 "str" means objects.
 _TEXT_DTYPE = "string[pyarrow_numpy]" if pd.__version__.startswith("2.2.") else None
@@ -109,11 +137,15 @@ class Column:
     and the value. `{s}` is the English plural, and `{name}` the row's value in that column."""
     choices: Mapping[Any, Phrase] = field(default_factory=dict, compare=False)
     """The wording of each value of a flag or a status, in place of `wording`."""
+    short: Mapping[Any, Phrase] = field(default_factory=dict, compare=False)
+    """What a reference to each value becomes, where `choices` are too long to fit a sentence."""
     missing: Phrase | None = None
     """The wording of a missing value, if that means something, as in "no prerequisites listed"."""
     measure: str | None = None
     """What it measures, such as `rating`. Columns of one measure can be compared."""
     unit: Unit | None = None
+    noun: Noun | None = None
+    """What a reference puts after a count. With none, it gives the number alone."""
     scope: Scope | None = None
     """Whether a professor's figure is for the row's course or for all of theirs."""
     subject: Subject | None = None
@@ -186,12 +218,27 @@ def day_in(column: object, time: pd.Timestamp) -> str:
 # Columns that several sources have, so that each is put into words in one way.
 
 
-def tally_column(name: str, meaning: str, label: Phrase, wording: Phrase) -> Column:
+def tally_column(
+    name: str, meaning: str, label: Phrase, wording: Phrase, noun: Noun | None = None
+) -> Column:
     return Column(
-        name, Kind.INTEGER, meaning, label=label, wording=wording, measure="count", unit="count"
+        name,
+        Kind.INTEGER,
+        meaning,
+        label=label,
+        wording=wording,
+        measure="count",
+        unit="count",
+        noun=noun,
     )
 
 
+STATUS_IN_SHORT = {
+    "met": Phrase("met", "已满足"),
+    "conditional": Phrase("met if courses in progress go well", "在修课程通过后即满足"),
+    "unknown": Phrase("undecided", "无法判断"),
+    "unmet": Phrase("not met", "未满足"),
+}
 COURSE = Column(
     "course",
     Kind.TEXT,

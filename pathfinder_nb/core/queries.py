@@ -149,6 +149,8 @@ class Tool:
     fixed: Mapping[str, Any] = field(default_factory=dict)
     unsent: tuple[str, ...] = ()
     """The parameters that are applied here, and never reach the service."""
+    latest_first: str = ""
+    """A column of dates, years or terms to order the rows by, as a model reads only the first."""
     one_by_one: bool = True
     """Ask for each item of a list apart, so that one failure costs only its own rows."""
 

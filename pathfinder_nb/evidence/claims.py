@@ -244,7 +244,9 @@ def read(
         end = start + reference.end - reference.start
         masked = mask(masked, [(start, end)], NAME if reference.subject else FIGURE)
         if topic := reference.subject:
-            mentions.append(Mention(topic, start, end, frozenset({KEY_OF[topic](reference.words)})))
+            mentions.append(
+                Mention(topic, start, end, frozenset({KEY_OF[topic](reference.value.words)}))
+            )
         else:
             column = reference.cell.column if reference.cell else None
             figures.append(Figure("reference", start, end, words=column or ""))
@@ -460,10 +462,9 @@ def is_offered_as_value(claim: Claim, tables: Sequence[Table]) -> bool:
     if figure.kind != "quotation" and _IS_NOT_ASSERTED.search(claim.before):
         return False
     match figure.kind:
-        case "quotation" if len(words.split()) <= 3 and (words.isascii() or len(words) <= 4):
-            # An "easy A" is a scare quote, unless a person is said to have written it.
-            is_opinion = any(t.origin.standing == "opinion" and t.measuring("when") for t in tables)
-            return is_opinion and bool(_SPEECH.search(masked, 0, figure.end))
+        case "quotation" if len(words.split()) <= 2 and (words.isascii() or len(words) <= 4):
+            # An "easy A" is a scare quote, unless it cites what a person wrote.
+            return any(t.origin.standing == "opinion" and t.measuring("when") for t in tables)
         case "quotation":
             is_suggested = _SUGGESTS_WORDS.search(masked, 0, figure.start)
             return not is_suggested and bool(tables or _SPEECH.search(masked))

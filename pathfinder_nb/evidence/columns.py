@@ -204,18 +204,29 @@ ASKED_FOR = Schema(
 OWN_STANDING = Schema(
     STUDENT,
     (
-        Column("own_gpa", Kind.TEXT, "To three decimals", label=Phrase("Your GPA", "你的绩点")),
+        Column(
+            "own_gpa",
+            Kind.NUMBER,
+            "To three decimals",
+            label=Phrase("Your GPA", "你的绩点"),
+            measure="gpa",
+            unit="own grade points",
+        ),
         Column(
             "units_earned",
             Kind.NUMBER,
             "With transfer and exam credit",
             label=Phrase("Units earned", "已获学分"),
+            measure="units",
+            unit="units",
         ),
         Column(
             "units_in_progress",
             Kind.NUMBER,
             "Of the courses that have no grade yet",
             label=Phrase("Units in progress", "在修学分"),
+            measure="units",
+            unit="units",
         ),
     ),
 )
@@ -260,6 +271,8 @@ LOAD = Schema(
             Kind.NUMBER,
             "Of the courses that were asked about",
             label=Phrase("Units in all", "学分合计"),
+            measure="units",
+            unit="units",
         ),
     ),
 )

@@ -13,7 +13,7 @@ from pydantic import Field
 from pydantic.fields import FieldInfo
 
 from ..core.arguments import Words
-from ..core.columns import DERIVED, Schema
+from ..core.columns import DERIVED, Schema, is_text
 from ..core.errors import FileError, InvalidArgumentError, LoginError, NotFoundError, ServiceError
 from ..core.frames import attach_info, build_frame, info
 from ..core.language import Language, say
@@ -28,7 +28,9 @@ from ..core.services import (
     is_demo,
     source_of,
 )
+from ..core.terms import term_of
 from ..sources.registry import all_sources, service_class
+from ..student.record import read_record
 from .meanings import all_schemas
 from .store import NO_MIXING, Evidence, Lookup, Refusal, Store
 
@@ -307,18 +309,32 @@ class Research:
             raise Refusal(problem)
         key = "".join(str(tool.lookup(arguments)).casefold().split())  # MAT 21C is mat21c
         self.spend(key)
-        evidence = await self.fetch(tool.name, arguments)
+        arguments = {**self._record_for(tool), **arguments}
+        evidence = await self.fetch(tool.name, arguments, latest_first=tool.declared.latest_first)
         if evidence.status == "error":
             self._answered.discard(key)
         return evidence
 
-    async def fetch(self, method: str, arguments: Mapping[str, Any]) -> Evidence:
+    def _record_for(self, tool: LookupTool) -> dict[str, Any]:
+        """The stored one, as each argument that takes a record."""
+        if (id_ := self.store.state.record_id) is None:
+            return {}
+        personal = (each.name for each in tool.query.parameters if each.is_personal)
+        return {name: read_record(self.store.frames[id_]) for name in personal}
+
+    async def fetch(
+        self, method: str, arguments: Mapping[str, Any], *, latest_first: str = ""
+    ) -> Evidence:
         """A failure is evidence too. Only bad arguments raise."""
         tool = self.sources.require(lookup_tools()[method])
         lookup, origin = tool.lookup(arguments), tool.query.schema.origin
+
+        async def rows() -> pd.DataFrame:
+            return _latest_first(await self.sources.run(lookup), latest_first)
+
         return await self._step(
             tool.title_for(arguments, self.store.state.language),
-            lambda: self.sources.run(lookup),
+            rows,
             lookup=lookup,
             self_reported=tool.is_personal(lookup.arguments),
             forum=origin.privacy == "forum",
@@ -371,6 +387,16 @@ class Research:
         if store.state.campus not in (None, campus):
             return store.new_evidence(None, notes=(NO_MIXING.say(),), **fields)
         return store.new_evidence(result, notes=info(result).notes, campus=campus, **fields)
+
+
+def _latest_first(frame: pd.DataFrame, column: str) -> pd.DataFrame:
+    if column not in frame:
+        return frame
+    times = frame[column]
+    if is_text(times):
+        times = times.map(lambda term: term_of(term).code, na_action="ignore")
+    order = times.sort_values(ascending=False, kind="stable").index
+    return attach_info(frame.loc[order].reset_index(drop=True), info(frame))
 
 
 def failures_in(result: pd.DataFrame) -> tuple[str, ...]:

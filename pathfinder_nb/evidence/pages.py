@@ -9,8 +9,11 @@ from typing import Any, NamedTuple, TypeVar
 import pandas as pd
 
 from ..core.columns import day_in
+from ..core.hints import without_hints
 from .lookups import usual_columns
 from .store import Evidence, Store
+from .values import value_of
+from .wording import Table
 
 T = TypeVar("T")
 Cells = dict[Any, Any]
@@ -28,16 +31,18 @@ class Rows(NamedTuple):
     evidence_id: str
     start: int = 1
     columns: Sequence[str] = ()
+    only: Sequence[int] = ()
+    """These rows, in place of a page from `start`."""
 
 
 def cells_of(store: Store, rows: Rows) -> dict[int, Cells]:
     """As many rows as a page could hold, by their numbers. Only the first is sure to be whole."""
     evidence, frame = store.state.evidence[rows.evidence_id], store.frames[rows.evidence_id]
     columns = list(dict.fromkeys(rows.columns)) or usual_columns(evidence, frame)
-    page = frame.loc[rows.start : rows.start + _MOST_ROWS - 1, columns]
+    page = frame.loc[list(rows.only) or slice(rows.start, rows.start + _MOST_ROWS - 1), columns]
     return {
         number: {name: _plain(v, name, whole=number == rows.start) for name, v in cells.items()}
-        for number, cells in enumerate(page.to_dict("records"), rows.start)
+        for number, cells in zip(page.index, page.to_dict("records"), strict=True)
     }
 
 
@@ -66,20 +71,43 @@ def describe(evidence: Evidence) -> str:
     return ", ".join([f"{evidence.rows} rows", *filter(None, labels)])
 
 
-def digest(store: Store, rows: Rows) -> str:
-    """A page in few characters, for our own model loop."""
+def values_of(store: Store, rows: Rows) -> dict[int, Cells]:
+    """As `cells_of`, but each cell as what a reference to it becomes."""
+    id_ = rows.evidence_id
+    table = Table(id_, store.frames[id_], {}, is_users=store.is_users(id_))
+
+    def value(number: int, name: str, cell: object) -> object:
+        if name not in table.columns:
+            return cell
+        words = value_of(table, number - 1, name, _LONGEST_CELL * 2).words
+        return _plain(words, name, whole=number == rows.start)
+
+    return {
+        number: {name: value(number, name, cell) for name, cell in cells.items()}
+        for number, cells in cells_of(store, rows).items()
+    }
+
+
+def digest(store: Store, rows: Rows, told: set[str]) -> str:
+    """A page in few characters, for our own model. `told` gains the caveats that it now has."""
     evidence, frame = store.state.evidence[rows.evidence_id], store.frames[rows.evidence_id]
     lines = [f"{evidence.id}: {describe(evidence)}{_dated(frame)}."]
-    lines += [f"Caveat: {as_json(note)}" for note in evidence.notes]
+    lines += caveat_lines(evidence.notes, told)
     if evidence.origin == "notebook" and rows.start == 1:
         shown = rows.columns or usual_columns(evidence, frame)
         if others := [name for name in frame if name not in shown and "prov_" not in str(name)]:
             lines.append(f"Other columns: {as_json(others)}")
-    headings, row_lines = _table(evidence.id, cells_of(store, rows))
+    headings, row_lines = _table(evidence.id, values_of(store, rows))
     lines += headings + row_lines
-    if (following := rows.start + len(row_lines)) <= evidence.rows:
+    if not rows.only and (following := rows.start + len(row_lines)) <= evidence.rows:
         lines.append(f"Not shown: rows {following}-{evidence.rows}. See read_evidence.")
     return "\n".join(lines)
+
+
+def caveat_lines(caveats: Iterable[str], told: set[str]) -> list[str]:
+    new = [each for each in dict.fromkeys(map(without_hints, caveats)) if each not in told]
+    told.update(new)
+    return [f"Caveat: {as_json(each)}" for each in new if each]
 
 
 def _table(evidence_id: str, rows: dict[int, Cells]) -> tuple[list[str], list[str]]:

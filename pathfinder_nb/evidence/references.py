@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import bisect
 import itertools
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..core.columns import Subject
 from ..core.language import Phrase, say
+from .values import Value, is_a_name, rows_of, value_of
 from .wording import (
     CITATION_GROUP,
+    CLAUSE_BREAK,
     QUOTATION,
     SENTENCE_END,
     Cell,
@@ -24,11 +27,9 @@ from .wording import (
     citations_in,
     clean,
     fact_line,
-    group_words,
+    mask,
     mask_matches,
     pattern,
-    row_count,
-    subject_words,
     worded,
 )
 
@@ -41,7 +42,9 @@ _REFERENCE = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _JUST_OPENED = re.compile(r"[{｛]+ ?[eE]?\Z")
-_SCALE = re.compile(r"\s*(?:/|out of)\s*5(?:\.0)?(?!\.?\d)")
+_WORD = re.compile(r"[\u3400-\u9fff]|[^\s\u3400-\u9fff]+")
+_PHRASE_END = re.compile(rf"{CLAUSE_BREAK.pattern}|[.:!?()（）、：！？\[\n]|$")
+_REACH = 80
 NO_EVIDENCE = Phrase("There is no evidence {id}.", "没有证据 {id}。")
 _NO_VALUE = Phrase("(no such value)", "（没有这项数据）")
 
@@ -51,7 +54,7 @@ class Reference:
     start: int
     end: int
     citation: Citation
-    words: str
+    value: Value
     """What it stands for, as plain text."""
     cell: Cell | None = None
     fault: str = ""
@@ -74,7 +77,7 @@ def find_references(
         citation = Citation(f"e{int(match['id'])}", int(match["row"]) if match["row"] else None)
         table = None if citation.evidence_id in hidden else table_of(citation.evidence_id)
         name = match["rest"].replace("\\_", "_").strip().removeprefix(".")
-        found = Reference(*match.span(), citation, _NO_VALUE.say())
+        found = Reference(*match.span(), citation, Value(_NO_VALUE.say()))
         if table is None or (citation.row is not None and not 1 <= citation.row <= len(table)):
             yield replace(found, fault=NO_EVIDENCE.say(id=citation))
         else:
@@ -84,36 +87,34 @@ def find_references(
 def _resolved(found: Reference, table: Table, name: str, by_code: bool) -> Reference:
     row = found.citation.row or (1 if len(table) == 1 else None)
     if name == "rows" and found.citation.row is None and name not in table.columns:
-        words = row_count(table)
-        return replace(found, words=words, cell=Cell(table.id, None, None, str(len(table)), words))
-    is_bare = name.endswith(":value") and name not in table.columns
-    name = name.removesuffix(":value") if is_bare else name
+        value = rows_of(table)
+        return replace(
+            found, value=value, cell=Cell(table.id, None, None, str(len(table)), value.words)
+        )
+    form = ""
+    if name not in table.columns:
+        name, _, form = name.partition(":")
     if row is None or (name and name not in table.columns):
-        form, columns = f"{{{table.id}.ROW.COLUMN}}", ", ".join(table.columns)
+        right, columns = f"{{{table.id}.ROW.COLUMN}}", ", ".join(table.columns)
         asked = f"{{{found.citation}.{name}}}" if name else f"{{{found.citation}}}"
         fault = say(
-            f"{asked} names no cell. Write {form}, with one of these columns: {columns}.",
-            f"{asked} 没有指向任何单元格。请写成 {form}，可用的列有：{columns}。",
+            f"{asked} names no cell. Write {right}, with one of these columns: {columns}.",
+            f"{asked} 没有指向任何单元格。请写成 {right}，可用的列有：{columns}。",
         )
         return replace(found, fault=fault)
     found = replace(found, citation=Citation(table.id, row))
     if not name:
         words = fact_line(table, row - 1)
-        return replace(found, words=words, cell=Cell(table.id, row, None, words, words))
-    column, cell = table.columns[name], cell_of(table, row - 1, name)
-    subjects = subject_words(table, row - 1)
-    if column.subject and column.subject != "period" and column.unit != "id":
-        words = worded(table, row - 1, name)
-        if column is table.subjects[column.subject]:
-            words = subjects.get(column.subject, words)
-        return replace(found, words=words, cell=cell, subject=column.subject)
-    if is_bare and by_code:
-        return replace(found, words=bare(table, row - 1, name) or "–", cell=cell)
-    words = worded(table, row - 1, name) or say("all years", "所有年份")
-    # One year's rating must not pass for the rating.
-    if (group := group_words(table, row - 1)) and not (by_code or column.subject):
-        words += say(f" ({group})", f"（{group}）")
-    return replace(found, words=words, cell=cell)
+        return replace(found, value=Value(words), cell=Cell(table.id, row, None, words, words))
+    found = replace(found, cell=cell_of(table, row - 1, name))
+    if is_a_name(column := table.columns[name]):
+        return replace(found, value=value_of(table, row - 1, name), subject=column.subject)
+    # Code's own sentences ask for the value alone, or for it with its meaning.
+    if by_code and form == "value":
+        return replace(found, value=Value(bare(table, row - 1, name) or "–"))
+    if by_code and form == "words":
+        return replace(found, value=Value(worded(table, row - 1, name)))
+    return replace(found, value=value_of(table, row - 1, name))
 
 
 class Written(NamedTuple):
@@ -124,6 +125,7 @@ class Written(NamedTuple):
 def write_out(text: str, references: Sequence[Reference], typed: Sequence[Check] = ()) -> Written:
     """The text with its references in words and cited, and every check at its new place."""
     written, checks, done = "", [], 0
+    headings = _headings(text, references)
     waiting = sorted(typed, key=lambda check: check.start, reverse=True)
 
     def copy_until(position: int) -> None:
@@ -139,36 +141,61 @@ def write_out(text: str, references: Sequence[Reference], typed: Sequence[Check]
 
     for reference, following in itertools.zip_longest(references, references[1:]):
         limit = following.start if following else len(text)
-        start, end = _with_repeats(text, reference, done, limit)
-        copy_until(start)
-        words = escaped(reference.words)
+        before = text[max(done, reference.start - _REACH) : reference.start]
+        after = text[reference.end : min(limit, reference.end + _REACH)]
+        words = reference.value.between(before, after, headings.get(reference.start, ""))
+        lead, tail = _repeats(before, words, after) if reference.cell else (0, 0)
+        words, end = escaped(words), reference.end + tail
+        copy_until(reference.start - lead)
         if not reference.subject or reference.fault:
             checks.append(reference.check(words, len(written)))
         written += words
-        if reference.cell and not _is_cited_later(text[end:limit], reference, following):
-            written += f" [{reference.citation}]"
         done = end
+        if reference.cell and not _is_cited_later(text[end:limit], reference, following):
+            if words == reference.value.number:  # so that it does not part "14" from "ratings"
+                done = _end_of_phrase(text, end, min([limit, *(e.start for e in waiting[-1:])]))
+                written += text[end:done]
+            written += f" [{reference.citation}]"
     copy_until(len(text))
     return Written(written, checks)
 
 
-def _with_repeats(text: str, reference: Reference, first: int, last: int) -> tuple[int, int]:
-    """Its span, widened over words that it has itself, as in "rated {…} out of 5"."""
-    start, end, words = reference.start, reference.end, reference.words.split()
-    if reference.cell is None or reference.subject:
-        return start, end
-    before, after = text[max(first, start - 80) : start], text[end : min(last, end + 80)]
-    if before.endswith(('"', "“")) and after.startswith(('"', "”")) and "“" in reference.words:
-        return start - 1, end + 1
-    for count in range(1, min(len(words), 5)):
-        opening, closing = (re.escape(" ".join(each)) for each in (words[:count], words[-count:]))
-        if lead := re.search(rf"(?i)(?<![a-z]){opening} ?\Z", before):
-            start = reference.start - len(lead[0])
-        if tail := re.match(rf"(?i) ?{closing}(?![a-z\d])", after):
-            end = reference.end + tail.end()
-    if "5" in words[1:] and (scale := _SCALE.match(after)):
-        end = reference.end + scale.end()
-    return start, end
+def _headings(text: str, references: Sequence[Reference]) -> dict[int, str]:
+    """For each reference in a table's cell, by its start, the heading of its column."""
+    starts = [each.start for each in references]
+    found: dict[int, str] = {}
+    for passage in passages(blanked(text, references)) if references and "|" in text else ():
+        if passage.is_cell and passage.labels:
+            first, last = (bisect.bisect_left(starts, at) for at in passage.span)
+            found |= dict.fromkeys(starts[first:last], text[slice(*passage.labels[0])])
+    return found
+
+
+def blanked(text: str, references: Iterable[Reference]) -> str:
+    """So that the full stops in references end no sentence."""
+    return mask(text, ((each.start, each.end) for each in references), "r")
+
+
+def _repeats(before: str, words: str, after: str) -> tuple[int, int]:
+    """How many characters on each side the value has itself, as in "grade {…} or better"."""
+    if before.endswith(('"', "“")) and after.startswith(('"', "”")) and words.startswith("“"):
+        return 1, 1
+    parts = [match.span() for match in _WORD.finditer(words)]
+    lead = tail = 0
+    for (_, end), (start, _) in zip(parts[:-1][:4], parts[:0:-1], strict=False):
+        if found := re.search(rf"(?i)(?<![a-z\d]){re.escape(words[:end])} ?\Z", before):
+            lead = len(found[0])
+        if found := re.match(rf"(?i) ?{re.escape(words[start:])}(?![a-z\d])", after):
+            tail = found.end()
+    return lead, tail
+
+
+def _end_of_phrase(text: str, start: int, limit: int) -> int:
+    """Where there is none before the limit, the start."""
+    stop = _PHRASE_END.search(text, start)
+    if stop is None or stop.start() > limit:
+        return start
+    return start + len(text[start : stop.start()].rstrip())
 
 
 def _is_cited_later(between: str, reference: Reference, following: Reference | None) -> bool:
@@ -283,6 +310,11 @@ def passages(text: str) -> Iterator[Passage]:
             yield Passage(span, labels, sources=sources, previous=previous)
         if not parents and not is_heading:
             lead = tuple(sentences[-1:])
+
+
+def line_at(text: str, position: int) -> Span:
+    end = text.find("\n", position)
+    return text.rfind("\n", 0, position) + 1, len(text) if end < 0 else end
 
 
 def _sentences(text: str, line: Span) -> list[Span]:

@@ -243,6 +243,7 @@ class Store:
             for id_, each in itertools.islice(state.evidence.items(), len(seen.evidence), None):
                 if each.status != "error" and id_ not in set_aside:
                     checker.add_evidence(id_, self.frames[id_], is_users=self.is_users(id_))
+                    checker.add_our_words("\n".join(each.notes))
             heard = set(seen.students_words)
             for words in state.students_words:
                 if words not in heard:

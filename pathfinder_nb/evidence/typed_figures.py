@@ -191,7 +191,6 @@ def _runs(values: np.ndarray, shortest: int = 1) -> np.ndarray:
 SECOND_PERSON = pattern(r"\byou(?:rs?)?\b|[你您]")
 
 _RULES = ("prerequisites", "rule")
-_VALUES = ("units", "grade", "first", "last")
 _GUESSED: tuple[Topic, ...] = ("course", "period")
 _MOST_ROWS_UNNAMED = 30
 _MOST_TEXTS_READ = 40
@@ -267,11 +266,9 @@ class Matcher:
         return self._rows.about(narrowed if len(narrowed) else rows, about)
 
     def _text_columns(self) -> list[Column]:
-        """A rule first, then the source's other sentences, then values such as "4 units"."""
-        texts = [c for c in self._table.columns.values() if c.kind is Kind.TEXT]
-        found = [c for c in texts if c.prose or c.measure in _VALUES or c.subject == "period"]
-        if self._claim.figure.kind == "grade":
-            found = [column for column in texts if not column.unit and not column.subject]
+        """A rule first, then the source's other sentences, then ours and values like "4 units"."""
+        texts = (c for c in self._table.columns.values() if c.kind is Kind.TEXT)
+        found = [c for c in texts if c.subject in (None, "period") and c.unit != "id"]
         return sorted(found, key=lambda column: (column.measure not in _RULES, not column.prose))
 
     def _in_text(self) -> Cell | None:
@@ -444,6 +441,14 @@ _NO_SUCH_EVIDENCE = Phrase("It cites evidence that does not exist.", "它引用�
 _UNCITED = Phrase("It cites no evidence.", "它没有引用任何证据。")
 
 
+def figures_in(text: str, directory: Directory) -> Iterator[tuple[object, ...]]:
+    return map(_key, read(clean(text), directory).figures)
+
+
+def _key(figure: Figure) -> tuple[object, ...]:
+    return figure.kind, figure.number, figure.day, figure.words
+
+
 @dataclass
 class StudentsWords:
     text: str = ""
@@ -451,8 +456,7 @@ class StudentsWords:
     courses: set[str] = field(default_factory=set)
 
     def add(self, text: str, directory: Directory) -> None:
-        figures = read(clean(text), directory).figures
-        self.figures |= {(each.kind, each.number, each.day, each.words) for each in figures}
+        self.figures.update(figures_in(text, directory))
         self.courses.update(*(each.values for each in directory.courses(clean(text).upper())))
         self.text += f"\n{fold(text)}"
 
@@ -461,7 +465,7 @@ class StudentsWords:
         figure = claim.figure
         if figure.kind == "quotation":
             return not claim.citations and fold(figure.words).strip(" ,.") in self.text
-        if (figure.kind, figure.number, figure.day, figure.words) not in self.figures:
+        if _key(figure) not in self.figures:
             return False
         if claim.citations or "professor" in claim.about or "course" in claim.about:
             return bool(SECOND_PERSON.search(f"{claim.header} {claim.before}"))
@@ -472,6 +476,8 @@ class StudentsWords:
 class Net:
     evidence: Mapping[str, Rows]
     said: StudentsWords
+    noted: frozenset[tuple[object, ...]]
+    """The figures of our own caveats."""
 
     def exists(self, citation: Citation) -> bool:
         rows = self.evidence.get(citation.evidence_id)
@@ -513,7 +519,8 @@ class Net:
             return Check("", *span, "verified", finding.cell)
         if self.said.include(claim):
             return Check("", *span, "given", reason=_GIVEN.say())
-        if finding.is_plausible:
+        # A cell that says otherwise counts for more than a caveat that has the same number.
+        if finding.is_plausible or (_key(claim.figure) in self.noted and not finding.cell):
             return None
         tables = [self.evidence[c.evidence_id].table for c in claim.citations if self.exists(c)]
         if counts_something_else(claim):

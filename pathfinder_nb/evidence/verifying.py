@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ import pandas as pd
 
 from ..core.columns import STUDENT, Kind
 from ..core.errors import InvalidArgumentError
+from ..core.frames import info
 from ..core.language import Language, Phrase, say, speaking
 from ..core.loop import checkpoint, in_thread
 from ..core.messages import listed
@@ -21,13 +23,14 @@ from .references import (
     NO_EVIDENCE,
     Passage,
     Reference,
+    blanked,
     find_references,
     passages,
     without_open_reference,
     write_out,
 )
 from .subjects import Directory, Mention, Rows, Topic, Wanted
-from .typed_figures import Net, StudentsWords
+from .typed_figures import Net, StudentsWords, figures_in
 from .wording import (
     CITATION_GROUP,
     Cell,
@@ -41,7 +44,6 @@ from .wording import (
     citations_in,
     clean,
     fact_line,
-    mask,
     pattern,
     phrase_at,
     subject_words,
@@ -200,7 +202,6 @@ class Judged:
     citations: tuple[Citation, ...]
     checks: list[Check]
     references: list[Reference]
-    is_cell: bool = False
 
 
 class Judge:
@@ -215,9 +216,7 @@ class Judge:
 
     def sentences(self, implied: Sequence[Citation], *, by_code: bool) -> Iterator[Judged]:
         """`implied` are the citations of whatever has none of its own."""
-        for passage in passages(
-            mask(self._text, ((r.start, r.end) for r in self._references), "r")
-        ):
+        for passage in passages(blanked(self._text, self._references)):
             checkpoint()
             start, end = passage.span
             sentence = (
@@ -255,23 +254,18 @@ class Judge:
                 if own and (fault := self._subjects.misplaced(own, claim, cited)):
                     references[claim.figure.start] = replace(own, fault=fault)
         checks = [replace(each, start=start + each.start, end=start + each.end) for each in checks]
-        return Judged(sentence, cited, checks, list(references.values()), passage.is_cell)
+        return Judged(sentence, cited, checks, list(references.values()))
 
 
 # The fact lines of an answer: one for each row that it cites or speaks of.
 
 _MOST_ROWS_OF_A_FRAME = 6
-# Words that put references together and say nothing of their own.
-_JOINING = pattern(
-    r"\b(?:is|are|has|have|and|with|from|in|for|professor|prof|dr)\b|教授|老师|[的为是有和在共]"
-)
 
 
 def facts_of(
     sentences: Iterable[Judged], evidence: Mapping[str, Rows], *, by_code: bool
 ) -> tuple[Fact, ...]:
     columns: dict[Citation, list[str]] = {}
-    beside: set[Citation] = set()
     for each in sentences:
         cells = [check.cell for check in each.checks if check.cell]
         cells += [reference.cell for reference in each.references if reference.cell]
@@ -279,8 +273,6 @@ def facts_of(
         for row in rows:
             used = (cell.column for cell in cells if (cell.evidence_id, cell.row) == row)
             columns.setdefault(row, []).extend(filter(None, used))
-        if not by_code and not _is_made_of_references(each):
-            beside.update(rows)
     facts = []
     for citation, used_columns in columns.items():
         table = evidence[citation.evidence_id].table
@@ -289,7 +281,7 @@ def facts_of(
             if citation.row
             else summary_line(table)
         )
-        facts.append(Fact(line, str(citation), table.source.say(), citation in beside))
+        facts.append(Fact(line, str(citation), table.source.say(), beside=not by_code))
     return tuple(facts)
 
 
@@ -311,19 +303,6 @@ def _rows_meant(citation: Citation, judged: Judged, evidence: Mapping[str, Rows]
     return [Citation(id_, number) for number in dict.fromkeys([*numbers, *matched])] or [citation]
 
 
-def _is_made_of_references(judged: Judged) -> bool:
-    """Apart from them it holds only names, and words that join them."""
-    sentence = judged.sentence
-    if sentence is None or judged.checks or any(each.fault for each in judged.references):
-        return False
-    if any(figure.kind != "reference" for figure in sentence.figures):
-        return False
-    # A name and a citation alone, as in a list of the best, say something that code did not.
-    if sentence.mentions and not sentence.figures and not judged.is_cell:
-        return False
-    return not re.search(r"\w", _JOINING.sub("", sentence.masked))
-
-
 # The checker.
 
 LONGEST_TEXT = 200_000
@@ -341,6 +320,8 @@ class Checker:
         self._evidence: dict[str, Rows] = {}
         self._unread_tables: dict[str, Table] = {}
         self._unread_words: dict[str, None] = {}
+        self._noted: set[tuple[object, ...]] = set()
+        self._unread_notes: dict[str, None] = {}
 
     def add_evidence(
         self, evidence_id: str, frame: pd.DataFrame, *, is_users: bool = False
@@ -351,6 +332,10 @@ class Checker:
 
     def add_students_words(self, text: str) -> None:
         self._unread_words[text] = None
+
+    def add_our_words(self, text: str) -> None:
+        """A caveat or a notice. Whoever repeats one of its figures has made nothing up."""
+        self._unread_notes[text] = None
 
     def was_given(self, number: float) -> bool:
         self._catch_up()
@@ -387,9 +372,9 @@ class Checker:
         with speaking(language):
             return write_out(text, list(find_references(text, self._table, hidden=hidden))).text
 
-    def check(self, text: str) -> Verification:
+    def check(self, text: str, hidden: Collection[str] = ()) -> Verification:
         """The text stays as it is, so a reference's check points at its braces."""
-        _, references, checks = self._check(text, (), False, ())
+        _, references, checks = self._check(text, (), False, hidden)
         for each in references:
             if each.fault or not each.subject:
                 checks.append(each.check(text[each.start : each.end], each.start))
@@ -400,7 +385,8 @@ class Checker:
     ) -> tuple[list[Judged], list[Reference], list[Check]]:
         self._catch_up()
         found = list(find_references(text, self._table, by_code=by_code, hidden=hidden))
-        judge = Judge(text, found, Net(dict(self._evidence), self._said), self._directory)
+        net = Net(dict(self._evidence), self._said, frozenset(self._noted))
+        judge = Judge(text, found, net, self._directory)
         sentences = list(judge.sentences(implied, by_code=by_code))
         judged = {each.start: each for sentence in sentences for each in sentence.references}
         typed = [*(check for each in sentences for check in each.checks), *judge.bad_citations()]
@@ -418,6 +404,9 @@ class Checker:
         for text in list(self._unread_words):
             self._said.add(text, self._directory)
             self._unread_words.pop(text, None)
+        for text in list(self._unread_notes):
+            self._noted.update(figures_in(text, self._directory))
+            self._unread_notes.pop(text, None)
 
 
 def verify(text: str, evidence: Mapping[str, pd.DataFrame], *, given: str = "") -> Verification:
@@ -454,6 +443,8 @@ def verify(text: str, evidence: Mapping[str, pd.DataFrame], *, given: str = "") 
                 )
             )
         checker.add_evidence(cited[0].evidence_id, frame)
+        with contextlib.suppress(InvalidArgumentError):  # a frame of one's own has no notes
+            checker.add_our_words("\n".join(info(frame).notes))
     checker.add_students_words(given)
     return checker.check(text)
 

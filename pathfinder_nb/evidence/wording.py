@@ -160,7 +160,7 @@ class Check:
 
     @property
     def has_tick(self) -> bool:
-        """Code wrote it, with its meaning. A typed figure that is found is only a match."""
+        """Code wrote it. A typed figure that is found is only a match."""
         return self.basis == "reference" and self.verdict == "verified"
 
     @property
@@ -207,7 +207,7 @@ class Fact:
     source: str = ""
     """Where the row comes from, in words."""
     beside: bool = True
-    """It is shown beside the sentences that cite it, since code did not write all of them."""
+    """It is shown beside the sentences that cite it, since code did not write them."""
 
     def __str__(self) -> str:
         return self.text
@@ -339,7 +339,7 @@ def _kind_of(values: pd.Series) -> Kind:
 
 # Puts cells and rows into words, in the current language, as their columns declare.
 
-_LONGEST_TEXT = 4_000
+LONGEST_TEXT = 4_000
 _LONGEST_OPINION = 300
 _MOST_PARTS = 8
 _YES_OR_NO = {True: Phrase("yes", "是"), False: Phrase("no", "否")}
@@ -362,7 +362,7 @@ def shown(value: Any, column: Column | None) -> str:
     return f"{value:%Y-%m-%d}"
 
 
-def bare(table: Table, row: int, name: str, longest: int = _LONGEST_TEXT) -> str | None:
+def bare(table: Table, row: int, name: str, longest: int = LONGEST_TEXT) -> str | None:
     """The value as a person would write it, without its meaning."""
     column, value = table.columns[name], table.value(row, name)
     if value is None or not str(value).strip():
@@ -390,12 +390,14 @@ def _number(value: float, unit: str | None) -> str:
         return f"{value * 100 if unit == 'share' else value:.0f}%"
     if unit in ("of five", "grade points"):
         return f"{value:.2f}"
+    if unit == "own grade points":
+        return f"{value:.3f}"
     if unit in ("year", "id"):
         return f"{value:.0f}"
     return f"{value:,.{2 if abs(value) >= 1 else 4}f}".rstrip("0").removesuffix(".")
 
 
-def worded(table: Table, row: int, name: str, longest: int = _LONGEST_TEXT) -> str:
+def worded(table: Table, row: int, name: str, longest: int = LONGEST_TEXT) -> str:
     """The value together with its meaning, as in "rated 4.75 of 5"."""
     column, value = table.columns[name], bare(table, row, name, longest)
     label = column.label.say() if column.label else name
@@ -470,7 +472,7 @@ def _part(table: Table, row: int, part: str | Phrase) -> str | None:
     if part == table.professor_ids or (bare(table, row, part) is None and not column.missing):
         return None
     is_rule = table.origin.standing == "official" or column.measure in ("prerequisites", "rule")
-    return worded(table, row, part, _LONGEST_TEXT if is_rule else _LONGEST_OPINION)
+    return worded(table, row, part, LONGEST_TEXT if is_rule else _LONGEST_OPINION)
 
 
 def row_count(table: Table) -> str:

@@ -8,7 +8,7 @@ import functools
 import math
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
@@ -42,12 +42,19 @@ _CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 class Catalog:
     """A file, read once."""
 
+    is_shared = False
+
     def __init__(self, name: str, path: Path | None, headings: Mapping[str, str]) -> None:
         self.name, self._path, self._headings = name, path, headings
         self.notes: list[str] = []
         """What the latest reading of the file passed over."""
         self._matcher: Matcher | None = None
         self._lock = asyncio.Lock()
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        """As they were last read."""
+        return self._matcher.terms if self._matcher else ()
 
     async def current(self) -> Matcher:
         """It fails closed: after a fault, not even the earlier terms are used."""
@@ -81,8 +88,18 @@ def default_catalog() -> Catalog:
     return Catalog("default (model-written and unofficial)", None, {})
 
 
+class SavedCatalog(Catalog):
+    """The terms that a consultation was saved with."""
+
+    def __init__(self, name: str, terms: Sequence[Term], *, is_shared: bool) -> None:
+        super().__init__(name, None, {})
+        self._matcher, self.is_shared = Matcher(terms), is_shared
+
+
 class SharedCatalog(Catalog):
     """A file on a web server, asked for again when it is next needed and no longer fresh."""
+
+    is_shared = True
 
     def __init__(self, url: str, refresh_seconds: float, headings: Mapping[str, str]) -> None:
         origin = _origin(url)

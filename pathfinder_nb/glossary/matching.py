@@ -28,6 +28,8 @@ _SPELLINGS: dict[Status, str] = {
 }
 _STATUS_OF = {word: status for status, words in _SPELLINGS.items() for word in words.split()}
 _STATUS_OF[""] = "approved"
+_WITH_BRACKETS = re.compile(r"([^(（]*[^(（\s])\s*[(（]\s*([^()（）]*[^()（）\s])\s*[)）]")
+_ABBREVIATION = re.compile(r"[A-Z][A-Z\d./&-]+s?|Ph\.?D\.?")
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,17 @@ class Term:
 
 
 def wordings(term: Term) -> tuple[str, ...]:
-    return (term.en, term.zh, *term.aliases)
+    names = (each for name in (term.en, term.zh, *term.aliases) for each in _names_in(name))
+    return tuple(dict.fromkeys(names))
+
+
+def _names_in(written: str) -> list[str]:
+    """ "General Education (GE)" gives two more names. In "quarter (academic)" one is a remark."""
+    if not (parts := _WITH_BRACKETS.fullmatch(written)):
+        return [written]
+    name, bracketed = parts.groups()
+    is_a_name = _ABBREVIATION.fullmatch(name) or _ABBREVIATION.fullmatch(bracketed)
+    return [written, name, bracketed] if is_a_name else [written, name]
 
 
 def is_enforced(term: Term) -> bool:

@@ -149,7 +149,8 @@ _PACKAGES = ("pathfinder-nb", "jupyterlab", "ipykernel", "anywidget", "pandas", 
 
 def status_report(session: Session, *, check: bool) -> str:
     versions = ", ".join(f"{name} {version(name)}" for name in _PACKAGES)
-    scope, glossary = session.service(CourseScope), catalog_of(session.glossary)
+    scope, in_use = session.service(CourseScope), session.name_in_use
+    glossary = session.engine(in_use).audit.catalog if in_use else catalog_of(session.glossary)
     rows = {
         say("Versions", "版本"): f"{versions}, Python {platform.python_version()}",
         say("Reviews", "评价"): repr(scope),

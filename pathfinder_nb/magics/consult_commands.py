@@ -143,6 +143,13 @@ def _reply(context: Context, text: str) -> None:
     show_turn(context, engine, engine.replying(text))
 
 
+def _skip(context: Context) -> None:
+    """skip
+    Pass over the clarifying question."""
+    engine = context.session.engine()
+    show_turn(context, engine, engine.skipping())
+
+
 def _answers(context: Context) -> pd.DataFrame:
     """answers
     List what you have answered so far."""
@@ -242,6 +249,7 @@ def _key(_: Context, text: str = "") -> None:
 CONSULTATION_COMMANDS = (
     _workbench,
     _reply,
+    _skip,
     _answers,
     _correct,
     _new,

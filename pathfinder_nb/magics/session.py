@@ -28,6 +28,7 @@ class Session:
         self.consultations: dict[str, Consultation] = {}
         # One for the demo and one for the rest, so that their evidence never meets on a board.
         self._in_use: dict[bool, str] = {}
+        self._has_chosen_a_glossary = False
         self._dock: Dock | None = None
 
     def service(self, kind: type[ServiceT]) -> ServiceT:
@@ -59,7 +60,7 @@ class Session:
     def use_glossary(self, glossary: Glossary | None) -> None:
         from ..glossary.glossaries import catalog_of
 
-        self.glossary = glossary
+        self.glossary, self._has_chosen_a_glossary = glossary, True
         for name in self.consultations:
             self.engine(name).audit.catalog = catalog_of(glossary)
 
@@ -158,6 +159,8 @@ class Session:
 
         self.consultations[name] = consultation or new_consultation(demo=self.demo)
         engine = self.engine(name)
-        engine.audit.catalog, engine.screen.name = catalog_of(self.glossary), name
+        engine.screen.name = name
+        if consultation is None or self._has_chosen_a_glossary:  # a loaded one has its own
+            engine.audit.catalog = catalog_of(self.glossary)
         if engine.runner.views:
             engine.runner.views.refresh()

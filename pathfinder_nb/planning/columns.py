@@ -8,7 +8,12 @@ from ..core.columns import (
     DERIVED,
     DESCRIPTION,
     GENERAL_EDUCATION,
+    IN_COURSES,
+    IN_GRADES,
+    IN_RATINGS,
+    IN_TERMS,
     PREREQUISITES,
+    STATUS_IN_SHORT,
     STUDENT,
     TITLE,
     UNITS,
@@ -52,6 +57,7 @@ _STATUS = Column(
         ),
         "unmet": Phrase("its prerequisites are not all met", "尚未满足全部先修要求"),
     },
+    short=STATUS_IN_SHORT,
 )
 _REASONS = Column(
     "reasons", _TEXT, "Why it has that status", label=Phrase("Why", "原因"), wording=_AS_IT_IS
@@ -179,6 +185,7 @@ PLAN = Schema(
             wording=Phrase("{value} letter grade{s}", "{value} 个字母成绩"),
             measure="count",
             unit="count",
+            noun=IN_GRADES,
         ),
         Column(
             "best_professor",
@@ -206,6 +213,7 @@ PLAN = Schema(
             wording=Phrase("{value} rating{s}", "{value} 条评分"),
             measure="count",
             unit="count",
+            noun=IN_RATINGS,
         ),
     ),
     shown=("term", "course", "units", "why", "assumes", "findings", "change"),
@@ -245,6 +253,7 @@ _STANDING_IN_A_PROGRAM = (
         "Likewise",
         Phrase("Courses left", "剩余课程数"),
         Phrase("{value} course{s} left", "还差 {value} 门课"),
+        noun=IN_COURSES,
     ),
     tally_column(
         "to_ask",
@@ -280,6 +289,7 @@ COMPARISON = Schema(
             "In that plan",
             Phrase("Terms", "学期数"),
             Phrase("{value} term{s}", "{value} 个学期"),
+            noun=IN_TERMS,
         ),
         replace(
             CHECKLIST.by_name["status"],
@@ -428,18 +438,21 @@ FOUND_COURSES = Schema(
             "How many courses were found in all, shown or not",
             Phrase("Matches", "符合条件的课程数"),
             _COURSES,
+            noun=IN_COURSES,
         ),
         tally_column(
             "sure_matches",
             "How many of those are sure, if not all are",
             Phrase("Sure matches", "确定符合条件的课程数"),
             _COURSES,
+            noun=IN_COURSES,
         ),
         tally_column(
             "compared",
             "How many courses had their ratings compared, if not all did",
             Phrase("Compared", "比较了评分的课程数"),
             _COURSES,
+            noun=IN_COURSES,
         ),
     ),
     shown=(

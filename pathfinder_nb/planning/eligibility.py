@@ -56,6 +56,12 @@ ELIGIBILITY = Schema(
                 "unknown": Phrase("your record does not settle it", "无法根据你的记录判断"),
                 "unmet": Phrase("you may not take it now", "目前不能修读"),
             },
+            short={
+                "met": Phrase("open to you", "可以修读"),
+                "conditional": Phrase("open if courses in progress go well", "取决于在修课程"),
+                "unknown": Phrase("undecided", "无法判断"),
+                "unmet": Phrase("not open to you yet", "目前不能修读"),
+            },
         ),
         _words("asks_for", "Its prerequisites in plain words", Phrase("It needs", "先修要求")),
         _words("lacks", "What the record lacks of them", Phrase("Still needed", "尚缺")),

@@ -493,6 +493,8 @@ class Builder:
             tags.append(item.status)
         if item.author == "person":
             tags.append("by_person")
+        if self._state.is_outdated(item):
+            tags.append("outdated_tag")
         cited = {each.evidence_id for each in citations_in(" ".join(texts))}
         listed = () if isinstance(item, FollowUp) else item.evidence_ids
         ids = [id_ for id_ in listed if id_ not in cited and id_ in self._state.evidence]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..core.columns import COURSE, DERIVED, Column, Kind, Schema
+from ..core.columns import COURSE, DERIVED, IN_RATINGS, Column, Kind, Schema
 from ..core.language import Phrase
 from ..sources.coursescope.columns import (
     GRADE,
@@ -101,6 +101,7 @@ _ESTIMATE = (
         "",
         Phrase("Ratings", "评分条数"),
         Phrase("{value} rating{s}", "{value} 条评分"),
+        noun=IN_RATINGS,
     ),
     _score(
         "mean",
@@ -190,6 +191,11 @@ COMPARE = Schema(
                     "与最高者差距太小，分不出高低",
                 ),
             },
+            short={
+                "highest estimate": Phrase("the highest", "最高"),
+                "clearly lower": Phrase("clearly lower", "明显较低"),
+                "cannot be told apart from the highest": Phrase("too close to call", "难分高下"),
+            },
         ),
     ),
     fact=("verdict", *_ESTIMATE_FACT),
@@ -212,6 +218,7 @@ TRENDS = Schema(
             "",
             Phrase("Recent ratings", "近两年评分条数"),
             Phrase("{value} rating{s} in the last two years", "近两年 {value} 条评分"),
+            noun=IN_RATINGS,
         ),
         _score(
             "previous_rating",
@@ -226,6 +233,7 @@ TRENDS = Schema(
             "",
             Phrase("Earlier ratings", "此前两年评分条数"),
             Phrase("{value} rating{s} two to four years ago", "两到四年前 {value} 条评分"),
+            noun=IN_RATINGS,
         ),
         *TREND,
         _score(

@@ -13,7 +13,7 @@ from markdown_it.token import Token
 
 from ..consultation.events import TermUse
 from ..consultation.state import State
-from ..evidence.references import JOINER, Span, passages
+from ..evidence.references import JOINER, Span, line_at, passages
 from ..evidence.wording import CITATION_GROUP, Check, Citation, Fact, citations_in, mask
 from .labels import label
 
@@ -74,6 +74,8 @@ class _Inline:
             place = Citation(cell.evidence_id, cell.row)
             opens = f' role="button" tabindex="0" data-cite="{place}"'
             opens += f' data-column="{escape(cell.column or "")}"'
+            if cell.words not in ("", figure.text) and not _is_long(figure):
+                opens += f' title="{escape(cell.words)}"'
         if not figure.ok:
             return f'<mark class="pf-unverified"{opens}>{html}</mark>'
         kind = "pf-figure" + " pf-written" * figure.has_tick + " pf-quotation" * _is_long(figure)
@@ -162,7 +164,9 @@ def markdown_html(
     checks: Sequence[Check] = (),
     terms: Sequence[TermUse] = (),
     facts: Sequence[Fact] = (),
+    verdict: str = "",
 ) -> str:
+    """`verdict` is the opening of a model's text that code wrote."""
     taken = {position for check in checks for position in range(check.start, check.end)}
     apart = (use for use in terms if taken.isdisjoint(range(use.start, use.end)))
     figures: list[_Marked] = [*checks, *apart]
@@ -172,11 +176,18 @@ def markdown_html(
     numbers = {each: number for number, each in enumerate(cited_in_order(text, state), 1)}
     env: dict[str, Any] = {"inline": _Inline(state, figures, numbers)}
     lines = _FactLines(state, facts, numbers)
-    tokens = list(lines.placed_among(_MARKDOWN.parse(marked, env)))
+    parsed, ours = _MARKDOWN.parse(marked, env), len(verdict.splitlines())
+    cut = next((at for at, e in enumerate(parsed) if e.map and e.map[0] >= ours), len(parsed))
+    tokens = [*_as_a_verdict(parsed[:cut]), *lines.placed_among(parsed[cut:])]
     html = str(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, env))
     if env.get("in_details"):
         html += "</details>\n"
     return html + lines.of_listed_evidence()
+
+
+def _as_a_verdict(tokens: Sequence[Token]) -> list[Token]:
+    edges = (Token("html_block", "", 0, content=e) for e in ('<div class="pf-verdict">', "</div>"))
+    return [next(edges), *tokens, next(edges)] if tokens else []
 
 
 class _FactLines:
@@ -186,13 +197,15 @@ class _FactLines:
         self._facts = {place: fact for place, fact in cited if state.stands(place)}
 
     def placed_among(self, tokens: Sequence[Token]) -> Iterator[Token]:
-        """Each paragraph, list or table is followed by the lines of the rows that it cites."""
+        """A row's line follows the first paragraph, list or table that cites it."""
         cited: set[Citation] = set()
+        waiting = list(self._facts)
         for token in tokens:
             yield token
             cited.update(citations_in(token.content))
             if cited and token.level == 0 and token.nesting <= 0:
-                places = [place for place in self._facts if self._shown_under(place) in cited]
+                places = [place for place in waiting if self._shown_under(place) in cited]
+                waiting = [place for place in waiting if place not in places]
                 yield Token("html_block", "", 0, content=self._html(places))
                 cited = set()
 
@@ -239,7 +252,7 @@ def _citations_moved(text: str, checks: Sequence[Check], state: State) -> Iterat
     seen: dict[Span, set[Citation]] = {}
     for passage in passages(masked):
         start, end = passage.span
-        scope = _line_at(masked, start) if passage.is_cell else passage.span
+        scope = line_at(masked, start) if passage.is_cell else passage.span
         said, cited = seen.setdefault(scope, set()), []
         for group in CITATION_GROUP.finditer(masked, start, end):
             own, before = citations_in(group[0]), masked[start : group.start()]
@@ -251,11 +264,6 @@ def _citations_moved(text: str, checks: Sequence[Check], state: State) -> Iterat
             opened, last = _opened_within(scope, checks), start + len(masked[start:end].rstrip())
             marks = (f"[{each}]{_SPARE * (each in opened)}" for each in dict.fromkeys(cited))
             yield _Edit(last, last, "".join(marks))
-
-
-def _line_at(text: str, position: int) -> Span:
-    end = text.find("\n", position)
-    return text.rfind("\n", 0, position) + 1, len(text) if end < 0 else end
 
 
 def _opened_within(span: Span, checks: Sequence[Check]) -> set[Citation]:

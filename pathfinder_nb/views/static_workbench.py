@@ -55,6 +55,7 @@ class _Layout:
         for part in own:
             if part["part"] == "answer":
                 yield Paragraph(f"{part['question']} {self._say('you_said')}: {part['text']}")
+        yield from (Paragraph([each, self._say("skipped")]) for each in turn["skipped"])
         if turn["reading"]:
             yield Paragraph(turn["reading"]["summary"], "small print")
         if turn["is_outdated"]:
@@ -64,6 +65,8 @@ class _Layout:
         sheets = [part for part in own if part["part"] == "sheet"]
         yield from (Markup(sheet["html"]) for sheet in sheets)
         yield from (Paragraph(notice, "warning") for notice in turn["notices"])
+        if removed := [[Paragraph(["⚠", e["text"], e["reason"]])] for e in turn["removed"]]:
+            yield Folded(self._say("taken_out"), [Items(removed)])
         if asked := turn["clarification"]:
             yield Paragraph([Styled("strong", asked["question"]), asked["reason"]])
             yield Items([[Paragraph(option)] for option in asked["options"]], "numbers")

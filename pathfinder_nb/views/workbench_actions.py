@@ -10,18 +10,13 @@ from ..advice.request import BriefRequest
 from ..consultation.engine import Engine, Job
 from ..core.errors import InvalidArgumentError
 from ..core.files import path_of
-from ..core.language import Phrase, current_language, say
+from ..core.language import current_language, say
 from ..core.settings import is_public_binder
 from . import workbench_messages as requests
 from .workbench import Views, Workbench
 from .workbench_messages import EvidencePage, LeftOut, NoModel, Omission
 from .workbench_parts import evidence_page, report_error
 from .workbench_record import programs_text, record_page, save_programs, save_record
-
-_GO_ON_WITHOUT = Phrase(
-    "I would rather skip this question. Answer as well as you can without it.",
-    "我想跳过这个问题。请在没有这项信息的情况下尽量回答。",
-)
 
 
 def views_of(engine: Engine) -> Views:
@@ -45,10 +40,7 @@ def _respond(engine: Engine, view: Workbench, request: requests.AnyRequest) -> o
         case requests.Reply():
             start(engine.replying(request.text))
         case requests.Skip():
-            if engine.has_model and not engine.waits_for_a_choice:
-                start(engine.replying(_GO_ON_WITHOUT.say(engine.log.state.language)))
-            else:
-                engine.skip()
+            start(engine.skipping())
         case requests.Retry():
             start(engine.retrying())
         case requests.RunBrief():

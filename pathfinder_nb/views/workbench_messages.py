@@ -89,6 +89,13 @@ class Usage(TypedDict):
     output: str
 
 
+class Removed(TypedDict):
+    """A model's sentence that failed its check."""
+
+    text: str
+    reason: str
+
+
 class Turn(TypedDict):
     part: Literal["turn"]
     turn: int
@@ -104,6 +111,9 @@ class Turn(TypedDict):
     is_outdated: bool
     label: str
     notices: list[str]
+    removed: list[Removed]
+    skipped: list[str]
+    """The clarifying questions that the student passed over."""
     clarification: Question | None
     reading: Reading | None
     controls: list[Control]

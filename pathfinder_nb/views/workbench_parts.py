@@ -217,7 +217,7 @@ def _turn(number: int, turn: Turn, state: State) -> shapes.Turn:
     if asked := turn.clarification:
         options = list(asked.options)
         question = {"question": asked.question, "reason": asked.reason, "options": options}
-    whole = markdown_html(turn.answer, state, turn.figures, turn.terms, turn.facts)
+    whole = markdown_html(turn.answer, state, turn.figures, turn.terms, turn.facts, turn.verdict)
     html, notes = apart_from_notes(whole)
     return {
         "part": "turn",
@@ -232,13 +232,15 @@ def _turn(number: int, turn: Turn, state: State) -> shapes.Turn:
         "is_outdated": turn.is_outdated,
         "label": no_model if no_model in turn.notices else "",
         "notices": [notice for notice in turn.notices if notice != no_model],
+        "removed": [{"text": each.text, "reason": each.reason} for each in turn.removed],
+        "skipped": list(turn.skipped),
         "clarification": question,
         "reading": _reading(turn.reading),
         "controls": [
             {"name": name, "label": label, "value": value, "options": options}
             for name, label, value, options in controls_of(turn.brief or {}, turn.language)
         ],
-        "can_ask_again": turn.brief is not None,
+        "can_ask_again": turn.brief is not None or not turn.is_brief,
         "figures": _figures(turn.figures),
         "usage": {
             "calls": turn.usage.calls,

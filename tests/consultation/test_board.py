@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pathfinder_nb.assistant.tools import read_request
+from pathfinder_nb.assistant.arguments import read_request
 from pathfinder_nb.consultation.board import UpdateRequest, add_item, decide, edit_item, remove_item
 from pathfinder_nb.consultation.events import Asked, Ended, QueryEnded, QueryStarted
 from pathfinder_nb.consultation.log import Log
 from pathfinder_nb.consultation.replies import record_correction, record_reply
-from pathfinder_nb.consultation.state import State, apply
+from pathfinder_nb.consultation.fold import apply
+from pathfinder_nb.consultation.state import State
 from pathfinder_nb.evidence.store import Refusal
 
 

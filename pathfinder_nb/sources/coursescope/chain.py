@@ -10,7 +10,16 @@ import pandas as pd
 from pydantic import Field, PlainValidator
 
 from ...core.arguments import Words
-from ...core.columns import COURSE, DERIVED, PREREQUISITES, TITLE, Column, Kind, Schema
+from ...core.columns import (
+    COURSE,
+    DERIVED,
+    PREREQUISITES,
+    STATUS_IN_SHORT,
+    TITLE,
+    Column,
+    Kind,
+    Schema,
+)
 from ...core.errors import InvalidArgumentError, NotFoundError, ServiceError
 from ...core.http import Reply
 from ...core.language import Phrase
@@ -112,6 +121,7 @@ CHAIN = Schema(
                     "仅凭成绩无法判断你是否满足 {course} 的先修要求",
                 ),
             },
+            short=STATUS_IN_SHORT,
         ),
         # A retired course has no entry, so a missing text does not mean "no prerequisites".
         replace(PREREQUISITES, missing=Phrase("no prerequisite text", "没有先修要求原文")),
@@ -152,7 +162,6 @@ CHAIN = Schema(
         "required_by",
         "role",
         "your_grade",
-        "still_needed",
         "status",
         "prerequisites",
         "reasons",

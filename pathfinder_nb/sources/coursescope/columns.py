@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from ...core import columns
-from ...core.columns import COURSE, Column, Kind
+from ...core.columns import COURSE, IN_RATINGS, IN_REVIEWS, Column, Kind, Noun
 from ...core.language import Phrase
 
 # Who a professor is, and the figures of their whole Rate My Professors profile.
@@ -56,6 +56,7 @@ ALL_COURSES_RATING = (
         wording=Phrase("{value} rating{s} across all courses", "所有课程共 {value} 条评分"),
         measure="count",
         unit="count",
+        noun=IN_RATINGS,
         scope="all courses",
     ),
 )
@@ -163,7 +164,13 @@ def _share(
 
 
 def count(
-    name: str, meaning: str, path: str, label: Phrase, wording: Phrase, measure: str = "count"
+    name: str,
+    meaning: str,
+    path: str,
+    label: Phrase,
+    wording: Phrase,
+    measure: str = "count",
+    noun: Noun | None = None,
 ) -> Column:
     return Column(
         name,
@@ -174,6 +181,7 @@ def count(
         wording=wording,
         measure=measure,
         unit="count",
+        noun=noun,
         scope="course",
     )
 
@@ -193,6 +201,7 @@ RATING = (
         "rating_n",
         Phrase("Ratings", "评分条数"),
         Phrase("{value} rating{s}", "{value} 条评分"),
+        noun=IN_RATINGS,
     ),
 )
 SPREAD = (
@@ -232,6 +241,7 @@ RATING_DETAILS = (
         Phrase("Difficulty ratings", "难度评分条数"),
         Phrase("{value} difficulty rating{s}", "{value} 条难度评分"),
         "part",
+        noun=IN_RATINGS,
     ),
     _mean(
         "course_rating_median",
@@ -255,6 +265,7 @@ RATING_DETAILS = (
         "reviews",
         Phrase("Reviews", "评价条数"),
         Phrase("{value} review{s}", "{value} 条评价"),
+        noun=IN_REVIEWS,
     ),
     _share(
         "course_positive_share",
@@ -353,6 +364,12 @@ TREND = (
                 "近两年的评分与此前两年差不多",
             ),
             "insufficient_data": Phrase("too few ratings to show a trend", "评分太少，看不出趋势"),
+        },
+        short={
+            "up": Phrase("rising", "上升"),
+            "down": Phrase("falling", "下降"),
+            "stable": Phrase("steady", "持平"),
+            "insufficient_data": Phrase("unclear", "不明"),
         },
     ),
     _mean(

@@ -95,7 +95,11 @@ async def professor(call: CourseScopeCall, professor: Professors) -> pd.DataFram
 @Query.of(
     COURSE_PROFESSORS,
     Phrase("Professors of a course", "课程的任课教授"),
-    Tool("A course's professors, by their ratings in it.", optional=()),
+    Tool(
+        "A course's professors, by their ratings in it.",
+        optional=(),
+        latest_first="course_last_year",
+    ),
     command="professors",
 )
 async def course_professors(
@@ -178,7 +182,7 @@ def _course_records(
 @Query.of(
     PROFESSOR_COURSES,
     Phrase("Professor's courses", "教授的课程"),
-    Tool("A professor's ratings by course.", optional=()),
+    Tool("A professor's ratings by course.", optional=(), latest_first="course_last_year"),
 )
 async def professor_courses(
     call: CourseScopeCall,

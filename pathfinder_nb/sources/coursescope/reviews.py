@@ -20,6 +20,7 @@ from ...core.arguments import ANY_CASE, Words, clean_text, items_of, list_of, op
 from ...core.codes import has_chinese
 from ...core.errors import InvalidArgumentError, InvalidReplyError
 from ...core.frames import Rows
+from ...core.hints import with_hint
 from ...core.language import Phrase, say
 from ...core.loop import together
 from ...core.queries import Query, Tool
@@ -49,6 +50,15 @@ from .professors import get_pairs
 _SEAL = "~"
 # An unfinished list holds its rows as dicts. This many keep every request slot busy.
 _OPEN_LISTINGS = 8
+
+
+_NEWEST_READ = with_hint(
+    Phrase(
+        "Read {read:,} of {total:,} reviews, newest first.",
+        "共 {total:,} 条评价，已读取最新的 {read:,} 条。",
+    ),
+    Phrase("Use limit=None (--all) for every page.", "要全部读取，请用 limit=None（--all）。"),
+)
 
 
 @dataclass(eq=False)
@@ -100,12 +110,7 @@ async def read_listings(
         )
     if call.resume:
         call.cut_short(
-            say(
-                f"Read {call.rows_read:,} of {call.total:,} reviews, newest first. Use limit=None "
-                "(--all) for every page.",
-                f"共 {call.total:,} 条评价，已读取最新的 {call.rows_read:,} 条。要全部读取，"
-                "请用 limit=None（--all）。",
-            ),
+            _NEWEST_READ.say(read=call.rows_read, total=call.total),
             *(listing.rows for listing in listings if listing in call.resume),
         )
 
@@ -205,6 +210,7 @@ IncludeRaw = Annotated[
         "The newest reviews of a professor, a course or both.",
         optional=("professor", "course", "since", "all"),
         fixed={"limit": 50},
+        latest_first="date",
         one_by_one=False,
     ),
 )
@@ -415,6 +421,7 @@ Department = Annotated[
         "Reviews with any of 1-10 exact English words or phrases.",
         optional=("course", "professor"),
         fixed={"limit": 50},
+        latest_first="date",
         one_by_one=False,
     ),
 )

@@ -2,7 +2,18 @@
 
 from dataclasses import replace
 
-from ...core.columns import COURSE, Column, Kind, Origin, Schema, Unit, tally_column
+from ...core.columns import (
+    COURSE,
+    IN_GRADES,
+    IN_SECTIONS,
+    IN_STUDENTS,
+    Column,
+    Kind,
+    Origin,
+    Schema,
+    Unit,
+    tally_column,
+)
 from ...core.language import Phrase
 from ...core.privacy import caveat
 from .reading import BLANK, MARKS, UNKNOWN, count_column
@@ -74,12 +85,14 @@ STUDENTS = tally_column(
     "With any grade or none. A co-taught section counts once in a row",
     Phrase("Students", "学生人数"),
     Phrase("{value} student{s}", "{value} 名学生"),
+    noun=IN_STUDENTS,
 )
 GRADED = tally_column(
     "graded",
     "Students with a letter grade",
     Phrase("Letter grades", "字母成绩人数"),
     Phrase("{value} letter grade{s}", "{value} 个字母成绩"),
+    noun=IN_GRADES,
 )
 GPA = replace(
     _gpa(
@@ -95,6 +108,7 @@ SECTIONS = tally_column(
     "Sections of 10 students or more",
     Phrase("Sections", "班级数"),
     Phrase("{value} section{s}", "{value} 个班"),
+    noun=IN_SECTIONS,
 )
 FIRST_TERM = Column(
     "first_term",

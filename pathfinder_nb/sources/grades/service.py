@@ -138,7 +138,12 @@ Pairs = Annotated[
 @Query.of(
     DISTRIBUTION,
     Phrase("Official grades", "官方成绩"),
-    Tool("Official past grades.", optional=("course", "instructor", "by"), one_by_one=False),
+    Tool(
+        "Official past grades.",
+        optional=("course", "instructor", "by"),
+        latest_first="last_term",
+        one_by_one=False,
+    ),
 )
 async def distribution(
     call: GradesCall,
@@ -166,7 +171,7 @@ async def distribution(
 @Query.of(
     OFFERINGS,
     Phrase("Past offerings", "往年开课记录"),
-    Tool("When a course ran, and who taught.", one_by_one=False),
+    Tool("When a course ran, and who taught.", latest_first="term", one_by_one=False),
 )
 async def offerings(call: GradesCall, course: AnyCourses = None) -> pd.DataFrame:
     """A row for each course and term in which it ran. History is not a schedule."""
@@ -207,11 +212,7 @@ GRADES = Source(
     (distribution, offerings, likely, expected),
     settings=("grades",),
     is_optional=True,
-    instructions=(
-        "grades_ tools give the registrar's counts; ratings are opinion: say which is which. "
-        "A high GPA is not good teaching. History is not a schedule. Their names may differ "
-        "from CourseScope's: never guess a match."
-    ),
+    instructions="- Official grades are the registrar's. A high GPA is not good teaching.",
 )
 
 

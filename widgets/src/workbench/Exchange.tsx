@@ -5,7 +5,7 @@ import type { Consultation } from "./consultation";
 import { focusHome } from "./keyboard";
 import { Alert, Html, SendButton, TextBox } from "./pieces";
 import { SheetBox } from "./SheetBox";
-import type { Answer, Question, Reading, Sheet, Turn } from "./shapes";
+import type { Answer, Question, Reading, Removed, Sheet, Turn } from "./shapes";
 
 function Clarification({ question, reason, options }: Question) {
   const say = useSay();
@@ -88,6 +88,16 @@ function Outdated({ turn, canAskAgain }: { turn: number; canAskAgain: boolean })
   );
 }
 
+function TakenOut({ removed }: { removed: Removed[] }) {
+  const say = useSay();
+  return (
+    <details class="pf-taken-out pf-muted">
+      <summary>{say("taken_out")}</summary>
+      <ul>{removed.map(({ text, reason }) => <li><s>{text}</s> {reason}</li>)}</ul>
+    </details>
+  );
+}
+
 function Retry() {
   const say = useSay();
   const { act, error } = useAction();
@@ -159,12 +169,14 @@ export function Exchange({ turn, consultation }: { turn: Turn; consultation: Con
   return (
     <div class="pf-exchange pf-stack" ref={exchange}>
       {answers.filter((answer) => answer.turn === turn.turn).map((answer, at) => <Given key={at} {...answer} />)}
+      {turn.skipped.map((question) => <p class="pf-muted">{question} {say("skipped")}</p>)}
       {turn.reading && <HowItWasRead reading={turn.reading} canChange={isLatest && turn.status !== "running"} />}
       {turn.controls.length > 0 && <Conditions turn={turn} canAskAgain={canAskAgain} />}
       {turn.status === "running" && <Progress {...consultation} />}
       {turn.is_outdated && <Outdated turn={turn.turn} canAskAgain={canAskAgain} />}
       {turn.html && <div class="pf-answer"><Html html={turn.html} /></div>}
       {turn.notices.map((notice) => <p class="pf-notice pf-remark">{notice}</p>)}
+      {turn.removed.length > 0 && <TakenOut removed={turn.removed} />}
       {turn.figures.failed > 0 && <p class="pf-muted">{say("figures_failed", { count: turn.figures.failed })}</p>}
       {sheets.map(({ html }) => <SheetBox html={html} isOutdated={turn.is_outdated} />)}
       {turn.status === "needs_input" && turn.clarification && <Clarification {...turn.clarification} />}

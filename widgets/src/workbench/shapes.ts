@@ -52,6 +52,11 @@ export interface Usage {
   output: string;
 }
 
+export interface Removed {
+  text: string;
+  reason: string;
+}
+
 export interface Turn {
   part: "turn";
   turn: number;
@@ -65,6 +70,8 @@ export interface Turn {
   is_outdated: boolean;
   label: string;
   notices: Array<string>;
+  removed: Array<Removed>;
+  skipped: Array<string>;
   clarification: Question | null;
   reading: Reading | null;
   controls: Array<Control>;

@@ -1,0 +1,59 @@
+"""No courses or major are recommended to a student of whom nothing is known.
+
+A model declares whether its answer recommends any, and code has its own reading of the question.
+The surer one of them is, the less is asked of the other.
+"""
+
+from __future__ import annotations
+
+from ..core.language import Language, Phrase
+from .events import Clarification
+from .hearing import Heard
+from .state import State
+
+_SURELY_A_FACT = 0.1
+_LIKELY = 0.5
+_SURELY_ADVICE = 0.85
+
+_QUESTION = Phrase(
+    "What is your major, or what interests you, and what have you taken so far?",
+    "你的专业或感兴趣的方向是什么？已经修过哪些课？",
+)
+_REASON = Phrase(
+    "What suits you depends on it. You may also skip this, for a general answer.",
+    "什么适合你取决于这些情况。也可以跳过，得到一般性的回答。",
+)
+_OPTIONS = (
+    Phrase("I am new here, and have no major yet", "我是新生，还没有定专业"),
+    Phrase("I only need general education courses", "我只需要通识课"),
+)
+
+
+def is_unknown(state: State, heard: Heard) -> bool:
+    """There is no record, major or answer, and the student has not chosen to go without."""
+    has_answered = any(not each.may_send for each in state.own_answers.values())
+    has_skipped = any(turn.skipped for turn in state.own_turns)
+    is_told = state.record_id or state.programs_id or heard.tells_a_major
+    return not (is_told or has_answered or has_skipped)
+
+
+def must_ask(state: State, heard: Heard, recommends: bool | None) -> bool:
+    """`recommends` is what the model declared, if it did."""
+    if not is_unknown(state, heard):
+        return False
+    if recommends:
+        return not is_a_fact(heard)
+    return heard.wants_advice >= (_LIKELY if recommends is None else _SURELY_ADVICE)
+
+
+def is_a_fact(heard: Heard) -> bool:
+    """Of a course or a professor, and the same for every student."""
+    return heard.has_a_subject and heard.wants_advice < _SURELY_A_FACT
+
+
+def first_question(language: Language) -> Clarification:
+    return Clarification(
+        question=_QUESTION.say(language),
+        reason=_REASON.say(language),
+        options=tuple(each.say(language) for each in _OPTIONS),
+    )

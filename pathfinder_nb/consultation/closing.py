@@ -1,0 +1,98 @@
+"""Ends a model's turn: the verdict above its answer, its failures out, and the board complete."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Sequence
+
+from ..advice.briefs import Brief
+from ..core.language import Phrase
+from ..core.loop import in_thread
+from ..core.privacy import caveat
+from ..evidence.pruning import Removed, without_failures
+from ..evidence.store import Refusal
+from .board import UpdateRequest
+from .brief_items import MOST_FOLLOW_UPS, MOST_NEXT_STEPS, finished_lookups, items_of
+from .events import SECTIONS, Ended, Updated
+from .finishing import Finish
+from .prompt import Context
+from .review import Review, notices_on, update_board
+from .verdicts import is_overruled, under_verdicts
+
+_TAKEN_OUT = Phrase(
+    "Part of the model's answer did not agree with the evidence, and was taken out.",
+    "模型的回答中有部分内容与证据不符，已被移除。",
+)
+NO_VERDICT = caveat(
+    "Code could not work out its own verdict on this, so nothing checks the model's.",
+    "程序未能得出自己的结论，因此模型的结论未经核对。",
+)
+
+
+async def close(context: Context, review: Review, verdicts: Sequence[Brief] | None) -> Ended:
+    """`verdicts` is None if there was no time to work them out."""
+    log, language = context.log, context.log.state.language
+    checker = await in_thread(lambda: log.checker)
+    advice, removed = review.answer, list[Removed]()
+    if not advice.ok:
+        kept, removed = await in_thread(
+            without_failures, checker, review.finish.answer, language, context.hidden
+        )
+        advice = await checker.answer_off_loop(kept, language, hidden=context.hidden)
+    given = [each for each in verdicts or () if each.verdict]
+    is_unjudged = verdicts is None or any(not each.verdict for each in verdicts)
+    verdict, answer = under_verdicts(advice, given, language)
+    await _complete_board(context, review, verdicts or (), may_conclude=not is_unjudged)
+    notices = [
+        *review.notices,
+        *[_TAKEN_OUT.say(language)] * bool(removed),
+        *[NO_VERDICT.say(language)] * is_unjudged,
+        *(notice for each in given for notice in each.notices),
+        *notices_on(context, answer),
+    ]
+    return Ended(
+        status="answered",
+        answer=answer.text,
+        figures=answer.figures,
+        facts=answer.facts,
+        notices=tuple(dict.fromkeys(notices)),
+        caveats=tuple(text for each in given for text in each.caveats if text in verdict),
+        brief=given[0].request.arguments() if given else None,
+        verdict=verdict,
+        removed=tuple(removed),
+        replaces=review.finish.replaces,
+    )
+
+
+async def _complete_board(
+    context: Context, review: Review, verdicts: Sequence[Brief], *, may_conclude: bool
+) -> None:
+    log = context.log
+    for brief in (each for each in verdicts if each.verdict):
+        items = items_of(brief, log)
+        drawn = {each.section for each in log.state.board.visuals if each.turn == log.state.turn}
+        visuals = tuple(each for each in items.visuals if each.section not in drawn)
+        log.add(items.model_copy(update={"visuals": visuals}))
+    # A next step may hold a verdict too, so code's own are not mixed with the model's.
+    steps = review.finish.next_steps if may_conclude and not verdicts else ()
+    await _declare(context, review.finish, steps[:MOST_NEXT_STEPS])
+    state = log.state
+    own = (e for e in state.board.conclusions if e.turn == state.turn and e.author == "model")
+    unsafe = [e.id for e in own if e.unverified or not may_conclude or is_overruled(e, verdicts)]
+    synced = SECTIONS if review.is_complete and state.current_lookups else ()
+    if unsafe or state.unsynced.intersection(synced):
+        log.add(Updated(removed=tuple(unsafe), synced=synced))
+
+
+async def _declare(context: Context, finish: Finish, steps: Sequence[str]) -> None:
+    """Each by itself, since an item that breaks a rule is left out and costs no call."""
+    changes: list[dict[str, object]] = [{"conclusions": [{"text": e}]} for e in finish.conclusions]
+    changes += [{"doubts": [each.model_dump()]} for each in finish.doubts]
+    if steps:
+        looked_up = list(finished_lookups(context.log.state))
+        changes.append({"plan": [{"title": each} for each in steps], "remove": looked_up})
+    if questions := finish.follow_ups[:MOST_FOLLOW_UPS]:
+        changes.append({"follow_ups": [{"question": each} for each in questions]})
+    for change in changes:
+        with contextlib.suppress(Refusal):
+            await update_board(context, UpdateRequest.model_validate(change))

@@ -1,0 +1,71 @@
+"""What code makes of the student's words, when it is a model that will answer them."""
+
+from __future__ import annotations
+
+import contextlib
+from dataclasses import dataclass
+
+from ..advice.question_names import Names, names_in
+from ..advice.question_topics import chance_of_advice
+from ..advice.questions import LONGEST_READ, read
+from ..advice.request import BriefRequest
+from ..core.errors import PathfinderError
+from ..core.loop import in_thread
+from ..evidence.lookups import Sources
+from .answering import question_before
+from .log import Log
+from .own_courses import note_courses_told
+from .own_programs import note_programs_told
+from .sending import finder_for
+
+
+@dataclass(frozen=True)
+class Heard:
+    parts: tuple[BriefRequest, ...] = ()
+    """The briefs that would answer the question with no model."""
+    wants_advice: float = 0
+    """How likely it is to ask for courses or a major that suit the student."""
+    has_a_subject: bool = False
+    """It names a course or a professor."""
+    tells_a_major: bool = False
+    notices: tuple[str, ...] = ()
+
+
+async def hear(log: Log, sources: Sources) -> Heard:
+    """The open question, after noting what the student has just told of themselves."""
+    state = log.state
+    if not sources.offers("cs"):
+        return Heard()
+    latest_id = next(reversed(state.current_answers), None)
+    notices = await note_what_is_told(log, sources, state.last_said, latest_id)
+    question, parts = state.turns[-1].question, tuple[BriefRequest, ...]()
+    names = await _names_in(question, log, sources)
+    with contextlib.suppress(PathfinderError):  # the model's own look-ups will say what is down
+        before = question_before(state.own_turns[:-1], state.language)
+        finder = finder_for(log, sources)
+        if brief := (await read(question, finder, before, state.language, may_ask=False)).brief:
+            parts = BriefRequest.of(**brief).parts
+    return Heard(
+        parts,
+        await in_thread(chance_of_advice, names.words),
+        any(word.meaning in ("COURSE", "PROF") for word in names.words),
+        bool(names.own_programs),
+        tuple(notices),
+    )
+
+
+async def note_what_is_told(
+    log: Log, sources: Sources, text: str, answer_id: str | None
+) -> list[str]:
+    """A major, and courses with their grades. It gives the notices that say so."""
+    await note_programs_told(log, sources, text)
+    told = (await _names_in(text, log, sources)).told
+    return await note_courses_told(log, sources, told.courses, answer_id)
+
+
+async def _names_in(text: str, log: Log, sources: Sources) -> Names:
+    """With no source to ask, its words are still known."""
+    try:
+        return await names_in(text[:LONGEST_READ], finder_for(log, sources), None)
+    except PathfinderError:
+        return await names_in(text[:LONGEST_READ], finder_for(log, Sources({})), None)
