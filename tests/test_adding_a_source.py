@@ -67,7 +67,7 @@ def tutoring():
 
 @pytest.fixture
 def consulted(tutoring, demo):
-    answer = "CALC 10C has 17 hours [e1.1], or 19 hours [e1.1]."
+    answer = "CALC 10C has 17 hours [e1.1]. It has 19 hours [e1.1]."
     script = [call("tutoring_hours", course=key) for key in BOOKINGS], *[finish(answer)] * 3
     return consult(demo, *script, question="CALC 10C?")
 
@@ -90,7 +90,8 @@ def test_it_is_a_tool_whose_rows_are_cited_and_checked(consulted):
     tool = next(each for each in model.info.function_tools if each.name == "tutoring_hours")
     assert tool.description == "How much tutoring a course has."
     assert tool.parameters_json_schema["required"] == ["course"]
-    assert {figure.text: figure.ok for figure in turn.figures} == {"17": True, "19": False}
+    assert {figure.text: figure.ok for figure in turn.figures} == {"17": True}
+    assert [each.text for each in turn.removed] == ["It has 19 hours."]
     assert "Hours change in exam week." in turn.notices
 
 

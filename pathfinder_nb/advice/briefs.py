@@ -97,13 +97,17 @@ class Brief:
 
 async def write_brief(request: BriefRequest, research: Research, *, stands_alone: bool) -> Brief:
     """One that `stands_alone` is the whole answer, so it also says what the reviews cover."""
-    writer = Writer(research)
+    writer = Writer(research, stands_alone=stands_alone)
     try:
         for part in request.parts:
             await writer.read_listings(part)
             writer.begin_a_part(conditions_applied(writer, part))
-            for topic in part.topics:
-                await _RECIPES[topic](writer, part)
+            research.supposing = ", ".join(f"{k}: {v}" for k, v in (part.supposed or {}).items())
+            try:
+                for topic in part.topics:
+                    await _RECIPES[topic](writer, part)
+            finally:
+                research.supposing = ""
     except Unsettled as unsettled:
         choice = unsettled.choice
         notices = (choice.question, *filter(None, ["; ".join(choice.options.values())]))

@@ -133,7 +133,8 @@ def explain(writer: Writer, estimates: Found, who: Callable[[Row], str], heading
         for row in estimates.rows[:MOST_ROWS]
     ]
     writer.note(writer.say(_POOLING))
-    writer.note(writer.table([heading, _ADJUSTED, _RANGE], lines))
+    if writer.stands_alone:
+        writer.note(writer.table([heading, _ADJUSTED, _RANGE], lines))
     if len(estimates.rows) > 1:
         writer.chart("comparison", _CHART, estimates)
 

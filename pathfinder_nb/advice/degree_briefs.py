@@ -269,7 +269,7 @@ def _say_the_rest(writer: Writer, audit: Audit, rows: _Rows, id_: str) -> None:
     others = [row for each, row in unmet if each.name != UNITS and row not in general]
     open_ = [row.value("clause") for row in others] + [writer.say(_GE)] * bool(general)
     if open_ and audit.programs:
-        writer.paragraph(writer.say(_ALSO_OPEN, what="; ".join(open_), id=id_))
+        writer.qualify(writer.say(_ALSO_OPEN, what="; ".join(open_), id=id_))
     met = [row.value("clause") for each, row in rows if each.status == "met"]
     if met and general and not audit.programs:
         writer.paragraph(writer.say(_GE_MET, what="; ".join(met), id=id_))

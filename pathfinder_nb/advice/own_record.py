@@ -57,8 +57,8 @@ _WITH_UNITS = Phrase(
 )
 _IN_PROGRESS = Phrase(" and {units_in_progress} in progress", "，另有 {units_in_progress} 学分在修")
 _ONLY_THESE = Phrase(
-    "It counts only the courses below, so it is your overall GPA only if they are all of yours.",
-    "这里只计算了下列课程；只有它们是你的全部课程时，这才是总绩点。",
+    "It counts only the courses that you gave, so it is your overall GPA only if they are all.",
+    "这里只计算了你提供的课程；只有它们是你的全部课程时，这才是总绩点。",
 )
 _HEADINGS = {
     "course": Phrase("Course", "课程"),

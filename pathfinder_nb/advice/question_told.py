@@ -70,6 +70,8 @@ class _Token(NamedTuple):
     value: str = ""
     is_plural: bool = False
     """Of a grade, as in "with Bs"."""
+    is_an_option: bool = False
+    """As P/NP is, which tells of a pass only after a word like "took"."""
 
 
 def told_in(text: str, candidates: Sequence[Candidate], subjects: Collection[str] = ()) -> Told:
@@ -139,7 +141,7 @@ def _grades(text: str, courses: list[_Token]) -> Iterator[_Token]:
                 continue
         letter = "P" if found["by_pass"] else found["letter"]
         letter = letter.replace(" plus", "+").replace(" minus", "-").upper()
-        yield _Token(found.start(), found.end(), "grade", letter, bool(found["plural"]))
+        yield _Token(*found.span(), "grade", letter, bool(found["plural"]), bool(found["by_pass"]))
 
 
 class _Sentence:
@@ -206,8 +208,9 @@ class _Sentence:
             is_of_the_last = kind in ("with", "got", "is") and self._gives_the_last_its_grade(at)
             if kind not in _IN_A_LIST and not is_of_the_last:
                 return at, self._as_said(at, place, grade_at)
-        is_bare = grade_at is not None and (grade_at < place or self._ends_a_list(grade_at))
-        return None, "" if is_bare else "asked"
+        if grade_at is None or self._tokens[grade_at].is_an_option:
+            return None, "asked"
+        return None, "" if grade_at < place or self._ends_a_list(grade_at) else "asked"
 
     def _as_said(self, at: int, place: int, grade_at: int | None) -> str:
         """Of a cue that stands before the course."""

@@ -213,7 +213,7 @@ class Steps:
 
     def add_evidence(self, frame: pd.DataFrame, title: str, **fields: Any) -> Found:
         """Rows that no look-up gave, such as the student's own."""
-        evidence = self._store.new_evidence(frame, title=title[:400], **fields)
+        evidence = self._store.new_evidence(frame, **self._research.labelled(title, fields))
         self._store.keep(evidence)
         return Found(evidence.id, self._store.frames[evidence.id])
 
@@ -231,6 +231,7 @@ def _single(value: Any) -> Any:
 
 MOST_IN_SIGHT = 5
 """Of a table's rows."""
+MOST_FOR_A_MODEL = 12
 
 _MOST_FOLDED = 20
 _NOTES = Phrase("Notes and method", "说明与方法")
@@ -274,8 +275,10 @@ class Chart(NamedTuple):
 class Writer(Steps):
     """Text is written in references, which the checker writes out."""
 
-    def __init__(self, research: Research) -> None:
+    def __init__(self, research: Research, *, stands_alone: bool = True) -> None:
         super().__init__(research)
+        self.stands_alone = stands_alone
+        """If not, it is for a model, which cannot leave a long table folded."""
         self.notices: list[str] = []
         self.uses_reviews = False
         self.has_said_which_record = False
@@ -398,8 +401,9 @@ class Writer(Steps):
 
     def short_table(self, headings: Sequence[Phrase], rows: Iterable[Sequence[str | None]]) -> None:
         """The first few rows, and then the next ones on a click. The evidence has them all."""
-        lines = list(itertools.islice(rows, MOST_IN_SIGHT + _MOST_FOLDED))
-        in_sight = MOST_IN_SIGHT if self._fold is None else len(lines)
+        most = MOST_IN_SIGHT + _MOST_FOLDED if self.stands_alone else MOST_FOR_A_MODEL
+        lines = list(itertools.islice(rows, most))
+        in_sight = MOST_IN_SIGHT if self._fold is None and self.stands_alone else len(lines)
         if lines:
             self.paragraph(self.table(headings, lines[:in_sight]))
         if rest := lines[in_sight:]:

@@ -41,7 +41,7 @@ def read_request(kind: type[_RequestT], arguments: Mapping[str, Any]) -> _Reques
 
 def _as_texts(value: Any) -> Any:
     """Models write one name without its list, and a professor's id as a number."""
-    values = value if isinstance(value, list) else [value]
+    values = value if isinstance(value, list | tuple) else [value]
     return [str(each) if type(each) is int else each for each in values]
 
 

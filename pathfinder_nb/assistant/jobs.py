@@ -45,7 +45,8 @@ class Job(Arguments):
 
     def words_sent(self) -> list[str]:
         asked = self.request()
-        named = [*getattr(self, "course", ()), *map(str, asked.professors), asked.subject]
+        named = [*getattr(self, "course", ()), *map(str, asked.professors)]
+        named += [] if asked.focus else [asked.subject]  # with one, it only narrows a list here
         return list(filter(None, [*named, *(asked.major or ()), *(asked.plan or ())]))
 
     def _for_the_brief(self, given: dict[str, Any]) -> dict[str, Any]:

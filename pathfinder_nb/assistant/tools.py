@@ -200,18 +200,26 @@ async def read_reviews(research: Research, asked: ReviewsArguments) -> Result:
     if asked.terms and not asked.statistic:
         searched = about | {"terms": list(asked.terms)}
         return await _look_up(lookup_tools()["search_reviews"], research, searched)
-    every_page = {"all": True} if asked.statistic else {}
-    reviews = await _look_up(lookup_tools()["reviews"], research, about | every_page)
-    if not (asked.statistic and isinstance(reviews, Rows)):
-        return reviews
-    if not research.store.state.evidence[reviews.evidence_id].rows:
-        return reviews
+    if not asked.statistic:
+        return await _look_up(lookup_tools()["reviews"], research, about)
+    reviews = await _all_reviews(research, {name: each for name, each in about.items() if each})
+    if not reviews.rows:
+        return reviews if reviews.status == "error" else Rows(reviews.id)
     wanted = {
         "statistic": asked.statistic,
-        "evidence_id": reviews.evidence_id,
+        "evidence_id": reviews.id,
         "terms": asked.terms,
     }
     return await analyse(research, read_request(AnalyseArguments, wanted))
+
+
+async def _all_reviews(research: Research, about: Mapping[str, Any]) -> Evidence:
+    """They are read once, for any number of statistics."""
+    tool, arguments = lookup_tools()["reviews"], {**about, "all": True}
+    state, lookup = research.store.state, tool.lookup(arguments)
+    same = (each for each in state.own_evidence if each.lookup == lookup and each.rows)
+    fresh = next((each for each in same if each.turn == state.turn), None)
+    return fresh or await research.look_up(tool, arguments)
 
 
 async def find_courses(research: Research, asked: FindArguments) -> Result:

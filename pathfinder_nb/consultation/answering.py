@@ -14,7 +14,6 @@ from ..advice.limits import LIMITS
 from ..advice.name_sources import Finder
 from ..advice.offers import AS_A_PROFESSOR, AS_A_SEARCH, says_no
 from ..advice.program_names import program_alone
-from ..advice.programs import is_the_same
 from ..advice.questions import (
     Before,
     Decision,
@@ -41,7 +40,7 @@ from .events import (
 )
 from .log import Log, stopped
 from .own_courses import note_courses_told
-from .own_programs import note_programs_told, remember
+from .own_programs import is_to_remember, note_programs_told, remember
 from .sending import asking_to_send, finder_for
 from .state import Turn
 
@@ -134,7 +133,8 @@ async def _brief_ending(
         reading = log.state.turns[-1].reading or Reading(kind="degree", topic=focus)
         waiting = Waiting(choice=brief.choice, brief=given)
         log.add(Understood(reading=reading.model_copy(update={"waiting": waiting})))
-        return _asking_to_choose(brief.choice, log.state.language)
+        asked = asking_to_choose(brief.choice, log.state.language)
+        return Ended(status="needs_input", clarification=asked)
     log.add(items_of(brief, log))
     if brief.answer is None:
         return Ended(status="failed" if brief.has_failures else if_empty, notices=brief.notices)
@@ -232,19 +232,22 @@ async def _read_choice(reply: str, asked: Reading, log: Log, sources: Sources) -
         if waiting.choice.name or is_understood:
             return Decision(going_on, waiting.brief)  # which asks again, if it still must
         program = reply[:LONGEST_NAME]  # the brief knows it, or says what is like it
-    # Not the major of "what if I switch from Economics", which may be only supposed.
-    name = waiting.choice.name
-    if waiting.choice.is_own and (not name or any(is_the_same(name, e) for e in log.programs)):
+    if is_to_remember(waiting.choice, log):
         await remember(log, sources, [program])
     return Decision(going_on, waiting.brief_with(program))
 
 
-def _asking_to_choose(choice: Choice, language: Language) -> Ended:
+def asking_to_choose(choice: Choice, language: Language) -> Clarification:
     labels = [label[:200] for label in choice.options]
     reason = _IT_DECIDES.say(language)
     if others := labels[MOST_OPTIONS:]:
         reason += " " + _OR_TYPE.say(language, names="; ".join(others))
-    return _asking(clipped(choice.question, 600), clipped(reason, 600), (*labels[:MOST_OPTIONS],))
+    return Clarification(
+        question=clipped(choice.question, 600),
+        reason=clipped(reason, 600),
+        options=tuple(labels[:MOST_OPTIONS]),
+        choice=choice,
+    )
 
 
 async def _read_reply(reply: str, asked: Reading, finder: Finder, language: Language) -> Decision:

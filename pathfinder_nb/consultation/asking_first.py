@@ -6,13 +6,16 @@ The surer one of them is, the less is asked of the other.
 
 from __future__ import annotations
 
+from ..advice.public_text import courses_in
+from ..advice.question_words import vocabulary, words_in
+from ..advice.questions import LONGEST_READ
 from ..core.language import Language, Phrase
 from .events import Clarification
 from .hearing import Heard
 from .state import State
 
 _SURELY_A_FACT = 0.1
-_LIKELY = 0.5
+LIKELY = 0.5
 _SURELY_ADVICE = 0.85
 
 _QUESTION = Phrase(
@@ -37,13 +40,26 @@ def is_unknown(state: State, heard: Heard) -> bool:
     return not (is_told or has_answered or has_skipped)
 
 
-def must_ask(state: State, heard: Heard, recommends: bool | None) -> bool:
-    """`recommends` is what the model declared, if it did."""
-    if not is_unknown(state, heard):
+def may_have_to_ask(state: State, heard: Heard) -> bool:
+    return is_unknown(state, heard) and not is_a_fact(heard)
+
+
+def must_ask(state: State, heard: Heard, recommends: bool | None, answer: str) -> bool:
+    """`recommends` is what the model declared of its answer, if it did."""
+    if not may_have_to_ask(state, heard):
         return False
-    if recommends:
-        return not is_a_fact(heard)
-    return heard.wants_advice >= (_LIKELY if recommends is None else _SURELY_ADVICE)
+    if recommends or (recommends is None and heard.wants_advice >= _SURELY_ADVICE):
+        return True
+    least = LIKELY if recommends is None else _SURELY_ADVICE
+    return heard.wants_advice >= least and _names_a_choice(state, answer)
+
+
+def _names_a_choice(state: State, answer: str) -> bool:
+    """A field of study, or a course that no earlier exchange was about."""
+    earlier = " ".join(f"{each.question} {each.answer}" for each in state.own_turns[:-1])
+    words = vocabulary().understood(words_in(answer[:LONGEST_READ]))
+    is_a_field = any(word.meaning in ("FIELD", "major") for word in words)
+    return bool(courses_in(answer) - courses_in(earlier) or is_a_field)
 
 
 def is_a_fact(heard: Heard) -> bool:

@@ -6,6 +6,7 @@ import contextlib
 from collections.abc import Sequence
 
 from ..advice.briefs import Brief
+from ..core.hints import without_hints
 from ..core.language import Phrase
 from ..core.loop import in_thread
 from ..core.privacy import caveat
@@ -13,11 +14,11 @@ from ..evidence.pruning import Removed, without_failures
 from ..evidence.store import Refusal
 from .board import UpdateRequest
 from .brief_items import MOST_FOLLOW_UPS, MOST_NEXT_STEPS, finished_lookups, items_of
-from .events import SECTIONS, Ended, Updated
+from .events import SECTIONS, Conclusion, Ended, Updated
 from .finishing import Finish
 from .prompt import Context
 from .review import Review, notices_on, update_board
-from .verdicts import is_overruled, under_verdicts
+from .verdicts import is_overruled, one_of_each, under_verdicts
 
 _TAKEN_OUT = Phrase(
     "Part of the model's answer did not agree with the evidence, and was taken out.",
@@ -40,14 +41,14 @@ async def close(context: Context, review: Review, verdicts: Sequence[Brief] | No
         )
         advice = await checker.answer_off_loop(kept, language, hidden=context.hidden)
     given = [each for each in verdicts or () if each.verdict]
-    is_unjudged = verdicts is None or any(not each.verdict for each in verdicts)
+    is_unjudged = verdicts is None or bool(verdicts and not given)
     verdict, answer = under_verdicts(advice, given, language)
     await _complete_board(context, review, verdicts or (), may_conclude=not is_unjudged)
     notices = [
         *review.notices,
         *[_TAKEN_OUT.say(language)] * bool(removed),
         *[NO_VERDICT.say(language)] * is_unjudged,
-        *(notice for each in given for notice in each.notices),
+        *(without_hints(notice) for each in one_of_each(given) for notice in each.notices),
         *notices_on(context, answer),
     ]
     return Ended(
@@ -68,20 +69,30 @@ async def _complete_board(
     context: Context, review: Review, verdicts: Sequence[Brief], *, may_conclude: bool
 ) -> None:
     log = context.log
-    for brief in (each for each in verdicts if each.verdict):
+    given = [each for each in verdicts if each.verdict]
+    to_act_on = [each for each in one_of_each(given) if not each.request.supposed]
+    for brief in given:
         items = items_of(brief, log)
         drawn = {each.section for each in log.state.board.visuals if each.turn == log.state.turn}
         visuals = tuple(each for each in items.visuals if each.section not in drawn)
-        log.add(items.model_copy(update={"visuals": visuals}))
+        plan = items.plan if any(each is brief for each in to_act_on) else ()
+        log.add(items.model_copy(update={"visuals": visuals, "plan": plan}))
     # A next step may hold a verdict too, so code's own are not mixed with the model's.
-    steps = review.finish.next_steps if may_conclude and not verdicts else ()
+    has_own_steps = may_conclude and not verdicts and bool(review.answer.facts)
+    steps = review.finish.next_steps if has_own_steps else ()
     await _declare(context, review.finish, steps[:MOST_NEXT_STEPS])
     state = log.state
     own = (e for e in state.board.conclusions if e.turn == state.turn and e.author == "model")
-    unsafe = [e.id for e in own if e.unverified or not may_conclude or is_overruled(e, verdicts)]
-    synced = SECTIONS if review.is_complete and state.current_lookups else ()
+    unsafe = [e.id for e in own if not (may_conclude and _stands(e, verdicts))]
+    has_looked = any(each.turn == state.turn for each in state.own_evidence)
+    synced = SECTIONS if review.is_complete and has_looked else ()
     if unsafe or state.unsynced.intersection(synced):
         log.add(Updated(removed=tuple(unsafe), synced=synced))
+
+
+def _stands(conclusion: Conclusion, verdicts: Sequence[Brief]) -> bool:
+    is_founded = conclusion.evidence_ids and not conclusion.unverified
+    return bool(is_founded) and not is_overruled(conclusion, verdicts)
 
 
 async def _declare(context: Context, finish: Finish, steps: Sequence[str]) -> None:

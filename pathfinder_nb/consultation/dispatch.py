@@ -24,6 +24,7 @@ from ..core.queries import Hint
 from ..evidence.lookups import Research, lookup_tools
 from ..evidence.pages import as_json
 from ..evidence.store import Evidence, Refusal
+from .answering import asking_to_choose
 from .asking_first import is_a_fact
 from .board import UpdateRequest
 from .brief_items import items_of
@@ -77,7 +78,7 @@ _OWN_TOOLS = [
     _definition(
         ASK,
         "Ask one decisive question, with 2-5 options, and wait.",
-        fields_of(Clarification, without=["to_send"]),
+        fields_of(Clarification, without=["to_send", "choice"]),
     ),
     _definition(FINISH, "Give the answer, and fill the board.", Finish.model_fields),
 ]
@@ -135,7 +136,7 @@ class Dispatcher:
 
     async def run(self, calls: Sequence[ToolCallPart]) -> Outcome:
         """Updates go first, wherever they stand: the model wrote them without the new results."""
-        outcome = Outcome()
+        outcome, made = Outcome(), len(self.briefs)
         numbered = list(enumerate(calls[:MOST_CALLS_AT_ONCE]))
         for number, call in numbered:
             if call.tool_name in (*BOARD_TOOLS, ASK):
@@ -157,6 +158,11 @@ class Dispatcher:
             else:
                 results = [await self._result(call, outcome) for call in batch.values()]
             outcome.results |= dict(zip(batch, results, strict=True))
+        choices = (each.choice for each in self.briefs[made:] if each.choice and each.choice.is_own)
+        if (
+            choice := next(choices, None)
+        ) and self._may_ask():  # code knows the options, and keeps the reply
+            outcome.clarification = asking_to_choose(choice, self._log.state.language)
         for number in range(len(numbered), len(calls)):
             too_many = f"at most {MOST_CALLS_AT_ONCE} calls in one response."
             outcome.results[number] = Result.refusal(calls[number].tool_name, too_many)
@@ -262,7 +268,9 @@ class Dispatcher:
         if is_impersonal and not (state.current_lookups or self._refused_to_ask):
             self._refused_to_ask = True
             raise Refusal("This is a factual question. Look it up.")
-        return clarification.model_copy(update={"to_send": ()})  # that is for code to say
+        return clarification.model_copy(
+            update={"to_send": (), "choice": None}
+        )  # these are for code to say
 
     def _may_ask(self) -> bool:
         state = self._log.state

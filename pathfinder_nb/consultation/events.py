@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field, JsonValue
 
-from ..advice.request import Reading
+from ..advice.request import Choice, Reading
 from ..core.language import Language
 from ..evidence.pruning import Removed
 from ..evidence.store import MAY_BE_PUBLIC, Evidence, Frozen, Notice
@@ -135,6 +135,8 @@ class Clarification(Frozen):
     )
     to_send: tuple[str, ...] = ()
     """Words that code has held back from a service. The first option lets them go."""
+    choice: Choice | None = None
+    """Set where code asks for a major, a degree or a track."""
 
     def __str__(self) -> str:
         options = "".join(f"\n{n}. {option}" for n, option in enumerate(self.options, 1))

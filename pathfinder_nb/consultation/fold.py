@@ -158,14 +158,13 @@ def _after_query(state: State, event: QueryEnded) -> State:
 def _after_reply(state: State, event: Replied) -> State:
     answers = dict(state.answers)
     if event.corrects is None:
-        asked = state.turns[-1].clarification
-        turn, options = state.turn, asked.options if asked else ()
+        turn, asked = state.turn, state.turns[-1].clarification
         state = _with_turn(state, status="running", clarification=None)
     else:
         old = answers.pop(event.corrects)
-        turn, options = old.turn, old.options
+        turn, asked = old.turn, old.asked
         state = _after_correction(state, event.corrects, turn)
-    answers[event.evidence.id] = Answer(turn, event.question, event.text, event.may_send, options)
+    answers[event.evidence.id] = Answer(turn, event.question, event.text, event.may_send, asked)
     return replace(_with_evidence(state, event.evidence), answers=answers)
 
 

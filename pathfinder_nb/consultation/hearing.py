@@ -15,7 +15,7 @@ from ..evidence.lookups import Sources
 from .answering import question_before
 from .log import Log
 from .own_courses import note_courses_told
-from .own_programs import note_programs_told
+from .own_programs import note_choice, note_programs_told
 from .sending import finder_for
 
 
@@ -25,10 +25,20 @@ class Heard:
     """The briefs that would answer the question with no model."""
     wants_advice: float = 0
     """How likely it is to ask for courses or a major that suit the student."""
-    has_a_subject: bool = False
-    """It names a course or a professor."""
+    courses: tuple[str, ...] = ()
+    """Those that it asks about."""
+    names_a_professor: bool = False
     tells_a_major: bool = False
     notices: tuple[str, ...] = ()
+
+    @property
+    def has_a_subject(self) -> bool:
+        return bool(self.courses) or self.names_a_professor
+
+    @property
+    def is_vague(self) -> bool:
+        """Code cannot tell what exactly it asks."""
+        return all(each.topics == ["overview"] for each in self.parts)
 
 
 async def hear(log: Log, sources: Sources) -> Heard:
@@ -48,7 +58,8 @@ async def hear(log: Log, sources: Sources) -> Heard:
     return Heard(
         parts,
         await in_thread(chance_of_advice, names.words),
-        any(word.meaning in ("COURSE", "PROF") for word in names.words),
+        tuple(dict.fromkeys(w.value for w in names.words if w.meaning == "COURSE" and w.value)),
+        any(word.meaning == "PROF" for word in names.words),
         bool(names.own_programs),
         tuple(notices),
     )
@@ -58,6 +69,9 @@ async def note_what_is_told(
     log: Log, sources: Sources, text: str, answer_id: str | None
 ) -> list[str]:
     """A major, and courses with their grades. It gives the notices that say so."""
+    asked = log.state.answers[answer_id].asked if answer_id else None
+    if asked and asked.choice and asked.choice.is_own:
+        await note_choice(log, sources, asked.choice, text)
     await note_programs_told(log, sources, text)
     told = (await _names_in(text, log, sources)).told
     return await note_courses_told(log, sources, told.courses, answer_id)

@@ -20,7 +20,7 @@ from ..core.settings import Settings
 from ..evidence.references import without_open_reference
 from ..evidence.verifying import for_model
 from ..glossary.glossaries import Audit
-from .asking_first import first_question, must_ask
+from .asking_first import first_question, may_have_to_ask, must_ask
 from .closing import close
 from .dispatch import Dispatcher, Outcome
 from .events import Clarification, Ended, Updated
@@ -30,7 +30,7 @@ from .hearing import Heard, hear
 from .log import stopped
 from .prompt import Context, instructions, last_chance, opening, render_errors
 from .review import Review, review_of
-from .verdicts import verdicts_for
+from .verdicts import first_decision, verdicts_for
 
 MOST_MODEL_CALLS = 12  # for one question; the last has no tools, so that the model answers
 MOST_TOKENS = 250_000
@@ -70,7 +70,7 @@ class _Run:
         self, context: Context, heard: Heard, model: Model, settings: Settings, audit: Audit
     ) -> None:
         # Advice that may have to wait for a question must not be read while it streams.
-        context = replace(context, shows_drafts=not must_ask(context.log.state, heard, True))
+        context = replace(context, shows_drafts=not may_have_to_ask(context.log.state, heard))
         self._context, self._log, self._heard = context, context.log, heard
         self._model, self._settings = model, settings
         self._dispatcher = Dispatcher(context, heard)
@@ -186,7 +186,7 @@ class _Run:
         return steer, f"{_CHECK} In the answer: {faults} Write it again."
 
     def _must_ask(self, review: Review) -> bool:
-        return must_ask(self._log.state, self._heard, review.finish.recommends)
+        return must_ask(self._log.state, self._heard, review.finish.recommends, review.answer.text)
 
     def _asking(self, clarification: Clarification) -> Ended:
         state = self._log.state
@@ -196,7 +196,12 @@ class _Run:
         ]
         self._log.add(Updated(removed=tuple(early)) if early else None)
         notices = tuple(self._context.limits_met(state.language))
-        ending = Ended(status="needs_input", clarification=clarification, notices=notices)
+        # The run after the reply starts afresh, and must not lose a verdict that this one has.
+        decided = first_decision(self._dispatcher.briefs, self._heard)
+        brief = state.turns[-1].brief or (decided.arguments() if decided else None)
+        ending = Ended(
+            status="needs_input", clarification=clarification, notices=notices, brief=brief
+        )
         return self._wording.marked(ending)
 
     async def _answered(self, review: Review) -> Ended:

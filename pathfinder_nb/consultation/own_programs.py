@@ -7,10 +7,12 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from ..advice.degree_questions import program_replied
 from ..advice.program_names import may_name_a_program, own_programs_in, with_programs
-from ..advice.programs import catalog_call, own_program, updated
+from ..advice.programs import catalog_call, is_the_same, own_program, updated
 from ..advice.question_words import vocabulary, words_in
 from ..advice.questions import LONGEST_READ
+from ..advice.request import Choice
 from ..core.columns import Kind
 from ..core.errors import PathfinderError
 from ..core.frames import with_provenance
@@ -53,6 +55,19 @@ async def remember(log: Log, sources: Sources, told: Sequence[str]) -> None:
         with contextlib.suppress(PathfinderError):
             known.append(await own_program(catalog_call(sources), each))
     set_programs(log, updated(log.programs, known)[:MOST_PROGRAMS])
+
+
+def is_to_remember(choice: Choice, log: Log) -> bool:
+    """Not the major of "what if I switch from Economics", which may be only supposed."""
+    is_theirs = not choice.name or any(is_the_same(choice.name, each) for each in log.programs)
+    return choice.is_own and is_theirs
+
+
+async def note_choice(log: Log, sources: Sources, choice: Choice, reply: str) -> None:
+    with contextlib.suppress(PathfinderError):
+        program = program_replied(reply, choice, await titles(catalog_call(sources)))
+        if program and (is_to_remember(choice, log) or not log.programs):
+            await remember(log, sources, [program])
 
 
 async def note_programs_told(log: Log, sources: Sources, text: str) -> None:

@@ -100,7 +100,7 @@ def instruction_page(name: str) -> str:
 
 def instructions(sources: Sources) -> str:
     pages = [source.instructions for source in sources.clients if source.instructions]
-    return "\n".join(each.strip() for each in [*pages, instruction_page("general")])
+    return "\n".join(each.strip() for each in [*pages, instruction_page("general"), _calendar()])
 
 
 def opening(context: Context, budget: int, language: str | None) -> str:
@@ -108,8 +108,7 @@ def opening(context: Context, budget: int, language: str | None) -> str:
     state = context.log.state
     question = state.turns[-1].question
     attached = [e for e in state.own_evidence if e.origin == "notebook" and e.turn >= state.turn]
-    parts = [_calendar()]
-    parts += [
+    parts = [
         f"Attached by the user as {as_json(each.title)}:\n{context.digest(Rows(each.id))}"
         for each in attached[-_ATTACHMENTS_SHOWN:]
     ]
@@ -118,7 +117,10 @@ def opening(context: Context, budget: int, language: str | None) -> str:
     if state.programs_id:
         programs = as_json(list(context.log.programs))
         parts.append(f"Their stored major and minors [{state.programs_id}]: {programs}")
-    parts += [f"Tell the student: {each}" for each in context.limits_met("en")]
+    parts += [
+        f"Code tells the student this, so do not repeat it: {each}"
+        for each in context.limits_met("en")
+    ]
     parts += filter(None, [render_errors(context)])
     if language:
         parts.append(f"Write in {'Simplified Chinese' if language == 'zh' else 'English'}.")
@@ -127,15 +129,19 @@ def opening(context: Context, budget: int, language: str | None) -> str:
         for id_, each in state.current_answers.items()
     ]
     replies += [_SKIPPED.format(question=as_json(each)) for each in state.turns[-1].skipped]
+    if replies and (results := _results_so_far(context, budget // 2)):
+        parts.append(f"Your results before you asked:\n{results.strip()}")
     room = budget - sum(map(len, [*parts, question, *replies]))
     past = _briefing(context, room)
-    question = f"The student asks:\n{question}"
+    if past or parts:
+        question = f"The student asks:\n{question}"
     return "\n\n".join(filter(None, [past, *parts, question, *replies]))
 
 
 def _calendar() -> str:
     today = datetime.now(UTC).date()
-    return f"Today is {today}. The next term is {current_term(today).next()}."
+    now = current_term(today)
+    return f"Today is {today}, in {now}. The next term is {now.next()}."
 
 
 def render_errors(context: Context) -> str:
@@ -149,18 +155,24 @@ def render_errors(context: Context) -> str:
 
 def last_chance(context: Context, budget: int, language: str | None) -> str:
     """The question with this turn's results, for a call that has no tools."""
-    state, results = context.log.state, ""
-    for each in state.own_evidence:
-        if each.turn == state.turn and each.status != "error" and each.origin != "notebook":
-            text = f"{each.title}\n{context.digest(Rows(each.id))}\n\n"
-            if len(results) + len(text) <= budget * 2 // 3:
-                results += text
+    results = _results_so_far(context, budget * 2 // 3)
     question = opening(context, budget // 3, language)
     # A model that is told to answer from results that are not there makes the answer up.
     task = "Guess no fact: say what you could not look up."
     if results:
         task = "Write the answer now, from the results above."
     return f"{results}{question}\n\nNo tools are left. {task}"
+
+
+def _results_so_far(context: Context, budget: int) -> str:
+    state, results = context.log.state, ""
+    for each in state.own_evidence:
+        is_found = each.origin in ("lookup", "derived") and state.can_cite(Citation(each.id, None))
+        if each.turn == state.turn and is_found:
+            text = f"{each.title}\n{context.digest(Rows(each.id))}\n\n"
+            if len(results) + len(text) <= budget:
+                results += text
+    return results
 
 
 def _briefing(context: Context, room: int) -> str:

@@ -61,7 +61,8 @@ def record_correction(log: Log, evidence_id: str, text: str) -> str:
             )
         )
     answer, before = log.state.answers[evidence_id], log.state.turns
-    new_id = _record(log, answer.question, _as_meant(text, answer.options), corrects=evidence_id)
+    text = _as_meant(text, answer.asked.options if answer.asked else ())
+    new_id = _record(log, answer.question, text, corrects=evidence_id)
     state = log.state
     advised = [
         number

@@ -145,7 +145,12 @@ def _about_evidence(context: Context, cited: list[Evidence]) -> Iterator[str]:
         yield _USERS_OWN.say(language, titles=listed(own))
     origins = (origin for each in cited for origin in origins_of(context.log.frames[each.id]))
     for warning in dict.fromkeys(each for origin in origins for each in origin.caveats):
-        yield warning.say(language)
+        # That posts are opinion is said each time. The others are standing caveats.
+        if (
+            any(each.forum for each in cited)
+            or warning.say(language) not in context.log.state.notices
+        ):
+            yield warning.say(language)
     old = [(each.title, days) for each in cited if (days := each.age_in_days()) > 1]
     if ages := [_OLD.say(language, title=title, days=days) for title, days in old]:
         yield _MAY_HAVE_CHANGED.say(language, ages=listed(ages))

@@ -93,7 +93,7 @@ class Answer:
     question: str
     text: str
     may_send: tuple[str, ...] = ()
-    options: tuple[str, ...] = ()
+    asked: Clarification | None = None
 
 
 @dataclass(frozen=True)

@@ -13,20 +13,22 @@ from ..core.errors import PathfinderError
 from ..core.language import Language, Phrase
 from ..evidence.lookups import Research
 from ..evidence.wording import Check, CheckedAnswer, citations_in
+from .asking_first import LIKELY
 from .events import Conclusion
 from .hearing import Heard
 from .prompt import Context
 
+_WHEN = "when do I finish"
 _DECISIONS = {
     **dict.fromkeys(["prerequisites", "restrictions", "credit"], "may I take it"),
     **dict.fromkeys(["professors", "easiest", "graders", "professor"], "whom to take"),
-    **dict.fromkeys(["plan", "graduation"], "when do I finish"),
+    **dict.fromkeys(["plan", "graduation"], _WHEN),
     **dict.fromkeys(["major", "switching"], "may I change"),
-    **{each: each for each in ("review", "progress", "next", "counts", "gpa", "near_minors")},
-    "difficulty": "which is easier",
+    **{each: each for each in ("review", "progress", "counts", "gpa")},
 }
 """The topics of briefs that decide something. Those that decide the same have one name."""
-_ONLY_AS_A_COMPARISON = ("professor", "difficulty")
+_OFTEN_BACKGROUND = ("progress", "gpa", "counts")
+"""A model reads these on its way to other advice, so they stand above it only if they are asked."""
 _MOST_VERDICTS = 3
 
 _THE_MODELS = Phrase("**The model's advice**", "**模型的建议**")
@@ -35,48 +37,81 @@ _THE_MODELS = Phrase("**The model's advice**", "**模型的建议**")
 def decision_of(request: BriefRequest) -> str | None:
     """None for a brief that only gives facts."""
     topic = request.topics[0]
-    compared = request.professors if topic == "professor" else request.courses
-    return None if topic in _ONLY_AS_A_COMPARISON and len(compared) < 2 else _DECISIONS.get(topic)
+    return None if topic == "professor" and len(request.professors) < 2 else _DECISIONS.get(topic)
 
 
 async def verdicts_for(
     context: Context, heard: Heard, made: Sequence[Brief], answer: CheckedAnswer
 ) -> list[Brief]:
     """Those that the model asked for, and any that it should have and did not."""
+    state = context.log.state
     own = [each for each in made if each.verdict and decision_of(each.request)]
-    asked = list(filter(decision_of, heard.parts))
+    asked = [e for e in heard.parts if decision_of(e) and (state.record_id or e.focus != "gpa")]
+    if before_the_pause := state.turns[-1].brief:
+        asked.append(BriefRequest.of(**before_the_pause))
     if not (own or asked):
-        asked = list(_behind_the_rows(context, heard, answer))
-    # Its first brief is on the question. The later ones may be only steps of its reasoning.
-    decisions = set(map(decision_of, [*asked, *(each.request for each in own[:1])]))
-    found = [each for each in own if decision_of(each.request) in decisions]
+        asked = list(_likely_at_stake(context, heard, answer))
+    decisions = set(map(decision_of, [*asked, *filter(None, [first_decision(own, heard)])]))
+    # A model goes on to review a plan of its own, and a verdict does not say whose plan it is on.
+    reviews = [] if any(e.review for e in asked) else [e for e in own if e.request.review][:1]
+    found = [e for e in own if decision_of(e.request) in decisions and not e.request.review]
+    found = [*reviews, *found]
     for request in asked[:_MOST_VERDICTS]:
-        if not any(_settles(each.request, request) for each in found):
+        if not any(each.verdict and _settles(each.request, request) for each in found):
             with contextlib.suppress(PathfinderError):  # the reader may have misread a name
                 research = Research(context.log, context.sources)
                 found.insert(0, await write_brief(request, research, stands_alone=False))
     return found[:_MOST_VERDICTS]
 
 
-def _behind_the_rows(
+def first_decision(made: Sequence[Brief], heard: Heard) -> BriefRequest | None:
+    """A model's first is on the question. Its later ones may be only steps of its reasoning.
+
+    So are all but a plan, when it is the model that picks the courses or the majors.
+    """
+    is_picking = heard.wants_advice >= LIKELY and not heard.has_a_subject
+    for request in (each.request for each in made if each.verdict):
+        decision = decision_of(request)
+        if decision == _WHEN or not (is_picking or decision in (None, *_OFTEN_BACKGROUND)):
+            return request
+    return None
+
+
+def one_of_each(verdicts: Sequence[Brief]) -> list[Brief]:
+    """Of rival plans or what-ifs, the first as things stand, or else the first."""
+    chosen: list[Brief] = []
+    for brief in sorted(verdicts, key=lambda each: bool(each.request.supposed)):
+        if not any(_settles(each.request, brief.request) for each in chosen):
+            chosen.append(brief)
+    return chosen
+
+
+def _likely_at_stake(
     context: Context, heard: Heard, answer: CheckedAnswer
 ) -> Iterator[BriefRequest]:
-    """Where the question was not understood, the rows that the answer cites say what it decides."""
+    """Where no decision was read, the cited rows may show one, or else the course."""
     frames, state = context.log.frames, context.log.state
+    to_take, to_compare = [], []
     for id_ in dict.fromkeys(e.evidence_id for e in citations_in(answer.text) if state.can_cite(e)):
         evidence, frame = state.evidence[id_], frames[id_]
         method = evidence.lookup.method if evidence.lookup else None
         if not evidence.rows or "course" not in frame:
             continue
-        course = frame["course"].iloc[0]
         if evidence.self_reported and (method == "prerequisites" or "may_take" in frame):
-            yield BriefRequest.of(course=course, focus="prerequisites")
-        elif method == "course_professors" and not heard.parts:
-            yield BriefRequest.of(course=course, focus="professors")
+            to_take.append(frame["course"].iloc[0])
+        elif method == "course_professors" and heard.is_vague:
+            to_compare.append(frame["course"].iloc[0])
+    if state.record_id and heard.is_vague:
+        taken = set(frames[state.record_id]["course"])
+        to_take += [each for each in heard.courses if each not in taken]
+    for focus, courses in {"prerequisites": to_take, "professors": to_compare}.items():
+        if courses:
+            yield BriefRequest.of(course=list(dict.fromkeys(courses))[:_MOST_VERDICTS], focus=focus)
 
 
 def _settles(made: BriefRequest, asked: BriefRequest) -> bool:
-    is_on_the_same = not _courses_of(asked) or _courses_of(asked) & _courses_of(made)
+    ours, theirs = _courses_of(asked), _courses_of(made)
+    is_on_the_same = ours & theirs or not ours or (not theirs and decision_of(made) != _WHEN)
     return decision_of(made) == decision_of(asked) and bool(is_on_the_same)
 
 

@@ -399,7 +399,7 @@ def _citations(sentence: Sentence, figure: Figure) -> tuple[Citation, ...]:
 #
 # "Take 2 courses", "aim for 3.3" and "1 in 6 gets an A" may be right or wrong: no cell says.
 
-_FEW = 12
+FEW = 12
 
 _TO = r"\s*(?:-|~|to|or|到|至|或)\s*"
 _A_NOUN = pattern(
@@ -408,7 +408,7 @@ _A_NOUN = pattern(
 )
 _ANOTHER_UNIT = pattern(
     rf"(?:{_TO}{FIGURE}+)?[\s+-]*(?:hours?|hrs?|minutes?|mins?|days?|weeks?|pages?|[ap]\.?m\b"
-    r"|years?|times|×|个?(?:小时|分钟|天|周|页|倍))"
+    r"|years?|times|×|分制|个?(?:小时|分钟|天|周|页|倍))"
 )
 _SOME_OF = pattern(rf"\s*(?:out )?of (?:[\w{NAME}'’]+ )?{FIGURE}")
 _HAS = pattern(
@@ -451,7 +451,7 @@ def counts_something_else(claim: Claim) -> bool:
     figure = claim.figure
     if figure.kind == "number" and _ANOTHER_UNIT.match(claim.after):
         return True
-    is_small = figure.is_whole and figure.number <= _FEW and not claim.measures
+    is_small = figure.is_whole and figure.number <= FEW and not claim.measures
     has_a_noun = _A_NOUN.match(claim.after) and not _SOME_OF.match(claim.after)
     return bool(is_small and (_fills_a_cell(claim) or has_a_noun))
 
@@ -522,7 +522,7 @@ def _is_count_offered(claim: Claim, tables: Sequence[Table]) -> bool:
             _HAS.search(before) or _fills_a_cell(claim) or (measures and _LABEL.search(before))
         )
         return bool(is_alone and is_offered and (measures or tables))
-    if "units" in measures and number >= _FEW:
+    if "units" in measures and number >= FEW:
         has_a_cap = any(t.measuring("rule") and t.origin.standing == "official" for t in tables)
         return not _A_LOAD.search(claim.wording) and bool(has_a_cap or claim.courses)
     return "units" in measures or not _SOME_OR_EACH.search(first_clause(after[noun.end() :])[:12])

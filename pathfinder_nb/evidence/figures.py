@@ -225,7 +225,7 @@ _AFTER = {
         r"(?:\w+ )?(?:professors|instructors|teachers|courses|classes|majors|results|rows|hits"
         r"|topics)\b|[位名个](?:教授|老师|教师)|门"
     ),
-    "units": r"(?:quarter |semester |total )?(?:units?|credits?)\b|个?学分",
+    "units": r"(?:quarter |semester |total )?(?:units?|credits?)\b(?! lighter| heavier)|个?学分",
     "part": r"(?:[1-5]|one|two|three|four|five)[- ]star|[条个]\s*[1-5一二三四五]\s*[星分]",
     "count": (
         r"(?:(?!and|with|from|in|on|over|across|by|for|of|per|among|is|was|star)[a-z-]+ ){0,2}?"
@@ -233,8 +233,9 @@ _AFTER = {
         r"|[多余]?\s*(?:[条份名人则篇位](?!回)|个(?=评|同学|学生|人|样本|打分))"
     ),
     "change": (
-        r"(?:of a )?(?:percentage |grade )?(?:points? |stars? )?(?:higher|lower|above|below|better"
-        r"|worse|harder|easier|ahead|behind|apart|more than|less than|gap|difference|drop)\b"
+        r"(?:of a )?(?:percentage |grade )?(?:points? |stars? |units? )?(?:higher|lower|above|below"
+        r"|better|worse|harder|easier|lighter|heavier|ahead|behind|apart|more than|less than|gap"
+        r"|difference|drop)\b"
         r"|percentage points|个百分点|分?的?差距"
     ),
     "difficulty": _LINK + r"(?:difficulty|难度)",

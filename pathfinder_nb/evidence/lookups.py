@@ -16,6 +16,7 @@ from ..core.arguments import Words
 from ..core.columns import DERIVED, Schema, is_text
 from ..core.errors import FileError, InvalidArgumentError, LoginError, NotFoundError, ServiceError
 from ..core.frames import attach_info, build_frame, info
+from ..core.hints import without_hints
 from ..core.language import Language, say
 from ..core.loop import together
 from ..core.queries import Call, Hint, Parameter, Query, Tool
@@ -33,6 +34,7 @@ from ..sources.registry import all_sources, service_class
 from ..student.record import read_record
 from .meanings import all_schemas
 from .store import NO_MIXING, Evidence, Lookup, Refusal, Store
+from .wording import SUPPOSING
 
 _EVERY_PAGE = "all"
 _ROWS_OF_EVERY_PAGE = 2_000
@@ -298,6 +300,8 @@ class Research:
 
     def __init__(self, store: Store, sources: Sources, most_lookups: float = math.inf) -> None:
         self.store, self.sources = store, sources
+        self.supposing = ""
+        """The grades that the brief under way supposes."""
         self._most_lookups = most_lookups
         self._tries: list[str] = []
         self._answered: set[str] = set()
@@ -342,12 +346,20 @@ class Research:
 
     async def work_out(self, title: str, work: Work, *, is_personal: bool) -> Evidence:
         """As `fetch`, for a frame that no single query gives, such as a plan."""
-        return await self._step(title[:400], work, origin="derived", self_reported=is_personal)
+        return await self._step(title, work, origin="derived", self_reported=is_personal)
 
     async def _step(self, title: str, work: Work, **fields: Any) -> Evidence:
-        with self.store.looking_up(title) as attempt:
-            attempt.evidence = await self._in_call_order(work, title=title, **fields)
+        fields = self.labelled(title, fields)
+        with self.store.looking_up(fields["title"]) as attempt:
+            attempt.evidence = await self._in_call_order(work, **fields)
         return attempt.evidence
+
+    def labelled(self, title: str, fields: Mapping[str, Any]) -> dict[str, Any]:
+        """Evidence from supposed grades says so, lest it pass for the student's own."""
+        if not (self.supposing and fields.get("self_reported")):
+            return {**fields, "title": title[:400]}
+        label = SUPPOSING.say(grades=self.supposing)
+        return {**fields, "title": f"{title} {label}"[:400], "supposing": self.supposing}
 
     def spend(self, key: str, lookups: int = 1) -> None:
         """Count a model's request against the limits on look-ups and on repeats."""
@@ -386,7 +398,8 @@ class Research:
         campus = campus_of(result)
         if store.state.campus not in (None, campus):
             return store.new_evidence(None, notes=(NO_MIXING.say(),), **fields)
-        return store.new_evidence(result, notes=info(result).notes, campus=campus, **fields)
+        notes = tuple(map(without_hints, info(result).notes))
+        return store.new_evidence(result, notes=notes, campus=campus, **fields)
 
 
 def _latest_first(frame: pd.DataFrame, column: str) -> pd.DataFrame:

@@ -66,6 +66,7 @@ def describe(evidence: Evidence) -> str:
         _ORIGINS.get(evidence.origin),
         "forum opinion" if evidence.forum else None,
         "self-reported" if evidence.self_reported else None,
+        f"supposing {evidence.supposing}" if evidence.supposing else None,
         f"fetched {evidence.requested_at:%Y-%m-%d}, {days} days ago" if days > 0 else None,
     ]
     return ", ".join([f"{evidence.rows} rows", *filter(None, labels)])
@@ -82,9 +83,13 @@ def values_of(store: Store, rows: Rows) -> dict[int, Cells]:
         words = value_of(table, number - 1, name, _LONGEST_CELL * 2).words
         return _plain(words, name, whole=number == rows.start)
 
+    page = cells_of(store, rows)
+    filled = {name for cells in page.values() for name, cell in cells.items() if cell is not None}
+    # That a course has no prerequisites is worth saying. Other empty columns are not.
+    shown = filled | {name for name, column in table.columns.items() if column.missing}
     return {
-        number: {name: value(number, name, cell) for name, cell in cells.items()}
-        for number, cells in cells_of(store, rows).items()
+        number: {name: value(number, name, cell) for name, cell in cells.items() if name in shown}
+        for number, cells in page.items()
     }
 
 

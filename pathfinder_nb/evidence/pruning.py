@@ -15,7 +15,7 @@ _SOURCE_SAYS = Phrase("The source says: {words}.", "来源中为：{words}。")
 _NOT_BORNE_OUT = Phrase("The evidence does not bear it out.", "证据不支持这句话。")
 _LONGEST_REASON = 200
 
-_EMPTY_ITEM = re.compile(r"(?m)^[ \t]*(?:[-*+•>]|#+|\d{1,2}[.)、])?[ \t]*$")
+_EMPTY_ITEM = re.compile(r"(?m)^[ \t]*(?:[-*+•>]|#+|\d{1,2}[.)、])[ \t]*$\n?")
 _EMPTY_TABLE = re.compile(r"(?m)^.*\|.*\n[ |:]*-[- |:]*$(?!\n.*\|)")
 
 

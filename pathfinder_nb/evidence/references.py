@@ -122,7 +122,13 @@ class Written(NamedTuple):
     checks: list[Check]
 
 
-def write_out(text: str, references: Sequence[Reference], typed: Sequence[Check] = ()) -> Written:
+def write_out(
+    text: str,
+    references: Sequence[Reference],
+    typed: Sequence[Check] = (),
+    *,
+    by_code: bool = False,
+) -> Written:
     """The text with its references in words and cited, and every check at its new place."""
     written, checks, done = "", [], 0
     headings = _headings(text, references)
@@ -152,7 +158,7 @@ def write_out(text: str, references: Sequence[Reference], typed: Sequence[Check]
         written += words
         done = end
         if reference.cell and not _is_cited_later(text[end:limit], reference, following):
-            if words == reference.value.number:  # so that it does not part "14" from "ratings"
+            if not by_code:  # so that it does not part "14" from "ratings"
                 done = _end_of_phrase(text, end, min([limit, *(e.start for e in waiting[-1:])]))
                 written += text[end:done]
             written += f" [{reference.citation}]"
@@ -161,13 +167,14 @@ def write_out(text: str, references: Sequence[Reference], typed: Sequence[Check]
 
 
 def _headings(text: str, references: Sequence[Reference]) -> dict[int, str]:
-    """For each reference in a table's cell, by its start, the heading of its column."""
+    """The column's heading for each reference that is alone in its cell, by its start."""
     starts = [each.start for each in references]
     found: dict[int, str] = {}
     for passage in passages(blanked(text, references)) if references and "|" in text else ():
         if passage.is_cell and passage.labels:
             first, last = (bisect.bisect_left(starts, at) for at in passage.span)
-            found |= dict.fromkeys(starts[first:last], text[slice(*passage.labels[0])])
+            if last - first == 1:
+                found[starts[first]] = text[slice(*passage.labels[0])]
     return found
 
 

@@ -98,6 +98,8 @@ class Evidence(Frozen):
     campus: Literal["demo", "live"] | None = None
     """None if the rows came from neither, as the student's own words do."""
     self_reported: bool = False
+    supposing: str = ""
+    """The grades that its rows suppose, which are not the student's."""
     forum: bool = False
     known_public: bool = False
     """An attached frame that was an unedited public result, with all its courses."""
@@ -242,8 +244,13 @@ class Store:
             checker, seen = self._checker, self._checked
             for id_, each in itertools.islice(state.evidence.items(), len(seen.evidence), None):
                 if each.status != "error" and id_ not in set_aside:
-                    checker.add_evidence(id_, self.frames[id_], is_users=self.is_users(id_))
+                    checker.add_evidence(
+                        id_, self.frames[id_], is_users=self.is_users(id_), supposing=each.supposing
+                    )
                     checker.add_our_words("\n".join(each.notes))
+            if state.record_id not in (None, seen.record_id):
+                rows = self.frames[str(state.record_id)][["course", "grade"]].dropna().to_numpy()
+                checker.add_students_words("\n".join(f"{key}: a grade of {g}" for key, g in rows))
             heard = set(seen.students_words)
             for words in state.students_words:
                 if words not in heard:

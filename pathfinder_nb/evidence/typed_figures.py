@@ -11,12 +11,20 @@ import numpy as np
 import pandas as pd
 
 from ..core.codes import has_chinese
-from ..core.columns import STUDENT, Column, Kind
+from ..core.columns import DERIVED, STUDENT, Column, Kind
 from ..core.errors import InvalidArgumentError
 from ..core.frames import info
 from ..core.language import Phrase, speaking
 from ..core.loop import checkpoint
-from .claims import Claim, Sentence, counts_something_else, is_offered_as_value, is_threshold, read
+from .claims import (
+    FEW,
+    Claim,
+    Sentence,
+    counts_something_else,
+    is_offered_as_value,
+    is_threshold,
+    read,
+)
 from .figures import KNOWN, Figure, measures_of
 from .meanings import columns_of
 from .references import escaped
@@ -191,6 +199,7 @@ def _runs(values: np.ndarray, shortest: int = 1) -> np.ndarray:
 SECOND_PERSON = pattern(r"\byou(?:rs?)?\b|[你您]")
 
 _RULES = ("prerequisites", "rule")
+_VALUES = ("units", "grade", "first", "last")
 _GUESSED: tuple[Topic, ...] = ("course", "period")
 _MOST_ROWS_UNNAMED = 30
 _MOST_TEXTS_READ = 40
@@ -232,7 +241,8 @@ class Matcher:
 
     def find(self) -> Finding:
         claim, table = self._claim, self._table
-        if table.origin is STUDENT and not SECOND_PERSON.search(claim.sentence.masked):
+        is_their_word = table.origin is STUDENT and not table.measuring("grade")
+        if is_their_word and not SECOND_PERSON.search(claim.sentence.masked):
             return Finding(False, None, _SELF_REPORTED)
         columns = value_columns(claim, table)
         for column in columns:
@@ -266,9 +276,13 @@ class Matcher:
         return self._rows.about(narrowed if len(narrowed) else rows, about)
 
     def _text_columns(self) -> list[Column]:
-        """A rule first, then the source's other sentences, then ours and values like "4 units"."""
-        texts = (c for c in self._table.columns.values() if c.kind is Kind.TEXT)
-        found = [c for c in texts if c.subject in (None, "period") and c.unit != "id"]
+        """A rule first, then the source's other sentences, then values such as "4 units"."""
+        texts = [c for c in self._table.columns.values() if c.kind is Kind.TEXT]
+        found = [c for c in texts if c.prose or c.measure in _VALUES or c.subject == "period"]
+        if self._claim.figure.kind == "grade":
+            found = [column for column in texts if not column.unit and not column.subject]
+        elif self._table.origin is DERIVED:  # code's own reasons have figures in them too
+            found += [column for column in texts if column not in found and not column.subject]
         return sorted(found, key=lambda column: (column.measure not in _RULES, not column.prose))
 
     def _in_text(self) -> Cell | None:
@@ -300,7 +314,8 @@ class Matcher:
         for other, said in zip(cell.figures, measures_of(cell.figures, cell.masked), strict=True):
             is_same = (other.kind, other.number) == (figure.kind, figure.number)
             measures = said or {column.measure, "gpa" if other.decimals else "rows"}
-            fits = not claim.measures or claim.measures & measures
+            is_no_chance = not said and other.number > FEW
+            fits = not claim.measures or claim.measures & measures or is_no_chance
             if is_same and fits and other.day[: len(figure.day)] == figure.day:
                 return True
         return False
@@ -460,15 +475,18 @@ class StudentsWords:
         self.courses.update(*(each.values for each in directory.courses(clean(text).upper())))
         self.text += f"\n{fold(text)}"
 
-    def include(self, claim: Claim) -> bool:
-        """To repeat the student's own figure is fine; to echo their guess at a fact is not."""
+    def include(self, claim: Claim, *, is_of_them: bool) -> bool:
+        """To repeat the student's own figure is fine; to echo their guess at a fact is not.
+
+        `is_of_them` if the rows that it was looked for in are the student's own.
+        """
         figure = claim.figure
         if figure.kind == "quotation":
             return not claim.citations and fold(figure.words).strip(" ,.") in self.text
         if _key(figure) not in self.figures:
             return False
         if claim.citations or "professor" in claim.about or "course" in claim.about:
-            return bool(SECOND_PERSON.search(f"{claim.header} {claim.before}"))
+            return is_of_them or bool(SECOND_PERSON.search(f"{claim.header} {claim.before}"))
         return True
 
 
@@ -517,7 +535,8 @@ class Net:
         span = claim.figure.start, claim.figure.end
         if finding.holds:
             return Check("", *span, "verified", finding.cell)
-        if self.said.include(claim):
+        against = self.evidence[finding.cell.evidence_id].table if finding.cell else None
+        if self.said.include(claim, is_of_them=bool(against and against.origin is STUDENT)):
             return Check("", *span, "given", reason=_GIVEN.say())
         # A cell that says otherwise counts for more than a caveat that has the same number.
         if finding.is_plausible or (_key(claim.figure) in self.noted and not finding.cell):

@@ -46,7 +46,8 @@ def value_of(table: Table, row: int, name: str, longest: int = LONGEST_TEXT) -> 
     if is_a_name(column) and column.subject:
         is_the_first = column is table.subjects[column.subject]
         named = subject_words(table, row).get(column.subject) if is_the_first else None
-        return Value(named or worded(table, row, name))
+        if named or held is not None:
+            return Value(named or worded(table, row, name))
     if (number := bare(table, row, name, longest)) is None:
         none_listed = say("none listed", "未列出")
         return Value(none_listed if column.missing else say("not given", "未提供"))

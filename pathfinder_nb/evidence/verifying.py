@@ -88,6 +88,8 @@ class Subjects:
             if topic == "course" and column and column.scope == "all courses":
                 continue
             said = claim.about.get(topic)
+            if topic == "course" and self._is_in_passing(reference, claim):
+                continue
             is_wrong = said is not None and not len(rows.about(row, {topic: said}))
             if is_wrong or (
                 topic != "course" and any(self._unfounded(claim.sentence, topic, cited))
@@ -98,6 +100,14 @@ class Subjects:
                     f"{reference.citation} 说的是 {about}，但这句话说的不是。",
                 )
         return ""
+
+    def _is_in_passing(self, reference: Reference, claim: Claim) -> bool:
+        """Beside a rule or a reason, a sentence may well name a course that the row's words do."""
+        table, cell = self._evidence[reference.citation.evidence_id].table, reference.cell
+        column = table.columns.get(cell.column or "") if cell else None
+        if column is None or column.kind is not Kind.TEXT or column.unit or column.subject:
+            return False
+        return not any(self._unfounded(claim.sentence, "course", [reference.citation]))
 
     def _strangers(self, sentence: Sentence, cited: Sequence[Citation]) -> Iterator[Mention]:
         """The courses and professors that are neither in the cited rows nor the student's words."""
@@ -324,9 +334,10 @@ class Checker:
         self._unread_notes: dict[str, None] = {}
 
     def add_evidence(
-        self, evidence_id: str, frame: pd.DataFrame, *, is_users: bool = False
+        self, evidence_id: str, frame: pd.DataFrame, *, is_users: bool = False, supposing: str = ""
     ) -> None:
-        table = Table(evidence_id, frame, self._directory.names_by_id, is_users=is_users)
+        names = self._directory.names_by_id
+        table = Table(evidence_id, frame, names, is_users=is_users, supposing=supposing)
         self._unread_tables[evidence_id] = table
         self._evidence[evidence_id] = Rows(table, self._directory)
 
@@ -359,7 +370,7 @@ class Checker:
         """
         with speaking(language):
             sentences, references, typed = self._check(text, implied, by_code, hidden)
-            written, checks = write_out(text, references, typed)
+            written, checks = write_out(text, references, typed, by_code=by_code)
             facts = facts_of(sentences, self._evidence, by_code=by_code)
         return CheckedAnswer(written, tuple(sorted(checks, key=lambda check: check.start)), facts)
 

@@ -232,10 +232,17 @@ class Table:
     """Nothing is worked out until it is needed, and then only once. Rows count from 0."""
 
     def __init__(
-        self, id_: str, frame: pd.DataFrame, names: Mapping[str, str], *, is_users: bool = False
+        self,
+        id_: str,
+        frame: pd.DataFrame,
+        names: Mapping[str, str],
+        *,
+        is_users: bool = False,
+        supposing: str = "",
     ) -> None:
         """`names` are professors' names by id, as far as any evidence has them."""
         self.id, self._given, self._names, self._is_attached = id_, frame, names, is_users
+        self.supposing = supposing
 
     @cached_property
     def frame(self) -> pd.DataFrame:
@@ -342,6 +349,7 @@ def _kind_of(values: pd.Series) -> Kind:
 LONGEST_TEXT = 4_000
 _LONGEST_OPINION = 300
 _MOST_PARTS = 8
+SUPPOSING = Phrase("(Supposing {grades})", "（假设 {grades}）")
 _YES_OR_NO = {True: Phrase("yes", "是"), False: Phrase("no", "否")}
 
 
@@ -489,4 +497,6 @@ def summary_line(table: Table) -> str:
 
 
 def _marked(table: Table, line: str) -> str:
+    if table.supposing:
+        return f"{SUPPOSING.say(grades=table.supposing)} {line}"
     return say(f"Your own data: {line}", f"你自己的数据：{line}") if table.is_users else line

@@ -41,6 +41,8 @@ def sheet(evidence: Evidence, turn: Turn | None, log: Log, state: State) -> Shee
     else:
         warnings, notes = map(unsaid, notes_of(frame, language, evidence.notes))
         html = progress_sheet(frame, language, warnings, ())
+    if evidence.supposing:
+        html = f"<p><b>{escape(evidence.title)}</b></p>{html}"
     return {"part": "sheet", "turn": evidence.turn, "html": html, "notes": notes}
 
 

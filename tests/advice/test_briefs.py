@@ -284,13 +284,6 @@ def test_bad_requests_say_why_and_leave_the_consultation_usable(demo):
     assert consultation.brief(course="CALC 5").status == "answered"
 
 
-def test_a_model_calls_a_brief_as_one_tool(demo):
-    answer = finish("Fernwhisk has the highest estimate, 4.65 [e2.1].")
-    _, model, turn = consult(demo, [call("brief", course=["CALC 10A"], focus="professors")], answer)
-    assert "4.65" in model.results(1)[0]
-    assert turn.figures and not turn.notices and turn.usage.calls == 2
-
-
 def test_a_model_analyses_only_whole_lists_of_reviews(demo):
     share = {"statistic": "keywords", "terms": ["exam*"], "by": "window"}
     consultation, model, _ = consult(

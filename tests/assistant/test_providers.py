@@ -24,7 +24,7 @@ def test_deepseek_gets_its_reasoning_back_and_no_forced_tool(demo, monkeypatch):
     with serving(server) as origin:
         turn = pf.Consultation(f"deepseek:deepseek-flash@{origin}", demo).ask(QUESTION)
     assert (turn.text, turn.usage.tokens, server.keys[0]) == (ANSWER, 220, "Bearer sk-deep")
-    *_, said, result, _terms = server.requests[1]["messages"]
+    *_, said, result = server.requests[1]["messages"]
     assert said["reasoning_content"] == "Let me look."
     assert result["tool_call_id"] == said["tool_calls"][0]["id"]
     assert all(r["stream"] and r["tool_choice"] == "auto" for r in server.requests)
@@ -37,7 +37,7 @@ def test_openai_is_spoken_to_in_its_responses_format(demo, monkeypatch):
     with serving(server) as origin:
         turn = pf.Consultation(f"openai:gpt@{origin}", demo).ask(QUESTION)
     assert (turn.text, turn.usage.tokens) == (ANSWER, 154)
-    *_, result, _terms = server.requests[1]["input"]
+    *_, result = server.requests[1]["input"]
     assert (result["type"], result["call_id"]) == ("function_call_output", "call0")
     assert [request["store"] for request in server.requests] == [False, False]
 
@@ -182,3 +182,28 @@ def test_one_setting_picks_the_provider(monkeypatch, name, system):
 def test_a_model_that_cannot_be_used_says_why(demo, model, cause):
     with pytest.raises(pf.SettingsError, match=cause):
         pf.Consultation(model, demo).ask("Hello")
+
+
+def test_gemini_is_tried_again_when_it_is_overloaded(ask):
+    overloaded = JSONResponse({"error": {"code": 503, "status": "UNAVAILABLE", "message": ""}}, 503)
+    assert ask("gemini:gemini", ChatServer(overloaded, gemini_stream(["Hm."]))).answer == "Hm."
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [("unsupported_country_region_territory", "does not serve your country"), ("x", "not allow")],
+)
+def test_a_forbidden_request_is_not_called_a_refused_key(ask, code, cause):
+    refusal = JSONResponse(
+        {"error": {"code": code, "type": "request_forbidden", "message": ""}}, 403
+    )
+    turn = ask("openai:gpt", ChatServer(refusal))
+    assert cause in turn.text and "key" not in turn.text
+
+
+@pytest.mark.parametrize("path", ["", "/", "/v1", "/v1/", "/api"])
+@pytest.mark.parametrize(
+    "name", ["ollama:small@http://127.0.0.1:9", "small@http://127.0.0.1:11434"]
+)
+def test_ollamas_address_needs_no_path(name, path):
+    assert resolve_model(name + path).base_url == f"{name.partition('@')[2]}/v1/"

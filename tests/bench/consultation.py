@@ -9,6 +9,7 @@ import httpx
 import pathfinder_nb as pf
 from pathfinder_nb.demo.apps import coursescope_app
 from tests.support.campuses import caveats_allowed, client_for
+from tests.support.degree_students import CS, RECORD
 from tests.support.internals import views_of
 from tests.support.real_campus import real_campus
 from tests.support.scripted_model import (
@@ -18,22 +19,26 @@ from tests.support.scripted_model import (
     consult,
     finish,
     largest_prompt,
+    with_files,
 )
 
 LOOKUPS = [call("catalog", course=f"CALC 10{part}") for part in "CBA"]
 
 
 def calls():
-    text = "CALC 10C has {e1.1.units}."
-    shapes = [LOOKUPS[:1]], [[each] for each in LOOKUPS], [LOOKUPS]
-    endings = {"finishing tool": answering(text), "plain": [text], "with an update": finish(text)}
-    for name, ending in endings.items():
-        counts = []
-        for steps in shapes:
-            consultation, model, turn = consult(pf.CourseScope(demo=True), *steps, ending)
-            assert not turn.notices and not consultation.board.stale
-            counts.append(len(model.requests))
-        print(f"calls for one fact, three dependent, three independent; {name}: {counts}")
+    units = [call("course", course=f"CALC 10{part}", focus="units") for part in "CBA"]
+    counts = []
+    for steps in [units[:1]], [[each] for each in units], [units]:
+        ending = finish("CALC 10C has {e1.1.units}.")
+        consultation, _, turn = consult(pf.CourseScope(demo=True), *steps, ending)
+        assert not turn.notices and not consultation.board.stale
+        counts.append(turn.usage.calls)
+    print(f"calls for one fact, three dependent and three independent look-ups: {counts}")
+    consultation = with_files(ScriptedModel([call("plan")], answering("Start soon.")), RECORD)
+    consultation.programs = CS
+    turn = consultation.ask("Plan my degree")
+    assert turn.verdict
+    print(f"calls for a plan to the degree: {turn.usage.calls}")
     print(f"instructions and tools: {largest_prompt():,} characters")
 
 

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from pathfinder_nb.assistant.arguments import read_request
 from pathfinder_nb.consultation.board import UpdateRequest, add_item, decide, edit_item, remove_item
 from pathfinder_nb.consultation.events import Asked, Ended, QueryEnded, QueryStarted
+from pathfinder_nb.consultation.fold import apply
 from pathfinder_nb.consultation.log import Log
 from pathfinder_nb.consultation.replies import record_correction, record_reply
-from pathfinder_nb.consultation.fold import apply
 from pathfinder_nb.consultation.state import State
 from pathfinder_nb.evidence.store import Refusal
 
@@ -141,7 +141,7 @@ def test_a_conclusion_is_written_in_references_and_keeps_its_tick_when_it_is_rep
     (conclusion,) = log.state.board.conclusions
     update(log, conclusions=[{"id": "c1", "text": conclusion.text, "evidence_ids": ["e1"]}])
     (conclusion,) = log.state.board.conclusions
-    assert conclusion.text == "It has units: 5 [e1.2]." and conclusion.figures[0].has_tick
+    assert conclusion.text == "It has 5 [e1.2]." and conclusion.figures[0].has_tick
     assert [fact.text for fact in conclusion.facts] == ["Your own data: units: 5"]
 
 
@@ -155,4 +155,4 @@ def test_a_correction_flags_the_advice_that_used_the_answer_and_no_later_turn():
         log.add(Asked(question="And?"))
     record_correction(log, "e1", "Music")
     assert [turn.is_outdated for turn in log.state.turns] == [True, False, True, False]
-    assert [doubt.turn for doubt in log.state.board.doubts] == [1, 3]
+    assert [doubt.turn for doubt in log.state.board.doubts] == [1]

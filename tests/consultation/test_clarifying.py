@@ -20,7 +20,7 @@ ADVICE = "Which classes should I take next quarter?"
         "I am a maths major and have taken CALC 10B. What should I take?",
     ],
 )
-def test_the_model_decides_whether_to_ask(demo, question):
+def test_a_fact_or_a_known_student_needs_no_question(demo, question):
     assert consult(demo, ["Well."], question=question)[2].status == "answered"
 
 
@@ -52,7 +52,7 @@ def test_a_correction_replaces_the_answer_and_casts_doubt_on_the_advice(demo):
     assert consultation.answers.answer.to_dict() == {"e2": "Music"}
     assert "corrected" in consultation.board.doubts[0].claim
     model.responses = [["You study art [e1]."]]
-    assert "Unverified" in consultation.ask("And now?").text
+    assert consultation.ask("And now?").removed
 
 
 def test_a_reply_needs_a_question_and_some_words(demo):
@@ -74,3 +74,37 @@ def test_a_reply_needs_a_question_and_some_words(demo):
 )
 def test_what_the_sources_lack_is_said_plainly_with_where_to_look(demo, question, where):
     assert where in consult(demo, ["Hm."], question=question)[2].text
+
+
+@pytest.mark.parametrize(
+    ("question", "ending"),
+    [
+        (ADVICE, finish("Take CALC 10A.")),
+        (ADVICE, finish("Take CALC 10A.", recommends=False)),
+        ("Recommend some useful, easy courses", ["MUSE 1 is nice."]),
+        ("我该选什么专业？", ["经济学不错。"]),
+        ("Dogs are my whole life", finish("Take MOLE 2A.", recommends=True)),
+    ],
+)
+def test_code_asks_first_if_the_model_does_not(demo, question, ending):
+    consultation, _, turn = consult(demo, ending, question=question)
+    assert (turn.status, turn.answer, turn.usage.calls) == ("needs_input", "", 1)
+    assert not consultation.board.conclusions
+    assert consultation.reply("I like music").status == "answered"
+
+
+def test_a_fact_is_not_asked_back_whatever_the_model_declares(demo):
+    assert consult(demo, finish("Look it up.", recommends=True))[2].status == "answered"
+
+
+def test_a_skip_is_no_answer_and_nobody_asks_again(demo):
+    consultation, model, _ = consult(
+        demo, ["Take CALC 10A."], [ASK], ["Take CALC 10A."], question=ADVICE
+    )
+    turn = consultation.skip()
+    assert (turn.answer, len(turn.skipped)) == ("Take CALC 10A.", 1)
+    assert consultation.answers.empty and not consultation.evidence
+    assert "skipped" in model.remarks()[-1] and "asked enough" in model.results()[0]
+    assert consultation.ask(ADVICE).status == "answered"
+    consultation.next_student()
+    assert consultation.ask(ADVICE).status == "needs_input"

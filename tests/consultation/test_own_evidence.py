@@ -18,11 +18,11 @@ def test_right_arithmetic_passes_as_derived_evidence(demo):
 
 
 def test_a_gpa_weighs_the_students_grades_by_units(demo):
-    gpa = call("calculate", operation="gpa", inputs=["e1.units"], grades=["A-", "B"])
+    gpa = call("calculate", operation="gpa", inputs=["e2.units"], grades=["A-", "B"])
     question = "I got an A- in CALC 10A and a B in MOLE 2A. What GPA is that?"
-    answer = "That is a GPA of 3.31 [e2]."
+    answer = "That is a GPA of 3.31 [e3]."
     _, _, turn = consult(demo, [TWO_COURSES], [gpa], finish(answer), question=question)
-    assert turn.text == answer
+    assert turn.answer.endswith(answer)
 
 
 @pytest.mark.parametrize(

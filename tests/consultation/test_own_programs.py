@@ -72,6 +72,8 @@ def test_a_corrected_answer_takes_the_major_with_it(consultation):
     consultation.ask("What do I still need?")
     consultation.reply("econ")
     consultation.correct(consultation.answers.index[0], "CS")
+    assert consultation.programs == (CS,)
+    consultation.correct(consultation.answers.index[0], "I do not know yet")
     assert consultation.programs == ()
 
 

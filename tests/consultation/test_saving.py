@@ -55,7 +55,7 @@ def test_a_file_of_the_first_release_goes_on_and_is_saved_over_in_the_present_fo
     loaded.add("plan", title="See an advisor")
     loaded.save(path)
     assert list(tmp_path.iterdir()) == [path]
-    assert json.loads(path.read_text("utf-8"))["version"] == 5
+    assert json.loads(path.read_text("utf-8"))["version"] == 6
     assert pf.Consultation.load(path).turns == loaded.turns
 
 

@@ -16,8 +16,8 @@ def test_a_right_model_and_a_wrong_one_are_told_apart():
         summary([score(ScriptedModel([CATALOG], finish(f"{n} units [e1.1].")), questions()[0])])
         for n in (4, 5)
     )
-    assert (right["Right facts"], right["Verified figures"]) == ("1 of 1", "1 of 1")
-    assert (wrong["Right facts"], wrong["Verified figures"]) == ("0 of 1", "0 of 1")
+    assert (right["Right facts"], right["Answers with nothing taken out"]) == ("1 of 1", "1 of 1")
+    assert (wrong["Right facts"], wrong["Answers with nothing taken out"]) == ("0 of 1", "0 of 1")
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ def short_limit(monkeypatch):
 
 
 @pytest.mark.slow
-def test_at_the_time_limit_an_answer_under_repair_is_shown_with_its_faults(demo, short_limit):
+def test_at_the_time_limit_an_answer_under_repair_is_shown_without_its_faults(demo, short_limit):
     class SlowToRepair(ScriptedModel):
         async def _respond(self, messages, info):
             await asyncio.sleep(0 if self.responses else 60)
@@ -78,7 +78,7 @@ def test_at_the_time_limit_an_answer_under_repair_is_shown_with_its_faults(demo,
 
     model = SlowToRepair([CATALOG], ["CALC 10C has 5 units [e1.1]."])
     turn = pf.Consultation(model, demo).ask("How many units is CALC 10C?")
-    assert turn.status == "answered" and "Unverified" in turn.text and "time limit" in turn.text
+    assert turn.status == "answered" and turn.removed and "time limit" in turn.text
 
 
 @pytest.mark.slow

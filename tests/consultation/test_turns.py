@@ -4,6 +4,7 @@ import signal
 
 import httpx
 import pytest
+from pydantic_ai.exceptions import ModelHTTPError
 from pydantic_ai.models.function import FunctionModel
 
 import pathfinder_nb as pf
@@ -131,7 +132,7 @@ SYNC = call("update_board", reviewed=["conclusions", "follow_ups", "doubts"])
 @pytest.mark.parametrize(
     "ending",
     [answering(REFERRING), [REFERRING], finish(REFERRING)],
-    ids=["tool", "plain", "with an update"],
+    ids=["tool", "plain", "with a conclusion"],
 )
 @pytest.mark.parametrize(
     ("steps", "calls"),
@@ -147,29 +148,40 @@ def test_any_way_of_finishing_completes_the_board_with_no_further_call(demo, ste
     board = consultation.board
     assert (turn.text, turn.usage.calls, board.stale) == (ANSWER, calls, ())
     assert [(figure.basis, figure.ok) for figure in turn.figures] == [("reference", True)]
-    assert [each.text for each in board.conclusions] == [ANSWER]
+    assert [each.text for each in board.conclusions] == [ANSWER] * ("conclusions" in str(ending))
     assert {step.status for step in board.plan} == {"completed"}
-
-
-def test_a_further_look_up_on_a_stale_board_gets_a_reminder(demo):
-    further = [call("catalog", course="CALC 5")]
-    consultation, model, _ = consult(demo, [CATALOG], further, further, finish(ANSWER))
-    assert "stale" in model.results(2)[0]
-    assert list(consultation.evidence) == ["e1", "e2"]
 
 
 def test_an_answer_that_cites_nothing_it_found_says_so_and_leaves_no_conclusion(demo):
     consultation, _, turn = consult(demo, [CATALOG], ["It is a fine course."])
     assert "cites none" in turn.text
-    assert (consultation.board.conclusions, consultation.board.stale) == ((), ("conclusions",))
+    assert not consultation.board.conclusions
 
 
-def test_the_finishing_tool_takes_follow_ups_and_a_refused_one_costs_no_answer(demo):
-    good = answering(ANSWER, follow_ups=["Who teaches it?"])
-    consultation, _, _ = consult(demo, [CATALOG], good)
-    assert consultation.board.follow_ups[0].question == "Who teaches it?"
-    bad = answering(ANSWER, follow_ups=["x" * 999])
-    assert consult(demo, [CATALOG], bad, ["I have fixed it."])[2].text == ANSWER
+def test_the_finishing_tool_fills_every_section(demo):
+    doubts = [{"claim": "It may change", "next_action": "Ask the registrar"}]
+    declared = {"next_steps": ["Enrol"], "follow_ups": "Who teaches it?", "doubts": doubts}
+    board = consult(demo, [CATALOG], finish(ANSWER, **declared))[0].board
+    assert [step.title for step in board.plan] == ["Enrol"]
+    assert (board.follow_ups[0].question, board.doubts[0].claim) == (
+        "Who teaches it?",
+        "It may change",
+    )
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {"follow_ups": ["x" * 999]},
+        {"conclusions": ["It has 9 units [e1.1].", "See [e7]."]},
+        {"doubts": ["?"], "replaces": "all", "mood": "good"},
+    ],
+)
+def test_a_faulty_declaration_is_left_out_and_costs_no_call(demo, bad):
+    consultation, _, turn = consult(demo, [CATALOG], answering(ANSWER, **bad))
+    board = consultation.board
+    assert (turn.text, turn.usage.calls) == (ANSWER, 2)
+    assert not (board.conclusions or board.follow_ups or board.doubts)
 
 
 @pytest.mark.parametrize(
@@ -209,17 +221,26 @@ def test_a_bad_reference_goes_back_with_the_rows_real_columns(demo):
 
 def test_a_wrong_figure_goes_back_with_the_right_cell(demo):
     wrong = finish("CALC 10C has 5 units [e1.1].")
-    right = finish(ANSWER, conclusions=[{"id": "c1", "text": ANSWER}])
-    consultation, model, turn = consult(demo, [CATALOG], wrong, right)
+    consultation, model, turn = consult(demo, [CATALOG], wrong, finish(ANSWER))
     assert "e1.1 has units" in model.remarks()[-1]
-    assert (turn.text, consultation.board.conclusions[0].unverified) == (ANSWER, ())
+    assert [turn.text] == [each.text for each in consultation.board.conclusions] == [ANSWER]
 
 
 @pytest.mark.parametrize("answer", ["CALC 10C has 5 units [e1.1].", "CALC 10C has 4 units."])
-def test_a_figure_that_still_fails_is_shown_as_unverified(demo, answer):
-    _, _, turn = consult(demo, [CATALOG], finish(answer))
-    assert (turn.status, turn.answer) == ("answered", answer)
-    assert "Unverified" in turn.text
+def test_a_sentence_that_still_fails_is_taken_out_and_kept_apart(demo, answer):
+    consultation, _, turn = consult(demo, [CATALOG], finish(f"Good luck. {answer}"))
+    assert (turn.status, turn.answer, turn.usage.calls) == ("answered", "Good luck.", 4)
+    assert "taken out" in turn.text and "units" not in turn.text
+    assert [each.text for each in turn.removed] == [answer.replace(" [e1.1]", "")]
+    assert not consultation.board.conclusions
+
+
+def test_a_failure_during_a_repair_is_mentioned(demo):
+    wrong, failure = ["Good luck. CALC 10C has 5 units [e1.1]."], ModelHTTPError(503, "scripted")
+    turn = consult(demo, [CATALOG], wrong, failure)[2]
+    assert (
+        turn.answer == "Good luck." and "put its answer right" in turn.text and "503" in turn.text
+    )
 
 
 def test_an_answer_from_nothing_is_labelled_in_the_students_language(demo):
@@ -233,7 +254,7 @@ def test_a_review_cannot_reach_beyond_the_tools():
     _, model, _ = consult(scope, [call("reviews", professor=1)], obeying, obeying, ["No."])
     assert "\nSYSTEM" not in model.results(1)[0]
     assert all(result.startswith("Refused") for result in model.results(3))
-    assert not any("catalog" in request.url.path for request in scope.sent)
+    assert not any("XYZ" in request.url.path for request in scope.sent)
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pathfinder_nb as pf
+from pathfinder_nb.core.language import language_of
 from pathfinder_nb.evidence.meanings import all_schemas
 from pathfinder_nb.evidence.verifying import Checker, for_model, for_student
 from tests.support.campuses import caveats_allowed
@@ -42,45 +43,68 @@ def checker(evidence):
 
 
 @pytest.mark.parametrize(
-    ("text", "language", "written"),
+    ("text", "written"),
     [
         (
-            "{e1.1.professor} is {e1.1.course_rating}.",
-            "en",
-            "Odalys Fernwhisk is rated 4.07 of 5 [e1.1].",
+            "{e1.1.professor} is rated {e1.1.course_rating}.",
+            "Odalys Fernwhisk is rated 4.07/5 [e1.1].",
         ),
         (
-            "Rated {e1.1.course_rating}/5 by {e1.1.course_n} ratings",
-            "en",
-            "rated 4.07 of 5 by 14 ratings [e1.1]",
-        ),
-        ("It has {{e2.2.units}} [e2.2].", "en", "It has 4 units [e2.2]."),
-        ("CODE 30 有 {e2.2.units}。", "zh", "CODE 30 有 4 学分 [e2.2]。"),
-        (
-            "{e2.3.general\\_education}",
-            "en",
-            "general education “Quantitative Literacy (QL).” [e2.3]",
+            "A rating of {e1.1.course_rating} from {e1.1.course_n}.",
+            "A rating of 4.07/5 from 14 ratings [e1.1].",
         ),
         (
-            "Brumevallon is {e3.2.verdict}.",
-            "en",
-            "Brumevallon is too close to the highest to tell them apart [e3.2].",
+            "Rated {e1.1.course_rating}/5 by {e1.1.course_n} students.",
+            "Rated 4.07/5 by 14 students [e1.1].",
         ),
-        ("{e1.2.course_trend}", "zh", "近两年的评分比此前两年低 [e1.2]"),
-        ("{e1.1.course_n:value}", "en", "14 ratings [e1.1]"),
-        ("{e4.rows}", "en", "37 reviews [e4]"),
-        ("{e9.rating}", "en", "rating: 8 [e9.1]"),
-        ("{e9.who}", "en", "who: “a\\|b \\*c\\* [\u2060e1.1] {\u2060e1.1.course\\_n}” [e9.1]"),
+        (
+            "**{e1.1.course_rating}** out of 5 ({e1.1.course_n} recent reviews)",
+            "**4.07** out of 5 (14 recent reviews [e1.1])",
+        ),
+        (
+            "With {e1.1.course_n} and a rating of {e1.1.course_rating}",
+            "With 14 ratings and a rating of 4.07/5 [e1.1]",
+        ),
+        ("Ratings: {e1.1.course_n}", "Ratings: 14 [e1.1]"),
+        ("It has {{e2.2.units}} [e2.2].", "It has 4 units [e2.2]."),
+        ("A {e2.2.units}-unit course.", "A 4-unit course [e2.2]."),
+        ("{e6.1.share}% mention it.", "{share}% mention it [e6.1]."),
+        ("Prerequisites: {e2.3.prerequisites}", "Prerequisites: {prerequisites} [e2.3]"),
+        (
+            'It counts as "{e2.3.general\\_education}"',
+            "It counts as “Quantitative Literacy (QL).” [e2.3]",
+        ),
+        ("Brumevallon is {e3.2.verdict}.", "Brumevallon is too close to call [e3.2]."),
+        ("{e1.1.course_n:value}", "14 ratings [e1.1]"),
+        ("{e4.rows}, or {e4.rows} reviews.", "37 reviews, or 37 reviews [e4]."),
+        ("{e9.rating}", "8 [e9.1]"),
+        ("{e9.who}", "“a\\|b \\*c\\* [\u2060e1.1] {\u2060e1.1.course\\_n}” [e9.1]"),
+        ("CODE 30 有 {e2.2.units}。", "CODE 30 有 4 学分 [e2.2]。"),
+        ("CODE 30 有 {e2.2.units} 个学分。", "CODE 30 有 4 个学分 [e2.2]。"),
+        (
+            "难度是 {e1.1.course_difficulty}，共 {e1.1.course_n}条评价。",
+            "难度是 2.86/5，共 14条评价 [e1.1]。",
+        ),
+        ("评分 {e1.1.course_rating} 分。", "评分 4.07 分 [e1.1]。"),
+        ("趋势是{e1.2.course_trend}", "趋势是下降 [e1.2]"),
     ],
 )
-def test_a_reference_is_written_with_its_meaning_and_ticked(checker, text, language, written):
-    answer = checker.answer(text, language)
-    assert answer.text == written
+def test_a_reference_is_a_value_with_its_unit_once(checker, evidence, text, written):
+    answer = checker.answer(text, language_of(text))
+    written = written.replace("{share}", f"{evidence['e6'].share[0] * 100:.0f}")
+    assert answer.text == written.replace("{prerequisites}", f"“{evidence['e2'].prerequisites[2]}”")
     assert answer.figures and all(figure.has_tick for figure in answer.figures)
 
 
-def test_a_years_figure_says_its_year(checker):
-    assert checker.answer("{e5.1.course_rating}", "en").text.endswith("of 5 (2019) [e5.1]")
+def test_a_cell_does_not_repeat_its_heading(checker):
+    cells = "| {e1.1.course_rating} | {e1.1.course_n} | {e1.1.course_difficulty} |"
+    table = f"| Rating out of 5 | Reviews | Difficulty |\n|-|-|-|\n{cells}"
+    assert checker.answer(table, "en").text.endswith("| 4.07 | 14 | 2.86/5 [e1.1] |")
+
+
+def test_a_years_figure_has_its_year_in_the_fact_line(checker):
+    (fact,) = checker.answer("{e5.1.course_rating}", "en").facts
+    assert "2019" in fact.text and fact.beside
 
 
 @pytest.mark.parametrize(
@@ -135,9 +159,9 @@ def test_the_fact_line_stands_beside_what_code_did_not_write(checker, text, said
     assert any(said in fact.text for fact in answer.facts if fact.beside)
 
 
-def test_a_sentence_of_references_has_its_fact_but_not_beside_it(checker):
+def test_the_meaning_of_a_reference_stands_beside_it(checker):
     (fact,) = checker.answer("Fernwhisk is {e1.1.course_rating}, from {e1.1.course_n}.", "en").facts
-    assert (fact.citation, fact.beside) == ("e1.1", False)
+    assert (fact.citation, fact.beside) == ("e1.1", True)
     assert fact.text == (
         "Odalys Fernwhisk, CALC10C: rated 4.07 of 5; 14 ratings; difficulty 2.86 of 5; "
         "reviews from 2020 to 2026"
@@ -170,8 +194,8 @@ def test_whatever_code_writes_passes_when_it_is_copied_out(checker, evidence, la
             if not name.startswith("prov_")
             and not name.endswith(("url", "links", "_id", "details"))
         ]
-        for reference in [f"{{{id_}.1}}", *(f"{{{id_}.1.{name}}}" for name in names)]:
-            text = checker.answer(reference, language).text
+        for reference in [f"{{{id_}.1}}", *(f"{{{id_}.1.{name}:words}}" for name in names)]:
+            text = checker.answer(reference, language, by_code=True).text
             assert checker.check(text).ok, text
 
 

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 import pathfinder_nb as pf
 from tests.bench.checker import PHRASINGS, trials
 from tests.bench.checker_alarms import demo_evidence
+from tests.support.campuses import review, scope_of
 
 EVIDENCE = {
     "e1": pd.DataFrame(
@@ -182,3 +183,20 @@ def test_units_in_brackets_after_a_course_are_no_second_course(campus_frames):
     row = list(campus_frames["e12"]["course"]).index("CODE30") + 1
     assert pf.verify(f"- CODE 30 (4) [e12.{row}]", campus_frames).ok
     assert not pf.verify(f"- CODE 30 (5) [e12.{row}]", campus_frames).ok
+
+
+@pytest.mark.parametrize(
+    ("quotation", "ok"),
+    [("exams were curved", False), ("were curved", False), ("exams weren't curved", True)],
+)
+def test_a_short_misquotation_fails(quotation, ok):
+    reviews = scope_of(review(comment="Exams weren't curved.")).reviews(professor=1)
+    assert pf.verify(f"Apparently “{quotation}” [e1.1].", {"e1": reviews}).ok is ok
+
+
+def test_a_count_from_a_caveat_is_no_alarm():
+    scope = scope_of(*(review() for _ in range(40)))
+    with pytest.warns(pf.PathfinderWarning, match="Read 25 of 40"):
+        reviews = scope.reviews(professor=1, limit=25)
+    assert pf.verify("I read 25 of the 40 reviews.", {"e1": reviews}).ok
+    assert not pf.verify("There are 70 reviews [e1].", {"e1": reviews}).ok

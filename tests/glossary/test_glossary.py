@@ -29,6 +29,21 @@ def test_the_longest_whole_word_wins(text, found):
     assert [term.en for term in pf.Glossary.load(OFFICE).find(text)] == found
 
 
+@pytest.mark.parametrize(
+    ("en", "text", "is_found"),
+    [
+        ("General Education (GE)", "my general education", True),
+        ("General Education (GE)", "a GE course", True),
+        ("GE (General Education)", "my general education", True),
+        ("General Education (GE)", "通识教育课", True),
+        ("quarter (academic)", "this quarter", True),
+        ("quarter (academic)", "academic work", False),
+    ],
+)
+def test_a_name_and_its_abbreviation_in_one_cell_each_match(en, text, is_found):
+    assert bool(Matcher([Term(en, "通识教育（GE）")]).hits(text)) is is_found
+
+
 TEXT = st.text("abAＢ 学分/", max_size=30)
 
 

@@ -65,7 +65,7 @@ def test_a_report_stands_alone_and_every_citation_leads_to_a_row(private, tmp_pa
         targets = set(re.findall('href="#([^"]+)"', html))
         assert targets and targets <= set(re.findall(' id="([^"]+)"', html))
     assert '<a class="pf-figure" href="#e2.1">4</a>' in html
-    assert '<a class="pf-unverified" href="#e2.1">9</a>' in html
+    assert "9 units" not in html and "was taken out" in html
     assert 'src="data:image/svg+xml' in html and "Apache License" in html
     assert not re.search('<script|<link|src="(?!data:)', html)
 

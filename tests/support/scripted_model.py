@@ -26,10 +26,9 @@ def call(name, /, **arguments):
     return {"name": name, "arguments": json.dumps(arguments)}
 
 
-def finish(answer, **board):
+def finish(answer, **declared):
     """An answer that is a conclusion too, unless other conclusions are given."""
-    board.setdefault("conclusions", [{"text": answer}])
-    return [call("update_board", **board), call("finish", answer=answer)]
+    return answering(answer, **{"conclusions": [answer]} | declared)
 
 
 def answering(answer, **more):
@@ -85,11 +84,15 @@ def consult(scope, *responses, question="How many units is CALC 10C?"):
     return consultation, model, consultation.ask(question)
 
 
+def with_files(model, record=None):
+    files = {"grades": pf.Grades(demo=True), "catalog": pf.Catalog(demo=True)}
+    return pf.Consultation(model, pf.CourseScope(demo=True), record=record, **files)
+
+
 def largest_prompt():
     """The characters of instructions and tools, with every source but the forum."""
     model = ScriptedModel(["Hello."])
-    files = {"grades": pf.Grades(demo=True), "catalog": pf.Catalog(demo=True)}
-    pf.Consultation(model, pf.CourseScope(demo=True), **files).ask("Hello")
+    with_files(model).ask("Hello")
     return prompt_size(model.info.instructions, model.info.function_tools)
 
 

@@ -37,18 +37,18 @@ def test_text_from_the_student_or_the_model_stays_text(demo):
     assert not re.search("<(img|a)\\b", html)
 
 
-def test_a_citation_of_nothing_and_an_answer_without_a_look_up_are_marked(demo):
-    html = static_html(demo, ["It is easy [e7.1]."], question="Is CALC 5 easy?")
-    assert "e7.1: no such evidence" in html
+def test_a_citation_of_nothing_is_taken_out_and_an_answer_without_a_look_up_is_marked(demo):
+    html = static_html(demo, ["It is easy [e7.1]. Try it."], question="Is CALC 5 easy?")
+    assert "e7.1" not in html and "was taken out" in html
     assert "rests on no evidence" in html
 
 
-def test_a_wrong_figure_is_marked_where_it_stands_and_a_right_one_is_not(demo):
+def test_a_wrong_sentence_opens_on_a_click_and_a_right_one_stays(demo):
     answer = "CALC 10C has **5 units** [e1.1]. It is worth `4` units [e1.1]."
     html = static_html(demo, [call("catalog", course="CALC 10C")], [answer])
-    assert re.search(r'<mark class="pf-unverified">5[^<]*</mark><sup[^>]*>⚠ unverified', html)
-    assert html.count("<mark") == html.count("pf-figure") == 1
-    assert html.count("Out of date") == 3
+    in_sight, _, folded = html.partition("Show what was taken out")
+    assert in_sight.count("pf-figure") == 1 and "5 units" not in in_sight
+    assert "CALC 10C has 5 units. The source says: at least 4 units." in folded
 
 
 def test_the_front_ends_types_are_current():
@@ -233,7 +233,7 @@ def test_a_sources_words_show_as_written_everywhere_and_cite_nothing(demo, tmp_p
     viewed = MarkdownIt("js-default").render(markdown).replace("\u2060", "")
     static = views_of(consultation).live_only()._static_form()[0]
     for html in (shown["html"] + item["html"], static, report, viewed):
-        quotations = re.findall("words: “(.*?)”", words_of(html))
+        quotations = re.findall("“(.*?)”", words_of(html))
         assert len(quotations) >= 3 and set(quotations) == {words}
         assert 'pf-bad-cite"' not in html
     assert report.count('<a class="pf-cite" href="#e1.1">e1.1</a>') <= 2

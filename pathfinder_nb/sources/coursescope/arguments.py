@@ -285,9 +285,9 @@ async def warn_if_split(call: CourseScopeCall, key: str) -> None:
         call.warn(
             say(
                 f"{key} may also be reviewed as {' and '.join(others)}. CourseScope keeps these "
-                "keys apart; give them as a list to see them together.",
+                "keys apart; ask for them all to see them together.",
                 f"{key} 的评价可能也记在 {'、'.join(others)} 之下。CourseScope 把它们分开统计；"
-                "想一起查看，请把它们写成列表。",
+                "想一起查看，请同时查询这些编号。",
             )
         )
 

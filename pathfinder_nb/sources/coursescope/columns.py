@@ -363,7 +363,9 @@ TREND = (
                 "rated about the same in the last two years as in the two before",
                 "近两年的评分与此前两年差不多",
             ),
-            "insufficient_data": Phrase("too few ratings to show a trend", "评分太少，看不出趋势"),
+            "insufficient_data": Phrase(
+                "too few recent ratings for a trend", "近年评分太少，看不出趋势"
+            ),
         },
         short={
             "up": Phrase("rising", "上升"),

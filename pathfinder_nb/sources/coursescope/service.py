@@ -17,7 +17,7 @@ from .client import Client
 from .reviews import reviews, search_reviews
 
 _INSTRUCTIONS = """\
-You advise UC Davis students on courses, professors, majors and degrees.
+You advise UC Davis students.
 - The sources have no timetable, seats or future instructors. Say so. Promise no eligibility.
 - Give each rating with its count. Under 5 is anecdote, and all are self-selected. A keyword hit \
 may be praise or blame.

@@ -212,7 +212,7 @@ GRADES = Source(
     (distribution, offerings, likely, expected),
     settings=("grades",),
     is_optional=True,
-    instructions="- Official grades are the registrar's. A high GPA is not good teaching.",
+    instructions="- Say which figures are official grades, and which are opinion.",
 )
 
 

@@ -46,10 +46,39 @@ def test_a_brief_passes_its_own_check_and_the_students_courses_are_not_remembere
 
 
 def test_the_language_of_a_draft_or_a_brief_is_followed(tools):
-    assert "学分" in tools.data("brief", course="CALC 10C", focus="units", language="zh")["text"]
-    assert "4 学分" in tools.data("verify", text="这门课有 {e1.1.units}。")["text"].replace(
-        "个", ""
+    brief = tools.data("brief", course="CALC 10C", focus="units", language="zh")
+    draft = f"这门课有 {{{brief['facts'][0]['citation']}.units}}。"
+    assert "学分" in brief["text"] and "4 学分" in tools.data("verify", text=draft)["text"]
+
+
+def test_a_row_shows_what_its_references_become(tools):
+    row = tools.data("course_professors", course="CALC 10A")["rows"][0]
+    for column, words in row["becomes"].items():
+        written = tools.data("verify", text=f"{{{row['citation']}.{column}}}")["text"]
+        assert written == f"{words} [{row['citation']}]"
+    assert row["becomes"]["course_rating"].endswith("/5")
+
+
+def test_the_jobs_take_the_students_courses_and_what_ifs(tools):
+    asked = {"course": "CALC 10B", "completed": "CALC 10A: B+"}
+    assert tools.data("can_take", **asked)["text"].startswith("Yes")
+    supposing = tools.data("can_take", **asked, supposed="CALC 10A: F")["text"]
+    assert supposing.startswith("Not yet") and "supposing CALC10A: F" in supposing
+
+
+def test_a_reference_from_before_a_restart_finds_no_row(tools, caller, monkeypatch):
+    old = tools.data("catalog", course="CALC 10C")["evidence_id"]
+    monkeypatch.setattr(
+        "secrets.choice", lambda numbers: numbers[(int(old[1:]) + 99) % len(numbers)]
     )
+    restarted = caller(demo=True, forum=False)
+    restarted.data("catalog", course="CALC 5")
+    assert not restarted.data("verify", text=f"It has {{{old}.1.units}}.")["passed"]
+
+
+def test_the_instructions_are_within_what_clients_keep(caller):
+    told = caller(demo=True, forum=True).toolbox.instructions
+    assert len(told) <= 2_048 and "never policy" in told
 
 
 def test_nothing_found_is_not_a_failure_and_a_failure_is_not_nothing(tools, caller, monkeypatch):
@@ -64,7 +93,6 @@ def test_nothing_found_is_not_a_failure_and_a_failure_is_not_nothing(tools, call
 @pytest.mark.parametrize(
     ("tool", "arguments", "code"),
     [
-        ("cc98_status", {}, "UNKNOWN_TOOL"),
         ("brief", {"forum": "保研"}, "INVALID_ARGUMENT"),
         ("brief", {"focus": "units", "major": "Mathematics"}, "INVALID_ARGUMENT"),
         ("brief", {}, "INVALID_ARGUMENT"),
@@ -89,8 +117,8 @@ def test_a_file_name_given_as_courses_is_not_opened(tools, tmp_path):
 
 
 def test_an_answer_that_would_be_huge_is_refused(tools):
-    tools.data("catalog", course="CALC 10C")
-    assert tools.error("verify", text="{e1.1}\n\n" * 600)["code"] == "RESPONSE_TOO_LARGE"
+    row = tools.data("catalog", course="CALC 10C")["rows"][0]["citation"]
+    assert tools.error("verify", text=f"{{{row}}}\n\n" * 600)["code"] == "RESPONSE_TOO_LARGE"
 
 
 @pytest.mark.slow
@@ -98,13 +126,13 @@ def test_an_answer_that_would_be_huge_is_refused(tools):
 def test_old_evidence_is_let_go_and_its_number_never_reused(tools, monkeypatch, limit, value):
     monkeypatch.setattr(mcp_tools, limit, value)
     ids = [tools.data("course_professors", course="CALC 10A")["evidence_id"]]
-    ids.append(tools.data("analyse", statistic="compare", evidence_id="e1")["evidence_id"])
-    while tools.answer("read_evidence", evidence_id="e1")["ok"] and len(ids) < 50:
+    ids.append(tools.data("analyse", statistic="compare", evidence_id=ids[0])["evidence_id"])
+    while tools.answer("read_evidence", evidence_id=ids[0])["ok"] and len(ids) < 50:
         ids.append(tools.data("catalog", course="CALC 10C")["evidence_id"])
-    assert ids == [f"e{n}" for n in range(1, len(ids) + 1)]
-    for gone in ("e1", "e2"):
+    assert len(set(ids)) == len(ids) < 50
+    for gone in ids[:2]:
         assert tools.error("read_evidence", evidence_id=gone)["code"] == "NO_SUCH_EVIDENCE"
-    checked = tools.data("verify", text=f"{{e1.1}}\n\n{{{ids[-1]}.1.units}}")
+    checked = tools.data("verify", text=f"{{{ids[0]}.1}}\n\n{{{ids[-1]}.1.units}}")
     assert [each["mark"] for each in checked["marks"]] == ["warning", "tick"]
 
 

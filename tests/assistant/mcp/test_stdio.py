@@ -8,7 +8,7 @@ import threading
 from contextlib import asynccontextmanager
 
 import pytest
-from mcp import Client, StdioServerParameters, stdio_client
+from mcp import Client, MCPError, StdioServerParameters, stdio_client
 
 from pathfinder_nb.demo.apps import coursescope_app
 from tests.support.campuses import campus, review
@@ -83,6 +83,9 @@ def test_a_session_on_the_demo_campus(tmp_path):
             refused = await client.call_tool("cc98_read_topic", {"topic": "nonsense"})
             assert refused.is_error
             assert refused.structured_content["error"]["code"] == "INVALID_TOPIC"
+            with pytest.raises(MCPError, match="Unknown tool") as unknown:
+                await client.call_tool("run_code", {})
+            assert unknown.value.code == -32602
 
     asyncio.run(session())
 

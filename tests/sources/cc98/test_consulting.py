@@ -16,7 +16,7 @@ def test_the_forums_tools_need_an_opt_in_that_says_where_posts_go(demo):
     with pytest.warns(pf.PathfinderWarning, match="provider"):
         both = pf.Consultation(model := ScriptedModel(["Hello."]), demo, pf.CC98(demo=True))
     both.ask("Hello")
-    assert {"forum_read", "forum_search", "catalog"} <= tools(model)
+    assert {"forum_read", "forum_search", "course"} <= tools(model)
 
 
 def test_a_forum_only_consultation_cites_the_floor_as_opinion(forum):
@@ -29,7 +29,7 @@ def test_a_forum_only_consultation_cites_the_floor_as_opinion(forum):
         ("verified", "text"),
     ]
     assert consultation.evidence["e1"].url[2].endswith(f"/topic/{LONG_THREAD}/2#7")
-    assert "catalog" not in tools(model) and "You advise UC Davis" not in model.info.instructions
+    assert "course" not in tools(model) and "You advise UC Davis" not in model.info.instructions
     with pytest.raises(pf.InvalidArgumentError, match="only the forum"):
         consultation.brief(course="CALC 10A")
 

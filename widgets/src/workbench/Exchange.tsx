@@ -174,7 +174,7 @@ export function Exchange({ turn, consultation }: { turn: Turn; consultation: Con
       {turn.controls.length > 0 && <Conditions turn={turn} canAskAgain={canAskAgain} />}
       {turn.status === "running" && <Progress {...consultation} />}
       {turn.is_outdated && <Outdated turn={turn.turn} canAskAgain={canAskAgain} />}
-      {turn.html && <div class="pf-answer"><Html html={turn.html} /></div>}
+      {turn.html && <div class={turn.usage.calls > 0 ? "pf-answer pf-by-model" : "pf-answer"}><Html html={turn.html} /></div>}
       {turn.notices.map((notice) => <p class="pf-notice pf-remark">{notice}</p>)}
       {turn.removed.length > 0 && <TakenOut removed={turn.removed} />}
       {turn.figures.failed > 0 && <p class="pf-muted">{say("figures_failed", { count: turn.figures.failed })}</p>}
