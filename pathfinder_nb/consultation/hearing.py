@@ -15,7 +15,7 @@ from ..evidence.lookups import Sources
 from .answering import question_before
 from .log import Log
 from .own_courses import note_courses_told
-from .own_programs import note_choice, note_programs_told
+from .own_programs import note_programs_told
 from .sending import finder_for
 
 
@@ -69,10 +69,7 @@ async def note_what_is_told(
     log: Log, sources: Sources, text: str, answer_id: str | None
 ) -> list[str]:
     """A major, and courses with their grades. It gives the notices that say so."""
-    asked = log.state.answers[answer_id].asked if answer_id else None
-    if asked and asked.choice and asked.choice.is_own:
-        await note_choice(log, sources, asked.choice, text)
-    await note_programs_told(log, sources, text)
+    await note_programs_told(log, sources, text, answer_id)
     told = (await _names_in(text, log, sources)).told
     return await note_courses_told(log, sources, told.courses, answer_id)
 

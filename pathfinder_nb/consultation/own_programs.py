@@ -26,10 +26,12 @@ from .log import Log
 _TITLE = Phrase("Your major", "你的专业")
 
 
-def set_programs(log: Log, programs: Sequence[str]) -> None:
+def set_programs(log: Log, programs: Sequence[str], told_in: str | None = None) -> None:
+    """`told_in` is the student's answer that named them. They go if that is corrected."""
     if tuple(programs) == log.programs:
         return
     state, evidence = log.state, None
+    turn = state.turn + (state.status not in ("running", "needs_input"))
     if programs:
         frame = pd.DataFrame({"program": programs}, dtype=Kind.TEXT.dtype)
         evidence = log.new_evidence(
@@ -37,7 +39,7 @@ def set_programs(log: Log, programs: Sequence[str]) -> None:
             title=_TITLE.say(),
             origin="student",
             self_reported=True,
-            turn=state.turn + (state.status not in ("running", "needs_input")),
+            turn=state.answers[told_in].turn if told_in else turn,
         )
     log.add(ProgramsSet(evidence=evidence))
 
@@ -48,13 +50,15 @@ async def programs_typed(given: object, sources: Sources) -> list[str]:
     return list(dict.fromkeys([await own_program(catalog_call(sources), each) for each in names]))
 
 
-async def remember(log: Log, sources: Sources, told: Sequence[str]) -> None:
+async def remember(
+    log: Log, sources: Sources, told: Sequence[str], told_in: str | None = None
+) -> None:
     """What the catalog does not have is passed over here. An answer that needs it says so."""
     known = []
     for each in told:
         with contextlib.suppress(PathfinderError):
             known.append(await own_program(catalog_call(sources), each))
-    set_programs(log, updated(log.programs, known)[:MOST_PROGRAMS])
+    set_programs(log, updated(log.programs, known)[:MOST_PROGRAMS], told_in)
 
 
 def is_to_remember(choice: Choice, log: Log) -> bool:
@@ -63,18 +67,20 @@ def is_to_remember(choice: Choice, log: Log) -> bool:
     return choice.is_own and is_theirs
 
 
-async def note_choice(log: Log, sources: Sources, choice: Choice, reply: str) -> None:
-    with contextlib.suppress(PathfinderError):
-        program = program_replied(reply, choice, await titles(catalog_call(sources)))
-        if program and (is_to_remember(choice, log) or not log.programs):
-            await remember(log, sources, [program])
-
-
-async def note_programs_told(log: Log, sources: Sources, text: str) -> None:
-    """As in "I'm an Economics major"."""
+async def note_programs_told(
+    log: Log, sources: Sources, text: str, told_in: str | None = None
+) -> None:
+    """As in "I'm an Economics major", or in the answer to code's own question on that."""
     text = text[:LONGEST_READ]
+    asked = log.state.answers[told_in].asked if told_in else None
+    if asked and (choice := asked.choice) and choice.is_own:
+        with contextlib.suppress(PathfinderError):
+            program = program_replied(text, choice, await titles(catalog_call(sources)))
+            if program and (is_to_remember(choice, log) or not log.programs):
+                await remember(log, sources, [program], told_in)
     words = vocabulary().understood(words_in(text))
     if may_name_a_program(words):
         with contextlib.suppress(PathfinderError):
             listed = await titles(catalog_call(sources))
-            await remember(log, sources, own_programs_in(with_programs(words, text, listed))[0])
+            own, _ = own_programs_in(with_programs(words, text, listed))
+            await remember(log, sources, own, told_in)

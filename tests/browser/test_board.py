@@ -4,7 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.scenes import DEMO, LOOK_UP, serious_findings, with_model
+from tests.browser.scenes import DEMO, serious_findings, with_model
+from tests.support.scripted_model import call
 
 BRIEF = "%pathfinder brief --course CALC 10A"
 
@@ -30,14 +31,15 @@ def test_a_figure_opens_its_cell_and_the_python_for_its_frame(lab):
     expect(lab.output(2).locator("table")).to_contain_text("Fernwhisk")
 
 
-def test_an_unverified_figure_differs_by_more_than_colour(lab):
-    with with_model(LOOK_UP, ["CALC 10C has 5 units [e1.1]."]) as (first, _):
-        lab.run(first, "%consult How many units is CALC 10C?")
-    answer = lab.output(1).locator(".pf-answer")
-    expect(answer.locator(".pf-unverified")).to_have_css("text-decoration-style", "wavy")
-    expect(answer).to_contain_text("⚠ unverified")
-    expect(answer.locator(".pf-fact")).to_contain_text("4 units")
-    expect(lab.output(1).locator(".pf-exchange")).to_contain_text("Not found in the data: 1")
+def test_a_wrong_sentence_opens_on_a_click_under_codes_verdict(lab):
+    script = [call("can_take", course="CALC 10C")], ["Go ahead. CALC 10C has 5 units [e2.1]."]
+    with with_model(*script) as (first, _):
+        lab.run(first, "%consult I got a B in CALC 10A. Can I take CALC 10C?")
+    exchange = lab.output(1).locator(".pf-exchange")
+    expect(exchange.locator(".pf-verdict")).to_contain_text("Not yet")
+    expect(exchange.get_by_text("has 5 units")).to_be_hidden()
+    exchange.get_by_text("Show what was taken out").click()
+    expect(exchange.get_by_text("has 5 units")).to_be_visible()
 
 
 def test_a_person_adds_edits_and_resolves_under_the_same_checks(lab):
@@ -51,6 +53,7 @@ def test_a_person_adds_edits_and_resolves_under_the_same_checks(lab):
     mine = section.locator(".pf-entry", has_text="written by you")
     expect(section.get_by_role("button", name="Add your own")).to_be_focused()
     expect(mine.locator(".pf-unverified")).to_contain_text("9")
+    expect(mine.locator(".pf-unverified")).to_have_css("text-decoration-style", "wavy")
     mine.get_by_role("button", name="Edit").click()
     section.get_by_label("Text; cite").fill("CALC 10A has 4 units [e1.1].")
     section.get_by_role("button", name="Save").click()

@@ -137,3 +137,11 @@ def test_a_failed_save_leaves_the_earlier_file(rich, tmp_path, monkeypatch):
     with pytest.raises(pf.FileError, match="No space"):
         rich.save(path)
     assert [each.read_text() for each in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_the_first_format_with_a_verdict_and_a_glossary_opens():
+    loaded = pf.Consultation.load(SAMPLES.with_name("verdict-version-6.json"))
+    (turn,) = loaded.turns
+    assert turn.verdict.startswith("Not yet") and turn.skipped == ("Why?",)
+    assert [each.text for each in turn.removed] == ["It has 9 units."]
+    assert loaded._engine.audit.catalog.name == "office.csv"
