@@ -201,7 +201,12 @@ class _Sentence:
             return None, "got"
         for at in reversed(range(place)):
             kind = self._kinds[at]
-            if kind == "comma" and grade_at is None and not self._ends_a_list(place):
+            is_apart = (
+                "is" in self._kinds[place:grade_at]
+                if grade_at is not None
+                else not self._ends_a_list(place)
+            )
+            if kind == "comma" and is_apart:
                 break
             if kind == "supposing":
                 return None, ""

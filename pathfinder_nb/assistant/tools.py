@@ -163,7 +163,7 @@ class ReviewsArguments(Arguments):
     terms: Annotated[Names, Hint("Only those with these English words")] = ()
     statistic: Annotated[
         Literal["themes", "keywords", "tags", "grades", "trend"] | None,
-        Hint("Of all of them; keywords counts terms"),
+        Hint("Of all; keywords counts each term"),
     ] = None
 
     def words_sent(self) -> list[str]:

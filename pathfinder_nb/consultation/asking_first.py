@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from ..advice.public_text import courses_in
 from ..advice.question_words import vocabulary, words_in
-from ..advice.questions import LONGEST_READ
 from ..core.language import Language, Phrase
 from .events import Clarification
 from .hearing import Heard
@@ -17,6 +16,7 @@ from .state import State
 _SURELY_A_FACT = 0.1
 LIKELY = 0.5
 _SURELY_ADVICE = 0.85
+_LONGEST_READ = 10_000
 
 _QUESTION = Phrase(
     "What is your major, or what interests you, and what have you taken so far?",
@@ -48,18 +48,24 @@ def must_ask(state: State, heard: Heard, recommends: bool | None, answer: str) -
     """`recommends` is what the model declared of its answer, if it did."""
     if not may_have_to_ask(state, heard):
         return False
-    if recommends or (recommends is None and heard.wants_advice >= _SURELY_ADVICE):
+    is_undeclared, is_the_first = recommends is None, len(state.own_turns) == 1
+    if recommends or (is_undeclared and is_the_first and heard.wants_advice >= _SURELY_ADVICE):
         return True
-    least = LIKELY if recommends is None else _SURELY_ADVICE
+    least = LIKELY if is_undeclared else _SURELY_ADVICE
     return heard.wants_advice >= least and _names_a_choice(state, answer)
 
 
 def _names_a_choice(state: State, answer: str) -> bool:
-    """A field of study, or a course that no earlier exchange was about."""
+    """A course or a field of study that no earlier exchange was about."""
     earlier = " ".join(f"{each.question} {each.answer}" for each in state.own_turns[:-1])
-    words = vocabulary().understood(words_in(answer[:LONGEST_READ]))
-    is_a_field = any(word.meaning in ("FIELD", "major") for word in words)
-    return bool(courses_in(answer) - courses_in(earlier) or is_a_field)
+    return bool(_choices_in(answer) - _choices_in(earlier[-_LONGEST_READ:]))
+
+
+def _choices_in(text: str) -> set[str]:
+    words = vocabulary().understood(words_in(text[:_LONGEST_READ]))
+    return courses_in(text) | {
+        e.value or e.meaning for e in words if e.meaning in ("FIELD", "major")
+    }
 
 
 def is_a_fact(heard: Heard) -> bool:

@@ -33,9 +33,10 @@ def brief_for_the_model(context: Context, brief: Brief, earlier: Collection[str]
     if brief.answer is None:
         return without_hints(" ".join(brief.notices))
     context.log.checker.add_our_words("\n".join([*brief.notices, *brief.caveats]))
-    lines = ["Code's answer, as data:", *_paragraphs(brief.answer.text, context.told)]
-    if decision_of(brief.request):
-        lines[0] = "Code's answer, as data. The student sees only its opening verdict:"
+    verdict = brief.verdict.text if brief.verdict and decision_of(brief.request) else ""
+    lines = [f"Code's verdict, shown if it is on the question: {verdict}"] if verdict else []
+    rest = (each for each in _paragraphs(brief.answer.text, context.told) if each not in verdict)
+    lines += ["Code's findings, as data. The student does not see them:", *rest]
     lines += caveat_lines(brief.notices, context.told)
     for id_ in (each for each in context.log.frames if each not in earlier):
         lines += _cells(context, id_, brief.answer)

@@ -70,7 +70,7 @@ async def _complete_board(
 ) -> None:
     log = context.log
     given = [each for each in verdicts if each.verdict]
-    to_act_on = [each for each in one_of_each(given) if not each.request.supposed]
+    to_act_on = [e for e in one_of_each(given) if not (e.request.supposed or e.request.program)]
     for brief in given:
         items = items_of(brief, log)
         drawn = {each.section for each in log.state.board.visuals if each.turn == log.state.turn}

@@ -62,6 +62,8 @@ def _definition(name: str, description: str, fields: Mapping[str, FieldInfo]) ->
     )
 
 
+_RECOMMENDS: Any = Annotated[bool, Hint("It suggests courses or a major for them")]
+_ALWAYS_DECLARED = FieldInfo.from_annotation(_RECOMMENDS)
 _OWN_TOOLS = [
     _definition(
         DRAW,
@@ -80,7 +82,11 @@ _OWN_TOOLS = [
         "Ask one decisive question, with 2-5 options, and wait.",
         fields_of(Clarification, without=["to_send", "choice"]),
     ),
-    _definition(FINISH, "Give the answer, and fill the board.", Finish.model_fields),
+    _definition(
+        FINISH,
+        "Give the answer, and fill the board.",
+        Finish.model_fields | {"recommends": _ALWAYS_DECLARED},
+    ),
 ]
 
 

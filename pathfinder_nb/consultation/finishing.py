@@ -38,7 +38,8 @@ class Doubted(Frozen):
 
 class Finish(Frozen):
     answer: Annotated[str, Field(min_length=1, max_length=LONGEST_ANSWER)]
-    recommends: Annotated[bool | None, Hint("It suggests courses or a major for them")] = None
+    recommends: bool | None = None
+    """A model is asked always to say, but a plain reply cannot."""
     conclusions: Annotated[_Texts, Hint("Cited findings beyond code's verdict")] = ()
     next_steps: _Texts = ()
     follow_ups: Annotated[_Texts, Hint("What they may ask next")] = ()

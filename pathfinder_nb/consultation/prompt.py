@@ -117,20 +117,17 @@ def opening(context: Context, budget: int, language: str | None) -> str:
     if state.programs_id:
         programs = as_json(list(context.log.programs))
         parts.append(f"Their stored major and minors [{state.programs_id}]: {programs}")
-    parts += [
-        f"Code tells the student this, so do not repeat it: {each}"
-        for each in context.limits_met("en")
-    ]
+    parts += [f"Code adds this under your answer: {each}" for each in context.limits_met("en")]
     parts += filter(None, [render_errors(context)])
     if language:
         parts.append(f"Write in {'Simplified Chinese' if language == 'zh' else 'English'}.")
     replies = [
-        f"You asked {as_json(each.question)}. The student answered [{id_}]: {as_json(each.text)}"
+        f"Asked {as_json(each.question)}, the student answered [{id_}]: {as_json(each.text)}"
         for id_, each in state.current_answers.items()
     ]
     replies += [_SKIPPED.format(question=as_json(each)) for each in state.turns[-1].skipped]
     if replies and (results := _results_so_far(context, budget // 2)):
-        parts.append(f"Your results before you asked:\n{results.strip()}")
+        parts.append(f"Your results so far. No answer has been shown yet:\n{results.strip()}")
     room = budget - sum(map(len, [*parts, question, *replies]))
     past = _briefing(context, room)
     if past or parts:

@@ -55,13 +55,13 @@ async def verdicts_for(
     # A model goes on to review a plan of its own, and a verdict does not say whose plan it is on.
     reviews = [] if any(e.review for e in asked) else [e for e in own if e.request.review][:1]
     found = [e for e in own if decision_of(e.request) in decisions and not e.request.review]
-    found = [*reviews, *found]
+    found = [*reviews, *found][:_MOST_VERDICTS]
     for request in asked[:_MOST_VERDICTS]:
         if not any(each.verdict and _settles(each.request, request) for each in found):
             with contextlib.suppress(PathfinderError):  # the reader may have misread a name
                 research = Research(context.log, context.sources)
-                found.insert(0, await write_brief(request, research, stands_alone=False))
-    return found[:_MOST_VERDICTS]
+                found.append(await write_brief(request, research, stands_alone=False))
+    return found
 
 
 def first_decision(made: Sequence[Brief], heard: Heard) -> BriefRequest | None:

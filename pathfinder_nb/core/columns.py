@@ -76,7 +76,7 @@ class Noun(NamedTuple):
 
 
 _OPINIONS = (
-    "ratings?|review(?:er)?s?|students?|raters?|responses?|votes?|people|评[分价]条?数|样本量?"
+    "ratings?|review(?:er)?s?|students?|raters?|responses?|votes?|people|评[分价]条?数|条数|样本量?"
 )
 _PEOPLE = "students?|grades|people|graded|enrol+(?:ed|ments?)|人数"
 IN_UNITS = Noun(Phrase("{value} unit{s}", "{value} 学分"), "units?|credits?|学分")
@@ -158,6 +158,11 @@ class Column:
     """Where a time's day is counted, if not in UTC."""
     privacy: Privacy | None = None
     """By default that of the frame's origin."""
+
+    @property
+    def names_others(self) -> bool:
+        """It holds words, such as a rule or a reason, which may name other courses."""
+        return self.kind is Kind.TEXT and not (self.unit or self.subject)
 
     def values(self, records: list[dict[str, Any]]) -> list[Any]:
         first, *rest = (self.path or self.name).split(".")

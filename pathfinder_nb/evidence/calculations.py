@@ -50,7 +50,7 @@ def analyse_for_model(
     source = store.state.evidence[id_].lookup
     arguments: dict[str, Any] = {"by": by} if by else {}
     if statistic == "keywords":
-        arguments["terms"] = {", ".join(terms): list(terms)}
+        arguments["terms"] = {each: [each, f"{each.rstrip('*')}s"] for each in terms}
     if not store.frames[id_]["prov_complete"].all():
         if source and source.method == "reviews" and source.arguments["limit"] < 1_000:
             raise Refusal(f"{id_} is cut off. Look the reviews up again with all=true.")

@@ -469,7 +469,9 @@ def is_offered_as_value(claim: Claim, tables: Sequence[Table]) -> bool:
             is_suggested = _SUGGESTS_WORDS.search(masked, 0, figure.start)
             return not is_suggested and bool(tables or _SPEECH.search(masked))
         case "grade" if any(t.measuring("prerequisites", "rule", "grade") for t in tables):
-            return True
+            return bool(
+                claim.courses or OR_BETTER.match(claim.after) or _NEEDED.search(claim.before)
+            )
         case "grade":
             is_needed = OR_BETTER.match(claim.after) or _NEEDED.search(claim.before)
             return bool(is_needed and not any(table.measuring("gpa") for table in tables))

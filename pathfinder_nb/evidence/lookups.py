@@ -392,7 +392,7 @@ class Research:
         store = self.store
         if isinstance(result, NotFoundError):
             nothing = build_frame(Schema(DERIVED, ()), [])
-            return store.new_evidence(nothing, notes=(str(result),), **fields)
+            return store.new_evidence(nothing, notes=(without_hints(str(result)),), **fields)
         if isinstance(result, ServiceError):
             return store.new_evidence(None, notes=(str(result),), **fields)
         campus = campus_of(result)

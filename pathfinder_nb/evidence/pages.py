@@ -104,7 +104,9 @@ def digest(store: Store, rows: Rows, told: set[str]) -> str:
             lines.append(f"Other columns: {as_json(others)}")
     headings, row_lines = _table(evidence.id, values_of(store, rows))
     lines += headings + row_lines
-    if not rows.only and (following := rows.start + len(row_lines)) <= evidence.rows:
+    if rows.only and len(rows.only) < evidence.rows:
+        lines.append("Other rows: see read_evidence.")
+    elif not rows.only and (following := rows.start + len(row_lines)) <= evidence.rows:
         lines.append(f"Not shown: rows {following}-{evidence.rows}. See read_evidence.")
     return "\n".join(lines)
 

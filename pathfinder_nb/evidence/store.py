@@ -247,7 +247,8 @@ class Store:
                     checker.add_evidence(
                         id_, self.frames[id_], is_users=self.is_users(id_), supposing=each.supposing
                     )
-                    checker.add_our_words("\n".join(each.notes))
+                    supposed = each.supposing.replace(": ", ": a grade of ")
+                    checker.add_our_words("\n".join([*each.notes, supposed]))
             if state.record_id not in (None, seen.record_id):
                 rows = self.frames[str(state.record_id)][["course", "grade"]].dropna().to_numpy()
                 checker.add_students_words("\n".join(f"{key}: a grade of {g}" for key, g in rows))

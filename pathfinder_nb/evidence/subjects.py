@@ -248,7 +248,7 @@ Wanted = Mapping[Topic, frozenset[str]]
 KEY_OF: dict[str, Callable[[str], str]] = {
     "professor": name_key,
     "course": course_key,
-    "major": name_key,
+    "major": lambda name: name_key(re.split(r", (?:Bachelor|Minor)", name)[0]),
     "degree": lambda degree: degree.upper().replace(".", ""),
     "period": lambda period: period.rpartition(" ")[2],  # a term is in its year
 }

@@ -264,7 +264,8 @@ class Matcher:
         claim, about = self._claim, dict(self._claim.about)
         rows = narrowed = self._cited if among is None else among
         period = self._table.subjects.get("period")
-        if column and (column.scope == "all courses" or column.measure in _RULES):
+        is_a_rule = column and column.names_others and self._table.origin.standing != "opinion"
+        if column and (column.scope == "all courses" or column.measure in _RULES or is_a_rule):
             # A rule names other courses, so the sentence's nearest course need not be the row's.
             about.pop("course", None)
             narrowed = self._rows.names(rows, "course", claim.courses)
@@ -538,8 +539,9 @@ class Net:
         against = self.evidence[finding.cell.evidence_id].table if finding.cell else None
         if self.said.include(claim, is_of_them=bool(against and against.origin is STUDENT)):
             return Check("", *span, "given", reason=_GIVEN.say())
-        # A cell that says otherwise counts for more than a caveat that has the same number.
-        if finding.is_plausible or (_key(claim.figure) in self.noted and not finding.cell):
+        # A cited cell that says otherwise counts for more than a caveat that has the same number.
+        is_gainsaid = finding.cell and claim.citations and claim.about
+        if finding.is_plausible or (_key(claim.figure) in self.noted and not is_gainsaid):
             return None
         tables = [self.evidence[c.evidence_id].table for c in claim.citations if self.exists(c)]
         if counts_something_else(claim):

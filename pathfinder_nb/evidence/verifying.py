@@ -88,7 +88,7 @@ class Subjects:
             if topic == "course" and column and column.scope == "all courses":
                 continue
             said = claim.about.get(topic)
-            if topic == "course" and self._is_in_passing(reference, claim):
+            if topic == "course" and self._is_in_passing(reference, claim, cited):
                 continue
             is_wrong = said is not None and not len(rows.about(row, {topic: said}))
             if is_wrong or (
@@ -101,13 +101,19 @@ class Subjects:
                 )
         return ""
 
-    def _is_in_passing(self, reference: Reference, claim: Claim) -> bool:
-        """Beside a rule or a reason, a sentence may well name a course that the row's words do."""
-        table, cell = self._evidence[reference.citation.evidence_id].table, reference.cell
-        column = table.columns.get(cell.column or "") if cell else None
-        if column is None or column.kind is not Kind.TEXT or column.unit or column.subject:
-            return False
-        return not any(self._unfounded(claim.sentence, "course", [reference.citation]))
+    def _is_in_passing(self, reference: Reference, claim: Claim, cited: Sequence[Citation]) -> bool:
+        """The sentence's courses are accounted for, so none is this row's by mistake.
+
+        A rule or a reason names other courses itself. A figure leaves them to the other rows.
+        """
+        (id_, number), cell = reference.citation, reference.cell
+        rows = self._evidence[id_]
+        column = rows.table.columns.get(cell.column or "") if cell else None
+        if not (column and column.names_others):
+            if len(rows.names(np.array([(number or 1) - 1]), "course", claim.courses)):
+                return False  # it may have been swapped with another
+            cited = [each for each in cited if each != reference.citation]
+        return not any(self._unfounded(claim.sentence, "course", cited))
 
     def _strangers(self, sentence: Sentence, cited: Sequence[Citation]) -> Iterator[Mention]:
         """The courses and professors that are neither in the cited rows nor the student's words."""
@@ -115,7 +121,7 @@ class Subjects:
         # What is missing from an empty result or from a student's record may well be named.
         if not tables or any(not t or t.origin is STUDENT or t.measuring("result") for t in tables):
             return
-        for course in self._unfounded(sentence, "course", cited):
+        for course in self._unfounded(sentence, "course", cited, any_known=True):
             if course.values.isdisjoint(self._said.courses):
                 yield course
         has_people = any("professor" in table.subjects for table in tables)
@@ -127,23 +133,26 @@ class Subjects:
                 yield person
 
     def _unfounded(
-        self, sentence: Sentence, topic: Topic, cited: Sequence[Citation]
+        self,
+        sentence: Sentence,
+        topic: Topic,
+        cited: Sequence[Citation],
+        *,
+        any_known: bool = False,
     ) -> Iterator[Mention]:
         mentions = sentence.of_topic(topic)
         typed = (each for each in mentions if each.start not in sentence.references)
         absent = [m for m in typed if not any(self._holds(c, m, sentence) for c in set(cited))]
         is_compared = Attachment(sentence.masked, {}, mentions).is_compared
         for mention in absent:
-            # In "unlike Bo, Ann has 4.2 [e1.1]", Bo needs no citation of his own.
-            is_a_foil = len(absent) < len(mentions) and is_compared(mention)
-            if not (is_a_foil and self._is_anywhere(mention)):
+            # In "unlike Bo, Ann has 4.2 [e1.1]", Bo needs no citation of his own. Nor does a course
+            # that the advice goes on to.
+            is_a_foil = len(absent) < len(mentions) and (is_compared(mention) or any_known)
+            if not (is_a_foil and self._is_anywhere(mention, sentence)):
                 yield mention
 
-    def _is_anywhere(self, mention: Mention) -> bool:
-        return any(
-            len(rows.names(rows.all(), mention.topic, mention.values))
-            for rows in self._evidence.values()
-        )
+    def _is_anywhere(self, mention: Mention, sentence: Sentence) -> bool:
+        return any(self._holds(Citation(id_, None), mention, sentence) for id_ in self._evidence)
 
     def _holds(self, citation: Citation, mention: Mention, sentence: Sentence) -> bool:
         """It is the subject of a cited row, or that row's text names it."""

@@ -40,7 +40,7 @@ _FINISH = Phrase(
     "预计{last}毕业：还需 {terms}、{units}。",
 )
 _UNITS_SET = Phrase(
-    "The units set that date: the plan takes {units:g}{when}, at no more than {cap:g} a term.",
+    "The plan's length is set by its {units:g} units{when}, at no more than {cap:g} a term.",
     "毕业时间由学分决定：{when}本计划共 {units:g} 学分，每学期最多 {cap:g} 学分。",
 )
 _IN_THE_MAJOR = Phrase(

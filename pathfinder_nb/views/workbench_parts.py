@@ -29,6 +29,7 @@ from ..consultation.visuals import PLAIN_CHARTS
 from ..core.errors import InvalidArgumentError
 from ..core.language import current_language
 from ..evidence.lookups import usual_columns
+from ..evidence.meanings import all_schemas
 from ..evidence.store import Evidence
 from ..evidence.wording import Check, Table, bare, fact_line, worded
 from . import workbench_messages as shapes
@@ -212,7 +213,7 @@ def overview(state: State, screen: Screen) -> shapes.Overview:
 
 
 def _turn(number: int, turn: Turn, state: State) -> shapes.Turn:
-    no_model = NO_MODEL.say(turn.language)  # small print, where other notices are warnings
+    small_print = [each for each in turn.notices if each in _standing_caveats()]
     question: shapes.Question | None = None
     if asked := turn.clarification:
         options = list(asked.options)
@@ -230,8 +231,8 @@ def _turn(number: int, turn: Turn, state: State) -> shapes.Turn:
         "notes_html": notes.html,
         "citations": _citations(turn.answer, state),
         "is_outdated": turn.is_outdated,
-        "label": no_model if no_model in turn.notices else "",
-        "notices": [notice for notice in turn.notices if notice != no_model],
+        "label": " ".join(small_print),
+        "notices": [notice for notice in turn.notices if notice not in small_print],
         "removed": [{"text": each.text, "reason": each.reason} for each in turn.removed],
         "skipped": list(turn.skipped),
         "clarification": question,
@@ -248,6 +249,12 @@ def _turn(number: int, turn: Turn, state: State) -> shapes.Turn:
             "output": f"{turn.usage.output_tokens:,}",
         },
     }
+
+
+def _standing_caveats() -> set[str]:
+    """They are small print, where other notices are warnings. That posts are opinion is not."""
+    origins = {each.origin for each in all_schemas() if each.origin.standing != "opinion"}
+    return {*NO_MODEL, *(words for each in origins for caveat in each.caveats for words in caveat)}
 
 
 def _citations(text: str, state: State) -> list[str]:

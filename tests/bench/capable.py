@@ -1,10 +1,9 @@
-"""A model's consultations on the real data, through a loopback server.
+"""A model that says the wrong thing, on the real data, through a loopback server.
 
-python -m tests.bench.capable [replay | verdicts | asking]. The cases are model-written. `replay`
-prints each answer for a reader to judge.
+python -m tests.bench.capable [verdicts | asking]. The cases are model-written. Each miss goes to
+standard error.
 """
 
-import json
 import os
 import sys
 import tempfile
@@ -13,10 +12,7 @@ from pathlib import Path
 
 import pathfinder_nb as pf
 from pathfinder_nb.advice.public_text import courses_in
-from pathfinder_nb.demo.apps import coursescope_app
 from tests.bench.answers import real_sources
-from tests.support.campuses import as_if_real
-from tests.support.real_campus import real_campus
 from tests.support.scripted_model import ChatServer, call, finish
 from tests.support.servers import serving
 
@@ -29,33 +25,6 @@ FACT = "The catalog has the details, as it does for MAT 21A."
 def lines_of(name):
     lines = (FOLDER / name).read_text("utf-8").splitlines()
     return [[part.strip() for part in line.split("|")] for line in lines]
-
-
-def as_response(reply):
-    calls = [call(each["name"], **each["arguments"]) for each in reply.get("calls", ())]
-    return [*filter(None, [reply.get("text")]), *calls]
-
-
-def replay(server, model, sources):
-    tally = Counter()
-    with serving(as_if_real(coursescope_app(real_campus()))) as origin:
-        campuses = {"davis": sources, "cruz": {"coursescope": pf.CourseScope(origin)}}
-        for line in (FOLDER / "consultations.jsonl").read_text("utf-8").splitlines():
-            case = json.loads(line)
-            consultation = pf.Consultation(
-                model, **campuses[case["campus"]], record=case["record"] or None
-            )
-            consultation.programs = case["major"] or None
-            for step in case["steps"]:
-                server.responses, server.requests = list(map(as_response, step["replies"])), []
-                turn = getattr(consultation, step["do"])(*step["words"])
-                if step["do"] != "correct":
-                    last = str(server.requests[-1]["messages"]) if server.requests else ""
-                    tally[turn.status] += 1
-                    tally["sent back"] += "Write it again" in last
-                    tally["with a sentence taken out"] += bool(turn.removed)
-                    print(f"## {case['name']}: {step['words']}\n\n{turn.text}\n")
-    print(dict(tally))
 
 
 def verdicts(server, model, sources):
@@ -99,14 +68,12 @@ def asking(server, model, sources):
                 )
                 if is_wrong:
                     print(f"{way}, {label}: {question}", file=sys.stderr)
-        print(name, *(f"  {way}, {what}: {n} of 60" for (way, what), n in tally.items()), sep="\n")
+        print(name, *(f"  {way}, {what}: {n}" for (way, what), n in tally.items()), sep="\n")
 
 
 if __name__ == "__main__":
     chosen = [
-        each
-        for each in (replay, verdicts, asking)
-        if each.__name__ in sys.argv[1:] or not sys.argv[1:]
+        each for each in (verdicts, asking) if each.__name__ in sys.argv[1:] or not sys.argv[1:]
     ]
     with tempfile.TemporaryDirectory() as folder:
         os.environ["PATHFINDER_DATA_DIR"] = folder

@@ -96,7 +96,7 @@ def test_with_no_model_the_box_answers_from_the_data_and_warns_on_public_binder(
 
 
 def test_a_failed_turn_is_retried_and_a_clarifying_question_is_skipped(lab):
-    with with_model(CLARIFY, LOOK_UP, ANSWER_AFTER_A_REPLY) as (first, model):
+    with with_model(CLARIFY, LOOK_UP, ANSWER) as (first, model):
         unreachable = f"%env OPENAI_BASE_URL=http://127.0.0.1:{free_port()}/v1"
         lab.run(f"{first}\n{unreachable}", "%pathfinder workbench")
         view = lab.output(1)
@@ -111,7 +111,7 @@ def test_a_failed_turn_is_retried_and_a_clarifying_question_is_skipped(lab):
         expect(view.locator(".pf-answer")).to_contain_text("4 units")
         expect(view.get_by_label("Ask about a course")).to_be_focused()
     assert "Which course should I take next?" in str(model.requests[0])
-    assert "skip this question" in str(model.requests[-1])
+    assert "skipped the question" in str(model.requests[-1])
 
 
 def test_a_question_lost_with_an_unsaved_notebook_is_answered_in_the_dock(lab):

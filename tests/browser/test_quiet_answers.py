@@ -12,7 +12,7 @@ def test_small_print_is_behind_one_control_and_a_conclusion_is_one_line(lab):
     answer = "Take it: {e1.1.units}. It is hard [e1.1], they say.\n\n::: details How\n\nThus.\n:::"
     long = "CALC 10C is worth taking [e1.1]. " + "There is more to say of it. " * 12
     with with_model(LOOK_UP, finish(answer, conclusions=[{"text": long}])) as (first, _):
-        lab.run(first, "%consult Should I take CALC 10C?")
+        lab.run(first, "%consult What is CALC 10C like?")
     view = lab.output(1).locator(".pf-workbench")
     small_print = [view.get_by_text(each) for each in ("Thus.", "Opinions are not", "Model calls")]
     expect(view.locator(".pf-exchange summary")).to_have_text(["How"])

@@ -108,3 +108,8 @@ def test_a_skip_is_no_answer_and_nobody_asks_again(demo):
     assert consultation.ask(ADVICE).status == "answered"
     consultation.next_student()
     assert consultation.ask(ADVICE).status == "needs_input"
+
+
+def test_a_follow_up_on_what_was_said_is_not_asked_back(demo):
+    consultation, _, _ = consult(demo, ["In maths, CALC 10C is the long one."])
+    assert consultation.ask("Which one is easier, and what should I watch?").status == "answered"

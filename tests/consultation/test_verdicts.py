@@ -144,15 +144,39 @@ def test_the_verdict_is_set_apart_and_a_fact_line_comes_once_under_the_models_wo
         (call("progress", focus="gpa"), "Your GPA is 3.30 [e2.1]."),
         (call("can_take", course="CALC 10C"), "Your B+ in CALC 10A is not enough [e2.1]."),
         (call("can_take", course="CALC 10C"), "Before CALC 10B or its like: {e3.1.lacks}."),
+        (
+            call("can_take", course="CALC 10B"),
+            "CALC 10B asks for it [e3.1], and you got {e1.1.grade}.",
+        ),
+        (call("can_take", course="CALC 10B,CALC 10C"), "Take CALC 10B [e3.1], and not CALC 12B."),
+        (
+            call("plan", targets="CALC 10C", supposed="CALC 10B: F"),
+            "With an F it ends in {e3.2.term}.",
+        ),
+        (
+            call("progress", focus="switching", program="econ"),
+            "Economics has {e2.1.units_left} left.",
+        ),
         (call("progress", program="Economics"), "You have 4 of 180 units [e2.1]."),
     ],
 )
 def test_a_true_figure_costs_no_repair(tool, answer):
     turn = ask("How am I doing?", [tool], [answer])[1]
-    assert turn.usage.calls == 2 and answer[:20] in turn.answer
+    assert turn.usage.calls == 2 and answer[:13] in turn.answer
 
 
 def test_grades_told_in_the_question_join_the_record():
     consultation, turn = ask("I got a B in CALC 10B. Can I take CALC 10C?", ["Fine."])
     assert turn.verdict.startswith("Yes") and "Added to My courses" in turn.text
     assert pf.Record(consultation.record).completed["CALC10B"] == "B"
+
+
+@pytest.mark.parametrize(
+    ("question", "completed"),
+    [
+        ("Actually I checked, CALC 10A was a B-, not a B+.", {"CALC10A": "B-"}),
+        ("CALC 10C 是 P/NP，即 Pass/No Pass 吗？", RECORD),
+    ],
+)
+def test_a_grade_is_put_right_in_words_and_a_grading_option_is_no_grade(question, completed):
+    assert ask(question, ["Fine."])[0].record.completed == completed

@@ -53,7 +53,7 @@ def test_the_first_cell_switches_to_the_live_service(real_origin, monkeypatch, t
 def test_the_first_cell_names_a_model(model, monkeypatch, tmp_path):
     monkeypatch.delenv("PATHFINDER_MODEL")
     notebook = edited("your-own-model", "model = None", f"model = {model!r}")
-    assert "4: verified" in str(outputs_of(notebook, tmp_path))
+    assert "CALC 10C has" in str(outputs_of(notebook, tmp_path))
 
 
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)

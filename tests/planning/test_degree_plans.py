@@ -70,7 +70,7 @@ def test_a_first_year_gets_twelve_full_time_terms_with_all_that_is_asked():
     assert plan["units"][is_upper].sum() >= 64
     assert cards["why"].str.contains("General education|180 units|upper-division").all()
     assert summary_of(plan).startswith("You would finish in Spring 2031")
-    assert "The units set that date" in summary_of(plan)
+    assert "length is set by its" in summary_of(plan)
     after = pf.planning.progress(passed(" ".join(named(plan))), campus()[0], "Economics")
     assert set(after["status"][after["major"].notna()]) == {"met"}
 

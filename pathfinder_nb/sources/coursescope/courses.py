@@ -30,6 +30,7 @@ from ...core.codes import (
 )
 from ...core.errors import AmbiguousNameError, HTTPStatusError, NotFoundError
 from ...core.frames import Rows
+from ...core.hints import with_hint, without_hints
 from ...core.http import Reply
 from ...core.language import Phrase, say
 from ...core.loop import together
@@ -288,6 +289,13 @@ KNOWN_FIELDS = (
     "source_url",
     "fetched_at",
 )
+_NO_MAJOR = with_hint(
+    Phrase(
+        "No major is called {name} among those with a rule for changing.",
+        "有转专业规定的专业中，没有叫 {name} 的。",
+    ),
+    Phrase("majors() lists them all.", "majors() 会列出全部专业。"),
+)
 _IN_ENGLISH = Phrase(
     "CourseScope knows majors by their official English names only.",
     "CourseScope 只认识专业的正式英文名称。",
@@ -412,14 +420,10 @@ async def _code_for(call: CourseScopeCall, name: str) -> tuple[str, Reply]:
             ),
             candidates=candidates,
         )
-    hint = (
-        _IN_ENGLISH.say()
-        if has_chinese(name)
-        else say("majors() lists them all.", "majors() 会列出全部专业。")
-    )
-    raise _not_found(
-        say(f"No major is called {name!r}. ", f"没有叫 {name!r} 的专业。") + hint, reply
-    )
+    words = _NO_MAJOR.say(name=repr(name))
+    if has_chinese(name):
+        words = f"{without_hints(words)} {_IN_ENGLISH.say()}"
+    raise _not_found(words, reply)
 
 
 def _not_found(message: str, reply: Reply) -> NotFoundError:
