@@ -14,7 +14,7 @@ def test_a_slice_of_the_seeded_consultations(tmp_path):
     with faulty_campus(tmp_path) as soak:
         for seed in range(25):
             soak.run(seed)
-    assert {"answered", "failed", "ticked figures", "marked figures"} <= set(soak.tally)
+    assert {"answered", "failed", "ticked figures", "sentences taken out"} <= set(soak.tally)
     assert all(layer.played for layer in soak.layers)
 
 

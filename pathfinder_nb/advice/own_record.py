@@ -109,7 +109,7 @@ def _with_a_final_grade(writer: Writer, request: BriefRequest) -> list[str]:
         key
         for key, grade in request.supposed.items()
         if {grade, own.get(key)} <= POINTS.keys()
-        and grade != own[key]
+        and grade not in (own[key], "F")  # nobody asks about failing a repeat
         and not student.may_repeat(key)
     ]
 

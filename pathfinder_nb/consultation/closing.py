@@ -49,7 +49,7 @@ async def close(context: Context, review: Review, verdicts: Sequence[Brief] | No
         *[_TAKEN_OUT.say(language)] * bool(removed),
         *[NO_VERDICT.say(language)] * is_unjudged,
         *(without_hints(notice) for each in one_of_each(given) for notice in each.notices),
-        *notices_on(context, answer),
+        *(notices_on(context, answer) if answer.text else ()),
     ]
     return Ended(
         status="answered",
@@ -77,10 +77,14 @@ async def _complete_board(
         visuals = tuple(each for each in items.visuals if each.section not in drawn)
         plan = items.plan if any(each is brief for each in to_act_on) else ()
         log.add(items.model_copy(update={"visuals": visuals, "plan": plan}))
-    # A next step may hold a verdict too, so code's own are not mixed with the model's.
-    has_own_steps = may_conclude and not verdicts and bool(review.answer.facts)
-    steps = review.finish.next_steps if has_own_steps else ()
-    await _declare(context, review.finish, steps[:MOST_NEXT_STEPS])
+    # A step or a doubt may hold a verdict too, so the model's are not mixed with code's.
+    is_alone = may_conclude and not verdicts and bool(review.answer.facts)
+    await _declare(
+        context,
+        review.finish
+        if is_alone
+        else review.finish.model_copy(update={"next_steps": (), "doubts": ()}),
+    )
     state = log.state
     own = (e for e in state.board.conclusions if e.turn == state.turn and e.author == "model")
     unsafe = [e.id for e in own if not (may_conclude and _stands(e, verdicts))]
@@ -95,11 +99,11 @@ def _stands(conclusion: Conclusion, verdicts: Sequence[Brief]) -> bool:
     return bool(is_founded) and not is_overruled(conclusion, verdicts)
 
 
-async def _declare(context: Context, finish: Finish, steps: Sequence[str]) -> None:
+async def _declare(context: Context, finish: Finish) -> None:
     """Each by itself, since an item that breaks a rule is left out and costs no call."""
     changes: list[dict[str, object]] = [{"conclusions": [{"text": e}]} for e in finish.conclusions]
     changes += [{"doubts": [each.model_dump()]} for each in finish.doubts]
-    if steps:
+    if steps := finish.next_steps[:MOST_NEXT_STEPS]:
         looked_up = list(finished_lookups(context.log.state))
         changes.append({"plan": [{"title": each} for each in steps], "remove": looked_up})
     if questions := finish.follow_ups[:MOST_FOLLOW_UPS]:

@@ -232,7 +232,7 @@ class Dispatcher:
         """A call that will be refused for another reason sends none."""
         try:
             return self._research_tools[call.tool_name].words_sent(arguments_of(call))
-        except (Refusal, KeyError):
+        except (Refusal, InvalidArgumentError, KeyError):
             return []
 
     def _asking_to_send(self, call: ToolCallPart, words: list[str]) -> Clarification:

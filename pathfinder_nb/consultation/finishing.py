@@ -23,7 +23,9 @@ def _as_a_list(value: Any) -> Any:
 
 
 def _as_text(value: Any) -> Any:
-    return next(iter(value.values()), "") if isinstance(value, dict) else value
+    if isinstance(value, dict):
+        return next((value[each] for each in ("text", "question", "title") if each in value), "")
+    return value
 
 
 _Texts = Annotated[

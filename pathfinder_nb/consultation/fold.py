@@ -28,7 +28,14 @@ from .events import (
     Understood,
     Updated,
 )
-from .outdated import answered_anew, cites, turns_that_used, with_outdated, without_retired
+from .outdated import (
+    answered_anew,
+    cites,
+    turns_that_used,
+    turns_that_worked_from,
+    with_outdated,
+    without_retired,
+)
 from .state import Answer, State, Turn, Usage, merged
 
 
@@ -104,7 +111,10 @@ def _after_programs(state: State, event: ProgramsSet) -> State:
 
 
 def _after_record(state: State, event: RecordSet) -> State:
-    state = with_outdated(state, turns_that_used(state, state.record_id))
+    if state.record_id:
+        state = with_outdated(state, turns_that_used(state, state.record_id))
+    elif event.evidence:
+        state = with_outdated(state, turns_that_worked_from(state, state.own_evidence))
     if ends_a_visit(state.record_id is not None, event):
         state = _for_the_next_student(state)
     if event.evidence:

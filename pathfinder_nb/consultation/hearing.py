@@ -6,7 +6,7 @@ import contextlib
 from dataclasses import dataclass
 
 from ..advice.question_names import Names, names_in
-from ..advice.question_topics import chance_of_advice
+from ..advice.question_topics import chance_of_advice, examples
 from ..advice.questions import LONGEST_READ, read
 from ..advice.request import BriefRequest
 from ..core.errors import PathfinderError
@@ -17,6 +17,8 @@ from .log import Log
 from .own_courses import note_courses_told
 from .own_programs import note_programs_told
 from .sending import finder_for
+
+_OF_TAKING = ("prerequisites", "restrictions", "credit", "unlocks", "next", "offerings")
 
 
 @dataclass(frozen=True)
@@ -47,18 +49,28 @@ async def hear(log: Log, sources: Sources) -> Heard:
     if not sources.offers("cs"):
         return Heard()
     latest_id = next(reversed(state.current_answers), None)
-    notices = await note_what_is_told(log, sources, state.last_said, latest_id)
+    asked, notices = state.turns[-1].asked, []
+    if latest_id or not (asked and asked.again):  # an old question must not undo a correction
+        notices = await note_what_is_told(log, sources, state.last_said, latest_id)
     question, parts = state.turns[-1].question, tuple[BriefRequest, ...]()
     names = await _names_in(question, log, sources)
     with contextlib.suppress(PathfinderError):  # the model's own look-ups will say what is down
         before = question_before(state.own_turns[:-1], state.language)
         finder = finder_for(log, sources)
         if brief := (await read(question, finder, before, state.language, may_ask=False)).brief:
-            parts = BriefRequest.of(**brief).parts
+            parts = tuple(e.model_copy(update={"also": ()}) for e in BriefRequest.of(**brief).parts)
+    courses = tuple(
+        dict.fromkeys(w.value for w in names.words if w.meaning == "COURSE" and w.value)
+    )
+    said = examples().features_of(names.words)
+    is_read = any(each.focus in _OF_TAKING or each.plan or each.search for each in parts)
+    # The reader may pass over the end of "How hard is it, and can I take it?"
+    if courses and not is_read and ("eligible" in said or {"can", "take"} <= said):
+        parts += (BriefRequest.of(course=list(courses), focus="prerequisites"),)
     return Heard(
         parts,
         await in_thread(chance_of_advice, names.words),
-        tuple(dict.fromkeys(w.value for w in names.words if w.meaning == "COURSE" and w.value)),
+        courses,
         any(word.meaning == "PROF" for word in names.words),
         bool(names.own_programs),
         tuple(notices),

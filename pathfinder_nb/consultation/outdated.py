@@ -7,11 +7,12 @@ date once that changes, and leaves the board when the same question is answered 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
 from ..core.text import folded
+from ..evidence.store import Evidence
 from ..evidence.wording import citations_in
 from .events import Conclusion, Doubt
 from .state import State, Turn
@@ -24,12 +25,14 @@ def turns_that_used(state: State, id_: str | None) -> set[int]:
     if id_ is None:
         return set()
     since = itertools.dropwhile(lambda each: each.id != id_, state.evidence.values())
-    made = {each.turn for each in since if each.self_reported and each.origin != "student"}
-    return {
-        number
-        for number, turn in enumerate(state.turns, 1)
-        if id_ in turn.seen or (turn.answer and number in made) or cites(turn, {id_})
-    }
+    used = (n for n, turn in enumerate(state.turns, 1) if id_ in turn.seen or cites(turn, {id_}))
+    return {*used, *turns_that_worked_from(state, since)}
+
+
+def turns_that_worked_from(state: State, evidence: Iterable[Evidence]) -> set[int]:
+    """The answers that some of it worked out for the student, if only from an empty record."""
+    made = {each.turn for each in evidence if each.self_reported and each.origin != "student"}
+    return {number for number, turn in enumerate(state.turns, 1) if turn.answer and number in made}
 
 
 def cites(turn: Turn, ids: Collection[str]) -> bool:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Mapping
 
+import pandas as pd
+
 from ..core.errors import FileError, ServiceError
 from ..core.language import Phrase
 from ..evidence.lookups import Sources
@@ -39,11 +41,25 @@ async def note_courses_told(
 
 
 def take_back_courses_told(log: Log, answer_id: str) -> None:
-    """The record goes back to what it was before that answer, unless it has changed since."""
+    """Each goes back to what it was before that answer, unless it has changed again since."""
     changes = [each for each in log.events if isinstance(each, RecordSet)]
-    if changes and changes[-1].told_in == answer_id:
-        before = changes[-2].evidence if len(changes) > 1 else None
-        set_record(log, log.frames[before.id] if before else None, is_correction=True)
+    place = next((at for at, each in enumerate(changes) if each.told_in == answer_id), None)
+    if place is None or log.state.record_id is None:
+        return
+    before, told = (changes[at].evidence if at >= 0 else None for at in (place - 1, place))
+    old, new, now = (
+        Record(log.frames[id_] if id_ else None)
+        for id_ in (before.id if before else None, told.id if told else None, log.state.record_id)
+    )
+    keys = {
+        key
+        for key, grade in new.completed.items()
+        if old.completed.get(key) != grade == now.completed.get(key)
+    }
+    rows = pd.concat(
+        [now.frame[~now.frame["course"].isin(keys)], old.frame[old.frame["course"].isin(keys)]]
+    )
+    set_record(log, Record(rows).frame if len(rows) else None, is_correction=True)
 
 
 def _changed(grade: str, was: str | None) -> str:

@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..advice.briefs import Brief, write_brief
+from ..advice.programs import name_of
 from ..advice.public_text import courses_in
 from ..advice.request import BriefRequest
 from ..core.errors import PathfinderError
 from ..core.language import Language, Phrase
 from ..evidence.lookups import Research
-from ..evidence.wording import Check, CheckedAnswer, citations_in
+from ..evidence.wording import CITATION_GROUP, Check, CheckedAnswer, citations_in
 from .asking_first import LIKELY
 from .events import Conclusion
 from .hearing import Heard
@@ -57,11 +58,43 @@ async def verdicts_for(
     found = [e for e in own if decision_of(e.request) in decisions and not e.request.review]
     found = [*reviews, *found][:_MOST_VERDICTS]
     for request in asked[:_MOST_VERDICTS]:
-        if not any(each.verdict and _settles(each.request, request) for each in found):
+        if unsettled := _left_of(request, found, context.log.programs):
             with contextlib.suppress(PathfinderError):  # the reader may have misread a name
                 research = Research(context.log, context.sources)
-                found.append(await write_brief(request, research, stands_alone=False))
+                brief = await write_brief(unsettled, research, stands_alone=False)
+                # Before the model's own on the same decision, which is on something nearby.
+                same = (
+                    at
+                    for at, e in enumerate(found)
+                    if decision_of(e.request) == decision_of(request)
+                )
+                found.insert(next(same, len(found)), brief)
     return found
+
+
+def _left_of(
+    asked: BriefRequest, found: Sequence[Brief], own: Sequence[str]
+) -> BriefRequest | None:
+    """What none of the briefs has decided, as it was asked. None if they have decided it all."""
+
+    def programs(request: BriefRequest) -> set[str]:
+        return {name_of(each).casefold() for each in request.program or own}
+
+    def is_as_asked(made: BriefRequest) -> bool:
+        is_of_the_same = made.topics[0] == asked.topics[0] and bool(made.supposed) == bool(
+            asked.supposed
+        )
+        is_another_degree = made.program and programs(asked) and programs(made) != programs(asked)
+        return is_of_the_same and not is_another_degree
+
+    made = [each.request for each in found if each.verdict and is_as_asked(each.request)]
+    if not made:
+        return asked
+    decided = set().union(*map(_courses_of, made))
+    if not decided or decided >= _courses_of(asked):
+        return None
+    left = [each for each in asked.courses if not courses_in(each) <= decided]
+    return asked.model_copy(update={"course": left}) if left else asked
 
 
 def first_decision(made: Sequence[Brief], heard: Heard) -> BriefRequest | None:
@@ -81,7 +114,7 @@ def one_of_each(verdicts: Sequence[Brief]) -> list[Brief]:
     """Of rival plans or what-ifs, the first as things stand, or else the first."""
     chosen: list[Brief] = []
     for brief in sorted(verdicts, key=lambda each: bool(each.request.supposed)):
-        if not any(_settles(each.request, brief.request) for each in chosen):
+        if not any(_are_rivals(each.request, brief.request) for each in chosen):
             chosen.append(brief)
     return chosen
 
@@ -101,7 +134,11 @@ def _likely_at_stake(
             to_take.append(frame["course"].iloc[0])
         elif method == "course_professors" and heard.is_vague:
             to_compare.append(frame["course"].iloc[0])
-    if state.record_id and heard.is_vague:
+    # Code has worked it out for an overview, so it must not be said otherwise.
+    has_judged = any(
+        e.turn == state.turn and e.rows and "may_take" in frames[e.id] for e in state.own_evidence
+    )
+    if state.record_id and (heard.is_vague or has_judged):
         taken = set(frames[state.record_id]["course"])
         to_take += [each for each in heard.courses if each not in taken]
     for focus, courses in {"prerequisites": to_take, "professors": to_compare}.items():
@@ -109,10 +146,9 @@ def _likely_at_stake(
             yield BriefRequest.of(course=list(dict.fromkeys(courses))[:_MOST_VERDICTS], focus=focus)
 
 
-def _settles(made: BriefRequest, asked: BriefRequest) -> bool:
-    ours, theirs = _courses_of(asked), _courses_of(made)
-    is_on_the_same = ours & theirs or not ours or (not theirs and decision_of(made) != _WHEN)
-    return decision_of(made) == decision_of(asked) and bool(is_on_the_same)
+def _are_rivals(one: BriefRequest, other: BriefRequest) -> bool:
+    ours, theirs = _courses_of(one), _courses_of(other)
+    return decision_of(one) == decision_of(other) and bool(ours & theirs or not (ours and theirs))
 
 
 def _courses_of(request: BriefRequest) -> set[str]:
@@ -136,7 +172,8 @@ def under_verdicts(
     advice: CheckedAnswer, verdicts: Sequence[Brief], language: Language
 ) -> tuple[str, CheckedAnswer]:
     """The verdicts' text, and one answer that opens with it."""
-    opening = list({each.verdict.text: each.verdict for each in verdicts if each.verdict}.values())
+    given = (each.verdict for each in verdicts if each.verdict)
+    opening = list({CITATION_GROUP.sub("", each.text): each for each in given}.values())
     if not opening:
         return "", advice
     label = CheckedAnswer(_THE_MODELS.say(language), (), ())

@@ -7,8 +7,13 @@ from .language import Phrase
 _DECLARED: list[str] = []
 
 
-def with_hint(words: Phrase, hint: Phrase) -> Phrase:
+def as_a_hint(hint: Phrase) -> Phrase:
     _DECLARED.extend(hint)
+    return hint
+
+
+def with_hint(words: Phrase, hint: Phrase) -> Phrase:
+    as_a_hint(hint)
     return Phrase(f"{words.en} {hint.en}", f"{words.zh}{hint.zh}")
 
 

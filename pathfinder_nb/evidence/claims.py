@@ -464,7 +464,8 @@ def is_offered_as_value(claim: Claim, tables: Sequence[Table]) -> bool:
     match figure.kind:
         case "quotation" if len(words.split()) <= 2 and (words.isascii() or len(words) <= 4):
             # An "easy A" is a scare quote, unless it cites what a person wrote.
-            return any(t.origin.standing == "opinion" and t.measuring("when") for t in tables)
+            is_opinion = any(t.origin.standing == "opinion" and t.measuring("when") for t in tables)
+            return is_opinion and not _IS_NOT_ASSERTED.search(claim.before)
         case "quotation":
             is_suggested = _SUGGESTS_WORDS.search(masked, 0, figure.start)
             return not is_suggested and bool(tables or _SPEECH.search(masked))

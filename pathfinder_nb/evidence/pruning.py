@@ -60,7 +60,10 @@ def _without(text: str, spans: Sequence[Span]) -> str:
         # With its line break, since a blank line would cut a table in two.
         following = re.compile(r"[ \t]*\n?" if opens_a_line else "").match(text, end)
         done = max(done, following.end() if following else end)
-    rest = _EMPTY_ITEM.sub("", _EMPTY_TABLE.sub("", "".join([*kept, text[done:]])))
+    # Bold type may have begun or ended in what is gone.
+    lines = "".join([*kept, text[done:]]).split("\n")
+    rest = "\n".join(line.replace("**", "") if line.count("**") % 2 else line for line in lines)
+    rest = _EMPTY_ITEM.sub("", _EMPTY_TABLE.sub("", rest))
     return re.sub(r"\n{3,}", "\n\n", rest).strip()
 
 

@@ -43,7 +43,7 @@ _REFERENCE = re.compile(
 )
 _JUST_OPENED = re.compile(r"[{｛]+ ?[eE]?\Z")
 _WORD = re.compile(r"[\u3400-\u9fff]|[^\s\u3400-\u9fff]+")
-_PHRASE_END = re.compile(rf"{CLAUSE_BREAK.pattern}|[.:!?()（）、：！？\[\n]|$")
+_PHRASE_END = re.compile(rf"{CLAUSE_BREAK.pattern}|\.(?!\d)|[:!?()（）、：！？\[\n]|$")
 _REACH = 80
 NO_EVIDENCE = Phrase("There is no evidence {id}.", "没有证据 {id}。")
 _NO_VALUE = Phrase("(no such value)", "（没有这项数据）")

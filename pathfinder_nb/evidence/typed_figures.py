@@ -386,7 +386,10 @@ class Matcher:
         in_prose = claim.figure.kind in ("quotation", "grade") or table.measuring("rule")
         if not (columns := columns or (self._text_columns() if in_prose else ())):
             return Finding(False, None)
-        column, rows = columns[0], self._rows_for(columns[0])
+        # The catalog's own "4 units" says more than the least that was read from it.
+        as_worded = (c for c in table.measuring(columns[0].measure or "") if c.kind is Kind.TEXT)
+        column = next(as_worded, columns[0]) if columns[0].unit == "units" else columns[0]
+        rows = self._rows_for(column)
         if len(rows) > 1 and self._is_whole:
             return Finding(False, None)
         if len(rows):

@@ -15,7 +15,9 @@ _NO_SCORES = ("sd", "change", "interval")
 """They are measured in points of the scale, but are no place on it."""
 
 _LINK = r"(?:an?|the|and|or|but|with|from|in|of|for|by|on|at|to|so|is|are)\b"
-_GAP = r"[\s*_(（-]*"
+_GAP = r"[ *_(（-]*"
+_OF_ROWS = "(?:professor|instructor|teacher|review|comment|course|row|result)s?|people|class(?:es)?"
+_SAYS_THE_SCALE = pattern(r"(?:/|of|满分|1 ?(?:-|–|to)) ?5\b|5[- ]point|5 ?分")
 
 
 class Value(NamedTuple):
@@ -33,8 +35,8 @@ class Value(NamedTuple):
         if self.unit is _PERCENT:
             return self.number if follows else self.words
         if self.unit is _OUT_OF_FIVE:
-            return self.number if follows or "5" in heading else self.words
-        is_counted = re.match(rf"{_GAP}[条个位名门份人]", after)  # a measure word brings its noun
+            return self.number if follows or _SAYS_THE_SCALE.search(heading) else self.words
+        is_counted = re.match(rf"{_GAP}(?:[条个位名门份人次]|of (?:them|th[eo]se)\b)", after)
         is_labelled = pattern(rf"(?:{unit}(?: \w+)?\**(?:[:：]| is|数?[是为])|\bn ?=)[\s*]*$")
         is_said = is_labelled.search(before) or pattern(f"{unit}|^\\W*n\\W*$").search(heading)
         return self.number if follows or is_counted or is_said else self.words
@@ -62,11 +64,11 @@ def value_of(table: Table, row: int, name: str, longest: int = LONGEST_TEXT) -> 
 
 def rows_of(table: Table) -> Value:
     """How many it has, as in "37 reviews"."""
-    words, number = row_count(table), f"{len(table):,}"
-    if table.schema is None or not table.is_complete:
+    words = row_count(table)
+    if table.schema is None:
         return Value(words)
-    noun = table.schema.counted.say("en", value="", s="s?").strip()
-    return Value(words, number, Noun(table.schema.counted, noun))
+    number = words[: words.index(digits := f"{len(table):,}")] + digits  # with any "at least"
+    return Value(words, number, Noun(table.schema.counted, _OF_ROWS))
 
 
 def is_a_name(column: Column) -> bool:

@@ -143,11 +143,12 @@ class Subjects:
         mentions = sentence.of_topic(topic)
         typed = (each for each in mentions if each.start not in sentence.references)
         absent = [m for m in typed if not any(self._holds(c, m, sentence) for c in set(cited))]
-        is_compared = Attachment(sentence.masked, {}, mentions).is_compared
+        attachment = Attachment(sentence.masked, {}, mentions)
         for mention in absent:
             # In "unlike Bo, Ann has 4.2 [e1.1]", Bo needs no citation of his own. Nor does a course
-            # that the advice goes on to.
-            is_a_foil = len(absent) < len(mentions) and (is_compared(mention) or any_known)
+            # that the advice goes on to, unless it is said to be required.
+            is_next = any_known and not attachment.is_aside(mention)
+            is_a_foil = len(absent) < len(mentions) and (attachment.is_compared(mention) or is_next)
             if not (is_a_foil and self._is_anywhere(mention, sentence)):
                 yield mention
 

@@ -66,6 +66,9 @@ def test_the_model_is_told_the_students_record():
         (call("progress", focus="change_rule", program="Mathematics"), "clause"),
         (call("progress", focus="switching", program="econ"), "would graduate in"),
         (call("progress", focus="near_minors"), "minor"),
+        (call("plan", start="some day"), "Refused"),
+        (call("progress", focus="switching"), "Refused: focus=switching needs a program"),
+        (call("can_take", course="ZZZ 999"), "ZZZ999"),
         (call("find_courses", text="calculus"), "CALC10A"),
         (call("find_courses", subject=["CALC"], open_to_me=True, sort="gpa"), "CALC10B"),
         (call("find_courses", counts_for="mine"), "What is your major?"),
@@ -78,7 +81,7 @@ def test_each_job_takes_one_offered_call(tool, found):
     assert len(offered) == 13
     assert json.loads(tool["arguments"]).keys() <= offered[tool["name"]]["properties"].keys()
     assert found in model.results(1)[0]
-    assert not re.search("%pathfinder|PATHFINDER_|--all", model.results(1)[0])
+    assert not re.search("%pathfinder|PATHFINDER_|--all|\\w\\(\\)", model.results(1)[0])
 
 
 @pytest.mark.parametrize("tool", ["progress", "brief"])

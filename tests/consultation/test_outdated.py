@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import pathfinder_nb as pf
 from pathfinder_nb.consultation.log import Log
-from tests.support.scripted_model import ScriptedModel, call, finish
+from tests.support.scripted_model import ScriptedModel, call, finish, with_files
 
 ASK = call(
     "ask_student",
@@ -87,8 +87,26 @@ def test_a_corrected_answer_takes_back_the_courses_that_it_told(demo):
     consultation.ask(QUESTION)
     consultation.reply("I got an A in CALC 10A")
     assert consultation.record.completed == {"CALC10A": "A"}
+    consultation.ask("I got a C in CODE 10. Is that bad?")
     consultation.correct("e1", "I got a B in CALC 5")
-    assert consultation.record.completed == {"CALC5": "B"}
+    assert consultation.record.completed == {"CODE10": "C", "CALC5": "B"}
+
+
+def test_asking_again_does_not_undo_a_corrected_record(demo):
+    consultation = pf.Consultation(ScriptedModel(["So."]), demo)
+    consultation.ask("I got a D in CALC 10B. Can I take CALC 10C?")
+    consultation.correct_record({"CALC 10B": "A"})
+    engine = consultation._engine
+    assert engine.runner.run(engine.asking_again(1, {})).verdict.startswith("Yes")
+    assert [each.turn for each in consultation.board.conclusions] == [2]
+
+
+def test_a_first_record_outdates_a_plan_from_nothing():
+    consultation = with_files(ScriptedModel(["So."]))
+    consultation.programs = "Economics"
+    consultation.ask("When can I graduate?")
+    consultation.correct_record({"COIN 1A": "A"})
+    assert consultation.turns[0].is_outdated
 
 
 def test_a_failed_brief_is_retried_as_a_brief_after_loading(demo, tmp_path):

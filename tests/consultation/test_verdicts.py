@@ -29,7 +29,21 @@ def ask(question, *responses, major=None):
             [[call("catalog", course="CALC 10C")], finish(f"{GO_AHEAD} [e2].")],
         ),
         ("CALC 10C is in my cart, just need a green light", [finish(f"{GO_AHEAD}.")]),
-        ("Can I take CALC 10C?", [finish(f"{GO_AHEAD}.", next_steps=[GO_AHEAD])]),
+        ("How many units is CALC 10C, and can I take it?", [finish(f"{GO_AHEAD}.")]),
+        (
+            "Is CALC 10C hard? I'd enrol",
+            [[call("course", course="CALC 10C")], finish(f"{GO_AHEAD} [e2.1].")],
+        ),
+        (
+            "Can I take CALC 10C?",
+            [
+                finish(
+                    f"{GO_AHEAD}.",
+                    next_steps=[GO_AHEAD],
+                    doubts=[{"claim": GO_AHEAD, "next_action": "Go"}],
+                )
+            ],
+        ),
         ("Hmm, that one then", [[call("can_take", course="CALC 10C")], finish(f"{GO_AHEAD}.")]),
         (
             "Hmm, that one then",
@@ -101,6 +115,34 @@ def test_a_what_if_is_labelled_wherever_it_shows_and_is_no_next_step():
     assert "supposing CALC10B: A" in turn.verdict and not consultation.board.plan
     assert [e.text[:22] for e in turn.facts if e.beside] == ["(Supposing CALC10B: A)"]
     assert "(Supposing CALC10B: A)" in consultation._engine.log.state.evidence["e3"].title
+
+
+@pytest.mark.parametrize(
+    ("question", "nearby", "opening"),
+    [
+        ("Can I take CALC 10B and CALC 10C?", call("can_take", course="CALC 10B"), "Not yet"),
+        (
+            "Can I take CALC 10C?",
+            call("can_take", course="CALC 10C", supposed="CALC 10B: A"),
+            "Not yet",
+        ),
+        (
+            "Who is rated best for CALC 10A?",
+            call("professors", course="CALC 10A", focus="easiest"),
+            "rated best",
+        ),
+        ("When can I graduate?", call("plan", program="Mathematics: Applied"), "Economics"),
+    ],
+)
+def test_a_call_on_something_nearby_does_not_replace_the_verdict(question, nearby, opening):
+    verdict = ask(question, [nearby], ["So."], major="Economics")[1].verdict
+    assert opening in verdict.splitlines()[0]
+
+
+def test_each_part_of_a_question_has_one_verdict():
+    question = "What is my GPA, and can I take CALC 10C?"
+    verdict = ask(question, [call("can_take", course="CALC 10C")], ["So."])[1].verdict
+    assert verdict.count("Not yet") == verdict.count("Your GPA is") == 1
 
 
 def test_a_conclusion_on_another_course_stays():
@@ -175,7 +217,7 @@ def test_grades_told_in_the_question_join_the_record():
     ("question", "completed"),
     [
         ("Actually I checked, CALC 10A was a B-, not a B+.", {"CALC10A": "B-"}),
-        ("CALC 10C 是 P/NP，即 Pass/No Pass 吗？", RECORD),
+        ("CALC 10C 是 P/NP，即 Pass/No Pass 吗？", {"CALC10A": "B+"}),
     ],
 )
 def test_a_grade_is_put_right_in_words_and_a_grading_option_is_no_grade(question, completed):

@@ -25,6 +25,7 @@ def checker():
         (f"- {WRONG}\n- {RIGHT}\n- {WRONG}\n- Go.", f"- {RIGHT}\n- Go."),
         (f"{HEAD}| CALC 10C | 9 [e1.1] |\n| CODE 30 | 4 [e1.2] |", f"{HEAD}| CODE 30 | 4 [e1.2] |"),
         (f"So:\n\n{HEAD}| CALC 10C | 9 [e1.1] |\n\nGo.", "So:\n\nGo."),
+        (f"**{WRONG} Take it** soon.", "Take it soon."),
         ("它有 9 学分 [e1.1]。加油。", "加油。"),
         ("It has {e1.1.credits}. See [e7].", ""),
     ],

@@ -46,12 +46,16 @@ class Mislabeller:
         sentences = chance.sample(_SENTENCES, chance.randint(1, 2))
         return "\n\n".join(each.format(**values) for each in sentences)
 
-    def wrong_ticks(self, text, figures, shown_html, frames):
-        """The ticked figures whose value, meaning or subject is not their row's."""
+    def wrong_ticks(self, text, figures, shown_html, frames, verdict=""):
+        """The ticked figures whose value, subject or meaning on hover is not their row's."""
         ticked = [each for each in figures if each.has_tick]
         drawn = re.findall(r'class="[^"]*pf-written[^>]*>([^<]*)', shown_html)
         assert {html.unescape(each) for each in drawn} == {each.text for each in ticked}, shown_html
-        return [each for each in ticked if not self._is_right(text, each, frames)]
+        return [
+            each
+            for each in ticked
+            if each.start >= len(verdict) and not self._is_right(text, each, frames)
+        ]
 
     def _is_right(self, text, figure, frames):
         cell = figure.cell
@@ -67,5 +71,5 @@ class Mislabeller:
         if row.isna()[cell.column]:
             return number is None
         value = float(str(row[cell.column]).split()[0])
-        has_meaning = re.search(_MEANINGS[cell.column], figure.text, re.IGNORECASE)
+        has_meaning = re.search(_MEANINGS[cell.column], cell.words, re.IGNORECASE)
         return bool(number and has_meaning) and abs(float(number[0]) - value) < 0.051

@@ -110,19 +110,23 @@ class Soak:
         view.close()
         assert _unreviewed(log.events) <= set(view.parts["overview"]["stale"])
         shown = [
-            (t.answer, t.figures, view.parts[f"turn:{n}"]) for n, t in enumerate(state.turns, 1)
+            (t.answer, t.figures, view.parts[f"turn:{n}"], t.verdict)
+            for n, t in enumerate(state.turns, 1)
         ]
         for each in state.board.conclusions:
             if each.author == "model":
-                shown.append((each.text, each.figures, view.parts[f"item:conclusions::{each.id}"]))
-            assert each.confidence == "tentative" or "977 units" not in each.text
-        for text, figures, part in shown:
-            assert ("977 units" in text) <= ("pf-unverified" in part["html"]), text
-            wrong = self.mislabeller.wrong_ticks(text, figures, part["html"], log.frames)
+                shown.append(
+                    (each.text, each.figures, view.parts[f"item:conclusions::{each.id}"], "")
+                )
+        for text, figures, part, verdict in shown:
+            assert "977 units" not in text
+            wrong = self.mislabeller.wrong_ticks(text, figures, part["html"], log.frames, verdict)
             assert not wrong, (text, wrong)
-            for figure in figures:
-                kind = "ticked" if figure.has_tick else "matched" if figure.ok else "marked"
-                self.tally[f"{kind} figures"] += 1
+            assert all(figure.ok for figure in figures)
+            self.tally.update(
+                "ticked figures" if e.has_tick else "matched figures" for e in figures
+            )
+        self.tally["sentences taken out"] += len(state.turns[-1].removed)
 
 
 def _unreviewed(events):

@@ -48,7 +48,7 @@ def test_a_wrong_sentence_opens_on_a_click_and_a_right_one_stays(demo):
     html = static_html(demo, [call("catalog", course="CALC 10C")], [answer])
     in_sight, _, folded = html.partition("Show what was taken out")
     assert in_sight.count("pf-figure") == 1 and "5 units" not in in_sight
-    assert "CALC 10C has 5 units. The source says: at least 4 units." in folded
+    assert "CALC 10C has 5 units. The source says: 4 units." in folded
 
 
 def test_the_front_ends_types_are_current():

@@ -32,6 +32,7 @@ from ...core.codes import (
     split_courses,
 )
 from ...core.errors import AmbiguousNameError, InvalidArgumentError, NotFoundError, ServiceError
+from ...core.hints import as_a_hint, with_hint
 from ...core.language import Phrase, say
 from ...core.loop import together
 from ...core.messages import listed
@@ -179,10 +180,16 @@ Degree = Annotated[
 
 # From what a user calls a course to its key, and what to say when that goes wrong.
 
+_TRY_A_SEARCH = as_a_hint(
+    Phrase("Try search() with its title or number.", "请用 search() 按课程名称或编号查找。")
+)
 _UNKNOWN_COURSE = {
-    "course_not_found": Phrase(
-        "No review names {key}. If it is an official course, catalog() still has its entry.",
-        "没有任何评价提到 {key}。如果它是正式课程，catalog() 中仍有它的条目。",
+    "course_not_found": with_hint(
+        Phrase("No review names {key}.", "没有任何评价提到 {key}。"),
+        Phrase(
+            "If it is an official course, catalog() still has its entry.",
+            "如果它是正式课程，catalog() 中仍有它的条目。",
+        ),
     ),
     "catalog_course_not_found": Phrase(
         "{key} is not in CourseScope's copy of the catalog.", "CourseScope 的课程目录中没有 {key}。"
@@ -301,7 +308,7 @@ async def explaining_unknown(call: CourseScopeCall, key: str | None) -> AsyncIte
         if key is None or error.code not in _UNKNOWN_COURSE:
             raise
         message = _UNKNOWN_COURSE[error.code].say(key=key)
-        hint = say("Try search() with its title or number.", "请用 search() 按课程名称或编号查找。")
+        hint = _TRY_A_SEARCH.say()
         with suppress(ServiceError):  # the 404 is the news; suggestions are a courtesy
             if others := await _other_spellings(call, key):
                 hint = say(

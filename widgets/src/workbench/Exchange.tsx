@@ -165,7 +165,7 @@ export function Exchange({ turn, consultation }: { turn: Turn; consultation: Con
   const sheets = consultation.sheets.filter((sheet) => sheet.turn === turn.turn);
   const canAskAgain = turn.can_ask_again && turn.turn > overview.former_turns;
   const lostALookup = evidence.some((each) => each.turn === turn.turn && each.failed);
-  const canRetry = turn.status === "failed" || turn.status === "cancelled" || (turn.status === "answered" && lostALookup);
+  const canRetry = turn.status === "failed" || turn.status === "cancelled" || (turn.status === "answered" && (lostALookup || !turn.html));
   return (
     <div class="pf-exchange pf-stack" ref={exchange}>
       {answers.filter((answer) => answer.turn === turn.turn).map((answer, at) => <Given key={at} {...answer} />)}
