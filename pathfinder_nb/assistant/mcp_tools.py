@@ -290,9 +290,8 @@ def _page_of(store: Store, rows: Rows) -> Page:
 
 
 def few_caveats(caveats: Iterable[str]) -> list[str]:
-    return [without_hints(each)[:LONGEST_MESSAGE] for each in dict.fromkeys(caveats)][
-        :_MOST_CAVEATS
-    ]
+    distinct = list(dict.fromkeys(caveats))[:_MOST_CAVEATS]
+    return [without_hints(each)[:LONGEST_MESSAGE] for each in distinct]
 
 
 def _origin_of(evidence: Evidence, frame: pd.DataFrame) -> Origin:

@@ -205,11 +205,7 @@ async def read_reviews(research: Research, asked: ReviewsArguments) -> Result:
     reviews = await _all_reviews(research, {name: each for name, each in about.items() if each})
     if not reviews.rows:
         return reviews if reviews.status == "error" else Rows(reviews.id)
-    wanted = {
-        "statistic": asked.statistic,
-        "evidence_id": reviews.id,
-        "terms": asked.terms,
-    }
+    wanted = {"statistic": asked.statistic, "evidence_id": reviews.id, "terms": asked.terms}
     return await analyse(research, read_request(AnalyseArguments, wanted))
 
 

@@ -63,9 +63,8 @@ def _names_a_choice(state: State, answer: str) -> bool:
 
 def _choices_in(text: str) -> set[str]:
     words = vocabulary().understood(words_in(text[:_LONGEST_READ]))
-    return courses_in(text) | {
-        e.value or e.meaning for e in words if e.meaning in ("FIELD", "major")
-    }
+    fields = {each.value or each.meaning for each in words if each.meaning in ("FIELD", "major")}
+    return courses_in(text) | fields
 
 
 def is_a_fact(heard: Heard) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..advice.briefs import Brief
 from ..core.language import clipped
+from ..evidence.wording import CITATION_GROUP
 from .events import SECTIONS, Conclusion, Doubt, FollowUp, Step, Updated, Visual
 from .log import Log, each_once
 from .state import State
@@ -17,7 +18,7 @@ MOST_NEXT_STEPS = 4
 def items_of(brief: Brief, log: Log) -> Updated:
     prefix = f"b{len(log.events)}-"
     stamp: dict[str, Any] = {"author": "code", "turn": log.state.turn}
-    conclusions = (
+    conclusions = tuple(
         Conclusion(
             id=f"{prefix}c{number}",
             text=claim.text.text,
@@ -57,13 +58,20 @@ def items_of(brief: Brief, log: Log) -> Updated:
     )
     return Updated(
         plan=tuple(steps),
-        removed=finished_lookups(log.state),
-        conclusions=tuple(conclusions),
+        removed=finished_lookups(log.state) + _said_again(log.state, conclusions),
+        conclusions=conclusions,
         doubts=each_once(log.state, doubts),
         follow_ups=tuple(follow_ups[:MOST_FOLLOW_UPS]),
         visuals=tuple(visuals),
         synced=SECTIONS,
     )
+
+
+def _said_again(state: State, new: tuple[Conclusion, ...]) -> tuple[str, ...]:
+    """Code's earlier conclusions that differ from a new one only in what they cite."""
+    words = {CITATION_GROUP.sub("", each.text) for each in new}
+    earlier = (each for each in state.board.conclusions if each.author == "code")
+    return tuple(each.id for each in earlier if CITATION_GROUP.sub("", each.text) in words)
 
 
 def finished_lookups(state: State) -> tuple[str, ...]:

@@ -78,13 +78,10 @@ async def _complete_board(
         plan = items.plan if any(each is brief for each in to_act_on) else ()
         log.add(items.model_copy(update={"visuals": visuals, "plan": plan}))
     # A step or a doubt may hold a verdict too, so the model's are not mixed with code's.
-    is_alone = may_conclude and not verdicts and bool(review.answer.facts)
-    await _declare(
-        context,
-        review.finish
-        if is_alone
-        else review.finish.model_copy(update={"next_steps": (), "doubts": ()}),
-    )
+    finish = review.finish
+    if verdicts or not (may_conclude and review.answer.facts):
+        finish = finish.model_copy(update={"next_steps": (), "doubts": ()})
+    await _declare(context, finish)
     state = log.state
     own = (e for e in state.board.conclusions if e.turn == state.turn and e.author == "model")
     unsafe = [e.id for e in own if not (may_conclude and _stands(e, verdicts))]

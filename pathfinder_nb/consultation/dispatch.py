@@ -164,11 +164,10 @@ class Dispatcher:
             else:
                 results = [await self._result(call, outcome) for call in batch.values()]
             outcome.results |= dict(zip(batch, results, strict=True))
-        choices = (each.choice for each in self.briefs[made:] if each.choice and each.choice.is_own)
-        if (
-            choice := next(choices, None)
-        ) and self._may_ask():  # code knows the options, and keeps the reply
-            outcome.clarification = asking_to_choose(choice, self._log.state.language)
+        # Code asks for the student's major itself: it knows the options, and keeps the reply.
+        choices = [each.choice for each in self.briefs[made:] if each.choice and each.choice.is_own]
+        if choices and self._may_ask():
+            outcome.clarification = asking_to_choose(choices[0], self._log.state.language)
         for number in range(len(numbered), len(calls)):
             too_many = f"at most {MOST_CALLS_AT_ONCE} calls in one response."
             outcome.results[number] = Result.refusal(calls[number].tool_name, too_many)
@@ -268,15 +267,13 @@ class Dispatcher:
         state = self._log.state
         if not self._may_ask():
             raise Refusal("You have asked enough. Go on, and say what you had to assume.")
-        is_impersonal = is_a_fact(self._heard) and not _FIRST_PERSON.search(
-            state.turns[-1].question
-        )
+        question = state.turns[-1].question
+        is_impersonal = is_a_fact(self._heard) and not _FIRST_PERSON.search(question)
         if is_impersonal and not (state.current_lookups or self._refused_to_ask):
             self._refused_to_ask = True
             raise Refusal("This is a factual question. Look it up.")
-        return clarification.model_copy(
-            update={"to_send": (), "choice": None}
-        )  # these are for code to say
+        # Only code may fill these in.
+        return clarification.model_copy(update={"to_send": (), "choice": None})
 
     def _may_ask(self) -> bool:
         state = self._log.state

@@ -284,10 +284,8 @@ class Engine:
 
     def correct(self, evidence_id: str, text: str) -> str:
         text = _checked(text, _ANSWER, replies.LONGEST_ANSWER)
-        old_id, sources = (
-            str(evidence_id).lower().strip("[]"),
-            self.connections.sources(for_model=False),
-        )
+        old_id = str(evidence_id).lower().strip("[]")
+        sources = self.connections.sources(for_model=False)
         with self.runner.changing():
             new_id = replies.record_correction(self.log, old_id, text)
             take_back_courses_told(self.log, old_id)

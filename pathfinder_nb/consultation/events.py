@@ -274,7 +274,7 @@ class Ended(Frozen):
     terms: tuple[TermUse, ...] = ()
     clarification: Clarification | None = None
     stale: tuple[Section, ...] = ()
-    """Sections that were reviewed, but still lack what the research found."""
+    """In files of format 5 or earlier: sections that still lacked what the research found."""
     brief: dict[str, Any] | None = None
     """The arguments of the brief that gave the answer, or its verdict."""
     verdict: str = ""

@@ -46,11 +46,8 @@ def take_back_courses_told(log: Log, answer_id: str) -> None:
     place = next((at for at, each in enumerate(changes) if each.told_in == answer_id), None)
     if place is None or log.state.record_id is None:
         return
-    before, told = (changes[at].evidence if at >= 0 else None for at in (place - 1, place))
-    old, new, now = (
-        Record(log.frames[id_] if id_ else None)
-        for id_ in (before.id if before else None, told.id if told else None, log.state.record_id)
-    )
+    old = _record_after(changes[place - 1], log) if place else Record(None)
+    new, now = _record_after(changes[place], log), Record(log.frames[log.state.record_id])
     keys = {
         key
         for key, grade in new.completed.items()
@@ -60,6 +57,10 @@ def take_back_courses_told(log: Log, answer_id: str) -> None:
         [now.frame[~now.frame["course"].isin(keys)], old.frame[old.frame["course"].isin(keys)]]
     )
     set_record(log, Record(rows).frame if len(rows) else None, is_correction=True)
+
+
+def _record_after(change: RecordSet, log: Log) -> Record:
+    return Record(log.frames[change.evidence.id] if change.evidence else None)
 
 
 def _changed(grade: str, was: str | None) -> str:

@@ -62,14 +62,14 @@ async def verdicts_for(
             with contextlib.suppress(PathfinderError):  # the reader may have misread a name
                 research = Research(context.log, context.sources)
                 brief = await write_brief(unsettled, research, stands_alone=False)
-                # Before the model's own on the same decision, which is on something nearby.
-                same = (
-                    at
-                    for at, e in enumerate(found)
-                    if decision_of(e.request) == decision_of(request)
-                )
-                found.insert(next(same, len(found)), brief)
+                found.insert(_place_for(request, found), brief)
     return found
+
+
+def _place_for(asked: BriefRequest, found: Sequence[Brief]) -> int:
+    """Before the model's own on the same decision, which is only on something nearby."""
+    decisions = [decision_of(each.request) for each in found]
+    return decisions.index(decision_of(asked)) if decision_of(asked) in decisions else len(found)
 
 
 def _left_of(
@@ -81,11 +81,10 @@ def _left_of(
         return {name_of(each).casefold() for each in request.program or own}
 
     def is_as_asked(made: BriefRequest) -> bool:
-        is_of_the_same = made.topics[0] == asked.topics[0] and bool(made.supposed) == bool(
-            asked.supposed
-        )
+        if made.topics[0] != asked.topics[0] or bool(made.supposed) != bool(asked.supposed):
+            return False
         is_another_degree = made.program and programs(asked) and programs(made) != programs(asked)
-        return is_of_the_same and not is_another_degree
+        return not is_another_degree
 
     made = [each.request for each in found if each.verdict and is_as_asked(each.request)]
     if not made:

@@ -244,9 +244,8 @@ def read(
         end = start + reference.end - reference.start
         masked = mask(masked, [(start, end)], NAME if reference.subject else FIGURE)
         if topic := reference.subject:
-            mentions.append(
-                Mention(topic, start, end, frozenset({KEY_OF[topic](reference.value.words)}))
-            )
+            key = KEY_OF[topic](reference.value.words)
+            mentions.append(Mention(topic, start, end, frozenset({key})))
         else:
             column = reference.cell.column if reference.cell else None
             figures.append(Figure("reference", start, end, words=column or ""))

@@ -68,9 +68,8 @@ def _without(text: str, spans: Sequence[Span]) -> str:
 
 
 def _plain(words: str) -> str:
-    return " ".join(
-        re.sub(r"[*`\\]", "", re.sub(f" ?(?i:{CITATION_GROUP.pattern})", "", words)).split()
-    )
+    uncited = re.sub(f" ?(?i:{CITATION_GROUP.pattern})", "", words)
+    return " ".join(re.sub(r"[*`\\]", "", uncited).split())
 
 
 def _reason(check: Check) -> str:

@@ -88,9 +88,8 @@ def _resolved(found: Reference, table: Table, name: str, by_code: bool) -> Refer
     row = found.citation.row or (1 if len(table) == 1 else None)
     if name == "rows" and found.citation.row is None and name not in table.columns:
         value = rows_of(table)
-        return replace(
-            found, value=value, cell=Cell(table.id, None, None, str(len(table)), value.words)
-        )
+        cell = Cell(table.id, None, None, str(len(table)), value.words)
+        return replace(found, value=value, cell=cell)
     form = ""
     if name not in table.columns:
         name, _, form = name.partition(":")

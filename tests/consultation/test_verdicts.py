@@ -145,6 +145,13 @@ def test_each_part_of_a_question_has_one_verdict():
     assert verdict.count("Not yet") == verdict.count("Your GPA is") == 1
 
 
+def test_a_verdict_given_twice_is_one_conclusion():
+    script = [[call("can_take", course="CALC 10C")], finish("Wait a term.")]
+    consultation, _ = ask("Can I take CALC 10C?", *script, *script)
+    again = consultation.ask("Are you sure that I can't take CALC 10C?")
+    assert [each.text for each in consultation.board.conclusions] == [again.verdict]
+
+
 def test_a_conclusion_on_another_course_stays():
     lookups = [call("catalog", course="CODE 10"), call("can_take", course="CALC 10C")]
     consultation, _ = ask("Can I take CALC 10C?", lookups, finish("CODE 10 has {e2.1.units}."))
