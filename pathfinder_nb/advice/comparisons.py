@@ -38,7 +38,7 @@ _TOO_CLOSE = Phrase(
     "The ratings cannot tell {who} apart from {others} [{id}].",
     "仅凭评分无法区分 {who} 与 {others} [{id}]。",
 )
-_CLEAR = Phrase("That is clearly ahead of the others [{id}].", "明显高于其他教授 [{id}]。")
+_CLEAR = Phrase("That is clearly ahead of the others [{id}].", "这个差距是明显的 [{id}]。")
 _POOLING = caveat(
     "A few ratings can be high or low by luck, so each is drawn towards the usual one, the more "
     "so the fewer there are. A good rating from many comes before any from a handful. The likely "

@@ -29,6 +29,7 @@ from ..evidence.pages import Rows
 from ..evidence.store import Evidence, Refusal
 from ..evidence.wording import Citation
 from ..planning.wanted import Order, Wanted
+from ..sources.coursescope.reviews import MOST_TERMS
 from .arguments import (
     Arguments,
     Completed,
@@ -198,7 +199,8 @@ async def read_reviews(research: Research, asked: ReviewsArguments) -> Result:
     """What students wrote, newest first."""
     about = {"course": asked.course, "professor": list(asked.professor)}
     if asked.terms and not asked.statistic:
-        searched = about | {"terms": list(asked.terms)}
+        terms = list(dict.fromkeys([*asked.terms, *map(calculations.plural_of, asked.terms)]))
+        searched = about | {"terms": terms if len(terms) <= MOST_TERMS else list(asked.terms)}
         return await _look_up(lookup_tools()["search_reviews"], research, searched)
     if not asked.statistic:
         return await _look_up(lookup_tools()["reviews"], research, about)

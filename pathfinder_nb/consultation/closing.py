@@ -57,7 +57,7 @@ async def close(context: Context, review: Review, verdicts: Sequence[Brief] | No
         figures=answer.figures,
         facts=answer.facts,
         notices=tuple(dict.fromkeys(notices)),
-        caveats=tuple(text for each in given for text in each.caveats if text in verdict),
+        caveats=tuple({text: None for each in given for text in each.caveats if text in verdict}),
         brief=given[0].request.arguments() if given else None,
         verdict=verdict,
         removed=tuple(removed),

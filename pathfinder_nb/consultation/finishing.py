@@ -43,7 +43,7 @@ class Finish(Frozen):
     recommends: bool | None = None
     """A model is asked always to say, but a plain reply cannot."""
     conclusions: Annotated[_Texts, Hint("Cited findings beyond code's verdict")] = ()
-    next_steps: _Texts = ()
+    next_steps: Annotated[_Texts, Hint("If code has no verdict")] = ()
     follow_ups: Annotated[_Texts, Hint("What they may ask next")] = ()
     doubts: Annotated[tuple[Doubted, ...], BeforeValidator(_as_a_list)] = ()
     replaces: Annotated[

@@ -18,6 +18,7 @@ from .asking_first import LIKELY
 from .events import Conclusion
 from .hearing import Heard
 from .prompt import Context
+from .state import State
 
 _WHEN = "when do I finish"
 _DECISIONS = {
@@ -32,6 +33,8 @@ _OFTEN_BACKGROUND = ("progress", "gpa", "counts")
 """A model reads these on its way to other advice, so they stand above it only if they are asked."""
 _MOST_VERDICTS = 3
 
+_AS_THINGS_STAND = Phrase("**As things stand**", "**按目前的情况**")
+_WHAT_IF = Phrase("**What if**", "**假设的情况**")
 _THE_MODELS = Phrase("**The model's advice**", "**模型的建议**")
 
 
@@ -53,8 +56,8 @@ async def verdicts_for(
     if not (own or asked):
         asked = list(_likely_at_stake(context, heard, answer))
     decisions = set(map(decision_of, [*asked, *filter(None, [first_decision(own, heard)])]))
-    # A model goes on to review a plan of its own, and a verdict does not say whose plan it is on.
-    reviews = [] if any(e.review for e in asked) else [e for e in own if e.request.review][:1]
+    theirs = [each for each in own if _is_the_students_plan(each.request, state)]
+    reviews = [] if any(each.review for each in asked) else theirs[:1]
     found = [e for e in own if decision_of(e.request) in decisions and not e.request.review]
     found = [*reviews, *found][:_MOST_VERDICTS]
     for request in asked[:_MOST_VERDICTS]:
@@ -64,6 +67,12 @@ async def verdicts_for(
                 brief = await write_brief(unsettled, research, stands_alone=False)
                 found.insert(_place_for(request, found), brief)
     return found
+
+
+def _is_the_students_plan(request: BriefRequest, state: State) -> bool:
+    """A model also reviews plans of its own, and a verdict does not say whose plan it is on."""
+    planned, named = courses_in(request.review or ""), courses_in("\n".join(state.students_words))
+    return len(planned & named) > len(planned - named)
 
 
 def _place_for(asked: BriefRequest, found: Sequence[Brief]) -> int:
@@ -171,13 +180,34 @@ def under_verdicts(
     advice: CheckedAnswer, verdicts: Sequence[Brief], language: Language
 ) -> tuple[str, CheckedAnswer]:
     """The verdicts' text, and one answer that opens with it."""
-    given = (each.verdict for each in verdicts if each.verdict)
-    opening = list({CITATION_GROUP.sub("", each.text): each for each in given}.values())
+
+    def heading(words: Phrase) -> CheckedAnswer:
+        return CheckedAnswer(words.say(language), (), ())
+
+    actual = _each_once([each for each in verdicts if not each.request.supposed])
+    supposed = _each_once([each for each in verdicts if each.request.supposed])
+    opening = [*actual, *supposed]
+    if actual and supposed:
+        opening = [heading(_AS_THINGS_STAND), *actual, heading(_WHAT_IF), *supposed]
     if not opening:
         return "", advice
-    label = CheckedAnswer(_THE_MODELS.say(language), (), ())
-    whole = _joined([*opening, label, advice] if advice.text else opening)
+    opening = [_without_caveat(e, opening[at + 1 :]) for at, e in enumerate(opening)]
+    whole = _joined([*opening, heading(_THE_MODELS), advice] if advice.text else opening)
     return _joined(opening).text, whole
+
+
+def _each_once(briefs: Sequence[Brief]) -> list[CheckedAnswer]:
+    given = (each.verdict for each in briefs if each.verdict)
+    return list({CITATION_GROUP.sub("", each.text): each for each in given}.values())
+
+
+def _without_caveat(verdict: CheckedAnswer, later: Sequence[CheckedAnswer]) -> CheckedAnswer:
+    """Its closing caveat waits for the last verdict that has it."""
+    rest, _, last = verdict.text.rpartition("\n\n")
+    if not rest or citations_in(last) or not any(last in each.text for each in later):
+        return verdict
+    figures = tuple(each for each in verdict.figures if each.end <= len(rest))
+    return replace(verdict, text=rest, figures=figures)
 
 
 def _joined(parts: Sequence[CheckedAnswer]) -> CheckedAnswer:

@@ -40,6 +40,11 @@ STATISTICS: dict[str, tuple[Callable[..., pd.DataFrame], Phrase]] = {
 USERS_DATA = Phrase("It uses the user's own data.", "其中用到了用户自己的数据。")
 
 
+def plural_of(term: str) -> str:
+    """Reviews are matched by whole words, and a model that asks for "exam" means "exams" too."""
+    return f"{term.rstrip('*').removesuffix('s')}s"
+
+
 def analyse_for_model(
     store: Store, statistic: str, id_: str, by: str | None, terms: Sequence[str]
 ) -> Evidence:
@@ -50,7 +55,7 @@ def analyse_for_model(
     source = store.state.evidence[id_].lookup
     arguments: dict[str, Any] = {"by": by} if by else {}
     if statistic == "keywords":
-        arguments["terms"] = {each: [each, f"{each.rstrip('*')}s"] for each in terms}
+        arguments["terms"] = {each: [each, plural_of(each)] for each in terms}
     if not store.frames[id_]["prov_complete"].all():
         if source and source.method == "reviews" and source.arguments["limit"] < 1_000:
             raise Refusal(f"{id_} is cut off. Look the reviews up again with all=true.")

@@ -469,9 +469,10 @@ def is_offered_as_value(claim: Claim, tables: Sequence[Table]) -> bool:
             is_suggested = _SUGGESTS_WORDS.search(masked, 0, figure.start)
             return not is_suggested and bool(tables or _SPEECH.search(masked))
         case "grade" if any(t.measuring("prerequisites", "rule", "grade") for t in tables):
-            return bool(
-                claim.courses or OR_BETTER.match(claim.after) or _NEEDED.search(claim.before)
-            )
+            # In "a D is too low, as it needs a C-", only the second is said to be the rule's.
+            is_the_only_one = sum(each.kind == "grade" for each in claim.sentence.figures) == 1
+            is_needed = OR_BETTER.match(claim.after) or _NEEDED.search(claim.before)
+            return bool(is_needed or (claim.courses and is_the_only_one))
         case "grade":
             is_needed = OR_BETTER.match(claim.after) or _NEEDED.search(claim.before)
             return bool(is_needed and not any(table.measuring("gpa") for table in tables))

@@ -204,6 +204,7 @@ _GUESSED: tuple[Topic, ...] = ("course", "period")
 _MOST_ROWS_UNNAMED = 30
 _MOST_TEXTS_READ = 40
 _LONGEST_TEXT_READ = 5_000
+_WERE_READ = pattern(r"\bread\b|读")
 _ONLY_THOSE_READ = pattern(
     r"newest|latest|recent|\bread\b|first|these|shown|sample|at least|最[新近]|这|读|至少"
 )
@@ -330,6 +331,8 @@ class Matcher:
         counts = [len(rows)]
         if "rows" in claim.measures:
             counts += [table.frame[c.name].iloc[rows].nunique() for c in table.subjects.values()]
+        if _WERE_READ.search(claim.wording):
+            counts.append(len(table))
         if self._is_whole and not table.is_complete:
             counts = counts if _ONLY_THOSE_READ.search(claim.sentence.masked) else []
             with suppress(InvalidArgumentError):

@@ -164,11 +164,12 @@ class Subjects:
         )
         if len(rows.names(cited, mention.topic, mention.values)):
             return True
-        typed = sentence.text[mention.start : mention.end]
         # A code's number, or a name's last word, is the same in every spelling.
-        clue = re.findall(
-            r"[1-9]\d*" if mention.topic == "course" else r"[A-Za-z\u00c0-\u024f]+", typed
-        )[-1:]
+        if mention.topic == "course":
+            clue = re.findall(r"[1-9]\d*", " ".join(sorted(mention.values)))[-1:]
+        else:
+            typed = sentence.text[mention.start : mention.end]
+            clue = re.findall(r"[A-Za-z\u00c0-\u024f]+", typed)[-1:]
         for column in table.columns.values():
             if column.kind is not Kind.TEXT or column.unit or not clue:
                 continue

@@ -96,6 +96,11 @@ def test_reviews_are_read_once_for_several_statistics():
     assert len(consultation.evidence) == 4 and "Refused" not in str(model.results(1))
 
 
+def test_a_word_is_searched_for_as_it_is_counted_with_its_plural():
+    found = used(call("read_reviews", course="CALC 10C", terms=["lecture"]))[0].evidence["e2"]
+    assert set(found["matched_terms"]) == {"lectures"}
+
+
 def test_a_look_up_uses_the_stored_record():
     consultation, _ = used(call("prerequisites", course="CALC 10B"))
     assert consultation.evidence["e2"].status[1] == "met"

@@ -105,8 +105,23 @@ def test_a_verdict_from_before_a_clarifying_question_is_kept():
 
 def test_the_verdict_on_a_plan_is_not_that_on_the_models_own():
     reviews = ([call("review_plan", plan=f"Fall 2040: CALC 10{each}")] for each in "CB")
-    turn = ask("Is that order fine?", *reviews, ["Swap them."])[1]
+    turn = ask("CALC 10C first and CALC 10B after, fine?", *reviews, ["Swap them."])[1]
     assert "will not work" in turn.verdict and "Nothing" not in turn.verdict
+
+
+def test_a_plan_that_only_the_model_made_up_gets_no_verdict():
+    tried = call("review_plan", plan="Fall 2040: CALC 10C, CODE 30")
+    _, turn = ask("How soon can I get to CALC 10C?", [tried], ["In two terms."])
+    assert "will not work" not in turn.verdict and turn.verdict.startswith("A plan for")
+
+
+def test_a_what_if_is_set_apart_from_how_things_stand_and_their_caveat_comes_once():
+    calls = [call("progress", focus="gpa", supposed=each) for each in ("CALC 10B: F", "")]
+    _, turn = ask("What is my GPA?", calls, ["It would fall."])
+    actual, supposed = turn.verdict.split("**What if**")
+    assert actual.startswith("**As things stand**") and "3.300" in actual and "1.650" in supposed
+    assert turn.text.count("only the courses that you gave") == 1
+    assert all(turn.answer[each.start : each.end] == each.text for each in turn.figures)
 
 
 def test_a_what_if_is_labelled_wherever_it_shows_and_is_no_next_step():
@@ -136,7 +151,7 @@ def test_a_what_if_is_labelled_wherever_it_shows_and_is_no_next_step():
 )
 def test_a_call_on_something_nearby_does_not_replace_the_verdict(question, nearby, opening):
     verdict = ask(question, [nearby], ["So."], major="Economics")[1].verdict
-    assert opening in verdict.splitlines()[0]
+    assert opening in verdict.removeprefix("**As things stand**").strip().splitlines()[0]
 
 
 def test_each_part_of_a_question_has_one_verdict():
@@ -207,6 +222,8 @@ def test_the_verdict_is_set_apart_and_a_fact_line_comes_once_under_the_models_wo
             "Economics has {e2.1.units_left} left.",
         ),
         (call("progress", program="Economics"), "You have 4 of 180 units [e2.1]."),
+        (call("catalog", course="CALC 10B"), "A D would not do: CALC 10B needs a C- [e2.1]."),
+        (call("progress", focus="requirements", program="CS"), "It asks for CALC 10A/B [e2]."),
     ],
 )
 def test_a_true_figure_costs_no_repair(tool, answer):

@@ -287,8 +287,11 @@ def try_consultation(seed, folder):
     with warnings.catch_warnings(action="ignore"), all_requests() as requests:
         case.play()
     find, lines = case.markers.found_in, case.public_lines()
-    # A model may reword a word that was offered, and search for that too.
-    offered = case.offered | {case.markers.rewordings.get(each) for each in case.offered}
+    # A model may reword a word that was offered, and its own rewording, and search for that too.
+    offered = set(case.offered)
+    for word, reworded in case.markers.rewordings.items():  # in the order in which they were made
+        if word in offered:
+            offered.add(reworded)
     wrong = {"sent": set(find(" ".join(requests))) - offered}
     wrong["in the next prompt"] = case.former.intersection(find(" ".join(case.prompts)))
     counts = Counter(consultations=1, markers_held=len(find(str(case.log.events))))

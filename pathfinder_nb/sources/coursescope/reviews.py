@@ -374,7 +374,7 @@ def _character(entity: re.Match[str]) -> str:
 
 # Keyword search in the text of all reviews.
 
-_MAX_TERMS = 10
+MOST_TERMS = 10
 _MAX_TERM_LENGTH = 80
 _PROFESSOR_MATCHES_LIMIT = 20
 
@@ -441,11 +441,11 @@ async def search_reviews(
 ) -> pd.DataFrame:
     """Reviews whose comment holds the terms, newest first."""
     wanted = items_of(terms)
-    if len(wanted) > _MAX_TERMS:
+    if len(wanted) > MOST_TERMS:
         raise InvalidArgumentError(
             say(
-                f"terms: give at most {_MAX_TERMS}, not {len(wanted)}.",
-                f"terms：最多 {_MAX_TERMS} 个，现在有 {len(wanted)} 个。",
+                f"terms: give at most {MOST_TERMS}, not {len(wanted)}.",
+                f"terms：最多 {MOST_TERMS} 个，现在有 {len(wanted)} 个。",
             )
         )
     check_filters(course, since, until, min_confidence)
