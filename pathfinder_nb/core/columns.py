@@ -78,7 +78,7 @@ class Noun(NamedTuple):
 _OPINIONS = (
     "ratings?|review(?:er)?s?|students?|raters?|responses?|votes?|people|评[分价]条?数|条数|样本量?"
 )
-_PEOPLE = "students?|grades|people|graded|enrol+(?:ed|ments?)|人数"
+_PEOPLE = "students?|grades|people|graded|enrol+(?:ed|ments?)|人数|成绩数"
 IN_UNITS = Noun(Phrase("{value} unit{s}", "{value} 学分"), "units?|credits?|学分")
 IN_RATINGS = Noun(Phrase("{value} rating{s}", "{value} 条评分"), _OPINIONS)
 IN_REVIEWS = Noun(Phrase("{value} review{s}", "{value} 条评价"), _OPINIONS)
