@@ -18,6 +18,7 @@ from ..core.loop import in_thread
 from ..core.terms import current_term
 from ..evidence.lookups import Sources
 from ..evidence.pages import Rows, as_json, describe, digest
+from ..evidence.store import Evidence
 from ..evidence.wording import Citation, citations_in
 from .events import (
     Conclusion,
@@ -192,11 +193,12 @@ def _past(context: Context, share: int) -> dict[str, Any]:
         return _WITHHELD if context.hides(cited) else _cut(text, longest)
 
     def marked(turn: int, text: str) -> str:
-        return (
-            _OUTDATED + text
-            if 0 < turn <= state.turn and state.turns[turn - 1].is_outdated
-            else text
-        )
+        is_outdated = 0 < turn <= state.turn and state.turns[turn - 1].is_outdated
+        return _OUTDATED + text if is_outdated else text
+
+    def listed(each: Evidence) -> str:
+        line = f"{_cut(each.title, 100)}; {describe(each)}"
+        return marked(each.turn, line) if each.self_reported else line
 
     numbers = range(state.former_turns + 1, state.turn)[-max(1, TURNS_RECALLED // share) :]
     turns = {number: state.turns[number - 1] for number in numbers}
@@ -220,11 +222,7 @@ def _past(context: Context, share: int) -> dict[str, Any]:
             for id_, each in answers[-max(6, _ANSWERS_LISTED // share) :]
         },
         f"evidence (read_evidence opens any up to e{len(state.evidence)})": {
-            each.id: marked(
-                each.turn * each.self_reported, f"{_cut(each.title, 100)}; {describe(each)}"
-            )
-            for each in evidence
-            if each.origin != "student"
+            each.id: listed(each) for each in evidence if each.origin != "student"
         },
         "plan": {
             each.id: [told(each.title, each.evidence_ids), each.status]
