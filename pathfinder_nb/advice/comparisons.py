@@ -183,6 +183,10 @@ WHICH_IS_WHICH = caveat(
     "GPA is not good teaching.",
     "评分和难度是评价者的看法，绩点是教务处的统计。绩点高不等于教得好。",
 )
+HOW_TO_GIVE_GRADES = Phrase(
+    "Set PATHFINDER_GRADES, or give grades= to the consultation.",
+    "请设置 PATHFINDER_GRADES，或在创建咨询时给出 grades=。",
+)
 _FILES_WOULD_ADD = caveat(
     *with_hint(
         Phrase(
@@ -190,10 +194,7 @@ _FILES_WOULD_ADD = caveat(
             "the seasons in which a course has run.",
             "教务处的成绩文件可以补充官方成绩、每学期的任课教师和以往的开课季节。",
         ),
-        Phrase(
-            "Set PATHFINDER_GRADES, or give grades= to the consultation.",
-            "请设置 PATHFINDER_GRADES，或在创建咨询时给出 grades=。",
-        ),
+        HOW_TO_GIVE_GRADES,
     )
 )
 _GRADES = Phrase(

@@ -13,7 +13,7 @@ from ..core.language import Phrase
 from ..core.privacy import caveat
 from ..core.terms import term_of
 from ..sources.grades.columns import NOT_TEACHING
-from .comparisons import COURSE, OFFICIAL_GPA, RATING, RATINGS, doubt_the_sample
+from .comparisons import COURSE, HOW_TO_GIVE_GRADES, OFFICIAL_GPA, RATING, RATINGS, doubt_the_sample
 from .memo_research import (
     MOST_REQUESTS,
     Gathered,
@@ -65,10 +65,7 @@ _NO_FILES = caveat(
             "No grade files are loaded, so there are no official grades or D/F rates.",
             "没有加载成绩文件，因此没有官方成绩和 D/F 比例。",
         ),
-        Phrase(
-            "Set PATHFINDER_GRADES, or give grades= to the consultation.",
-            "请设置 PATHFINDER_GRADES，或在创建咨询时给出 grades=。",
-        ),
+        HOW_TO_GIVE_GRADES,
     )
 )
 _NO_CATALOG = caveat(

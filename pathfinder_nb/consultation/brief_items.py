@@ -6,7 +6,7 @@ from typing import Any
 
 from ..advice.briefs import Brief
 from ..core.language import clipped
-from ..evidence.wording import CITATION_GROUP
+from ..evidence.wording import without_citations
 from .events import SECTIONS, Conclusion, Doubt, FollowUp, Step, Updated, Visual
 from .log import Log, each_once
 from .state import State
@@ -69,9 +69,9 @@ def items_of(brief: Brief, log: Log) -> Updated:
 
 def _said_again(state: State, new: tuple[Conclusion, ...]) -> tuple[str, ...]:
     """Code's earlier conclusions that differ from a new one only in what they cite."""
-    words = {CITATION_GROUP.sub("", each.text) for each in new}
+    words = {without_citations(each.text) for each in new}
     earlier = (each for each in state.board.conclusions if each.author == "code")
-    return tuple(each.id for each in earlier if CITATION_GROUP.sub("", each.text) in words)
+    return tuple(each.id for each in earlier if without_citations(each.text) in words)
 
 
 def finished_lookups(state: State) -> tuple[str, ...]:

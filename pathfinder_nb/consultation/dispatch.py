@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, NamedTuple
@@ -24,6 +23,7 @@ from ..core.queries import Hint
 from ..evidence.lookups import Research, lookup_tools
 from ..evidence.pages import as_json
 from ..evidence.store import Evidence, Refusal
+from ..evidence.wording import pattern
 from .answering import asking_to_choose
 from .asking_first import is_a_fact
 from .board import UpdateRequest
@@ -45,7 +45,7 @@ MOST_LOOKUPS = 24
 MOST_CALLS_AT_ONCE = 30
 MOST_CLARIFICATIONS = 3
 
-_FIRST_PERSON = re.compile(r"\b(?:I|my|me)\b|我", re.IGNORECASE | re.ASCII)
+_FIRST_PERSON = pattern(r"\b(?:I|my|me)\b|我")
 _NOT_SENT = (
     "Not sent, as it could tell a stranger's server about the student: {words}. Go on without it. "
     "If it is needed, make the same call again, and the student will be asked."

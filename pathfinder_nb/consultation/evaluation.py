@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from ..evidence.wording import CITATION_GROUP
+from ..evidence.wording import without_citations
 from ..sources.coursescope.service import CourseScope
 from .asking_first import first_question
 from .consultation import Consultation
@@ -34,7 +34,7 @@ class Score:
     @property
     def right(self) -> bool:
         """By the model's own words: code's verdict may hold the right figure."""
-        said = CITATION_GROUP.sub("", self.turn.answer.removeprefix(self.turn.verdict))
+        said = without_citations(self.turn.answer.removeprefix(self.turn.verdict))
         found = all(re.search(each, said, re.IGNORECASE) for each in self.question.expects)
         return self.turn.status == "answered" and found
 

@@ -13,7 +13,7 @@ from ..advice.request import BriefRequest
 from ..core.errors import PathfinderError
 from ..core.language import Language, Phrase
 from ..evidence.lookups import Research
-from ..evidence.wording import CITATION_GROUP, Check, CheckedAnswer, citations_in
+from ..evidence.wording import Check, CheckedAnswer, citations_in, without_citations
 from .asking_first import LIKELY
 from .events import Conclusion
 from .hearing import Heard
@@ -198,7 +198,7 @@ def under_verdicts(
 
 def _each_once(briefs: Sequence[Brief]) -> list[CheckedAnswer]:
     given = (each.verdict for each in briefs if each.verdict)
-    return list({CITATION_GROUP.sub("", each.text): each for each in given}.values())
+    return list({without_citations(each.text): each for each in given}.values())
 
 
 def _without_caveat(verdict: CheckedAnswer, later: Sequence[CheckedAnswer]) -> CheckedAnswer:

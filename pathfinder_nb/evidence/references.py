@@ -30,6 +30,7 @@ from .wording import (
     mask,
     mask_matches,
     pattern,
+    without_citations,
     worded,
 )
 
@@ -330,11 +331,11 @@ def _sentences(text: str, line: Span) -> list[Span]:
 
 def _introduces(text: str, span: Span) -> bool:
     """Whether the line is a lead-in, such as `Ratings [e1]:`, and not a sentence of its own."""
-    return not CITATION_GROUP.sub("", text[slice(*span)]).rstrip().endswith((".", "。"))
+    return not without_citations(text[slice(*span)]).rstrip().endswith((".", "。"))
 
 
 def _is_caption(text: str, line: Span) -> bool:
-    rest = CITATION_GROUP.sub("", text[slice(*line)])
+    rest = without_citations(text[slice(*line)])
     return bool(re.match(r"(?i)\W*(?:$|source|data|from|(?:数据)?来源)", rest))
 
 

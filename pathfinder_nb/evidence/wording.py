@@ -93,6 +93,10 @@ def fold(text: str) -> str:
     return re.sub("['’‘]", "", unaccented(text))
 
 
+def without_citations(text: str) -> str:
+    return CITATION_GROUP.sub("", text)
+
+
 def pattern(source: str) -> re.Pattern[str]:
     """In ASCII mode a word ends at a Chinese character, as in `GPA为3.0`."""
     return re.compile(source, re.IGNORECASE | re.ASCII)
@@ -115,7 +119,7 @@ def phrase_at(text: str, start: int, end: int) -> str:
     if len(tail) == _REACH:
         tail = (tail.rpartition(" ")[0] or tail) + "…"
     own = text[start:end] if end - start <= 80 else f"{text[start : start + 80]}…"
-    phrase = CITATION_GROUP.sub("", lead) + own + CITATION_GROUP.sub("", tail)
+    phrase = without_citations(lead) + own + without_citations(tail)
     return " ".join(re.sub(r"[*`\\]", "", phrase).split()).strip("-|#> ")
 
 

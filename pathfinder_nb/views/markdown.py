@@ -186,8 +186,9 @@ def markdown_html(
 
 
 def _as_a_verdict(tokens: Sequence[Token]) -> list[Token]:
-    edges = (Token("html_block", "", 0, content=e) for e in ('<div class="pf-verdict">', "</div>"))
-    return [next(edges), *tokens, next(edges)] if tokens else []
+    opening = Token("html_block", "", 0, content='<div class="pf-verdict">')
+    closing = Token("html_block", "", 0, content="</div>")
+    return [opening, *tokens, closing] if tokens else []
 
 
 class _FactLines:

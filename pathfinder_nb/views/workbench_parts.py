@@ -213,7 +213,8 @@ def overview(state: State, screen: Screen) -> shapes.Overview:
 
 
 def _turn(number: int, turn: Turn, state: State) -> shapes.Turn:
-    small_print = [each for each in turn.notices if each in _standing_caveats()]
+    standing = _standing_caveats()
+    small_print = [each for each in turn.notices if each in standing]
     question: shapes.Question | None = None
     if asked := turn.clarification:
         options = list(asked.options)
