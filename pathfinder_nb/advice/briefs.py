@@ -16,7 +16,7 @@ from .degree_briefs import graduation, near_minors, progress, switching
 from .grade_briefs import graders, grades, offerings
 from .major_briefs import change_of_major
 from .memo import memo
-from .own_record import conditions_applied, standing
+from .own_record import conditions_applied, gpa_and_units
 from .plan_briefs import plan, review, unlocks, what_next
 from .prerequisite_briefs import credit, prerequisites, restrictions
 from .professor_briefs import ratings, teaching, trend
@@ -25,6 +25,7 @@ from .programs import Unsettled
 from .request import BriefRequest, Choice
 from .search_briefs import forum_brief, search
 from .staff_briefs import best, easiest, who_has_taught
+from .standing_briefs import standing
 from .writer import Beside, Chart, Claim, Doubt, Recipe, Writer
 
 _RECIPES: dict[str, Recipe] = {
@@ -53,7 +54,8 @@ _RECIPES: dict[str, Recipe] = {
     "plan": plan,
     "review": review,
     "major": change_of_major,
-    "gpa": standing,
+    "gpa": gpa_and_units,
+    "standing": standing,
     "progress": progress,
     "graduation": graduation,
     "switching": switching,

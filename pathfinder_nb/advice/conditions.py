@@ -58,6 +58,12 @@ CONDITIONS = {
     "season": _SEASON,
     "term": Condition(Phrase("Term", "学期"), Phrase("in {value}", "{value}")),
     "gpa": Condition(Phrase("Your GPA", "你的绩点"), Phrase("a GPA of {value}", "绩点 {value}")),
+    "target_gpa": Condition(
+        Phrase("GPA to reach", "目标绩点"), Phrase("to reach {value}", "目标 {value}")
+    ),
+    "next_units": Condition(
+        Phrase("Units next term", "下学期学分"), Phrase("in {value} units", "修 {value} 学分")
+    ),
     "supposed": Condition(Phrase("Supposing", "假设"), Phrase("supposing {value}", "假设 {value}")),
     "together": _switch(
         Phrase("In the same term", "同学期修读"), Phrase("in the same term", "同学期修读")
@@ -81,6 +87,7 @@ TAKEN_BY: dict[str, tuple[str, ...]] = {
     "prerequisites": ("supposed", "without", "season", "term", "together"),
     "major": ("supposed", "gpa"),
     "progress": ("supposed", "gpa"),
+    "standing": ("supposed", "gpa", "target_gpa", "next_units"),
     "next": ("supposed", "without"),
     "offerings": ("season", "term"),
     **dict.fromkeys(["teachers", "grades", "failing", "graders"], ("term",)),

@@ -42,6 +42,7 @@ from .programs import (
     which_of,
 )
 from .request import BriefRequest
+from .standing_briefs import say_recovery
 from .writer import Empty, Found, Outcome, Row, Writer, plain, rows_of
 
 _MOST_COURSES = 12
@@ -217,6 +218,8 @@ async def progress(writer: Writer, request: BriefRequest) -> None:
         left = _what_is_left(writer, audit, rows, found.id) if programs else []
         writer.answer(writer.sentences(left) or _general_education_left(writer, rows, found.id))
         _say_the_rest(writer, audit, rows, found.id)
+        shortfalls = (short for each, _ in rows for short in each.shortfalls)
+        say_recovery(writer, audit.judged_student.record, shortfalls)
     _fold_the_notes(writer, found)
     _say_the_basis(writer, request, found)
     writer.follow_up(focus="graduation", **_as_asked(request))

@@ -12,13 +12,15 @@ from ..core.frames import derived_frame
 from ..core.language import Phrase
 from ..core.privacy import caveat
 from ..evidence.columns import MAIN_CLAUSES
-from ..requirements.checklists import checklist
+from ..requirements.checklists import checklist, shortfalls_in
 from ..requirements.checks import worst
+from ..requirements.evaluator import Student, evaluate
 from ..requirements.major_rules import read_rule
 from ..requirements.tree import Clause, OverallGpa, courses_in, nodes_of
 from ..student.record import Record
 from .own_record import GIVE_A_RECORD, say_which_record
 from .request import BriefRequest
+from .standing_briefs import say_recovery
 from .writer import Found, Row, Writer, plain, rows_of
 
 SHORT_RULE = 300
@@ -136,7 +138,10 @@ async def change_of_major(writer: Writer, request: BriefRequest) -> None:
         if not rule["requirements_known"]:
             writer.answer(writer.say(NOT_SHOWN, rule, major=name_of(rule)), sure=False)
         elif record is not None:
-            _say_checklist(writer, rule, check(writer, rule, record, request.gpa), record.completed)
+            checked = check(writer, rule, record, request.gpa)
+            _say_checklist(writer, rule, checked, record.completed)
+            clauses = evaluate(read_rule(rule["requirements_text"]), Student(record, request.gpa))
+            say_recovery(writer, record, shortfalls_in(clauses))
         elif request.gpa is not None:
             _say_of_a_gpa(writer, rule, check(writer, rule, None, request.gpa))
         else:

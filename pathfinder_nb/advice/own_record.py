@@ -42,7 +42,7 @@ GIVE_A_RECORD = Phrase(
     "Add your courses and grades under My courses, and ask again.",
     "在“我的课程”中填写已修课程和成绩，然后再问一次。",
 )
-_NO_RECORD = Phrase(
+NO_RECORD = Phrase(
     "I have none of your courses or grades yet. Paste your transcript under My courses, or name "
     "them here with their grades.",
     "我还没有你的课程和成绩。请在“我的课程”中粘贴成绩单，或直接告诉我课程和成绩。",
@@ -56,7 +56,7 @@ _WITH_UNITS = Phrase(
     ", with {units_earned} units earned{more} {cite}.", "，已获 {units_earned} 学分{more} {cite}。"
 )
 _IN_PROGRESS = Phrase(" and {units_in_progress} in progress", "，另有 {units_in_progress} 学分在修")
-_ONLY_THESE = Phrase(
+ONLY_THESE = Phrase(
     "It counts only the courses that you gave, so it is your overall GPA only if they are all.",
     "这里只计算了你提供的课程；只有它们是你的全部课程时，这才是总绩点。",
 )
@@ -114,13 +114,17 @@ def _with_a_final_grade(writer: Writer, request: BriefRequest) -> list[str]:
     ]
 
 
-async def standing(writer: Writer, request: BriefRequest) -> None:
-    """The student's own GPA and units."""
+def record_as_it_counts(writer: Writer, request: BriefRequest) -> Record | None:
+    """With the supposed grades, but for those of repeats that would not count."""
     settled = _with_a_final_grade(writer, request)
     supposed = {key: grade for key, grade in (request.supposed or {}).items() if key not in settled}
-    record = writer.record(request.model_copy(update={"supposed": supposed}))
+    return writer.record(request.model_copy(update={"supposed": supposed}))
+
+
+async def gpa_and_units(writer: Writer, request: BriefRequest) -> None:
+    record = record_as_it_counts(writer, request)
     if not record:
-        writer.answer(writer.say(_NO_RECORD))
+        writer.answer(writer.say(NO_RECORD))
         writer.next_step(writer.say(GIVE_A_RECORD))
         return
     if subjects := request.search and request.search.subject:
@@ -142,7 +146,7 @@ async def standing(writer: Writer, request: BriefRequest) -> None:
     if subjects:
         verdict = writer.say(_IN_SUBJECTS, verdict=verdict, subjects=writer.joined(subjects))
     writer.answer(verdict + writer.say(_WITH_UNITS, row, more=more))
-    writer.qualify("" if subjects else writer.say(_ONLY_THESE))
+    writer.qualify("" if subjects else writer.say(ONLY_THESE))
     # The course that was asked about comes first.
     rows = sorted(
         _as_evidence(writer, record).rows, key=lambda r: r["course"] not in request.courses
@@ -152,6 +156,7 @@ async def standing(writer: Writer, request: BriefRequest) -> None:
     if writer.record_id:
         writer.note(writer.say(_FROM_THE_RECORD, id=writer.record_id))
     writer.next_step(writer.say(_CHECK_IT))
+    writer.follow_up(focus="standing")
     writer.follow_up(focus="progress")
     writer.follow_up(focus="next")
 

@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..core.codes import has_chinese
+from ..core.grades import POINTS
 from ..core.terms import coming_term, term_of
+from ..student.campus import campus_rules
 from .conditions import TAKEN_BY
 from .limits import OF_A_LIMIT
 from .question_conditions import Said
@@ -29,7 +31,7 @@ _RANKINGS = {"professors": "bad", "easiest": "hard", "difficulty": "hard", "grad
 _OF_A_LOAD = ("units", "difficulty")
 _OF_A_KIND = ("level", "area", "ge", "without_prerequisites")
 _NOT_OF_A_SEARCH = ("hard", "bad", "fail", "recent", "professor")
-_START_NEXT_TERM = ("next", *PLANS, "switching", "major", "progress", "unlocks")
+_START_NEXT_TERM = ("next", *PLANS, "switching", "major", "progress", "unlocks", "standing")
 
 
 @dataclass
@@ -178,7 +180,7 @@ def _asks_for_more(word: Word, words: list[Word], answered: Sequence[Part]) -> b
     if own and word.meaning == "FIELD" and own.topic in ("progress", "requirements"):
         return (word.program or word.value) not in own.about.programs
     if own and word.meaning == "level":
-        return own.topic in ("gpa", "requirements", "graduation", "next")
+        return own.topic in ("gpa", "standing", "requirements", "graduation", "next")
     if own and word.meaning in listed("parts", "of_their_own"):
         return not any(examples().is_usual(word.meaning, topic) for topic in topics)
     if word.meaning in _NOT_OF_A_SEARCH and topics == {"search"}:
@@ -188,6 +190,8 @@ def _asks_for_more(word: Word, words: list[Word], answered: Sequence[Part]) -> b
 
 def _as_meant(said: Said, topic: str) -> tuple[str, Any]:
     """In a plan, "summer" is leave to use it, and another term is the one to finish by."""
+    if topic == "standing" and (name := _of_a_recovery(said)):
+        return name, said.value
     if said.name not in ("season", "term", "next_term"):
         return said.name, said.value
     if topic not in PLANS:
@@ -196,6 +200,13 @@ def _as_meant(said: Said, topic: str) -> tuple[str, Any]:
     if term.season == "summer":
         return "summer", str(term) if said.name == "term" else True
     return ("", None) if said.name == "next_term" and topic == "plan" else ("finish_by", str(term))
+
+
+def _of_a_recovery(said: Said) -> str | None:
+    """More units than a term may have are those taken so far, which the record gives."""
+    if said.name in ("units", "max_units") and 1 <= said.value <= campus_rules().load.most:
+        return "next_units"
+    return "target_gpa" if said.name == "threshold" and said.value <= POINTS["A"] else None
 
 
 def _of_a_degree(topic: str, part: Part) -> dict[str, Any]:

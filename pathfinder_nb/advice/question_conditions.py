@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..core.codes import find_codes
+from ..core.grades import POINTS
 from ..core.terms import Season, Term, coming_term, current_term, parse_season
 from ..core.text import folded
 from ..planning.request import LARGEST_CAP
+from ..student.attempts import grade_of
 
 
 class Said(NamedTuple):
@@ -32,7 +34,7 @@ _NUMBERS = {"两": 2} | {
     for number, word in enumerate(words, 1)
 }
 _NUMBER = rf"(?<![a-z\d.])(?P<number>\d+(?:\.\d)?|{'|'.join(sorted(_NUMBERS, key=len)[::-1])})"
-_UNITS = r"(?:[ -]?(?:units?|credits?|credit hours)\b| ?个? ?学分)"
+_UNITS = r"(?:(?: more)?[ -]?(?:units?|credits?|credit hours)\b| ?个? ?学分)"
 _A_TERM = r"(?:quarter|term|semester|qtr)s?"
 _EACH_TERM = (
     rf"(?:\b(?:a|per|each|every|any|in (?:a|any|one)) |/ ?){_A_TERM}"
@@ -77,9 +79,10 @@ _REFUSES_AFTER = re.compile(
 )
 
 _DECIMAL = re.compile(r"(?<![\d.a-z])([0-5]\.\d{1,3})(?![\d]|\.\d| ?(?:units?|years?|学分))")
+_LETTER_AVERAGE = re.compile(r"(?<=\ba )(?P<letter>[bc](?:[+-]| plus| minus)?) (?=average|gpa)")
 _IS_A_THRESHOLD = re.compile(
-    r"(?:\b(?:to|reach\w*|above|over|least|hit|than|keep|maintain|under|below)|到|高于|超过|大于|不低于)"
-    r"(?: an?)? ?$"
+    r"(?:\b(?:to|reach\w*|above|over|least|hit|than|keep|maintain|under|below|for"
+    r"|to (?:get|have|make))|到|高于|超过|大于|不低于|低于)(?: an?)? ?$"
 )
 _IS_A_THRESHOLD_AFTER = re.compile(r"\+| ?(?:or (?:higher|better|above|more)|and up|分?以上)")
 
@@ -176,8 +179,11 @@ def _term_before(term: Term) -> Term:
 
 
 def _of_decimals(plain: str) -> Iterator[Said]:
-    for found in _DECIMAL.finditer(plain):
+    numbers = [(found, float(found[1])) for found in _DECIMAL.finditer(plain)]
+    numbers += [(e, POINTS[grade_of(e["letter"]) or ""]) for e in _LETTER_AVERAGE.finditer(plain)]
+    for found, number in numbers:
         before, after = _clause_around(plain, found)
         is_a_threshold = _IS_A_THRESHOLD.search(before) or _IS_A_THRESHOLD_AFTER.match(after)
-        is_a_gpa = not is_a_threshold and float(found[1]) <= 4
-        yield Said("gpa" if is_a_gpa else "threshold", float(found[1]), *found.span())
+        is_a_gpa = not is_a_threshold and number <= 4
+        if not (is_a_gpa and found.re is _LETTER_AVERAGE):  # that is only roughly their GPA
+            yield Said("gpa" if is_a_gpa else "threshold", number, *found.span())

@@ -325,7 +325,7 @@ def _favoured(names: Names) -> Counter[str]:
     signs = [
         (said & {"max_units", "start", "finish_by", "summer"}, ("plan", "graduation", "switching")),
         ("gpa" in said and "FIELD" in meanings, ("major",)),
-        ("threshold" in said, ("gpa", "search", "major")),
+        ("threshold" in said, ("gpa", "standing", "search", "major")),
         (told.supposed and "COURSE" not in meanings, ("gpa",)),
         (told.supposed, ("major", "prerequisites", "graduation", "plan")),
         (told.unwanted or told.lacking, ("prerequisites", "plan", "graduation", "search")),

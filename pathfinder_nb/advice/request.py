@@ -48,9 +48,12 @@ CourseFocus = Literal[
 OwnFocus = Literal["progress", "graduation", "switching", "near_minors"]
 """Those that judge the student's record against a degree."""
 DegreeFocus = Literal[OwnFocus, "requirements", "programs", "my_programs", "counts"]
-Focus = Literal[CourseFocus, DegreeFocus, "restrictions", "credit", "graders", "gpa"]
+RecordFocus = Literal["gpa", "standing"]
+"""Those that need only the student's grades."""
+Focus = Literal[CourseFocus, DegreeFocus, "restrictions", "credit", "graders", RecordFocus]
 DEGREE_FOCUSES: tuple[DegreeFocus, ...] = get_args(DegreeFocus)
-PERSONAL_FOCUSES = (*get_args(OwnFocus), "my_programs", "gpa")
+RECORD_FOCUSES: tuple[RecordFocus, ...] = get_args(RecordFocus)
+PERSONAL_FOCUSES = (*get_args(OwnFocus), "my_programs", *RECORD_FOCUSES)
 """They draw on the student's own major or courses, though the question may name neither."""
 
 _FOCUS_WORDS: dict[Focus, Phrase] = {
@@ -89,6 +92,7 @@ _WITH_NOTHING_NAMED: dict[Focus, Phrase] = {
     "programs": Phrase("the catalog's majors and minors", "课程目录中的专业与辅修"),
     "my_programs": Phrase("your major", "你的专业"),
     "gpa": Phrase("your GPA and units", "你的绩点与学分"),
+    "standing": Phrase("your standing, and the GPA that you need", "你的学业状况与所需绩点"),
 }
 _COURSE = Phrase("an overview of {about}", "{about} 的概况")
 _PROFESSOR = Phrase("student ratings of {about}", "学生对 {about} 的评价")
@@ -176,6 +180,9 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
     supposed: _Grades = None
     """Grades to suppose for this one answer."""
     gpa: Annotated[float | None, Field(ge=0, le=4), NOT_A_FLAG] = None
+    target_gpa: Annotated[float | None, Field(ge=0, le=4), NOT_A_FLAG] = None
+    next_units: Annotated[Any, _unless_none(unit_cap)] = None
+    """For the focus `standing`: the GPA to reach, and the units of next term."""
     focus: Focus | None = None
     """The one question to answer, in place of the whole brief on a course or a professor."""
     worst_first: bool = False
@@ -209,7 +216,8 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
             raise ValueError(
                 say(f"focus={self.focus} needs a program", f"focus={self.focus} 需要给出专业")
             )
-        is_of_oneself = self.focus in ("next", "gpa", *DEGREE_FOCUSES) and self.focus != "counts"
+        of_oneself = ("next", *RECORD_FOCUSES, *DEGREE_FOCUSES)
+        is_of_oneself = self.focus in of_oneself and self.focus != "counts"
         needs_none = is_of_oneself or self.search or self.review
         people = self.professor or self.instructor
         of_professors = self.focus in ("trend", "teaching") or (self.focus == "grades" and people)
@@ -231,7 +239,7 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
     @model_validator(mode="after")
     def _applies_its_conditions(self) -> Self:
         taken = {name for topic in self.topics for name in TAKEN_BY.get(topic, ())}
-        for name in (*ECHOED, "finish_by", "term"):
+        for name in (*ECHOED, "finish_by", "term", "target_gpa", "next_units"):
             if getattr(self, name) is not None and name not in taken:
                 raise ValueError(say(f"This brief cannot apply {name}", f"这种简报不能使用 {name}"))
         if any(part.also for part in self.also):

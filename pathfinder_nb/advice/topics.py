@@ -54,6 +54,7 @@ TOPICS = {
     "programs": Topic("degree", (), "programs"),
     "my_programs": Topic("degree", (), "my_programs"),
     "gpa": Topic("record", (), "gpa"),
+    "standing": Topic("record", (), "standing"),
     "next": Topic("plan", (), "next"),
     "search": Topic("search", ()),
     "forum": Topic("forum", ()),

@@ -79,7 +79,7 @@ class AboutCourses(Job):
 
 
 class CanTake(Job):
-    """Prerequisites and restrictions, and whether the student may take it."""
+    """Prerequisites, restrictions, and whether they may take it."""
 
     name = "can_take"
 
@@ -109,8 +109,9 @@ class Professors(Job):
 
 
 class Progress(Job):
-    """What their degree still needs. next: what they can take. requirements: a program's own.
-    change_rule: the rule for changing into it. switching: when they would finish in it."""
+    """What their degree needs. next: what they can take. requirements: a program's own.
+    change_rule: to change into it. switching: when they would finish in it. standing: probation,
+    recovery."""
 
     name = "progress"
 
@@ -118,6 +119,7 @@ class Progress(Job):
         Literal[
             "general_education",
             "gpa",
+            "standing",
             "next",
             "near_minors",
             "requirements",
@@ -128,9 +130,13 @@ class Progress(Job):
     ) = None
     program: _Program = ()
     subject: Annotated[str, Hint("For next"), Field(description="A code, for next")] = ""
+    target_gpa: Annotated[float | None, Field(description="For standing; by default 2.0")] = None
+    next_units: Annotated[float | None, Field(description="For standing"), OnlyOverMcp] = None
     supposed: _Supposed = ""
 
     def _for_the_brief(self, given: dict[str, Any]) -> dict[str, Any]:
+        if self.focus in (None, "gpa") and self.target_gpa is not None:
+            return given | {"focus": "standing"}
         if self.focus == "general_education":
             return given | {"focus": "progress", "of_general_education": True}
         if self.focus == "change_rule":
@@ -139,7 +145,7 @@ class Progress(Job):
 
 
 class Plan(Job):
-    """A plan by term to graduate, or only to reach targets."""
+    """A plan by term to graduate, or to reach targets."""
 
     name = "plan"
 
@@ -161,7 +167,7 @@ class Plan(Job):
 
 
 class ReviewPlan(Job):
-    """The faults in the student's own plan."""
+    """Faults in the student's own plan."""
 
     name = "review_plan"
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from ..advice.briefs import Brief, write_brief
 from ..advice.programs import name_of
 from ..advice.public_text import courses_in
-from ..advice.request import BriefRequest
+from ..advice.request import RECORD_FOCUSES, BriefRequest
 from ..core.errors import PathfinderError
 from ..core.language import Language, Phrase
 from ..evidence.lookups import Research
@@ -26,7 +26,7 @@ _DECISIONS = {
     **dict.fromkeys(["professors", "easiest", "graders", "professor"], "whom to take"),
     **dict.fromkeys(["plan", "graduation"], _WHEN),
     **dict.fromkeys(["major", "switching"], "may I change"),
-    **{each: each for each in ("review", "progress", "counts", "gpa")},
+    **{each: each for each in ("review", "progress", "counts", "gpa", "standing")},
 }
 """The topics of briefs that decide something. Those that decide the same have one name."""
 _OFTEN_BACKGROUND = ("progress", "gpa", "counts")
@@ -50,7 +50,8 @@ async def verdicts_for(
     """Those that the model asked for, and any that it should have and did not."""
     state = context.log.state
     own = [each for each in made if each.verdict and decision_of(each.request)]
-    asked = [e for e in heard.parts if decision_of(e) and (state.record_id or e.focus != "gpa")]
+    parts = (each for each in heard.parts if state.record_id or each.focus not in RECORD_FOCUSES)
+    asked = list(filter(decision_of, parts))
     if before_the_pause := state.turns[-1].brief:
         asked.append(BriefRequest.of(**before_the_pause))
     if not (own or asked):

@@ -22,11 +22,13 @@ from ..planning.columns import (
     UNLOCKS,
 )
 from ..planning.eligibility import ELIGIBILITY
+from ..planning.recovery import RECOVERY
 from ..requirements.checklist_frames import CHECKLIST
 from ..sources.registry import all_sources
 from ..stats import columns as stats
 from ..stats.joins import BESIDE_RATINGS, DIFFERENCES, SHORTLIST
 from ..student.record_frame import RECORD
+from ..student.standing import STANDING_NOW, TERMS
 from .columns import (
     ASKED_FOR,
     BOTTLENECKS,
@@ -48,6 +50,8 @@ DERIVED_SCHEMAS = {
     "A brief's main clauses of a rule": MAIN_CLAUSES,
     "A brief's own GPA": OWN_STANDING,
     "A brief's place of a course in a program": COUNTING,
+    "A brief's recovery of a GPA": RECOVERY,
+    "A brief's standing": STANDING_NOW,
     "A brief's total of units": LOAD,
     "A brief's verdict on a course": ELIGIBILITY,
     "A memo's bottlenecks": BOTTLENECKS,
@@ -55,6 +59,7 @@ DERIVED_SCHEMAS = {
     "A memo's grades": LOW_GRADES,
     "CourseScope's coverage": COVERAGE,
     "Record.frame": RECORD,
+    "Record.terms": TERMS,
     "a calculation": CALCULATION,
     "a student's answer": STUDENT_ANSWER,
     "join.differences": DIFFERENCES,

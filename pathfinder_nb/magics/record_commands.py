@@ -10,14 +10,17 @@ import pandas as pd
 
 from ..core.errors import InvalidArgumentError
 from ..core.language import Phrase, say
+from ..student.attempts import gpa_given, units_given
 from ..student.record import Record
-from .binder import Context, Word, names_in, show_note, variable
+from ..student.standing import THE_COLLEGE_DECIDES
+from .binder import Context, Flag, Word, names_in, phrase, show_note, variable
 from .planning_commands import one_rule
 
 _FILE = re.compile(r".*\.(?:csv|tsv|txt|xlsx?|pdf)", re.IGNORECASE)
 _VARIABLE = re.compile(r"\$(\w+)|\{(\w+)\}")
 _QUOTES = "\"'“”‘’ "
 _EXAMPLE = "%pathfinder record MAT 21A B+, ECS 20 in progress"
+_NO_RECORD = Phrase("There is no record yet. " + _EXAMPLE, "还没有成绩记录。" + _EXAMPLE)
 _CLEARED = Phrase("The record is cleared.", "成绩记录已清除。")
 _NEXT_STUDENT = Phrase(
     "What follows is for the next student. No earlier question will reach their report, or the "
@@ -49,7 +52,7 @@ def _record(context: Context, text: str = "") -> Record | None:
         elif engine.log.state.own_turns:
             show_note(_IF_ANOTHER.say(), "public")
     elif engine.record is None:
-        show_note(say("There is no record yet. " + _EXAMPLE, "还没有成绩记录。" + _EXAMPLE))
+        show_note(_NO_RECORD.say())
     return engine.record
 
 
@@ -93,6 +96,31 @@ def _record_named(written: str, context: Context) -> Record:
     return Record.parse(given) if isinstance(given, str) else Record(given)
 
 
+def _standing(
+    context: Context,
+    *,
+    target: Flag = None,
+    units: Flag = None,
+    record: Flag = None,
+    done: Flag = None,
+) -> pd.DataFrame:
+    """standing [--target GPA] [--units N] [--done C=GRADE]
+    Your GPA and academic standing term by term, and what next term must average to reach 2.0, or
+    the target. It is the campus's rule applied to your record; the college decides."""
+    from ..planning.recovery import standing_as_text
+
+    own = Record(context.record_given(record or done), context.session.engine().catalog)
+    if not own:
+        raise InvalidArgumentError(_NO_RECORD.say())
+    goal = gpa_given(phrase(target)) if target else None
+    for line in standing_as_text(own, goal, units_given(phrase(units)) if units else None):
+        show_note(line, "personal")
+    for note in own.notes:
+        show_note(note, "personal")
+    show_note(THE_COLLEGE_DECIDES.say())
+    return own.terms
+
+
 def _checklist(
     context: Context,
     first: Word,
@@ -121,4 +149,4 @@ def _checklist(
     return checked
 
 
-RECORD_COMMANDS = (_record, _correct_record, _next_student, _checklist)
+RECORD_COMMANDS = (_record, _correct_record, _next_student, _standing, _checklist)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,11 +14,11 @@ from ..core.frames import Carried
 from ..core.grades import POINTS
 from ..core.language import Phrase, say, speaking
 from ..core.privacy import caveat
-from ..student.attempts import IN_PROGRESS, grade_in_words
+from ..student.attempts import IN_PROGRESS, gpa_given, grade_in_words
 from ..student.campus import campus_rules
 from ..student.record import Given, Record
 from .checklist_frames import checklist_frame, frame_of_audit
-from .checks import Status, listing, without_letter
+from .checks import Finding, Shortfall, Status, listing, without_letter
 from .counting import surest
 from .degree.audit import Audit
 from .evaluator import Result, Student, evaluate
@@ -133,12 +132,7 @@ def checklist(rule: Rule, record: Given = None, *, gpa: float | None = None) -> 
 
 def student_with(record: Given, gpa: Any) -> Student:
     """`gpa` is the overall one, as it was typed."""
-    if gpa is None:
-        return Student(Record(record))
-    with suppress(TypeError, ValueError):
-        if 0 <= (stated := float(gpa)) <= max(POINTS.values()) and not isinstance(gpa, bool):
-            return Student(Record(record), stated)
-    raise InvalidArgumentError(say("A GPA is a number from 0 to 4.", "绩点须是 0 到 4 的数字。"))
+    return Student(Record(record), None if gpa is None else gpa_given(gpa))
 
 
 def row_of(clause: Result, student: Student) -> dict[str, Any]:
@@ -163,6 +157,19 @@ def row_of(clause: Result, student: Student) -> dict[str, Any]:
         "grade_needed": way.checked.grade_needed if way.checked else None,
         "still_to_take": still_to_take,
     }
+
+
+def findings_in(clause: Result) -> Iterator[Finding]:
+    """What the checks found along the best way to meet a clause."""
+    yield from filter(None, [clause.checked])
+    for part in clause.chosen:
+        yield from findings_in(part)
+
+
+def shortfalls_in(clause: Result) -> list[Shortfall]:
+    """Not those of a check that is in doubt, as when the rule does not say which courses count."""
+    sure = (each for each in findings_in(clause) if each.status in ("unmet", "conditional"))
+    return [short for each in sure for short in each.shortfalls]
 
 
 def courses_left(remaining: Requirement) -> Requirement:

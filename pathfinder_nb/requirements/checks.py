@@ -18,6 +18,8 @@ from ..student.attempts import (
     gpa_of,
     grade_in_words,
     is_pass,
+    is_under,
+    margins,
     may_be_repeated,
 )
 from ..student.attempts import LIKELY_UNITS as LIKELY_UNITS
@@ -34,11 +36,30 @@ _USUAL_MINIMUM = "C-"
 
 
 @dataclass(frozen=True)
+class Shortfall:
+    """A GPA that is asked for, and that the grades so far are under."""
+
+    gpa: float
+    courses: frozenset[str] | None = None
+    """Those so far that it is over. None is all, for the overall GPA."""
+    units_left: float | None = None
+    """Of its courses still to come, where the rule names them all."""
+
+    def is_over(self, attempt: Attempt) -> bool:
+        return self.courses is None or attempt.course in self.courses
+
+
+@dataclass(frozen=True)
 class Finding:
     status: Status
     reasons: tuple[str, ...] = ()
     to_repeat: tuple[Course, ...] = ()
     grade_needed: str | None = None
+    shortfalls: tuple[Shortfall, ...] = ()
+    refused_passes: tuple[str, ...] = ()
+    """The courses that have a P where a letter is asked for."""
+    comes_with_time: bool = False
+    """It lacks only units, which any course would bring."""
 
 
 def finding(status: Status, en: str, zh: str) -> Finding:
@@ -55,6 +76,9 @@ def combined(findings: Sequence[Finding]) -> Finding:
         tuple(dict.fromkeys(reason for each in findings for reason in each.reasons)),
         tuple(course for each in findings for course in each.to_repeat),
         next((each.grade_needed for each in findings if each.grade_needed), None),
+        tuple(short for each in findings for short in each.shortfalls),
+        tuple(key for each in findings for key in each.refused_passes),
+        all(each.comes_with_time for each in findings if each.status == "unmet"),
     )
 
 
@@ -78,7 +102,9 @@ def judge_used_grades(
         minimum = min((course.minimum or lowest for course in pending), key=LETTERS.index)
         found = _grades_to_reach(check.gpa, graded, units, minimum)
     else:
-        found = _judge_gpa(graded, check.gpa)
+        found, units = _judge_gpa(graded, check.gpa), {}
+    to_come = sum(each or USUAL_UNITS for each in units.values())
+    found = replace(found, shortfalls=_shortfall(graded, check.gpa, to_come))
     if not all(standing[key].has_uc_letter for key in done):
         gap = say("That leaves out courses with no UC letter.", "这不含没有 UC 字母成绩的课程。")
         return replace(found, status="unknown", reasons=(*found.reasons, gap))
@@ -116,7 +142,7 @@ def judge_taken_grades(check: TakenGrades, record: Record) -> Finding:
         findings.append(_judge_minimum(check.pool.minimum, taken, sure))
     if check.gpa:
         graded = _graded(record, check.pool)
-        found = _judge_gpa(graded, check.gpa)
+        found = replace(_judge_gpa(graded, check.gpa), shortfalls=_shortfall(graded, check.gpa))
         # The worst that it could be: of the doubtful courses, only the low grades count.
         lowest = [e for e in graded if e.course in sure or POINTS[e.grade] < check.gpa]
         highest = [e for e in graded if e.course in sure or POINTS[e.grade] >= check.gpa]
@@ -158,7 +184,8 @@ def judge_overall_gpa(target: float, record: Record, stated: float | None) -> Fi
         "That is your overall GPA only if the record holds all your UC grades.",
         "只有当记录包含你在 UC 的全部成绩时，这才是你的总绩点。",
     )
-    return Finding(proviso.status, found.reasons + proviso.reasons)
+    shortfalls = (Shortfall(target),) if proviso.status == "unmet" else ()
+    return Finding(proviso.status, found.reasons + proviso.reasons, shortfalls=shortfalls)
 
 
 def judge_units(limit: UnitLimit, record: Record) -> Finding:
@@ -185,7 +212,8 @@ def judge_units(limit: UnitLimit, record: Record) -> Finding:
             "需要完整的成绩记录和每门课的学分才能判断。",
         )
     if not limit.is_cap:
-        return replace(shown, status="conditional" if most >= limit.units else "unmet")
+        status: Status = "conditional" if most >= limit.units else "unmet"
+        return replace(shown, status=status, comes_with_time=True)
     if most > limit.units:
         soon = finding(
             "unknown",
@@ -198,11 +226,12 @@ def judge_units(limit: UnitLimit, record: Record) -> Finding:
 
 def without_letter(key: str, standing: str, *, refused: bool) -> Finding:
     if standing == "P" and refused:
-        return finding(
+        found = finding(
             "unmet",
             f"{key} has a P, and the rule asks for a letter grade. Ask an advisor what to do.",
             f"{key} 的成绩是 P，而规定要求字母成绩。请咨询学业顾问。",
         )
+        return replace(found, refused_passes=(key,))
     grade = grade_in_words(standing)
     return finding(
         "unknown",
@@ -229,6 +258,13 @@ def _letter_or_standing(attempt: Attempt) -> str:
     return attempt.grade if attempt.grade in POINTS else attempt.standing
 
 
+def _shortfall(
+    graded: Sequence[Attempt], target: float, units_left: float | None = None
+) -> tuple[Shortfall, ...]:
+    courses = frozenset(each.course for each in graded)
+    return (Shortfall(target, courses, units_left),) if is_under(graded, target) else ()
+
+
 def _judge_gpa(graded: Sequence[Attempt], target: float) -> Finding:
     """It names no figure that units which were not given could change."""
     if not any(each.weight for each in graded):
@@ -239,13 +275,14 @@ def _judge_gpa(graded: Sequence[Attempt], target: float) -> Finding:
     if len(graded) > _MOST_NAMED:
         over = say(f"the {len(graded)} grades in your record", f"记录中的 {len(graded)} 个成绩")
     if (gpa := gpa_of(graded)) is not None:
-        shown = f"{int(gpa * 1000 + 1e-6) / 1000:.3f}"
+        # One that falls just short is not rounded up to the target.
+        shown = f"{gpa if gpa >= target else min(gpa, target - 0.001):.3f}"
         return finding(
             "met" if gpa >= target else "unmet",
             f"Your GPA over {over} is {shown}; the rule asks for {target}.",
             f"你在 {over} 上的绩点为 {shown}，规定要求 {target}。",
         )
-    least, most = _margins([(each.points, each.units) for each in graded], target)
+    least, most = margins([(each.points, each.units) for each in graded], target)
     if least < 0 <= most:
         return finding(
             "unknown",
@@ -263,15 +300,6 @@ def _judge_gpa(graded: Sequence[Attempt], target: float) -> Finding:
         f"Your GPA over {over} {en} {target} {proviso}. Give the units to see it.",
         f"{proviso}，你在 {over} 上的绩点都{zh} {target}。提供学分后可算出绩点。",
     )
-
-
-def _margins(grades: Iterable[tuple[float, float | None]], target: float) -> tuple[float, float]:
-    """The least and the most grade points by which these, each with its units, pass a GPA."""
-    margins = [
-        [(points - target) * each for each in (LIKELY_UNITS if units is None else (units,))]
-        for points, units in grades
-    ]
-    return round(sum(map(min, margins)), 9), round(sum(map(max, margins)), 9)
 
 
 def _grades_to_reach(
@@ -292,7 +320,7 @@ def _grades_to_reach(
     enough = [letter for letter in allowed if POINTS[letter] >= average - 1e-9]
     if not enough and assumed:
         at_best = [*((e.points, e.units) for e in graded), *((4.0, u) for u in pending.values())]
-        if _margins(at_best, target)[1] >= 0:
+        if margins(at_best, target)[1] >= 0:
             return finding(
                 "unknown",
                 f"Whether an A in each of {courses} would reach a GPA of {target} turns on the "

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from ..core.errors import InvalidArgumentError
 from ..core.grades import POINTS, WITHDRAWAL, is_at_least
@@ -162,6 +164,20 @@ def check_count(courses: int) -> None:
         )
 
 
+def gpa_given(typed: Any) -> float:
+    with suppress(TypeError, ValueError):
+        if 0 <= (gpa := float(typed)) <= max(POINTS.values()) and not isinstance(typed, bool):
+            return gpa
+    raise InvalidArgumentError(say("A GPA is a number from 0 to 4.", "绩点须是 0 到 4 的数字。"))
+
+
+def units_given(typed: Any) -> float:
+    with suppress(TypeError, ValueError):
+        if 0 < (units := float(typed)) < math.inf and not isinstance(typed, bool):
+            return units
+    raise InvalidArgumentError(say("The units are a number above 0.", "学分须是大于 0 的数字。"))
+
+
 def gpa_of(attempts: Iterable[Attempt]) -> float | None:
     """Of attempts that have a letter grade. None if units that were not given could change it."""
     graded = list(attempts)
@@ -170,3 +186,27 @@ def gpa_of(attempts: Iterable[Attempt]) -> float | None:
         return points.pop() if len(points) == 1 else None
     units = sum(each.weight for each in graded)
     return round(sum(each.points * each.weight for each in graded) / units, 9) if units else None
+
+
+def margins(grades: Iterable[tuple[float, float | None]], target: float) -> tuple[float, float]:
+    """The least and the most grade points by which these, each with its units, pass a GPA."""
+    by_course = [
+        [(points - target) * each for each in (LIKELY_UNITS if units is None else (units,))]
+        for points, units in grades
+    ]
+    return round(sum(map(min, by_course)), 9), round(sum(map(max, by_course)), 9)
+
+
+def is_under(graded: Iterable[Attempt], gpa: float) -> bool:
+    """Whatever the units that nothing gave."""
+    return margins(((each.points, each.units) for each in graded), gpa)[1] < 0
+
+
+def may_be_under(graded: Iterable[Attempt], gpa: float) -> bool:
+    return margins(((each.points, each.units) for each in graded), gpa)[0] < 0
+
+
+def average_needed(graded: Iterable[Attempt], target: float, units: float) -> float | None:
+    """Over so many more units, to reach a GPA. None if it turns on units that were not given."""
+    least, most = margins(((each.points, each.units) for each in graded), target)
+    return round(target - least / units, 9) if least == most else None

@@ -82,6 +82,15 @@ class Load(_Section, frozen=True):
     most: PositiveFloat
 
 
+class AcademicStanding(_Section, frozen=True):
+    good_gpa: PositiveFloat
+    lowest_gpa: PositiveFloat
+    incomplete_units: PositiveFloat
+    minimum_progress: PositiveFloat
+    declare_by: PositiveFloat
+    change_by: PositiveFloat
+
+
 class PlacementExam(_Section, frozen=True):
     words: Annotated[tuple[_Words, ...], Field(min_length=1)]
     subjects: tuple[str, ...]
@@ -219,6 +228,7 @@ class CampusRules(_Section, frozen=True):
     courses: Courses
     transfer: Transfer
     ap: ApCredit
+    academic_standing: AcademicStanding = Field(default_factory=lambda: _ours("academic_standing"))
     degree: DegreeRules = Field(default_factory=lambda: _ours("degree"))
     general_education: GeneralEducation = Field(default_factory=lambda: _ours("general_education"))
 

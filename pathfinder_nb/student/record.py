@@ -20,9 +20,12 @@ from .attempts import (
     NOT_PASSED,
     TRANSFER,
     Attempt,
+    average_needed,
     check_count,
+    gpa_given,
     gpa_of,
     is_pass,
+    units_given,
 )
 from .campus import PLACEMENT_EXAM
 from .listings import HasListings, Listing
@@ -30,6 +33,7 @@ from .record_files import LARGEST_FILE, headings_in, pages_of, text_of
 from .record_frame import RECORD, attempts_in, frame_of
 from .record_words import NO_CATALOG, NOT_ALL_READ, cells_of, notes_on, origin_of, spelled
 from .repeats import Counted, count, counts_each_time
+from .standing import frame_of_terms
 from .transcript_lines import words_of
 from .transcripts import AND_AGAIN, Lines, Unread, keys_of, read_lines, read_pair
 
@@ -173,6 +177,22 @@ class Record:
         named = [courses] if isinstance(courses, str) else courses
         keys = {key for each in named for key in _keys_in(each)}
         return gpa_of(each for each in graded if each.keys & keys)
+
+    @property
+    def terms(self) -> pd.DataFrame:
+        """A row a term: its units and GPA, and the overall GPA and the standing when it ended.
+
+        It is the campus's rule applied to this record. The college decides.
+        """
+        return frame_of_terms(self.counted, complete=self.complete)
+
+    def needed(self, gpa: float, units: float) -> float | None:
+        """The GPA needed over that many more units, none of them a repeat, to reach `gpa` overall.
+
+        Over 4 it is out of reach. None if it turns on units that nothing gave.
+        """
+        graded = (row.attempt for row in self.counted if row.in_gpa)
+        return average_needed(graded, gpa_given(gpa), units_given(units))
 
     @property
     def notes(self) -> list[str]:

@@ -41,6 +41,8 @@ HEADINGS = {
 """Our name for each column that we read, and its spellings, the preferred first."""
 
 _A_COURSE = re.compile(r"(?i)\d|^ap\b|placement")
+_UNITS = re.compile(r"(?i)\(?(?P<number>\d+(?:[.,]\d+)?) ?(?:u|units?|cr\.?|credits?|学分)?\)?")
+_NO_UNITS = re.compile(r"(?i)-*|n/?a")
 _QUOTED_CELL = re.compile(
     rf'(?<![^{SEPARATORS}\n]) ?"(?:[^"]|""){{0,2000}}+"(?=[{SEPARATORS}\n]|$)'
 )
@@ -62,7 +64,6 @@ def as_line(row: Mapping[str, str]) -> str:
     elif not course:
         course = row.get("subject", "")
     grade = row.get("grade", "").strip("-") and row["grade"]
-    units = row.get("units", "").replace(",", ".")
     term = f"{row.get('term', '')} {row.get('year', '')}".strip()
     notes = {"E": "excluded", "I": "included"}.get(row.get("notes", ""), row.get("notes", ""))
     marks = re.findall(
@@ -75,11 +76,18 @@ def as_line(row: Mapping[str, str]) -> str:
     cells = [
         course,
         grade or _as_a_grade(row.get("status", "")) or ("" if marks or not course else NO_GRADE),
-        f"{units} units" if re.fullmatch(r"\d+(\.\d+)?", units) else units and f"{units}?",
+        _as_units(row.get("units", "")),
         term,
         *marks,
     ]
     return "\t".join(cell for cell in cells if cell)
+
+
+def _as_units(cell: str) -> str:
+    """What is neither a number nor a mark for "none" is put so that no reader passes it."""
+    if found := _UNITS.fullmatch(cell):
+        return f"{found['number'].replace(',', '.')} units"
+    return "" if _NO_UNITS.fullmatch(cell) else f"0? ({cell})"
 
 
 def _as_a_grade(cell: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..core.codes import parse_code
+from ..core.terms import Term
 from .attempts import (
     DONE,
     IN_PROGRESS,
@@ -27,6 +28,10 @@ class Counted:
     earns_units: bool = False
     is_void: bool = False
     """We took it for a repeat that was not allowed, or for a row that is there twice."""
+    is_a_repeat: bool = False
+    """Its letter follows an earlier one, so it uses units in which a grade can be replaced."""
+    succeeded_in: Term | None = None
+    """The term of the attempt that stands in its place."""
 
 
 @dataclass
@@ -47,6 +52,15 @@ def count(attempts: Sequence[Attempt]) -> list[Counted]:
     for row in sorted((row for row in rows if row.attempt.is_course), key=_when):
         ledger.enter(row)
     return rows
+
+
+def replaceable_units_left(rows: Sequence[Counted]) -> float:
+    used = sum(_units_repeated(row.attempt) for row in rows if row.is_a_repeat)
+    return max(0, campus_rules().repeats.replaceable_units - used)
+
+
+def _units_repeated(repeat: Attempt) -> float:
+    return max(LIKELY_UNITS) if repeat.units is None else repeat.units
 
 
 def counts_each_time(attempt: Attempt) -> bool:
@@ -95,6 +109,7 @@ class _Ledger:
             row.in_gpa, row.is_void = False, True
         elif may_be_repeated(old.grade, old.course) or old.mark or new.mark:
             if new.has_uc_letter and old.has_uc_letter:
+                row.is_a_repeat = True
                 self._replace_grade(earlier, new)
             if new.has_uc_letter or new.grade == IN_PROGRESS or is_pass(new.grade):
                 self._succeed(course, row)
@@ -110,7 +125,7 @@ class _Ledger:
             row.in_gpa, row.is_void = False, True
 
     def _replace_grade(self, earlier: Counted, new: Attempt) -> None:
-        self._repeated_units += max(LIKELY_UNITS) if new.units is None else new.units
+        self._repeated_units += _units_repeated(new)
         is_past_the_limit = self._repeated_units > self._rules.repeats.replaceable_units
         keeps_both = earlier.attempt.mark in ("included", "no units") or new.mark == "no units"
         if not (is_past_the_limit or keeps_both):
@@ -120,6 +135,7 @@ class _Ledger:
         """The row now stands for the course, whose units are earned once."""
         earlier, new = course.standing, row.attempt
         earlier.stands, row.stands, course.standing = False, True, row
+        earlier.succeeded_in = new.term
         row.earns_units = self._earns_units(new)
         # A grade that was replaced takes its units with it.
         is_replaced = earlier.attempt.has_uc_letter and not earlier.in_gpa

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ...core.language import say
-from ..checks import Status
+from ..checks import Shortfall, Status
 from ..programs.needs import Need, Program
 
 GPA = "GPA"
@@ -36,6 +36,9 @@ class Judged:
     is_confirmed: bool = True
     adjusted: str | None = None
     """What an advisor has allowed."""
+    shortfalls: tuple[Shortfall, ...] = ()
+    refused: tuple[str, ...] = ()
+    """The courses on the record that it lists, and whose grade will not do."""
 
     @property
     def notes(self) -> list[str]:

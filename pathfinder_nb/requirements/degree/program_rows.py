@@ -152,6 +152,7 @@ def _row(
         status,
         (*_reasons(spelled, outcome, serves, student), *doubts),
         doubts=doubts,
+        refused=tuple(spelled.refused),
         applied=tuple(each.key for each in applied),
         remaining=tuple(each.key for each in outcome.to_take),
         done=done,
@@ -247,4 +248,7 @@ def _gpa_row(need: Need, applied: Sequence[str], student: Student) -> Judged:
     has_begun = any(each.grade != IN_PROGRESS for each in meant.values())
     status = found.status if has_begun else "unmet"
     doubts = found.reasons if found.status == "unmet" else ()
-    return Judged(need.section, need.words, status, found.reasons, GPA, doubts=doubts)
+    # Any course that is yet to count for the program is in this GPA too.
+    shortfalls = tuple(replace(each, units_left=None) for each in found.shortfalls)
+    row = Judged(need.section, need.words, status, found.reasons, GPA)
+    return replace(row, doubts=doubts, shortfalls=shortfalls)

@@ -49,7 +49,8 @@ def judge_university(
     words = say(f"A UC GPA of at least {asked:.3f}", f"UC 绩点不低于 {asked:.3f}")
     status = found.status if has_begun or found.status != "unknown" else "unmet"
     status = status if record.complete or gpa is not None else "unknown"
-    yield Judged(UNIVERSITY.say(), words, status, found.reasons, GPA, doubts=doubts)
+    row = Judged(UNIVERSITY.say(), words, status, found.reasons, GPA)
+    yield replace(row, doubts=doubts, shortfalls=found.shortfalls)
 
 
 def room_under_the_ceiling(credits: Sequence[Credit], colleges: Sequence[College]) -> float | None:

@@ -1,0 +1,349 @@
+"""The way back to a GPA: the average that it takes, the repeats that help most, and how soon."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ..core.columns import STUDENT, Column, Kind, Schema
+from ..core.grades import POINTS
+from ..core.language import Phrase
+from ..requirements.checks import Shortfall, listing
+from ..student.attempts import IN_PROGRESS, Attempt, average_needed, gpa_of, may_be_repeated
+from ..student.campus import campus_rules
+from ..student.record import Record
+from ..student.repeats import Counted, count, counts_each_time, replaceable_units_left
+from ..student.standing import (
+    CAUSES,
+    EACH_QUARTER,
+    STANDING_NOW,
+    STANDINGS,
+    Verdict,
+    cells_of_a_standing,
+    gpa_column,
+    standing_of,
+    units_column,
+)
+from .request import sentences
+from .series import comes_before
+
+_BEST = max(POINTS.values())
+_TO_COME = "to come"
+"""The key of the new courses of a term, which are not chosen yet."""
+
+RECOVERY = Schema(
+    STUDENT,
+    (
+        gpa_column("own_gpa", "Of the courses that count, so far", "GPA now", "目前绩点"),
+        Column("counted", Kind.TEXT, "Missing for all", label=Phrase("Over", "计入的课程")),
+        gpa_column("target_gpa", "The GPA to reach", "GPA to reach", "目标绩点"),
+        Column(
+            "grades_of",
+            Kind.TEXT,
+            "`next term`, `in progress`, a term of `such courses`, or a rule's `courses left`",
+            label=Phrase("Grades to come", "尚未出的成绩"),
+            choices={
+                "next term": Phrase("next term's grades", "下学期的成绩"),
+                "such courses": Phrase("next term's grades that count", "下学期计入的成绩"),
+                "in progress": Phrase("the courses in progress", "在修课程"),
+                "courses left": Phrase("the rule's courses that are left", "规定中余下的课程"),
+            },
+        ),
+        units_column("units_to_come", "Of those", "Units to come", "尚未出成绩的学分"),
+        gpa_column("needed_gpa", "Their average, rounded up", "Average needed", "所需平均绩点"),
+        Column(
+            "best_repeats",
+            Kind.TEXT,
+            "The repeats that raise the GPA most, of those whose grade can still be replaced",
+            label=Phrase("Best repeats", "最值得重修"),
+        ),
+        units_column(
+            "repeat_units_left",
+            "In which a repeat replaces a grade",
+            "Units to repeat",
+            "可重修学分",
+        ),
+        Column(
+            "first_repeats",
+            Kind.TEXT,
+            "Those that can be taken at once: of a series, only the earliest",
+            label=Phrase("Repeat first", "先重修"),
+        ),
+        units_column("units_with_repeats", "With those", "Units with repeats", "含重修的学分"),
+        gpa_column("needed_with_repeats", "With those", "Needed with repeats", "重修时所需绩点"),
+        units_column("most_units", "Of the fullest term", "Units at most", "最多学分"),
+        gpa_column("best_gpa", "With an A in each of those", "GPA at best", "最高可达绩点"),
+    ),
+    fact=("own_gpa", "target_gpa", "units_to_come", "needed_gpa", "needed_with_repeats"),
+)
+
+
+def recovery_of(
+    record: Record, goal: Shortfall, units: float | None = None
+) -> dict[str, Any] | None:
+    """A row of `RECOVERY`. None if the GPA is reached, or turns on units that nothing gave.
+
+    Args:
+        units: Next term's. By default the courses in progress, or else a full-time term.
+    """
+    load, now = campus_rules().load, gpa_of(_graded(record.counted, goal))
+    if now is None or now >= goal.gpa:
+        return None
+    current = [each for each in record.attempts if each.grade == IN_PROGRESS]
+    if goal.courses is not None or units is not None:
+        current = []  # which of them would count for a rule is not known
+    if goal.units_left is not None:
+        grades_of, to_come = "courses left", goal.units_left
+    elif current:
+        grades_of, to_come = "in progress", sum(each.weight for each in current)
+    else:
+        grades_of = "next term" if goal.courses is None else "such courses"
+        to_come = units or load.full_time
+
+    rows = _with_an_a_in(current, record)
+    left = replaceable_units_left(rows)
+    best = _best_repeats(rows, goal, left)
+    first = [] if current else _at_once(best, grades_of, units)
+    repeated = sum(each.weight for each in first)
+    with_repeats = most = max(to_come, repeated)
+    if grades_of == "courses left":
+        with_repeats = most = to_come + repeated
+    elif not current and units is None:
+        most = max(most, load.most)
+    plain, after = _kept(record, current, goal), _kept(record, current or first, goal)
+    return {
+        "own_gpa": now,
+        "counted": listing(sorted(goal.courses or ())) or None,
+        "target_gpa": goal.gpa,
+        "grades_of": grades_of,
+        "units_to_come": to_come,
+        "needed_gpa": _needed(plain, goal, to_come),
+        "best_repeats": _named(best),
+        "repeat_units_left": left,
+        "first_repeats": _named(first),
+        "units_with_repeats": with_repeats if first else None,
+        "needed_with_repeats": _needed(after, goal, with_repeats) if first else None,
+        "most_units": most,
+        "best_gpa": gpa_of([*after, Attempt(_TO_COME, "A", most)]),
+    }
+
+
+def repeats_worth_taking(record: Record) -> dict[str, Any] | None:
+    """Part of a row of `RECOVERY`, for a student who is under no GPA."""
+    current = [each for each in record.attempts if each.grade == IN_PROGRESS]
+    rows = _with_an_a_in(current, record)
+    left = replaceable_units_left(rows)
+    best = _named(_best_repeats(rows, Shortfall(_BEST), left))
+    return {"best_repeats": best, "repeat_units_left": left} if best else None
+
+
+def _graded(rows: Sequence[Counted], goal: Shortfall) -> list[Attempt]:
+    return [row.attempt for row in rows if row.in_gpa and goal.is_over(row.attempt)]
+
+
+def _with_an_a_in(coming: Sequence[Attempt], record: Record) -> list[Counted]:
+    """The record's rows and then those of the coming courses, by the rules on repeats."""
+    finished = [each for each in record.attempts if each.grade != IN_PROGRESS]
+    last = max(filter(None, (each.term for each in finished)), default=None)
+    graded = (replace(e, grade="A", term=last and last.next(), mark=None) for e in coming)
+    return count([*finished, *graded])
+
+
+def _kept(record: Record, coming: Sequence[Attempt], goal: Shortfall) -> list[Attempt]:
+    """Today's grades that stay in the GPA once those courses have theirs."""
+    rows = _with_an_a_in(coming, record)
+    return _graded(rows[: len(rows) - len(coming)], goal)
+
+
+def _needed(kept: Sequence[Attempt], goal: Shortfall, units: float) -> float | None:
+    """Never under the GPA of good standing, which each quarter must keep by itself."""
+    needed = average_needed(kept, goal.gpa, units) if units else None
+    if needed is None:
+        return None
+    floor = min(goal.gpa, campus_rules().academic_standing.good_gpa)
+    return max(math.ceil(round(needed * 1000, 6)) / 1000, floor)
+
+
+def _best_repeats(rows: Sequence[Counted], goal: Shortfall, room: float) -> list[Attempt]:
+    """Whatever its new grade, a repeat lowers the need by what the old one lacked of the goal."""
+
+    def gain(courses: Sequence[Attempt]) -> float:
+        return round(sum((goal.gpa - each.points) * each.weight for each in courses), 9)
+
+    best_by_units: dict[float, list[Attempt]] = {0: []}
+    for course in sorted(_repeatable(rows, goal), key=lambda each: -gain([each])):
+        for units, chosen in list(best_by_units.items()):
+            total, more = units + course.weight, [*chosen, course]
+            if total <= room and gain(more) > gain(best_by_units.get(total, [])):
+                best_by_units[total] = more
+    return max((best_by_units[units] for units in sorted(best_by_units)), key=gain)
+
+
+def _repeatable(rows: Sequence[Counted], goal: Shortfall) -> Iterator[Attempt]:
+    """Not a course that was repeated already, since a third attempt needs approval."""
+    for row in rows:
+        course = row.attempt
+        is_first = row.stands and row.in_gpa and not row.is_a_repeat and course.credit == "UC"
+        is_allowed = may_be_repeated(course.grade, course.course) and not counts_each_time(course)
+        if is_first and is_allowed and goal.is_over(course) and course.points < goal.gpa:
+            yield course
+
+
+def _at_once(repeats: Sequence[Attempt], grades_of: str, units: float | None) -> list[Attempt]:
+    """Those that fit in one term, of so many `units` if they were given."""
+    if grades_of == "courses left":
+        return list(repeats)
+    first = [e for e in repeats if not any(comes_before(o.course, e.course) for o in repeats)]
+    totals = itertools.accumulate(each.weight for each in first)
+    most = units or campus_rules().load.most
+    return [each for each, total in zip(first, totals, strict=True) if total <= most]
+
+
+def _named(courses: Sequence[Attempt]) -> str | None:
+    return listing(f"{each.course} ({each.grade})" for each in courses) or None
+
+
+# In words. Each place is a column, so that a brief can cite it and a page can print it.
+
+_NEEDS = {
+    "next term": Phrase(
+        "To bring {own_gpa} up to {target_gpa}, a next term of {units_to_come} units must average "
+        "{needed_gpa}",
+        "要把 {own_gpa} 提高到 {target_gpa}，下学期的 {units_to_come} 学分须平均达到 {needed_gpa}",
+    ),
+    "such courses": Phrase(
+        "To bring {own_gpa} up to {target_gpa}, {units_to_come} more units that count for it must "
+        "average {needed_gpa}",
+        "要把 {own_gpa} 提高到 {target_gpa}，再修的 {units_to_come} 个同类学分须平均达到 "
+        "{needed_gpa}",
+    ),
+    "in progress": Phrase(
+        "To bring {own_gpa} up to {target_gpa}, the {units_to_come} units in progress must average "
+        "{needed_gpa}",
+        "要把 {own_gpa} 提高到 {target_gpa}，在修的 {units_to_come} 学分须平均达到 {needed_gpa}",
+    ),
+    "courses left": Phrase(
+        "To bring {own_gpa} up to {target_gpa}, the {units_to_come} units still to come must "
+        "average {needed_gpa}",
+        "要把 {own_gpa} 提高到 {target_gpa}，余下的 {units_to_come} 学分须平均达到 {needed_gpa}",
+    ),
+}
+_NOTHING_TO_COME = Phrase(
+    "It is {own_gpa}, under {target_gpa}, and none of its courses is left to take",
+    "目前是 {own_gpa}，低于 {target_gpa}，而其中的课程都已修完",
+)
+_STOP = Phrase(".", "。")
+_MORE_THAN_AN_A = Phrase(", which is more than straight A's.", "，即使全部得 A 也达不到。")
+_OVER = Phrase("This GPA is over {counted}.", "这个绩点只计算 {counted}。")
+_REPEATS = Phrase(
+    "Repeating {best_repeats} would raise the GPA most, since the new grade replaces the old "
+    "(units left for that: {repeat_units_left}).",
+    "重修 {best_repeats} 提高得最多，因为新成绩会替换原成绩"
+    "（剩余可替换学分：{repeat_units_left}）。",
+)
+_WITH_THEM = Phrase(
+    "With those repeats among {units_with_repeats} units, the average needed is "
+    "{needed_with_repeats}",
+    "如果 {units_with_repeats} 学分中包含这些重修课，所需的平均绩点是 {needed_with_repeats}",
+)
+_WITH_THE_FIRST = Phrase(
+    "They do not fit in one term. With {first_repeats} among {units_with_repeats} units, the "
+    "average needed is {needed_with_repeats}",
+    "这些课无法在同一学期修完。如果 {units_with_repeats} 学分中包含 {first_repeats}，"
+    "所需的平均绩点是 {needed_with_repeats}",
+)
+_NO_REPEATS = Phrase(
+    "There is no low grade that a repeat could still replace.", "没有还能靠重修替换的低分。"
+)
+_ONE_TERM_CAN = Phrase("One term can do it.", "一个学期可以做到。")
+_ONLY_A_FULL_TERM = Phrase(
+    "One term can do it only with a heavy load and top grades: an A in all of {most_units} units "
+    "gives {best_gpa}.",
+    "只有多修学分并取得高分，一个学期才做得到：{most_units} 学分全部得 A，绩点是 {best_gpa}。",
+)
+_ONE_TERM_CANNOT = Phrase(
+    "One term cannot do it: an A in all of {most_units} units gives {best_gpa}.",
+    "一个学期做不到：{most_units} 学分全部得 A，绩点也只有 {best_gpa}。",
+)
+_OUT_OF_REACH = Phrase(
+    "It is out of reach: the best grades give {best_gpa}.",
+    "无法达到：最好的成绩也只有 {best_gpa}。",
+)
+
+
+def recovery_in_words(cells: Mapping[str, Any]) -> list[Phrase]:
+    if "target_gpa" not in cells:
+        return [_REPEATS]
+    needed, with_repeats = cells["needed_gpa"], cells["needed_with_repeats"]
+    opening = _NOTHING_TO_COME if needed is None else _NEEDS[cells["grades_of"]]
+    said = [_OVER] if cells["counted"] else []
+    said += [_ended(opening, needed), _REPEATS if cells["best_repeats"] else _NO_REPEATS]
+    if with_repeats is not None:
+        are_all = cells["first_repeats"] == cells["best_repeats"]
+        said.append(_ended(_WITH_THEM if are_all else _WITH_THE_FIRST, with_repeats))
+    is_in_reach = cells["best_gpa"] >= cells["target_gpa"]
+    if cells["grades_of"] == "courses left":
+        return said if is_in_reach else [*said, _OUT_OF_REACH]
+    if not is_in_reach:
+        return [*said, _ONE_TERM_CANNOT]
+    is_usual = min(each for each in (needed, with_repeats) if each is not None) <= _BEST
+    return [*said, _ONE_TERM_CAN if is_usual else _ONLY_A_FULL_TERM]
+
+
+def _ended(opening: Phrase, needed: float | None) -> Phrase:
+    end = _MORE_THAN_AN_A if needed and needed > _BEST else _STOP
+    return Phrase(opening.en + end.en, opening.zh + end.zh)
+
+
+# For a page or a magic, which cite nothing.
+
+_WITH_ITS_CAUSE = Phrase("{standing}: {why}", "{standing}：{why}")
+_REACHED = Phrase(
+    "The overall GPA of {gpa:.3f} reaches {target:g}.", "总绩点 {gpa:.3f} 已达到 {target:g}。"
+)
+
+
+def recovery_as_text(cells: Mapping[str, Any]) -> str:
+    written = _written(RECOVERY, cells)
+    return sentences(each.say(**written) for each in recovery_in_words(cells))
+
+
+def verdict_as_text(verdict: Verdict) -> str:
+    """Such as "On probation: the overall GPA is under 2.000"."""
+    words = STANDINGS[verdict.standing].say()
+    if verdict.cause:
+        cells = cells_of_a_standing(verdict, ()) | {"term": verdict.term and verdict.term.say()}
+        why = CAUSES[verdict.cause].say(**_written(STANDING_NOW, cells))
+        words = _WITH_ITS_CAUSE.say(standing=words, why=why)
+    return words[0].upper() + words[1:]
+
+
+def standing_as_text(
+    record: Record, target: float | None = None, units: float | None = None
+) -> Iterator[str]:
+    """The standing, and the way to the target or else to good standing."""
+    verdict, gpa = standing_of(record.counted), record.gpa()
+    good = campus_rules().academic_standing.good_gpa
+    if verdict:
+        yield verdict_as_text(verdict) + _STOP.say()
+    if way_back := recovery_of(record, Shortfall(good if target is None else target), units):
+        yield recovery_as_text(way_back)
+        return
+    if verdict and verdict.severity:
+        yield EACH_QUARTER.say(good_gpa=f"{good:.3f}")
+    if target is not None and gpa is not None:
+        yield _REACHED.say(gpa=gpa, target=target)
+    if repeats := repeats_worth_taking(record):
+        yield recovery_as_text(repeats)
+
+
+def _written(schema: Schema, cells: Mapping[str, Any]) -> dict[str, str]:
+    shapes = {"own grade points": ".3f", "units": "g"}
+    return {
+        column.name: format(cells[column.name], shapes.get(column.unit or "", ""))
+        for column in schema.columns
+        if cells.get(column.name) is not None
+    }
