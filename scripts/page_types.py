@@ -101,7 +101,7 @@ def typescript_for(view: str) -> str:
 
 
 def generated_files() -> dict[Path, str]:
-    views = ("explorer", "plan", "workbench")
+    views = ("explorer", "plan", "roster", "workbench")
     return {ROOT / "widgets/src" / view / "shapes.ts": typescript_for(view) for view in views}
 
 

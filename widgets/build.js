@@ -12,6 +12,7 @@ await build({
     charts: "src/charts/index.ts",
     explorer: "src/explorer/index.tsx",
     plan: "src/plan/index.tsx",
+    roster: "src/roster/index.tsx",
     workbench: "src/workbench/index.tsx",
   },
   format: "iife",

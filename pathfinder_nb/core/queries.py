@@ -53,7 +53,9 @@ class Call(Generic[ClientT]):
         self.paging = False
         self.rows_expected = 0
         self.steps: tuple[int, int] | None = None
-        """Requests made and planned, for work whose progress is not counted in rows."""
+        """Those made and planned, for work whose progress is not counted in rows."""
+        self.counted = Phrase("requests", "个请求")
+        """What the steps are."""
         self.if_interrupted: Callable[[], pd.DataFrame | None] = lambda: None
         """What has been found so far, for work that is too slow to throw away."""
         self._notes: dict[str, None] = {}
@@ -314,16 +316,16 @@ class _Progress:
         if not (call.paging or call.steps):
             return
         done, planned = call.steps or (call.rows_read, call.rows_expected)
+        counted = call.counted.say() if call.steps else say("rows", "行")
         if self._bar is None:
             from tqdm import tqdm
 
             # Text, not a widget, so that it still reads in a saved notebook. There, stderr
             # would be red like an error; in a script, stdout may be the user's data.
             stream = sys.stdout if hasattr(running_shell(), "kernel") else sys.stderr
-            counted = say("requests", "个请求") if call.steps else say("rows", "行")
-            layout = "{l_bar}{bar:20}| {n:,} " + say("of", "/") + " {total:,} " + counted
-            self._bar = tqdm(total=planned, bar_format=layout, file=stream)
-        self._bar.total = planned
+            layout = "{l_bar}{bar:20}| {n:,} " + say("of", "/") + " {total:,} {unit}"
+            self._bar = tqdm(total=planned, bar_format=layout, unit=counted, file=stream)
+        self._bar.total, self._bar.unit = planned, counted
         self._bar.update(done - self._bar.n)
 
     def close(self) -> None:

@@ -11,6 +11,7 @@ import pandas as pd
 from ..core.columns import CATALOG, DERIVED, NOTEBOOK, STUDENT, Column, Origin, Schema
 from ..core.frames import has_picked_courses, is_known_public
 from ..core.privacy import Privacy, output_metadata
+from ..planning.caseload.columns import ROSTER
 from ..planning.columns import (
     COMPARISON,
     FINDINGS,
@@ -18,7 +19,6 @@ from ..planning.columns import (
     NEAR_MINORS,
     NEXT_COURSES,
     PLAN,
-    ROSTER,
     UNLOCKS,
 )
 from ..planning.eligibility import ELIGIBILITY

@@ -248,6 +248,7 @@ PLAN_COMMANDS = (_plan, _review, _next, _find, _unlocks)
 def _roster(
     context: Context,
     *file: Word,
+    program: Flag = None,
     course: Flag = None,
     major: Flag = None,
     degree: Flag = None,
@@ -255,15 +256,18 @@ def _roster(
     max_units: Flag = None,
     pages: Flag = None,
 ) -> pd.DataFrame:
-    """roster FILE --course COURSES | --major M [--degree D] [--pages FOLDER]
-    A row for each advisee in a spreadsheet or a frame: what is left, what is at risk, and the
-    earliest finish. --major is the rule for changing into it, and not the degree. --pages writes a
-    page for each. It takes --start TERM and --max-units N."""
-    from ..planning.rosters import roster
+    """roster FILE [--program P | --course COURSES | --major M] [--degree D] [--pages FOLDER]
+    Who needs you first, among the advisees in a spreadsheet or a frame. With no goal, each has
+    their own from a Major column. --major is the rule for changing into it, and --program the
+    degree. --pages writes a page for each. It takes --start TERM and --max-units N."""
+    from ..planning import roster
 
     students = context.object_or_text(file)
     flags = {"start": start, "max_units": max_units, "pages": pages}
     given: dict[str, Any] = {name: phrase(words) for name, words in flags.items() if words}
+    if program:
+        named = programs_in(program)
+        given["programs"] = programs_chosen(context, named, degree, None) if degree else named
     if course:
         given["targets"] = names_in(course)
     if major:

@@ -19,12 +19,12 @@ from ..sources.grades.service import Grades
 from ..student.record import Given
 from . import next_steps, searches, switching
 from .blockers import NoPlanError
+from .caseload.rosters import roster
 from .degrees import Allowed, Progress, degree_catalog, make_progress, programs_given
 from .goals import student_behind
 from .planner import Plan, catalog_client, planner, warn_of_limits
 from .request import PlanRequest, course_named, major_named
 from .reviews import Review, ToReview
-from .rosters import roster
 from .wanted import MINE, Wanted, row_limit
 
 __all__ = [

@@ -88,11 +88,16 @@ _WAY_ROUND = Phrase(
 
 
 class NoPlanError(InvalidArgumentError):
-    """No plan meets every condition. `blockers` has a sentence for each that stands in the way."""
+    """No plan meets every condition. `blockers` has a sentence for each that stands in the way.
 
-    def __init__(self, message: str, *, blockers: Sequence[str] = ()) -> None:
+    If not `is_proven`, the search ran out of time, and a plan may exist.
+    """
+
+    def __init__(
+        self, message: str, *, blockers: Sequence[str] = (), is_proven: bool = True
+    ) -> None:
         super().__init__(message)
-        self.blockers = tuple(blockers)
+        self.blockers, self.is_proven = tuple(blockers), is_proven
 
 
 def no_plan(setting: Setting, problem: Problem, *, is_proven: bool) -> NoPlanError:
@@ -103,7 +108,8 @@ def no_plan(setting: Setting, problem: Problem, *, is_proven: bool) -> NoPlanErr
                 "may exist. Try fewer courses or fewer pins.",
                 f"在 {TIME_LIMIT_SECONDS:g} 秒的时限内没有找到计划，但计划可能存在。"
                 "请减少目标课程或固定的课程。",
-            )
+            ),
+            is_proven=False,
         )
     if problem.fewest_terms is None:
         found = _Tracer(setting, problem).explanation()

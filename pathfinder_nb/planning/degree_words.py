@@ -129,7 +129,7 @@ def _title_of(card: Card) -> str:
 
 def _reasons_of(card: Card) -> Iterator[str]:
     if (row := card.requirement) and row.program:
-        yield _FOR_A_PROGRAM.say(program=row.program.title.name, words=_cut(row.words))
+        yield _FOR_A_PROGRAM.say(program=row.program.title.name, words=shortened(row.words))
     elif card.parts:
         yield _FOR_GE.say(parts=joined(each.title for each in card.parts))
     elif card.is_spare:
@@ -140,7 +140,7 @@ def _reasons_of(card: Card) -> Iterator[str]:
         yield _FOR_THE_UPPER.say()
 
 
-def _cut(words: str) -> str:
+def shortened(words: str) -> str:
     return words if len(words) <= _LONGEST_QUOTE else f"{words[:_LONGEST_QUOTE].rstrip()}…"
 
 
@@ -169,7 +169,7 @@ def obstacles_of(draft: Draft) -> Iterator[str]:
         is_stuck = row.status == "unmet" or (row.left and row.need in draft.obstacles)
         if is_stuck and row.name != GPA:
             why = draft.obstacles.get(row.need) if row.need else None
-            yield sentences([_NOT_PLANNED.say(words=_cut(row.words)), *(why or row.reasons)])
+            yield sentences([_NOT_PLANNED.say(words=shortened(row.words)), *(why or row.reasons)])
 
 
 def warnings_of(draft: Draft, setting: Setting) -> Iterator[str]:
@@ -183,4 +183,4 @@ def warnings_of(draft: Draft, setting: Setting) -> Iterator[str]:
     gpas = [row for row in setting.audit_with(()).rows if row.name == GPA]
     others = [row for row in after.of_programs if row.name != GPA and not row.left]
     for row in (each for each in (*gpas, *others) if each.doubts):
-        yield _OPEN.say(words=_cut(row.words), reason=sentences(row.doubts))
+        yield _OPEN.say(words=shortened(row.words), reason=sentences(row.doubts))

@@ -12,11 +12,12 @@ import pandas as pd
 
 from ..core.arguments import items_of
 from ..core.codes import subject_of
-from ..core.errors import InvalidArgumentError, warn_of
+from ..core.errors import AmbiguousNameError, InvalidArgumentError, warn_of
 from ..core.files import path_of, write_file
 from ..core.frames import info
 from ..core.language import Language, current_language, say
 from ..core.loop import in_thread
+from ..core.messages import listed
 from ..core.privacy import output_metadata
 from ..core.queries import Call
 from ..core.services import DEMO_AND_REAL, checked_service, client_of
@@ -25,10 +26,11 @@ from ..requirements.checklists import MAKE_IT_AGAIN
 from ..requirements.degree.adjustments import Adjustments
 from ..requirements.degree.audit import Audit, summary_of
 from ..requirements.evaluator import Student
+from ..requirements.programs.names import split_track, titles_meant
 from ..requirements.programs.needs import Program
 from ..sources.catalog.clients import CatalogClient, shelf_of
 from ..sources.catalog.entries import Shelf
-from ..sources.catalog.programs import program_named
+from ..sources.catalog.programs import program_named, read_track, reader_of, titles
 from ..sources.catalog.service import Catalog
 
 MOST_PROGRAMS = 8
@@ -72,6 +74,28 @@ def _programs_in(item: Any) -> Iterable[str | Program]:
     if "program" not in item or "fingerprint" in item:
         raise InvalidArgumentError(MAKE_IT_AGAIN.say())
     return list(item["program"])
+
+
+async def tracks_meant(call: Call[CatalogClient], asked: str | Program) -> list[list[Program]]:
+    """For each degree that a name fits, its tracks, or the one that is named."""
+    if isinstance(asked, Program):
+        return [[asked]]
+    name, track = split_track(asked)
+    meant, found = titles_meant(name, None, await titles(call)), []
+    if len(meant) > MOST_PROGRAMS:
+        names = [each.whole for each in meant]
+        raise AmbiguousNameError(
+            say(
+                f"{name!r} fits many programs. Name some: {listed(names)}.",
+                f"{name!r} 对应很多专业。请指定其中几个：{listed(names)}。",
+            ),
+            candidates=names,
+        )
+    for title in meant:
+        reader, source = await reader_of(call, title)
+        tracks = [reader.track_meant(track)] if track or not reader.tracks else reader.tracks
+        found.append([await read_track(call, reader, source, each) for each in tracks])
+    return found
 
 
 async def make_progress(

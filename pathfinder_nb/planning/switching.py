@@ -21,7 +21,7 @@ from ..requirements.checklists import NO_VERDICT, checklist
 from ..requirements.checks import worst
 from ..requirements.degree.audit import A_DRAFT, Audit
 from ..requirements.evaluator import Student
-from ..requirements.programs.names import MINOR, Title, split_track, titles_meant
+from ..requirements.programs.names import MINOR, Title
 from ..requirements.programs.needs import Program
 from ..sources.catalog.clients import CatalogClient
 from ..sources.catalog.entries import Shelf
@@ -31,7 +31,7 @@ from ..sources.coursescope.courses import major_requirements
 from ..student.attempts import USUAL_UNITS
 from .blockers import NoPlanError
 from .columns import COMPARISON, NEAR_MINORS
-from .degrees import MOST_PROGRAMS, audit_of
+from .degrees import audit_of, tracks_meant
 from .planner import make_plan
 from .professors import PlanSources
 from .request import PlanRequest, sentences
@@ -66,10 +66,6 @@ class _Standing(NamedTuple):
         return self.audit.programs[0]
 
     @property
-    def units_left(self) -> float:
-        return sum(row.adds for row in self.audit.of_programs)
-
-    @property
     def remaining(self) -> list[str]:
         return list(dict.fromkeys(key for row in self.audit.of_programs for key in row.remaining))
 
@@ -90,7 +86,7 @@ class _Standing(NamedTuple):
         return {
             "program": self.program.name,
             "units_that_count": sum(units),
-            "units_left": self.units_left,
+            "units_left": self.audit.units_left_in_programs,
             "courses_left": self.courses_left,
             "applied": ", ".join(applied) or None,
             "remaining": ", ".join(self.remaining) or None,
@@ -133,26 +129,11 @@ async def compare(
 async def _standings(
     call: Call[CatalogClient], asked: str | Program, student: Student
 ) -> list[_Standing]:
-    if isinstance(asked, Program):
-        return [await _nearest(call, [asked], student)]
-    name, track = split_track(asked)
-    meant, found = titles_meant(name, None, await titles(call)), []
-    if len(meant) > MOST_PROGRAMS:
-        names = [each.whole for each in meant]
-        raise AmbiguousNameError(
-            say(
-                f"{name!r} fits many programs. Name some: {listed(names)}.",
-                f"{name!r} 对应很多专业。请指定其中几个：{listed(names)}。",
-            ),
-            candidates=names,
-        )
-    for title in meant:
-        reader, source = await reader_of(call, title)
-        tracks = [reader.track_meant(track)] if track or not reader.tracks else reader.tracks
+    found = []
+    for tracks in await tracks_meant(call, asked):
         if len(tracks) > 1:
-            call.warn(_NEAREST_TRACK.say(program=title.whole))
-        read = [await read_track(call, reader, source, each) for each in tracks]
-        found.append(await _nearest(call, read, student))
+            call.warn(_NEAREST_TRACK.say(program=tracks[0].title.whole))
+        found.append(await _nearest(call, tracks, student))
     return found
 
 
@@ -160,7 +141,7 @@ async def _nearest(
     call: Call[CatalogClient], tracks: Sequence[Program], student: Student
 ) -> _Standing:
     found = [_Standing(await audit_of(call, student, [each])) for each in tracks]
-    return await in_thread(lambda: min(found, key=lambda each: each.units_left))
+    return await in_thread(lambda: min(found, key=lambda each: each.audit.units_left_in_programs))
 
 
 async def _finish(

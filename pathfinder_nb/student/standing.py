@@ -13,9 +13,11 @@ from ..core.frames import derived_frame
 from ..core.language import Phrase
 from ..core.privacy import caveat
 from ..core.terms import Term
-from .attempts import IN_PROGRESS, Attempt, gpa_of, is_pass, is_under, may_be_under
+from .attempts import IN_PROGRESS, NOT_PASSED, Attempt, gpa_of, is_pass, is_under, may_be_under
 from .campus import campus_rules
 from .repeats import Counted
+
+_FAILED = ("F", "NP", NOT_PASSED)
 
 Standing = Literal["good standing", "probation", "subject to disqualification"]
 Cause = Literal["overall", "quarter", "twice", "incompletes"]
@@ -73,6 +75,7 @@ class TermResult:
     units: float
     """Those taken at Davis and not dropped. A course whose units nothing gives adds none."""
     units_passed: float
+    units_failed: float
     has_all_units: bool
     is_over: bool
     """None of its courses is in progress."""
@@ -107,6 +110,7 @@ def term_results(rows: Sequence[Counted]) -> list[TermResult]:
                 term=term,
                 units=sum(each.units or 0 for each in kept),
                 units_passed=sum(each.units or 0 for each in kept if is_pass(each.grade)),
+                units_failed=sum(each.units or 0 for each in kept if each.grade in _FAILED),
                 has_all_units=all(each.units is not None for each in kept),
                 is_over=is_over,
                 gpa=gpa_of(graded),

@@ -18,7 +18,7 @@ from ..core.language import Language, current_language, say, speaking
 from ..core.messages import explain
 from ..core.shell import Cell, running_shell
 
-BundleName = Literal["charts", "explorer", "plan", "workbench"]
+BundleName = Literal["charts", "explorer", "plan", "roster", "workbench"]
 ReplyT = TypeVar("ReplyT")
 
 # With no kernel, JupyterLab fills the widget's output with "model not found", as bare text.

@@ -118,6 +118,10 @@ class Audit:
         ]
 
     @property
+    def units_left_in_programs(self) -> float:
+        return sum(row.adds for row in self.of_programs)
+
+    @property
     def rows(self) -> list[Judged]:
         return [*self.university, *self.general_education, *self.of_programs]
 

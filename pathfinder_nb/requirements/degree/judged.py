@@ -38,7 +38,7 @@ class Judged:
     """What an advisor has allowed."""
     shortfalls: tuple[Shortfall, ...] = ()
     refused: tuple[str, ...] = ()
-    """The courses on the record that it lists, and whose grade will not do."""
+    """The courses on the record that it lists, and whose grade will not do, or is a doubtful P."""
 
     @property
     def notes(self) -> list[str]:

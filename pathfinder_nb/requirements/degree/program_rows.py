@@ -145,6 +145,7 @@ def _row(
         left = max(printed.least - done - current, 0 if outcome.has_a_way else USUAL_UNITS)
     outcome = outcome._replace(applied=applied)
     doubts = () if status in ("met", "conditional") else (*_doubts(spelled, outcome, student),)
+    passes = [c.key for c in applied if c.doubt and student.grade_in(c) == "P"]
     stand_ins = {c.key: spelled.stand_ins.get(c.key) for c in [*applied, *outcome.to_take]}
     return Judged(
         need.section,
@@ -152,7 +153,7 @@ def _row(
         status,
         (*_reasons(spelled, outcome, serves, student), *doubts),
         doubts=doubts,
-        refused=tuple(spelled.refused),
+        refused=(*spelled.refused, *passes),
         applied=tuple(each.key for each in applied),
         remaining=tuple(each.key for each in outcome.to_take),
         done=done,

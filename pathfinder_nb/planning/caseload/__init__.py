@@ -1,0 +1,1 @@
+"""An advisor's roster: from a spreadsheet of advisees to who needs them first."""

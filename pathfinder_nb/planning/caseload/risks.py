@@ -1,0 +1,257 @@
+"""Why a student needs an advisor, by the campus's rules and by their goal, in a few words."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+from ...core.grades import POINTS
+from ...core.language import Phrase
+from ...requirements.checklists import findings_in, shortfalls_in
+from ...requirements.checks import Shortfall
+from ...requirements.counting import holds
+from ...requirements.degree.audit import Audit
+from ...requirements.evaluator import Result, Student, evaluate
+from ...requirements.tree import Clause, Course, courses_in
+from ...student.attempts import (
+    IN_PROGRESS,
+    UNFINISHED,
+    gpa_of,
+    grade_in_words,
+    is_pass,
+    may_be_repeated,
+)
+from ...student.campus import campus_rules
+from ...student.standing import TermResult, Verdict
+from ..degree_words import shortened
+from ..drafting import Draft
+from ..recovery import verdict_as_text
+
+
+class Urgency(IntEnum):
+    """The most urgent first."""
+
+    DISQUALIFICATION = auto()
+    PROBATION = auto()
+    BLOCKED = auto()
+    DEADLINE = auto()
+    THIRD_ATTEMPT = auto()
+    MAJORS_GPA = auto()
+    NEEDED_COURSE = auto()
+    PACE = auto()
+
+
+class Risk(NamedTuple):
+    urgency: Urgency
+    words: str
+
+
+# By the campus's rules.
+
+_WITH_THE_GPA = Phrase("{verdict} ({gpa:.2f}).", "{verdict}（{gpa:.2f}）。")
+_ALONE = Phrase("{verdict}.", "{verdict}。")
+_LOW_SUMMER = Phrase("The GPA for {term} is {gpa:.2f}.", "{term}的绩点是 {gpa:.2f}。")
+_PART_TIME = Phrase(
+    "Under full time: {units:g} units in {term}.", "未达全日制：{term}只修了 {units:g} 学分。"
+)
+_SLOW = Phrase(
+    "Under minimum progress: {mean:.1f} units passed a quarter.",
+    "未达最低进度：平均每学期只通过 {mean:.1f} 学分。",
+)
+_MUST_DECLARE = Phrase(
+    "Must declare a major by {limit:g} units, and has {units:g}.",
+    "须在 {limit:g} 学分前确定专业，目前已有 {units:g} 学分。",
+)
+_LATE_TO_CHANGE = Phrase(
+    "A change of major is rare after {limit:g} units, and has {units:g}.",
+    "{limit:g} 学分之后很少获准转专业，目前已有 {units:g} 学分。",
+)
+_NEAR_THE_CEILING = Phrase(
+    "At {units:g} units, against the ceiling of {limit:g}.",
+    "已有 {units:g} 学分，上限是 {limit:g}。",
+)
+_PAST_THE_CEILING = Phrase(
+    "The goal would take {units:g} units, over the ceiling of {limit:g}.",
+    "完成目标共需 {units:g} 学分，超过 {limit:g} 的上限。",
+)
+
+
+def of_standing(
+    verdict: Verdict | None, terms: Sequence[TermResult], gpa: float | None
+) -> Iterator[Risk]:
+    last = next((each for each in reversed(terms) if each.is_judged), None)
+    if verdict and verdict.cause:
+        own = next((each.gpa for each in terms if each.term == verdict.term), None)
+        figure = {"overall": gpa, "quarter": own}.get(verdict.cause)
+        phrase = _ALONE if figure is None else _WITH_THE_GPA
+        urgency = Urgency.PROBATION if verdict.standing == "probation" else Urgency.DISQUALIFICATION
+        yield Risk(urgency, phrase.say(verdict=verdict_as_text(verdict), gpa=figure))
+    elif last and last.gpa is not None and last.gpa < campus_rules().academic_standing.good_gpa:
+        yield Risk(Urgency.MAJORS_GPA, _LOW_SUMMER.say(term=last.term.say(), gpa=last.gpa))
+
+
+def of_pace(terms: Sequence[TermResult]) -> Iterator[Risk]:
+    """Only terms that are over are judged: a student may yet add a course to the others."""
+    over = [each for each in terms if each.is_over and each.is_judged and each.has_all_units]
+    quarters = [each for each in over if each.term.season != "summer"]
+    if not quarters:
+        return
+    rules, last = campus_rules(), quarters[-1]
+    is_back = any(e.term > last.term and e.units >= rules.load.full_time for e in terms)
+    if last.units < rules.load.full_time and not is_back:
+        yield Risk(Urgency.PACE, _PART_TIME.say(units=last.units, term=last.term.say()))
+    mean = sum(each.units - each.units_failed for each in over) / len(quarters)
+    if mean < rules.academic_standing.minimum_progress:
+        yield Risk(Urgency.PACE, _SLOW.say(mean=int(mean * 10) / 10))
+
+
+def of_declaring(units: float, by_next_term: float, *, is_declared: bool) -> Iterator[Risk]:
+    """Of a student who has a major still to enter. The units leave out exam credit."""
+    rules = campus_rules().academic_standing
+    limit, phrase = (
+        (rules.change_by, _LATE_TO_CHANGE) if is_declared else (rules.declare_by, _MUST_DECLARE)
+    )
+    if by_next_term >= limit:
+        yield Risk(Urgency.DEADLINE, phrase.say(limit=limit, units=units))
+
+
+def of_the_ceiling(room: float | None, units_left: float | None) -> Iterator[Risk]:
+    """`units_left` are the degree's. Where they are not known, one more term is supposed."""
+    limit = campus_rules().degree.ceiling
+    if room is None or units_left == 0:
+        return
+    if units_left is not None and 0 <= room < units_left:
+        words = _PAST_THE_CEILING.say(units=limit - room + units_left, limit=limit)
+        yield Risk(Urgency.DEADLINE, words)
+    elif room < (0 if units_left else campus_rules().load.full_time):
+        yield Risk(Urgency.DEADLINE, _NEAR_THE_CEILING.say(units=limit - room, limit=limit))
+
+
+# By the goal.
+
+_AGAIN = Phrase("{course} must be taken again: {grade}.", "{course} 需要重修：{grade}。")
+_DOES_NOT_COUNT = Phrase("{course} does not count: {grade}.", "{course} 不能计入：{grade}。")
+_REPEATING = Phrase("Repeating {course}, after {grade}.", "正在重修 {course}（上次 {grade}）。")
+_THIRD = Phrase(
+    "{course} takes a third attempt, which needs approval.", "{course} 要修第三次，须经批准。"
+)
+_TOO_HIGH_TO_REPEAT = Phrase(
+    "{course}: {grade} is too low for the goal, and too high to repeat.",
+    "{course}：{grade} 达不到目标的要求，却又不能重修。",
+)
+_A_PASS = Phrase(
+    "{course} has a P, where a letter grade is needed.", "{course} 的成绩是 P，而这里需要字母成绩。"
+)
+_UNDER_THE_GPA = Phrase(
+    "Under the major's GPA of {target:g}: {gpa:.2f} overall.",
+    "低于专业要求的绩点 {target:g}：总绩点 {gpa:.2f}。",
+)
+_UNDER_IN_ITS_COURSES = Phrase(
+    "Under the major's GPA of {target:g}: {gpa:.2f} in its courses.",
+    "低于专业要求的绩点 {target:g}：相关课程的绩点是 {gpa:.2f}。",
+)
+_ABOVE_USUAL = Phrase(
+    "The major's GPA needs {grade} or better from here, against {gpa:.2f} so far.",
+    "余下课程须得 {grade} 或以上才能达到专业的绩点要求，而目前是 {gpa:.2f}。",
+)
+_OUT_OF_REACH = Phrase(
+    "Even an A in each course left would not meet “{clause}”",
+    "即使余下每门课都得 A，也无法满足“{clause}”",
+)
+_NOT_MET = Phrase("Not met: “{clause}”", "未满足：“{clause}”")
+
+
+def of_a_plan(plan: Draft, targets: Iterable[str], student: Student) -> Iterator[Risk]:
+    again = [step.course for step in plan.steps]
+    assumed = (
+        each for way in (plan.goal, *(s.way for s in plan.steps)) for each in way.assumptions
+    )
+    current = [each.course.key for each in assumed if each.course and each.kind == "in progress"]
+    current += [key for key in targets if student.grade_in(Course(key)) == IN_PROGRESS]
+    return _of_courses([*again, *current], again, student)
+
+
+def of_a_rule(clauses: Sequence[Result], student: Student) -> Iterator[Risk]:
+    """A change-of-major rule."""
+    gpa = student.record.gpa()
+    for clause in (each for each in clauses if each.status != "met"):
+        assert isinstance(clause.node, Clause)
+        words, findings = shortened(" ".join(clause.node.words.split())), list(findings_in(clause))
+        again = [each.key for each in courses_in(clause.remaining)]
+        keys = [each.key for each in clause.courses("unmet", "unknown", "conditional")]
+        keys += [key for each in findings for key in each.refused_passes]
+        keys += [course.key for each in findings for course in each.to_repeat]
+        if clause.status == "unmet":  # the best way may go round a course that was failed
+            keys += [e.key for e in courses_in(clause.node) if not student.has_passed(e.key)]
+        risks = list(_of_courses(keys, again, student))
+        needed = next((each.grade_needed for each in findings if each.grade_needed), None)
+        if needed is None:
+            risks += _of_gpas(shortfalls_in(clause), student)
+        elif gpa is not None and POINTS[needed] > gpa:
+            risks.append(Risk(Urgency.MAJORS_GPA, _ABOVE_USUAL.say(grade=needed, gpa=gpa)))
+        is_stuck = any(each.status == "unmet" and not each.comes_with_time for each in findings)
+        if is_stuck and again and _is_unmet_at_best(clause, student):
+            risks.append(Risk(Urgency.BLOCKED, _OUT_OF_REACH.say(clause=words)))
+        elif not risks and (is_stuck or not holds(clause.remaining, lambda _: True)):
+            risks.append(Risk(Urgency.BLOCKED, _NOT_MET.say(clause=words)))
+        yield from risks
+
+
+def of_a_degree(audit: Audit) -> Iterator[Risk]:
+    student = audit.judged_student
+    for row in audit.of_programs:
+        current = [key for key in row.applied if student.grade_in(Course(key)) == IN_PROGRESS]
+        refused = () if row.is_finished else row.refused
+        yield from _of_courses([*refused, *current], row.remaining, student)
+        yield from _of_gpas(row.shortfalls, student)
+
+
+def _is_unmet_at_best(clause: Result, student: Student) -> bool:
+    current = [key for key, grade in student.completed.items() if grade == IN_PROGRESS]
+    left = [
+        each.node.key
+        for each in clause.way()
+        if isinstance(each.node, Course) and isinstance(each.remaining, Course)
+    ]
+    hopeful = Student(student.record.updated(dict.fromkeys([*current, *left], "A")))
+    return bool(left) and evaluate(clause.node, hopeful).status == "unmet"
+
+
+def _of_gpas(shortfalls: Iterable[Shortfall], student: Student) -> Iterator[Risk]:
+    good = campus_rules().academic_standing.good_gpa
+    for short in shortfalls:
+        if short.courses is None and short.gpa <= good:
+            continue  # their standing says so
+        graded = (
+            r.attempt for r in student.record.counted if r.in_gpa and short.is_over(r.attempt)
+        )
+        if (gpa := gpa_of(graded)) is not None:
+            phrase = _UNDER_THE_GPA if short.courses is None else _UNDER_IN_ITS_COURSES
+            yield Risk(Urgency.MAJORS_GPA, phrase.say(target=short.gpa, gpa=gpa))
+
+
+def _of_courses(keys: Iterable[str], again: Collection[str], student: Student) -> Iterator[Risk]:
+    """Of courses that the goal asks for, and whose grade is not in yet or may not do.
+
+    One that is in progress, dropped, or credited by an exam or another college is no risk.
+    """
+    for key in dict.fromkeys(keys):
+        last = student.attempt_at(key)
+        if last is None or last.credit != "UC" or last.grade in UNFINISHED:
+            continue
+        attempts = (each for each in student.record.attempts if each.keys & last.keys)
+        low = [each for each in attempts if may_be_repeated(each.grade, each.course)]
+        about = {"course": last.course, "grade": grade_in_words(last.grade)}
+        if len(low) > 1 and (key in again or last.grade == IN_PROGRESS):
+            yield Risk(Urgency.THIRD_ATTEMPT, _THIRD.say(course=last.course))
+        elif last.grade == IN_PROGRESS and low:
+            about["grade"] = grade_in_words(low[-1].grade)
+            yield Risk(Urgency.NEEDED_COURSE, _REPEATING.say(**about))
+        elif last.grade == "P":
+            yield Risk(Urgency.NEEDED_COURSE, _A_PASS.say(course=last.course))
+        elif last in low:
+            phrase = _AGAIN if key in again else _DOES_NOT_COUNT
+            yield Risk(Urgency.NEEDED_COURSE, phrase.say(**about))
+        elif last.grade in POINTS and is_pass(last.grade):
+            yield Risk(Urgency.NEEDED_COURSE, _TOO_HIGH_TO_REPEAT.say(**about))
