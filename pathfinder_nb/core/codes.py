@@ -73,6 +73,7 @@ def usual_subject(subject: str) -> str:
     return _FAMILIAR_SUBJECTS.get(subject, subject)
 
 
+@functools.lru_cache(maxsize=20_000)
 def subject_of(key: str) -> str:
     """A few courses have a letter for a number, such as MAT B."""
     code = parse_code(key)

@@ -1,4 +1,12 @@
-"""`pf.planning`: from a record to a plan. See docs/planning.md for what a plan assumes."""
+"""`pf.planning`: from a record to a plan. See docs/planning.md for what a plan assumes.
+
+`Enrolment` gives the objections to one course in one term, and what remains of its needs.
+`reviewing.py` applies it to each course of a plan. For the solver, `setting.py` applies it to each
+course that might be used, and `concerns.py` turns the objections, clashes and rival series into
+costs. `filling.py` makes a first schedule, which `solver.py` improves. Where there is none,
+`blockers.py` names a cause only after checking it. `drafting.py` reviews the solver's schedule, and
+refuses one that has a fault. Every finding's words are in `findings.py`.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`pf.stats`: statistics on frames of reviews. See docs/statistics.md for the methods."""
+"""`pf.stats`: statistics on frames of reviews. See docs/data.md for the methods."""
 
 from __future__ import annotations
 

@@ -89,7 +89,7 @@ TOPICS = Schema(
         Column(
             "match",
             Kind.TEXT,
-            "Its [tier](cc98.md#search), from `exact-title` to `weak`",
+            "Its [tier](data.md#the-cc98-forum), from `exact-title` to `weak`",
             privacy="public",
             label=Phrase("Match", "匹配程度"),
         ),
