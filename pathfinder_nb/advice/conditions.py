@@ -64,6 +64,9 @@ CONDITIONS = {
     "next_units": Condition(
         Phrase("Units next term", "下学期学分"), Phrase("in {value} units", "修 {value} 学分")
     ),
+    "graded_units": Condition(
+        Phrase("Units so far", "已修学分"), Phrase("after {value} units", "已修 {value} 学分")
+    ),
     "supposed": Condition(Phrase("Supposing", "假设"), Phrase("supposing {value}", "假设 {value}")),
     "together": _switch(
         Phrase("In the same term", "同学期修读"), Phrase("in the same term", "同学期修读")
@@ -87,7 +90,7 @@ TAKEN_BY: dict[str, tuple[str, ...]] = {
     "prerequisites": ("supposed", "without", "season", "term", "together"),
     "major": ("supposed", "gpa"),
     "progress": ("supposed", "gpa"),
-    "standing": ("supposed", "gpa", "target_gpa", "next_units"),
+    "standing": ("supposed", "gpa", "target_gpa", "next_units", "graded_units"),
     "next": ("supposed", "without"),
     "offerings": ("season", "term"),
     **dict.fromkeys(["teachers", "grades", "failing", "graders"], ("term",)),

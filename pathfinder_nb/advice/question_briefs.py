@@ -14,13 +14,13 @@ from ..core.terms import coming_term, term_of
 from ..student.campus import campus_rules
 from .conditions import TAKEN_BY
 from .limits import OF_A_LIMIT
-from .question_conditions import Said
+from .question_conditions import Said, is_ones_own, several_terms_in
 from .question_names import Names
 from .question_parts import Part
 from .question_searches import LONGEST_SEARCH, wanted_in
 from .question_topics import examples
 from .question_words import FILLER, PUNCTUATION, Word, listed, says_something
-from .request import DEGREE_FOCUSES
+from .request import DEGREE_FOCUSES, MOST_GRADED_UNITS
 from .topics import FROM, TOPICS
 
 PLANS = ("plan", "graduation")
@@ -115,6 +115,7 @@ class Briefing:
         given: dict[str, Any] = {}
         for said in sorted(self.names.conditions, key=lambda each: not _is_in(part, each.start)):
             name, value = _as_meant(said, topic)
+            name = self._of_a_recovery(said) if topic == "standing" else name
             is_for_another_part = name in ("season", "term") and self._is_elsewhere(said, part)
             if name in taken and name not in given and not is_for_another_part:
                 given[name] = value
@@ -139,6 +140,16 @@ class Briefing:
             given["together"] = any(w.meaning == "together" for w in part.words)
         return given
 
+    def _of_a_recovery(self, said: Said) -> str:
+        """A GPA is the one to reach unless it is called theirs, and many units are those so far."""
+        stated = [e for e in self.names.conditions if e.name == "gpa" and is_ones_own(e, self.text)]
+        if said.name in ("gpa", "threshold") and said not in stated and said.value <= POINTS["A"]:
+            return "target_gpa"
+        if said.name in ("units", "max_units") and 1 <= said.value <= campus_rules().load.most:
+            return "next_units"
+        is_so_far = said.name == "units" and stated and 1 <= said.value <= MOST_GRADED_UNITS
+        return "graded_units" if is_so_far else said.name
+
     def _is_elsewhere(self, said: Said, part: Part) -> bool:
         """In "Is it offered in winter, and who teaches it?", winter is the first part's."""
         return not _is_in(part, said.start) and said in self.applied
@@ -161,6 +172,8 @@ class Briefing:
         ]
         unknown = (w for w in unread if w.is_latin and says_something(w) and not examples().has(w))
         spans += [(w.start, w.end) for w in unknown if any(_is_in(e, w.start) for e in answered)]
+        if any(part.topic == "standing" for part in answered):  # it works out one term
+            spans += several_terms_in(self.text)
         if any(part.topic == "search" for part in answered):  # the catalog is in English
             spans += [(word.start, word.end) for word in searched if has_chinese(word.value)]
         spans = [span for span in spans if not any(_is_in(part, span[0]) for part in declined)]
@@ -190,8 +203,6 @@ def _asks_for_more(word: Word, words: list[Word], answered: Sequence[Part]) -> b
 
 def _as_meant(said: Said, topic: str) -> tuple[str, Any]:
     """In a plan, "summer" is leave to use it, and another term is the one to finish by."""
-    if topic == "standing" and (name := _of_a_recovery(said)):
-        return name, said.value
     if said.name not in ("season", "term", "next_term"):
         return said.name, said.value
     if topic not in PLANS:
@@ -200,13 +211,6 @@ def _as_meant(said: Said, topic: str) -> tuple[str, Any]:
     if term.season == "summer":
         return "summer", str(term) if said.name == "term" else True
     return ("", None) if said.name == "next_term" and topic == "plan" else ("finish_by", str(term))
-
-
-def _of_a_recovery(said: Said) -> str | None:
-    """More units than a term may have are those taken so far, which the record gives."""
-    if said.name in ("units", "max_units") and 1 <= said.value <= campus_rules().load.most:
-        return "next_units"
-    return "target_gpa" if said.name == "threshold" and said.value <= POINTS["A"] else None
 
 
 def _of_a_degree(topic: str, part: Part) -> dict[str, Any]:

@@ -82,8 +82,13 @@ _DECIMAL = re.compile(r"(?<![\d.a-z])([0-5]\.\d{1,3})(?![\d]|\.\d| ?(?:units?|ye
 _LETTER_AVERAGE = re.compile(r"(?<=\ba )(?P<letter>[bc](?:[+-]| plus| minus)?) (?=average|gpa)")
 _IS_A_THRESHOLD = re.compile(
     r"(?:\b(?:to|reach\w*|above|over|least|hit|than|keep|maintain|under|below|for"
-    r"|to (?:get|have|make))|到|高于|超过|大于|不低于|低于)(?: an?)? ?$"
+    r"|to (?:get|have|make))|到|回|至|高于|超过|大于|不低于|低于)(?: an?)? ?$"
 )
+_IS_ONES_OWN = re.compile(
+    r"(?:\b(?:have|has|got|is|was|am|at|with|of|my|gpa|only|now|currently)|'[ms]|是|有|才|绩点|gpa)"
+    r"(?: (?:an?|about|around|like))*:? ?$"
+)
+_SEVERAL_TERMS = re.compile(rf"{_NUMBER}(?: more)? ?(?:(?:quarter|term|semester)s|个学[期季])")
 _IS_A_THRESHOLD_AFTER = re.compile(r"\+| ?(?:or (?:higher|better|above|more)|and up|分?以上)")
 
 
@@ -96,6 +101,18 @@ def conditions_in(text: str, *, is_of_a_plan: bool = False) -> list[Said]:
     counts = (e for e in _COUNT_OF_COURSES.finditer(plain) if re.search(_EACH_TERM, e[0]))
     found += (Said("courses_a_term", None, *each.span()) for each in counts)
     return sorted(found, key=lambda each: each.start)
+
+
+def is_ones_own(gpa: Said, text: str) -> bool:
+    """As in "my GPA is 1.8", and not in "can I still get a 2.0"."""
+    return _IS_ONES_OWN.search(folded(text)[: gpa.start]) is not None
+
+
+def several_terms_in(text: str) -> list[tuple[int, int]]:
+    """Where it says "two quarters" or the like."""
+    return [
+        found.span() for found in _SEVERAL_TERMS.finditer(folded(text)) if found["number"] != "一"
+    ]
 
 
 def _clause_around(plain: str, found: re.Match[str]) -> tuple[str, str]:

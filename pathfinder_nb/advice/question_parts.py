@@ -325,6 +325,7 @@ def _favoured(names: Names) -> Counter[str]:
     signs = [
         (said & {"max_units", "start", "finish_by", "summer"}, ("plan", "graduation", "switching")),
         ("gpa" in said and "FIELD" in meanings, ("major",)),
+        ("gpa" in said and meanings.isdisjoint(_NAMES), ("standing",)),
         ("threshold" in said, ("gpa", "standing", "search", "major")),
         (told.supposed and "COURSE" not in meanings, ("gpa",)),
         (told.supposed, ("major", "prerequisites", "graduation", "plan")),

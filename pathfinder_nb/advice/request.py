@@ -28,6 +28,7 @@ from .conditions import ECHOED, SEARCH_CONDITIONS, TAKEN_BY, in_words
 
 MOST_SUBJECTS = 40
 MOST_PARTS = 4
+MOST_GRADED_UNITS = 1_000
 CourseFocus = Literal[
     "units",
     "general_education",
@@ -182,7 +183,8 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
     gpa: Annotated[float | None, Field(ge=0, le=4), NOT_A_FLAG] = None
     target_gpa: Annotated[float | None, Field(ge=0, le=4), NOT_A_FLAG] = None
     next_units: Annotated[Any, _unless_none(unit_cap)] = None
-    """For the focus `standing`: the GPA to reach, and the units of next term."""
+    graded_units: Annotated[float | None, Field(gt=0, le=MOST_GRADED_UNITS), NOT_A_FLAG] = None
+    """For the focus `standing`: the GPA to reach, next term's units, and those behind `gpa`."""
     focus: Focus | None = None
     """The one question to answer, in place of the whole brief on a course or a professor."""
     worst_first: bool = False
@@ -239,7 +241,7 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
     @model_validator(mode="after")
     def _applies_its_conditions(self) -> Self:
         taken = {name for topic in self.topics for name in TAKEN_BY.get(topic, ())}
-        for name in (*ECHOED, "finish_by", "term", "target_gpa", "next_units"):
+        for name in (*ECHOED, "finish_by", "term", "target_gpa", "next_units", "graded_units"):
             if getattr(self, name) is not None and name not in taken:
                 raise ValueError(say(f"This brief cannot apply {name}", f"这种简报不能使用 {name}"))
         if any(part.also for part in self.also):

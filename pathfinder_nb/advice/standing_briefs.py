@@ -7,7 +7,13 @@ from typing import Any
 
 from ..core.frames import derived_frame
 from ..core.language import Phrase
-from ..planning.recovery import RECOVERY, recovery_in_words, recovery_of, repeats_worth_taking
+from ..planning.recovery import (
+    RECOVERY,
+    recovery_in_words,
+    recovery_of,
+    recovery_of_a_gpa,
+    repeats_worth_taking,
+)
 from ..requirements.checks import Shortfall
 from ..student.campus import campus_rules
 from ..student.record import Record
@@ -60,6 +66,10 @@ _NOT_REACHED = Phrase(
 _IS, _IT_WOULD_BE = Phrase("is", "是"), Phrase("would be", "将是")
 _OVERALL = Phrase("Your overall GPA {is_} {own_gpa}.", "你的总绩点{is_} {own_gpa}。")
 _LAST_TERM = Phrase("Your GPA for {term} {is_} {term_gpa}.", "你在 {term} 的绩点{is_} {term_gpa}。")
+_TYPED = Phrase(
+    "This goes by the GPA that you typed. The courses in your record give {record_gpa}.",
+    "这里依据的是你输入的绩点。按你记录中的课程计算，绩点是 {record_gpa}。",
+)
 _OTHER_GPAS = Phrase("The other GPAs that fall short", "其他未达标的绩点")
 _SEE_THE_COLLEGE = Phrase(
     "See your college's advisors before you register.", "选课前请先咨询学院顾问。"
@@ -74,11 +84,13 @@ async def standing(writer: Writer, request: BriefRequest) -> None:
         writer.next_step(writer.say(GIVE_A_RECORD))
         return
     target = good if request.target_gpa is None else request.target_gpa
+    recorded = record.gpa() if record and request.gpa is not None else None
     if record and request.gpa is None:
         verdict, gpa = standing_of(record.counted), record.gpa()
-    else:  # a GPA that was typed has no units, so nothing more can be worked out from it
+    else:
         record, verdict, gpa = Record(), standing_of_a_gpa(request.gpa or 0), request.gpa
     cells = cells_of_a_standing(verdict, record.counted) | {"own_gpa": gpa, "target_gpa": target}
+    cells["record_gpa"] = recorded
     frame = derived_frame(STANDING_NOW, [cells], complete=record.complete, demo=False)
     found = writer.add_evidence(frame, writer.say(_STANDING), origin="derived", self_reported=True)
     row, is_bad = found.rows[0], bool(verdict and verdict.severity)
@@ -101,8 +113,12 @@ async def standing(writer: Writer, request: BriefRequest) -> None:
             writer.say(e, row, **tense) for name, e in figures.items() if row[name] is not None
         ]
     writer.answer(writer.sentences(said))
+    writer.qualify("" if recorded is None else writer.say(_TYPED, row))
 
-    if way_back := recovery_of(record, Shortfall(target), request.next_units):
+    way_back = recovery_of(record, Shortfall(target), request.next_units)
+    if request.gpa is not None and request.gpa < target and request.graded_units:
+        way_back = recovery_of_a_gpa(request.gpa, request.graded_units, target, request.next_units)
+    if way_back:
         writer.qualify(_in_words(writer, way_back, record))
     elif record:
         writer.qualify(writer.say(EACH_QUARTER, row) if is_bad else "")

@@ -85,6 +85,17 @@ def save_file(
     return kept
 
 
+def save_export(path: Path, data: bytes) -> None:
+    """It replaces only a page that opens as this one does, with our name and the same title."""
+    head, end, _ = data.partition(b"</title>")
+
+    def is_the_same_kind(old: Path) -> bool:
+        with old.open("rb") as file:
+            return bool(end) and file.read(len(head + end)) == head + end
+
+    save_file(path, data, suffix=path.suffix.lower(), may_replace=is_the_same_kind)
+
+
 def write_file(path: Path, data: bytes) -> None:
     """For a file whose place we chose. It is private to its owner, and replaces what is there."""
     with writing(path), _replacing(path.resolve(), data):

@@ -105,7 +105,8 @@ def plan(
         targets: Courses, a `checklist`, or `progress`, which gives a plan to the degree.
         record: A `Record`, a mapping such as `{"MAT 21A": "B+"}`, or None.
         catalog: A `Catalog`, or a `CourseScope`, which is asked only for the chain.
-        grades: With these, a course goes only in the seasons in which it has run.
+        grades: With these, a course goes only in the seasons in which it has run. By default
+            they are those of the `grades` setting.
         start: The first term; by default the next that has not begun.
         max_units: The most in one term.
         major: The student's present major, by name, for the courses that are held for majors.

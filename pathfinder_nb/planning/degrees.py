@@ -13,7 +13,7 @@ import pandas as pd
 from ..core.arguments import items_of
 from ..core.codes import subject_of
 from ..core.errors import AmbiguousNameError, InvalidArgumentError, warn_of
-from ..core.files import path_of, write_file
+from ..core.files import path_of, save_export
 from ..core.frames import info
 from ..core.language import Language, current_language, say
 from ..core.loop import in_thread
@@ -153,7 +153,7 @@ class Progress(pd.DataFrame):
             raise InvalidArgumentError(
                 say("Progress is exported as .html.", "学业进度只能导出为 .html。")
             )
-        write_file(target, page(*made))
+        save_export(target, page(*made))
         return target
 
     def _as_made(self) -> tuple[pd.DataFrame, Language] | None:

@@ -14,7 +14,7 @@ from ..core.errors import (
     InvalidArgumentError,
     warn_of,
 )
-from ..core.files import path_of, write_file
+from ..core.files import path_of, save_export
 from ..core.frames import info
 from ..core.language import Language, current_language, say, speaking
 from ..core.loop import in_thread, run
@@ -296,7 +296,7 @@ class Plan(pd.DataFrame):
                 )
             )
         shown = making.planner.completed(self, making.request)
-        write_file(target, write(shown, making.planner.language))
+        save_export(target, write(shown, making.planner.language))
         return target
 
     def _is_as_made(self) -> bool:
@@ -332,7 +332,12 @@ def request_behind(plan: object) -> PlanRequest | None:
 
 
 def planner(catalog: object, grades: object, reviews: object) -> Planner:
-    """The professors are by default the catalog's own, if it is CourseScope or the demo's."""
+    """The professors are by default the catalog's own, if it is CourseScope or the demo's.
+
+    The grade files are by default the office's, since a plan that knows no seasons misleads.
+    """
+    if grades is None and isinstance(catalog, Catalog | CourseScope) and not is_demo(catalog):
+        grades = default_service(Grades, demo=False)
     clients = PlanSources(
         catalog_client(catalog),
         None if grades is None else client_of(checked_service("grades", grades, Grades)),

@@ -76,6 +76,12 @@ RECOVERY = Schema(
         gpa_column("needed_with_repeats", "With those", "Needed with repeats", "重修时所需绩点"),
         units_column("most_units", "Of the fullest term", "Units at most", "最多学分"),
         gpa_column("best_gpa", "With an A in each of those", "GPA at best", "最高可达绩点"),
+        Column(
+            "terms_needed",
+            Kind.INTEGER,
+            "At full time, with the best repeats and an A in everything",
+            label=Phrase("Terms at best", "最少学期数"),
+        ),
     ),
     fact=("own_gpa", "target_gpa", "units_to_come", "needed_gpa", "needed_with_repeats"),
 )
@@ -128,6 +134,24 @@ def recovery_of(
         "needed_with_repeats": _needed(after, goal, with_repeats) if first else None,
         "most_units": most,
         "best_gpa": gpa_of([*after, Attempt(_TO_COME, "A", most)]),
+        "terms_needed": _terms_needed(_kept(record, [*current, *best], goal), goal.gpa),
+    }
+
+
+def recovery_of_a_gpa(
+    gpa: float, so_far: float, target: float, units: float | None
+) -> dict[str, Any]:
+    """Of a GPA and its units as a student typed them, which tell nothing of repeats."""
+    load = campus_rules().load
+    to_come, most = units or load.full_time, units or load.most
+    return {
+        "own_gpa": gpa,
+        "target_gpa": target,
+        "grades_of": "next term",
+        "units_to_come": to_come,
+        "needed_gpa": _rounded_up(target + (target - gpa) * so_far / to_come),
+        "most_units": most,
+        "best_gpa": (gpa * so_far + _BEST * most) / (so_far + most),
     }
 
 
@@ -164,7 +188,18 @@ def _needed(kept: Sequence[Attempt], goal: Shortfall, units: float) -> float | N
     if needed is None:
         return None
     floor = min(goal.gpa, campus_rules().academic_standing.good_gpa)
-    return max(math.ceil(round(needed * 1000, 6)) / 1000, floor)
+    return max(_rounded_up(needed), floor)
+
+
+def _rounded_up(gpa: float) -> float:
+    return math.ceil(round(gpa * 1000, 6)) / 1000
+
+
+def _terms_needed(kept: Sequence[Attempt], target: float) -> int | None:
+    """Asked for only where one term will not do."""
+    lacking = sum((target - each.points) * each.weight for each in kept)
+    gained = (_BEST - target) * campus_rules().load.full_time
+    return max(2, math.ceil(round(lacking / gained, 6))) if gained else None
 
 
 def _best_repeats(rows: Sequence[Counted], goal: Shortfall, room: float) -> list[Attempt]:
@@ -269,18 +304,24 @@ _ONE_TERM_CANNOT = Phrase(
     "一个学期做不到：{most_units} 学分全部得 A，绩点也只有 {best_gpa}。",
 )
 _OUT_OF_REACH = Phrase(
-    "It is out of reach: the best grades give {best_gpa}.",
-    "无法达到：最好的成绩也只有 {best_gpa}。",
+    "These courses cannot reach it: the best grades give {best_gpa}.",
+    "靠这些课程无法达到：最好的成绩也只有 {best_gpa}。",
+)
+_HOW_LONG = Phrase(
+    "At full time with straight A's, the number of terms is {terms_needed}.",
+    "即使全部得 A，按全日制也需要 {terms_needed} 个学期。",
 )
 
 
 def recovery_in_words(cells: Mapping[str, Any]) -> list[Phrase]:
     if "target_gpa" not in cells:
         return [_REPEATS]
-    needed, with_repeats = cells["needed_gpa"], cells["needed_with_repeats"]
+    needed, with_repeats = cells["needed_gpa"], cells.get("needed_with_repeats")
     opening = _NOTHING_TO_COME if needed is None else _NEEDS[cells["grades_of"]]
-    said = [_OVER] if cells["counted"] else []
-    said += [_ended(opening, needed), _REPEATS if cells["best_repeats"] else _NO_REPEATS]
+    said = [_OVER] if cells.get("counted") else []
+    said.append(_ended(opening, needed))
+    if "best_repeats" in cells:
+        said.append(_REPEATS if cells["best_repeats"] else _NO_REPEATS)
     if with_repeats is not None:
         are_all = cells["first_repeats"] == cells["best_repeats"]
         said.append(_ended(_WITH_THEM if are_all else _WITH_THE_FIRST, with_repeats))
@@ -288,7 +329,7 @@ def recovery_in_words(cells: Mapping[str, Any]) -> list[Phrase]:
     if cells["grades_of"] == "courses left":
         return said if is_in_reach else [*said, _OUT_OF_REACH]
     if not is_in_reach:
-        return [*said, _ONE_TERM_CANNOT]
+        return [*said, _ONE_TERM_CANNOT, *([_HOW_LONG] if cells.get("terms_needed") else [])]
     is_usual = min(each for each in (needed, with_repeats) if each is not None) <= _BEST
     return [*said, _ONE_TERM_CAN if is_usual else _ONLY_A_FULL_TERM]
 

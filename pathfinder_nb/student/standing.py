@@ -82,7 +82,7 @@ class TermResult:
     gpa: float | None
     overall_gpa: float | None
     is_judged: bool
-    """It has a letter grade from Davis, or is over."""
+    """It has Davis courses, and most of their grades are in."""
     verdict: Verdict | None
     """None if it is not judged, or if that turns on units that nothing gave."""
 
@@ -97,14 +97,16 @@ def term_results(rows: Sequence[Counted]) -> list[TermResult]:
         graded = [row.attempt for row in own if row.attempt.has_uc_letter]
         graded = [each for each in graded if each.mark != "no credit"]
         overall = [row.attempt for row in taken if _is_in_the_gpa(row, term)]
-        is_over = all(row.attempt.grade != IN_PROGRESS for row in own)
-        verdict, is_judged = None, bool(graded or (own and is_over))
+        kept = [row.attempt for row in own if row.attempt.grade != "W"]
+        to_come = sum(each.weight for each in kept if each.grade == IN_PROGRESS)
+        # One early grade does not make a term, and one late grade does not hold it up.
+        is_judged = bool(own) and (not to_come or to_come < sum(each.weight for each in graded))
+        verdict = None
         if is_judged:
-            # The rule speaks of quarters, so a summer counts only through the overall GPA.
-            quarter = None if term.season == "summer" else graded
+            # The rule speaks of quarters, which a summer or a term that was dropped whole is not.
+            quarter = graded if kept and term.season != "summer" else None
             verdict = _verdict(term, quarter, overall, _incomplete_units(taken, term), last_quarter)
             last_quarter = last_quarter if quarter is None else verdict or GOOD
-        kept = [row.attempt for row in own if row.attempt.grade != "W"]
         results.append(
             TermResult(
                 term=term,
@@ -112,7 +114,7 @@ def term_results(rows: Sequence[Counted]) -> list[TermResult]:
                 units_passed=sum(each.units or 0 for each in kept if is_pass(each.grade)),
                 units_failed=sum(each.units or 0 for each in kept if each.grade in _FAILED),
                 has_all_units=all(each.units is not None for each in kept),
-                is_over=is_over,
+                is_over=not to_come,
                 gpa=gpa_of(graded),
                 overall_gpa=gpa_of(overall),
                 is_judged=is_judged,
@@ -123,15 +125,16 @@ def term_results(rows: Sequence[Counted]) -> list[TermResult]:
 
 
 def standing_of(rows: Sequence[Counted]) -> Verdict | None:
-    """Now. Grades that have no term may be the latest, so the overall GPA is judged with them."""
+    """Now. The overall GPA is judged again, with the grades of a term that is not over."""
     judged = [each for each in term_results(rows) if each.is_judged]
     last = judged[-1].verdict if judged else GOOD
     graded = [row.attempt for row in rows if row.in_gpa]
-    incomplete = sum(row.attempt.weight for row in rows if row.stands and row.attempt.grade == "I")
-    overall = _verdict(None, None, graded, incomplete, GOOD)
+    overall = _verdict(None, None, graded, _incomplete_units(rows, None), GOOD)
     if overall and overall.severity > (last or GOOD).severity:
         return overall
-    return last if judged else overall if graded else None
+    if judged:
+        return last
+    return overall if graded else None
 
 
 def standing_of_a_gpa(overall_gpa: float) -> Verdict:
@@ -147,17 +150,19 @@ def _is_in_the_gpa(row: Counted, term: Term) -> bool:
     """At the end of that term."""
     was_in = row.attempt.has_uc_letter and row.attempt.mark != "no credit"
     is_replaced_later = row.succeeded_in is not None and row.succeeded_in > term
-    return _is_by(row, term) and (row.in_gpa or (was_in and is_replaced_later))
+    return _is_by(row.attempt, term) and (row.in_gpa or (was_in and is_replaced_later))
 
 
-def _incomplete_units(rows: Sequence[Counted], term: Term) -> float:
-    incomplete = (row for row in rows if row.attempt.grade == "I" and _is_by(row, term))
-    standing = (r for r in incomplete if r.stands or (r.succeeded_in and r.succeeded_in > term))
-    return sum(row.attempt.weight for row in standing)
+def _incomplete_units(rows: Sequence[Counted], term: Term | None) -> float:
+    """Of the courses whose last attempt by then, or by now, is graded I."""
+    ended = (row.attempt for row in rows if row.attempt.grade not in ("W", IN_PROGRESS))
+    by_then = [each for each in ended if _is_by(each, term)]
+    last = {e.course: e for e in sorted(by_then, key=lambda e: e.term.code if e.term else 0)}
+    return sum(each.weight for each in last.values() if each.grade == "I")
 
 
-def _is_by(row: Counted, term: Term) -> bool:
-    return row.attempt.term is None or row.attempt.term <= term
+def _is_by(attempt: Attempt, term: Term | None) -> bool:
+    return attempt.term is None or term is None or attempt.term <= term
 
 
 def _verdict(
@@ -206,8 +211,8 @@ def units_column(name: str, meaning: str, en: str, zh: str) -> Column:
 STANDING = Column(
     "standing",
     Kind.TEXT,
-    "`good standing`, `probation` or `subject to disqualification`. Missing until the term has a "
-    "grade, and where it turns on units that nothing gave",
+    "`good standing`, `probation` or `subject to disqualification`. Missing until most of its "
+    "grades are in, and where it turns on missing units",
     label=Phrase("Standing", "学业状况"),
     choices=STANDINGS,
 )
@@ -232,6 +237,7 @@ STANDING_NOW = Schema(
         Column("term", Kind.TEXT, "The last that was judged", label=Phrase("Term", "学期")),
         gpa_column("term_gpa", "Of that term", "Term GPA", "学期绩点"),
         gpa_column("own_gpa", "Overall", "Overall GPA", "总绩点"),
+        gpa_column("record_gpa", "The record's, if one was typed", "Record's GPA", "记录中的绩点"),
         gpa_column("target_gpa", "The GPA that was asked about", "GPA to reach", "目标绩点"),
         gpa_column("good_gpa", "By the campus's rule", "For good standing", "良好状况所需绩点"),
         gpa_column("limit_gpa", "Under it, this standing begins", "The rule's GPA", "规定的绩点"),

@@ -1,54 +1,79 @@
-"""Rosters of 50 and 500 students on the real catalog: `python -m tests.bench.rosters`."""
+"""Standing and triage: `python -m tests.bench.rosters [SEED]`."""
 
-import random
-import tempfile
+import sys
 import time
-import warnings
-from pathlib import Path
 
 import pandas as pd
 
 import pathfinder_nb as pf
-from tests.support.real_campus import SHARED_DATA, records
-
-SEQUENCES = [
-    ["MAT21A", "MAT21B", "MAT21C", "MAT22A"],
-    ["ECS36A", "ECS36B", "ECS36C"],
-    ["ECS20", "ECS50"],
-    ["PHY9A", "PHY9B", "CHE2A", "UWP1", "PSC1", "ECN1A"],
-]
-GRADES = ["A", "A-", "B+", "B", "B", "B-", "C+", "C", "C-", "D", "F", "P", "in progress"]
+from tests.bench.answers import real_sources
+from tests.support.advisees import advisees
+from tests.support.reckoning import reckoned_need, reckoned_terms, seeded_record
 
 
-def advisees(count, seed):
-    """Each has taken the start of each sequence, with grades drawn at random."""
-    chance = random.Random(seed)
-    rows = [
-        (f"Student {number}", course, chance.choice(GRADES))
-        for number in range(count)
-        for sequence in SEQUENCES
-        for course in sequence[: chance.randint(1, len(sequence))]
-    ]
-    return pd.DataFrame(rows, columns=["Student", "Course", "Grade"])
+def agrees(seed):
+    rows = seeded_record(seed)
+    record = pf.Record(pd.DataFrame(rows, columns=["term", "course", "grade", "units"]))
+    terms = record.terms[["term", "gpa", "overall_gpa", "standing"]].itertuples(index=False)
+    ours = [[*each] for each in terms] + [[record.needed(2.0, 12), record.needed(3.0, 15)]]
+    theirs = [*reckoned_terms(rows), [reckoned_need(rows, 2, 12), reckoned_need(rows, 3, 15)]]
+    pairs = zip(*([cell for row in each for cell in row] for each in (ours, theirs)), strict=True)
+    return all(is_the_same(*pair) for pair in pairs)
 
 
-def seconds(count, seed, **arguments):
-    with tempfile.TemporaryDirectory() as folder:
-        advisees(count, seed).to_csv(path := Path(folder) / "advisees.csv", index=False)
-        start = time.process_time()
-        rows = pf.planning.roster(path, pages=Path(folder) / "pages", **arguments)
-        assert len(rows) == count
-        return time.process_time() - start
+def is_the_same(ours, theirs):
+    if theirs is None or isinstance(theirs, str):
+        return pd.isna(ours) if theirs is None else ours == theirs
+    return abs(ours - theirs) < 1e-6
+
+
+def labels_of(students, catalog):
+    """By the separate reckoning: in bad standing; strong, full-time and with nothing failed."""
+    units = catalog.courses(list(set(students.Course))).set_index("course").units_min
+    over = students[students.Grade != "in progress"].assign(
+        Units=students.Course.map(units).astype(int)
+    )
+    for id_, own in over.groupby("Student ID"):
+        *_, overall, standing = reckoned_terms(
+            list(own[["Term", "Course", "Grade", "Units"]].itertuples(index=False))
+        )[-1]
+        loads = own[own.Grade != "W"].groupby("Term").Units.sum()
+        has_failed = own.Grade.isin(["F", "NP"]).any()
+        is_strong = (overall or 0) >= 3.5 and loads.min() >= 12 and not has_failed
+        yield id_, standing != "good standing", is_strong
+
+
+def timed(count, seed, catalog, goal):
+    students, start = advisees(count, seed), time.process_time()
+    rows = pf.planning.roster(students, catalog, **goal)
+    return time.process_time() - start, students, rows.set_index("student_id")
+
+
+def main(seed, catalog, coursescope, grades):
+    print(f"{sum(map(agrees, range(1000 * seed, 1000 * (seed + 1))))} of 1,000 records agree")
+    rule = coursescope.major_requirements("Economics").iloc[0]
+    for name, goal in {
+        "own major": {},
+        "ECS 122A": {"targets": "ECS 122A"},
+        "a rule": {"major": rule},
+    }.items():
+        goal["grades"] = grades
+        timed(20, 0, catalog, goal)  # imports and the catalog's pages
+        small, _, _ = timed(300, seed, catalog, goal)
+        large, students, rows = timed(3000, seed + 1, catalog, goal)
+        print(f"{name}: 300 in {small:.1f} s, 3,000 in {large:.1f} s: {large / small:.1f} times")
+        labels = pd.DataFrame(labels_of(students, catalog), columns=["id", "bad", "strong"])
+        bad, strong = (rows.loc[labels.id[labels[each]]] for each in ("bad", "strong"))
+        print(f"  in bad standing and not at risk: {sum(bad.status != 'at risk')} of {len(bad)}")
+        flagged = strong.at_risk[strong.status == "at risk"].str.split("\n").explode()
+        print(f"  strong and at risk: {flagged.index.nunique()} of {len(strong)}")
+        print(
+            flagged.str.replace(r"and has \d+|[A-Z]{3}\d\w*", "…", regex=True)
+            .value_counts()
+            .to_string()
+        )
 
 
 if __name__ == "__main__":
-    warnings.simplefilter("ignore", pf.PathfinderWarning)
-    catalog = pf.Catalog.load(SHARED_DATA / "catalog" / "ucd_courses.jsonl.gz")
-    rule = next(row for row in records("majors/ucd_change_of_major") if row["major_code"] == "ECSI")
-    for name, goal in {"ECS 122A": {"targets": "ECS 122A"}, "ECSI": {"major": rule}}.items():
-        seconds(5, 0, catalog=catalog, **goal)  # imports and the catalog's index
-        small = sum(seconds(50, seed, catalog=catalog, **goal) for seed in (1, 2, 3)) / 3
-        large = seconds(500, 4, catalog=catalog, **goal)
-        print(
-            f"{name}: 50 in {small:.2f} s, 500 in {large:.2f} s of CPU: {large / small:.1f} times"
-        )
+    with real_sources() as sources:
+        main(int(sys.argv[1]) if sys.argv[1:] else 0, **sources)

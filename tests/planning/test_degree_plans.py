@@ -256,11 +256,10 @@ def test_a_review_counts_the_first_terms_though_they_have_only_electives():
         assert pf.planning.review(plan.copy(), None, catalog).empty
 
 
-def test_one_students_progress_is_no_goal_for_a_roster():
-    progress = pf.planning.progress(None, campus()[0], "Economics", waivers="COIN 140")
+def test_one_students_waivers_reach_nobody_in_a_roster():
+    progress = pf.planning.progress(None, campus()[0], "Economics", waivers="COIN 1B")
     students = pd.DataFrame({"Student": ["A"], "Course": ["COIN 1A"], "Grade": ["B"]})
-    with pytest.raises(pf.InvalidArgumentError, match="each student's record"):
-        pf.planning.roster(students, campus()[0], targets=progress)
+    assert "COIN1B" in pf.planning.roster(students, campus()[0], targets=progress).remaining[0]
 
 
 def test_coursescope_will_not_do_as_the_catalog(demo):

@@ -343,3 +343,22 @@ def test_without_a_catalog_file_only_reviewed_courses_are_looked_at(demo):
         unlocked = pf.planning.unlocks("CODE 15", demo)
     assert opened["course"].iloc[0] == "CODE15" and "CODE30" in list(unlocked["course"])
     assert not opened["prov_complete"].any()
+
+
+def test_an_export_keeps_a_file_that_is_not_an_earlier_plan(tmp_path):
+    plan, path = pf.planning.plan("CODE 15", None, pf.Catalog(demo=True)), tmp_path / "plan.html"
+    path.write_text("my own page")
+    plan.export(path)
+    plan.what_if(pin="WORD 1").export(path)
+    assert [each.read_text() for each in tmp_path.glob("*kept*")] == ["my own page"]
+
+
+def test_the_offices_grade_files_are_used_by_default(real_catalog, monkeypatch, tmp_path):
+    rows = (f"20{year}10,1,MAT,021A,Name,A,B,40" for year in (23, 24))
+    others = (f"20{year}0{part},2,UWP,001,Name,A,B,40" for year in (23, 24) for part in (1, 3))
+    (path := tmp_path / "grades.csv").write_text(
+        "\n".join(["TERM,CRN,SUBJ,CRSE,ILNAME,IFNAME,GRADE,CNTOFGRADE", *rows, *others])
+    )
+    monkeypatch.setenv("PATHFINDER_GRADES", str(path))
+    plan = pf.planning.plan("MAT 21A", None, real_catalog, start="Winter 2030", cautious=False)
+    assert list(plan.term) == ["Fall 2030"]

@@ -37,7 +37,7 @@ def made(tmp_path):
 def test_each_student_gets_what_is_left_what_is_at_risk_and_a_finish(made, goal):
     rows = made(FILE + "Total;;;;;\n", **goal)
     assert rows.status.to_dict() == {
-        **{"2": "at risk", "5": "at risk", "4": "unknown"},
+        **{"2": "at risk", "4": "unknown", "5": "on track"},
         **{"3": "on track", "6": "on track", "1": "no course left"},
     }
     assert rows.index[0] == "2"
@@ -103,7 +103,9 @@ def test_a_goal_out_of_reach_is_a_row_and_an_empty_roster_is_no_error():
 @pytest.mark.parametrize(
     ("columns", "goal", "cause"),
     [
-        (["student", "course", "grade"], {}, "or a major's rule"),
+        (["student", "course", "grade"], {"targets": "CODE 10", "major": RULE}, "one goal at most"),
+        (["student", "course", "grade"], {"major": "Economics"}, "programs='Economics'"),
+        (["last name", "course", "grade"], {}, "only last names"),
         (["course", "grade", "term"], {"targets": "CALC 10B"}, "no column for Student"),
     ],
 )

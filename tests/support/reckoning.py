@@ -4,11 +4,13 @@ Model-written from the campus's rules, without sight of the package's code.
 
 Where the rules leave room, they are read so:
 
-- Every repeat counts towards the 16 units, one after an NP and one that goes partly over too.
+- A repeat that goes partly over the 16 units counts towards them. One after an NP replaces no
+  grade, and does not.
   An attempt that ends in W or I is no repeat and replaces nothing.
 - Quarters are "in a row" when they follow each other on the record, even across a quarter away,
   and a quarter subject to disqualification counts as one on probation.
-- A quarter with no letter grade is judged by the overall GPA and the units graded I.
+- A quarter with no letter grade is judged by the overall GPA and the units graded I. One that
+  was dropped whole changes nothing.
 """
 
 import random
@@ -93,7 +95,7 @@ def _counted(rows):
         _, course, grade, units = row
         if grade in ("W", "I"):
             continue
-        if course in earlier:
+        if course in earlier and grade in POINTS and earlier[course][2] in POINTS:
             repeated += units
             if repeated <= REPEAT_UNITS:
                 kept.remove(earlier[course])
@@ -112,7 +114,9 @@ def reckoned_terms(rows):
         lowest = min((value for value in (gpa, overall) if value is not None), default=2)
         incomplete = sum(units for _, _, grade, units in so_far if grade == "I")
         again = lowest < 2 and standing != "good standing"
-        if lowest < Fraction(3, 2) or again or incomplete > INCOMPLETE_UNITS:
+        if all(grade == "W" for _, _, grade, _ in taken):
+            pass
+        elif lowest < Fraction(3, 2) or again or incomplete > INCOMPLETE_UNITS:
             standing = "subject to disqualification"
         else:
             standing = "probation" if lowest < 2 else "good standing"

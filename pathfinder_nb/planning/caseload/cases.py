@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -44,6 +45,9 @@ _OUT_OF_TIME = Phrase(
     "寻找计划时超时，但计划可能存在。",
 )
 _NO_SUCH_MAJOR = Phrase("The major {name!r} was not judged.", "未能按专业 {name!r} 核对。")
+_NO_MAJOR = Phrase(
+    "No major is given, at {units:g} units.", "已有 {units:g} 学分，但没有填写专业。"
+)
 _NEAREST = Phrase(
     "The degree or track is the one with the fewest units left.",
     "学位或方向按剩余学分最少的一个计。",
@@ -86,13 +90,13 @@ class Case:
 
     @property
     def place(self) -> tuple[float, ...]:
-        """The most urgent first. In bad standing the lowest GPA leads, and else the most risks."""
-        gpa = self.figures.get("record_gpa")
-        gpa = 4 if gpa is None else gpa
+        """The most urgent first. Among equals, the lowest GPA, or at a deadline the most units."""
         if not self.risks:
             return (1, list(STATUSES).index(self.status))
-        count = 0 if self._urgency <= Urgency.PROBATION else len(self.risk_lines)
-        return (0, self._urgency, -count, gpa)
+        if self._urgency == Urgency.DEADLINE:
+            return (0, self._urgency, -self.record.units)
+        gpa = self.figures["record_gpa"]
+        return (0, self._urgency, math.inf if gpa is None else gpa)
 
     @property
     def risk_lines(self) -> list[str]:
@@ -136,6 +140,9 @@ class Judge:
     has_whole_terms: bool
     """If not, the file lists only some courses, and the units of a term mean nothing."""
 
+    has_majors: bool
+    """The file gives some student's, so an empty cell may mean none."""
+
     def case_of(self, student: Advisee, record: Record) -> Case:
         if student.doubt:
             return Case(student, record, doubts=[student.doubt.say()])
@@ -146,7 +153,7 @@ class Judge:
             _judge_courses_or_rule(case, Setting(request, self.entries, self.seasons))
         elif choices := self.degrees.choices_for(student.major):
             audit = self._nearest(request.student, choices)
-            _judge_degree(case, replace(request, degree=audit))
+            _judge_degree(case, replace(request, degree=audit), self.entries)
             case.assumes += [_NEAREST.say()] if any(len(each) > 1 for each in choices) else []
         case.doubts += [_NO_SUCH_MAJOR.say(name=e) for e in majors if e in self.degrees.unread]
         self._judge_by_the_campus(case, majors)
@@ -188,6 +195,8 @@ class Judge:
         is_entering = any(each["status"] == "unmet" for each in case.clauses)
         if is_entering or is_undeclared(case.student.major):
             case.risks += risks.of_declaring(earned, earned + coming, is_declared=bool(majors))
+        elif self.has_majors and not majors and earned >= rules.academic_standing.declare_by:
+            case.doubts.append(_NO_MAJOR.say(units=earned))
 
         audit = case.degree and case.degree.degree
         colleges = (
@@ -240,13 +249,13 @@ def _assumed_by(plan: Draft, steps: list[dict[str, Any]]) -> list[str]:
     return [each for each in assumed if each]
 
 
-def _judge_degree(case: Case, request: PlanRequest) -> None:
+def _judge_degree(case: Case, request: PlanRequest, entries: Shelf) -> None:
     audit = request.degree
     assert audit
     rows = audit.of_programs
     case.degree, case.goal = request, "; ".join(each.name for each in audit.programs)
-    case.shortfalls = [short for row in rows for short in row.shortfalls]
-    case.risks += risks.of_a_degree(audit)
+    case.shortfalls = risks.shortfalls_of(audit)
+    case.risks += risks.of_a_degree(audit, entries)
     in_all = next(row.left for row in audit.university if row.name == UNITS)
     units_left = max(audit.units_left_in_programs, in_all if audit.majors else 0)
     remaining = dict.fromkeys(key for row in rows for key in row.remaining)

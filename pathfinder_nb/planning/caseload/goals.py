@@ -8,7 +8,13 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from ...core.errors import AmbiguousNameError, InvalidArgumentError, NotFoundError, ServiceError
+from ...core.errors import (
+    AmbiguousNameError,
+    InvalidArgumentError,
+    NetworkError,
+    RequestTimeoutError,
+    ServiceError,
+)
 from ...core.language import Phrase, say
 from ...core.majors import fields, majors_called
 from ...core.messages import listed
@@ -22,7 +28,8 @@ from ..degrees import programs_given, tracks_meant
 from ..request import PlanRequest
 
 _UNDECLARED = re.compile(
-    r"(?i)\b(?:undeclared|undecided|exploratory|not declared|no major)\b|^none$|未定|待定|未申报"
+    r"(?i)\b(?:undeclared|undecided|exploratory|not declared|no major)\b"
+    r"|^none$|^pre[- ]|未定|待定|未申报"
 )
 _NO_MAJOR_GIVEN = re.compile(r"(?i)\W*|n/?a")
 
@@ -104,16 +111,16 @@ class Degrees:
     async def read(cls, goal: Goal, cells: Iterable[str], courses: Courses) -> Degrees:
         degrees = cls([await _choices(each, courses) for each in goal.programs])
         names = {name for cell in cells for name in majors_in(cell) if goal.is_each_students_own}
-        outage = None
+        outage = ""
         for name in sorted(names):
+            if outage:
+                degrees.unread[name] = outage
+                continue
             try:
-                if outage:
-                    raise outage
                 degrees.by_name[name] = await _choices(name, courses)
-            except (InvalidArgumentError, NotFoundError, AmbiguousNameError) as error:
+            except (InvalidArgumentError, AmbiguousNameError, ServiceError) as error:
                 degrees.unread[name] = str(error)
-            except ServiceError as error:
-                degrees.unread[name], outage = str(error), error
+                outage = str(error) if isinstance(error, NetworkError | RequestTimeoutError) else ""
         programs = [e for own in (*degrees.for_everybody, *degrees.by_name.values()) for e in own]
         if subjects := set[str]().union(*(each.subjects for each in programs)):
             await courses.fetch_subjects(sorted(subjects))

@@ -10,6 +10,7 @@ from decimal import Decimal
 
 from ...core.errors import FileError
 from ...core.language import Phrase, say
+from ...core.names import name_key
 from ...student.attempts import Attempt
 
 MOST_STUDENTS = 5_000
@@ -58,8 +59,8 @@ _ONLY_ROW_NUMBERS = Phrase(
     "如果它确实是学号，请把表头改为“学号”。",
 )
 _ONLY_SURNAMES = Phrase(
-    "{file} has only last names, so two students who share one are taken for one. Add their ids.",
-    "{file} 中只有姓，同姓的两名学生会被当作一人。请加上学号。",
+    "{file} has only last names, which two students may share. Add their first names or ids.",
+    "{file} 中只有姓，而不同的学生可能同姓。请加上名字或学号。",
 )
 
 
@@ -101,12 +102,16 @@ class Row:
     @property
     def spelling(self) -> str:
         """The same for "Lee, Ann" and "ann  lee". The order counts: Li Yang is not Yang Li."""
-        last, _, first = self.name.casefold().rpartition(",")
-        return " ".join(f"{first} {last}".split())
+        last, _, first = self.name.rpartition(",")
+        return name_key(f"{first} {last}")
 
     @property
     def key(self) -> tuple[str, str]:
-        return (self.id.casefold(), "") if self.id else (self.rounded_id, self.spelling)
+        """A spreadsheet drops an id's dashes and leading zeros."""
+        if not self.id:
+            return (self.rounded_id, self.spelling)
+        digits = re.sub("[- ]", "", self.id)
+        return (str(int(digits)) if digits.isdecimal() else self.id.casefold(), "")
 
 
 def with_ids(rows: Sequence[Row], file: str) -> tuple[list[Row], list[str]]:
@@ -124,7 +129,8 @@ def with_ids(rows: Sequence[Row], file: str) -> tuple[list[Row], list[str]]:
         names[id_].add(row.spelling)
 
     def read(id_: str, row: Row) -> Row:
-        is_rounded = _SCIENTIFIC.fullmatch(id_) or (_PADDED.fullmatch(id_) and len(names[id_]) > 1)
+        is_one_name = len(names[id_]) == 1 and row.spelling
+        is_rounded = _SCIENTIFIC.fullmatch(id_) or (_PADDED.fullmatch(id_) and not is_one_name)
         if id_ and not is_rounded:
             return replace(row, id=id_)
         return replace(row, id=row.cells.get("email", ""), rounded_id=id_)
@@ -132,8 +138,10 @@ def with_ids(rows: Sequence[Row], file: str) -> tuple[list[Row], list[str]]:
     found = list(map(read, ids, rows))
     if any(row.rounded_id and row.name and not row.id for row in found):
         notes.append(_IDS_ROUNDED)
-    if found and all(not row.id and row.name == row.cells.get("last_name") for row in found):
-        notes.append(_ONLY_SURNAMES)
+    if not any(row.id or row.cells.keys() & {"name", "first_name"} for row in found) and any(
+        row.name for row in found
+    ):
+        raise FileError(_ONLY_SURNAMES.say(file=file))
     return found, [each.say(file=file) for each in notes]
 
 

@@ -19,13 +19,19 @@ from ..courses import Courses
 from .files import RosterFile
 from .people import Advisee
 
+_WIDEST_GAP = 3
+_WRONG_UNITS = Phrase(
+    "It gives {units:g} as the units of {course}, and the catalog gives {listed:g}. Give the units "
+    "attempted.",
+    "这一行把 {course} 写成 {units:g} 学分，而课程目录中是 {listed:g}。请填写修读的学分。",
+)
 _NOT_READ = Phrase("Rows not read: {count}.", "有 {count} 行未能识别。")
 _NOT_LISTED = Phrase("Not in today's catalog: {courses}.", "现行课程目录中没有：{courses}。")
 _NO_TERM = Phrase("Some grades have no term that we can read.", "有些成绩没有可识别的学期。")
 
 
-async def leave_out_unknown_subjects(roster: RosterFile, courses: Courses) -> None:
-    """Such as MTA 21A. CourseScope is never asked about a student's courses, so it cannot tell."""
+async def leave_out_what_cannot_be(roster: RosterFile, courses: Courses) -> None:
+    """Such as MTA 21A, or 16 units of MAT 21A. CourseScope is never told a student's courses."""
     if not courses.can_list:
         return
     keys = {each.course for student in roster.students for _, each in student.attempts}
@@ -41,7 +47,8 @@ async def leave_out_unknown_subjects(roster: RosterFile, courses: Courses) -> No
         checkpoint()
         attempts, student.attempts = student.attempts, []
         for row, attempt in attempts:
-            if _is_davis(attempt) and (problem := problem_of(attempt.course)):
+            problem = problem_of(attempt.course) or _wrong_units(attempt, courses.entries)
+            if problem and _is_davis(attempt):
                 roster.leave_out(row, problem, [student])
             else:
                 student.attempts.append((row, attempt))
@@ -57,6 +64,16 @@ def _unknown_subject(key: str, entries: Shelf, subjects: Collection[str], *, is_
     if meant:
         return absent + say(f" Did you mean {listed(meant)}?", f"你是不是想找 {listed(meant)}？")
     return absent if is_whole else ""
+
+
+def _wrong_units(attempt: Attempt, entries: Shelf) -> str:
+    """A course's units may have changed over the years, so only a wide gap is a mistake."""
+    span = entries.units_of(attempt.course)
+    if span is None or attempt.units is None or not attempt.has_uc_letter:
+        return ""
+    if span[0] / _WIDEST_GAP <= attempt.units <= span[1] * _WIDEST_GAP:
+        return ""
+    return _WRONG_UNITS.say(units=attempt.units, course=attempt.course, listed=span[1])
 
 
 def _is_davis(attempt: Attempt) -> bool:

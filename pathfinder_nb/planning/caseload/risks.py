@@ -12,20 +12,24 @@ from ...requirements.checklists import findings_in, shortfalls_in
 from ...requirements.checks import Shortfall
 from ...requirements.counting import holds
 from ...requirements.degree.audit import Audit
+from ...requirements.degree.judged import GPA
 from ...requirements.evaluator import Result, Student, evaluate
 from ...requirements.tree import Clause, Course, courses_in
+from ...sources.catalog.entries import Shelf
 from ...student.attempts import (
     IN_PROGRESS,
     UNFINISHED,
     gpa_of,
     grade_in_words,
     is_pass,
+    is_under,
     may_be_repeated,
 )
 from ...student.campus import campus_rules
 from ...student.standing import TermResult, Verdict
 from ..degree_words import shortened
 from ..drafting import Draft
+from ..enrolment import rules_of
 from ..recovery import verdict_as_text
 
 
@@ -55,6 +59,7 @@ _LOW_SUMMER = Phrase("The GPA for {term} is {gpa:.2f}.", "{term}的绩点是 {gp
 _PART_TIME = Phrase(
     "Under full time: {units:g} units in {term}.", "未达全日制：{term}只修了 {units:g} 学分。"
 )
+_NONE_PASSED = Phrase("No unit was passed in {term}.", "{term}没有通过任何学分。")
 _SLOW = Phrase(
     "Under minimum progress: {mean:.1f} units passed a quarter.",
     "未达最低进度：平均每学期只通过 {mean:.1f} 学分。",
@@ -62,6 +67,10 @@ _SLOW = Phrase(
 _MUST_DECLARE = Phrase(
     "Must declare a major by {limit:g} units, and has {units:g}.",
     "须在 {limit:g} 学分前确定专业，目前已有 {units:g} 学分。",
+)
+_PAST_DECLARING = Phrase(
+    "No major at {units:g} units, past the deadline of {limit:g} to declare.",
+    "已有 {units:g} 学分仍未确定专业，超过了 {limit:g} 学分的期限。",
 )
 _LATE_TO_CHANGE = Phrase(
     "A change of major is rare after {limit:g} units, and has {units:g}.",
@@ -101,6 +110,8 @@ def of_pace(terms: Sequence[TermResult]) -> Iterator[Risk]:
     is_back = any(e.term > last.term and e.units >= rules.load.full_time for e in terms)
     if last.units < rules.load.full_time and not is_back:
         yield Risk(Urgency.PACE, _PART_TIME.say(units=last.units, term=last.term.say()))
+    elif last.units and not last.units_passed:
+        yield Risk(Urgency.PACE, _NONE_PASSED.say(term=last.term.say()))
     mean = sum(each.units - each.units_failed for each in over) / len(quarters)
     if mean < rules.academic_standing.minimum_progress:
         yield Risk(Urgency.PACE, _SLOW.say(mean=int(mean * 10) / 10))
@@ -109,11 +120,11 @@ def of_pace(terms: Sequence[TermResult]) -> Iterator[Risk]:
 def of_declaring(units: float, by_next_term: float, *, is_declared: bool) -> Iterator[Risk]:
     """Of a student who has a major still to enter. The units leave out exam credit."""
     rules = campus_rules().academic_standing
-    limit, phrase = (
-        (rules.change_by, _LATE_TO_CHANGE) if is_declared else (rules.declare_by, _MUST_DECLARE)
-    )
+    limit = rules.change_by if is_declared else rules.declare_by
+    phrase = _PAST_DECLARING if units > limit else _MUST_DECLARE
     if by_next_term >= limit:
-        yield Risk(Urgency.DEADLINE, phrase.say(limit=limit, units=units))
+        words = (_LATE_TO_CHANGE if is_declared else phrase).say(limit=limit, units=units)
+        yield Risk(Urgency.DEADLINE, words)
 
 
 def of_the_ceiling(room: float | None, units_left: float | None) -> Iterator[Risk]:
@@ -144,16 +155,12 @@ _A_PASS = Phrase(
     "{course} has a P, where a letter grade is needed.", "{course} 的成绩是 P，而这里需要字母成绩。"
 )
 _UNDER_THE_GPA = Phrase(
-    "Under the major's GPA of {target:g}: {gpa:.2f} overall.",
-    "低于专业要求的绩点 {target:g}：总绩点 {gpa:.2f}。",
+    "The overall GPA is {gpa:.2f}, under the major's {target}.",
+    "总绩点是 {gpa:.2f}，低于专业要求的 {target}。",
 )
 _UNDER_IN_ITS_COURSES = Phrase(
-    "Under the major's GPA of {target:g}: {gpa:.2f} in its courses.",
-    "低于专业要求的绩点 {target:g}：相关课程的绩点是 {gpa:.2f}。",
-)
-_ABOVE_USUAL = Phrase(
-    "The major's GPA needs {grade} or better from here, against {gpa:.2f} so far.",
-    "余下课程须得 {grade} 或以上才能达到专业的绩点要求，而目前是 {gpa:.2f}。",
+    "The GPA in the major's courses is {gpa:.2f}, under {target}.",
+    "专业课绩点是 {gpa:.2f}，低于 {target}。",
 )
 _OUT_OF_REACH = Phrase(
     "Even an A in each course left would not meet “{clause}”",
@@ -174,7 +181,6 @@ def of_a_plan(plan: Draft, targets: Iterable[str], student: Student) -> Iterator
 
 def of_a_rule(clauses: Sequence[Result], student: Student) -> Iterator[Risk]:
     """A change-of-major rule."""
-    gpa = student.record.gpa()
     for clause in (each for each in clauses if each.status != "met"):
         assert isinstance(clause.node, Clause)
         words, findings = shortened(" ".join(clause.node.words.split())), list(findings_in(clause))
@@ -182,14 +188,13 @@ def of_a_rule(clauses: Sequence[Result], student: Student) -> Iterator[Risk]:
         keys = [each.key for each in clause.courses("unmet", "unknown", "conditional")]
         keys += [key for each in findings for key in each.refused_passes]
         keys += [course.key for each in findings for course in each.to_repeat]
-        if clause.status == "unmet":  # the best way may go round a course that was failed
-            keys += [e.key for e in courses_in(clause.node) if not student.has_passed(e.key)]
+        if clause.status == "unmet":  # the best way may go round a course that would not do
+            keys += _unmet_courses(clause)
         risks = list(_of_courses(keys, again, student))
+        # One low grade is no risk to a student whose usual ones will make up for it.
         needed = next((each.grade_needed for each in findings if each.grade_needed), None)
-        if needed is None:
+        if needed is None or POINTS[needed] > (student.record.gpa() or 0):
             risks += _of_gpas(shortfalls_in(clause), student)
-        elif gpa is not None and POINTS[needed] > gpa:
-            risks.append(Risk(Urgency.MAJORS_GPA, _ABOVE_USUAL.say(grade=needed, gpa=gpa)))
         is_stuck = any(each.status == "unmet" and not each.comes_with_time for each in findings)
         if is_stuck and again and _is_unmet_at_best(clause, student):
             risks.append(Risk(Urgency.BLOCKED, _OUT_OF_REACH.say(clause=words)))
@@ -198,13 +203,37 @@ def of_a_rule(clauses: Sequence[Result], student: Student) -> Iterator[Risk]:
         yield from risks
 
 
-def of_a_degree(audit: Audit) -> Iterator[Risk]:
-    student = audit.judged_student
-    for row in audit.of_programs:
+def of_a_degree(audit: Audit, entries: Shelf) -> Iterator[Risk]:
+    student, rows = audit.judged_student, audit.of_programs
+    for row in rows:
         current = [key for key in row.applied if student.grade_in(Course(key)) == IN_PROGRESS]
         refused = () if row.is_finished else row.refused
         yield from _of_courses([*refused, *current], row.remaining, student)
-        yield from _of_gpas(row.shortfalls, student)
+    # A D may count for the program, and yet not open the course after it.
+    low = {key for row in rows for key in row.applied if student.may_repeat(key)}
+    left = (entries[key] for row in rows for key in row.remaining if low and key in entries)
+    needs = (evaluate(rules_of(entry).needs, student) for entry in left)
+    unmet = (key for each in needs if each.status == "unmet" for key in _unmet_courses(each))
+    yield from _of_courses((key for key in unmet if key in low), low, student)
+    yield from _of_gpas(shortfalls_of(audit), student)
+
+
+def shortfalls_of(audit: Audit) -> list[Shortfall]:
+    """A program that prints no GPA of its own is held to the degree's, over its courses."""
+    rows, record = audit.of_programs, audit.judged_student.record
+    if any(row.name == GPA for row in rows):
+        return [short for row in rows for short in row.shortfalls]
+    keys = {key for row in rows for key in (*row.applied, *row.refused)}
+    graded = [row.attempt for row in record.counted if row.in_gpa and row.attempt.keys & keys]
+    short = Shortfall(campus_rules().degree.gpa, frozenset(each.course for each in graded))
+    return [short] if len(graded) > 1 and is_under(graded, short.gpa) else []
+
+
+def _unmet_courses(result: Result) -> Iterator[str]:
+    if isinstance(result.node, Course) and result.status == "unmet":
+        yield result.node.key
+    for part in (each for each in result.parts if each.status != "met"):
+        yield from _unmet_courses(part)
 
 
 def _is_unmet_at_best(clause: Result, student: Student) -> bool:

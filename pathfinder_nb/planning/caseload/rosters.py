@@ -35,7 +35,7 @@ from .cases import Case, Judge
 from .columns import ROSTER
 from .files import LARGEST_FILE, BadRow, RosterFile, read_roster
 from .goals import Degrees, Goal
-from .records import leave_out_unknown_subjects, record_of, unlisted_test
+from .records import leave_out_what_cannot_be, record_of, unlisted_test
 
 STUDENTS = Phrase("students", "名学生")
 FEWEST_FOR_A_BAR = 20
@@ -89,7 +89,7 @@ async def make_roster(
     read = await in_thread(read_roster, file) if file else RosterFile()
     courses = await open_courses(call)
     degrees = await Degrees.read(goal, (each.major for each in read.students), courses)
-    await leave_out_unknown_subjects(read, courses)
+    await leave_out_what_cannot_be(read, courses)
     if goal.courses_or_rule is not None:
         requests = await in_thread(lambda: list(map(goal.request_for, _records(read, courses))))
         await fetch_chains([beginner, *requests], courses)
@@ -97,7 +97,8 @@ async def make_roster(
     records = await in_thread(_records, read, courses)
     loads = await in_thread(lambda: [t.units for e in records for t in term_results(e.counted)])
     has_whole_terms = max(loads, default=0) >= campus_rules().load.full_time
-    judge = Judge(goal, degrees, courses.entries, seasons, unlisted_test(courses), has_whole_terms)
+    has_majors, is_unlisted = any(each.major for each in read.students), unlisted_test(courses)
+    judge = Judge(goal, degrees, courses.entries, seasons, is_unlisted, has_whole_terms, has_majors)
 
     def judge_all() -> list[Case]:
         cases = []
