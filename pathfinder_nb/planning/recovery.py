@@ -99,27 +99,25 @@ def recovery_of(
     if now is None or now >= goal.gpa:
         return None
     current = [each for each in record.attempts if each.grade == IN_PROGRESS]
-    if goal.courses is not None or units is not None:
-        current = []  # which of them would count for a rule is not known
-    if goal.units_left is not None:
-        grades_of, to_come = "courses left", goal.units_left
-    elif current:
-        grades_of, to_come = "in progress", sum(each.weight for each in current)
-    else:
-        grades_of = "next term" if goal.courses is None else "such courses"
-        to_come = units or load.full_time
-
     rows = _with_an_a_in(current, record)
     left = replaceable_units_left(rows)
     best = _best_repeats(rows, goal, left)
-    first = [] if current else _at_once(best, grades_of, units)
-    repeated = sum(each.weight for each in first)
-    with_repeats = most = max(to_come, repeated)
-    if grades_of == "courses left":
-        with_repeats = most = to_come + repeated
-    elif not current and units is None:
-        most = max(most, load.most)
-    plain, after = _kept(record, current, goal), _kept(record, current or first, goal)
+    being_repeated = [row.attempt for row in rows[len(rows) - len(current) :] if row.is_a_repeat]
+    under_way = sum(each.weight for each in being_repeated if goal.is_over(each))
+
+    if goal.units_left is not None:
+        grades_of, to_come, first = "courses left", goal.units_left, best
+        with_repeats = most = to_come + _units_of(first)
+    elif current and goal.courses is None and units is None:
+        grades_of, to_come, first = "in progress", _units_of(current), []
+        with_repeats = most = to_come
+    else:  # which other courses in progress count for a rule is not known
+        grades_of = "next term" if goal.courses is None else "such courses"
+        to_come = max(units or load.full_time, under_way)
+        first = [] if under_way else _at_once(best, units or load.most)
+        with_repeats = max(to_come, _units_of(first))
+        most = max(with_repeats, units or load.most)
+    plain, after = _kept(record, current, goal), _kept(record, [*current, *first], goal)
     return {
         "own_gpa": now,
         "counted": listing(sorted(goal.courses or ())) or None,
@@ -227,14 +225,14 @@ def _repeatable(rows: Sequence[Counted], goal: Shortfall) -> Iterator[Attempt]:
             yield course
 
 
-def _at_once(repeats: Sequence[Attempt], grades_of: str, units: float | None) -> list[Attempt]:
-    """Those that fit in one term, of so many `units` if they were given."""
-    if grades_of == "courses left":
-        return list(repeats)
+def _at_once(repeats: Sequence[Attempt], most_units: float) -> list[Attempt]:
     first = [e for e in repeats if not any(comes_before(o.course, e.course) for o in repeats)]
     totals = itertools.accumulate(each.weight for each in first)
-    most = units or campus_rules().load.most
-    return [each for each, total in zip(first, totals, strict=True) if total <= most]
+    return [each for each, total in zip(first, totals, strict=True) if total <= most_units]
+
+
+def _units_of(courses: Sequence[Attempt]) -> float:
+    return sum(each.weight for each in courses)
 
 
 def _named(courses: Sequence[Attempt]) -> str | None:
@@ -285,7 +283,7 @@ _WITH_THEM = Phrase(
     "如果 {units_with_repeats} 学分中包含这些重修课，所需的平均绩点是 {needed_with_repeats}",
 )
 _WITH_THE_FIRST = Phrase(
-    "They do not fit in one term. With {first_repeats} among {units_with_repeats} units, the "
+    "They cannot all be taken at once. With {first_repeats} among {units_with_repeats} units, the "
     "average needed is {needed_with_repeats}",
     "这些课无法在同一学期修完。如果 {units_with_repeats} 学分中包含 {first_repeats}，"
     "所需的平均绩点是 {needed_with_repeats}",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -23,6 +24,7 @@ from ..planning.caseload.rosters import FEWEST_FOR_A_BAR, Caseload
 from ..planning.columns import PLAN
 from ..planning.recovery import recovery_as_text, recovery_of, standing_as_text
 from ..requirements.checklist_frames import CHECKLIST, frame_of_audit
+from ..requirements.checks import listing
 from ..student.attempts import grade_in_words
 from ..student.record_frame import RECORD
 from ..student.standing import TERMS, cells_of_a_term, term_results
@@ -112,10 +114,7 @@ def blocks_of(case: Case, made: Caseload, *, is_printed: bool) -> Iterator[Block
         _STANDING: _standing(case),
         _PROGRESS: _progress(case, made, is_printed=is_printed),
         _RULE: _table(CHECKLIST, ("clause", "status", "reason"), case.clauses),
-        _PLAN: [
-            *map(Paragraph, case.plan_notes),
-            *_table(PLAN, ("term", "course", "title", "units", "why"), case.plan or []),
-        ],
+        _PLAN: [*map(Paragraph, case.plan_notes), *_plan(case)],
         _COURSES: [
             *_table(RECORD, ("term", "course", "units"), taken),
             *(Paragraph(each, "small print") for each in case.record.notes),
@@ -139,6 +138,18 @@ def _progress(case: Case, made: Caseload, *, is_printed: bool) -> list[Block]:
         return []
     frame, notes = frame_of_audit(audit, demo=made.is_demo), list(audit.caveats())
     return [Markup(progress_html(frame, current_language(), notes, is_open=is_printed))]
+
+
+def _plan(case: Case) -> list[Block]:
+    """A whole degree has a row a term, since most of its courses need no reason."""
+    if case.degree is None:
+        return _table(PLAN, ("term", "course", "title", "units", "why"), case.plan or [])
+    rows = []
+    for term, own in itertools.groupby(case.plan or [], lambda row: row["term"]):
+        courses = list(own)
+        names = listing(row["course"] or row["title"] for row in courses)
+        rows.append({"term": term, "course": names, "units": sum(e["units"] for e in courses)})
+    return _table(PLAN, ("term", "course", "units"), rows)
 
 
 def _table(schema: Schema, names: Iterable[str], rows: Iterable[Mapping[Any, Any]]) -> list[Block]:

@@ -42,7 +42,11 @@ def answer(demo, record, question):
         (LOW, "what do I need to reach a 3.5?", ["One term cannot", "number of terms is 3"]),
         (None, "My GPA is 1.8 after 45 units, what do I need to get to 2.0?", ["average 2.750"]),
         ("CALC 10B C, CODE 15 B", "Can I switch to Computer Science?", ["must average"]),
-        ("COIN 1A D, COIN 1B C", "What do I still need for Economics?", ["Repeating COIN1A (D)"]),
+        (
+            "COIN 1A D, COIN 1B C",
+            "I'm an Economics major. What do I still need?",
+            ["Repeating COIN1A (D)"],
+        ),
     ],
 )
 def test_the_answer_applies_the_rule_to_the_record(demo, record, question, said):

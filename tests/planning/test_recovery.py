@@ -73,3 +73,10 @@ def test_a_majors_gpa_counts_only_its_courses():
     way = recovery_of(record, Shortfall(3.0, frozenset(["CALC10A", "CODE10"]), units_left=4))
     assert (way["needed_gpa"], way["best_repeats"]) == (5, "CALC10A (D)")
     assert way["needed_with_repeats"] == 3
+
+
+def test_a_course_that_is_being_repeated_is_not_offered_again_for_a_majors_gpa():
+    record = record_of("CODE 1 F 4 units, CODE 2 D 4 units", "CODE 1 in progress 4 units")
+    way = recovery_of(record, Shortfall(2.0, frozenset(["CODE1", "CODE2"])))
+    assert (way["best_repeats"], way["repeat_units_left"]) == ("CODE2 (D)", 12)
+    assert way["needed_gpa"] == 2.334

@@ -50,10 +50,9 @@ def test_the_most_urgent_come_first_each_with_its_reason():
     }
     rows = triage(students, {"undeclared": "Undeclared - Social Sciences"}, targets="CALC 10B")
     assert rows.reason.fillna("").to_dict() == {
-        "lowest": "Subject to disqualification: the overall GPA is under 1.500 (0.57).",
-        "low": "Subject to disqualification: the overall GPA is under 1.500 (1.33).",
-        "probation": "On probation (academic notice): "
-        "the GPA for Winter 2023 is under 2.000 (1.80).",
+        "lowest": "Subject to disqualification: 0.57 overall.",
+        "low": "Subject to disqualification: 1.33 overall.",
+        "probation": "On probation (academic notice): 1.80 in Winter 2023.",
         "undeclared": "No major at 92 units, past the deadline of 90 to declare.",
         "failed": "CALC10A must be taken again: F.",
         "part time": "Under full time: 4 units in Winter 2023.",
@@ -160,8 +159,8 @@ def test_each_students_goal_is_their_own_major():
     with pytest.warns(pf.PathfinderWarning, match="Wizardry"):
         rows = triage(dict.fromkeys(majors, GOOD), majors)
     assert rows.goal.dropna().to_dict() == {
-        "a": "Economics, Bachelor of Arts",
-        "b": "Computer Science, Bachelor of Science; Statistics, Minor",
+        "a": "Economics AB",
+        "b": "Computer Science BS; Statistics Minor",
     }
     assert (rows.index[0], rows.status["c"], rows.status["d"]) == ("c", "unknown", "on track")
     assert rows.units_left["a"] == 168

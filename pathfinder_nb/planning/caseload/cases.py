@@ -16,6 +16,7 @@ from ...requirements.degree.audit import Audit
 from ...requirements.degree.credits import credits_of
 from ...requirements.degree.university import UNITS, room_under_the_ceiling
 from ...requirements.evaluator import Student
+from ...requirements.programs.needs import Program
 from ...sources.catalog.entries import Shelf
 from ...student.campus import campus_rules
 from ...student.record import Record
@@ -253,7 +254,7 @@ def _judge_degree(case: Case, request: PlanRequest, entries: Shelf) -> None:
     audit = request.degree
     assert audit
     rows = audit.of_programs
-    case.degree, case.goal = request, "; ".join(each.name for each in audit.programs)
+    case.degree, case.goal = request, "; ".join(map(_short_name, audit.programs))
     case.shortfalls = risks.shortfalls_of(audit)
     case.risks += risks.of_a_degree(audit, entries)
     in_all = next(row.left for row in audit.university if row.name == UNITS)
@@ -262,6 +263,10 @@ def _judge_degree(case: Case, request: PlanRequest, entries: Shelf) -> None:
     case.figures |= {"remaining": ", ".join(remaining) or None, "units_left": units_left}
     if not units_left:
         case.is_finished = not any(row.left for row in (audit.rows if audit.majors else rows))
+
+
+def _short_name(program: Program) -> str:
+    return ": ".join(filter(None, [f"{program.title.name} {program.title.degree}", program.track]))
 
 
 async def plan_the_degree(case: Case, sources: PlanSources) -> None:

@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from ...core.grades import POINTS
-from ...core.language import Phrase
+from ...core.language import Phrase, say
 from ...requirements.checklists import findings_in, shortfalls_in
 from ...requirements.checks import Shortfall
 from ...requirements.counting import holds
@@ -26,7 +26,7 @@ from ...student.attempts import (
     may_be_repeated,
 )
 from ...student.campus import campus_rules
-from ...student.standing import TermResult, Verdict
+from ...student.standing import STANDINGS, TermResult, Verdict, cells_of_a_standing
 from ..degree_words import shortened
 from ..drafting import Draft
 from ..enrolment import rules_of
@@ -53,8 +53,10 @@ class Risk(NamedTuple):
 
 # By the campus's rules.
 
-_WITH_THE_GPA = Phrase("{verdict} ({gpa:.2f}).", "{verdict}（{gpa:.2f}）。")
-_ALONE = Phrase("{verdict}.", "{verdict}。")
+_BY_CAUSE = {
+    "overall": Phrase("{standing}: {gpa:.2f} overall.", "{standing}：总绩点 {gpa:.2f}。"),
+    "quarter": Phrase("{standing}: {gpa:.2f} in {term}.", "{standing}：{term}绩点 {gpa:.2f}。"),
+}
 _LOW_SUMMER = Phrase("The GPA for {term} is {gpa:.2f}.", "{term}的绩点是 {gpa:.2f}。")
 _PART_TIME = Phrase(
     "Under full time: {units:g} units in {term}.", "未达全日制：{term}只修了 {units:g} 学分。"
@@ -93,9 +95,15 @@ def of_standing(
     if verdict and verdict.cause:
         own = next((each.gpa for each in terms if each.term == verdict.term), None)
         figure = {"overall": gpa, "quarter": own}.get(verdict.cause)
-        phrase = _ALONE if figure is None else _WITH_THE_GPA
+        words = verdict_as_text(verdict) + say(".", "。")
+        if figure is not None:
+            # 1.996 must not read as 2.00.
+            figure = min(figure, cells_of_a_standing(verdict, ())["limit_gpa"] - 0.01)
+            about = {"gpa": figure, "term": verdict.term and verdict.term.say()}
+            standing = STANDINGS[verdict.standing].say().capitalize()
+            words = _BY_CAUSE[verdict.cause].say(standing=standing, **about)
         urgency = Urgency.PROBATION if verdict.standing == "probation" else Urgency.DISQUALIFICATION
-        yield Risk(urgency, phrase.say(verdict=verdict_as_text(verdict), gpa=figure))
+        yield Risk(urgency, words)
     elif last and last.gpa is not None and last.gpa < campus_rules().academic_standing.good_gpa:
         yield Risk(Urgency.MAJORS_GPA, _LOW_SUMMER.say(term=last.term.say(), gpa=last.gpa))
 
