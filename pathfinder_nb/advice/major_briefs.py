@@ -12,13 +12,18 @@ from ..core.frames import derived_frame
 from ..core.language import Phrase
 from ..core.privacy import caveat
 from ..evidence.columns import MAIN_CLAUSES
+from ..planning.blockers import NoPlanError
+from ..planning.planner import make_plan
+from ..planning.professors import PlanSources
 from ..requirements.checklists import checklist, shortfalls_in
 from ..requirements.checks import worst
 from ..requirements.evaluator import Student, evaluate
 from ..requirements.major_rules import read_rule
 from ..requirements.tree import Clause, OverallGpa, courses_in, nodes_of
 from ..student.record import Record
+from .catalog_use import catalog_for
 from .own_record import GIVE_A_RECORD, say_which_record
+from .plan_answers import plan_request
 from .request import BriefRequest
 from .standing_briefs import say_recovery
 from .writer import Found, Row, Writer, plain, rows_of
@@ -72,6 +77,11 @@ _LEFT = Phrase(
     "The shortest route into {major} still takes {courses} [{id}].",
     "转入 {major} 的最短路径还需要修 {courses} [{id}]。",
 )
+_LEFT_FOR_YOU = Phrase(
+    "The best route into {major} that is open to you still takes {courses} [{id}].",
+    "你可以走的转入 {major} 的最佳路径还需要修 {courses} [{id}]。",
+)
+_ROUTE = Phrase("A route into {major}", "转入 {major} 的路径")
 _AGAIN = Phrase(
     "You have taken {courses}, but not with a grade that the rule accepts [{id}].",
     "你修过 {courses}，但成绩不符合规定 [{id}]。",
@@ -139,7 +149,8 @@ async def change_of_major(writer: Writer, request: BriefRequest) -> None:
             writer.answer(writer.say(NOT_SHOWN, rule, major=name_of(rule)), sure=False)
         elif record is not None:
             checked = check(writer, rule, record, request.gpa)
-            _say_checklist(writer, rule, checked, record.completed)
+            route = await _route_from_ones_major(writer, request, rule, checked)
+            _say_checklist(writer, rule, checked, record.completed, route)
             clauses = evaluate(read_rule(rule["requirements_text"]), Student(record, request.gpa))
             say_recovery(writer, record, shortfalls_in(clauses))
         elif request.gpa is not None:
@@ -251,18 +262,48 @@ def _say_of_a_gpa(writer: Writer, rule: Row, checked: Found) -> None:
     _say_rule(writer, rule, _BESIDES, with_gpa=False)
 
 
-def _say_checklist(writer: Writer, rule: Row, checked: Found, taken: Collection[str] = ()) -> None:
+async def _route_from_ones_major(
+    writer: Writer, request: BriefRequest, rule: Row, checked: Found
+) -> Found | None:
+    """A plan, if it goes round the checklist's way, whose courses may be held for majors."""
+    left = _left_in(checked)
+    if not (left and writer.own_major(request)):
+        return None
+    asked = plan_request(writer, request, checked.frame)
+    sources = PlanSources(await catalog_for(writer, left[:1]), writer.sources.client("grades"))
+    title = writer.say(_ROUTE, major=name_of(rule))
+    try:
+        plan = await writer.work_out(title, lambda: make_plan(asked, sources), is_personal=True)
+    except NoPlanError as error:
+        writer.notices.append(str(error))
+        return None
+    is_another = isinstance(plan, Found) and not {*left} <= {*plan.frame["course"]}
+    return plan if isinstance(plan, Found) and is_another else None
+
+
+def _left_in(checked: Found) -> list[str]:
+    lists = (row["remaining"].split(", ") for row in checked.rows if row["remaining"])
+    return list(dict.fromkeys(course for courses in lists for course in courses))
+
+
+def _say_checklist(
+    writer: Writer,
+    rule: Row,
+    checked: Found,
+    taken: Collection[str] = (),
+    plan: Found | None = None,
+) -> None:
     rows, about = checked.rows, {"major": name_of(rule), "id": checked.id}
     on_gpa = _row_on_overall_gpa(rule, checked)
     is_under = on_gpa is not None and on_gpa["status"] == "unmet"
     if on_gpa and is_under:
         writer.answer(writer.say(_GPA_UNDER, on_gpa, **about))
         writer.next_step(writer.say(_RAISE, major=rule["major"]))
-    lists = (row["remaining"].split(", ") for row in rows if row["remaining"])
-    left = list(dict.fromkeys(course for courses in lists for course in courses))
+    left = [row["course"] for row in plan.rows] if plan else _left_in(checked)
     if left:
-        route = writer.say(_LEFT, courses=writer.joined(left), **about)
-        grades = (writer.say(_WOULD_DO, row) for row in rows if row["grade_needed"])
+        way = {"major": about["major"], "id": (plan or checked).id, "courses": writer.joined(left)}
+        route = writer.say(_LEFT_FOR_YOU if plan else _LEFT, **way)
+        grades = (writer.say(_WOULD_DO, row) for row in rows if row["grade_needed"] and not plan)
         writer.answer(route if is_under else writer.say(_NOT_YET, why=route))
         again = [course for course in left if course in taken]
         retakes = writer.say(_AGAIN, courses=writer.joined(again), **about) if again else ""

@@ -243,34 +243,30 @@ def _named(courses: Sequence[Attempt]) -> str | None:
 
 _NEEDS = {
     "next term": Phrase(
-        "To bring {own_gpa} up to {target_gpa}, a next term of {units_to_come} units must average "
+        "To reach {target_gpa} overall, a next term of {units_to_come} units must average "
         "{needed_gpa}",
-        "要把 {own_gpa} 提高到 {target_gpa}，下学期的 {units_to_come} 学分须平均达到 {needed_gpa}",
-    ),
-    "such courses": Phrase(
-        "To bring {own_gpa} up to {target_gpa}, {units_to_come} more units that count for it must "
-        "average {needed_gpa}",
-        "要把 {own_gpa} 提高到 {target_gpa}，再修的 {units_to_come} 个同类学分须平均达到 "
-        "{needed_gpa}",
+        "要使总绩点达到 {target_gpa}，下学期的 {units_to_come} 学分须平均达到 {needed_gpa}",
     ),
     "in progress": Phrase(
-        "To bring {own_gpa} up to {target_gpa}, the {units_to_come} units in progress must average "
+        "To reach {target_gpa} overall, the {units_to_come} units in progress must average "
         "{needed_gpa}",
-        "要把 {own_gpa} 提高到 {target_gpa}，在修的 {units_to_come} 学分须平均达到 {needed_gpa}",
+        "要使总绩点达到 {target_gpa}，在修的 {units_to_come} 学分须平均达到 {needed_gpa}",
+    ),
+    "such courses": Phrase(
+        "To reach that, {units_to_come} more units that count for it must average {needed_gpa}",
+        "要达到这个绩点，再修的 {units_to_come} 个同类学分须平均达到 {needed_gpa}",
     ),
     "courses left": Phrase(
-        "To bring {own_gpa} up to {target_gpa}, the {units_to_come} units still to come must "
-        "average {needed_gpa}",
-        "要把 {own_gpa} 提高到 {target_gpa}，余下的 {units_to_come} 学分须平均达到 {needed_gpa}",
+        "To reach that, the {units_to_come} units still to come must average {needed_gpa}",
+        "要达到这个绩点，余下的 {units_to_come} 学分须平均达到 {needed_gpa}",
     ),
 }
-_NOTHING_TO_COME = Phrase(
-    "It is {own_gpa}, under {target_gpa}, and none of its courses is left to take",
-    "目前是 {own_gpa}，低于 {target_gpa}，而其中的课程都已修完",
-)
+_NOTHING_TO_COME = Phrase("None of its courses is left to take", "其中的课程都已修完")
 _STOP = Phrase(".", "。")
 _MORE_THAN_AN_A = Phrase(", which is more than straight A's.", "，即使全部得 A 也达不到。")
-_OVER = Phrase("This GPA is over {counted}.", "这个绩点只计算 {counted}。")
+_OVER = Phrase(
+    "The GPA over {counted} is under {target_gpa}.", "{counted} 的绩点低于 {target_gpa}。"
+)
 _REPEATS = Phrase(
     "Repeating {best_repeats} would raise the GPA most, since the new grade replaces the old "
     "(units left for that: {repeat_units_left}).",

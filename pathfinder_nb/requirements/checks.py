@@ -275,8 +275,7 @@ def _judge_gpa(graded: Sequence[Attempt], target: float) -> Finding:
     if len(graded) > _MOST_NAMED:
         over = say(f"the {len(graded)} grades in your record", f"记录中的 {len(graded)} 个成绩")
     if (gpa := gpa_of(graded)) is not None:
-        # One that falls just short is not rounded up to the target.
-        shown = f"{gpa if gpa >= target else min(gpa, target - 0.001):.3f}"
+        shown = f"{int(gpa * 1000 + 1e-6) / 1000:.3f}"
         return finding(
             "met" if gpa >= target else "unmet",
             f"Your GPA over {over} is {shown}; the rule asks for {target}.",

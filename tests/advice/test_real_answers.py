@@ -179,3 +179,9 @@ def test_a_handful_of_ratings_does_not_lead_over_a_well_attested_good_one(handfu
     turn = pf.Consultation(coursescope=scope_of(*lucky, *proven)).ask("Best prof for XYZ 10A")
     verdict, _, _, _, first_row, *_ = turn.answer.splitlines()
     assert "Number2 is rated best" in verdict and "Number2" in first_row
+
+
+def test_the_route_into_a_major_is_one_that_the_students_own_may_take(sources):
+    question = "I'm an Economics major. Can I switch to computer science?"
+    verdict = ask(sources, question, record="MAT 21A A, MAT 21B B+").answer.splitlines()[0]
+    assert "ECS32A" in verdict and "ECS36B" not in verdict
