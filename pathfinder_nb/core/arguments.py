@@ -181,6 +181,19 @@ AnyCourses = Annotated[
 ]
 
 
+def read_subjects(value: object) -> list[str]:
+    names = re.findall(r"\w+", clean_text(value).upper())
+    return [code for name in names for code in CHINESE_SUBJECTS.get(name, (name,))]
+
+
+AnySubjects = Annotated[
+    str | Iterable[str] | None,
+    list_of(read_subjects, optional=True),
+    Words.NAMES,
+    Field(description="A subject code such as ECS, or any of several"),
+]
+
+
 def own_key(key: str, known: Collection[str]) -> str:
     """The same key, unless its subject is a Chinese name."""
     code = parse_code(key)

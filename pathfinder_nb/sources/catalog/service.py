@@ -16,6 +16,7 @@ from pydantic import Field, PlainValidator
 from ...core.areas import AREAS, areas_meant
 from ...core.arguments import (
     NOT_A_FLAG,
+    AnySubjects,
     Courses,
     Words,
     clean_text,
@@ -24,6 +25,7 @@ from ...core.arguments import (
     optional_text,
     own_key,
 )
+from ...core.arguments import read_subjects as read_subjects
 from ...core.codes import CHINESE_SUBJECTS, course_key, subject_of, usual_key
 from ...core.columns import Kind
 from ...core.errors import InvalidArgumentError, NotFoundError
@@ -60,11 +62,6 @@ _LEVEL_NAMES = LEVELS | {
     "本科": (0, 199),
     "研究生": LEVELS["graduate"],
 }
-
-
-def read_subjects(value: object) -> list[str]:
-    names = re.findall(r"\w+", clean_text(value).upper())
-    return [code for name in names for code in CHINESE_SUBJECTS.get(name, (name,))]
 
 
 def read_areas(value: object) -> list[str]:
@@ -116,12 +113,6 @@ Text = Annotated[
     optional_text(),
     Words.PHRASE,
     Field(description="Words of the title or the description; the best matches come first"),
-]
-Subjects = Annotated[
-    str | Iterable[str] | None,
-    list_of(read_subjects, optional=True),
-    Words.NAMES,
-    Field(description="A subject code such as ECS, or any of several"),
 ]
 Areas = Annotated[
     str | Iterable[str] | None,
@@ -191,7 +182,7 @@ _SEASONS_ARE_HISTORY = caveat(
 async def search(
     call: CatalogCall,
     text: Text = None,
-    subject: Subjects = None,
+    subject: AnySubjects = None,
     ge: Areas = None,
     level: Levels = None,
     units: Units = None,

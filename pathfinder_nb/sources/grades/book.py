@@ -14,6 +14,7 @@ import numpy.typing as npt
 import pandas as pd
 
 from ...core.arguments import items_of, own_key, similar_courses
+from ...core.codes import subject_of, usual_subject
 from ...core.errors import AmbiguousNameError, FileError
 from ...core.files import File, is_url, open_file, path_of
 from ...core.grades import POINTS
@@ -96,6 +97,17 @@ class Book:
         files = rows["file"].to_numpy()
         totals["files"] = self._files(np.split(files, starts[1:]) if len(rows) else [])
         return pd.DataFrame(totals)
+
+    def classes(self, courses: Iterable[str]) -> pd.DataFrame:
+        """Totals by course, instructor and term, in which no section counts twice.
+
+        A co-taught one goes to whichever of its instructors had most students in the course.
+        """
+        by: list[Grouping] = ["course", "instructor", "term"]
+        rows = self.listings[self.listings["course"].isin(courses)]
+        taught = rows.groupby(_group_numbers(rows, by))["students"].transform("sum")
+        rows = rows.assign(taught=-taught).sort_values(["taught", "instructor"])
+        return self.totals(by, self.listings.index.isin(rows.drop_duplicates("section").index))
 
     @functools.cached_property
     def students(self) -> pd.DataFrame:
@@ -322,6 +334,19 @@ def listings_of_courses(call: GradesCall, book: Book, asked: object) -> Mask:
     return np.array(book.listings["course"].isin(find_courses(call, book, asked)))
 
 
+def listings_of_subjects(call: GradesCall, book: Book, asked: object) -> Mask:
+    if asked is None:
+        return np.ones(len(book.listings), dtype=bool)
+    subjects = [subject_of(course) for course in book.courses]
+    known = sorted(set(subjects))
+    wanted = [each if each in known else usual_subject(each) for each in items_of(asked)]
+    if missing := [each for each in wanted if each not in known]:
+        names = listed(missing)
+        note = say(f"The grade files have no subject {names}.", f"成绩文件中没有 {names} 学科。")
+        call.warn(note + _or_did_you_mean(missing[0], known))
+    return np.isin(subjects, wanted)[book.listings["course"].cat.codes.to_numpy()]
+
+
 def find_instructors(call: GradesCall, book: Book, asked: object, among: Mask) -> list[str]:
     """Part of a name will do if only one instructor of those listings has it."""
     names = book.listings["instructor"][among].dropna().unique()
@@ -347,5 +372,9 @@ def _not_found(name: str, names: Iterable[str]) -> str:
         f"The grade files have no such class taught by {name}.",
         f"成绩文件中没有 {name} 任教的相应班级。",
     )
+    return note + _or_did_you_mean(name, names)
+
+
+def _or_did_you_mean(name: str, names: Iterable[str]) -> str:
     close = listed(closest(name, names, most=3, likeness=80))
-    return note + say(f" Did you mean {close}?", f"你是不是想找 {close}？") if close else note
+    return say(f" Did you mean {close}?", f"你是不是想找 {close}？") if close else ""

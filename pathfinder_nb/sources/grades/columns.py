@@ -128,6 +128,16 @@ LAST_TERM = Column(
 )
 SPAN = Phrase("{first_term} to {last_term}", "{first_term} 至 {last_term}")
 
+SHARE_DF = Column(
+    "share_df",
+    NUMBER,
+    "Of the letter grades, those that are any D or an F",
+    label=Phrase("D or F", "D 或 F 的比例"),
+    wording=Phrase("a D or F in {value} of letter grades", "字母成绩中 {value} 为 D 或 F"),
+    measure="D or F",
+    unit="share",
+)
+
 DISTRIBUTION = Schema(
     REGISTRAR,
     (

@@ -81,7 +81,12 @@ LAYOUT = Layout(
 
 _MOST_STUDENTS = 100_000
 _COURSE = re.compile("([A-Z]+)0*([0-9]+[A-Z0-9]*)")
-_NOBODY = frozenset(["staff", "the staff", ". the staff", "tba", "tbd", "n/a"])
+_FOR_NOBODY = re.compile(
+    "staff|faculty|instructors?|professor|lecturer|teacher|department|unknown|unassigned|unnamed|"
+    "announced|determined|arranged|assigned|confirmed|decided|available|applicable|listed|pending|"
+    "vacant|various|none|null|name|tb[adc]|待定|未定|未知|教师"
+)
+_FILLER = re.compile(r"the|to|be|not|no|yet|of|record|member|[a-z]|\d+")
 
 
 @dataclass(frozen=True)
@@ -203,7 +208,15 @@ def _course(subject: str, number: str) -> str:
 
 def _instructor(*cells: str) -> str:
     name = full_name(*cells)
-    return "" if name.lower() in _NOBODY else name
+    return "" if _is_nobody(name) else name
+
+
+def _is_nobody(name: str) -> bool:
+    """Such as "To be Announced", in any order of words. Ann Staff and An To are people."""
+    words = [word for word in name_key(name).split() if not _FILLER.fullmatch(word)]
+    if words:
+        return all(map(_FOR_NOBODY.fullmatch, words))
+    return all(len(word) == 1 for word in name_key(name).split())  # N/A, T.B.A. or a dash
 
 
 def _count(cell: str) -> int:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field, PlainValidator
 
-from ...core.arguments import AnyCourses, Words, clean_text, items_of, list_of, own_key
+from ...core.arguments import AnyCourses, AnySubjects, Words, clean_text, items_of, list_of, own_key
 from ...core.codes import course_key
 from ...core.columns import Schema
 from ...core.errors import InvalidArgumentError, ServiceError
@@ -31,6 +31,7 @@ from .book import (
     find_courses,
     find_instructors,
     listings_of_courses,
+    listings_of_subjects,
 )
 from .columns import DISTRIBUTION, EXPECTED, LIKELY, NOT_A_SCHEDULE, OFFERINGS
 from .forecasts import chance_of_running, same_time_of_year
@@ -140,7 +141,7 @@ Pairs = Annotated[
     Phrase("Official grades", "官方成绩"),
     Tool(
         "Official past grades.",
-        optional=("course", "instructor", "by"),
+        optional=("course", "subject", "instructor", "by"),
         latest_first="last_term",
         one_by_one=False,
     ),
@@ -152,10 +153,13 @@ async def distribution(
     since: Since = None,
     until: Until = None,
     by: By = "course",
+    *,
+    subject: AnySubjects = None,
 ) -> pd.DataFrame:
     """The count of each grade and the GPA, a row a group. A high GPA is not good teaching."""
     book = await _book(call)
     wanted = listings_of_courses(call, book, course) & _between(book, since, until)
+    wanted &= listings_of_subjects(call, book, subject)
     groupings = items_of(by)
     if course is not None and len(items_of(course)) == 1:
         groupings.append("course")  # so that each row says what it is about

@@ -154,3 +154,36 @@ def test_a_real_workbook_has_as_many_students_as_its_sections_say():
 def test_a_w_code_is_a_withdrawal_and_no_warning(load, code):
     row = load(FALL.replace("1,B", f"1,{code}")).distribution().iloc[0]
     assert (row.students, row.graded, row.grade_w, row.grade_unknown) == (22, 14, 6, 0)
+
+
+def taught_by(last, first):
+    return f'{HEADINGS}1,MAT,010,202310,4,A,"{last}","{first}",12\n'
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Announced|To be", "To be Announced|", "Faculty|Staff", "Staff|Faculty", "Staff|. The"),
+        *("UNKNOWN|INSTRUCTOR", "UNKNOWN, INSTRUCTOR|", "T.B.A.|", "TBD|TBD", "N/A|", "-|-"),
+        *("Assigned|Not Yet", "Instructor|No", "Staff|2", "待定|"),
+    ],
+)
+def test_a_stand_in_for_a_name_is_nobody(load, name):
+    rows = load(taught_by(*name.split("|"))).distribution(by="instructor")
+    assert rows.instructor.isna().all() and rows.students.tolist() == [12]
+
+
+@pytest.mark.parametrize("name", ["Staff|Ann", "To|An", "To|Be", "No|Na", "Null|J. Ray", "王|伟"])
+def test_a_person_with_such_a_word_in_their_name_is_kept(load, name):
+    assert load(taught_by(*name.split("|"))).distribution(by="instructor").instructor.notna().all()
+
+
+def test_a_distribution_takes_subjects(grades):
+    everything = grades.distribution()
+    own = everything[everything.course.str.startswith("CODE")]
+    assert grades.distribution(subject="code").course.tolist() == own.course.tolist()
+    assert grades.distribution(subject="CODE", by="term").students.sum() == own.students.sum()
+    assert set(grades.distribution(subject="CODE, WORD").course.str[:4]) == {"CODE", "WORD"}
+    assert grades.distribution(["CODE 10", "WORD 1"], subject="WORD").course.tolist() == ["WORD1"]
+    unknown = grades.distribution(subject="COD")
+    assert unknown.empty and "no subject COD. Did you mean CODE" in pf.info(unknown).notes[0]
