@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..core.columns import COURSE, DERIVED, IN_RATINGS, Column, Kind, Schema
+from ..core.columns import COURSE, DERIVED, IN_RATINGS, Column, Kind, Schema, tally_column
 from ..core.language import Phrase
 from ..sources.coursescope.columns import (
     GRADE,
@@ -17,6 +17,7 @@ from ..sources.coursescope.columns import (
     YEARS,
     count,
 )
+from ..sources.grades.columns import FIRST_TERM, GPA, GRADED, LAST_TERM, SHARE_DF
 
 
 def _score(name: str, meaning: str, measure: str, label: Phrase, wording: Phrase) -> Column:
@@ -406,4 +407,100 @@ THEMES = replace(
     columns=tuple(each for each in _PHRASES.columns if each.measure != "interval"),
     shown=("professor", "course", "year", "window", "phrase", "count", "n", "quotation"),
     fact=("count", "share_elsewhere"),
+)
+
+
+# Changes in official grades.
+
+_CLASSES = tally_column(
+    "classes",
+    "Classes with 10 letter grades or more. One is an instructor's sections in a term",
+    Phrase("Classes", "授课次数"),
+    Phrase("taught {value} time{s}", "授课 {value} 次"),
+)
+
+
+def _in_both_periods(column: Column) -> tuple[Column, Column]:
+    label, wording = column.label, column.wording
+    assert label and wording
+    earlier = replace(
+        column,
+        name=f"earlier_{column.name}",
+        meaning=f"{column.meaning}. Before `recent_from`, without summers",
+        label=Phrase(f"{label.en}, earlier", f"{label.zh}（此前）"),
+        wording=Phrase(f"{wording.en} before {{recent_from}}", f"{{recent_from}}之前{wording.zh}"),
+        missing=None,
+    )
+    return earlier, replace(
+        earlier,
+        name=f"recent_{column.name}",
+        meaning="The same from `recent_from` on",
+        label=Phrase(f"{label.en}, recently", f"{label.zh}（近期）"),
+        wording=Phrase(f"{wording.en} since {{recent_from}}", f"{{recent_from}}以来{wording.zh}"),
+    )
+
+
+def _change_in(column: Column, what: Phrase) -> tuple[Column, Column]:
+    change = replace(
+        column,
+        name=f"{column.name}_change",
+        meaning=f"`recent_{column.name}` minus `earlier_{column.name}`",
+        label=Phrase(f"Change in {what.en}", f"{what.zh}的变化"),
+        wording=Phrase(f"a change of {{value}} in {what.en}", f"{what.zh}变化 {{value}}"),
+        measure="change",
+        missing=None,
+    )
+    return change, _beyond_chance(f"{column.name}_beyond_chance", what, "That change")
+
+
+def _beyond_chance(name: str, what: Phrase, meaning: str) -> Column:
+    return Column(
+        name,
+        Kind.FLAG,
+        f"{meaning} holds although all the subject's courses were tested at once",
+        label=Phrase(f"More than chance: {what.en}", f"超出偶然波动：{what.zh}"),
+        choices={
+            True: Phrase(
+                f"a change in {what.en} too large to be chance", f"{what.zh}变化之大，不像是偶然"
+            ),
+            False: Phrase(f"no sure change in {what.en}", f"{what.zh}没有确凿的变化"),
+        },
+    )
+
+
+GRADE_TRENDS = Schema(
+    DERIVED,
+    (
+        COURSE,
+        *_in_both_periods(GPA),
+        *_change_in(GPA, Phrase("GPA", "绩点")),
+        *_in_both_periods(SHARE_DF),
+        *_change_in(SHARE_DF, Phrase("the share of D and F", "D 和 F 的比例")),
+        _beyond_chance("beyond_chance", Phrase("grades", "成绩"), "Either change"),
+        Column(
+            "p_value",
+            Kind.NUMBER,
+            "The smaller of the two, after that correction; missing if the course has too few "
+            "classes to test: two in each period, and a season that is in both",
+            label=Phrase("Corrected p-value", "校正后的 p 值"),
+            missing=Phrase("too few classes to test", "授课次数太少，无法检验"),
+        ),
+        *_in_both_periods(GRADED),
+        *_in_both_periods(_CLASSES),
+        replace(FIRST_TERM, name="earlier_from", meaning="The earlier period's first term"),
+        Column(
+            "recent_from",
+            Kind.TEXT,
+            "The recent period's. It is the later half of the files, in whole years",
+            label=Phrase("Recent since", "近期的起点"),
+            measure="when",
+        ),
+        replace(LAST_TERM, name="recent_to", meaning="Its last term"),
+    ),
+    shown=(
+        *("course", "earlier_gpa", "recent_gpa", "earlier_share_df", "recent_share_df"),
+        *("beyond_chance", "earlier_classes", "recent_classes"),
+    ),
+    fact=("earlier_gpa", "recent_gpa", "earlier_share_df", "recent_share_df", "beyond_chance"),
+    counted=Phrase("{value} course{s}", "{value} 门课"),
 )

@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ..core.codes import course_key
-from ..core.columns import Kind, as_text
+from ..core.columns import Kind, Schema, as_text
 from ..core.errors import InvalidArgumentError, warn_of
 from ..core.frames import ResultInfo, attach_info, declare_public, info
 from ..core.language import say
@@ -277,6 +277,11 @@ class Inputs:
         # A keyword's label is the user's own text.
         public = result if "term" in result else declare_public(result, self.frame)
         return attach_info(public, about)
+
+    def derive_as(self, result: pd.DataFrame, schema: Schema) -> pd.DataFrame:
+        """With just the schema's columns, in their declared types."""
+        dtypes = {column.name: column.kind.dtype for column in schema.columns}
+        return self.derive(result[list(dtypes)].astype(dtypes))
 
     def _urls(self) -> list[str]:
         if "prov_url" not in self.frame:

@@ -21,7 +21,7 @@ from .ranking import Z_95, Prior
 
 # Whether a change in ratings is more than luck, also when many groups are tested at once.
 
-_FALSE_ALARMS = 0.05
+FALSE_ALARMS = 0.05
 # Five ratings of 5 show no spread, so each window borrows this many ratings' worth of the usual.
 _BORROWED = 4
 
@@ -50,18 +50,19 @@ def tested_change(recent: Window, previous: Window, enough: np.ndarray) -> dict[
     z = np.abs(change) / np.sqrt(np.maximum(variance, ratio(spread, harmonic)))
     chance = np.array([math.erfc(each / math.sqrt(2)) for each in z.tolist()])
     return {
-        "change_low": (change - margin).round(3),
-        "change_high": (change + margin).round(3),
-        "beyond_chance": _survives_holm(chance),
+        "change_low": change - margin,
+        "change_high": change + margin,
+        "beyond_chance": holm(chance, np.ones(len(chance))) <= FALSE_ALARMS,
     }
 
 
-def _survives_holm(chances: np.ndarray) -> np.ndarray:
-    tested = np.argsort(chances)[: np.isfinite(chances).sum()]
-    passes = chances[tested] * np.arange(len(tested), 0, -1) <= _FALSE_ALARMS
-    survives = np.zeros(len(chances), bool)
-    survives[tested] = np.logical_and.accumulate(passes)
-    return survives
+def holm(chances: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Each p-value, corrected for all the others. One that is missing was not tested."""
+    tested = np.argsort(chances / weights)[: np.isfinite(chances).sum()]
+    still_open = np.cumsum(weights[tested][::-1])[::-1]
+    corrected = np.full(len(chances), np.nan)
+    corrected[tested] = np.maximum.accumulate((chances / weights)[tested] * still_open)
+    return corrected.clip(max=1)
 
 
 # The service's statistics, recomputed from reviews so that any filter can apply.
