@@ -146,6 +146,8 @@ class Column:
     unit: Unit | None = None
     noun: Noun | None = None
     """What a reference puts after a count. With none, it gives the number alone."""
+    mean_of: str | None = None
+    """For a mean that its source has rounded: the column that counts the ratings behind it."""
     scope: Scope | None = None
     """Whether a professor's figure is for the row's course or for all of theirs."""
     subject: Subject | None = None

@@ -1,5 +1,6 @@
 """Letter grades and what each is worth."""
 
+import math
 import re
 
 POINTS = {
@@ -15,3 +16,12 @@ WITHDRAWAL = re.compile(r"W(?:[CDFNPI]\d?|\d\d?)?")
 
 def is_at_least(letter: str, minimum: str) -> bool:
     return LETTERS.index(letter) <= LETTERS.index(minimum)
+
+
+def unrounded(mean: float, n: float) -> float:
+    """A mean of `n` ratings that was given to three decimals, so that it is rounded only once.
+
+    Ratings come in half steps, and so does their sum. A mean that fits no such sum stays as it is.
+    """
+    exact = round(2 * n * mean) / (2 * n) if n >= 1 and math.isfinite(n * mean) else mean
+    return exact if abs(exact - mean) < 0.000501 and round(mean, 3) == mean else mean

@@ -146,7 +146,7 @@ def calculate(store: Store, request: CalculationRequest) -> Evidence:
     row = {
         "operation": request.operation,
         "of": "gpa" if grades else column,
-        "result": round(result, 4),
+        "result": round(result, 10),  # without the noise of floats
         "working": working,
         "inputs": "".join(f"[{citation}]" for citation in dict.fromkeys(citations)),
         "quantity": _QUANTITIES[request.operation].say(

@@ -14,6 +14,7 @@ from typing import Any, Literal, NamedTuple
 import pandas as pd
 
 from ..core.columns import DERIVED, NOTEBOOK, STUDENT, Column, Kind, Origin, Schema, Subject
+from ..core.grades import unrounded
 from ..core.language import Phrase, say
 from ..core.names import unaccented
 from ..core.terms import parse_term
@@ -382,6 +383,10 @@ def bare(table: Table, row: int, name: str, longest: int = LONGEST_TEXT) -> str 
     if pd.api.types.is_bool(value):
         return _YES_OR_NO[bool(value)].say()
     if isinstance(value, Real):
+        if column.mean_of in table.columns and isinstance(
+            n := table.value(row, column.mean_of), Real
+        ):
+            value = unrounded(float(value), float(n))
         return _number(float(value), column.unit if table.schema or column.subject else None)
     text = " ".join(shown(value, column).split())
     # CourseScope stores the catalog's "&" as "&amp;". In a review, that is what its author typed.

@@ -33,6 +33,7 @@ def _for_any_courses(column: Column) -> Column:
         name=column.name.removeprefix("course_"),
         meaning=f"As `{column.name}`, over several courses",
         scope=None,
+        mean_of=column.mean_of and column.mean_of.removeprefix("course_"),
     )
 
 

@@ -15,6 +15,7 @@ from ..core.codes import course_key
 from ..core.columns import Kind, Schema, as_text
 from ..core.errors import InvalidArgumentError, warn_of
 from ..core.frames import ResultInfo, attach_info, declare_public, info
+from ..core.grades import unrounded
 from ..core.language import say
 from ..core.privacy import caveat
 
@@ -207,6 +208,11 @@ class Inputs:
                 )
             )
         return values
+
+    def means(self, name: str, count: str) -> np.ndarray:
+        """As `scores`, before the source rounded them."""
+        pairs = zip(self.scores(name).tolist(), self.numbers(count).tolist(), strict=True)
+        return np.array([unrounded(mean, n) for mean, n in pairs], float)
 
     def texts(self, name: str) -> pd.Series:
         """Numbered from 0, with "" where it is empty."""

@@ -129,7 +129,7 @@ def _summaries(inputs: Inputs) -> pd.DataFrame:
             )
         )
     frame = frame.assign(
-        mean=inputs.scores("course_rating"),
+        mean=inputs.means("course_rating", "course_n"),
         n=inputs.numbers("course_n"),
         sd=inputs.numbers("course_rating_sd"),
         all_n=inputs.numbers("all_courses_n"),

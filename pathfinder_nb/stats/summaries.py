@@ -141,15 +141,15 @@ def combine(
         return np.bincount(groups.codes, np.nan_to_num(values), groups.size)
 
     for name, count in [("rating", "n"), ("difficulty", "difficulty_n")]:
-        means = inputs.scores(f"course_{name}")
+        means = inputs.means(f"course_{name}", f"course_{count}")
         n = np.where(np.isnan(means), 0, inputs.numbers(f"course_{count}"))
         mean = ratio(total(n * means), total(n))
-        result[prefix + name], result[prefix + count] = mean.round(3), total(n).astype(np.int64)
+        result[prefix + name], result[prefix + count] = mean, total(n).astype(np.int64)
         if name == "rating":
             within = np.where(n > 1, inputs.numbers("course_rating_sd") ** 2 * (n - 1), 0)
             spread = ratio(total(within + n * (means - mean[groups.codes]) ** 2), total(n) - 1)
             unknown = total(np.isnan(within)) > 0
-            result[f"{prefix}rating_sd"] = np.where(unknown, np.nan, np.sqrt(spread).round(3))
+            result[f"{prefix}rating_sd"] = np.where(unknown, np.nan, np.sqrt(spread))
     for name, end in [("first_year", "min"), ("last_year", "max")]:
         years = pd.Series(inputs.numbers(f"course_{name}")).groupby(groups.codes).agg(end)
         result[prefix + name] = years.astype("Int64")
@@ -175,9 +175,9 @@ def trend(
         for name in ("recent_24m", "previous_24m")
     )
     for name, each in {"recent": recent, "previous": previous}.items():
-        result[f"{name}_rating"], result[f"{name}_n"] = _rounded(each.mean, 3), each.n
+        result[f"{name}_rating"], result[f"{name}_n"] = each.mean, each.n
     enough = np.minimum(recent.n, previous.n) >= _FEWEST_FOR_A_TREND
-    change = (result["recent_rating"] - result["previous_rating"]).where(enough).to_numpy()
+    change = np.where(enough, _rounded(recent.mean, 3) - _rounded(previous.mean, 3), np.nan)
     result["course_trend_delta"] = delta = _rounded(change, 3)
     result["course_trend"] = np.select(
         [~enough, delta >= _TREND_STEP, delta <= -_TREND_STEP],

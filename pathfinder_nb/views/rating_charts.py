@@ -137,6 +137,7 @@ def _raw_means(groups: Grouped, prefix: str, frame: pd.DataFrame) -> Drawing:
     rating, n, language = f"{prefix}rating", f"{prefix}n", groups.language
     rows, left_out = filled_rows(groups.rows, [rating, n], language)
     rows, cut = first_rows(rows.sort_values(n, ascending=False, kind="stable"), MOST_BARS, language)
+    rows = rows.assign(**{rating: Inputs(rows, [], allow_incomplete=True).means(rating, n)})
     names = _with_sizes(groups.only(rows), n)
     x = axis(label("rating", language), **FIVE_POINTS)
     return drawing(

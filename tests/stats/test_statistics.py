@@ -3,7 +3,9 @@ import pandas as pd
 import pytest
 
 import pathfinder_nb as pf
+from pathfinder_nb.evidence.wording import Table, bare
 from tests.bench.statistics import prediction, simulation
+from tests.support.campuses import review, scope_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::pathfinder_nb.PathfinderWarning")
 
@@ -149,3 +151,22 @@ def test_a_review_counts_once_with_the_copy_that_has_its_answer(demo, reviews, s
     both = statistic(pd.concat([hits, reviews, reviews.head(20)]))
     assert both["count"].tolist() == statistic(reviews)["count"].tolist()
     assert statistic(reviews.assign(tags="", self_reported_grade=None)).empty
+
+
+@pytest.mark.slow
+def test_a_mean_is_rounded_once():
+    """The service gives three decimals, and an answer shows two."""
+    splits = [(n, fours) for n in range(5, 39) for fours in (1, 2, 5)]
+    for n, fours in splits:
+        own, others = [4] * fours + [3] * (n - fours), [3] * (39 - n)
+        rated = [review(1, rating=e) for e in own] + [review(2, rating=e) for e in others]
+        rows = scope_of(*rated).course_professors("XYZ 10A").sort_values("professor_id")
+        shown = [
+            bare(Table("e1", frame, {}), 0, name)
+            for frame, name in [
+                (rows, "course_rating"),
+                (pf.stats.estimate(rows.head(1)), "mean"),
+                (pf.stats.combine(rows), "course_rating"),
+            ]
+        ]
+        assert shown == [f"{np.mean(each):.2f}" for each in (own, own, own + others)]

@@ -132,7 +132,13 @@ def grade_count_column(grade: str) -> str:
 
 
 def _mean(
-    name: str, meaning: str, path: str, measure: str, label: Phrase, wording: Phrase
+    name: str,
+    meaning: str,
+    path: str,
+    measure: str,
+    label: Phrase,
+    wording: Phrase,
+    mean_of: str | None = None,
 ) -> Column:
     return Column(
         name,
@@ -143,6 +149,7 @@ def _mean(
         wording=wording,
         measure=measure,
         unit="of five",
+        mean_of=mean_of,
         scope="course",
     )
 
@@ -194,6 +201,7 @@ RATING = (
         "rating",
         Phrase("Rating", "评分"),
         Phrase("rated {value} of 5", "评分 {value}（满分 5）"),
+        mean_of="course_n",
     ),
     count(
         "course_n",
@@ -231,6 +239,7 @@ SPREAD = (
         "difficulty",
         Phrase("Difficulty", "难度"),
         Phrase("difficulty {value} of 5", "难度 {value}（满分 5）"),
+        mean_of="course_difficulty_n",
     ),
 )
 RATING_DETAILS = (
