@@ -16,7 +16,7 @@ from ..core.columns import Kind, Schema, as_text
 from ..core.errors import InvalidArgumentError, warn_of
 from ..core.frames import ResultInfo, attach_info, declare_public, info
 from ..core.grades import unrounded
-from ..core.language import say
+from ..core.language import Caveat, say
 from ..core.privacy import caveat
 
 # Numbers a frame's groups once, so that every sum over them is one pass of numpy.
@@ -154,6 +154,18 @@ PICKED = caveat(
     "These reviews were picked by keyword, so they are no fair sample.",
     "这些评价是按关键词挑出来的，不能代表全部评价。",
 )
+PICKED_BY_RATING = caveat(
+    "These reviews were picked by their ratings, so they are no fair sample.",
+    "这些评价是按评分挑出来的，不能代表全部评价。",
+)
+
+
+def how_picked(frame: pd.DataFrame) -> list[Caveat]:
+    """Why its rows, or the reviews behind them, are no fair sample. Empty if they are one."""
+    notes = [PICKED.say()] if "matched_terms" in frame or "picked_by" in frame else []
+    with suppress(InvalidArgumentError):
+        notes += info(frame).notes
+    return [each for each in (PICKED, PICKED_BY_RATING) if not set(each).isdisjoint(notes)]
 
 
 class Inputs:
@@ -313,5 +325,7 @@ def warn_of_new_notes(result: pd.DataFrame, given: object) -> pd.DataFrame:
     known: tuple[str, ...] = ()
     with suppress(InvalidArgumentError):
         known = info(given).notes  # type: ignore[arg-type]
-    warn_of(note for note in info(result).notes if note not in known)
+    # The explorer leaves such a note on its selection, where nobody has been warned of it.
+    picked = [words for each in how_picked(result) for words in each]
+    warn_of(note for note in info(result).notes if note not in known or note in picked)
     return result

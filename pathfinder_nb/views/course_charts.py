@@ -23,6 +23,7 @@ from .drawing import (
     checked_frame,
     drawing,
     first_rows,
+    largest_groups,
     set_axes,
 )
 from .labels import label
@@ -81,12 +82,11 @@ def gpa_over_time(frame: pd.DataFrame, language: Language) -> Drawing:
     frame = checked_frame(frame, "term", "gpa", "graded")
     rows = _graded(frame)
     rows = rows.assign(line=_names(rows, language, "instructor", "course"))
-    largest = rows.groupby("line")["graded"].sum().sort_values(ascending=False).reset_index()
-    lines, cut = first_rows(largest, _MOST_LINES, language)
-    rows = rows[rows["line"].isin(lines["line"])]
+    lines, cut = largest_groups(rows["line"], rows["graded"], _MOST_LINES, language)
+    rows = rows[rows["line"].isin(lines)]
     terms = _terms(rows)
     chart = Line().add_xaxis([term.say(language) for term in terms])
-    for name in lines["line"]:
+    for name in lines:
         own = rows[rows["line"] == name]
         gpas = dict(zip(map(term_of, own["term"]), own["gpa"].round(2), strict=True))
         points = [gpas.get(term) for term in terms]

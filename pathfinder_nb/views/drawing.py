@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
@@ -18,10 +17,9 @@ from pyecharts.components import Image, Table
 from ..consultation.visuals import Option, checked_map, checked_option, make_calm, plain_json
 from ..core.columns import DERIVED, NOTEBOOK, Column, Kind, as_text
 from ..core.errors import InvalidArgumentError
-from ..core.frames import info
 from ..core.language import Language, Phrase, say
 from ..evidence.meanings import columns_of, origins_of, schema_of
-from ..stats.inputs import PICKED
+from ..stats.inputs import how_picked
 from .labels import cell_text, label, provenance
 
 MOST_BARS = 40
@@ -32,7 +30,12 @@ FIVE_POINTS = {"type_": "value", "min_": 1, "max_": 5, "min_interval": 1}
 # In pixels. A name on the left wraps at this width.
 _NAME_WIDTH, _LETTER, _LINE, _GAP = 280, 7, 14, 14
 _LARGEST_GROUPS = Phrase(
-    "The {shown} largest of {total} groups.", "共 {total} 组，显示其中最大的 {shown} 组。"
+    "Of {total}, only the {shown} with the most data are drawn.",
+    "共 {total} 项，只画出数据最多的 {shown} 项。",
+)
+_CHANGED_FIRST = Phrase(
+    "Of {total}, only {shown} are drawn: those marked *, and then those with the most data.",
+    "共 {total} 项，只画出 {shown} 项：先是标 * 的，再是数据最多的。",
 )
 _LEFT_OUT = Phrase("Rows left out for a missing value: {count}.", "因缺少数值而未画出 {count} 行。")
 
@@ -65,8 +68,7 @@ def drawing(
     option["grid"] = {"top": 44 if has_legend else 24, "right": 28, "bottom": 8, "left": 8}
     option["tooltip"] = {"trigger": "item"}
     make_calm(option)
-    if is_picked(source):
-        notes = [*notes, PICKED.say(language)]
+    notes = [*notes, *(each.say(language) for each in how_picked(source))]
     rows = [[cell_text(value) for value in row] for row in data.itertuples(index=False)]
     return Drawing(
         title=title,
@@ -191,6 +193,27 @@ def first_rows(rows: pd.DataFrame, most: int, language: Language) -> tuple[pd.Da
     return rows.head(most), label("first_rows", language, shown=most, total=f"{len(rows):,}")
 
 
+def largest_rows(
+    rows: pd.DataFrame, size: str, most: int, language: Language
+) -> tuple[pd.DataFrame, str]:
+    """The largest first. To cut by what is drawn would show only one end of it."""
+    if rows.empty:
+        raise nothing_to_draw()
+    places = pd.Series(range(len(rows)), rows.index)
+    kept, note = largest_groups(places, rows[size], most, language)
+    return rows.iloc[kept], note
+
+
+def changed_rows(
+    rows: pd.DataFrame, is_real: pd.Series, sizes: pd.Series, language: Language
+) -> tuple[pd.DataFrame, str]:
+    """Those whose change is beyond chance, and then the largest."""
+    ranks = pd.DataFrame({"is_real": is_real, "size": sizes})
+    order = ranks.sort_values(["is_real", "size"], ascending=False).index[:MOST_BARS]
+    note = _CHANGED_FIRST.say(language, shown=MOST_BARS, total=f"{len(rows):,}")
+    return rows.loc[order], note if len(rows) > MOST_BARS else ""
+
+
 def filled_rows(
     rows: pd.DataFrame, columns: Sequence[str], language: Language
 ) -> tuple[pd.DataFrame, str]:
@@ -204,21 +227,13 @@ def filled_rows(
 
 def largest_groups(
     names: pd.Series, sizes: pd.Series, most: int, language: Language
-) -> tuple[list[str], str]:
+) -> tuple[list[Any], str]:
     """Their names, and a note if that is not all."""
     totals = sizes.groupby(names, sort=False).sum().sort_values(ascending=False, kind="stable")
     if len(totals) <= most:
         return totals.index.tolist(), ""
     note = _LARGEST_GROUPS.say(language, shown=most, total=f"{len(totals):,}")
     return totals.index[:most].tolist(), note
-
-
-def is_picked(frame: pd.DataFrame) -> bool:
-    """Whether the rows, or the reviews behind them, were picked by keyword."""
-    with suppress(InvalidArgumentError):
-        if any(note in PICKED for note in info(frame).notes):
-            return True
-    return "matched_terms" in frame or "picked_by" in frame
 
 
 # Which columns say what a frame's rows are about, and the rows' names in words.

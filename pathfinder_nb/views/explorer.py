@@ -16,17 +16,19 @@ import traitlets
 from IPython.display import display, update_display
 
 from ..core.arguments import clean_text
-from ..core.codes import course_key
+from ..core.codes import course_key, parse_code, split_courses, subject_of, usual_key, usual_subject
 from ..core.columns import as_text
 from ..core.errors import InvalidArgumentError
 from ..core.frames import ResultInfo, attach_info, info
 from ..core.language import Language, Phrase, say
+from ..core.messages import listed
+from ..core.names import fitting
 from ..core.shell import running_shell
 from ..evidence.meanings import privacy_of, stamp_of
-from ..stats.inputs import PICKED, Inputs
+from ..stats.inputs import PICKED, PICKED_BY_RATING, Inputs, how_picked
 from ..stats.summaries import is_written, matches, phrase_pattern
 from .documents import Block, Code, Items, Paragraph, Table, as_html
-from .drawing import Grouped, checked_frame, is_picked
+from .drawing import Grouped, checked_frame
 from .explorer_messages import About, Comment, Filters, Page, Words
 from .labels import cell_text, label, provenance, web_link
 from .rating_charts import rating_counts, rating_summary
@@ -110,6 +112,8 @@ def _text_columns(given: pd.DataFrame) -> tuple[str, ...]:
 
 THEME = Phrase("Theme", "主题")
 
+_PROFESSOR = Phrase("Professor", "教授")
+_BETWEEN_ITEMS = re.compile("[,;，；、]")
 _TERM = re.compile(r'["“”＂]([^"“”＂]*)["“”＂]?|([^\s,，、"“”＂]+)')
 _NAMED = Phrase("{name}: {value}", "{name}：{value}")
 
@@ -129,6 +133,30 @@ def terms_in(typed: str) -> list[str]:
         raise InvalidArgumentError(f"{error}.") from None
 
 
+def groups_meant(typed: str, groups: list[str]) -> list[str]:
+    """Of "MAT 21A, 21B, ECS": two courses, and every course of a subject."""
+    parts = [part.strip() for part in _BETWEEN_ITEMS.split(typed) if part.strip()]
+    others = [part for part in parts if not any(map(str.isdigit, part))]
+    courses = split_courses(", ".join(part for part in parts if part not in others))
+    keys = {course_key(each) for each in (typed, *others, *courses)}
+    keys |= {usual_key(key) for key in keys}
+    subjects = {word for part in others for word in part.upper().split()}
+    subjects |= {usual_subject(each) for each in subjects}
+    return [
+        name
+        for name in groups
+        if course_key(name) in keys or (parse_code(name) and subject_of(name) in subjects)
+    ]
+
+
+def people_meant(typed: str, names: list[str]) -> list[str]:
+    """A name or a part of one, or several. "Lee, Ann" is one person if somebody is called so."""
+    found = fitting(typed, names) or [
+        name for part in _BETWEEN_ITEMS.split(typed) for name in fitting(part, names)
+    ]
+    return list(dict.fromkeys(found))
+
+
 @dataclass(frozen=True, eq=False)
 class Filtering:
     rows: Rows
@@ -140,7 +168,8 @@ class Filtering:
 
     def result(self) -> tuple[pd.DataFrame, str, str]:
         """The rows that pass, each review once; the filters in words; and the line of pandas."""
-        conditions = [*self._group(), *self._ranges(), *self._keywords(), *self._theme()]
+        conditions = [*self._group(), *self._professors(), *self._ranges()]
+        conditions += [*self._keywords(), *self._theme()]
         table, code = self.rows.table, self.variable
         if conditions:
             table = table[np.logical_and.reduce([each.passes for each in conditions])]
@@ -154,10 +183,22 @@ class Filtering:
     def _group(self) -> Iterator[Condition]:
         if typed := self.filters.group.strip():
             groups = self.rows.table["group"]
-            names = [n for n in groups.dropna().unique() if course_key(n) == course_key(typed)]
-            column = self._column(self.rows.group) if names else f"{self.variable}.index"
-            words = self._words(self.rows.group, names[0] if names else typed)
-            yield Condition(groups.isin(names).to_numpy(bool), words, f"{column}.isin({names!r})")
+            names = groups_meant(typed, groups.dropna().unique().tolist())
+            heading = label(self.rows.group, self.language)
+            yield self._one_of(self.rows.group, groups, names, heading, typed)
+
+    def _professors(self) -> Iterator[Condition]:
+        if (typed := self.filters.professor.strip()) and "professor" in self.rows.table:
+            people = as_text(self.rows.table["professor"])
+            names = people_meant(typed, people.dropna().unique().tolist())
+            yield self._one_of("professor", people, names, _PROFESSOR.say(self.language), typed)
+
+    def _one_of(
+        self, name: str, values: pd.Series, wanted: list[str], heading: str, typed: str
+    ) -> Condition:
+        column = self._column(name) if wanted else f"{self.variable}.index"
+        words = _NAMED.say(self.language, name=heading, value=listed(wanted) or typed)
+        return Condition(values.isin(wanted).to_numpy(bool), words, f"{column}.isin({wanted!r})")
 
     def _ranges(self) -> Iterator[Condition]:
         filters, table = self.filters, self.rows.table
@@ -237,6 +278,7 @@ class Filtering:
 _PAGE = 10
 _MOST_CHOICES = 300
 _KEYWORD_HINT = Phrase('curve, exam*, "no slides"', '如 curve、exam*、"no slides"')
+_COURSE_HINT = Phrase("ECS, or MAT 21A, 21B", "如 ECS 或 MAT 21A, 21B")
 _AS_PANDAS = Phrase("Copy as pandas", "复制为 pandas 代码")
 
 
@@ -261,12 +303,15 @@ class Explorer(BundledWidget):
             caption=provenance(frame, language),
             total=f"{len(table):,}",
             group="board" if "board" in table else "course",
-            groups=sorted(table["group"].value_counts().index[:_MOST_CHOICES]),
+            groups=_choices(table, "group"),
+            professors=_choices(table, "professor"),
             themes=[theme.name for theme in self._themes],
             years=sorted(table["year"].dropna().unique().tolist()),
             rated=bool(table["rating"].notna().any()),
             words=Words(
                 theme=THEME.say(language),
+                professor=_PROFESSOR.say(language),
+                course_hint=_COURSE_HINT.say(language),
                 keyword_hint=_KEYWORD_HINT.say(language),
                 as_pandas=_AS_PANDAS.say(language),
             ),
@@ -278,13 +323,14 @@ class Explorer(BundledWidget):
     def selection(self) -> pd.DataFrame:
         """The rows that pass the filters now set, with all their columns and provenance."""
         rows = self._rows.frame.iloc[self._matching].copy()
-        if not self._is_picked:
+        if not self._picked:
             return rows
         # So that a statistic or a chart of these rows can say that they are no fair sample.
         about = ResultInfo((), None, None, (), ())
         with suppress(InvalidArgumentError):
             about = info(rows)
-        return attach_info(rows, replace(about, notes=(*about.notes, PICKED.say(self._language))))
+        notes = (each.say(self._language) for each in self._picked)
+        return attach_info(rows, replace(about, notes=(*about.notes, *notes)))
 
     def __repr__(self) -> str:
         page, about = self._page, self._about
@@ -305,7 +351,10 @@ class Explorer(BundledWidget):
         filtering = Filtering(self._rows, filters, theme, self._variable, self._language)
         rows, words, code = filtering.result()
         terms = terms_in(filters.keyword) + ([theme.phrase] if theme else [])
-        self._matching, self._is_picked = rows.index, bool(terms)
+        by_rating = (filters.rating_from or 1) > 1 or (filters.rating_to or 5) < 5
+        ways = {PICKED: terms, PICKED_BY_RATING: by_rating and self._about["rated"]}
+        self._picked = [caveat for caveat, is_used in ways.items() if is_used]
+        self._matching = rows.index
         start, end = filters.start, filters.start + _PAGE
         page = Page(
             count=f"{len(rows):,}",
@@ -324,10 +373,9 @@ class Explorer(BundledWidget):
         rated = rows.dropna(subset="rating")
         if rated.empty:
             return ""
-        summary = rating_summary(rated, self._language)
-        if self._is_picked or is_picked(self._rows.frame):
-            return f"{summary} {PICKED.say(self._language)}"
-        return summary
+        picked = dict.fromkeys([*how_picked(self._rows.frame), *self._picked])
+        notes = (each.say(self._language) for each in picked)
+        return " ".join([rating_summary(rated, self._language), *notes])
 
     def _bars(self, rows: pd.DataFrame) -> list[tuple[str, int]]:
         if self._about["rated"]:
@@ -350,7 +398,8 @@ class Explorer(BundledWidget):
     def _output_metadata(self) -> dict[str, Any]:
         holds = privacy_of(self._rows.frame)
         # Typed words are not known to be public, so an output that shows them gets no record.
-        has_typed_words = self._filters["keyword"] or self._filters["group"] or self._themes
+        typed = [self._filters[name] for name in ("keyword", "group", "professor")]
+        has_typed_words = any(typed) or self._themes
         return (
             {}
             if has_typed_words and holds in (("public",), ("picked",))
@@ -363,6 +412,12 @@ class Explorer(BundledWidget):
         self._show_live()
         self._output = self._output or uuid.uuid4().hex
         display(static, raw=True, display_id=self._output, metadata=self._output_metadata())
+
+
+def _choices(table: pd.DataFrame, name: str) -> list[str]:
+    if name not in table:
+        return []
+    return sorted(as_text(table[name]).value_counts().index[:_MOST_CHOICES])
 
 
 def _variable_of(frame: pd.DataFrame) -> str:

@@ -10,7 +10,9 @@ from ..core.language import Language
 
 
 class Filters(BaseModel, extra="forbid"):
-    group: str = ""
+    group: str = Field(default="", max_length=2_000)
+    """A board; or courses and subjects."""
+    professor: str = Field(default="", max_length=2_000)
     keyword: str = Field(default="", max_length=200)
     theme: int | None = Field(default=None, ge=0)
     """Its place in `About.themes`."""
@@ -23,6 +25,8 @@ class Filters(BaseModel, extra="forbid"):
 
 class Words(TypedDict):
     theme: str
+    professor: str
+    course_hint: str
     keyword_hint: str
     as_pandas: str
 
@@ -33,6 +37,7 @@ class About(TypedDict):
     total: str
     group: Literal["course", "board"]
     groups: list[str]
+    professors: list[str]
     themes: list[str]
     years: list[int]
     rated: bool

@@ -12,7 +12,7 @@ from ..core.language import Language, Phrase, say
 from ..evidence.meanings import columns_of
 from ..sources.coursescope.columns import grade_count_column
 from ..stats import summaries
-from ..stats.inputs import Groups, Inputs
+from ..stats.inputs import Groups, Inputs, how_picked
 from ..stats.ranking import estimate
 from ..stats.summaries import summarize
 from .drawing import (
@@ -23,6 +23,7 @@ from .drawing import (
     Grouped,
     add_points,
     axis,
+    changed_rows,
     checked_frame,
     dot_plot,
     dot_plot_height,
@@ -30,6 +31,7 @@ from .drawing import (
     filled_rows,
     first_rows,
     largest_groups,
+    largest_rows,
     named_table,
     nothing_to_draw,
     reviews_title,
@@ -105,19 +107,21 @@ def whole_periods(summary: pd.DataFrame) -> pd.DataFrame:
 def comparison(frame: pd.DataFrame, language: Language) -> Drawing:
     """Professors or courses by pooled estimate, with its interval, the raw mean and n.
 
-    The groups of any other summary are compared by their raw means.
+    The groups of any other summary, or of reviews that are no fair sample, get their raw means.
     """
     rows = frame = checked_frame(frame)
     figures = ["n", "mean", "estimate", "low", "high"]
     if (prefix := summary_prefix(frame)) is not None:
         summary = Grouped.of(whole_periods(frame), [f"{prefix}rating", f"{prefix}n"], language)
         if prefix != "course_" or set(summary.keys) - {"professor"} != _PAIR:
-            return _raw_means(summary, prefix, frame)
+            return _raw_means(summary, f"{prefix}rating", f"{prefix}n", frame)
     if not set(figures) <= set(frame):
         rows = estimate(frame, allow_incomplete=True)
     groups = Grouped.of(rows, figures, language)
-    best_first = groups.rows.sort_values("estimate", ascending=False, kind="stable")
-    rows, cut = first_rows(best_first, MOST_BARS, language)
+    if how_picked(frame):
+        return _raw_means(groups, "mean", "n", frame)
+    rows, cut = largest_rows(groups.rows, "n", MOST_BARS, language)
+    rows = rows.sort_values("estimate", ascending=False, kind="stable")
     names = _with_sizes(groups.only(rows), "n")
     marks = {"estimate": label("estimate", language), "mean": label("raw_mean", language)}
     x = axis(label("rating", language), **FIVE_POINTS)
@@ -133,10 +137,10 @@ def comparison(frame: pd.DataFrame, language: Language) -> Drawing:
     )
 
 
-def _raw_means(groups: Grouped, prefix: str, frame: pd.DataFrame) -> Drawing:
-    rating, n, language = f"{prefix}rating", f"{prefix}n", groups.language
+def _raw_means(groups: Grouped, rating: str, n: str, frame: pd.DataFrame) -> Drawing:
+    language, prefix = groups.language, n.removesuffix("n")
     rows, left_out = filled_rows(groups.rows, [rating, n], language)
-    rows, cut = first_rows(rows.sort_values(n, ascending=False, kind="stable"), MOST_BARS, language)
+    rows, cut = largest_rows(rows, n, MOST_BARS, language)
     rows = rows.assign(**{rating: Inputs(rows, [], allow_incomplete=True).means(rating, n)})
     names = _with_sizes(groups.only(rows), n)
     x = axis(label("rating", language), **FIVE_POINTS)
@@ -161,7 +165,7 @@ def rating_vs_difficulty(frame: pd.DataFrame, language: Language) -> Drawing:
     difficulty, rating, n = figures = [prefix + name for name in ("difficulty", "rating", "n")]
     groups = Grouped.of(whole_periods(checked_frame(rows, *figures)), figures, language)
     rows, left_out = filled_rows(groups.rows, figures, language)
-    rows, cut = first_rows(rows.sort_values(n, ascending=False), MOST_POINTS, language)
+    rows, cut = largest_rows(rows, n, MOST_POINTS, language)
     names, most = _with_sizes(groups.only(rows), n), max(rows[n].max(), 1)
     places = rows[[difficulty, rating]].to_numpy(float).tolist()
     points = [
@@ -337,9 +341,7 @@ def _changes(frame: pd.DataFrame, language: Language) -> Drawing:
     if rows[["recent_rating", "previous_rating"]].isna().all(axis=None):
         raise nothing_to_draw()
     is_real = rows.get("beyond_chance", pd.Series(False, rows.index)).eq(True).fillna(False)
-    ranks = pd.DataFrame({"is_real": is_real, "n": rows["recent_n"] + rows["previous_n"]})
-    order = ranks.sort_values(["is_real", "n"], ascending=False).index
-    rows, cut = first_rows(rows.loc[order], MOST_BARS, language)
+    rows, cut = changed_rows(rows, is_real, rows["recent_n"] + rows["previous_n"], language)
     groups = groups.only(rows)
     parts = zip(groups.names(), rows["previous_n"], rows["recent_n"], rows.index, strict=True)
     names = [

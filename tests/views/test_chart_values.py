@@ -195,3 +195,10 @@ def test_a_picture_holds_every_long_name_and_legend_entry():
 def test_what_pyecharts_has_and_we_do_not_draw_is_named(chart, cause):
     with pytest.raises(pf.InvalidArgumentError, match=cause):
         pf.echarts(chart)
+
+
+def test_a_comparison_of_too_many_keeps_the_most_rated_and_not_the_best():
+    rows = [(n, "X1", 1 + 4 * (n < 71)) for n in range(111) for _ in range(3 + 5 * (n >= 71))]
+    chart = pf.charts.comparison(pd.DataFrame(rows, columns=["professor_id", "course", "rating"]))
+    assert "Of 111, only the 40 with the most data" in repr(chart)
+    assert all(name.endswith("(n = 8)") for name in option_of(chart)["yAxis"][0]["data"])

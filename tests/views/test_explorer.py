@@ -67,3 +67,45 @@ def test_a_theme_opens_its_reviews():
 def test_an_output_with_typed_words_is_not_recorded_as_public(reviews):
     assert filtered(reviews, year_from=2020)._output_metadata()
     assert not filtered(reviews, keyword="my grade")._output_metadata()
+    assert not filtered(reviews, professor="my uncle")._output_metadata()
+
+
+@pytest.mark.parametrize("filters", [{"rating_to": 2}, {"rating_from": 4}])
+def test_reviews_picked_by_rating_are_no_fair_sample_and_get_no_estimate(reviews, filters):
+    explorer = filtered(reviews, **filters)
+    with pytest.warns(pf.PathfinderWarning, match="picked by their ratings"):
+        estimates = pf.stats.estimate(explorer.selection)
+    charts = [pf.charts.comparison(each) for each in (explorer.selection, estimates)]
+    assert all(repr(chart).startswith("Mean ratings") for chart in charts)
+    for shown in (explorer, *charts, pf.charts.auto(explorer.selection)):
+        assert "picked by their ratings" in repr(shown)
+    whole = filtered(reviews, rating_from=1, rating_to=5, year_from=2020).selection
+    assert repr(pf.charts.comparison(whole)).startswith("Estimated ratings")
+
+
+@pytest.mark.parametrize(
+    ("filters", "rows"),
+    [
+        ({"group": "mat"}, [0, 1, 2]),
+        ({"group": "Math 21a"}, [0]),
+        ({"group": "MAT 21A, 21B"}, [0, 1]),
+        ({"group": "ecs; MAT 021A/B"}, [0, 1, 3]),
+        ({"group": "ECS STA"}, [3, 4]),
+        ({"group": "数学，ECS 20"}, [0, 1, 2, 3]),
+        ({"group": "MAT 21A ECS 20"}, [0, 3]),
+        ({"group": "shakespea"}, [5]),
+        ({"group": "MA"}, []),
+        ({"professor": "lee"}, [0, 1, 4]),
+        ({"professor": "Lee, Ann"}, [0, 4]),
+        ({"professor": "bo lee; jose"}, [1, 2]),
+        ({"professor": "Ann Lee", "group": "STA"}, [4]),
+        ({"professor": "nobody"}, []),
+    ],
+)
+def test_the_boxes_take_subjects_lists_and_professors(filters, rows):
+    courses = ["MAT21A", "MAT 021B", "MAT108", "ECS20", "STA13", "SHAKESPEA"]
+    people = ["Ann Lee", "Bo Lee", "José Roy", None, "Ann Lee", "Cy Leeds"]
+    frame = pd.DataFrame({"comment": "Fine.", "course": courses, "professor": people})
+    explorer = filtered(frame, **filters)
+    assert explorer.selection.index.tolist() == rows
+    assert eval(explorer._page["code"]).equals(explorer.selection)

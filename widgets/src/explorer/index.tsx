@@ -53,7 +53,7 @@ function Explorer({ model }: { model: AnyModel }) {
   const [code, setCode] = useState<"closed" | "shown" | "copied">("closed");
   const latest = useRef(typed);
   latest.current = typed;
-  const groups = useId();
+  const id = useId();
 
   useEffect(() => {
     if (!typed) return;
@@ -86,6 +86,19 @@ function Explorer({ model }: { model: AnyModel }) {
       </select>
     </label>
   );
+  const names = (name: "group" | "professor", heading: string, values: string[], hint: string) => (
+    <>
+      <label>
+        {heading}
+        <input list={id + name} maxLength={2000} size={20} placeholder={hint} value={filters[name]} onInput={(event) => change({ [name]: event.currentTarget.value })} />
+      </label>
+      <datalist id={id + name}>
+        {values.map((value) => (
+          <option value={value} />
+        ))}
+      </datalist>
+    </>
+  );
   return (
     <section class="pf-widget pf-explorer pf-stack" aria-label={say("explorer")} aria-busy={!!typed}>
       <div class="pf-row pf-muted">
@@ -93,15 +106,8 @@ function Explorer({ model }: { model: AnyModel }) {
           {say("keyword")}
           <input type="search" maxLength={200} size={24} placeholder={about.words.keyword_hint} value={filters.keyword} onInput={(event) => change({ keyword: event.currentTarget.value })} />
         </label>
-        <label>
-          {say(about.group)}
-          <input list={groups} size={12} placeholder={say("any")} value={filters.group} onInput={(event) => change({ group: event.currentTarget.value })} />
-        </label>
-        <datalist id={groups}>
-          {about.groups.map((name) => (
-            <option value={name} />
-          ))}
-        </datalist>
+        {names("group", say(about.group), about.groups, about.group === "course" ? about.words.course_hint : say("any"))}
+        {about.professors.length > 0 && names("professor", about.words.professor, about.professors, say("any"))}
         {about.themes.length > 0 && (
           <label>
             {about.words.theme}

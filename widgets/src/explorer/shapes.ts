@@ -2,6 +2,7 @@
 
 export interface Filters {
   group?: string;
+  professor?: string;
   keyword?: string;
   theme?: number | null;
   year_from?: number | null;
@@ -13,6 +14,8 @@ export interface Filters {
 
 export interface Words {
   theme: string;
+  professor: string;
+  course_hint: string;
   keyword_hint: string;
   as_pandas: string;
 }
@@ -23,6 +26,7 @@ export interface About {
   total: string;
   group: "course" | "board";
   groups: Array<string>;
+  professors: Array<string>;
   themes: Array<string>;
   years: Array<number>;
   rated: boolean;
