@@ -15,6 +15,7 @@ __all__ = [
     "forum_hits",
     "gpa_over_time",
     "grade_distribution",
+    "grade_trends",
     "grades",
     "prerequisites",
     "rating_distribution",
@@ -39,6 +40,7 @@ comparison = _public("comparison")
 forum_hits = _public("forum_hits")
 gpa_over_time = _public("gpa_over_time")
 grade_distribution = _public("grade_distribution")
+grade_trends = _public("grade_trends")
 grades = _public("grades")
 prerequisites = _public("prerequisites")
 rating_distribution = _public("rating_distribution")

@@ -1,21 +1,26 @@
-"""A memo on a subject: what needs attention, what changed, what students say, what is missing."""
+"""A memo on a subject: three findings, the figures behind them, and what is missing."""
 
 from __future__ import annotations
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 
-import pandas as pd
-
-from ..core.frames import with_provenance
-from ..core.hints import with_hint
+from ..core.codes import parse_code
 from ..core.language import Phrase
 from ..core.privacy import caveat
 from ..core.terms import term_of
 from ..sources.grades.columns import NOT_TEACHING
-from .comparisons import COURSE, HOW_TO_GIVE_GRADES, OFFICIAL_GPA, RATING, RATINGS, doubt_the_sample
+from .comparisons import COURSE, OFFICIAL_GPA, RATING, RATINGS, doubt_the_sample
+from .grade_trend_briefs import (
+    change_in_brief,
+    has_fallen,
+    method_of_changes,
+    table_of_changes,
+    tested,
+)
+from .memo_limits import say_limits
 from .memo_research import (
-    MOST_REQUESTS,
     Gathered,
     gather,
     has_many_low_grades,
@@ -25,114 +30,7 @@ from .memo_research import (
 from .request import BriefRequest
 from .writer import Empty, Found, Outcome, Row, Writer, rows_of
 
-# What a memo did not cover, and what its data cannot show.
-
-_MOST_LISTED = 12
-
-_HEADING = Phrase("### What this does not show", "### 这份备忘录不能说明什么")
-_COVERED_TITLE = Phrase("What the memo on {subject} covers", "{subject} 备忘录的覆盖范围")
-_COVERED = Phrase(
-    "Of {courses_reviewed_words}, ratings were read for {courses_rated}, recent reviews for "
-    "{courses_read}, and {courses_tested} could be tested for a change {cite}. "
-    "That took {requests_made_words} to CourseScope, of a budget of {request_budget}.",
-    "在 {courses_reviewed_words}中，读取了 {courses_rated} 门的评分、{courses_read} 门的近年评价，"
-    "其中 {courses_tested} 门能够检验变化 {cite}。共向 CourseScope 发出 {requests_made_words}，"
-    "上限为 {request_budget} 次。",
-)
-_NOT_RATED = Phrase("Not covered by ratings: {courses}.", "未读取评分的课程：{courses}。")
-_NOT_READ = Phrase(
-    "Not covered by changes or themes: {courses}.", "未分析变化和主题的课程：{courses}。"
-)
-_ALL_IN = Phrase("and others [{id}]", "等 [{id}]")
-_LIST_IS_CUT = Phrase(
-    "The subject may have more reviewed courses than were listed.",
-    "这个学科有评价的课程可能多于已列出的。",
-)
-_STRAY_LABELS = Phrase(
-    "Reviews under a code that is not in the catalog are left out.",
-    "记在课程目录以外的编号之下的评价没有计入。",
-)
-_TERMS = Phrase(
-    "The grades run from {first} to {last}, and leave out very small classes.",
-    "成绩的范围是 {first} 至 {last}，不含人数很少的班级。",
-)
-_NO_GRADES = Phrase(
-    "The grade files have no class of this subject.", "成绩文件中没有这个学科的班级。"
-)
-_NO_FILES = caveat(
-    *with_hint(
-        Phrase(
-            "No grade files are loaded, so there are no official grades or D/F rates.",
-            "没有加载成绩文件，因此没有官方成绩和 D/F 比例。",
-        ),
-        HOW_TO_GIVE_GRADES,
-    )
-)
-_NO_CATALOG = caveat(
-    "The catalog was not read, so bottlenecks count only the courses whose ratings were read.",
-    "未能读取课程目录，因此瓶颈只统计了已读取评分的那些课程。",
-)
-_CANNOT_SHOW = caveat(
-    "The data cannot show why a figure is high or has changed, how much students learned, "
-    "waitlists, or the views of those who wrote no review. A course's ratings also move when its "
-    "professors change.",
-    "这些数据不能说明数字偏高或变化的原因、学生实际学到了多少、候补情况，也不代表没有写评价的学生。"
-    "任课教授更换时，课程的评分也会变化。",
-)
-
-
-def say_limits(writer: Writer, found: Gathered) -> None:
-    lines = [*_of_reviews(writer, found), *_of_files(writer, found), writer.say(_CANNOT_SHOW)]
-    writer.paragraph("\n".join([writer.say(_HEADING), "", *(f"- {line}" for line in lines)]))
-
-
-def _of_reviews(writer: Writer, found: Gathered) -> Iterator[str]:
-    if not isinstance(listed := found.listed, Found | Empty):
-        return
-    rated = {row["course"] for row in rows_of(found.totals)}
-    changes = [row["course_trend_delta"] for row in rows_of(found.changes)]
-    counts = {
-        "courses_reviewed": len(found.courses),
-        "courses_rated": len(rated),
-        "courses_read": len(found.read),
-        "courses_tested": sum(change is not None for change in changes),
-        "requests_made": found.budget.spent,
-        "request_budget": MOST_REQUESTS,
-    }
-    frame = with_provenance(pd.DataFrame([counts], dtype="Int64"), "derived")
-    title = writer.say(_COVERED_TITLE, subject=found.subject)
-    yield writer.say(_COVERED, writer.add_evidence(frame, title, origin="derived").rows[0])
-    if not isinstance(listed, Found):
-        return
-    unrated = [course for course in found.courses if course not in rated]
-    unread = [course for course in found.courses if course in rated and course not in found.read]
-    for phrase, courses in [(_NOT_RATED, unrated), (_NOT_READ, unread)]:
-        named = writer.joined(courses[:_MOST_LISTED])
-        if len(courses) > _MOST_LISTED:
-            named += f" {writer.say(_ALL_IN, id=listed.id)}"
-        if courses:
-            yield writer.say(phrase, courses=named)
-    if not listed.frame["prov_complete"].all():
-        yield writer.say(_LIST_IS_CUT)
-    if len(listed.rows) > len(found.courses):
-        yield writer.say(_STRAY_LABELS)
-
-
-def _of_files(writer: Writer, found: Gathered) -> Iterator[str]:
-    if rows := rows_of(found.grades):
-        first = min(rows, key=lambda row: term_of(row["first_term"])).value("first_term")
-        last = max(rows, key=lambda row: term_of(row["last_term"])).value("last_term")
-        yield writer.say(_TERMS, first=first, last=last)
-    elif isinstance(found.grades, Empty):
-        yield writer.say(_NO_GRADES)
-    elif found.grades is None:
-        yield writer.say(_NO_FILES)
-    if not found.has_the_catalog:
-        yield writer.say(_NO_CATALOG)
-
-
-# The memo's sections.
-
+_FINDINGS = 3
 _MOST_NAMED = 5
 _MOST_ROWS = 10
 
@@ -144,19 +42,61 @@ NOT_FOR_PERSONNEL = caveat(
 _UNKNOWN = Phrase(
     "Our sources have no course of the subject {subject}.", "数据来源中没有 {subject} 学科的课程。"
 )
-_FIRST = Phrase(
-    "In {subject}, look first at {courses} {cite}.",
-    "在 {subject} 中，最需要关注的是 {courses} {cite}。",
+_MOST_LOW = Phrase(
+    "{course_name} has the most D and F grades beyond the subject's rate: {share_df} of its "
+    "{graded_words}, against {subject_share_df}.",
+    "{course_name} 超出本学科总体水平的 D 和 F 最多：占 {graded_words}的 {share_df}，"
+    "而本学科总体为 {subject_share_df}。",
 )
-_NONE_FIRST = Phrase(
-    "No course of {subject} stands out from the others in what was read {cite}.",
-    "就已读取的数据而言，{subject} 中没有明显异于其他课程的课 {cite}。",
+_NONE_LOW = Phrase(
+    "No course has clearly more D and F grades than the subject's {subject_share_df}.",
+    "没有哪门课的 D 和 F 比例明显高于本学科总体的 {subject_share_df}。",
 )
+_WIDEST = Phrase(
+    "{course_name} is the widest bottleneck: it is {holds_up_words}.",
+    "{course_name} 是最大的瓶颈：它{holds_up_words}。",
+)
+_RAREST = Phrase(
+    "{course_name} is a bottleneck that seldom runs: it is {holds_up_words}.",
+    "{course_name} 是很少开课的瓶颈课程：它{holds_up_words}。",
+)
+_RAN = Phrase("It {terms_run_words}.", "{terms_run_words}。")
+_MOST_RATED = Phrase(
+    "{course_name} is the most reviewed course, rated {course_rating} out of 5 in "
+    "{course_n_words}.",
+    "{course_name} 的评价最多，评分为 {course_rating} 分（满分 5 分，{course_n_words}）。",
+)
+_NONE_RATED_LOW = Phrase(
+    "No course is rated clearly under the subject's {usual} out of 5.",
+    "没有哪门课的评分明显低于本学科的 {usual} 分（满分 5 分）。",
+)
+_ON = Phrase("{course}: {text}", "{course}：{text}")
+_ENROLMENT = Phrase("### Term by term", "### 各学期情况")
+_EACH_TERM = Phrase(
+    "These are the subject's totals by term [{id}].", "以下是本学科各学期的合计 [{id}]。"
+)
+_IN_TERM = Phrase(
+    "{term} had {enrolment_words}, with {share_df_words}.",
+    "{term}{enrolment_words}，{share_df_words}。",
+)
+_A_YEAR_BEFORE = Phrase(
+    "A year before, they were {enrolment} and {share_df}.",
+    "一年前分别为 {enrolment} 和 {share_df}。",
+)
+_GRADE_CHANGES = Phrase("### Changes in grades", "### 成绩的变化")
+_NO_WAY_ROUND = Phrase(
+    "Other courses of the subject cannot be reached without these [{id}].",
+    "不修这些课，就无法修读本学科的另一些课程 [{id}]。",
+)
+_RUNS_IN = Phrase("Has run in", "开课季节")
 _ITEM = Phrase("- **{course}**: {text}", "- **{course}**：{text}")
 _ATTENTION = Phrase("### Needs attention", "### 需要关注")
 _MANY_LOW = Phrase(
     "{share_df} of its {graded_words} are a D or F, against {subject_share_df} in the subject.",
     "{graded_words}中有 {share_df} 是 D 或 F，而本学科总体为 {subject_share_df}。",
+)
+_GRADES_FELL = Phrase(
+    "Its grades have fallen by more than chance {cite}.", "成绩的下降超出偶然波动 {cite}。"
 )
 _RATED_LOW = Phrase(
     "Reviewers rate it {course_rating} out of 5 in {course_n_words}, clearly under the subject's "
@@ -170,8 +110,9 @@ _MOVED = Phrase(
     "（前后分别有 {previous_n} 条和 {recent_n} 条评分）。",
 )
 _ROSE, _FELL = Phrase("rose", "上升"), Phrase("fell", "下降")
+_GONE = Phrase("The catalog no longer lists it.", "课程目录已不再列出这门课。")
 _HOLDS_UP = Phrase("It is {holds_up_words}.", "它{holds_up_words}。")
-_CHANGES = Phrase("### Changes since the period before", "### 与上一时段相比的变化")
+_CHANGES = Phrase("### Changes in ratings", "### 评分的变化")
 _HOW_COMPARED = Phrase(
     "The last two years are set against the two before. Only changes too large to be chance are "
     "listed.",
@@ -180,10 +121,6 @@ _HOW_COMPARED = Phrase(
 _NO_CHANGE = Phrase(
     "No course that could be tested changed by more than chance gives [{id}].",
     "能够检验的课程中，没有一门的变化超出偶然波动 [{id}]。",
-)
-_TOO_FEW = Phrase(
-    "No course has enough ratings in both periods to tell [{id}].",
-    "没有一门课在两个时段都有足够的评分，无法判断 [{id}]。",
 )
 _FIGURES = Phrase("### The largest courses", "### 规模最大的课程")
 _GRADED, _LOW = Phrase("Letter grades", "字母成绩人数"), Phrase("D or F", "D 或 F 的比例")
@@ -212,10 +149,15 @@ async def memo(writer: Writer, request: BriefRequest) -> None:
         return
     if not (rows_of(found.totals) or rows_of(found.grades) or rows_of(found.entries)):
         return  # the writer says what failed
+    findings = itertools.islice(filter(None, _findings(writer, found)), _FINDINGS)
+    writer.answer("\n".join(f"{number}. {each}" for number, each in enumerate(findings, 1)))
+    writer.paragraph(f"**{writer.say(NOT_FOR_PERSONNEL)}**")
     _say_attention(writer, found)
-    _say_changes(writer, found)
-    _say_figures(writer, found)
+    _say_terms(writer, found)
+    _say_grade_changes(writer, found)
     _say_bottlenecks(writer, found)
+    _say_figures(writer, found)
+    _say_changes(writer, found)
     _say_themes(writer, found)
     say_limits(writer, found)
     if isinstance(found.ratings, Found):
@@ -226,47 +168,122 @@ def real_changes(changes: Found | None) -> list[Row]:
     return [row for row in rows_of(changes) if row["beyond_chance"]]
 
 
+def _findings(writer: Writer, found: Gathered) -> Iterator[str]:
+    """The most telling first: official figures before opinion, what stands out before the rest."""
+
+    def about(phrase: Phrase, row: Row) -> str:
+        return writer.say(phrase, row, course_name=f"**{row['course']}**")
+
+    def on(row: Row, text: str) -> str:
+        return writer.say(_ON, course=f"**{row['course']}**", text=text)
+
+    low = list(filter(has_many_low_grades, rows_of(found.grades)))
+    for row in low[:1]:
+        yield writer.sentences([about(_MOST_LOW, row), _if_gone(writer, found, row["course"])])
+    if isinstance(changes := found.grade_changes, Found) and tested(changes):
+        yield change_in_brief(writer, changes, found.subject)
+    of_ratings = _of_ratings(writer, found)
+    yield from (on(row, why) for row, why in of_ratings[:1])
+    if widest := rows_of(found.bottlenecks):
+        wide = (row for row in widest if 4 * row["holds_up"] >= widest[0]["holds_up"])
+        seldom = list(filter(_seldom_runs, wide))
+        row = (seldom or widest)[0]
+        ran = writer.say(_RAN, row) if row["terms_run"] is not None else ""
+        yield writer.sentences([about(_RAREST if seldom else _WIDEST, row), ran])
+    yield from (writer.say(_NONE_LOW, row) for row in rows_of(found.grades)[:1] if not low)
+    yield _latest_term(writer, found)
+    yield from (on(row, writer.say(_THEME, row)) for row in _themes(found)[:1])
+    yield from (about(_MOST_RATED, row) for row in _most_rated_first(found)[:1])
+    if (usual := _usual_rating(found)) and not of_ratings:
+        yield writer.say(_NONE_RATED_LOW, usual=usual[1])
+    if isinstance(found.bottlenecks, Empty):
+        yield writer.say(_NO_BOTTLENECK)
+
+
+def _seldom_runs(row: Row) -> bool:
+    """For a graduate course, once a year is usual."""
+    is_graduate = (code := parse_code(row["course"])) and code.number >= 200
+    ran = row["terms_run"]
+    return not is_graduate and ran is not None and 2 * ran <= row["terms_on_file"]
+
+
+def _if_gone(writer: Writer, found: Gathered, course: str) -> str:
+    offered = _by_course(found.entries) if found.has_the_catalog else {}
+    return writer.say(_GONE) if offered and course not in offered else ""
+
+
+def _usual_rating(found: Gathered) -> tuple[float, str] | None:
+    """The subject's mean, and a reference to it."""
+    for row in rows_of(found.overall):
+        if row[name := "rating" if "rating" in row.cells else "course_rating"]:
+            return row[name], row.value(name)
+    return None
+
+
+def _of_ratings(writer: Writer, found: Gathered) -> list[tuple[Row, str]]:
+    """The courses whose rating fell or is low, each with the reason."""
+    fallen = (row for row in real_changes(found.changes) if row["course_trend_delta"] < 0)
+    reasons = [(row, _moved(writer, row)) for row in fallen]
+    if usual := _usual_rating(found):
+        low = (row for row in _most_rated_first(found) if is_rated_low(row, usual[0]))
+        reasons += [(row, writer.say(_RATED_LOW, row, usual=usual[1])) for row in low]
+    return reasons
+
+
 def _say_attention(writer: Writer, found: Gathered) -> None:
-    """The most reasons first, and among equals the most D and F grades beyond the usual."""
-    reasons: defaultdict[str, list[tuple[Row, str]]] = defaultdict(list)
+    """The most reasons first, and among equals the most D and F grades beyond the usual.
+
+    A course that is no longer offered comes last.
+    """
+    reasons: defaultdict[str, list[str]] = defaultdict(list)
     for row in filter(has_many_low_grades, rows_of(found.grades)):
-        reasons[row["course"]].append((row, writer.say(_MANY_LOW, row)))
-    for row in real_changes(found.changes):
-        if row["course_trend_delta"] < 0:
-            reasons[row["course"]].append((row, _moved(writer, row)))
-    for overall in rows_of(found.overall):
-        usual = "rating" if "rating" in overall.cells else "course_rating"
-        for row in _most_rated_first(found):
-            if overall[usual] and is_rated_low(row, overall[usual]):
-                why = writer.say(_RATED_LOW, row, usual=overall.value(usual))
-                reasons[row["course"]].append((row, why))
-    first = sorted(reasons, key=lambda course: -len(reasons[course]))[:_MOST_NAMED]
-    if first:
-        cite = f"[{', '.join(reasons[course][0][0].citation for course in first)}]"
-        courses = writer.joined(first)
-        writer.answer(writer.say(_FIRST, subject=found.subject, courses=courses, cite=cite))
-    elif ids := [each.id for each in (found.grades, found.totals) if isinstance(each, Found)]:
-        cite = f"[{', '.join(ids)}]"
-        writer.answer(writer.say(_NONE_FIRST, subject=found.subject, cite=cite), sure=False)
-    writer.paragraph(f"**{writer.say(NOT_FOR_PERSONNEL)}**")
+        reasons[row["course"]].append(writer.say(_MANY_LOW, row))
+    for row in rows_of(found.grade_changes):
+        if row["beyond_chance"] and has_fallen(row):
+            reasons[row["course"]].append(writer.say(_GRADES_FELL, row))
+    for row, why in _of_ratings(writer, found):
+        reasons[row["course"]].append(why)
     held_up, lines = _by_course(found.bottlenecks), []
-    for course in first:
-        sentences = [why for _, why in reasons[course]]
-        if course in held_up:
-            sentences.append(writer.say(_HOLDS_UP, held_up[course]))
-        lines.append(_item(writer, course, sentences))
+    gone = {course: _if_gone(writer, found, course) for course in reasons}
+    for course in sorted(reasons, key=lambda e: (gone[e], -len(reasons[e])))[:_MOST_NAMED]:
+        waiting = writer.say(_HOLDS_UP, held_up[course]) if course in held_up else ""
+        lines.append(_item(writer, course, [*reasons[course], waiting, gone[course]]))
         writer.follow_up(course=course)
     _section(writer, _ATTENTION, "\n".join(lines))
+
+
+def _say_terms(writer: Writer, found: Gathered) -> None:
+    """A view draws the terms under the paragraph that cites them all, as it does bottlenecks."""
+    if isinstance(found.terms, Found):
+        said = [_latest_term(writer, found), writer.say(_EACH_TERM, id=found.terms.id)]
+        _section(writer, _ENROLMENT, writer.sentences(said))
+
+
+def _latest_term(writer: Writer, found: Gathered) -> str:
+    rows = {term_of(row["term"]).code: row for row in rows_of(found.terms) if row["graded"]}
+    if not rows:
+        return ""
+    before = rows.get(max(rows) - 100)
+    earlier = writer.say(_A_YEAR_BEFORE, before) if before else ""
+    return writer.sentences([writer.say(_IN_TERM, rows[max(rows)]), earlier])
+
+
+def _say_grade_changes(writer: Writer, found: Gathered) -> None:
+    if isinstance(changes := found.grade_changes, Found):
+        table = table_of_changes(writer, changes)
+        parts = [table or change_in_brief(writer, changes, found.subject)]
+        parts.append(method_of_changes(writer, changes))
+        _section(writer, _GRADE_CHANGES, "\n\n".join(filter(None, parts)))
 
 
 def _say_changes(writer: Writer, found: Gathered) -> None:
     if found.changes is None:
         return
     rows, id_ = real_changes(found.changes), found.changes.id
+    if all(row["course_trend_delta"] is None for row in found.changes.rows):
+        return  # the limits say that none could be tested
     text = "\n".join(_item(writer, row["course"], [_moved(writer, row)]) for row in rows)
-    if not rows:
-        was_tested = any(row["course_trend_delta"] is not None for row in found.changes.rows)
-        text = writer.say(_NO_CHANGE if was_tested else _TOO_FEW, id=id_)
+    text = text or writer.say(_NO_CHANGE, id=id_)
     _section(writer, _CHANGES, f"{writer.say(_HOW_COMPARED)}\n\n{text}")
 
 
@@ -296,28 +313,35 @@ def _say_figures(writer: Writer, found: Gathered) -> None:
 
 
 def _say_bottlenecks(writer: Writer, found: Gathered) -> None:
+    if isinstance(found.bottlenecks, Empty):
+        _section(writer, _BOTTLENECKS, writer.say(_NO_BOTTLENECK))
+    if not isinstance(found.bottlenecks, Found):
+        return
     graded = _by_course(found.grades)
     lines = [
         [
             row["course"],
             *_cells(row, "holds_up", "required_for"),
+            row.worded("seasons_run") if row["seasons_run"] else None,
             *_cells(graded.get(row["course"]), "share_df"),
         ]
-        for row in rows_of(found.bottlenecks)[:_MOST_NAMED]
+        for row in found.bottlenecks.rows[:_MOST_NAMED]
     ]
-    if lines:
-        _section(writer, _BOTTLENECKS, writer.table([COURSE, _WAITING, _REQUIRED_FOR, _LOW], lines))
-    elif isinstance(found.bottlenecks, Empty):
-        _section(writer, _BOTTLENECKS, writer.say(_NO_BOTTLENECK))
+    _section(writer, _BOTTLENECKS, writer.say(_NO_WAY_ROUND, id=found.bottlenecks.id))
+    writer.paragraph(writer.table([COURSE, _WAITING, _REQUIRED_FOR, _RUNS_IN, _LOW], lines))
+
+
+def _themes(found: Gathered) -> list[Row]:
+    """Each course's surest theme, those that most reviews share first."""
+    surest = {row["course"]: row for row in reversed(rows_of(found.themes))}
+    return sorted(surest.values(), key=lambda row: -row["count"])
 
 
 def _say_themes(writer: Writer, found: Gathered) -> None:
-    """Each course's surest theme, those that most reviews share first."""
     if found.themes is None:
         return
-    surest = {row["course"]: row for row in reversed(found.themes.rows)}
     lines = []
-    for row in sorted(surest.values(), key=lambda row: -row["count"])[:_MOST_NAMED]:
+    for row in _themes(found)[:_MOST_NAMED]:
         quotation = row.worded("quotation") if row["quotation"] else ""
         lines.append(_item(writer, row["course"], [writer.say(_THEME, row), quotation]))
     _section(writer, _THEMES, "\n".join(lines) or writer.say(_NO_THEME))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import itertools
+import re
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
@@ -455,3 +456,9 @@ Recipe = Callable[[Writer, BriefRequest], Awaitable[None]]
 def plain(text: object) -> str:
     """A name on one line, such that Markdown reads nothing into it."""
     return escaped(" ".join(str(text).split()))
+
+
+def unfolded(answer: str) -> str:
+    """As ordinary Markdown. Only our own views know the part that opens on a click."""
+    titled = re.sub(r"(?m)^::: details (.*?)[ \t]*$", r"**\1**", answer)
+    return re.sub(r"(?m)^:::[ \t]*$\n{0,2}", "", titled).rstrip()

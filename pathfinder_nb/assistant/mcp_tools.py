@@ -26,6 +26,8 @@ from pydantic.json_schema import GenerateJsonSchema
 from typing_extensions import TypedDict
 
 from ..advice.briefs import NO_MODEL, Brief, write_brief
+from ..advice.time_limit import time_limit
+from ..advice.writer import unfolded
 from ..core.columns import DERIVED, Origin, Standing
 from ..core.errors import (
     AmbiguousNameError,
@@ -416,7 +418,9 @@ class AdviceTools:
         asked, store = read_request(job, given), self._archive.store_for()
         request = await in_thread(asked.request)
         with speaking(asked.language or load_settings().language or request.language):
-            brief = await write_brief(request, Research(store, self._sources), stands_alone=True)
+            async with time_limit():
+                research = Research(store, self._sources)
+                brief = await write_brief(request, research, stands_alone=True)
             if brief.answer is None and brief.has_failures:
                 raise ServiceError(" ".join(brief.notices))
             self._archive.take_over(store)
@@ -439,13 +443,8 @@ def _briefing(store: Store, brief: Brief) -> Briefing:
     notes = [note for each in store.state.evidence.values() for note in each.notes]
     doubts = (f"{each.claim} ({each.reason})".removesuffix(" ()") for each in brief.doubts)
     return Briefing(
-        text=without_hints(_unfolded(text)) or " ".join(brief.notices),
+        text=without_hints(unfolded(text)) or " ".join(brief.notices),
         caveats=few_caveats([*brief.notices, NO_MODEL.say(), *notes, *doubts]),
         facts=as_many_as_fit(map(line_of, facts), _FACT_CHARACTERS),
         evidence=as_many_as_fit(headings, _HEADING_CHARACTERS),
     )
-
-
-def _unfolded(answer: str) -> str:
-    """Only our own views know the part that opens on a click."""
-    return re.sub(r"(?m)^::: details (.*)$", r"**\1**", answer).removesuffix(":::").rstrip()

@@ -23,6 +23,7 @@ from ..advice.questions import (
     summary_of,
 )
 from ..advice.request import BriefRequest, Choice, Reading, Waiting
+from ..advice.time_limit import OutOfTimeError, time_limit
 from ..advice.topics import TOPICS, Need
 from ..advice.writer import plain
 from ..core.errors import PathfinderError, ServiceError
@@ -107,7 +108,10 @@ async def _as_turn(log: Log, work: Awaitable[Ended]) -> None:
     """However the work goes, the turn is ended in the log."""
     ending = stopped(log.state)
     try:
-        ending = await work
+        async with time_limit():
+            ending = await work
+    except OutOfTimeError as error:
+        ending = Ended(status="failed", notices=(str(error),))
     except PathfinderError as error:
         ending = Ended(status="failed", notices=(str(error),))
         raise

@@ -260,6 +260,7 @@ class Consultation:
         keep_forum: bool = False,
         keep_personal: bool = False,
         put_back: int | Iterable[int] = (),
+        memo: bool | None = None,
     ) -> Omissions:
         """Write a report (`.html`, `.md`) or the evidence (`.xlsx`), by default fit to publish.
 
@@ -267,12 +268,19 @@ class Consultation:
             keep_forum: Keep the text of posts, which CC98 forbids publishing. Links always stay.
             keep_personal: Keep all that is about the student, in a report for this student.
             put_back: The numbers of questions to keep whole, as `preview_export` lists them.
+            memo: Write the latest memo alone, to hand out. That is the default right after a
+                memo; False writes the whole report.
         """
         from ..sharing.reports import export
 
         log, file = self._engine.log, path_of(path)
         return export(
-            log, file, keep_forum=keep_forum, keep_personal=keep_personal, put_back=put_back
+            log,
+            file,
+            keep_forum=keep_forum,
+            keep_personal=keep_personal,
+            put_back=put_back,
+            memo=memo,
         )
 
     def preview_export(

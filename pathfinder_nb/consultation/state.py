@@ -76,6 +76,11 @@ class Turn:
     """The student's answers, record and majors that a model had before it, by evidence id."""
 
     @property
+    def is_memo(self) -> bool:
+        """Its answer is a memo on a subject, and nothing else."""
+        return bool(self.answer) and not self.usage.calls and list(self.brief or ()) == ["subject"]
+
+    @property
     def text(self) -> str:
         """Everything that the student should read."""
         parts = (self.answer, *self.notices, str(self.clarification or ""))

@@ -200,6 +200,8 @@ class Schema:
     column's wording, and a Phrase has `{name}` places. A part that lacks a value is left out."""
     counted: Phrase = _ROWS
     """What a number of its rows is called, as in "{value} review{s}"."""
+    made_from: tuple[Origin, ...] = ()
+    """For a calculation whose inputs are always of these origins."""
 
     @functools.cached_property
     def by_name(self) -> dict[str, Column]:

@@ -37,6 +37,7 @@ STATISTICS: dict[str, tuple[Callable[..., pd.DataFrame], Phrase]] = {
     "themes": (themes, Phrase("Themes", "主题")),
     "grades": (summaries.grades, Phrase("Self-reported grades", "自报成绩")),
 }
+_OVER_COURSES = Phrase("Totals over all the courses", "各门课合计")
 USERS_DATA = Phrase("It uses the user's own data.", "其中用到了用户自己的数据。")
 
 
@@ -73,7 +74,9 @@ def analyse(store: Store, statistic: str, of: str, arguments: dict[str, Any]) ->
     lookup = Lookup(source="pf.stats", method=statistic, of=of, arguments=arguments)
     frame, source = compute(lookup, store.frames), store.state.evidence[of]
     language = store.state.language
-    title = f"{STATISTICS[statistic][1].say(language)} · {source.title}"[:400]
+    is_one_total = statistic == "combine" and "course" not in frame
+    heading = _OVER_COURSES if is_one_total else STATISTICS[statistic][1]
+    title = f"{heading.say(language)} · {source.title}"[:400]
     own_data = [USERS_DATA.say(language)] if store.is_users(of) else []
     evidence = store.new_evidence(
         frame,

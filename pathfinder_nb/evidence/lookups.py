@@ -13,12 +13,13 @@ from pydantic import Field
 from pydantic.fields import FieldInfo
 
 from ..core.arguments import Words
-from ..core.columns import DERIVED, Schema, is_text
+from ..core.columns import CATALOG, DERIVED, Schema, is_text
 from ..core.errors import FileError, InvalidArgumentError, LoginError, NotFoundError, ServiceError
 from ..core.frames import attach_info, build_frame, info
 from ..core.hints import without_hints
-from ..core.language import Language, say
+from ..core.language import Language, Phrase, say
 from ..core.loop import together
+from ..core.messages import listed
 from ..core.queries import Call, Hint, Parameter, Query, Tool
 from ..core.services import (
     FileService,
@@ -32,7 +33,7 @@ from ..core.services import (
 from ..core.terms import term_of
 from ..sources.registry import all_sources, service_class
 from ..student.record import read_record
-from .meanings import all_schemas
+from .meanings import all_schemas, schema_of
 from .store import NO_MIXING, Evidence, Lookup, Refusal, Store
 from .wording import SUPPOSING
 
@@ -40,6 +41,7 @@ _EVERY_PAGE = "all"
 _ROWS_OF_EVERY_PAGE = 2_000
 _MOST_LISTED = 12
 _MOST_COLUMNS = 20
+_LEFT_OUT = Phrase("Left out, {names}: {why}", "未包含 {names}：{why}")
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,8 @@ class LookupTool:
         return self.words_in({k: v for k, v in arguments.items() if k not in self.declared.unsent})
 
     def title_for(self, arguments: Mapping[str, Any], language: Language) -> str:
-        values = ", ".join(str(v) for value in self._subjects(arguments) for v in _items(value))
+        named = [str(v) for value in self._subjects(arguments) for v in _items(value)]
+        values = ", ".join(named[:_MOST_LISTED] + ["…"] * (len(named) > _MOST_LISTED))
         return f"{self.query.title.say(language)}: {values}".removesuffix(": ")[:400]
 
     def _subjects(self, arguments: Mapping[str, Any]) -> list[Any]:
@@ -140,8 +143,11 @@ def tool_of(lookup: Lookup) -> LookupTool | None:
 def usual_columns(evidence: Evidence, frame: pd.DataFrame) -> list[str]:
     """The columns that are shown first, to a model and to a reader."""
     tool = tool_of(evidence.lookup) if evidence.lookup else None
-    if tool and tool.query.schema.shown:
-        return [name for name in tool.query.schema.shown if name in frame]
+    schema = tool.query.schema if tool else None
+    if evidence.origin == "derived" and (own_schema := schema_of(frame)):
+        schema = own_schema if own_schema.origin is CATALOG or own_schema.made_from else None
+    if schema and schema.shown:
+        return [name for name in schema.shown if name in frame]
     own = [name for name in frame.columns if not name.startswith("prov_")]
     known = {name for schema in all_schemas() for name in schema.shown}
     # What the user added to a wide result comes last, and is why they attached it.
@@ -232,15 +238,18 @@ def _joined(results: dict[str, pd.DataFrame | ServiceError]) -> pd.DataFrame:
     if not frames:
         # "Not found" may stand for the whole list only if no request failed.
         raise errors[next(iter(failed or errors))]
+    by_cause: dict[tuple[bool, str], list[str]] = {}
+    for name, error in errors.items():
+        by_cause.setdefault((name in failed, str(error)), []).append(name)
     left_out = {
-        name: say(f"{name} is left out: {error}", f"未包含 {name}：{error}")
-        for name, error in errors.items()
+        _LEFT_OUT.say(names=listed(names), why=why): is_failure
+        for (is_failure, why), names in by_cause.items()
     }
     parts = [info(frame) for frame in frames]
     notes = [note for part in parts for note in part.notes]
-    notes += left_out.values()
+    notes += left_out
     failures = [note for part in parts for note in part.failures]
-    failures += [left_out[name] for name in failed]
+    failures += [note for note, is_failure in left_out.items() if is_failure]
     joined = pd.concat(frames, ignore_index=True)
     stop_reason = next((part.stop_reason for part in parts if part.stop_reason), None)
     about = replace(

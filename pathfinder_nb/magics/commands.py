@@ -5,14 +5,16 @@ from __future__ import annotations
 import contextlib
 import platform
 import re
+import warnings
 from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from ..core.errors import InvalidArgumentError, SettingsError
+from ..core.errors import InvalidArgumentError, PathfinderWarning, SettingsError
 from ..core.files import path_of, save_file
+from ..core.frames import info
 from ..core.language import Phrase, say
 from ..core.loop import run
 from ..core.services import FileService, Service, client_of, source_of, use_everywhere
@@ -22,6 +24,7 @@ from ..glossary.glossaries import Glossary, catalog_of
 from ..sources.cc98.service import CC98
 from ..sources.coursescope.diagnosis import diagnose
 from ..sources.coursescope.service import CourseScope
+from ..sources.grades.service import Grades
 from ..sources.registry import all_sources, service_class
 from .binder import Commands, Context, Word, choose, phrase, show_help, show_note
 from .consult_commands import BRIEF_COMMANDS, CONSULTATION_COMMANDS
@@ -70,11 +73,14 @@ def _export(
     for_student: bool = False,
     keep_forum: bool = False,
     keep_personal: bool = False,
+    memo: bool = False,
+    whole: bool = False,
 ) -> pd.DataFrame | None:
-    """export FILE [--preview] [--put-back N] [--for-student] [--keep-forum]
+    """export FILE [--preview] [--put-back N] [--for-student] [--keep-forum] [--memo|--whole]
     Write a report (.html, .md) or the evidence (.xlsx), fit to publish. --preview lists what that
     leaves out, and --put-back keeps questions by number. --for-student, or --keep-personal, keeps
-    all that is about the student."""
+    all that is about the student. Right after a memo, or with --memo, it writes the memo alone;
+    --whole writes the report all the same."""
     numbers = re.findall(r"[^\s,\[\]()]+", phrase(put_back or []))
     choices: dict[str, Any] = {
         "keep_forum": keep_forum,
@@ -87,6 +93,7 @@ def _export(
         raise InvalidArgumentError(
             say("Write %pathfinder export FILE.", "请写成 %pathfinder export FILE。")
         )
+    choices["memo"] = memo if memo or whole else None
     show_note(repr(context.session.consultation().export(phrase(file), **choices)))
     return None
 
@@ -249,6 +256,18 @@ def _explore(context: Context, frame: Word, *, themes: list[Word] | None = None)
     return explore(context.value_of(frame), context.value_of(themes[0]) if themes else None)
 
 
+def _grade_trends(context: Context, *subject: Word) -> pd.DataFrame:
+    """grade-trends [SUBJECT]
+    Test each course's official grades for a change, in one subject or in all."""
+    from ..stats import grade_trends
+
+    with warnings.catch_warnings(action="ignore", category=PathfinderWarning):
+        found = grade_trends(context.session.service(Grades), phrase(subject) or None)
+    for note in info(found).notes:
+        show_note(note)
+    return found
+
+
 def _glossary(
     context: Context, *source: Word, en: list[Word] | None = None, zh: list[Word] | None = None
 ) -> object:
@@ -270,6 +289,7 @@ COMMANDS = Commands(
         _demo,
         _chart,
         _explore,
+        _grade_trends,
         *RECORD_COMMANDS,
         *DEGREE_COMMANDS,
         *PLAN_COMMANDS,

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..core.hints import with_hint
 from ..core.language import Language, Phrase, current_language
 from ..core.settings import entered_secrets
 
@@ -20,6 +21,13 @@ _LEFT_OUT = Phrase("Left out, {what}: {count}.", "已略去{what}：{count} 处�
 _KEPT = Phrase("Kept on request: {what}.", "应要求保留了{what}。")
 _PUT_BACK = Phrase("Put back on request: question {numbers}.", "应要求放回了第 {numbers} 个问题。")
 _WROTE = Phrase("Wrote {path}. ", "已写入 {path}。")
+_MEMO_ALONE = with_hint(
+    Phrase("It holds the memo alone.", "其中只有备忘录。"),
+    Phrase(
+        "For the whole consultation, export with --whole or memo=False.",
+        "如需整个咨询的报告，请在导出时加上 --whole 或 memo=False。",
+    ),
+)
 _EARLIER = Phrase("The file that was there is now {kept}. ", "原有的文件已另存为 {kept}。")
 
 
@@ -33,6 +41,7 @@ class Omissions:
     put_back: tuple[int, ...] = ()
     kept: Path | None = None
     """The new name of a file that was in the way."""
+    is_memo: bool = False
 
     def summary(self, language: Language | None = None) -> str:
         """Fit to publish: it names no file."""
@@ -49,7 +58,7 @@ class Omissions:
 
     def text(self, language: Language = "en") -> str:
         earlier = _EARLIER.say(language, kept=self.kept) if self.kept else ""
-        return earlier + self.summary(language)
+        return earlier + (_MEMO_ALONE.say(language) if self.is_memo else self.summary(language))
 
     def __repr__(self) -> str:
         return _WROTE.say(path=self.path) + self.text(current_language())

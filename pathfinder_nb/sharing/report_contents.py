@@ -33,8 +33,8 @@ from ..evidence.store import Evidence
 from ..evidence.wording import Check, Citation, Fact, citations_in
 from ..views.drawing import Drawing
 from ..views.labels import label, provenance, web_link
-from ..views.svg import picture
-from ..views.workbench_parts import still_picture, visual_part
+from ..views.subject_charts import charts_in
+from ..views.workbench_parts import picture_if_any, still_picture, visual_part
 from .omissions import Secrets
 
 # What a report is made of. The writers see nothing else of a consultation.
@@ -47,6 +47,8 @@ class Passage:
     figures: tuple[Check, ...] = ()
     terms: tuple[TermUse, ...] = ()
     facts: tuple[Fact, ...] = ()
+    pictures: dict[int, Picture] = field(default_factory=dict)
+    """By the line that each goes under."""
 
 
 @dataclass(frozen=True)
@@ -135,11 +137,7 @@ def picture_of_visual(visual: Visual, log: Log, language: Language, *, with_word
 
 
 def picture_of_drawing(drawing: Drawing) -> Picture:
-    try:
-        address = picture(drawing)
-    except InvalidArgumentError:
-        address = None
-    return Picture(drawing["title"], address, drawing["caption"], drawing["table"])
+    return Picture(drawing["title"], picture_if_any(drawing), drawing["caption"], drawing["table"])
 
 
 # What a person chose to show, and the list of what that leaves out.
@@ -394,11 +392,28 @@ class Builder:
             pictures={name: picture for name, picture in pictures.items() if picture},
             sources=sources,
             caveats=_public([*said, *(text for each in doubts for text in _texts(each))]),
-            citable=State(
-                turns=(Turn("", self.language),),
-                evidence={each.id: _bare(state.evidence[each.id], each.title) for each in sources},
-                withdrawn=state.withdrawn,
-            ),
+            citable=self._citable(sources),
+        )
+
+    def memo(self, number: int) -> Report:
+        """That turn alone, in its own language, with the sources that it cites."""
+        turn, sources = self._state.turns[number - 1], []
+        self.language = turn.language
+        exchange = self._exchange(number, turn, [])
+        for id_ in dict.fromkeys(each.evidence_id for each in citations_in(exchange.answer.text)):
+            evidence = self._state.evidence[id_]
+            given = self._log.frames[(evidence.lookup and evidence.lookup.of) or id_]
+            if source := self._source(evidence):
+                sources.append(replace(source, about=provenance(given, self.language)))
+        is_demo, citable = self._state.campus == "demo", self._citable(sources)
+        return Report(self.language, is_demo, [exchange], {}, (), {}, sources, [], citable)
+
+    def _citable(self, sources: list[Source]) -> State:
+        state = self._state
+        return State(
+            turns=(Turn("", self.language),),
+            evidence={each.id: _bare(state.evidence[each.id], each.title) for each in sources},
+            withdrawn=state.withdrawn,
         )
 
     def _shows_question(self, number: int) -> bool:
@@ -436,6 +451,8 @@ class Builder:
         if turn.is_outdated:
             notices.append(_OUTDATED.say(self.language))
         answer = self._markdown(turn.answer, turn.figures, turn.terms, facts)
+        charts = charts_in(turn, self._log.frames) if self._draws else {}
+        answer = replace(answer, pictures={at: picture_of_drawing(e) for at, e in charts.items()})
         remark = self._checked(turn.figures) if turn.answer else ""
         return Exchange(question, replies, answer, [], [scrubbed(n) for n in notices if n], remark)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from html import escape
 from importlib.resources import files
@@ -13,6 +13,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from ..advice.briefs import NO_MODEL
+from ..advice.writer import unfolded
 from ..consultation.events import Section
 from ..consultation.log import Log
 from ..consultation.privacy import FORMER, FORUM, PERSONAL
@@ -44,13 +46,23 @@ from ..views.documents import (
     plain_markdown,
 )
 from ..views.labels import cell_text, label
-from ..views.markdown import markdown_html, with_anchors
+from ..views.markdown import (
+    CHART_PLACE,
+    cited_in_order,
+    markdown_html,
+    with_anchors,
+    without_buttons,
+)
 from .omissions import Omissions
 from .report_contents import Builder, Choices, Entry, Exchange, Passage, Picture, Report, Source
 
 _TITLE = Phrase("Consultation report", "咨询报告")
 _EVIDENCE = Phrase("Evidence", "证据")
 _MADE_WITH = Phrase("Made with pathfinder-nb on {day}.", "由 pathfinder-nb 生成于 {day}。")
+_MEMO_MADE_WITH = Phrase(
+    "A memo made with pathfinder-nb on {day}.", "备忘录，由 pathfinder-nb 生成于 {day}。"
+)
+_SOURCES = Phrase("Sources", "来源")
 INDEPENDENT = Phrase(
     "CourseScope and this tool are independent of UC Davis and Rate My Professors. Confirm "
     "requirements with the university.",
@@ -71,6 +83,7 @@ def export(
     keep_forum: bool = False,
     keep_personal: bool = False,
     put_back: int | Iterable[int] = (),
+    memo: bool | None = None,
 ) -> Omissions:
     suffix = path.suffix.lower()
     if suffix not in (".html", ".htm", ".md", ".xlsx"):
@@ -83,20 +96,25 @@ def export(
     choices = Choices.of(
         log.state.turn, keep_forum=keep_forum, keep_personal=keep_personal, put_back=put_back
     )
+    if memo is None:
+        is_plain = suffix != ".xlsx" and choices == Choices()
+        memo = is_plain and any(turn.is_memo for turn in log.state.own_turns[-1:])
     builder = Builder(log, choices, draws=suffix != ".xlsx")
     with speaking(builder.language):
-        report = builder.report()
+        report = builder.memo(_latest_memo(log)) if memo else builder.report()
     omissions = Omissions(
         path,
         forum=None if keep_forum else _count(choices, "forum"),
         personal=None if keep_personal else _count(choices, "personal"),
         secrets=builder.secrets.count,
         put_back=tuple(sorted(choices.put_back)),
+        is_memo=memo,
     )
+    day = f"{datetime.now(UTC):%Y-%m-%d}"
     small_print = [
-        _MADE_WITH.say(report.language, day=f"{datetime.now(UTC):%Y-%m-%d}"),
+        (_MEMO_MADE_WITH if memo else _MADE_WITH).say(report.language, day=day),
         INDEPENDENT.say(report.language),
-        omissions.summary(report.language),
+        *([] if memo else [omissions.summary(report.language)]),
     ]
     if report.is_demo:
         small_print.insert(0, label("demo", report.language))
@@ -105,9 +123,22 @@ def export(
             data = as_workbook(_sheets(report, small_print))
         else:
             render = as_markdown if suffix == ".md" else as_page
-            data = render(_Layout(report).document(small_print))
+            data = render((_Handout if memo else _Layout)(report).document(small_print))
     omissions.kept = save_file(path, data, suffix=suffix, may_replace=_is_our_report)
     return omissions
+
+
+def _latest_memo(log: Log) -> int:
+    state = log.state
+    for number in range(state.turn, state.former_turns, -1):
+        if state.turns[number - 1].is_memo:
+            return number
+    raise InvalidArgumentError(
+        say(
+            "There is no memo to export. Write one with a brief on a subject.",
+            "没有可导出的备忘录。请先为一个学科生成简报。",
+        )
+    )
 
 
 def _count(choices: Choices, kind: str) -> int:
@@ -120,6 +151,8 @@ def _is_our_report(path: Path) -> bool:
         return any(map(_first_sheet(path).count, _made_with()))
     with path.open("rb") as file:
         opening = file.read(_OPENING_BYTES).decode(errors="replace")
+    if any(words.partition("{")[0] in opening for words in _MEMO_MADE_WITH):
+        return True
     if path.suffix.lower() == ".md":
         is_titled = opening.startswith(tuple(f"# {title}\n" for title in _TITLE))
         return is_titled and any(mark in opening for mark in _made_with())
@@ -127,7 +160,7 @@ def _is_our_report(path: Path) -> bool:
 
 
 def _made_with() -> list[str]:
-    return [words.partition("{")[0] for words in _MADE_WITH]
+    return [words.partition("{")[0] for words in (*_MADE_WITH, *_MEMO_MADE_WITH)]
 
 
 def _first_sheet(path: Path) -> str:
@@ -164,7 +197,7 @@ class _Layout:
     def _exchange(self, exchange: Exchange) -> Iterator[Block]:
         yield Heading(exchange.question)
         yield from map(Paragraph, exchange.replies)
-        yield self._passage(exchange.answer, with_facts=True)
+        yield from self._passage(exchange.answer, with_facts=True)
         yield self._facts(exchange.facts)
         yield from (Paragraph(notice, "warning") for notice in exchange.notices)
         yield Paragraph(exchange.remark, "small print")
@@ -180,7 +213,7 @@ class _Layout:
 
     def _entry(self, entry: Entry) -> list[Block]:
         remarks = Paragraph(Styled("small", self._citing(entry.remarks)))
-        return [*map(self._passage, entry.passages), remarks]
+        return [*(block for each in entry.passages for block in self._passage(each)), remarks]
 
     def _source(self, source: Source) -> Iterator[Block]:
         rows = source.excerpt
@@ -230,19 +263,35 @@ class _Layout:
         lines = (self._citing(f"{citing_nothing(fact.text)} [{fact.citation}]") for fact in facts)
         return Items([[Paragraph(line)] for line in lines], "facts")
 
-    def _passage(self, passage: Passage, *, with_facts: bool = False) -> Block:
+    def _passage(self, passage: Passage, *, with_facts: bool = False) -> Iterator[Block]:
         """In a page, a checked text has its fact lines in it. In Markdown they follow it."""
         if not passage.is_markdown:
-            return Paragraph(self._citing(passage.text))
-        marks = (passage.figures, passage.terms, passage.facts)
-        html = with_anchors(markdown_html(passage.text, self._report.citable, *marks))
+            yield Paragraph(self._citing(passage.text))
+            return
+        marks, citable = (passage.figures, passage.terms, passage.facts), self._report.citable
+        html = with_anchors(markdown_html(passage.text, citable, *marks, "", passage.pictures))
         text, warning = passage.text, f" (⚠ {label('unverified', self._language)})"
         for end in sorted({each.end for each in passage.figures if not each.ok}, reverse=True):
             text = text[:end] + warning + text[end:]
+        yield from self._with_pictures(html, text, passage.pictures)
         beside = (fact for fact in passage.facts if fact.beside and with_facts)
         facts = "\n".join(f"- {plain_markdown(fact.text)} [{fact.citation}]" for fact in beside)
-        markdown = "\n\n".join(filter(None, [inert_markdown(text), facts]))
-        return Markup(html.replace("<details>", "<details open>"), markdown)  # for paper
+        yield Markup(self._key(passage.text), facts)
+
+    def _with_pictures(self, html: str, text: str, pictures: dict[int, Picture]) -> Iterator[Block]:
+        lines = text.split("\n")
+        spans = itertools.pairwise([0, *(line + 1 for line in pictures), len(lines)])
+        parts = html.replace("<details>", "<details open>").split(CHART_PLACE)  # open, for paper
+        for part, (start, end), picture in itertools.zip_longest(parts, spans, pictures.values()):
+            yield Markup(part, inert_markdown(unfolded("\n".join(lines[start:end]).lstrip("\n"))))
+            yield from self._figure(picture)
+
+    def _key(self, text: str) -> str:
+        """The row behind each of a passage's numbers, for paper, where none can be clicked."""
+        cited = enumerate(cited_in_order(text, self._report.citable), 1)
+        rows = "; ".join(f"[{number}] {citation}" for number, citation in cited)
+        words = f"{_EVIDENCE.say(self._language)} {rows}"
+        return f'<p class="about">{words}</p>' if rows else ""
 
     def _citing(self, text: str) -> Markup:
         """Plain text whose citations lead to their rows."""
@@ -254,6 +303,34 @@ class _Layout:
         markdown = re.sub(r"\\\[(e[\d.]+)\\\](?![(:])", r"[\1]", plain_markdown(text))
         html = CITATION_GROUP.sub(link, escape(text, quote=False))
         return Markup(html.replace(JOINER, ""), markdown.replace(JOINER, ""))
+
+
+class _Handout(_Layout):
+    """A memo alone. A citation is the number of its source, and the sources are listed last."""
+
+    def document(self, small_print: Sequence[str]) -> Document:
+        report, language = self._report, self._language
+        (memo,) = report.exchanges
+        numbers = {each.id: str(number) for number, each in enumerate(report.sources, 1)}
+
+        def citing(name: Callable[[str], str]) -> str:
+            def sources(group: re.Match[str]) -> str:
+                ids = dict.fromkeys(each.evidence_id for each in citations_in(group[0]))
+                return f"[{', '.join(map(name, ids))}]"
+
+            return CITATION_GROUP.sub(sources, memo.answer.text)
+
+        pictures = memo.answer.pictures
+        html = markdown_html(unfolded(citing(str)), report.citable, charts_under=pictures)
+        key = [[Paragraph([Styled("strong", each.title), each.about])] for each in report.sources]
+        blocks = [
+            Paragraph(list(small_print), "small print"),
+            *self._with_pictures(without_buttons(html), citing(numbers.__getitem__), pictures),
+            *(Paragraph(each, "warning") for each in memo.notices if each not in NO_MODEL),
+            Heading(_SOURCES.say(language), 3),
+            Items(key, "key"),
+        ]
+        return Document(memo.question, language, blocks)
 
 
 def _sheets(report: Report, small_print: Sequence[str]) -> Iterator[Sheet]:

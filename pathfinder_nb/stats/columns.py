@@ -17,7 +17,7 @@ from ..sources.coursescope.columns import (
     YEARS,
     count,
 )
-from ..sources.grades.columns import FIRST_TERM, GPA, GRADED, LAST_TERM, SHARE_DF
+from ..sources.grades.columns import FIRST_TERM, GPA, GRADED, LAST_TERM, REGISTRAR, SHARE_DF
 
 
 def _score(name: str, meaning: str, measure: str, label: Phrase, wording: Phrase) -> Column:
@@ -504,4 +504,5 @@ GRADE_TRENDS = Schema(
     ),
     fact=("earlier_gpa", "recent_gpa", "earlier_share_df", "recent_share_df", "beyond_chance"),
     counted=Phrase("{value} course{s}", "{value} 门课"),
+    made_from=(REGISTRAR,),
 )

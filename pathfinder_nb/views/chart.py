@@ -42,6 +42,7 @@ from .rating_charts import (
     shares,
     trend,
 )
+from .subject_charts import bottlenecks, by_term, grade_trends
 from .svg import picture
 from .widget import BundledWidget
 
@@ -49,6 +50,9 @@ Builder = Callable[[pd.DataFrame, Language], Drawing]
 
 _TELLTALES: list[tuple[str, Builder]] = [
     ("required_by", prerequisites),
+    ("earlier_gpa recent_gpa", grade_trends),
+    ("term enrolment share_df", by_term),
+    ("holds_up terms_run", bottlenecks),
     ("gpa course_rating", rating_vs_gpa),
     ("gpa share_a term", gpa_over_time),
     ("gpa share_a", grade_distribution),

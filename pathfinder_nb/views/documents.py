@@ -68,7 +68,7 @@ class Items:
     """Each item is one block or several."""
 
     items: Sequence[Sequence[Block]]
-    kind: Literal["bullets", "numbers", "facts"] = "bullets"
+    kind: Literal["bullets", "numbers", "key", "facts"] = "bullets"
 
 
 @dataclass(frozen=True)
@@ -122,6 +122,7 @@ class Document:
 # HTML.
 
 _LONG_CELL = 40
+_COLUMNS_ON_PAPER = 12
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
@@ -163,7 +164,7 @@ def _html_of(block: Block) -> str:
             return _tagged("div", as_html(itertools.chain(*items)), "pf-facts")
         case Items(items, kind):
             lines = "".join(f"<li>{as_html(item)}</li>" for item in items)
-            return _tagged("ol" if kind == "numbers" else "ul", lines)
+            return _tagged("ul" if kind == "bullets" else "ol", lines, "about" * (kind == "key"))
         case Summary(entries):
             return _tagged("dl", "".join(itertools.starmap(_html_entry, entries.items())))
         case Table():
@@ -187,10 +188,18 @@ def _html_entry(heading: str, lines: Sequence[str]) -> str:
 
 
 def _html_table(table: Table) -> str:
+    def is_long(words: Words) -> bool:
+        return len(words.address if isinstance(words, Link) else words) > _LONG_CELL
+
+    # Paper cannot scroll, so there each row of a wide table is a paragraph of labelled values.
+    width = sum(3 if any(map(is_long, column)) else 1 for column in zip(*table.rows, strict=False))
+    is_wide = width > _COLUMNS_ON_PAPER
+
     def cell(words: Words, row: int, column: int) -> str:
-        is_long = len(words.address if isinstance(words, Link) else words) > _LONG_CELL
-        classes = ["long"] * is_long + ["cited"] * ((row, column) in table.stressed)
+        classes = ["long"] * is_long(words) + ["cited"] * ((row, column) in table.stressed)
         marked = f' class="{" ".join(classes)}"' if classes else ""
+        if is_wide and isinstance(heading := table.headings[column], str):
+            marked += f' data-label="{escape(heading)}"'
         return f"<td{marked}>{_inline(words)}</td>"
 
     headings = "".join(f"<th>{_inline(each)}</th>" for each in table.headings)
@@ -201,7 +210,8 @@ def _html_table(table: Table) -> str:
         lines.append(
             f'<tr id="{anchor}"><th>{anchor}</th>{cells}</tr>' if anchor else f"<tr>{cells}</tr>"
         )
-    return '<div class="scroll" tabindex="0"><table>\n' + "\n".join(lines) + "\n</table></div>"
+    opening = f'<div class="scroll{" wide" * is_wide}" tabindex="0"><table>'
+    return "\n".join([opening, *lines, "</table></div>"])
 
 
 def _inline(words: Words) -> str:
@@ -265,7 +275,8 @@ def _markdown_of(block: Block) -> str:
             return "\n".join(f"    {line}" for line in text.splitlines())
         case Items(items, kind):
             lines = (" ".join(" ".join(map(_markdown_of, item)).split()) for item in items)
-            return "\n".join(f"{'1.' if kind == 'numbers' else '-'} {line}" for line in lines)
+            marks = (f"{n}." if kind in ("numbers", "key") else "-" for n in itertools.count(1))
+            return "\n".join(f"{mark} {line}" for line, mark in zip(lines, marks, strict=False))
         case Summary(entries):
             return "\n".join(f"- {_line([Styled('strong', k), *v])}" for k, v in entries.items())
         case Table():

@@ -11,12 +11,12 @@ from typing import Any
 import jinja2
 import pandas as pd
 
-from ..core.columns import day_in
+from ..core.columns import DERIVED, day_in
 from ..core.errors import InvalidArgumentError
 from ..core.frames import info
 from ..core.http import replay_note
 from ..core.language import Language, Phrase
-from ..evidence.meanings import origins_of
+from ..evidence.meanings import origins_of, schema_of
 
 # The interface's fixed words. The front end imports the same file.
 
@@ -49,11 +49,16 @@ TEMPLATES = jinja2.Environment(
 
 # Where a frame's rows came from, in words.
 
+_WORKED_OUT = Phrase("worked out from {inputs}", "由{inputs}计算得出")
+
 
 def provenance(frame: pd.DataFrame, language: Language = "en") -> str:
     if "prov_source" in frame and frame.empty:
         return label("nothing_matched", language)
-    names = (origin.words.say(language) for origin in origins_of(frame))
+    names = [origin.words.say(language) for origin in origins_of(frame)]
+    if origins_of(frame) == [DERIVED] and (schema := schema_of(frame)) and schema.made_from:
+        inputs = "; ".join(origin.words.say(language) for origin in schema.made_from)
+        names = [_WORKED_OUT.say(language, inputs=inputs)]
     parts = [label("source", language, names="; ".join(dict.fromkeys(names)))]
     for name, column in (("as_of", "prov_as_of"), ("fetched", "prov_requested_at")):
         if days := date_span(frame, column):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from html import escape
 from typing import Any, NamedTuple
 
@@ -16,6 +16,8 @@ from ..consultation.state import State
 from ..evidence.references import JOINER, Span, line_at, passages
 from ..evidence.wording import CITATION_GROUP, Check, Citation, Fact, citations_in, mask
 from .labels import label
+
+CHART_PLACE = "<figure></figure>"
 
 # Private-use characters carry each figure's place through the Markdown parser.
 _MARKERS = re.compile("[\ue000-\ue003]")
@@ -165,8 +167,12 @@ def markdown_html(
     terms: Sequence[TermUse] = (),
     facts: Sequence[Fact] = (),
     verdict: str = "",
+    charts_under: Collection[int] = (),
 ) -> str:
-    """`verdict` is the opening of a model's text that code wrote."""
+    """`verdict` is the opening of a model's text that code wrote.
+
+    `CHART_PLACE` follows the paragraph at each of the lines in `charts_under`.
+    """
     taken = {position for check in checks for position in range(check.start, check.end)}
     apart = (use for use in terms if taken.isdisjoint(range(use.start, use.end)))
     figures: list[_Marked] = [*checks, *apart]
@@ -178,11 +184,23 @@ def markdown_html(
     lines = _FactLines(state, facts, numbers)
     parsed, ours = _MARKDOWN.parse(marked, env), len(verdict.splitlines())
     cut = next((at for at, e in enumerate(parsed) if e.map and e.map[0] >= ours), len(parsed))
-    tokens = [*_as_a_verdict(parsed[:cut]), *lines.placed_among(parsed[cut:])]
+    rest = list(_with_chart_places(parsed[cut:], charts_under))
+    tokens = [*_as_a_verdict(parsed[:cut]), *lines.placed_among(rest)]
     html = str(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, env))
     if env.get("in_details"):
         html += "</details>\n"
     return html + lines.of_listed_evidence()
+
+
+def _with_chart_places(tokens: Sequence[Token], lines: Collection[int]) -> Iterator[Token]:
+    due = 0
+    for token in tokens:
+        yield token
+        if token.level == 0 and token.map:
+            due = sum(line in range(*token.map) for line in lines)
+        if token.level == 0 and token.nesting <= 0 and due:
+            yield Token("html_block", "", 0, content=CHART_PLACE * due)
+            due = 0
 
 
 def _as_a_verdict(tokens: Sequence[Token]) -> list[Token]:

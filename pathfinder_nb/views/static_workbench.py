@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import zip_longest
 
 from ..consultation.events import SECTIONS, Section
 from ..consultation.state import State
 from .documents import Block, Figure, Folded, Items, Markup, Paragraph, Styled, Words, as_html
 from .labels import label
-from .markdown import without_buttons
+from .markdown import CHART_PLACE, without_buttons
 from .workbench_messages import Control, Evidence, Item, Part, Sheet, Turn, Visual
-from .workbench_parts import still_picture
+from .workbench_parts import picture_if_any, still_picture
 
 
 def static_board(parts: Collection[Part], turns: Collection[int], state: State) -> str:
@@ -60,7 +61,10 @@ class _Layout:
             yield Paragraph(turn["reading"]["summary"], "small print")
         if turn["is_outdated"]:
             yield Paragraph(self._say("outdated"), "warning")
-        yield Markup(turn["html"])
+        for html, chart in zip_longest(turn["html"].split(CHART_PLACE), turn["charts"]):
+            yield Markup(html)
+            if chart:
+                yield Figure(chart["title"], picture_if_any(chart), chart["caption"])
         yield Paragraph(self._conditions(turn["controls"]), "small print")
         sheets = [part for part in own if part["part"] == "sheet"]
         yield from (Markup(sheet["html"]) for sheet in sheets)

@@ -84,6 +84,8 @@ class Store(anywidget.AnyWidget):
                 part: Part = make(state)
                 if part["part"] == "visual" and part["drawing"]:
                     part["bundle"] = bundle_id("charts")
+                if part["part"] == "turn" and part["charts"]:
+                    part["bundle"] = bundle_id("charts")
                 if part["part"] == "visual" and part["error"]:
                     report_error(self._log, self._screen, part["section"], part["error"])
                 self._put(key, part)

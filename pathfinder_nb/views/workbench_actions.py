@@ -10,6 +10,7 @@ from ..advice.request import BriefRequest
 from ..consultation.engine import Engine, Job
 from ..core.errors import InvalidArgumentError
 from ..core.files import path_of
+from ..core.hints import without_hints
 from ..core.language import current_language, say
 from ..core.settings import is_public_binder
 from . import workbench_messages as requests
@@ -107,6 +108,8 @@ def _left_out(engine: Engine, request: requests.PreviewReport) -> list[LeftOut]:
     """A turn that was put back stays in the list, so that it can be taken out again."""
     from ..sharing.reports import preview
 
+    if request.audience == "memo":
+        return []
     is_for_student = request.audience == "student"
     rows = preview(engine.log, keep_personal=is_for_student, put_back=request.put_back)
     by_turn: dict[int, list[Omission]] = {turn: [] for turn in request.put_back}
@@ -124,7 +127,11 @@ def _left_out(engine: Engine, request: requests.PreviewReport) -> list[LeftOut]:
 def _save_report(engine: Engine, request: requests.SaveReport) -> str:
     from ..sharing.reports import export
 
-    is_for_student = request.audience == "student"
-    path = path_of(request.path)
-    omissions = export(engine.log, path, keep_personal=is_for_student, put_back=request.put_back)
-    return repr(omissions)
+    omissions = export(
+        engine.log,
+        path_of(request.path),
+        keep_personal=request.audience == "student",
+        put_back=request.put_back,
+        memo=request.audience == "memo",
+    )
+    return without_hints(repr(omissions))

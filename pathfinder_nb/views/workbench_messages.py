@@ -103,6 +103,10 @@ class Turn(TypedDict):
     language: Language
     status: Ending | Literal["running"]
     html: str
+    charts: list[Drawing]
+    """One for each empty `<figure>` in `html`."""
+    bundle: NotRequired[str]
+    """The widget that holds the code for them."""
     notes_title_html: str
     notes_html: str
     """The fold that ends the answer, if it has one. The page's small print joins it."""
@@ -118,6 +122,7 @@ class Turn(TypedDict):
     reading: Reading | None
     controls: list[Control]
     can_ask_again: bool
+    is_memo: bool
     figures: Figures
     usage: Usage
 
@@ -273,7 +278,7 @@ class LeftOut(TypedDict):
 
 # What the workbench's page can ask of the kernel. Each request names the type of its reply.
 
-Audience = Literal["student", "public"]
+Audience = Literal["student", "public", "memo"]
 
 
 class Greet(Request[NoModel | None]):

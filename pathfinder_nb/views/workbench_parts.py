@@ -37,6 +37,7 @@ from .chart import BUILDERS, plain
 from .drawing import Drawing, custom
 from .labels import provenance, web_link
 from .markdown import apart_from_notes, cited_in_order, markdown_html
+from .subject_charts import charts_in
 from .svg import picture, svg_address
 from .workbench_messages import EvidencePage, Heading, Row, ShowRows
 from .workbench_sheets import has_sheet, sheet
@@ -140,8 +141,12 @@ def still_picture(part: shapes.Visual) -> str | None:
     if part["kind"] == "svg":
         declared = '<svg xmlns="http://www.w3.org/2000/svg"'
         return svg_address(re.sub(r"<svg(?![^>]*xmlns=)", declared, part["markup"], count=1))
+    return picture_if_any(part["drawing"]) if part["drawing"] else None
+
+
+def picture_if_any(drawing: Drawing) -> str | None:
     try:
-        return picture(part["drawing"]) if part["drawing"] else None
+        return picture(drawing)
     except InvalidArgumentError:
         return None
 
@@ -170,7 +175,7 @@ def recipes(log: Log, state: State) -> Iterator[tuple[str, partial[Any]]]:
     own = dict(_on_the_board(log, state.board))
     former = {key: make for key, make in _on_the_board(log, state.former_board) if key not in own}
     for number, turn in enumerate(state.turns, 1):
-        yield f"turn:{number}", partial(_turn, number, turn)
+        yield f"turn:{number}", partial(_turn, number, turn, log)
     for id_, answer in state.answers.items():
         yield f"answer:{id_}", partial(_answer, id_, answer)
     yield from ((key, partial(_retired, make.func, *make.args)) for key, make in former.items())
@@ -212,14 +217,15 @@ def overview(state: State, screen: Screen) -> shapes.Overview:
     }
 
 
-def _turn(number: int, turn: Turn, state: State) -> shapes.Turn:
+def _turn(number: int, turn: Turn, log: Log, state: State) -> shapes.Turn:
     standing = _standing_caveats()
     small_print = [each for each in turn.notices if each in standing]
     question: shapes.Question | None = None
     if asked := turn.clarification:
         options = list(asked.options)
         question = {"question": asked.question, "reason": asked.reason, "options": options}
-    whole = markdown_html(turn.answer, state, turn.figures, turn.terms, turn.facts, turn.verdict)
+    charts, marks = charts_in(turn, log.frames), (turn.figures, turn.terms, turn.facts)
+    whole = markdown_html(turn.answer, state, *marks, turn.verdict, charts)
     html, notes = apart_from_notes(whole)
     return {
         "part": "turn",
@@ -228,6 +234,7 @@ def _turn(number: int, turn: Turn, state: State) -> shapes.Turn:
         "language": turn.language,
         "status": turn.status,
         "html": html,
+        "charts": list(charts.values()),
         "notes_title_html": notes.title_html,
         "notes_html": notes.html,
         "citations": _citations(turn.answer, state),
@@ -243,6 +250,7 @@ def _turn(number: int, turn: Turn, state: State) -> shapes.Turn:
             for name, label, value, options in controls_of(turn.brief or {}, turn.language)
         ],
         "can_ask_again": turn.brief is not None or not turn.is_brief,
+        "is_memo": turn.is_memo,
         "figures": _figures(turn.figures),
         "usage": {
             "calls": turn.usage.calls,

@@ -1,10 +1,15 @@
+import asyncio
+import re
+
 import httpx
 import pytest
 
 import pathfinder_nb as pf
 from pathfinder_nb.advice.memo_research import MOST_REQUESTS
+from pathfinder_nb.consultation.consultation import engine_of
 from pathfinder_nb.demo.apps import coursescope_app
-from pathfinder_nb.demo.campus import CatalogCourse
+from pathfinder_nb.demo.campus import CatalogCourse, invented_campus
+from pathfinder_nb.views.subject_charts import charts_in
 from tests.support.campuses import campus, client_for, review, scope_of
 
 BEFORE, SINCE = "2023-03-01", "2026-03-01"
@@ -30,16 +35,117 @@ def memo_of(scope, subject="xyz", **options):
     return pf.Consultation(coursescope=scope).brief(subject=subject, **options)
 
 
+def with_files(scope):
+    return pf.Consultation(
+        coursescope=scope, grades=pf.Grades(demo=True), catalog=pf.Catalog(demo=True)
+    )
+
+
+def findings(turn):
+    return re.findall(r"(?m)^\d\. (.*)", turn.answer.split("\n\n")[0])
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_a_memo_with_every_file_is_checked_and_exports_whole(demo, tmp_path, language):
-    files = {"grades": pf.Grades(demo=True), "catalog": pf.Catalog(demo=True)}
-    consultation = pf.Consultation(coursescope=demo, **files)
-    turn = consultation.brief(subject="CALC", language=language)
+@pytest.mark.parametrize("subject", ["CALC", "CODE", "WORD", "COIN"])
+def test_a_memo_leads_with_three_findings_and_is_checked(demo, subject, language):
+    consultation = with_files(demo)
+    turn = consultation.brief(subject=subject, language=language)
     assert turn.figures and all(figure.ok for figure in turn.figures)
-    consultation.export(page := tmp_path / "memo.html")
-    wanted = {"en": ["D or F", "personnel", "Bottleneck"], "zh": ["D 或 F", "人事决定", "瓶颈"]}
-    assert all(words in page.read_text("utf-8") for words in wanted[language])
+    assert len(set(findings(turn))) == 3
+    titles = [each.title for each in engine_of(consultation).log.state.evidence.values()]
+    assert len(set(titles)) == len(titles)
+
+
+def test_a_memo_says_whose_grades_fell_and_how_often_a_bottleneck_runs(demo):
+    consultation = with_files(demo)
+    turn = consultation.brief(subject="CODE")
+    assert "Grades in **CODE15** have fallen since Fall 2025" in findings(turn)[1]
+    assert "from 3.01 to 2.43" in findings(turn)[1]
+    terms, bottlenecks = charts_in(turn, consultation.evidence).values()
+    fall = pf.Grades(demo=True).distribution(subject="CODE", by="term").iloc[0]
+    low = (fall.share_d + fall.share_f) * 100
+    assert terms["table"][1] == ["Fall 2023", str(fall.students), f"{low:.1f}"]
+    assert len(terms["table"]) == 1 + 9
+    ran = {course: (terms_run, of) for course, _, terms_run, of in bottlenecks["table"]}
+    assert ran["CODE20"] == ("8", "9") and ran["CODE30"] == ("9", "9")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_memo_is_exported_alone_with_its_charts_and_a_key(demo, tmp_path, language):
+    consultation = with_files(demo)
+    consultation.brief(course="WORD 1", completed="CALC 5: F")
+    title = consultation.brief(subject="CODE", language=language).question
+    for name in ("memo.html", "memo.md", "memo.md"):
+        assert consultation.export(tmp_path / name).kept is None
+    page, text = ((tmp_path / name).read_text("utf-8") for name in ("memo.html", "memo.md"))
+    assert f"<title>{title}</title>" in page and text.startswith(f"# {title}\n")
+    assert page.count("<img") == text.count("![") == 2
+    for written in (page, text):
+        assert not re.search(r"WORD1|:::|\[e\d|Consultation report|咨询报告", written)
+    key = re.findall(r"(?m)^(\d+)\. ", text.rpartition("### ")[2])
+    assert list(dict.fromkeys(re.findall(r"\[(\d+)\]", text))) == key
+    assert list(dict.fromkeys(re.findall(r"<sup>\[(\d+)\]", page))) == key
+
+
+@pytest.mark.slow
+def test_the_whole_report_and_the_memo_can_each_be_had_at_any_time(demo, tmp_path):
+    def exported(name="out.html", **options):
+        consultation.export(tmp_path / name, **options)
+        return (tmp_path / name).read_text("utf-8")
+
+    consultation = with_files(demo)
+    with pytest.raises(pf.InvalidArgumentError, match="no memo"):
+        exported(memo=True)
+    consultation.brief(subject="CODE")
+    whole = exported(memo=False)
+    assert "Consultation report" in whole and whole.count("<img") == 2
+    assert re.search(r"Evidence \[1\] e\d+\.\d+; \[2\] e", whole)
+    assert ":::" not in exported("out.md", memo=False)
+    consultation.brief(course="WORD 1")
+    assert "WORD1" in exported() and "WORD1" not in exported(memo=True)
+    consultation.save(tmp_path / "saved.json")
+    consultation = pf.Consultation.load(tmp_path / "saved.json")
+    assert exported(memo=True).count("<img") == 2
+
+
+@pytest.mark.parametrize("answered", [0, 5, 12])
+@pytest.mark.parametrize("fault", ["refused", "503", "stalled"])
+def test_a_memo_does_without_coursescope_and_says_so_once(fault, answered):
+    service = httpx.ASGITransport(coursescope_app(invented_campus()))
+
+    async def handler(request):
+        if len(scope.sent) <= answered:
+            return await service.handle_async_request(request)
+        if fault == "503":
+            return httpx.Response(503)
+        if fault == "refused":
+            raise httpx.ConnectError("refused")
+        await asyncio.sleep(0.05)  # so that others are sent meanwhile
+        raise TimeoutError
+
+    scope = client_for(handler)
+    turn = with_files(scope).brief(subject="CODE")
+    assert len(findings(turn)) == 3 and "### Bottleneck" in turn.answer
+    assert len(re.findall("HTTP 503|refused|did not answer", turn.text)) == 1
+    assert len(scope.sent) <= answered + 6
+
+
+@pytest.mark.slow
+def test_every_brief_has_the_turns_time_limit_and_a_memo_keeps_within_it(monkeypatch):
+    async def stalled(_):
+        await asyncio.Event().wait()
+
+    consultation = with_files(client_for(stalled))
+    monkeypatch.setenv("PATHFINDER_TURN_TIMEOUT", "0.2")
+    for turn in (
+        consultation.brief(professor="Fernwhisk"),
+        consultation.ask("Who teaches CODE 30?"),
+    ):
+        assert turn.status == "failed" and "time limit of 0.2 seconds" in turn.text
+    monkeypatch.setenv("PATHFINDER_TURN_TIMEOUT", "8")
+    assert len(findings(consultation.brief(subject="CODE"))) == 3
 
 
 def test_a_memo_reports_the_real_change_the_theme_and_the_bottleneck():
@@ -48,7 +154,7 @@ def test_a_memo_reports_the_real_change_the_theme_and_the_bottleneck():
     first, *_ = turn.answer.split("\n")
     sections = {part.split("\n")[0]: part for part in turn.answer.split("### ")}
     assert "XYZ1" in first and "XYZ2" not in first
-    changes = sections["Changes since the period before"]
+    changes = sections["Changes in ratings"]
     assert "fell from 4.50" in changes and "XYZ2" not in changes
     assert "Beware the pop quizzes." in sections["What students say"]
     assert "| XYZ1 | 3 " in sections["Bottleneck prerequisites"]

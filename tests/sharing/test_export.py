@@ -8,6 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 import pathfinder_nb as pf
+from pathfinder_nb.advice.writer import unfolded
 from tests.sharing.markers import everything_in
 from tests.support.campuses import caveats_allowed
 from tests.support.scripted_model import ScriptedModel, call, finish
@@ -91,7 +92,7 @@ def test_a_brief_with_nothing_private_loses_nothing(demo, tmp_path):
         turn = consultation.brief(course="CALC 10A", major="Mathematics")
     omissions = consultation.export(tmp_path / "a.MD")
     assert (omissions.forum, omissions.personal, omissions.secrets) == (0, 0, 0)
-    assert turn.answer in (tmp_path / "a.MD").read_text("utf-8")
+    assert unfolded(turn.answer) in (tmp_path / "a.MD").read_text("utf-8")
     with pytest.raises(pf.InvalidArgumentError, match=r"\.html"):
         consultation.export(tmp_path / "a.pdf")
 

@@ -25,12 +25,12 @@ PAGE_SIZE = 100
 """The most rows that any endpoint returns at once."""
 
 PREFIX = "/api/v1"
-_MAX_IN_FLIGHT = 4
+MOST_IN_FLIGHT = 4
 _CACHE_SECONDS = 60
 _CACHE_BYTES = 64 * 2**20
 
 # By address, not by client, so that a second client does not double the load.
-_slots: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(_MAX_IN_FLIGHT))
+_slots: defaultdict[str, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(MOST_IN_FLIGHT))
 
 
 class Client:

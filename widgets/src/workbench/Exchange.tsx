@@ -6,6 +6,9 @@ import { focusHome } from "./keyboard";
 import { Alert, Html, SendButton, TextBox } from "./pieces";
 import { SheetBox } from "./SheetBox";
 import type { Answer, Question, Reading, Removed, Sheet, Turn } from "./shapes";
+import { Chart } from "./VisualBox";
+
+const CHART_PLACE = "<figure></figure>";
 
 function Clarification({ question, reason, options }: Question) {
   const say = useSay();
@@ -174,7 +177,16 @@ export function Exchange({ turn, consultation }: { turn: Turn; consultation: Con
       {turn.controls.length > 0 && <Conditions turn={turn} canAskAgain={canAskAgain} />}
       {turn.status === "running" && <Progress {...consultation} />}
       {turn.is_outdated && <Outdated turn={turn.turn} canAskAgain={canAskAgain} />}
-      {turn.html && <div class={turn.usage.calls > 0 ? "pf-answer pf-by-model" : "pf-answer"}><Html html={turn.html} /></div>}
+      {turn.html && (
+        <div class={turn.usage.calls > 0 ? "pf-answer pf-by-model" : "pf-answer"}>
+          {turn.html.split(CHART_PLACE).map((html, at) => (
+            <>
+              <Html html={html} />
+              {turn.charts[at] && <Chart drawing={turn.charts[at]} bundle={turn.bundle} isOurs />}
+            </>
+          ))}
+        </div>
+      )}
       {turn.notices.map((notice) => <p class="pf-notice pf-remark">{notice}</p>)}
       {turn.removed.length > 0 && <TakenOut removed={turn.removed} />}
       {turn.figures.failed > 0 && <p class="pf-muted">{say("figures_failed", { count: turn.figures.failed })}</p>}

@@ -3,7 +3,7 @@ import { useAction, useSay, ViewContext } from "./connection";
 import { Alert } from "./pieces";
 import type { LeftOut, SaveReport, Turn } from "./shapes";
 
-const AUDIENCES: SaveReport["audience"][] = ["student", "public"];
+const AUDIENCES: SaveReport["audience"][] = ["memo", "student", "public"];
 
 interface TurnProps {
   leftOut: LeftOut;
@@ -27,15 +27,15 @@ function TurnLeftOut({ leftOut: { turn, omissions, can_put_back }, isPutBack, to
   );
 }
 
-export function ExportForm({ latest }: { latest: Turn }) {
+export function ExportForm({ latest, hasMemo }: { latest: Turn; hasMemo: boolean }) {
   const say = useSay();
   const { language, evidence } = useContext(ViewContext);
   const { act, error } = useAction();
   const group = useId();
-  const [audience, setAudience] = useState<SaveReport["audience"]>("public");
+  const [audience, setAudience] = useState<SaveReport["audience"]>(latest.is_memo ? "memo" : "public");
   const [leftOut, setLeftOut] = useState<LeftOut[] | null>(null);
   const [putBack, setPutBack] = useState<number[]>([]);
-  const [path, setPath] = useState("report.html");
+  const [path, setPath] = useState(latest.is_memo ? "memo.html" : "report.html");
   const [outcome, setOutcome] = useState("");
   useEffect(() => {
     act("preview_report", { audience, put_back: putBack }).then((found) => found && setLeftOut(found));
@@ -50,18 +50,19 @@ export function ExportForm({ latest }: { latest: Turn }) {
     setAudience(next);
     setPutBack([]);
     setLeftOut(null);
+    setPath(path.replace(/^(report|memo)\./, next === "memo" ? "memo." : "report."));
   }
   const toggle = (turn: number) => setPutBack(putBack.includes(turn) ? putBack.filter((each) => each !== turn) : [...putBack, turn]);
   return (
     <form class="pf-stack" onSubmit={save}>
       <fieldset aria-label={say("audience")}>
-        {AUDIENCES.map((each) => (
+        {AUDIENCES.filter((each) => hasMemo || each !== "memo").map((each) => (
           <label>
             <input type="radio" name={group} checked={each === audience} onChange={() => choose(each)} /> {say(`audience_${each}`)}
           </label>
         ))}
       </fieldset>
-      {leftOut?.length === 0 && <p class="pf-heading">{say("nothing_left_out")}</p>}
+      {audience !== "memo" && leftOut?.length === 0 && <p class="pf-heading">{say("nothing_left_out")}</p>}
       {leftOut && leftOut.length > 0 && (
         // It starts closed where it quotes an earlier student, as the present one may be looking.
         <details open={!evidence.some((each) => each.is_former)}>

@@ -14,7 +14,15 @@ interface Props {
   report(error: string): void;
 }
 
-function Chart({ visual, report }: Props) {
+interface ChartProps {
+  drawing: Visual["drawing"];
+  bundle?: string;
+  /** Only ours are rearranged for a narrow view. */
+  isOurs: boolean;
+  report?(error: string): void;
+}
+
+export function Chart({ drawing: given, bundle, isOurs, report }: ChartProps) {
   const { model } = useContext(ViewContext);
   const host = useRef<HTMLDivElement>(null);
   const [isNarrow, setNarrow] = useState(false);
@@ -25,12 +33,12 @@ function Chart({ visual, report }: Props) {
   }, []);
   useEffect(() => {
     const element = host.current;
-    if (!element || !visual.drawing) return;
-    const drawing = isNarrow && visual.checked ? narrowed(visual.drawing) : visual.drawing;
-    const loading = loadBundle<Bundle & { show: typeof show }>(model, "charts", visual.bundle ?? "", element);
+    if (!element || !given) return;
+    const drawing = isNarrow && isOurs ? narrowed(given) : given;
+    const loading = loadBundle<Bundle & { show: typeof show }>(model, "charts", bundle ?? "", element);
     const shown = loading.then((charts) => charts.show(element, drawing as unknown as Drawing, report));
     return () => void shown.then((remove) => remove());
-  }, [model, visual, isNarrow]);
+  }, [model, given, isNarrow]);
   return <div ref={host} />;
 }
 
@@ -71,7 +79,8 @@ export function VisualBox({ visual }: { visual: Visual }) {
   const say = useSay();
   const { act } = useAction();
   const report = (error: string) => !visual.retired && act("render_failed", { section: visual.section, error });
-  const Picture = visual.kind === "echarts" ? Chart : Page;
+  const picture =
+    visual.kind === "echarts" ? <Chart drawing={visual.drawing} bundle={visual.bundle} isOurs={visual.checked} report={report} /> : <Page visual={visual} report={report} />;
   return (
     <div class="pf-visual">
       <div class="pf-row">
@@ -80,7 +89,7 @@ export function VisualBox({ visual }: { visual: Visual }) {
         {!visual.checked && <span class="pf-tag pf-is-unverified">⚠ {say("unchecked")}</span>}
         <Citations ids={visual.evidence_ids} />
       </div>
-      {visual.error ? <Alert text={say("render_error", { error: visual.error })} /> : <Picture visual={visual} report={report} />}
+      {visual.error ? <Alert text={say("render_error", { error: visual.error })} /> : picture}
       <p class="pf-muted">
         {visual.rationale} {visual.assumptions && `${say("assumptions")} ${visual.assumptions}`}
       </p>

@@ -133,7 +133,7 @@ function Workbench({ model, store }: { model: AnyModel; store: AnyModel }) {
         {(takesInput || items.length > 0) && <Board {...consultation} fillDraft={takesInput ? fillDraft : undefined} />}
         <div class="pf-footer">
           {listed.length > 0 && <EvidenceList evidence={listed} />}
-          {isCurrent && latest && <Fold name="export" summary={say("export")}><ExportForm latest={latest} /></Fold>}
+          {isCurrent && latest && <Fold name="export" summary={say("export")}><ExportForm key={latest.is_memo} latest={latest} hasMemo={consultation.turns.some((each) => each.is_memo)} /></Fold>}
           {isCurrent && (latest || overview.record || overview.programs) && <NextStudent />}
           <select class="pf-muted" aria-label={say("language")} value={choice} onChange={(event) => choose(event.currentTarget.value as Choice)}>
             <option value="auto">{say("automatic")}</option>

@@ -64,6 +64,8 @@ export interface Turn {
   language: "en" | "zh";
   status: "answered" | "needs_input" | "cancelled" | "failed" | "running";
   html: string;
+  charts: Array<Drawing>;
+  bundle?: string;
   notes_title_html: string;
   notes_html: string;
   citations: Array<string>;
@@ -76,8 +78,19 @@ export interface Turn {
   reading: Reading | null;
   controls: Array<Control>;
   can_ask_again: boolean;
+  is_memo: boolean;
   figures: Figures;
   usage: Usage;
+}
+
+export interface Drawing {
+  title: string;
+  caption: string;
+  option: Record<string, unknown>;
+  maps: Record<string, Record<string, unknown>>;
+  height: number;
+  table: Array<Array<string>>;
+  language: "en" | "zh";
 }
 
 export interface Answer {
@@ -126,16 +139,6 @@ export interface Visual {
   height: number;
   bundle?: string;
   retired?: boolean;
-}
-
-export interface Drawing {
-  title: string;
-  caption: string;
-  option: Record<string, unknown>;
-  maps: Record<string, Record<string, unknown>>;
-  height: number;
-  table: Array<Array<string>>;
-  language: "en" | "zh";
 }
 
 export interface Evidence {
@@ -321,13 +324,13 @@ export interface NextStudent {
 
 export interface PreviewReport {
   action: "preview_report";
-  audience: "student" | "public";
+  audience: "student" | "public" | "memo";
   put_back: Array<number>;
 }
 
 export interface SaveReport {
   action: "save_report";
-  audience: "student" | "public";
+  audience: "student" | "public" | "memo";
   path: string;
   put_back: Array<number>;
 }
