@@ -43,7 +43,7 @@ class _Measure(NamedTuple):
 # classes, so that a few that happen to agree do not make a small change look sure.
 _GPA = _Measure("gpa", 0.02, {"instructor": 0.07, "season": 0.004, "term": 0.004}, 0.8)
 _LOW = _Measure("share_df", 0.008, {"instructor": 0.008, "season": 0.001, "term": 0.002}, 0.2)
-_BORROWED = 12
+_BORROWED = 8
 _LEAST_VARIANCE = 0.1
 
 _ONE_YEAR = Phrase(
