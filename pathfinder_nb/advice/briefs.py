@@ -14,6 +14,7 @@ from .counting_briefs import counts
 from .course_briefs import description, difficulty, general_education, overview, units
 from .degree_briefs import graduation, near_minors, progress, switching
 from .grade_briefs import graders, grades, offerings
+from .grade_trend_briefs import grade_trends
 from .major_briefs import change_of_major
 from .memo import memo
 from .own_record import conditions_applied, gpa_and_units
@@ -47,6 +48,7 @@ _RECIPES: dict[str, Recipe] = {
     "grades": grades,
     "failing": grades,
     "graders": graders,
+    "grade_trends": grade_trends,
     "offerings": offerings,
     "search": search,
     "unlocks": unlocks,

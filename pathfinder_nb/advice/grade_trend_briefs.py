@@ -13,7 +13,7 @@ _MOST_ROWS = 8
 
 _TITLE = Phrase("Changes in official grades in {about}", "{about} 官方成绩的变化")
 _MOVED = Phrase(
-    "its GPA went from {earlier_gpa} to {recent_gpa}, and its share of D and F from "
+    "the GPA went from {earlier_gpa} to {recent_gpa}, and the share of D and F from "
     "{earlier_share_df} to {recent_share_df}",
     "绩点从 {earlier_gpa} 变为 {recent_gpa}，D 和 F 的比例从 {earlier_share_df} 变为 "
     "{recent_share_df}",
@@ -25,8 +25,8 @@ _CHANGED = Phrase(
 _FALLEN, _RISEN = Phrase("fallen", "下降"), Phrase("risen", "上升")
 _ALSO = Phrase("They changed in {courses} too {cite}.", "{courses} 的成绩也有变化 {cite}。")
 _NONE_SURE = Phrase(
-    "No change in grades in {about} since {since} is too large to be chance.",
-    "自 {since}以来，{about} 的成绩没有大到不像是偶然的变化。",
+    "Grades in {about} show no sure change since {since}.",
+    "自 {since}以来，{about} 的成绩没有确凿的变化。",
 )
 _NEAREST = Phrase("The one to watch is {course}: {moved}.", "最值得留意的是 {course}：{moved}。")
 _AS_IT_IS = Phrase("In {course}, {moved}.", "{course} 的{moved}。")

@@ -110,7 +110,7 @@ _MOVED = Phrase(
     "（前后分别有 {previous_n} 条和 {recent_n} 条评分）。",
 )
 _ROSE, _FELL = Phrase("rose", "上升"), Phrase("fell", "下降")
-_GONE = Phrase("The catalog no longer lists it.", "课程目录已不再列出这门课。")
+_GONE = Phrase("It is not in the current catalog.", "现行课程目录中没有这门课。")
 _HOLDS_UP = Phrase("It is {holds_up_words}.", "它{holds_up_words}。")
 _CHANGES = Phrase("### Changes in ratings", "### 评分的变化")
 _HOW_COMPARED = Phrase(
@@ -177,7 +177,7 @@ def _findings(writer: Writer, found: Gathered) -> Iterator[str]:
     def on(row: Row, text: str) -> str:
         return writer.say(_ON, course=f"**{row['course']}**", text=text)
 
-    low = list(filter(has_many_low_grades, rows_of(found.grades)))
+    low = _with_many_low_grades(found)
     for row in low[:1]:
         yield writer.sentences([about(_MOST_LOW, row), _if_gone(writer, found, row["course"])])
     if isinstance(changes := found.grade_changes, Found) and tested(changes):
@@ -198,6 +198,14 @@ def _findings(writer: Writer, found: Gathered) -> Iterator[str]:
         yield writer.say(_NONE_RATED_LOW, usual=usual[1])
     if isinstance(found.bottlenecks, Empty):
         yield writer.say(_NO_BOTTLENECK)
+
+
+def _with_many_low_grades(found: Gathered) -> list[Row]:
+    """Over all the terms, unless its grades have since risen to the subject's."""
+    changed = (row for row in rows_of(found.grade_changes) if row["beyond_chance"])
+    since = {row["course"]: row["recent_share_df"] for row in changed}
+    low = filter(has_many_low_grades, rows_of(found.grades))
+    return [row for row in low if since.get(row["course"], 1) > row["subject_share_df"]]
 
 
 def _seldom_runs(row: Row) -> bool:
@@ -236,7 +244,7 @@ def _say_attention(writer: Writer, found: Gathered) -> None:
     A course that is no longer offered comes last.
     """
     reasons: defaultdict[str, list[str]] = defaultdict(list)
-    for row in filter(has_many_low_grades, rows_of(found.grades)):
+    for row in _with_many_low_grades(found):
         reasons[row["course"]].append(writer.say(_MANY_LOW, row))
     for row in rows_of(found.grade_changes):
         if row["beyond_chance"] and has_fallen(row):

@@ -48,7 +48,8 @@ _TERMS = Phrase(
     "成绩的范围是 {first} 至 {last}，不含人数很少的班级。",
 )
 _NO_GRADES = Phrase(
-    "The grade files have no class of this subject.", "成绩文件中没有这个学科的班级。"
+    "The grade files have no letter grades in this subject.",
+    "成绩文件中没有这个学科的字母成绩。",
 )
 _NO_FILES = caveat(
     *with_hint(

@@ -207,8 +207,8 @@ _BOTTLENECKS = Phrase("Bottleneck prerequisites in {subject}", "{subject} 的瓶
 _ENTRIES = Phrase("Catalog entries of {subject}", "{subject} 的课程目录")
 _REVIEWS = Phrase("Recent reviews in {subject}", "{subject} 的近年评价")
 _OUTAGE = Phrase(
-    "CourseScope was asked no further, so ratings and reviews are missing. {why}",
-    "已停止向 CourseScope 发出请求，因此缺少评分和评价。{why}",
+    "CourseScope was asked no further, so some or all ratings and reviews are missing. {why}",
+    "已停止向 CourseScope 发出请求，因此缺少部分或全部评分和评价。{why}",
 )
 _LACKS_REVIEWS = Phrase(
     "The reviews of {course} are left out: {why}", "未包含 {course} 的评价：{why}"

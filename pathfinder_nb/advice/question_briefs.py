@@ -89,6 +89,8 @@ class Briefing:
             ) and not meanings & {"best", "easy"}
         if topic in ("next", "gpa") and (subject := wanted_in(words, [])[0].get("subject")):
             given["search"] = {"subject": subject}
+        if topic == "subject_trends":
+            given["subject"] = wanted_in(words, [])[0]["subject"][0]
         return given
 
     def _asked_of_a_rule(self) -> str | None:
@@ -192,8 +194,17 @@ def _asks_for_more(word: Word, words: list[Word], answered: Sequence[Part]) -> b
     own = next((part for part in answered if _is_in(part, word.start)), None)
     if own and word.meaning == "FIELD" and own.topic in ("progress", "requirements"):
         return (word.program or word.value) not in own.about.programs
+    if own and word.meaning == "FIELD" and own.topic == "subject_trends":
+        return word != next(each for each in own.words if each.meaning == "FIELD")
     if own and word.meaning == "level":
-        return own.topic in ("gpa", "standing", "requirements", "graduation", "next")
+        return own.topic in (
+            "gpa",
+            "standing",
+            "requirements",
+            "graduation",
+            "next",
+            "subject_trends",
+        )
     if own and word.meaning in listed("parts", "of_their_own"):
         return not any(examples().is_usual(word.meaning, topic) for topic in topics)
     if word.meaning in _NOT_OF_A_SEARCH and topics == {"search"}:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from ..core.codes import parse_code
+from ..core.codes import has_chinese, parse_code
 from ..core.loop import together
 from ..core.majors import fields, major_key, majors_called
 from ..core.names import name_key, slips_between
@@ -136,8 +136,9 @@ async def names_in(
 
 def _subject_codes(words: list[Word], text: str, subjects: Collection[str]) -> Iterator[Word]:
     """As in "ARE classes". One that is a word too must have its capitals, unless all do."""
+    is_shouted = text.isupper() and not has_chinese(text)
     for word in words:
-        is_in_capitals = text[word.start : word.end].isupper() and not text.isupper()
+        is_in_capitals = text[word.start : word.end].isupper() and not is_shouted
         is_a_word = word.meaning or examples().has(word) or vocabulary().is_everyday(word)
         is_taken = word.meaning.isupper() or word.meaning in ("area", "award")
         if word.text.upper() in subjects and not is_taken and (is_in_capitals or not is_a_word):

@@ -25,7 +25,7 @@ from .question_words import (
     sentences_of,
 )
 from .request import DEGREE_FOCUSES
-from .topics import FROM, TOPICS, About
+from .topics import FROM, TOPICS, TRENDS, About
 
 SURE_ENOUGH = 0.45
 """Below this probability the reader says that it is unsure, rather than answers."""
@@ -251,6 +251,7 @@ class PartReader:
             fits = takes_them and bool(TOPICS[topic].needs) and about.suits(topic)
             fits = fits or (topic in ("progress", "graduation") and bool(about.programs))
             fits = fits or (topic in _OF_A_SUBJECT and not (about.courses or about.professors))
+            fits = fits or (topic in TRENDS and not about.professors)
         else:
             fits = topic in LIMITS
         return Part(words, about, {topic if fits else usual: 1.0})

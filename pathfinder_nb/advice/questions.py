@@ -31,7 +31,7 @@ from .request import (
     Span,
 )
 from .review_questions import ReviewAsked, review_asked_in
-from .topics import OF_A_PROFESSOR, TOPICS, About
+from .topics import OF_A_PROFESSOR, TOPICS, TRENDS, About
 
 LONGEST_READ = 2_000
 
@@ -179,6 +179,9 @@ class _Reader:
             topic = "search"
         if topic == "graders" and len(part.about.courses) > 1 and not said & {"who", "professor"}:
             topic = "grades"
+        if topic in TRENDS:
+            is_of_one = wanted_in(part.words, [])[0].get("subject") and not self._named.courses
+            topic = "subject_trends" if is_of_one else "grade_trends"
         if topic == "overview" and self._named.professors:
             topic, part = "professor", replace(part, about=self._named)
         if topic == "future_teachers" and self._is_of_a_past_term():

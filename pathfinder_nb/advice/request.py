@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, PlainValidator, TypeAdapter, ValidationEr
 from pydantic_core import to_jsonable_python
 
 from ..core.arguments import NOT_A_FLAG, clean_text, items_of, list_of
-from ..core.codes import CHINESE_SUBJECTS
+from ..core.codes import CHINESE_SUBJECTS, usual_subject
 from ..core.errors import InvalidArgumentError
 from ..core.language import Language, Phrase, language_of, say
 from ..core.messages import explain
@@ -43,6 +43,7 @@ CourseFocus = Literal[
     "teaching",
     "grades",
     "failing",
+    "grade_trends",
     "offerings",
     "next",
 ]
@@ -75,6 +76,7 @@ _FOCUS_WORDS: dict[Focus, Phrase] = {
     "teaching": Phrase("the courses taught by {about}", "{about} 教过的课程"),
     "grades": Phrase("grades for {about}", "{about} 的成绩分布"),
     "failing": Phrase("how many fail {about}", "{about} 的不及格比例"),
+    "grade_trends": Phrase("changes in grades in {about}", "{about} 的成绩变化"),
     "offerings": Phrase("when {about} has been offered", "{about} 以往的开课学期"),
     "next": Phrase("what you can take next{about}", "你接下来可以选什么课{about}"),
     "progress": Phrase("what you still need for {about}", "你在 {about} 还差什么"),
@@ -104,6 +106,7 @@ _REVIEW = Phrase("a review of your plan", "检查你的选课计划")
 _MEMO = Phrase("an advisor's memo on {about}", "{about} 的学科备忘录")
 _SEARCH = Phrase("a search for courses ({about})", "搜索课程（{about}）")
 _FORUM = Phrase("what the forum says of {about}", "论坛上关于 {about} 的讨论")
+_MEMO_TITLE = Phrase("{about} courses: a memo for the department", "{about} 课程情况备忘录")
 _TITLE = Phrase("Brief: {about}", "简报：{about}")
 
 _TOPIC_BY_ARGUMENT = {
@@ -134,7 +137,7 @@ def _subject_code(value: object) -> str | None:
         raise ValueError(
             say("give one subject's code, such as ECS", "请给出一个学科代码，例如 ECS")
         )
-    return codes[0]
+    return usual_subject(codes[0])
 
 
 def _unless_none(read: Callable[[Any], Any]) -> PlainValidator:
@@ -223,7 +226,8 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
         needs_none = is_of_oneself or self.search or self.review
         people = self.professor or self.instructor
         of_professors = self.focus in ("trend", "teaching") or (self.focus == "grades" and people)
-        if self.focus and not needs_none and not (people if of_professors else self.course):
+        courses = self.course or (self.focus == "grade_trends" and self.subject)
+        if self.focus and not needs_none and not (people if of_professors else courses):
             what = say("a professor", "教授") if of_professors else say("a course", "课程")
             raise ValueError(
                 say(f"focus={self.focus} needs {what}", f"focus={self.focus} 需要给出{what}")
@@ -335,6 +339,8 @@ class BriefRequest(BaseModel, extra="forbid", frozen=True):
         return plain
 
     def title(self, language: Language) -> str:
+        if self.topics == ["memo"] and not self.also:
+            return _MEMO_TITLE.say(language, about=self.about)
         is_narrow = self.focus or self.search or self.plan or self.review or self.program
         return _TITLE.say(language, about=self.described(language) if is_narrow else self.about)
 

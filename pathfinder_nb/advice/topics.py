@@ -34,6 +34,8 @@ TOPICS = {
     "failing": Topic("grades", _OF_A_COURSE, "failing"),
     "easiest": Topic("professors", _OF_A_COURSE, "easiest"),
     "graders": Topic("grades", _OF_A_COURSE, "graders"),
+    "grade_trends": Topic("grades", _OF_A_COURSE, "grade_trends"),
+    "subject_trends": Topic("grades", (), "grade_trends"),
     "restrictions": Topic("prerequisites", _OF_A_COURSE, "restrictions"),
     "credit": Topic("prerequisites", _OF_A_COURSE, "credit"),
     "counts": Topic("degree", _OF_A_COURSE, "counts"),
@@ -60,6 +62,8 @@ TOPICS = {
     "forum": Topic("forum", ()),
 }
 """Where nothing else decides, the earlier are offered first."""
+TRENDS = ("grade_trends", "subject_trends")
+"""One question, of courses or of a subject."""
 
 
 @dataclass(frozen=True)

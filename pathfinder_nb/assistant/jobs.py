@@ -54,7 +54,7 @@ class Job(Arguments):
 
 
 class AboutCourses(Job):
-    """A course or a shortlist: catalog, ratings and official grades. Or only the focus."""
+    """A course or shortlist: catalog, ratings, official grades. Or only the focus."""
 
     name = "course"
 
@@ -67,6 +67,7 @@ class AboutCourses(Job):
             "difficulty",
             "grades",
             "failing",
+            "grade_trends",
             "offerings",
             "unlocks",
             "credit",
@@ -76,6 +77,12 @@ class AboutCourses(Job):
     ) = None
     term: Annotated[_Term, Hint("For offerings or grades")] = ""
     program: Annotated[_Program, Hint("For counts")] = ()
+
+    def _for_the_brief(self, given: dict[str, Any]) -> dict[str, Any]:
+        """For grade_trends, a subject's code stands for all its courses."""
+        if self.focus == "grade_trends" and len(self.course) == 1 and self.course[0].isalpha():
+            return given | {"course": None, "subject": self.course[0]}
+        return given
 
 
 class CanTake(Job):
@@ -192,7 +199,7 @@ class AnyBrief(Job):
     review: Annotated[Lines, Field(description="The student's own plan, a term a line")] = ""
     program: _Program = ()
     subject: Annotated[
-        str, Field(max_length=20, description="A subject's code, for a memo or for next")
+        str, Field(max_length=20, description="A subject's code, for a memo, grade_trends or next")
     ] = ""
     focus: Annotated[
         Literal[CourseFocus, OwnFocus] | None,

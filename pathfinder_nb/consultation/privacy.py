@@ -374,13 +374,16 @@ def _read_frames(log: Log, evidence: Iterable[Evidence]) -> _Frames:
             read.is_personal[each.id] = has_personal_rows(each, frame)
             if read.is_personal[each.id]:
                 read.taken |= students_courses(each, frame)
-            if (
-                frame is not None
-                and not each.forum
-                and (each.origin == "lookup" or each.known_public)
-            ):
+            if frame is not None and not each.forum and _names_are_a_sources(each, frame):
                 learn_names(frame, read.names)
         return read
+
+
+def _names_are_a_sources(evidence: Evidence, frame: pd.DataFrame) -> bool:
+    if evidence.origin == "derived" and not (evidence.self_reported or evidence.lookup):
+        schema = schema_of(frame)
+        return bool(schema and schema.is_official)
+    return evidence.origin == "lookup" or evidence.known_public
 
 
 # What a displayed workbench records of itself, for `share`.

@@ -207,6 +207,11 @@ class Schema:
     def by_name(self) -> dict[str, Column]:
         return {column.name: column for column in self.columns}
 
+    @property
+    def is_official(self) -> bool:
+        """Its rows are an official source's, or are worked out from nothing else."""
+        return all(each.standing == "official" for each in self.made_from or [self.origin])
+
     def privacy_of(self, name: str) -> Privacy:
         column = self.by_name.get(name)
         return column.privacy if column and column.privacy else self.origin.privacy

@@ -13,7 +13,7 @@ from pydantic import Field
 from pydantic.fields import FieldInfo
 
 from ..core.arguments import Words
-from ..core.columns import CATALOG, DERIVED, Schema, is_text
+from ..core.columns import DERIVED, Schema, is_text
 from ..core.errors import FileError, InvalidArgumentError, LoginError, NotFoundError, ServiceError
 from ..core.frames import attach_info, build_frame, info
 from ..core.hints import without_hints
@@ -145,7 +145,7 @@ def usual_columns(evidence: Evidence, frame: pd.DataFrame) -> list[str]:
     tool = tool_of(evidence.lookup) if evidence.lookup else None
     schema = tool.query.schema if tool else None
     if evidence.origin == "derived" and (own_schema := schema_of(frame)):
-        schema = own_schema if own_schema.origin is CATALOG or own_schema.made_from else None
+        schema = own_schema if own_schema.is_official else None
     if schema and schema.shown:
         return [name for name in schema.shown if name in frame]
     own = [name for name in frame.columns if not name.startswith("prov_")]

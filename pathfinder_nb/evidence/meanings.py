@@ -31,17 +31,15 @@ from ..student.record_frame import RECORD
 from ..student.standing import STANDING_NOW, TERMS
 from .columns import (
     ASKED_FOR,
-    BOTTLENECKS,
     CALCULATION,
     COUNTING,
     COVERAGE,
-    COVERED,
     LOAD,
-    LOW_GRADES,
     MAIN_CLAUSES,
     OWN_STANDING,
     STUDENT_ANSWER,
 )
+from .memo_columns import BOTTLENECKS, BY_TERM, COVERED, LOW_GRADES
 
 _MOST_STAMPED = 200
 
@@ -57,6 +55,7 @@ DERIVED_SCHEMAS = {
     "A memo's bottlenecks": BOTTLENECKS,
     "A memo's coverage": COVERED,
     "A memo's grades": LOW_GRADES,
+    "A memo's terms": BY_TERM,
     "CourseScope's coverage": COVERAGE,
     "Record.frame": RECORD,
     "Record.terms": TERMS,
@@ -68,6 +67,7 @@ DERIVED_SCHEMAS = {
     "pf.stats.combine": stats.COMBINE,
     "pf.stats.compare": stats.COMPARE,
     "pf.stats.estimate": stats.ESTIMATE,
+    "pf.stats.grade_trends": stats.GRADE_TRENDS,
     "pf.stats.grades": stats.GRADES,
     "pf.stats.keywords": stats.KEYWORDS,
     "pf.stats.summarize": stats.SUMMARIZE,

@@ -6,7 +6,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 import pandas as pd
 
@@ -24,8 +24,7 @@ from ..consultation.log import Log
 from ..consultation.privacy import FORMER, FORUM, NOTHING, PERSONAL, Assessment, Exposure, Holds
 from ..consultation.state import State, Turn
 from ..core.columns import is_text
-from ..core.errors import InvalidArgumentError
-from ..core.language import Language, Phrase, Public, current_language, say
+from ..core.language import Language, Phrase, Public, current_language
 from ..evidence.lookups import tool_of, usual_columns
 from ..evidence.meanings import columns_of, origins_of, private_columns
 from ..evidence.references import citing_nothing
@@ -35,6 +34,7 @@ from ..views.drawing import Drawing
 from ..views.labels import label, provenance, web_link
 from ..views.subject_charts import charts_in
 from ..views.workbench_parts import picture_if_any, still_picture, visual_part
+from .choices import Choices
 from .omissions import Secrets
 
 # What a report is made of. The writers see nothing else of a consultation.
@@ -138,56 +138,6 @@ def picture_of_visual(visual: Visual, log: Log, language: Language, *, with_word
 
 def picture_of_drawing(drawing: Drawing) -> Picture:
     return Picture(drawing["title"], picture_if_any(drawing), drawing["caption"], drawing["table"])
-
-
-# What a person chose to show, and the list of what that leaves out.
-
-
-class LeftOut(NamedTuple):
-    turn: int
-    what: Phrase
-    holds: Holds
-    """The part of what it may hold that was not to be shown."""
-    text: str
-
-
-@dataclass
-class Choices:
-    keep_forum: bool = False
-    keep_personal: bool = False
-    put_back: frozenset[int] = frozenset()
-    left_out: list[LeftOut] = field(default_factory=list)
-
-    @classmethod
-    def of(
-        cls, turns: int, *, keep_forum: bool, keep_personal: bool, put_back: int | Iterable[int]
-    ) -> Choices:
-        """What was added before the first turn, or attached for the next, has a number too."""
-        numbers = list(put_back) if isinstance(put_back, Iterable) else [put_back]
-        if not all(pd.api.types.is_integer(each) and 0 <= each <= turns + 1 for each in numbers):
-            raise InvalidArgumentError(
-                say(
-                    f"Put questions back by their numbers, counted from 1. There are {turns}.",
-                    f"请按编号（从 1 开始）放回问题，目前共有 {turns} 个问题。",
-                )
-            )
-        return cls(keep_forum, keep_personal, frozenset(numbers))
-
-    def barred(self, holds: Holds, turn: int) -> Holds:
-        forum = FORUM if self.keep_forum else NOTHING
-        personal = PERSONAL if self.keep_personal or turn in self.put_back else NOTHING
-        # A report to publish holds nothing of any student, so there it matters not whose it was.
-        former = FORMER if turn in self.put_back or not self.keep_personal else NOTHING
-        return holds - forum - personal - former
-
-    def allows(self, holds: Holds, turn: int) -> bool:
-        return not self.barred(holds, turn)
-
-    def admit(self, holds: Holds, turn: int, what: Phrase, text: str) -> bool:
-        """Like `allows`, but what it turns away goes on the list."""
-        if (barred := self.barred(holds, turn)) and text:
-            self.left_out.append(LeftOut(turn, what, barred, text))
-        return not barred
 
 
 # The evidence that a report lists, copied column by column from what may be shown.

@@ -53,8 +53,9 @@ from ..views.markdown import (
     with_anchors,
     without_buttons,
 )
+from .choices import Choices
 from .omissions import Omissions
-from .report_contents import Builder, Choices, Entry, Exchange, Passage, Picture, Report, Source
+from .report_contents import Builder, Entry, Exchange, Passage, Picture, Report, Source
 
 _TITLE = Phrase("Consultation report", "咨询报告")
 _EVIDENCE = Phrase("Evidence", "证据")

@@ -126,7 +126,6 @@ def test_a_start_a_ban_and_a_deadline_are_applied_and_a_follow_up_changes_one(co
         ("Plan CODE 120 with no morning classes", "no morning classes"),
         ("Plan CODE 120 with 2 classes each quarter", "2 classes"),
         ("Plan CODE 120, two classes per quarter", "two classes per quarter"),
-        ("Has the average grade in CALC 10A gone down over time?", "over time"),
         ("Who is the best professor for CALC 10A in spring?", "spring"),
         ("an easy GE with no final exam", "no final exam"),
         ("I got a B in ZZZ 9. Can I take CODE 30?", "ZZZ 9"),

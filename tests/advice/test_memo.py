@@ -6,6 +6,7 @@ import pytest
 
 import pathfinder_nb as pf
 from pathfinder_nb.advice.memo_research import MOST_REQUESTS
+from pathfinder_nb.assistant.jobs import AboutCourses
 from pathfinder_nb.consultation.consultation import engine_of
 from pathfinder_nb.demo.apps import coursescope_app
 from pathfinder_nb.demo.campus import CatalogCourse, invented_campus
@@ -52,7 +53,7 @@ def test_a_memo_leads_with_three_findings_and_is_checked(demo, subject, language
     consultation = with_files(demo)
     turn = consultation.brief(subject=subject, language=language)
     assert turn.figures and all(figure.ok for figure in turn.figures)
-    assert len(set(findings(turn))) == 3
+    assert len(set(findings(turn))) == 3 and consultation.preview_export().empty
     titles = [each.title for each in engine_of(consultation).log.state.evidence.values()]
     assert len(set(titles)) == len(titles)
 
@@ -80,6 +81,7 @@ def test_a_memo_is_exported_alone_with_its_charts_and_a_key(demo, tmp_path, lang
     for name in ("memo.html", "memo.md", "memo.md"):
         assert consultation.export(tmp_path / name).kept is None
     page, text = ((tmp_path / name).read_text("utf-8") for name in ("memo.html", "memo.md"))
+    assert re.search("memo for the department|备忘录", title)
     assert f"<title>{title}</title>" in page and text.startswith(f"# {title}\n")
     assert page.count("<img") == text.count("![") == 2
     for written in (page, text):
@@ -126,7 +128,9 @@ def test_a_memo_does_without_coursescope_and_says_so_once(fault, answered):
         raise TimeoutError
 
     scope = client_for(handler)
-    turn = with_files(scope).brief(subject="CODE")
+    consultation = with_files(scope)
+    turn = consultation.brief(subject="CODE")
+    assert consultation.preview_export().empty
     assert len(findings(turn)) == 3 and "### Bottleneck" in turn.answer
     assert len(re.findall("HTTP 503|refused|did not answer", turn.text)) == 1
     assert len(scope.sent) <= answered + 6
@@ -189,3 +193,46 @@ def test_a_subject_that_nobody_knows_is_said_to_be_so(demo):
     assert "no course of the subject QQQ" in memo_of(demo, "QQQ").answer
     with pytest.raises(pf.InvalidArgumentError, match="such as ECS"):
         memo_of(demo, "ECS 20")
+
+
+@pytest.mark.parametrize(
+    ("questions", "opening"),
+    [
+        (["Have grades in CODE changed?"], "Grades in **CODE15** have fallen"),
+        (["Did the GPA in CODE 15 go down?"], "Grades in **CODE15** have fallen"),
+        (["grade trends in CODE", "what about CALC?"], "Grades in CALC show no sure change"),
+        (["grade trends in CALC", "and CODE 15?"], "Grades in **CODE15** have fallen"),
+        (["Has the fail rate in CODE 30 gone up?"], "Grades in CODE30 show no sure change"),
+        (["Have grades in CALC 110 changed?"], "The grade files have too few classes"),
+        (["Have FOLK grades dropped?"], "The grade files have no class of FOLK"),
+        (["CODE 的成绩有没有下降？"], "**CODE15** 的成绩自"),
+    ],
+)
+def test_changes_in_grades_are_asked_for_in_words(demo, questions, opening):
+    consultation = with_files(demo)
+    *_, turn = map(consultation.ask, questions)
+    assert turn.answer.startswith(opening) and not turn.reading.not_applied
+    assert all(figure.ok for figure in turn.figures)
+
+
+def test_a_model_asks_for_changes_in_grades_and_none_are_guessed_without_files(demo):
+    asked = {"course": ["CODE"], "focus": "grade_trends"}
+    turn = with_files(demo).brief(**AboutCourses(**asked).request().arguments())
+    assert turn.answer.startswith("Grades in **CODE15** have fallen")
+    assert "no grade files" in memo_of(demo, "CODE", focus="grade_trends").answer
+
+
+def test_a_course_whose_grades_have_recovered_needs_no_attention(tmp_path):
+    terms = [202210, 202301, 202303, 202310, 202401, 202403]
+    failing = {"CODE10": [60, 60, 60, 0, 0, 0], "CODE15": [30] * 6, "CODE20": [0] * 6}
+    rows = [
+        f"{term},{term}{course[-2:]},{course},Ann Lee,{grade},{count}"
+        for course, each in failing.items()
+        for term, low in zip(terms, each, strict=True)
+        for grade, count in {"F": low, "B": (900 if course == "CODE20" else 100) - low}.items()
+    ]
+    (tmp_path / "a.csv").write_text("\n".join(["term,crn,course,instructor,grade,count", *rows]))
+    down = client_for(lambda _: httpx.Response(503))
+    turn = pf.Consultation(coursescope=down, grades=pf.Grades.load(tmp_path)).brief(subject="CODE")
+    assert re.findall(r"(?m)^- \*\*(\w+)", turn.answer) == ["CODE15"]
+    assert "Grades in **CODE10** have risen" in findings(turn)[1]

@@ -50,6 +50,7 @@ def test_the_explorer_filters_highlights_and_gives_its_selection(lab):
     view = lab.output(1).locator(".pf-explorer")
     everything = view.locator(".pf-bars").inner_text()
     view.get_by_label("Keyword").fill("EXAM*")
+    view.get_by_label("Professor").fill("quillfeather, fernwhisk")
     view.get_by_label("Lowest rating").select_option("4")
     expect(view).to_have_attribute("aria-busy", "false")
     expect(view.locator("mark").first).to_contain_text("exam", ignore_case=True)
@@ -63,3 +64,15 @@ def test_the_explorer_filters_highlights_and_gives_its_selection(lab):
     expect(lab.output(3)).to_have_text(count)
     lab.save()
     assert "Lowest rating: 4 · Keyword: EXAM*" in lab.path.read_text("utf-8")
+
+
+def test_a_memo_has_its_charts_in_place_and_is_saved_alone(lab):
+    lab.run(DEMO, "%pathfinder brief --subject CODE")
+    view = lab.output(1).locator(".pf-workbench")
+    charts = view.locator(".pf-answer .pf-chart svg")
+    expect(charts).to_have_count(2)
+    expect(charts.last).to_contain_text("CODE20 (8 of 9 terms)")
+    lab.screenshot("memo", view)
+    view.get_by_text("Save a report").click()
+    view.get_by_role("button", name="Write the report").click()
+    expect(view.get_by_text("It holds the memo alone.")).to_be_visible()

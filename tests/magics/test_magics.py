@@ -28,6 +28,16 @@ def test_a_magic_assigns_a_frame_and_shows_its_caveats(shell, capsys):
     assert "Note: Read 7 of 133 reviews" in capsys.readouterr().out
 
 
+@pytest.mark.slow
+def test_an_advisors_commands(shell, tmp_path):
+    assert value_of(shell, "%pathfinder grade-trends code").course[0] == "CODE15"
+    assert len(value_of(shell, "%pathfinder grades distribution --subject WORD")) == 2
+    value_of(shell, "%pathfinder brief --subject CODE")
+    for flag, title in {"": "# CODE courses", "--whole": "# Consultation report"}.items():
+        value_of(shell, f"%pathfinder export {tmp_path / 'out.md'} {flag}")
+        assert (tmp_path / "out.md").read_text("utf-8").startswith(title)
+
+
 @pytest.mark.parametrize("query", queries_of(pf.CourseScope).values(), ids=lambda query: query.name)
 def test_help_covers_every_parameter(shell, capsys, query):
     value_of(shell, f"%coursescope {query.command} --help")

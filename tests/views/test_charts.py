@@ -56,6 +56,7 @@ def test_any_chart_of_any_frame_is_drawn_or_refused_with_a_reason(name, frames):
     grades, drawn = pf.Grades(demo=True), 0
     with caveats_allowed():
         official = [grades.distribution("CALC 10A", by="term"), grades.offerings("CALC 10A")]
+        official.append(pf.stats.grade_trends(grades, "CODE"))
     every = [*frames.values(), *official, frames["Estimated"].assign(gpa=3.0)]
     for frame in [*every, *(each.head(0) for each in every), pd.DataFrame()]:
         try:
