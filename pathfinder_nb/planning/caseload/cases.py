@@ -140,7 +140,6 @@ class Judge:
     is_unlisted: Callable[[str], bool]
     has_whole_terms: bool
     """If not, the file lists only some courses, and the units of a term mean nothing."""
-
     has_majors: bool
     """The file gives some student's, so an empty cell may mean none."""
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from ...core.errors import FileError
+from ...core.grades import POINTS
 from ...core.language import Phrase, say
 from ...core.names import name_key
 from ...student.attempts import Attempt
@@ -85,33 +87,32 @@ class Row:
     id: str = ""
     rounded_id: str = ""
 
-    @property
+    @functools.cached_property
     def name(self) -> str:
         """All that its columns say, since any one may be the same for two students."""
-        given = self.cells.get("name", "")
-        said = set(re.findall(r"\w+", given.casefold()))
-        first, last = (self.cells.get(part, "") for part in ("first_name", "last_name"))
-        both = f"{first} {last}".strip()
-        if said <= set(re.findall(r"\w+", both.casefold())) and (first and last):
-            return both
-        first, last = (
-            "" if {*re.findall(r"\w+", e.casefold())} <= said else e for e in (first, last)
-        )
+        given, first, last = (self.cells.get(e, "") for e in ("name", "first_name", "last_name"))
+        if first and last and _words(given) <= _words(f"{first} {last}"):
+            return f"{first} {last}"
+        first, last = ("" if _words(part) <= _words(given) else part for part in (first, last))
         return " ".join(filter(None, [first, given, last]))
 
-    @property
+    @functools.cached_property
     def spelling(self) -> str:
         """The same for "Lee, Ann" and "ann  lee". The order counts: Li Yang is not Yang Li."""
         last, _, first = self.name.rpartition(",")
         return name_key(f"{first} {last}")
 
-    @property
+    @functools.cached_property
     def key(self) -> tuple[str, str]:
         """A spreadsheet drops an id's dashes and leading zeros."""
         if not self.id:
             return (self.rounded_id, self.spelling)
         digits = re.sub("[- ]", "", self.id)
         return (str(int(digits)) if digits.isdecimal() else self.id.casefold(), "")
+
+
+def _words(name: str) -> set[str]:
+    return set(name_key(name).split())
 
 
 def with_ids(rows: Sequence[Row], file: str) -> tuple[list[Row], list[str]]:
@@ -245,8 +246,10 @@ def _doubt_of(rows: Sequence[Row]) -> Phrase | None:
 
 
 def _has_two_grades(rows: Iterable[Row]) -> bool:
-    graded = [row for row in rows if row.cells.keys() >= {"term", "course", "grade"}]
-    grades = {((row.key, _course_of(row)), row.cells["grade"].casefold()) for row in graded}
+    """Two letters. A course may well be dropped and taken, or be a seminar with two sections."""
+    dated = (row for row in rows if row.cells.keys() >= {"term", "course", "grade"})
+    marks = (((row.key, _course_of(row)), row.cells["grade"].upper()) for row in dated)
+    grades = {(course, grade) for course, grade in marks if grade in POINTS}
     return len(grades) > len({course for course, _ in grades})
 
 
