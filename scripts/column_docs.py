@@ -18,7 +18,8 @@ print("""# Columns
 
 `course_*` figures are for one professor in one course. `all_courses_*` figures are the
 professor's whole Rate My Professors profile. Every frame ends with the
-[provenance columns](data.md#provenance-and-errors). A column is explained where it first appears.""")
+[provenance columns](data.md#provenance-and-errors).
+A column is explained where it first appears.""")
 explained: set[tuple[str, str]] = set()
 for schema, names in functions.items():
     print("\n## " + " and ".join(f"`{name}`" for name in names))

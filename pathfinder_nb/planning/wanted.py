@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, ValidationError
 
-from ..core.arguments import NOT_A_FLAG, clean_text, items_of
+from ..core.arguments import NOT_A_FLAG, clean_text, items_of, read_subjects
 from ..core.codes import parse_code, split_courses, usual_key, usual_subject
 from ..core.errors import InvalidArgumentError
 from ..core.language import say
@@ -17,7 +17,7 @@ from ..core.messages import explain
 from ..core.terms import Season
 from ..requirements.programs.names import LONGEST_NAME
 from ..sources.catalog.index import LEVELS
-from ..sources.catalog.service import read_areas, read_level, read_season, read_subjects
+from ..sources.catalog.service import read_areas, read_level, read_season
 
 Order = Literal["gpa", "rating", "difficulty"]
 """The highest official GPA, the best rating or the lowest difficulty comes first."""

@@ -25,7 +25,6 @@ from ...core.arguments import (
     optional_text,
     own_key,
 )
-from ...core.arguments import read_subjects as read_subjects
 from ...core.codes import CHINESE_SUBJECTS, course_key, subject_of, usual_key
 from ...core.columns import Kind
 from ...core.errors import InvalidArgumentError, NotFoundError
