@@ -14,7 +14,7 @@ from ..core.terms import coming_term, term_of
 from ..student.campus import campus_rules
 from .conditions import TAKEN_BY
 from .limits import OF_A_LIMIT
-from .question_conditions import Said, is_ones_own, several_terms_in
+from .question_conditions import Said, is_ones_own, several_terms_in, suppositions_in
 from .question_names import Names
 from .question_parts import Part
 from .question_searches import LONGEST_SEARCH, wanted_in
@@ -152,6 +152,14 @@ class Briefing:
         is_so_far = said.name == "units" and stated and 1 <= said.value <= MOST_GRADED_UNITS
         return "graded_units" if is_so_far else said.name
 
+    def _beyond_a_standing(self, part: Part) -> list[tuple[int, int]]:
+        """It works out one term, and supposes only the grades of named courses."""
+        spans = [] if self.names.told.supposed else suppositions_in(self.text)
+        clauses = (
+            _clause_of(word, self.names.words) for word in part.words if word.meaning == "COURSE"
+        )
+        return [*spans, *clauses, *several_terms_in(self.text)]
+
     def _is_elsewhere(self, said: Said, part: Part) -> bool:
         """In "Is it offered in winter, and who teaches it?", winter is the first part's."""
         return not _is_in(part, said.start) and said in self.applied
@@ -174,8 +182,8 @@ class Briefing:
         ]
         unknown = (w for w in unread if w.is_latin and says_something(w) and not examples().has(w))
         spans += [(w.start, w.end) for w in unknown if any(_is_in(e, w.start) for e in answered)]
-        if any(part.topic == "standing" for part in answered):  # it works out one term
-            spans += several_terms_in(self.text)
+        for part in (each for each in answered if each.topic == "standing"):
+            spans += self._beyond_a_standing(part)
         if any(part.topic == "search" for part in answered):  # the catalog is in English
             spans += [(word.start, word.end) for word in searched if has_chinese(word.value)]
         spans = [span for span in spans if not any(_is_in(part, span[0]) for part in declined)]
@@ -196,6 +204,8 @@ def _asks_for_more(word: Word, words: list[Word], answered: Sequence[Part]) -> b
         return (word.program or word.value) not in own.about.programs
     if own and word.meaning == "FIELD" and own.topic == "subject_trends":
         return word != next(each for each in own.words if each.meaning == "FIELD")
+    if own and word.meaning == "major" and own.topic == "gpa":
+        return True
     if own and word.meaning == "level":
         return own.topic in (
             "gpa",

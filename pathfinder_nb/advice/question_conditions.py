@@ -88,6 +88,10 @@ _IS_ONES_OWN = re.compile(
     r"(?:\b(?:have|has|got|is|was|am|at|with|of|my|gpa|only|now|currently)|'[ms]|是|有|才|绩点|gpa)"
     r"(?: (?:an?|about|around|like))*:? ?$"
 )
+_SUPPOSITION = re.compile(
+    r"(?:\b(?:if|suppose) (?:i|she|he|they) (?:fail|get|pass|drop|take)|要是|如果|假如)"
+    r".*?(?= (?:will|would|am|can|do|is) |[,;?!。]|$)"
+)
 _SEVERAL_TERMS = re.compile(rf"{_NUMBER}(?: more)? ?(?:(?:quarter|term|semester)s|个学[期季])")
 _IS_A_THRESHOLD_AFTER = re.compile(r"\+| ?(?:or (?:higher|better|above|more)|and up|分?以上)")
 
@@ -106,6 +110,11 @@ def conditions_in(text: str, *, is_of_a_plan: bool = False) -> list[Said]:
 def is_ones_own(gpa: Said, text: str) -> bool:
     """As in "my GPA is 1.8", and not in "can I still get a 2.0"."""
     return _IS_ONES_OWN.search(folded(text)[: gpa.start]) is not None
+
+
+def suppositions_in(text: str) -> list[tuple[int, int]]:
+    """Where it says "if I fail everything" or the like."""
+    return [found.span() for found in _SUPPOSITION.finditer(folded(text))]
 
 
 def several_terms_in(text: str) -> list[tuple[int, int]]:

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from ..core.frames import derived_frame
 from ..core.language import Phrase
-from ..planning.recovery import (
-    RECOVERY,
-    recovery_in_words,
-    recovery_of,
-    recovery_of_a_gpa,
-    repeats_worth_taking,
-)
+from ..planning.recovery import RECOVERY, recovery_of, recovery_of_a_gpa, rest_of_the_term, way_back
+from ..planning.recovery_words import recovery_in_words
 from ..requirements.checks import Shortfall
-from ..student.campus import campus_rules
+from ..student.attempts import IN_PROGRESS
 from ..student.record import Record
 from ..student.standing import (
     CAUSES,
@@ -24,10 +20,12 @@ from ..student.standing import (
     STANDINGS,
     TERMS,
     THE_COLLEGE_DECIDES,
+    Verdict,
     cells_of_a_standing,
     standing_of,
     standing_of_a_gpa,
 )
+from ..student.transcripts import Lines
 from .own_record import GIVE_A_RECORD, NO_RECORD, ONLY_THESE, record_as_it_counts, say_which_record
 from .request import BriefRequest
 from .writer import Row, Writer
@@ -52,8 +50,8 @@ _BY_THE_OVERALL_GPA = Phrase(
     "提供每门课的学期后，我可以核对这一点。",
 )
 _NO_STANDING = Phrase(
-    "Your standing cannot be told without letter grades and their units [{id}].",
-    "没有字母成绩及其学分，无法判断你的学业状况 [{id}]。",
+    "Your standing cannot be told without letter grades and their units {cite}.",
+    "没有字母成绩及其学分，无法判断你的学业状况 {cite}。",
 )
 _REACHED = Phrase(
     "Your overall GPA {is_} {own_gpa}, so it reaches {target_gpa}.",
@@ -78,60 +76,88 @@ _TERM_COLUMNS = ("term", "units", "gpa", "overall_gpa", "standing")
 
 
 async def standing(writer: Writer, request: BriefRequest) -> None:
-    record, good = record_as_it_counts(writer, request), campus_rules().academic_standing.good_gpa
-    if not record and request.gpa is None:
+    own = _with_what_is_supposed(writer, request) or Record()
+    if not own and request.gpa is None:
         writer.answer(writer.say(NO_RECORD))
         writer.next_step(writer.say(GIVE_A_RECORD))
         return
-    target = good if request.target_gpa is None else request.target_gpa
-    recorded = record.gpa() if record and request.gpa is not None else None
-    if record and request.gpa is None:
-        verdict, gpa = standing_of(record.counted), record.gpa()
-    else:
-        record, verdict, gpa = Record(), standing_of_a_gpa(request.gpa or 0), request.gpa
-    cells = cells_of_a_standing(verdict, record.counted) | {"own_gpa": gpa, "target_gpa": target}
-    cells["record_gpa"] = recorded
+    if request.gpa is None:
+        record, verdict, cells = own, standing_of(own.counted), {}
+    else:  # the GPA that was typed stands for the whole record
+        record, verdict = Record(), standing_of_a_gpa(request.gpa)
+        cells = {"own_gpa": request.gpa, "record_gpa": own.gpa()}
+    cells = cells_of_a_standing(verdict, record.counted) | cells
+    cells["target_gpa"] = cells["good_gpa"] if request.target_gpa is None else request.target_gpa
     frame = derived_frame(STANDING_NOW, [cells], complete=record.complete, demo=False)
     found = writer.add_evidence(frame, writer.say(_STANDING), origin="derived", self_reported=True)
     row, is_bad = found.rows[0], bool(verdict and verdict.severity)
-    tense = {
-        "are": writer.say(_WOULD_BE if request.supposed else _ARE),
-        "is_": writer.say(_IT_WOULD_BE if request.supposed else _IS),
-    }
-    said = []
-    if request.target_gpa is not None and gpa is not None:
-        said.append(writer.say(_REACHED if gpa >= target else _NOT_REACHED, row, **tense))
-    if verdict and verdict.cause:
-        why, words = writer.say(CAUSES[verdict.cause], row), writer.say(STANDINGS[verdict.standing])
-        said.append(writer.say(_IN_TROUBLE, row, standing=words, why=why, **tense))
-    elif not said:
-        phrase = _IN_GOOD_STANDING if row["term"] else _BY_THE_OVERALL_GPA
-        said.append(writer.say(phrase if verdict else _NO_STANDING, row, id=found.id, **tense))
-    if request.target_gpa is None:
-        figures = {"term_gpa": _LAST_TERM, "own_gpa": _OVERALL}
-        said += [
-            writer.say(e, row, **tense) for name, e in figures.items() if row[name] is not None
-        ]
-    writer.answer(writer.sentences(said))
-    writer.qualify("" if recorded is None else writer.say(_TYPED, row))
 
-    way_back = recovery_of(record, Shortfall(target), request.next_units)
-    if request.gpa is not None and request.gpa < target and request.graded_units:
-        way_back = recovery_of_a_gpa(request.gpa, request.graded_units, target, request.next_units)
-    if way_back:
-        writer.qualify(_in_words(writer, way_back, record))
-    elif record:
-        writer.qualify(writer.say(EACH_QUARTER, row) if is_bad else "")
-        if repeats := repeats_worth_taking(record):
-            writer.paragraph(_in_words(writer, repeats, record))
+    writer.answer(writer.sentences(_the_verdict(writer, request, record, verdict, row)))
+    writer.qualify("" if row["record_gpa"] is None else writer.say(_TYPED, row))
+    _say_the_way_back(writer, request, record, row, is_bad=is_bad)
     if is_bad or request.target_gpa is None:
         writer.qualify(writer.say(THE_COLLEGE_DECIDES))
     if is_bad:
         writer.next_step(writer.say(_SEE_THE_COLLEGE))
     if record:
         _say_the_record(writer, request, record)
-    else:
+    elif not own:
         writer.next_step(writer.say(GIVE_A_RECORD))
+
+
+def _the_verdict(
+    writer: Writer, request: BriefRequest, record: Record, verdict: Verdict | None, row: Row
+) -> Iterator[str]:
+    are, is_ = (_WOULD_BE, _IT_WOULD_BE) if request.supposed else (_ARE, _IS)
+
+    def said(phrase: Phrase, **values: str) -> str:
+        return writer.say(phrase, row, are=writer.say(are), is_=writer.say(is_), **values)
+
+    rest = rest_of_the_term(record)
+    is_of_a_target = request.target_gpa is not None and row["own_gpa"] is not None
+    if is_of_a_target:
+        yield said(_REACHED if row["own_gpa"] >= row["target_gpa"] else _NOT_REACHED)
+    if verdict is None:
+        yield "" if is_of_a_target else said(_NO_STANDING)
+    elif verdict.cause:
+        why = said(CAUSES[verdict.cause])
+        yield said(_IN_TROUBLE, standing=writer.say(STANDINGS[verdict.standing]), why=why)
+    elif not (is_of_a_target or (rest and request.supposed)):
+        yield said(_IN_GOOD_STANDING if row["term"] else _BY_THE_OVERALL_GPA)
+    if rest:
+        yield _in_words(writer, rest, record)
+    elif not is_of_a_target:
+        figures = {"term_gpa": _LAST_TERM, "own_gpa": _OVERALL}
+        yield from (said(phrase) for name, phrase in figures.items() if row[name] is not None)
+
+
+def _say_the_way_back(
+    writer: Writer, request: BriefRequest, record: Record, row: Row, *, is_bad: bool
+) -> None:
+    gpa, target = row["own_gpa"], row["target_gpa"]
+    if is_bad and (gpa is None or gpa >= row["good_gpa"]) and not rest_of_the_term(record):
+        writer.qualify(writer.say(EACH_QUARTER, row))
+    way = way_back(record, target, request.next_units)
+    if request.gpa is not None and request.gpa < target and request.graded_units:
+        way = recovery_of_a_gpa(request.gpa, request.graded_units, target, request.next_units)
+    if way:
+        writer.qualify(_in_words(writer, way, record))
+
+
+def _with_what_is_supposed(writer: Writer, request: BriefRequest) -> Record | None:
+    """A supposed grade is of the term in progress or of the next, and leaves the past as it was."""
+    supposed = record_as_it_counts(writer, request)
+    own = writer.record(request.model_copy(update={"supposed": None}))
+    last = max(filter(None, (each.term for each in own.attempts)), default=None) if own else None
+    if not (supposed and own and last and request.supposed):
+        return supposed
+    is_open = any(each.grade == IN_PROGRESS and each.term == last for each in own.attempts)
+    term = last if is_open else last.next()
+    past = [e for e in own.attempts if e.grade != IN_PROGRESS or e in supposed.attempts]
+    new = [replace(e, term=e.term or term) for e in supposed.attempts if e not in own.attempts]
+    record = Record.of(Lines([*past, *new]))
+    record.complete = own.complete
+    return record
 
 
 def say_recovery(writer: Writer, record: Record, shortfalls: Iterable[Shortfall]) -> None:

@@ -107,7 +107,7 @@ def _standing(
     """standing [--target GPA] [--units N] [--done C=GRADE]
     Your GPA and academic standing term by term, and what next term must average to reach 2.0, or
     the target. It is the campus's rule applied to your record; the college decides."""
-    from ..planning.recovery import standing_as_text
+    from ..planning.recovery_words import standing_as_text
 
     own = Record(context.record_given(record or done), context.session.engine().catalog)
     if not own:

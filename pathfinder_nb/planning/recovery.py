@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -17,20 +17,12 @@ from ..student.campus import campus_rules
 from ..student.record import Record
 from ..student.repeats import Counted, count, counts_each_time, replaceable_units_left
 from ..student.standing import (
-    CAUSES,
-    EACH_QUARTER,
-    STANDING_NOW,
-    STANDINGS,
-    Verdict,
-    cells_of_a_standing,
     gpa_column,
-    standing_of,
     units_column,
 )
-from .request import sentences
 from .series import comes_before
 
-_BEST = max(POINTS.values())
+BEST = max(POINTS.values())
 _TO_COME = "to come"
 """The key of the new courses of a term, which are not chosen yet."""
 
@@ -85,6 +77,13 @@ RECOVERY = Schema(
     ),
     fact=("own_gpa", "target_gpa", "units_to_come", "needed_gpa", "needed_with_repeats"),
 )
+
+
+def way_back(record: Record, target: float, units: float | None = None) -> dict[str, Any] | None:
+    """To an overall GPA. If that is reached, or waits on `rest_of_the_term`, just the repeats."""
+    is_waiting = target == campus_rules().academic_standing.good_gpa and rest_of_the_term(record)
+    needed = None if is_waiting else recovery_of(record, Shortfall(target), units)
+    return needed or _repeats_worth_taking(record)
 
 
 def recovery_of(
@@ -149,16 +148,34 @@ def recovery_of_a_gpa(
         "units_to_come": to_come,
         "needed_gpa": _rounded_up(target + (target - gpa) * so_far / to_come),
         "most_units": most,
-        "best_gpa": (gpa * so_far + _BEST * most) / (so_far + most),
+        "best_gpa": (gpa * so_far + BEST * most) / (so_far + most),
     }
 
 
-def repeats_worth_taking(record: Record) -> dict[str, Any] | None:
+def rest_of_the_term(record: Record) -> dict[str, Any] | None:
+    """Part of a row of `RECOVERY`, if some of a term's grades are in and good standing waits."""
+    current = [each for each in record.attempts if each.grade == IN_PROGRESS]
+    term = next((each.term for each in current if each.term), None)
+    graded = [each for each in record.attempts if term and each.term == term and each.has_uc_letter]
+    if not graded:
+        return None
+    good = campus_rules().academic_standing.good_gpa
+    rest = [each for each in current if each.term == term]
+    overall = _kept(record, rest, Shortfall(good))
+    needs = [average_needed(each, good, _units_of(rest)) for each in (graded, overall)]
+    known = [each for each in needs if each is not None]
+    if len(known) < len(needs) or max(known) <= 0:
+        return None
+    needed = _rounded_up(max(known))
+    return {"target_gpa": good, "units_to_come": _units_of(rest), "needed_gpa": needed}
+
+
+def _repeats_worth_taking(record: Record) -> dict[str, Any] | None:
     """Part of a row of `RECOVERY`, for a student who is under no GPA."""
     current = [each for each in record.attempts if each.grade == IN_PROGRESS]
     rows = _with_an_a_in(current, record)
     left = replaceable_units_left(rows)
-    best = _named(_best_repeats(rows, Shortfall(_BEST), left))
+    best = _named(_best_repeats(rows, Shortfall(BEST), left))
     return {"best_repeats": best, "repeat_units_left": left} if best else None
 
 
@@ -196,7 +213,7 @@ def _rounded_up(gpa: float) -> float:
 def _terms_needed(kept: Sequence[Attempt], target: float) -> int | None:
     """Asked for only where one term will not do."""
     lacking = sum((target - each.points) * each.weight for each in kept)
-    gained = (_BEST - target) * campus_rules().load.full_time
+    gained = (BEST - target) * campus_rules().load.full_time
     return max(2, math.ceil(round(lacking / gained, 6))) if gained else None
 
 
@@ -237,148 +254,3 @@ def _units_of(courses: Sequence[Attempt]) -> float:
 
 def _named(courses: Sequence[Attempt]) -> str | None:
     return listing(f"{each.course} ({each.grade})" for each in courses) or None
-
-
-# In words. Each place is a column, so that a brief can cite it and a page can print it.
-
-_NEEDS = {
-    "next term": Phrase(
-        "To reach {target_gpa} overall, a next term of {units_to_come} units must average "
-        "{needed_gpa}",
-        "要使总绩点达到 {target_gpa}，下学期的 {units_to_come} 学分须平均达到 {needed_gpa}",
-    ),
-    "in progress": Phrase(
-        "To reach {target_gpa} overall, the {units_to_come} units in progress must average "
-        "{needed_gpa}",
-        "要使总绩点达到 {target_gpa}，在修的 {units_to_come} 学分须平均达到 {needed_gpa}",
-    ),
-    "such courses": Phrase(
-        "To reach that, {units_to_come} more units that count for it must average {needed_gpa}",
-        "要达到这个绩点，再修的 {units_to_come} 个同类学分须平均达到 {needed_gpa}",
-    ),
-    "courses left": Phrase(
-        "To reach that, the {units_to_come} units still to come must average {needed_gpa}",
-        "要达到这个绩点，余下的 {units_to_come} 学分须平均达到 {needed_gpa}",
-    ),
-}
-_NOTHING_TO_COME = Phrase("None of its courses is left to take", "其中的课程都已修完")
-_STOP = Phrase(".", "。")
-_MORE_THAN_AN_A = Phrase(", which is more than straight A's.", "，即使全部得 A 也达不到。")
-_OVER = Phrase(
-    "The GPA over {counted} is under {target_gpa}.", "{counted} 的绩点低于 {target_gpa}。"
-)
-_REPEATS = Phrase(
-    "Repeating {best_repeats} would raise the GPA most, since the new grade replaces the old "
-    "(units left for that: {repeat_units_left}).",
-    "重修 {best_repeats} 提高得最多，因为新成绩会替换原成绩"
-    "（剩余可替换学分：{repeat_units_left}）。",
-)
-_WITH_THEM = Phrase(
-    "With those repeats among {units_with_repeats} units, the average needed is "
-    "{needed_with_repeats}",
-    "如果 {units_with_repeats} 学分中包含这些重修课，所需的平均绩点是 {needed_with_repeats}",
-)
-_WITH_THE_FIRST = Phrase(
-    "They cannot all be taken at once. With {first_repeats} among {units_with_repeats} units, the "
-    "average needed is {needed_with_repeats}",
-    "这些课无法在同一学期修完。如果 {units_with_repeats} 学分中包含 {first_repeats}，"
-    "所需的平均绩点是 {needed_with_repeats}",
-)
-_NO_REPEATS = Phrase(
-    "There is no low grade that a repeat could still replace.", "没有还能靠重修替换的低分。"
-)
-_ONE_TERM_CAN = Phrase("One term can do it.", "一个学期可以做到。")
-_ONLY_A_FULL_TERM = Phrase(
-    "One term can do it only with a heavy load and top grades: an A in all of {most_units} units "
-    "gives {best_gpa}.",
-    "只有多修学分并取得高分，一个学期才做得到：{most_units} 学分全部得 A，绩点是 {best_gpa}。",
-)
-_ONE_TERM_CANNOT = Phrase(
-    "One term cannot do it: an A in all of {most_units} units gives {best_gpa}.",
-    "一个学期做不到：{most_units} 学分全部得 A，绩点也只有 {best_gpa}。",
-)
-_OUT_OF_REACH = Phrase(
-    "These courses cannot reach it: the best grades give {best_gpa}.",
-    "靠这些课程无法达到：最好的成绩也只有 {best_gpa}。",
-)
-_HOW_LONG = Phrase(
-    "At full time with straight A's, the number of terms is {terms_needed}.",
-    "即使全部得 A，按全日制也需要 {terms_needed} 个学期。",
-)
-
-
-def recovery_in_words(cells: Mapping[str, Any]) -> list[Phrase]:
-    if "target_gpa" not in cells:
-        return [_REPEATS]
-    needed, with_repeats = cells["needed_gpa"], cells.get("needed_with_repeats")
-    opening = _NOTHING_TO_COME if needed is None else _NEEDS[cells["grades_of"]]
-    said = [_OVER] if cells.get("counted") else []
-    said.append(_ended(opening, needed))
-    if "best_repeats" in cells:
-        said.append(_REPEATS if cells["best_repeats"] else _NO_REPEATS)
-    if with_repeats is not None:
-        are_all = cells["first_repeats"] == cells["best_repeats"]
-        said.append(_ended(_WITH_THEM if are_all else _WITH_THE_FIRST, with_repeats))
-    is_in_reach = cells["best_gpa"] >= cells["target_gpa"]
-    if cells["grades_of"] == "courses left":
-        return said if is_in_reach else [*said, _OUT_OF_REACH]
-    if not is_in_reach:
-        return [*said, _ONE_TERM_CANNOT, *([_HOW_LONG] if cells.get("terms_needed") else [])]
-    is_usual = min(each for each in (needed, with_repeats) if each is not None) <= _BEST
-    return [*said, _ONE_TERM_CAN if is_usual else _ONLY_A_FULL_TERM]
-
-
-def _ended(opening: Phrase, needed: float | None) -> Phrase:
-    end = _MORE_THAN_AN_A if needed and needed > _BEST else _STOP
-    return Phrase(opening.en + end.en, opening.zh + end.zh)
-
-
-# For a page or a magic, which cite nothing.
-
-_WITH_ITS_CAUSE = Phrase("{standing}: {why}", "{standing}：{why}")
-_REACHED = Phrase(
-    "The overall GPA of {gpa:.3f} reaches {target:g}.", "总绩点 {gpa:.3f} 已达到 {target:g}。"
-)
-
-
-def recovery_as_text(cells: Mapping[str, Any]) -> str:
-    written = _written(RECOVERY, cells)
-    return sentences(each.say(**written) for each in recovery_in_words(cells))
-
-
-def verdict_as_text(verdict: Verdict) -> str:
-    """Such as "On probation: the overall GPA is under 2.000"."""
-    words = STANDINGS[verdict.standing].say()
-    if verdict.cause:
-        cells = cells_of_a_standing(verdict, ()) | {"term": verdict.term and verdict.term.say()}
-        why = CAUSES[verdict.cause].say(**_written(STANDING_NOW, cells))
-        words = _WITH_ITS_CAUSE.say(standing=words, why=why)
-    return words[0].upper() + words[1:]
-
-
-def standing_as_text(
-    record: Record, target: float | None = None, units: float | None = None
-) -> Iterator[str]:
-    """The standing, and the way to the target or else to good standing."""
-    verdict, gpa = standing_of(record.counted), record.gpa()
-    good = campus_rules().academic_standing.good_gpa
-    if verdict:
-        yield verdict_as_text(verdict) + _STOP.say()
-    if way_back := recovery_of(record, Shortfall(good if target is None else target), units):
-        yield recovery_as_text(way_back)
-        return
-    if verdict and verdict.severity:
-        yield EACH_QUARTER.say(good_gpa=f"{good:.3f}")
-    if target is not None and gpa is not None:
-        yield _REACHED.say(gpa=gpa, target=target)
-    if repeats := repeats_worth_taking(record):
-        yield recovery_as_text(repeats)
-
-
-def _written(schema: Schema, cells: Mapping[str, Any]) -> dict[str, str]:
-    shapes = {"own grade points": ".3f", "units": "g"}
-    return {
-        column.name: format(cells[column.name], shapes.get(column.unit or "", ""))
-        for column in schema.columns
-        if cells.get(column.name) is not None
-    }

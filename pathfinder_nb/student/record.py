@@ -352,9 +352,11 @@ def _listed(attempt: Attempt, listing: Listing | None) -> Attempt:
 
 
 def _like(new: Attempt, old: Attempt | None) -> Attempt:
-    """With what was known of its course."""
+    """With what was known of its course, and the term in which its grade was awaited."""
     if old is None:
         return new
+    if new.term is None and old.grade in (IN_PROGRESS, "I", "NG"):
+        new = replace(new, term=old.term)
     units = None if old.credit == "exam" else old.units
     listed = _listed(new, Listing(units, old.keys, old.is_repeatable))
     if old.is_listed:

@@ -22,7 +22,8 @@ from ..planning.caseload.cases import Case, plan_the_degree
 from ..planning.caseload.columns import ROSTER
 from ..planning.caseload.rosters import FEWEST_FOR_A_BAR, Caseload
 from ..planning.columns import PLAN
-from ..planning.recovery import recovery_as_text, recovery_of, standing_as_text
+from ..planning.recovery import recovery_of
+from ..planning.recovery_words import recovery_as_text, standing_as_text
 from ..requirements.checklist_frames import CHECKLIST, frame_of_audit
 from ..requirements.checks import listing
 from ..student.attempts import grade_in_words

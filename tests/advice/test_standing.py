@@ -70,3 +70,36 @@ def test_the_magic_gives_the_terms_and_the_way_back(shell, capsys):
 def test_several_terms_are_named_as_not_applied(demo):
     turn = pf.Consultation(coursescope=demo, record=LOW).ask("Can I get to a 3.0 in two quarters?")
     assert turn.reading.not_applied == ("two quarters",)
+
+
+OPEN = "Fall 2026\nCALC 10A A\nWORD 1 A\nMUSE 1 A\nWinter 2027\nCODE 10 IP\nCOIN 1A IP"
+
+
+@pytest.mark.parametrize(
+    ("question", "said"),
+    [
+        ("If I get an F in CODE 10 and a D in COIN 1A will I be on probation?", "be subject to"),
+        ("If I get a D in CODE 10, will I be on probation?", "other 4 units must average 3.000"),
+        ("I got an F in CODE 10 and a D in COIN 1A. Am I on probation?", "GPA for Winter 2027"),
+    ],
+)
+def test_a_grade_for_a_course_in_progress_is_of_its_term(demo, question, said):
+    text = answer(demo, OPEN, question)
+    assert said in text and "not on probation" not in text
+
+
+def test_a_supposed_repeat_leaves_the_past_as_it_was(demo):
+    text = answer(demo, LOW, "If I get an A in MOLE 2A, will I be above a 2.0?")
+    assert "would be 2.128" in text and "| 1.231 | 1.231 |" in text and "Spring 2026" in text
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ("if i fail all my classes will i be on probation", "if i fail all my classes"),
+        ("What's my major GPA?", "major"),
+    ],
+)
+def test_what_a_standing_cannot_take_in_is_named(demo, question, words):
+    turn = pf.Consultation(coursescope=demo, record=OPEN).ask(question)
+    assert words in " ".join(turn.reading.not_applied)

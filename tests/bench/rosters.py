@@ -51,7 +51,7 @@ def timed(count, seed, catalog, goal):
 
 def main(seed, catalog, coursescope, grades):
     print(f"{sum(map(agrees, range(1000 * seed, 1000 * (seed + 1))))} of 1,000 records agree")
-    rule = coursescope.major_requirements("Economics").iloc[0]
+    rule = coursescope.major_requirements("Mathematics").iloc[0]
     for name, goal in {
         "own major": {},
         "ECS 122A": {"targets": "ECS 122A"},

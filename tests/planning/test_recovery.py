@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 import pathfinder_nb as pf
 from pathfinder_nb.core.grades import POINTS
-from pathfinder_nb.planning.recovery import recovery_as_text, recovery_of
+from pathfinder_nb.planning.recovery import recovery_of
+from pathfinder_nb.planning.recovery_words import recovery_as_text
 from pathfinder_nb.requirements.checks import Shortfall
 
 GOOD = Shortfall(2.0)

@@ -30,7 +30,7 @@ from ...student.standing import STANDINGS, TermResult, Verdict, cells_of_a_stand
 from ..degree_words import shortened
 from ..drafting import Draft
 from ..enrolment import rules_of
-from ..recovery import verdict_as_text
+from ..recovery_words import verdict_as_text
 
 
 class Urgency(IntEnum):
