@@ -68,7 +68,7 @@ def main(seed, catalog, coursescope, grades):
         flagged = strong.at_risk[strong.status == "at risk"].str.split("\n").explode()
         print(f"  strong and at risk: {flagged.index.nunique()} of {len(strong)}")
         print(
-            flagged.str.replace(r"and has \d+|[A-Z]{3}\d\w*", "…", regex=True)
+            flagged.str.replace(r"(?<=has )\d+|(?<=at )\d+", "…", regex=True)
             .value_counts()
             .to_string()
         )

@@ -141,6 +141,19 @@ def test_the_furthest_past_the_deadline_to_declare_is_first():
     assert list(rows.status) == ["at risk", "at risk", "unknown", "on track"]
 
 
+def test_the_deadline_for_entering_a_major_turns_on_the_present_one():
+    students = {
+        "unsaid": GOOD + earned(90),
+        "declared": GOOD + earned(90),
+        "late": GOOD + earned(130),
+    }
+    rows = triage(students, {"declared": "Economics", "late": "Economics"}, major=RULE)
+    assert rows.at_risk.dropna().to_dict() == {
+        "late": "A change of major is rare after 135 units, and has 142.",
+        "unsaid": "Not ready for the major at 102 units; the deadline to declare is 90.",
+    }
+
+
 def test_the_ceiling_spares_engineering_and_exam_credit():
     many = [("", f"CODE {100 + n}", "B transfer", 20) for n in range(11)]
     students = {"econ": many, "cs": many, "near": [*many[:10], ("", "AP Biology", "5", 20)]}

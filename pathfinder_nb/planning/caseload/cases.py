@@ -194,7 +194,7 @@ class Judge:
         coming = sum(each.units for each in own if each.is_in_progress) or rules.load.full_time
         is_entering = any(each["status"] == "unmet" for each in case.clauses)
         if is_entering or is_undeclared(case.student.major):
-            case.risks += risks.of_declaring(earned, earned + coming, is_declared=bool(majors))
+            case.risks += risks.of_declaring(earned, earned + coming, case.student.major)
         elif self.has_majors and not majors and earned >= rules.academic_standing.declare_by:
             case.doubts.append(_NO_MAJOR.say(units=earned))
 

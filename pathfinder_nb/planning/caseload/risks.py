@@ -31,6 +31,7 @@ from ..degree_words import shortened
 from ..drafting import Draft
 from ..enrolment import rules_of
 from ..recovery_words import verdict_as_text
+from .goals import is_undeclared, majors_in
 
 
 class Urgency(IntEnum):
@@ -73,6 +74,10 @@ _MUST_DECLARE = Phrase(
 _PAST_DECLARING = Phrase(
     "No major at {units:g} units, past the deadline of {limit:g} to declare.",
     "已有 {units:g} 学分仍未确定专业，超过了 {limit:g} 学分的期限。",
+)
+_NOT_YET_IN = Phrase(
+    "Not ready for the major at {units:g} units; the deadline to declare is {limit:g}.",
+    "已有 {units:g} 学分，仍未满足该专业的要求；确定专业的期限是 {limit:g} 学分。",
 )
 _LATE_TO_CHANGE = Phrase(
     "A change of major is rare after {limit:g} units, and has {units:g}.",
@@ -125,14 +130,22 @@ def of_pace(terms: Sequence[TermResult]) -> Iterator[Risk]:
         yield Risk(Urgency.PACE, _SLOW.say(mean=int(mean * 10) / 10))
 
 
-def of_declaring(units: float, by_next_term: float, *, is_declared: bool) -> Iterator[Risk]:
-    """Of a student who has a major still to enter. The units leave out exam credit."""
+def of_declaring(units: float, by_next_term: float, major: str) -> Iterator[Risk]:
+    """Of a student who has a major still to enter. The units leave out exam credit.
+
+    Args:
+        major: Their present one, as the file has it.
+    """
     rules = campus_rules().academic_standing
-    limit = rules.change_by if is_declared else rules.declare_by
-    phrase = _PAST_DECLARING if units > limit else _MUST_DECLARE
+    if majors_in(major):
+        limit, phrase = rules.change_by, _LATE_TO_CHANGE
+    elif is_undeclared(major):
+        limit = rules.declare_by
+        phrase = _PAST_DECLARING if units > limit else _MUST_DECLARE
+    else:
+        limit, phrase = rules.declare_by, _NOT_YET_IN
     if by_next_term >= limit:
-        words = (_LATE_TO_CHANGE if is_declared else phrase).say(limit=limit, units=units)
-        yield Risk(Urgency.DEADLINE, words)
+        yield Risk(Urgency.DEADLINE, phrase.say(limit=limit, units=units))
 
 
 def of_the_ceiling(room: float | None, units_left: float | None) -> Iterator[Risk]:
