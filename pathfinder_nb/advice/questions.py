@@ -171,8 +171,9 @@ class _Reader:
             topic = _AS_A_PLAN.get(topic, topic)
         if topic == "gpa" and any(each.name == "threshold" for each in names.conditions):
             topic = "standing"
-        if topic == "standing" and (part.about.majors or "major" in said):
-            topic = "major" if part.about.majors else "progress"  # each has a GPA of its own
+        is_of_a_gpa = "probation" not in said and said & {"gpa", "need", "recover"}
+        if topic == "standing" and is_of_a_gpa and (self._named.majors or "major" in said):
+            topic = "major" if self._named.majors else "progress"  # each has a GPA of its own
         if topic == "plan" and not (part.about.courses or part.about.programs):
             topic = "graduation"
         if topic == "next" and wanted_in(part.words, [])[0].keys() - {"subject", "open_to_me"}:

@@ -25,6 +25,8 @@ def answer(demo, record, question):
     ("record", "question", "said"),
     [
         (LOW, "What do I need to get back to a 2.0?", ["1.328", "12 units must average 3.400"]),
+        (LOW, "As a CS student, am I on probation?", ["subject to disqualification"]),
+        (LOW, "if I get C's in everything this quarter am I ok", ["subject to disqualification"]),
         (LOW, "am I on probation?", ["subject to disqualification", "The college decides"]),
         (LOW, "what do I need in 15 more units to get above 2.0", ["15 units must average 3.120"]),
         (LOW, "which classes should I retake?", ["MOLE2A (F), CALC10B (F), CALC10A (D)", "2.234"]),
