@@ -16,10 +16,7 @@ from ..student.attempts import IN_PROGRESS, Attempt, average_needed, gpa_of, may
 from ..student.campus import campus_rules
 from ..student.record import Record
 from ..student.repeats import Counted, count, counts_each_time, replaceable_units_left
-from ..student.standing import (
-    gpa_column,
-    units_column,
-)
+from ..student.standing import gpa_column, units_column
 from .series import comes_before
 
 BEST = max(POINTS.values())
@@ -94,10 +91,11 @@ def recovery_of(
     Args:
         units: Next term's. By default the courses in progress, or else a full-time term.
     """
-    load, now = campus_rules().load, gpa_of(_graded(record.counted, goal))
-    if now is None or now >= goal.gpa:
+    load, graded = campus_rules().load, _graded(record.counted, goal)
+    now = gpa_of(graded)
+    if now is None or now >= goal.gpa or any(each.units is None for each in graded):
         return None
-    current = [each for each in record.attempts if each.grade == IN_PROGRESS]
+    current = _in_progress(record)
     rows = _with_an_a_in(current, record)
     left = replaceable_units_left(rows)
     best = _best_repeats(rows, goal, left)
@@ -154,7 +152,7 @@ def recovery_of_a_gpa(
 
 def rest_of_the_term(record: Record) -> dict[str, Any] | None:
     """Part of a row of `RECOVERY`, if some of a term's grades are in and good standing waits."""
-    current = [each for each in record.attempts if each.grade == IN_PROGRESS]
+    current = _in_progress(record)
     term = next((each.term for each in current if each.term), None)
     graded = [each for each in record.attempts if term and each.term == term and each.has_uc_letter]
     if not graded:
@@ -172,11 +170,14 @@ def rest_of_the_term(record: Record) -> dict[str, Any] | None:
 
 def _repeats_worth_taking(record: Record) -> dict[str, Any] | None:
     """Part of a row of `RECOVERY`, for a student who is under no GPA."""
-    current = [each for each in record.attempts if each.grade == IN_PROGRESS]
-    rows = _with_an_a_in(current, record)
+    rows = _with_an_a_in(_in_progress(record), record)
     left = replaceable_units_left(rows)
     best = _named(_best_repeats(rows, Shortfall(BEST), left))
     return {"best_repeats": best, "repeat_units_left": left} if best else None
+
+
+def _in_progress(record: Record) -> list[Attempt]:
+    return [each for each in record.attempts if each.grade == IN_PROGRESS and each.weight]
 
 
 def _graded(rows: Sequence[Counted], goal: Shortfall) -> list[Attempt]:

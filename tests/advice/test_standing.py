@@ -105,3 +105,12 @@ def test_a_supposed_repeat_leaves_the_past_as_it_was(demo):
 def test_what_a_standing_cannot_take_in_is_named(demo, question, words):
     turn = pf.Consultation(coursescope=demo, record=OPEN).ask(question)
     assert words in " ".join(turn.reading.not_applied)
+
+
+def test_it_is_saved_whole_and_never_published(demo, tmp_path):
+    consultation = pf.Consultation(coursescope=demo, record=LOW)
+    turn = consultation.ask("What do I need to get back to a 2.0?")
+    consultation.save(tmp_path / "saved.json")
+    assert pf.Consultation.load(tmp_path / "saved.json").turns[0].answer == turn.answer
+    consultation.export(tmp_path / "report.md")
+    assert not any(each in (tmp_path / "report.md").read_text() for each in ("1.328", "disqual"))

@@ -1,4 +1,5 @@
 import itertools
+import re
 
 import pytest
 from hypothesis import given
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 import pathfinder_nb as pf
 from pathfinder_nb.core.grades import POINTS
 from pathfinder_nb.planning.recovery import recovery_of
-from pathfinder_nb.planning.recovery_words import recovery_as_text
+from pathfinder_nb.planning.recovery_words import recovery_as_text, standing_as_text
 from pathfinder_nb.requirements.checks import Shortfall
 
 GOOD = Shortfall(2.0)
@@ -42,6 +43,23 @@ def test_no_other_repeats_within_16_units_would_help_more(courses):
 
     assert sum(units for _, units in chosen) <= 16
     assert gain(chosen) == pytest.approx(max(gain(s) for s in sets if sum(u for _, u in s) <= 16))
+
+
+_ROW = st.tuples(
+    st.sampled_from(["CALC 10A", "CALC 10B", "CODE 10", "WORD 1"]),
+    st.sampled_from(["A", "C-", "D", "F", "P", "NP", "W", "I", "in progress"]),
+    st.sampled_from(["", "0 units", "4 units", "13 units"]),
+    st.sampled_from(["Fall 2025", "Winter 2026", "Summer Session 1 2026"]),
+)
+
+
+@given(
+    st.lists(_ROW, max_size=7), st.sampled_from([None, 0, 3.0, 4.0]), st.sampled_from([None, 1, 19])
+)
+def test_any_record_gets_whole_sentences(rows, target, units):
+    record = pf.Record.parse("\n".join(" ".join(row) for row in rows))
+    for line in standing_as_text(record, target, units):
+        assert line.endswith(".") and not re.search(r"[{}]|None|nan|-\d", line)
 
 
 def test_units_already_repeated_and_a_third_attempt_are_left_out():
