@@ -244,7 +244,8 @@ def _filter(inputs: Inputs, since: Day, until: Day, min_confidence: float | None
 def _end(inputs: Inputs, as_of: Day) -> pd.Timestamp:
     known = inputs.earliest("prov_as_of") or inputs.earliest("prov_requested_at")
     try:
-        return pd.Timestamp(last_day(as_of or known or pd.Timestamp.now("UTC")) or "", tz="UTC")
+        day = last_day(as_of or known or pd.Timestamp.now("UTC"))
+        return pd.Timestamp(day or "", tz="UTC").as_unit("us")  # which a saved file can hold
     except ValueError as error:
         raise InvalidArgumentError(f"as_of: {error}.") from None
 
