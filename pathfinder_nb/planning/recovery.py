@@ -91,7 +91,7 @@ def recovery_of(
     Args:
         units: Next term's. By default the courses in progress, or else a full-time term.
     """
-    load, graded = campus_rules().load, _graded(record.counted, goal)
+    load, graded = campus_rules().load, goal.graded_in(record.counted)
     now = gpa_of(graded)
     if now is None or now >= goal.gpa or any(each.units is None for each in graded):
         return None
@@ -180,10 +180,6 @@ def _in_progress(record: Record) -> list[Attempt]:
     return [each for each in record.attempts if each.grade == IN_PROGRESS and each.weight]
 
 
-def _graded(rows: Sequence[Counted], goal: Shortfall) -> list[Attempt]:
-    return [row.attempt for row in rows if row.in_gpa and goal.is_over(row.attempt)]
-
-
 def _with_an_a_in(coming: Sequence[Attempt], record: Record) -> list[Counted]:
     """The record's rows and then those of the coming courses, by the rules on repeats."""
     finished = [each for each in record.attempts if each.grade != IN_PROGRESS]
@@ -195,7 +191,7 @@ def _with_an_a_in(coming: Sequence[Attempt], record: Record) -> list[Counted]:
 def _kept(record: Record, coming: Sequence[Attempt], goal: Shortfall) -> list[Attempt]:
     """Today's grades that stay in the GPA once those courses have theirs."""
     rows = _with_an_a_in(coming, record)
-    return _graded(rows[: len(rows) - len(coming)], goal)
+    return goal.graded_in(rows[: len(rows) - len(coming)])
 
 
 def _needed(kept: Sequence[Attempt], goal: Shortfall, units: float) -> float | None:

@@ -24,6 +24,7 @@ from ..student.attempts import (
 )
 from ..student.attempts import LIKELY_UNITS as LIKELY_UNITS
 from ..student.record import Record
+from ..student.repeats import Counted
 from .tree import Course, NoPassGrades, Pool, TakenGrades, UnitLimit, UsedGrades
 
 Status = Literal["unmet", "unknown", "conditional", "met"]
@@ -47,6 +48,10 @@ class Shortfall:
 
     def is_over(self, attempt: Attempt) -> bool:
         return self.courses is None or attempt.course in self.courses
+
+    def graded_in(self, rows: Iterable[Counted]) -> list[Attempt]:
+        """The attempts that this GPA is made of."""
+        return [row.attempt for row in rows if row.in_gpa and self.is_over(row.attempt)]
 
 
 @dataclass(frozen=True)

@@ -63,6 +63,13 @@ class Verdict:
         """0 is good standing."""
         return list(STANDINGS).index(self.standing)
 
+    @property
+    def limit_gpa(self) -> float:
+        """Under it, this standing begins. Good standing has the GPA at which it ends."""
+        rules = campus_rules().academic_standing
+        is_lowest = self.standing == "subject to disqualification"
+        return rules.lowest_gpa if is_lowest else rules.good_gpa
+
 
 GOOD = Verdict("good standing")
 
@@ -251,14 +258,13 @@ STANDING_NOW = Schema(
 
 def cells_of_a_standing(verdict: Verdict | None, rows: Sequence[Counted]) -> dict[str, Any]:
     rules, term = campus_rules().academic_standing, verdict and verdict.term
-    is_lowest = verdict is not None and verdict.standing == "subject to disqualification"
     return {
         "standing": verdict and verdict.standing,
         "term": term and str(term),
         "term_gpa": next((each.gpa for each in term_results(rows) if each.term == term), None),
         "own_gpa": gpa_of(row.attempt for row in rows if row.in_gpa),
         "good_gpa": rules.good_gpa,
-        "limit_gpa": rules.lowest_gpa if is_lowest else rules.good_gpa,
+        "limit_gpa": (verdict or GOOD).limit_gpa,
         "incomplete_units": rules.incomplete_units,
     }
 

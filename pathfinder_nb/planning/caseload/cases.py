@@ -255,7 +255,7 @@ def _judge_degree(case: Case, request: PlanRequest, entries: Shelf) -> None:
     rows = audit.of_programs
     case.degree, case.goal = request, "; ".join(map(_short_name, audit.programs))
     case.shortfalls = risks.shortfalls_of(audit)
-    case.risks += risks.of_a_degree(audit, entries)
+    case.risks += risks.of_a_degree(audit, case.shortfalls, entries)
     in_all = next(row.left for row in audit.university if row.name == UNITS)
     units_left = max(audit.units_left_in_programs, in_all if audit.majors else 0)
     remaining = dict.fromkeys(key for row in rows for key in row.remaining)

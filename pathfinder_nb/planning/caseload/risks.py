@@ -26,7 +26,7 @@ from ...student.attempts import (
     may_be_repeated,
 )
 from ...student.campus import campus_rules
-from ...student.standing import STANDINGS, TermResult, Verdict, cells_of_a_standing
+from ...student.standing import STANDINGS, TermResult, Verdict
 from ..degree_words import shortened
 from ..drafting import Draft
 from ..enrolment import rules_of
@@ -103,7 +103,7 @@ def of_standing(
         words = verdict_as_text(verdict) + say(".", "。")
         if figure is not None:
             # 1.996 must not read as 2.00.
-            figure = min(figure, cells_of_a_standing(verdict, ())["limit_gpa"] - 0.01)
+            figure = min(figure, verdict.limit_gpa - 0.01)
             about = {"gpa": figure, "term": verdict.term and verdict.term.say()}
             standing = STANDINGS[verdict.standing].say().capitalize()
             words = _BY_CAUSE[verdict.cause].say(standing=standing, **about)
@@ -224,7 +224,7 @@ def of_a_rule(clauses: Sequence[Result], student: Student) -> Iterator[Risk]:
         yield from risks
 
 
-def of_a_degree(audit: Audit, entries: Shelf) -> Iterator[Risk]:
+def of_a_degree(audit: Audit, shortfalls: Iterable[Shortfall], entries: Shelf) -> Iterator[Risk]:
     student, rows = audit.judged_student, audit.of_programs
     for row in rows:
         current = [key for key in row.applied if student.grade_in(Course(key)) == IN_PROGRESS]
@@ -236,7 +236,7 @@ def of_a_degree(audit: Audit, entries: Shelf) -> Iterator[Risk]:
     needs = (evaluate(rules_of(entry).needs, student) for entry in left)
     unmet = (key for each in needs if each.status == "unmet" for key in _unmet_courses(each))
     yield from _of_courses((key for key in unmet if key in low), low, student)
-    yield from _of_gpas(shortfalls_of(audit), student)
+    yield from _of_gpas(shortfalls, student)
 
 
 def shortfalls_of(audit: Audit) -> list[Shortfall]:
@@ -273,10 +273,7 @@ def _of_gpas(shortfalls: Iterable[Shortfall], student: Student) -> Iterator[Risk
     for short in shortfalls:
         if short.courses is None and short.gpa <= good:
             continue  # their standing says so
-        graded = (
-            r.attempt for r in student.record.counted if r.in_gpa and short.is_over(r.attempt)
-        )
-        if (gpa := gpa_of(graded)) is not None:
+        if (gpa := gpa_of(short.graded_in(student.record.counted))) is not None:
             phrase = _UNDER_THE_GPA if short.courses is None else _UNDER_IN_ITS_COURSES
             yield Risk(Urgency.MAJORS_GPA, phrase.say(target=short.gpa, gpa=gpa))
 
